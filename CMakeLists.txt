@@ -1,0 +1,59 @@
+cmake_minimum_required(VERSION 3.18)
+project(gpush VERSION 0.1.0 LANGUAGES C)
+
+option(GPUSH_WERROR "Treat compiler warnings as errors" OFF)
+option(GPUSH_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
+option(GPUSH_TESTS "Build the tests" ON)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE RelWithDebInfo CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_STANDARD_REQUIRED ON)
+set(CMAKE_C_EXTENSIONS OFF)
+set(CMAKE_C_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+                    $<$<BOOL:${GPUSH_WERROR}>:-Werror>)
+add_compile_definitions(_GNU_SOURCE GPUSH_VERSION="${PROJECT_VERSION}")
+include_directories(${PROJECT_SOURCE_DIR})
+
+include(cmake/Dependencies.cmake)
+include(cmake/Embed.cmake)
+
+# kernels/: knows nothing of Lua.
+file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*.c)
+if(NOT GPUSH_CUDA_ROOT)
+  list(FILTER kernel_sources EXCLUDE REGEX "/(cuda|nvrtc)[a-z_]*\\.c$")
+endif()
+gpush_embed(runtime_sources kernels prelude/* device/* cub/* host/*)
+add_library(gpush_kernels STATIC ${kernel_sources} ${runtime_sources})
+target_link_libraries(gpush_kernels PRIVATE PkgConfig::XXHASH PUBLIC ${CMAKE_DL_LIBS} m)
+if(GPUSH_CUDA_ROOT)
+  target_compile_definitions(gpush_kernels PRIVATE GPUSH_CUDA_ROOT="${GPUSH_CUDA_ROOT}")
+  target_include_directories(gpush_kernels SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
+endif()
+
+# bindings/: compiled against Lua's headers but not linked to Lua, which the host provides.
+file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
+gpush_embed(lua_sources bindings/lua *.lua)
+add_library(gpush_bindings OBJECT ${binding_sources} ${lua_sources})
+target_include_directories(gpush_bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
+target_link_libraries(gpush_bindings PUBLIC gpush_kernels)
+
+add_library(gpush_module MODULE)
+target_link_libraries(gpush_module PRIVATE gpush_bindings)
+# Finalizers and the driver's threads can outlive the host's dlclose.
+target_link_options(gpush_module PRIVATE LINKER:-z,nodelete)
+set_target_properties(gpush_module PROPERTIES OUTPUT_NAME gpush PREFIX "")
+
+file(GLOB shell_sources CONFIGURE_DEPENDS shell/*.c)
+add_executable(gpush ${shell_sources})
+target_link_libraries(gpush PRIVATE gpush_bindings PkgConfig::LUA PkgConfig::READLINE)
+
+if(GPUSH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,58 @@
+/* The CUDA driver, opened at run time so that one binary runs with or without a GPU. */
+#pragma once
+
+#include "kernels/support/error.h"
+
+#include <cuda.h>
+
+/* cuda.h turns these names into the versioned ones that match its prototypes (cuMemGetInfo_v2),
+ * and those are what is looked up: the bare symbols have older ABIs. */
+#define DRIVER_FUNCTIONS(X)                                                                        \
+  X(cuInit)                                                                                        \
+  X(cuDriverGetVersion)                                                                            \
+  X(cuGetErrorString)                                                                              \
+  X(cuDeviceGetCount)                                                                              \
+  X(cuDeviceGet)                                                                                   \
+  X(cuDeviceGetName)                                                                               \
+  X(cuDeviceGetAttribute)                                                                          \
+  X(cuDeviceTotalMem)                                                                              \
+  X(cuDevicePrimaryCtxRetain)                                                                      \
+  X(cuDevicePrimaryCtxRelease)                                                                     \
+  X(cuCtxSetCurrent)                                                                               \
+  X(cuStreamCreate)                                                                                \
+  X(cuStreamDestroy)                                                                               \
+  X(cuStreamSynchronize)                                                                           \
+  X(cuMemGetInfo)                                                                                  \
+  X(cuMemPoolCreate)                                                                               \
+  X(cuMemPoolDestroy)                                                                              \
+  X(cuMemPoolSetAttribute)                                                                         \
+  X(cuMemPoolGetAttribute)                                                                         \
+  X(cuMemPoolTrimTo)                                                                               \
+  X(cuMemAllocFromPoolAsync)                                                                       \
+  X(cuMemFreeAsync)                                                                                \
+  X(cuMemHostAlloc)                                                                                \
+  X(cuMemFreeHost)                                                                                 \
+  X(cuMemcpyAsync)                                                                                 \
+  X(cuMemsetD8Async)                                                                               \
+  X(cuModuleLoadData)                                                                              \
+  X(cuModuleUnload)                                                                                \
+  X(cuModuleGetFunction)                                                                           \
+  X(cuFuncGetAttribute)                                                                            \
+  X(cuFuncSetAttribute)                                                                            \
+  X(cuLaunchKernel)                                                                                \
+  X(cuEventCreate)                                                                                 \
+  X(cuEventDestroy)                                                                                \
+  X(cuEventRecord)                                                                                 \
+  X(cuEventElapsedTime)
+
+typedef struct Driver {
+#define X(name) __typeof__(name) *(name);
+  DRIVER_FUNCTIONS(X)
+#undef X
+} Driver;
+
+/* Loads and initialises the driver. It stays loaded for the life of the process. */
+Error *driver_open(Driver *driver);
+
+/* NULL for CUDA_SUCCESS; otherwise an error that says what could not be done. */
+Error *driver_check(const Driver *driver, CUresult result, const char *action);

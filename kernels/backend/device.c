@@ -1,0 +1,91 @@
+#include "kernels/backend/device.h"
+
+#include <inttypes.h>
+
+/* The driver copies this much into its command stream; for more, it may wait for the queue. */
+enum { MAX_UNWAITED_UPLOAD = 64 * 1024 };
+
+#ifndef GPUSH_CUDA_ROOT
+Error *device_count_cuda(int *count) {
+  *count = 0;
+  return error_new("this gpush was built without the CUDA Toolkit");
+}
+
+Error *device_describe_cuda(int index, DeviceInfo *info) {
+  (void)info;
+  return device_count_cuda(&index);
+}
+
+Error *device_open_cuda(int index, Device **device) {
+  (void)device;
+  return device_count_cuda(&index);
+}
+#endif
+
+void device_open_gate(Device *device) {
+  if (device->gate) *device->gate = 1;
+  device->gate = NULL;
+}
+
+void device_expect_wait(Device *device) {
+  device_open_gate(device);
+  device->waits++;
+}
+
+void device_close(Device *device) {
+  if (!device) return;
+  error_free(device_wait(device));
+  device->backend->close(device);
+}
+
+static Error *explain_shortage(Device *device, MemoryKind kind, int64_t bytes) {
+  if (kind == MEMORY_PINNED)
+    return error_of_kind(ERROR_NO_MEMORY, "out of pinned host memory: %" PRId64 " bytes wanted",
+                         bytes);
+  int64_t free_bytes = 0;
+  TRY(device->backend->free_bytes(device, &free_bytes));
+  return error_of_kind(ERROR_NO_MEMORY,
+                       "out of memory on %s: %" PRId64 " bytes wanted, %" PRId64 " free",
+                       device->info.name, bytes, free_bytes);
+}
+
+Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
+  *address = NULL;
+  if (bytes == 0) return NULL;
+  if (kind == MEMORY_PINNED) device_expect_wait(device);
+  Error *error = device->backend->allocate(device, kind, bytes, address);
+  if (!error || error->kind != ERROR_NO_MEMORY) return error;
+  error_free(error);
+  return explain_shortage(device, kind, bytes);
+}
+
+void device_release(Device *device, MemoryKind kind, void *address) {
+  if (!address) return;
+  /* A failure of this wait is not lost: it fails the next one too. */
+  if (kind == MEMORY_PINNED) error_free(device_wait(device));
+  device->backend->release(device, kind, address);
+}
+
+Error *device_upload(Device *device, void *to, const void *from, int64_t bytes) {
+  if (bytes == 0) return NULL;
+  if (bytes > MAX_UNWAITED_UPLOAD) device_expect_wait(device);
+  device->queued++;
+  return device->backend->upload(device, to, from, bytes);
+}
+
+Error *device_download(Device *device, void *to, const void *from, int64_t bytes) {
+  if (bytes == 0) return device_wait(device);
+  device_expect_wait(device);
+  return device->backend->download(device, to, from, bytes);
+}
+
+Error *device_set_bytes(Device *device, void *to, int value, int64_t bytes) {
+  if (bytes == 0) return NULL;
+  device->queued++;
+  return device->backend->set_bytes(device, to, value, bytes);
+}
+
+Error *device_wait(Device *device) {
+  device_expect_wait(device);
+  return device->backend->wait(device);
+}

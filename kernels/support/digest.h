@@ -1,0 +1,17 @@
+/* 128-bit fingerprints, wide enough to stand for what they were made from. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct Digest {
+  uint64_t low, high;
+} Digest;
+
+Digest digest_of(const void *bytes, size_t length);
+
+/* The digest of what `digest` stands for, followed by `bytes`. */
+Digest digest_extend(Digest digest, const void *bytes, size_t length);
+
+static inline bool digest_equal(Digest a, Digest b) { return a.low == b.low && a.high == b.high; }

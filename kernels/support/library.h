@@ -1,0 +1,16 @@
+/* Fills a struct of function pointers from a shared library. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct LibrarySymbol {
+  const char *name;
+  void *pointer; /* To the function pointer that receives it. */
+} LibrarySymbol;
+
+#define LIBRARY_QUOTE(name) #name
+#define LIBRARY_SYMBOL(table, name)                                                                \
+  { LIBRARY_QUOTE(name), &(table)->name }
+
+/* Returns the name of the first symbol that the library lacks, or NULL. */
+const char *library_bind(void *library, const LibrarySymbol *symbols, int count);

@@ -1,0 +1,78 @@
+#include "kernels/support/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+/* Makes the path absolute, since the program is started in another folder. Links stay as they are:
+ * wrappers such as ccache go by the name that they were called under. */
+static bool find_in(const char *folder, int length, const char *name, Path *path) {
+  char here[PATH_MAX] = "";
+  const char *start = length > 0 ? folder : name;
+  if (*start != '/' && !getcwd(here, sizeof here)) return false;
+  Error *error = path_format(path, "%s%s%.*s%s%s", here, *here ? "/" : "", length, folder,
+                             length > 0 ? "/" : "", name);
+  bool found = !error && access(path->text, X_OK) == 0;
+  error_free(error);
+  return found;
+}
+
+bool process_find(const char *name, Path *path) {
+  if (strchr(name, '/')) return find_in("", 0, name, path);
+  const char *folders = getenv("PATH");
+  if (!folders) folders = "/usr/bin:/bin";
+  while (*folders) {
+    int length = (int)strcspn(folders, ":");
+    if (find_in(folders, length, name, path)) return true;
+    folders += length + (folders[length] == ':');
+  }
+  return false;
+}
+
+static int start(const char *const *arguments, const char *folder, int output, pid_t *child) {
+  posix_spawn_file_actions_t actions;
+  int failure = posix_spawn_file_actions_init(&actions);
+  if (failure) return failure;
+  posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
+  posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+  posix_spawn_file_actions_addchdir_np(&actions, folder);
+  failure = posix_spawn(child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return failure;
+}
+
+static void read_to_end(int descriptor, Text *output) {
+  char block[4096];
+  for (;;) {
+    ssize_t got = read(descriptor, block, sizeof block);
+    if (got > 0) text_append(output, block, (size_t)got);
+    if (got == 0 || (got < 0 && errno != EINTR)) return;
+  }
+}
+
+static Error *finish(pid_t child, const char *name, const Text *output) {
+  /* A host that ignores SIGCHLD leaves no status to collect; a missing output file tells then. */
+  int status = 0;
+  while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
+  if (WIFSIGNALED(status))
+    return error_new("%s was stopped: %s", name, strsignal(WTERMSIG(status)));
+  if (WEXITSTATUS(status) != 0) return error_new("%s failed:\n%s", name, text_string(output));
+  return text_status(output);
+}
+
+Error *process_run(const char *const *arguments, const char *folder, Text *output) {
+  int ends[2];
+  if (pipe2(ends, O_CLOEXEC) != 0) return error_new("cannot make a pipe: %s", strerror(errno));
+  pid_t child = 0;
+  int failure = start(arguments, folder, ends[1], &child);
+  close(ends[1]);
+  if (!failure) read_to_end(ends[0], output);
+  close(ends[0]);
+  if (failure) return error_new("cannot run %s: %s", arguments[0], strerror(failure));
+  return finish(child, arguments[0], output);
+}

@@ -1,0 +1,11 @@
+/* Runs other programs, with no shell in between. */
+#pragma once
+
+#include "kernels/support/files.h"
+
+/* Finds an executable as a shell would: on PATH, unless the name has a slash. */
+bool process_find(const char *name, Path *path);
+
+/* Runs `arguments`, a list that ends with NULL, in `folder`, and appends what it prints to
+ * `output`. An exit status other than 0 is an error that quotes the output. */
+Error *process_run(const char *const *arguments, const char *folder, Text *output);
