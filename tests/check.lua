@@ -1,0 +1,118 @@
+-- What a test file uses: cases, assertions and skips. run.lua runs the cases.
+local gpu = require "gpush"
+
+local check = {cases = {}}
+
+local LONGEST_SHOWN = 8
+local Skip = {}
+
+local function has_totable(value) return value.totable ~= nil end
+
+-- Buffers and iterators become lists. Indexing other userdata may raise.
+local function plain(value)
+  if type(value) ~= "userdata" then return value end
+  local ok, has = pcall(has_totable, value)
+  return ok and has and value:totable() or value
+end
+
+-- Unlike tostring, gives different floats different text.
+local function show_float(value)
+  local text = tostring(value)
+  return tonumber(text) == value and text or ("%.17g"):format(value)
+end
+
+local function show(value, depth)
+  value, depth = plain(value), depth or 0
+  if type(value) == "string" then return ("%q"):format(value) end
+  if math.type(value) == "float" then return show_float(value) end
+  if type(value) ~= "table" then return tostring(value) end
+  if depth > 2 then return "{...}" end
+  local items = {}
+  for i = 1, math.min(#value, LONGEST_SHOWN) do items[i] = show(value[i], depth + 1) end
+  if #value > LONGEST_SHOWN then items[#items + 1] = ("... (%d items)"):format(#value) end
+  return "{" .. table.concat(items, ", ") .. "}"
+end
+
+local function same_scalar(got, want)
+  if math.type(got) ~= math.type(want) then return false end
+  if math.type(got) ~= "float" then return got == want end
+  if got ~= got then return want ~= want end
+  return got == want and 1 / got == 1 / want
+end
+
+local difference
+
+local function difference_at(key, got, want)
+  local path, got_item, want_item = difference(got[key], want[key])
+  if path then return ("[%s]%s"):format(show(key), path), got_item, want_item end
+end
+
+local function is_position(key, length)
+  return math.type(key) == "integer" and key >= 1 and key <= length
+end
+
+-- Positions go first and in order, so that the one reported is the first that differs.
+local function first_different_key(got, want)
+  local length = math.max(#got, #want)
+  for i = 1, length do
+    if difference(got[i], want[i]) then return i end
+  end
+  for _, side in ipairs {want, got} do
+    for key in pairs(side) do
+      if not is_position(key, length) and difference(got[key], want[key]) then return key end
+    end
+  end
+end
+
+-- Nothing if the two are the same; else the path to the first difference, and the values there.
+function difference(got, want)
+  got, want = plain(got), plain(want)
+  if same_scalar(got, want) then return end
+  if type(got) ~= "table" or type(want) ~= "table" then return "", got, want end
+  local key = first_different_key(got, want)
+  if key ~= nil then return difference_at(key, got, want) end
+end
+
+function check.case(name, body)
+  assert(type(name) == "string" and type(body) == "function", "a case is a name and a function")
+  table.insert(check.cases, {name = name, body = body})
+end
+
+-- Stricter than ==: 1 is not 1.0, and 0.0 is not -0.0. NaN is NaN.
+function check.is(got, want)
+  got, want = plain(got), plain(want)
+  local path, got_item, want_item = difference(got, want)
+  if not path then return end
+  local message = ("got %s, want %s"):format(show(got), show(want))
+  if path ~= "" then
+    message = ("%s\nfirst difference at %s (counting from 1): got %s, want %s")
+      :format(message, path, show(got_item), show(want_item))
+  end
+  error(message, 2)
+end
+
+-- The reason, if `raised` came from check.skip.
+function check.skip_reason(raised) return getmetatable(raised) == Skip and raised.why or nil end
+
+-- Waits for the device too, since that is where a fault is raised. Returns the message.
+function check.fails(text, body)
+  local ok, raised = pcall(function()
+    body()
+    gpu.sync()
+  end)
+  if ok then error(("no error, want one with %q"):format(text), 2) end
+  if check.skip_reason(raised) then error(raised) end
+  local message = tostring(raised)
+  if not message:find(text, 1, true) then
+    error(("got the error %q, want one with %q"):format(message, text), 2)
+  end
+  return message
+end
+
+function check.skip(why) error(setmetatable({why = assert(why, "a skip needs a reason")}, Skip)) end
+
+function check.on_gpu()
+  if gpu.device().backend ~= "cuda" then check.skip("needs a GPU") end
+end
+
+return check

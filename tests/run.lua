@@ -1,0 +1,48 @@
+-- Runs the cases of one test file: gpush tests/run.lua FILE [part of a case name]
+local file, wanted = arg[1], arg[2] or ""
+if not file then
+  io.stderr:write("usage: gpush tests/run.lua FILE [part of a case name]\n")
+  os.exit(2, true)
+end
+
+local function folder_of(path) return path:match("^(.*)/") or "." end
+package.path = ("%s/?.lua;%s/?.lua;%s"):format(folder_of(file), folder_of(arg[0]), package.path)
+
+local gpu = require "gpush"
+local check = require "check"
+
+local function with_traceback(raised)
+  return check.skip_reason(raised) and raised or debug.traceback(tostring(raised), 2)
+end
+
+-- The wait comes even after a failure, so that no case inherits another's device fault.
+local function run(case)
+  local ok, raised = xpcall(case.body, with_traceback)
+  local synced, fault = xpcall(gpu.sync, with_traceback)
+  local skip_reason = check.skip_reason(raised)
+  if not ok and not skip_reason then return "failed", raised end
+  if not synced then return "failed", fault end
+  return ok and "passed" or "skipped", skip_reason
+end
+
+-- If a case crashes the process, what came before it has been written.
+io.stdout:setvbuf("line")
+dofile(file)
+
+local counts = {passed = 0, failed = 0, skipped = 0}
+for _, case in ipairs(check.cases) do
+  if case.name:find(wanted, 1, true) then
+    local outcome, detail = run(case)
+    counts[outcome] = counts[outcome] + 1
+    if outcome == "failed" then print(("FAIL %s: %s\n%s\n"):format(file, case.name, detail)) end
+    if outcome == "skipped" then print(("SKIP %s: %s (%s)"):format(file, case.name, detail)) end
+  end
+end
+
+local found = counts.passed + counts.failed + counts.skipped > 0
+if not found then print(("%s has no case to run"):format(file)) end
+print(("%d passed, %d failed, %d skipped"):format(counts.passed, counts.failed, counts.skipped))
+
+-- The status is set here because gpush would exit with 1 after a case that fails a benchmark state
+-- on purpose. The state is closed for the sake of leak checkers.
+os.exit(found and counts.failed == 0, true)
