@@ -1,0 +1,50 @@
+#include "shell/call.h"
+
+#include <lauxlib.h>
+#include <stdio.h>
+
+static int add_traceback(lua_State *L) {
+  luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+  return 1;
+}
+
+bool call_report(lua_State *L, int status) {
+  if (status == LUA_OK) return true;
+  const char *message = lua_tostring(L, -1);
+  fflush(stdout);
+  fprintf(stderr, "gpush: %s\n", message ? message : "an error with no message");
+  lua_pop(L, 1);
+  return false;
+}
+
+bool call_traced(lua_State *L, int argument_count, int result_count) {
+  int handler = lua_gettop(L) - argument_count;
+  lua_pushcfunction(L, add_traceback);
+  lua_insert(L, handler);
+  int status = lua_pcall(L, argument_count, result_count, handler);
+  lua_remove(L, handler);
+  return call_report(L, status);
+}
+
+static int wait_for_device(lua_State *L) {
+  call_push_gpu_function(L, "sync");
+  lua_call(L, 0, 0);
+  return 0;
+}
+
+/* Waits after an error too, or the REPL would blame its next line. A fault names the line that
+ * queued it, so it needs no traceback. */
+bool call_chunk(lua_State *L, int argument_count, int result_count) {
+  bool ran = call_traced(L, argument_count, result_count);
+  luaL_checkstack(L, LUA_MINSTACK, "too many results");
+  lua_pushcfunction(L, wait_for_device);
+  return call_report(L, lua_pcall(L, 0, 0, 0)) && ran;
+}
+
+void call_push_gpu_function(lua_State *L, const char *name) {
+  lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_getfield(L, -1, "gpush");
+  lua_getfield(L, -1, name);
+  lua_replace(L, -3);
+  lua_pop(L, 1);
+}

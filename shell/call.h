@@ -1,0 +1,17 @@
+/* Calls into Lua. Those that return false have reported the error on stderr. */
+#pragma once
+
+#include <lua.h>
+#include <stdbool.h>
+
+/* Reports and pops the error on top of the stack, unless `status` is LUA_OK. */
+bool call_report(lua_State *L, int status);
+
+/* Like lua_call, but protected. The report has a traceback. */
+bool call_traced(lua_State *L, int argument_count, int result_count);
+
+/* Like call_traced, then waits for the device, so that a fault is blamed on this chunk. */
+bool call_chunk(lua_State *L, int argument_count, int result_count);
+
+/* Pushes gpu[name], whatever has become of the global `gpu`. */
+void call_push_gpu_function(lua_State *L, const char *name);

@@ -1,0 +1,90 @@
+/* The gpush program: lua with the gpush module built in. */
+#include "bindings/gpush.h"
+#include "shell/call.h"
+#include "shell/options.h"
+#include "shell/repl.h"
+#include "shell/script.h"
+#include "shell/setup.h"
+
+#include <lauxlib.h>
+#include <lualib.h>
+#include <unistd.h>
+
+typedef enum Status { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_BAD_USAGE = 2 } Status;
+
+static void print_version(void) { puts("gpush " GPUSH_VERSION " (" LUA_RELEASE ")"); }
+
+static bool has_something_to_do(const Options *options) {
+  return options->script || options_have(options, OPTION_EXECUTE) ||
+         options_have(options, OPTION_VERSION) || options_have(options, OPTION_DEVICES) ||
+         options_have(options, OPTION_CLEAR_CACHE) || options_have(options, OPTION_INTERACTIVE);
+}
+
+/* With nothing else to do, a terminal gets the REPL, and other input is run as a script. */
+static bool run_all(lua_State *L, const Options *options) {
+  bool idle = !has_something_to_do(options), terminal = isatty(STDIN_FILENO);
+  bool interactive = options_have(options, OPTION_INTERACTIVE) || (idle && terminal);
+  if (interactive || options_have(options, OPTION_VERSION)) print_version();
+  if (options_have(options, OPTION_CLEAR_CACHE) && !setup_clear_cache(L)) return false;
+  if (options_have(options, OPTION_DEVICES) && !setup_list_devices(L)) return false;
+  if (!script_run_flags(L, options)) return false;
+  if ((options->script || (idle && !terminal)) && !script_run(L, options)) return false;
+  if (interactive) repl_run(L);
+  return true;
+}
+
+/* A benchmark goes on after a state fails, and leaves a count for the exit status. */
+static bool any_state_failed(lua_State *L) {
+  lua_getfield(L, LUA_REGISTRYINDEX, "gpush.failed_states");
+  bool failed = lua_tointeger(L, -1) > 0;
+  lua_pop(L, 1);
+  return failed;
+}
+
+static Status run(lua_State *L, const Options *options) {
+  luaL_openlibs(L);
+  luaL_requiref(L, "gpush", luaopen_gpush, false);
+  lua_setglobal(L, "gpu");
+  script_set_arg(L, options);
+  if (!setup_configure(L, options)) return STATUS_BAD_USAGE;
+  return run_all(L, options) && !any_state_failed(L) ? STATUS_OK : STATUS_FAILED;
+}
+
+static int run_protected(lua_State *L) {
+  lua_pushinteger(L, run(L, lua_touserdata(L, 1)));
+  return 1;
+}
+
+static Status run_in_new_state(Options *options) {
+  lua_State *L = luaL_newstate();
+  if (!L) {
+    fputs("gpush: not enough memory\n", stderr);
+    return STATUS_FAILED;
+  }
+  lua_pushcfunction(L, run_protected);
+  lua_pushlightuserdata(L, options);
+  bool ran = call_report(L, lua_pcall(L, 1, 1, 0));
+  Status status = ran ? (Status)lua_tointeger(L, -1) : STATUS_FAILED;
+  lua_close(L);
+  return status;
+}
+
+static Status report_bad_usage(Error *error) {
+  fprintf(stderr, "gpush: %s\nRun 'gpush --help' for the options.\n", error->message);
+  error_free(error);
+  return STATUS_BAD_USAGE;
+}
+
+int main(int argc, char **argv) {
+  Options options;
+  Error *error = options_parse(argc, argv, &options);
+  Status status = STATUS_OK;
+  if (error)
+    status = report_bad_usage(error);
+  else if (options_have(&options, OPTION_HELP))
+    options_print_help(stdout);
+  else
+    status = run_in_new_state(&options);
+  options_free(&options);
+  return (int)status;
+}
