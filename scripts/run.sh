@@ -1,0 +1,11 @@
+#!/usr/bin/env bash
+# Builds gpush and runs the select sweep.
+# usage: scripts/run.sh [-DCMAKE_OPTION=VALUE ...] [gpush options]
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+split_arguments "$@"
+configure "${cmake_options[@]}"
+build_targets gpush gpush_module
+exec "$build/gpush" "$root/scripts/sweep_select.lua" "${other_arguments[@]}"

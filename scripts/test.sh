@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Builds gpush and runs the tests.
+# usage: scripts/test.sh [-DCMAKE_OPTION=VALUE ...] [ctest options, such as -R select]
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+split_arguments "$@"
+configure -DGPUSH_TESTS=ON "${cmake_options[@]}"
+build_targets all
+
+cd "$build"
+log=Testing/Temporary/LastTest.log
+rm -f "$log"
+status=0
+ctest --parallel "$(nproc)" --output-on-failure --no-tests=error "${other_arguments[@]}" ||
+  status=$?
+# ctest counts files, and hides the output of those that pass, skipped cases included.
+if [[ -f $log ]]; then awk -f "$root/tests/summary.awk" "$log"; fi
+exit "$status"
