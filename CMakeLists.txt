@@ -56,4 +56,5 @@ target_link_libraries(gpush PRIVATE gpush_bindings PkgConfig::LUA PkgConfig::REA
 if(GPUSH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  include(cmake/Bundle.cmake)
 endif()

@@ -32,4 +32,5 @@ foreach(file IN LISTS c_tests)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${program}
                                              RUNTIME_OUTPUT_DIRECTORY ${folder})
   gpush_add_test(${file} ${target})
+  list(APPEND bundled_programs ${target})
 endforeach()

@@ -1,0 +1,51 @@
+# The install component "bundle": a folder that runs wherever it is copied. See scripts/bundle.sh.
+
+set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
+
+# Installs a program or module in `folder`, from where it finds the bundle's libraries.
+function(gpush_bundle_target target folder)
+  file(RELATIVE_PATH libraries "/bundle/${folder}" /bundle/lib)
+  # Set from the start: the padding that CMake would leave for it means "the current folder".
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}"
+                        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  # Unlike the newer RUNPATH, an RPATH also finds what the libraries need: tinfo, for Readline.
+  target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
+  install(TARGETS ${target} DESTINATION ${folder} ${in_bundle})
+endfunction()
+
+function(gpush_bundle_sources folder)
+  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
+    install(DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}" DESTINATION . ${in_bundle}
+            REGEX "/tests/simt$|/tests/.*\\.[ch]$|/tests/bundle$|\\.sh$|/CMakeLists\\.txt$" EXCLUDE)
+  endif()
+endfunction()
+
+gpush_bundle_target(gpush .)
+gpush_bundle_target(gpush_module .)
+get_directory_property(test_programs DIRECTORY tests DEFINITION bundled_programs)
+foreach(target IN LISTS test_programs)
+  get_target_property(folder ${target} RUNTIME_OUTPUT_DIRECTORY)
+  gpush_bundle_target(${target} tests/${folder})
+endforeach()
+
+gpush_bundle_sources(examples)
+gpush_bundle_sources(scripts)
+gpush_bundle_sources(tests)
+
+get_filename_component(stock_lua "${GPUSH_LUA}" REALPATH)
+install(PROGRAMS "${stock_lua}" DESTINATION lib RENAME lua5.4 ${in_bundle})
+install(PROGRAMS tests/bundle/lua5.4 tests/bundle/run-tests DESTINATION . ${in_bundle})
+
+# The libraries of glibc belong to the machine, and so do CUDA's, which are opened at run time.
+install(CODE "set(programs \"${stock_lua}\" \"$<TARGET_FILE:gpush>\"
+                           \"$<TARGET_FILE:shell_repl_test>\")" ${in_bundle})
+install(CODE [[
+  file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${programs} RESOLVED_DEPENDENCIES_VAR libraries
+       PRE_EXCLUDE_REGEXES "^ld-" "^lib(c|m|dl|rt|util|pthread)\\.so")
+  # Plain files, since links do not survive every way of copying a folder.
+  foreach(library IN LISTS libraries)
+    get_filename_component(name "${library}" NAME)
+    get_filename_component(file "${library}" REALPATH)
+    file(INSTALL TYPE FILE FILES "${file}" DESTINATION "${CMAKE_INSTALL_PREFIX}/lib" RENAME ${name})
+  endforeach()
+]] ${in_bundle})
