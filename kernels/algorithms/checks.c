@@ -1,0 +1,26 @@
+#include "kernels/algorithms/checks.h"
+
+#include <inttypes.h>
+
+Error *check_storable(Type item, const Iterator *out) {
+  if (item.count == out->type.count) return NULL;
+  return error_new("items of type %s cannot be stored in an output of type %s: they have %d "
+                   "fields, not %d",
+                   type_name(item).text, type_name(out->type).text, item.count, out->type.count);
+}
+
+Error *check_room(const Iterator *out, int64_t length) {
+  if (length <= out->length) return NULL;
+  return error_new("the output is too short: it holds %" PRId64
+                   " items, and the result has %" PRId64,
+                   out->length, length);
+}
+
+Error *check_predicate(const Closure *predicate) {
+  Type result = predicate->function->result;
+  if (type_equal(result, type_of(SCALAR_BOOL))) return NULL;
+  if (result.tuple)
+    return error_new("a predicate must return one boolean, not %d values", result.count);
+  return error_new("a predicate must return a boolean, and this one returns a number: 0 is true in "
+                   "Lua; write x ~= 0");
+}

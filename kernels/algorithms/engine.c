@@ -1,0 +1,92 @@
+#include "kernels/algorithms/engine.h"
+
+#include "kernels/support/integers.h"
+
+#include <string.h>
+
+enum { COUNTERS_PER_SLAB = 512, LAST_EPOCH = (1 << 22) - 1, LEAST_DESCRIPTOR_BYTES = 1 << 16 };
+
+Error *engine_open(Engine *engine, Device *device) {
+  engine->device = device;
+  TRY(device_allocate(device, MEMORY_PINNED, sizeof(FaultReport), (void **)&engine->fault_report));
+  *engine->fault_report = (FaultReport){0};
+  TRY(device_allocate(device, MEMORY_DEVICE, sizeof(FaultState), (void **)&engine->fault_state));
+  FaultState state = {.report = engine->fault_report};
+  return device_upload(device, engine->fault_state, &state, sizeof state);
+}
+
+static void push_pointer(Text *stack, void *pointer) {
+  text_append(stack, &pointer, sizeof pointer);
+}
+
+static void *pop_pointer(Text *stack) {
+  void *pointer = NULL;
+  if (stack->length == 0) return NULL;
+  stack->length -= sizeof pointer;
+  memcpy(&pointer, stack->data + stack->length, sizeof pointer);
+  return pointer;
+}
+
+void engine_close(Engine *engine) {
+  Device *device = engine->device;
+  if (!device) return;
+  error_free(device_wait(device));
+  cache_clear(&engine->cache, device);
+  while (engine->counter_slabs.length > 0)
+    device_release(device, MEMORY_DEVICE, pop_pointer(&engine->counter_slabs));
+  text_free(&engine->counter_slabs);
+  text_free(&engine->spare_counters);
+  device_release(device, MEMORY_DEVICE, engine->descriptors);
+  device_release(device, MEMORY_DEVICE, engine->fault_state);
+  device_release(device, MEMORY_PINNED, engine->fault_report);
+  device_close(device);
+  *engine = (Engine){.cache = engine->cache};
+}
+
+static Error *add_slab(Engine *engine) {
+  int64_t *slab = NULL;
+  TRY(device_allocate(engine->device, MEMORY_DEVICE, COUNTERS_PER_SLAB * sizeof *slab,
+                      (void **)&slab));
+  push_pointer(&engine->counter_slabs, slab);
+  for (int i = 0; i < COUNTERS_PER_SLAB; i++) push_pointer(&engine->spare_counters, slab + i);
+  return text_status(&engine->spare_counters);
+}
+
+Error *engine_take_counter(Engine *engine, int64_t **counter) {
+  if (engine->spare_counters.length == 0) TRY(add_slab(engine));
+  *counter = pop_pointer(&engine->spare_counters);
+  return NULL;
+}
+
+/* Safe with its writer still queued: the next user is queued after that. */
+void engine_return_counter(Engine *engine, int64_t *counter) {
+  if (counter) push_pointer(&engine->spare_counters, counter);
+}
+
+Error *engine_read_counter(Engine *engine, const int64_t *counter, int64_t *value) {
+  return device_download(engine->device, value, counter, sizeof *value);
+}
+
+static Error *grow_descriptors(Engine *engine, int64_t bytes) {
+  device_release(engine->device, MEMORY_DEVICE, engine->descriptors);
+  engine->descriptor_bytes = 0;
+  TRY(device_allocate(engine->device, MEMORY_DEVICE, bytes, &engine->descriptors));
+  engine->descriptor_bytes = bytes;
+  engine->epoch = LAST_EPOCH;
+  return NULL;
+}
+
+/* They are cleared when stale bytes could pass for a current status: in new memory, when the epoch
+ * wraps, and when a change of stride puts statuses where values were. */
+Error *engine_next_descriptors(Engine *engine, int64_t tiles, int stride) {
+  if (tiles > INT32_MAX) return error_new("there are too many items for one launch");
+  if (tiles * stride > engine->descriptor_bytes)
+    TRY(grow_descriptors(engine, max_of(tiles * stride, LEAST_DESCRIPTOR_BYTES)));
+  if (engine->epoch == LAST_EPOCH || stride != engine->descriptor_stride) {
+    TRY(device_set_bytes(engine->device, engine->descriptors, 0, engine->descriptor_bytes));
+    engine->epoch = 0;
+    engine->descriptor_stride = stride;
+  }
+  engine->epoch++;
+  return NULL;
+}

@@ -1,0 +1,45 @@
+/* An open device, with what the algorithms keep on it between calls. */
+#pragma once
+
+#include "kernels/jit/cache.h"
+
+/* What the algorithms have moved while `counting` was on. Counting makes them wait for their
+ * results, so it is for untimed runs. */
+typedef struct Traffic {
+  bool counting;
+  int64_t elements, bytes;
+  bool overwrites_input;
+} Traffic;
+
+typedef struct Engine {
+  Device *device;
+  Cache cache;
+  Traffic traffic;
+  uint64_t calls;
+
+  FaultState *fault_state;
+  FaultReport *fault_report;
+
+  Text spare_counters; /* int64_t *, each a device address */
+  Text counter_slabs;  /* void * */
+
+  void *descriptors;
+  int64_t descriptor_bytes;
+  int64_t epoch;
+  int descriptor_stride;
+} Engine;
+
+/* Takes over the device, also if it fails. Close the engine either way. */
+Error *engine_open(Engine *engine, Device *device);
+void engine_close(Engine *engine);
+
+/* Eight bytes on the device, for a result that the host may never ask for. */
+Error *engine_take_counter(Engine *engine, int64_t **counter);
+void engine_return_counter(Engine *engine, int64_t *counter);
+
+/* Waits for the value. */
+Error *engine_read_counter(Engine *engine, const int64_t *counter, int64_t *value);
+
+/* Descriptors for one launch that looks back (kernels/device/look_back.cuh): `stride` bytes for
+ * each tile, in none of which the status has the epoch that engine->epoch then holds. */
+Error *engine_next_descriptors(Engine *engine, int64_t tiles, int stride);

@@ -1,0 +1,33 @@
+#include "kernels/algorithms/fault.h"
+
+static Error *describe(const FaultReport *report) {
+  const long long *value = report->values;
+  switch ((FaultKind)report->kind) {
+  case FAULT_POSITION:
+    if (value[1] == UNBOUNDED) return error_new("position %lld is out of range", value[0]);
+    return error_new("position %lld is out of range for %lld items (positions count from 0)",
+                     value[0], value[1]);
+  case FAULT_DIVISION: return error_new("integer division of %lld by zero", value[0]);
+  case FAULT_NOT_WHOLE:
+    return error_new("the number %.17g has no integer representation",
+                     (Word){.integer = value[0]}.number);
+  case FAULT_ZERO_STEP: return error_new("a 'for' loop's step is zero");
+  case FAULT_ENDLESS_LOOP:
+    return error_new("a loop made more than %d trips for one item", MAX_LOOP_TRIPS);
+  case FAULT_SHORT_OUTPUT:
+    return error_new("the output is too short: it holds %lld items, and the result has at least "
+                     "%lld",
+                     value[1], value[0]);
+  case FAULT_NONE: break;
+  }
+  return error_new("the device's fault report is damaged");
+}
+
+Error *fault_take(Engine *engine, int *site) {
+  FaultReport report = *engine->fault_report;
+  if (report.kind == FAULT_NONE) return NULL;
+  engine->fault_report->kind = FAULT_NONE;
+  *site = (int)(report.call & ((1U << FAULT_SITE_BITS) - 1));
+  TRY(device_set_bytes(engine->device, &engine->fault_state->claimed, 0, sizeof(uint64_t)));
+  return describe(&report);
+}

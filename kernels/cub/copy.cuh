@@ -1,0 +1,9 @@
+#include "cub/adapters.cuh"
+
+#include <thrust/copy.h>
+#include <thrust/execution_policy.h>
+
+static void run(const Arguments &arguments, const Context &context) {
+  thrust::copy_n(thrust::cuda::par_nosync.on(context.stream), reader(arguments.in, context.guard),
+                 arguments.length, writer<In::Item>(arguments.out, context.guard));
+}

@@ -1,0 +1,17 @@
+#include "cub/adapters.cuh"
+
+#include <cub/device/device_select.cuh>
+
+static void run(const Arguments &arguments, const Context &context) {
+  Functor<Keep, bool, In::Item> keep{arguments.keep, context.guard};
+  context.run([&](void *storage, size_t &bytes) {
+    if constexpr (IN_PLACE)
+      return cub::DeviceSelect::If(storage, bytes, writer<In::Item>(arguments.out, context.guard),
+                                   arguments.count, arguments.length, keep, context.stream);
+    else
+      return cub::DeviceSelect::If(
+          storage, bytes, reader(arguments.in, context.guard),
+          limited_writer<In::Item>(arguments.out, arguments.capacity, context.guard),
+          arguments.count, arguments.length, keep, context.stream);
+  });
+}

@@ -1,0 +1,10 @@
+#include "host/entry.hpp"
+#include "prelude/agreement.cuh"
+
+HOST_ENTRY {
+  // Backwards and to the end, so that every item is read, and may fault, as on a GPU.
+  for (i64 i = arguments.length - 1; i >= 0; i--)
+    if (!items_agree(get(arguments.left, i, guard), get(arguments.right, i, guard),
+                     arguments.tolerance))
+      *arguments.mismatch = i;
+}

@@ -1,0 +1,175 @@
+#include "kernels/jit/cache.h"
+
+#include "kernels/jit/compiler.h"
+#include "kernels/jit/source.h"
+#include "kernels/jit/store.h"
+#include "kernels/support/clock.h"
+
+#include <stdlib.h>
+
+typedef struct CacheEntry {
+  struct CacheEntry *next;
+  Digest shape;
+  Module module;
+} CacheEntry;
+
+/* The way of one program from its shape to a module. */
+typedef struct Miss {
+  Cache *cache;
+  Device *device;
+  const Program *program;
+  Text source, identity, image;
+  Digest key;
+  Path file;
+  bool on_disk; /* Whether `file` can be used. */
+} Miss;
+
+static void tell(const Cache *cache, Text *message) {
+  if (cache->listener.notice) cache->listener.notice(cache->listener.context, text_string(message));
+  text_free(message);
+}
+
+/* The disk only saves time, so its failures are told once and are otherwise no error. */
+static bool disk_works(Cache *cache, Error *error) {
+  if (!error) return true;
+  if (!cache->warned_of_disk) {
+    Text message = {0};
+    text_format(&message, "compiled code will not be kept: %s", error->message);
+    tell(cache, &message);
+  }
+  cache->warned_of_disk = true;
+  error_free(error);
+  return false;
+}
+
+static void announce(const Miss *miss) {
+  const Program *program = miss->program;
+  Text message = {0};
+  text_format(&message, "compiling CUB's %s", program->name);
+  for (int i = 0; i < program->part_count; i++) {
+    if (program->parts[i].kind != PART_ITERATOR) continue;
+    text_format(&message, " of %s", type_name(program->parts[i].iterator->type).text);
+    break;
+  }
+  text_add(&message, " with nvcc, which takes some seconds");
+  tell(miss->cache, &message);
+}
+
+static Error *compile(Miss *miss, const Build *build) {
+  Cache *cache = miss->cache;
+  if (build->target == TARGET_CUB) announce(miss);
+  double start = clock_seconds();
+  TRY(compiler_for(build->target)->compile(build, &miss->image));
+  cache->stats.compiles++;
+  cache->stats.compile_seconds += clock_seconds() - start;
+  miss->on_disk =
+      miss->on_disk && disk_works(cache, store_write(&miss->file, miss->key, &miss->image));
+  return NULL;
+}
+
+static Error *locate(Miss *miss, const Build *build) {
+  TRY(compiler_for(build->target)->identify(build, &miss->identity));
+  TRY(text_status(&miss->identity));
+  miss->key = digest_extend(digest_of(miss->identity.data, miss->identity.length),
+                            miss->source.data, miss->source.length);
+  Path folder;
+  miss->on_disk = disk_works(miss->cache, store_open(&folder)) &&
+                  disk_works(miss->cache, store_path(&folder, miss->key, &miss->file));
+  return NULL;
+}
+
+static Error *obtain(Miss *miss, Module *module) {
+  TRY(source_assemble(miss->program, &miss->source));
+  Build build = {miss->program->target, miss->device->info.architecture, miss->source.data};
+  TRY(locate(miss, &build));
+  if (miss->on_disk && !miss->cache->ignore_disk &&
+      store_read(&miss->file, miss->key, &miss->image))
+    miss->cache->stats.disk_hits++;
+  else
+    TRY(compile(miss, &build));
+  return module_load(module, miss->device, build.target, &miss->image,
+                     miss->on_disk ? &miss->file : NULL);
+}
+
+static void link_entry(Cache *cache, CacheEntry *entry) {
+  CacheEntry **bucket = &cache->buckets[entry->shape.low % cache->bucket_count];
+  entry->next = *bucket;
+  *bucket = entry;
+}
+
+/* Empties the table, and returns its entries as one list. */
+static CacheEntry *unlink_entries(Cache *cache) {
+  CacheEntry *list = NULL;
+  for (size_t i = 0; i < cache->bucket_count; i++)
+    while (cache->buckets[i]) {
+      CacheEntry *entry = cache->buckets[i];
+      cache->buckets[i] = entry->next;
+      entry->next = list;
+      list = entry;
+    }
+  free(cache->buckets);
+  cache->buckets = NULL;
+  cache->bucket_count = 0;
+  return list;
+}
+
+static Error *make_room(Cache *cache) {
+  if (cache->entry_count < cache->bucket_count) return NULL;
+  size_t count = 2 * cache->bucket_count + 16;
+  CacheEntry **buckets = calloc(count, sizeof(CacheEntry *));
+  if (!buckets) return error_no_host_memory();
+  CacheEntry *list = unlink_entries(cache);
+  cache->buckets = buckets;
+  cache->bucket_count = count;
+  for (CacheEntry *next = NULL; list; list = next) {
+    next = list->next;
+    link_entry(cache, list);
+  }
+  return NULL;
+}
+
+static Error *fill_entry(Cache *cache, Device *device, const Program *program, CacheEntry *entry) {
+  device_expect_wait(device);
+  Miss miss = {.cache = cache, .device = device, .program = program};
+  Error *error = obtain(&miss, &entry->module);
+  text_free(&miss.source);
+  text_free(&miss.identity);
+  text_free(&miss.image);
+  return error;
+}
+
+static Error *add_entry(Cache *cache, Device *device, const Program *program, Digest shape,
+                        Module **module) {
+  TRY(make_room(cache));
+  CacheEntry *entry = calloc(1, sizeof *entry);
+  if (!entry) return error_no_host_memory();
+  Error *error = fill_entry(cache, device, program, entry);
+  if (error) {
+    free(entry);
+    return error;
+  }
+  entry->shape = shape;
+  link_entry(cache, entry);
+  cache->entry_count++;
+  *module = &entry->module;
+  return NULL;
+}
+
+Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module) {
+  Digest shape = program_shape(program);
+  CacheEntry *entry = cache->bucket_count ? cache->buckets[shape.low % cache->bucket_count] : NULL;
+  while (entry && !digest_equal(entry->shape, shape)) entry = entry->next;
+  if (!entry) return add_entry(cache, device, program, shape, module);
+  cache->stats.memory_hits++;
+  *module = &entry->module;
+  return NULL;
+}
+
+void cache_clear(Cache *cache, Device *device) {
+  for (CacheEntry *entry = unlink_entries(cache), *next = NULL; entry; entry = next) {
+    next = entry->next;
+    module_unload(&entry->module, device);
+    free(entry);
+  }
+  cache->entry_count = 0;
+}

@@ -1,0 +1,69 @@
+#include "kernels/jit/module.h"
+
+#include "kernels/support/library.h"
+
+#include <assert.h>
+#include <dlfcn.h>
+#include <string.h>
+
+/* A CUB object has its own CUDA runtime, with handlers that run at exit; it must stay mapped. */
+static Error *open_object(Module *module, const char *path) {
+  int lifetime = module->target == TARGET_CUB ? RTLD_NODELETE : 0;
+  module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | lifetime);
+  if (!module->handle) return error_new("cannot load compiled code: %s", dlerror());
+  if (!library_bind(module->handle, &(LibrarySymbol){"gpush_entry", &module->entry}, 1))
+    return NULL;
+  dlclose(module->handle);
+  return error_new("%s has no entry point", path);
+}
+
+static Error *open_object_in(Module *module, const Path *folder, const Text *image) {
+  Path path;
+  TRY(path_format(&path, "%s/program.so", folder->text));
+  TRY(file_replace(path.text, image->data, image->length));
+  return open_object(module, path.text);
+}
+
+/* The file may have been cleared away since, or lie where nothing may be run. */
+static Error *load_object(Module *module, const Text *image, const Path *file) {
+  if (file) {
+    Error *error = open_object(module, file->text);
+    if (!error) return NULL;
+    error_free(error);
+  }
+  Path folder;
+  TRY(folder_make_temporary(&folder));
+  Error *error = open_object_in(module, &folder, image);
+  folder_remove(folder.text);
+  return error;
+}
+
+Error *module_load(Module *module, Device *device, Target target, const Text *image,
+                   const Path *file) {
+  *module = (Module){.target = target};
+  if (target == TARGET_DEVICE) return device->backend->load(device, image->data, &module->handle);
+  return load_object(module, image, file);
+}
+
+void module_unload(Module *module, Device *device) {
+  if (module->target == TARGET_DEVICE)
+    device->backend->unload(device, module->handle);
+  else
+    dlclose(module->handle);
+}
+
+Error *module_kernel(Module *module, Device *device, const char *name, void **kernel) {
+  int slot = 0;
+  while (module->kernels[slot].name && strcmp(module->kernels[slot].name, name) != 0) {
+    slot++;
+    assert(slot < MODULE_MAX_KERNELS);
+  }
+  if (!module->kernels[slot].name) {
+    /* The driver loads a kernel when it is first used, and may wait for the device to do it. */
+    device_expect_wait(device);
+    TRY(device->backend->find_kernel(device, module->handle, name, &module->kernels[slot].handle));
+    module->kernels[slot].name = name;
+  }
+  *kernel = module->kernels[slot].handle;
+  return NULL;
+}

@@ -1,0 +1,29 @@
+/* Compiled code, loaded: a GPU module with kernels, or a shared object with one entry point. */
+#pragma once
+
+#include "kernels/backend/device.h"
+#include "kernels/expr/program.h"
+#include "kernels/prelude/interface.h"
+#include "kernels/support/files.h"
+
+enum { MODULE_MAX_KERNELS = 4 };
+
+typedef struct Module {
+  Target target;
+  void *handle;
+  const char *(*entry)(const void *arguments, Services *services);
+  struct {
+    const char *name;
+    void *handle;
+  } kernels[MODULE_MAX_KERNELS];
+} Module;
+
+/* `file` holds the image too, or is NULL. */
+Error *module_load(Module *module, Device *device, Target target, const Text *image,
+                   const Path *file);
+
+/* No queued work may still need it. */
+void module_unload(Module *module, Device *device);
+
+/* The name is kept by reference. */
+Error *module_kernel(Module *module, Device *device, const char *name, void **kernel);

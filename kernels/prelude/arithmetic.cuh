@@ -1,0 +1,117 @@
+// Lua's operators. Both operands have the type T: a float, u64, or the narrowest of i32, u32 and
+// i64 that the translator has proved to give the same result as 64 bits would.
+#pragma once
+
+#include "prelude/guard.cuh"
+
+namespace lua {
+
+// Signed overflow is undefined in C++, so integers wrap as unsigned ones.
+template <class T> using Wrapping = Either<is_float<T>, T, Either<sizeof(T) == 8, u64, u32>>;
+
+template <class T> INLINE T add(T a, T b) { return T(Wrapping<T>(a) + Wrapping<T>(b)); }
+template <class T> INLINE T subtract(T a, T b) { return T(Wrapping<T>(a) - Wrapping<T>(b)); }
+template <class T> INLINE T multiply(T a, T b) { return T(Wrapping<T>(a) * Wrapping<T>(b)); }
+template <class T> INLINE T negate(T a) { return T(-Wrapping<T>(a)); }
+template <class T> INLINE T divide(T a, T b) { return a / b; }
+template <class T> INLINE T bit_and(T a, T b) { return a & b; }
+template <class T> INLINE T bit_or(T a, T b) { return a | b; }
+template <class T> INLINE T bit_xor(T a, T b) { return a ^ b; }
+template <class T> INLINE T bit_not(T a) { return ~a; }
+
+template <class T> INLINE bool less(T a, T b) { return a < b; }
+template <class T> INLINE bool less_equal(T a, T b) { return a <= b; }
+template <class T> INLINE bool equal(T a, T b) { return a == b; }
+
+INLINE f32 floor(f32 a) { return BUILTIN(floorf)(a); }
+INLINE f64 floor(f64 a) { return BUILTIN(floor)(a); }
+INLINE f32 fmod(f32 a, f32 b) { return BUILTIN(fmodf)(a, b); }
+INLINE f64 fmod(f64 a, f64 b) { return BUILTIN(fmod)(a, b); }
+
+template <class T> INLINE bool divides(const Guard &guard, T a, T b) {
+  if (b == 0) guard.fail(FAULT_DIVISION, i64(a));
+  return b != 0;
+}
+
+// Rounds toward zero, as C does. The lowest integer over -1 would trap on the host.
+template <class T> INLINE T remainder(const Guard &guard, T a, T b) {
+  if constexpr (is_float<T>)
+    return fmod(a, b);
+  else
+    return !divides(guard, a, b) || (is_signed<T> && b == T(-1)) ? 0 : a % b;
+}
+
+template <class T> INLINE T modulo(const Guard &guard, T a, T b) {
+  T rest = remainder(guard, a, b);
+  if constexpr (is_signed<T>)
+    if (rest > 0 ? b < 0 : rest < 0 && b > 0) return rest + b;
+  return rest;
+}
+
+template <class T> INLINE T floor_divide(const Guard &guard, T a, T b) {
+  if constexpr (is_float<T>) {
+    return floor(a / b);
+  } else if constexpr (is_signed<T>) {
+    if (!divides(guard, a, b) || b == -1) return multiply(a, b);
+    return a / b - ((a ^ b) < 0 && a % b != 0);
+  } else {
+    return divides(guard, a, b) ? a / b : 0;
+  }
+}
+
+// Shifts are logical, and a negative count shifts the other way.
+template <class T> INLINE T shift_left(T a, i64 count) {
+  if (count <= -64 || count >= 64) return 0;
+  return T(count < 0 ? u64(a) >> -count : u64(a) << count);
+}
+template <class T> INLINE T shift_right(T a, i64 count) { return shift_left(a, negate(count)); }
+
+// For a count that is known to be in range; this one keeps the sign, so it divides.
+template <class T> INLINE T shift_down(T a, T count) { return a >> count; }
+
+// A narrow integer against a 64-bit one that is the same for all items. What depends on `k` alone
+// is done once a thread, which leaves one 32-bit comparison an item.
+template <class T> INLINE T clamp(i64 k) {
+  return T(smaller<i64>(larger<i64>(k, lowest<T>), highest<T>));
+}
+template <class T> INLINE bool less_uniform(T a, i64 k) {
+  return (a < clamp<T>(k)) | (k > highest<T>);
+}
+template <class T> INLINE bool less_equal_uniform(T a, i64 k) {
+  return (a <= clamp<T>(k)) & (k >= lowest<T>);
+}
+template <class T> INLINE bool equal_uniform(T a, i64 k) { return (a == T(k)) & (k == T(k)); }
+
+// Has the sign of a - b, exactly, though f64 cannot hold every integer; NaN if b is.
+template <class T> INLINE f64 order(T a, f64 b) {
+  if (sizeof(T) < 8 || f64(a) != b) return f64(a) - b;
+  if (b >= f64(highest<T>)) return -1;
+  return (a > T(b)) - (a < T(b));
+}
+
+template <class T> INLINE bool is_whole(T a) {
+  return floor(a) == a && a >= T(lowest<i64>) && a < T(highest<i64>);
+}
+
+template <class T> INLINE i64 to_integer(const Guard &guard, T a) {
+  if constexpr (is_float<T>) {
+    if (is_whole(a)) return i64(a);
+    guard.fail(FAULT_NOT_WHOLE, bit_cast<i64>(f64(a)));
+    return 0;
+  } else {
+    return i64(a);
+  }
+}
+
+template <class T> INLINE bool loop_starts(const Guard &guard, T start, T limit, T step) {
+  if (step == 0) guard.fail(FAULT_ZERO_STEP);
+  bool rising = is_same<T, u64> ? i64(step) > 0 : step > 0;
+  return step != 0 && !(rising ? limit < start : start < limit);
+}
+
+// The trips of an integer loop after its first. Counting them cannot overflow as its index could.
+INLINE u64 loop_repeats(u64 start, u64 limit, u64 step) {
+  return i64(step) > 0 ? (limit - start) / step : (start - limit) / -step;
+}
+
+} // namespace lua

@@ -1,0 +1,61 @@
+// How generated code fails. It never traps, which would end the process's use of the GPU: it
+// reports, carries on with a dummy value, and lets its tile finish so that no other waits for ever.
+#pragma once
+
+#include "prelude/interface.h"
+#include "prelude/items.cuh"
+
+#ifdef __CUDA_ARCH__
+#define RARELY_CALLED __device__ __noinline__
+constexpr u32 TRIPS_BETWEEN_POLLS = 1024;
+#else
+#define RARELY_CALLED INLINE
+constexpr u32 TRIPS_BETWEEN_POLLS = 16;
+#endif
+
+// The first fault wins.
+static RARELY_CALLED void report_fault(FaultState *state, u64 call, FaultKind kind, i64 a, i64 b,
+                                       i64 c, i64 d) {
+  if (*(volatile u64 *)&state->claimed) return;
+#ifdef __CUDA_ARCH__
+  if (atomicExch(&state->claimed, 1ull)) return;
+#else
+  state->claimed = 1;
+#endif
+  *state->report = {kind, call, {a, b, c, d}};
+}
+
+// Goes with one item on its way through iterators and functions.
+struct Guard {
+  FaultState *state;
+  u64 call;
+  u32 trips = 0;
+
+  INLINE void fail(FaultKind kind, i64 a = 0, i64 b = 0, i64 c = 0, i64 d = 0) const {
+    if (REPORT_FAULTS) report_fault(state, call, kind, a, b, c, d);
+  }
+
+  INLINE bool in_bounds(i64 position, i64 length) const {
+    if (!CHECK_BOUNDS || u64(position) < u64(length)) return true;
+    fail(FAULT_POSITION, position, length);
+    return false;
+  }
+
+  // Counts a trip of a loop; false if the function must give up. Once one item has used all its
+  // trips, the call's other items stop early, or a large call would take for ever to fail.
+  INLINE bool trip() {
+    if (!REPORT_FAULTS || ++trips % TRIPS_BETWEEN_POLLS != 1 || trips == 1) return true;
+    volatile u64 &endless_call = state->endless_call;
+    if (trips > MAX_LOOP_TRIPS) {
+      fail(FAULT_ENDLESS_LOOP);
+      endless_call = call;
+    }
+    if (trips <= MAX_LOOP_TRIPS && endless_call != call) return true;
+    trips--; // So the next trip, in a function that called this one, ends here too.
+    return false;
+  }
+};
+
+template <class A> INLINE Guard guard_for(const A &arguments) {
+  return {arguments.faults, u64(arguments.call)};
+}

@@ -1,0 +1,113 @@
+// The iterators. A readable one has get(i, guard) and a writable one put(i, item, guard); callers
+// keep `i` in range. Members are in the order that kernels/expr/iterator.h gives.
+#pragma once
+
+#include "prelude/arithmetic.cuh"
+#include "prelude/random.cuh"
+
+template <class T> struct Buffer {
+  using Item = T;
+  T *data;
+  i64 length;
+  INLINE T get(i64 i, Guard &) const { return data[i]; }
+  INLINE void put(i64 i, T item, Guard &) const { data[i] = item; }
+};
+
+template <class T, class Number> struct Progression {
+  using Item = T;
+  Number start, step;
+  INLINE T get(i64 i, Guard &) const {
+    return convert<T>(lua::add(start, lua::multiply(Number(i), step)));
+  }
+};
+template <class T> using Counting = Progression<T, i64>;
+template <class T> using CountingFloats = Progression<T, f64>;
+
+template <class T> struct Constant {
+  using Item = T;
+  alignas(8) T value;
+  INLINE T get(i64, Guard &) const { return value; }
+};
+
+template <class T, class Source> struct Slice {
+  using Item = T;
+  i64 first;
+  Source source;
+  INLINE T get(i64 i, Guard &guard) const { return source.get(lua::add(first, i), guard); }
+  INLINE void put(i64 i, T item, Guard &guard) const {
+    source.put(lua::add(first, i), item, guard);
+  }
+};
+
+template <class T, class First, class... Rest> struct Parts {
+  First first;
+  Parts<T, Rest...> rest;
+};
+template <class T, class Last> struct Parts<T, Last> { Last first; };
+
+template <class T, class... Sources> struct Zip {
+  using Item = T;
+  Parts<T, Sources...> parts;
+
+  INLINE T get(i64 i, Guard &guard) const {
+    T item{};
+    get_from<0>(parts, i, item, guard);
+    return item;
+  }
+  INLINE void put(i64 i, T item, Guard &guard) const { put_from<0>(parts, i, item, guard); }
+
+  template <int FIELD, class P>
+  static INLINE void get_from(P &parts, i64 i, T &item, Guard &guard) {
+    auto part = parts.first.get(i, guard);
+    constexpr int COUNT = field_count<decltype(part)>();
+    convert_fields<FIELD, 0, COUNT>(item, part);
+    if constexpr (FIELD + COUNT < T::FIELDS) get_from<FIELD + COUNT>(parts.rest, i, item, guard);
+  }
+
+  template <int FIELD, class P>
+  static INLINE void put_from(P &parts, i64 i, T &item, Guard &guard) {
+    typename decltype(parts.first)::Item part{};
+    constexpr int COUNT = field_count<decltype(part)>();
+    convert_fields<0, FIELD, COUNT>(part, item);
+    parts.first.put(i, part, guard);
+    if constexpr (FIELD + COUNT < T::FIELDS) put_from<FIELD + COUNT>(parts.rest, i, item, guard);
+  }
+};
+
+template <class T, class Source, class Function> struct Transform {
+  using Item = T;
+  Source source;
+  Function function;
+  INLINE T get(i64 i, Guard &guard) const {
+    return convert<T>(function(guard, source.get(i, guard)));
+  }
+};
+
+// An iterator that a function has captured, and may index with anything.
+template <class Source> struct Checked {
+  using Item = typename Source::Item;
+  i64 length;
+  Source source;
+  INLINE Item get(i64 i, Guard &guard) const {
+    return guard.in_bounds(i, length) ? source.get(i, guard) : Item{};
+  }
+};
+
+// For algorithms: each item gets a guard of its own, and a store converts.
+template <class In> INLINE typename In::Item get(const In &in, i64 i, Guard guard) {
+  return in.get(i, guard);
+}
+
+template <class Out, class T> INLINE void put(const Out &out, i64 i, T item, Guard guard) {
+  out.put(i, convert<typename Out::Item>(item), guard);
+}
+
+template <class Function, class... T>
+INLINE auto call(const Function &function, Guard guard, T... items) {
+  return function(guard, items...);
+}
+
+template <class Function, class... T>
+INLINE bool holds(const Function &predicate, Guard guard, T... items) {
+  return convert<bool>(predicate(guard, items...));
+}

@@ -1,0 +1,7 @@
+// Everything that generated code relies on. The same text is compiled by NVRTC, by nvcc and by the
+// host's compiler, and includes no system header.
+#pragma once
+
+#include "prelude/arithmetic.cuh"
+#include "prelude/iterators.cuh"
+#include "prelude/mathematics.cuh"

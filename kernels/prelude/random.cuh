@@ -1,0 +1,52 @@
+// Random numbers as pure functions of a seed and a position, so every back end gives the same.
+#pragma once
+
+#include "prelude/guard.cuh"
+
+// The output function of SplitMix64 (Steele, Lea and Flood).
+INLINE u64 scramble(u64 bits) {
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return bits ^ bits >> 31;
+}
+
+INLINE u64 random_bits(u64 seed, u64 position) {
+  return scramble(scramble(seed) + (position + 1) * 0x9e3779b97f4a7c15);
+}
+
+INLINE u64 multiply_high(u64 a, u64 b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  return u64((unsigned __int128)a * b >> 64);
+#endif
+}
+
+template <class T> struct Random {
+  using Item = T;
+  u64 seed, min, max; // The bounds are f64 for floats.
+
+  INLINE T get(i64 i, Guard &) const {
+    u64 bits = random_bits(seed, i);
+    if constexpr (is_float<T>)
+      return between(bits, bit_cast<f64>(min), bit_cast<f64>(max));
+    else
+      return convert<T>(min + below(bits, max - min + 1));
+  }
+
+  // Scales a 128-bit fraction; with 64 bits, spans near 2^64 would be visibly uneven.
+  static INLINE u64 below(u64 bits, u64 span) {
+    if (span == 0) return bits;
+    u64 low = bits * span;
+    bool carries = low + span < low && low + multiply_high(scramble(bits), span) < low;
+    return multiply_high(bits, span) + carries;
+  }
+
+  // The weights cannot overflow as high - low could. Rounding may reach `high`, which is excluded.
+  static INLINE T between(u64 bits, f64 low, f64 high) {
+    constexpr int DIGITS = sizeof(T) == 4 ? 24 : 53;
+    f64 weight = f64(bits >> (64 - DIGITS)) / f64(1ull << DIGITS);
+    T value = T(low * (1 - weight) + high * weight);
+    return value >= low && value < high ? value : T(low);
+  }
+};
