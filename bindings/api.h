@@ -1,0 +1,18 @@
+/* The parts of the Lua API, for gpush.c to put together. */
+#pragma once
+
+#include "bindings/arguments.h"
+
+/* Both functions of the module and methods. */
+extern const luaL_Reg copying_methods[], selecting_methods[], buffer_methods[], iterator_methods[],
+    reading_methods[];
+
+extern const luaL_Reg buffer_functions[], device_functions[], generator_functions[],
+    type_functions[];
+
+/* Makes the metatables of buffers and iterators. Pops their table of methods. */
+void open_handles(lua_State *L);
+
+/* These two work on the module's table, at the top of the stack. */
+void add_casts(lua_State *L);
+void open_expressions(lua_State *L);

@@ -1,0 +1,51 @@
+/* Reads the arguments of API functions, and raises errors that name the function, the argument,
+ * what was expected and what came. */
+#pragma once
+
+#include "kernels/expr/type.h"
+
+#include <lauxlib.h>
+#include <lua.h>
+
+/* Like luaL_setfuncs, and gives each function its name as its first upvalue. Lua's own guess at a
+ * name is that of whatever variable the caller used. */
+void register_functions(lua_State *L, const luaL_Reg *functions);
+const char *function_name(lua_State *L);
+
+/* Pushes "file:line" of the nearest Lua code that is not gpush's own, or "" if there is none.
+ * gpush's own chunks are those named "=[gpush] ...". */
+const char *push_caller(lua_State *L);
+
+/* These take lua_pushfstring's formats. */
+_Noreturn void raise_error(lua_State *L, const char *format, ...);
+_Noreturn void raise_expected(lua_State *L, int index, const char *what, const char *expected);
+
+/* Frees the error and raises it. Does nothing for NULL. */
+void raise_on_error(lua_State *L, Error *error);
+
+/* Pushes a short description of a value: "300", "the string 'a'", "a table". */
+const char *push_description(lua_State *L, int index);
+
+/* Whether the value is an integer, or a float with a whole value. Strings are neither. */
+bool to_whole(lua_State *L, int index, int64_t *value);
+
+int64_t check_whole(lua_State *L, int index, const char *what);
+int64_t check_count(lua_State *L, int index, const char *what);
+double check_number(lua_State *L, int index, const char *what);
+const char *check_string(lua_State *L, int index, const char *what);
+Type check_type(lua_State *L, int index, const char *what);
+
+/* The position in `choices`, a list that ends with NULL, of a string. */
+int check_choice(lua_State *L, int index, const char *what, const char *const *choices);
+
+/* Refuses more than `count` arguments, and pads fewer with nil. */
+void expect_arguments(lua_State *L, int count);
+
+/* For a function of `required` to `count` arguments and then options: puts the options, or nil, at
+ * count + 1, and refuses any that is not in `known`, a list that ends with NULL. */
+void expect_options(lua_State *L, int required, int count, const char *const *known);
+
+/* If the option is given, pushes it and returns its index; otherwise returns 0. */
+int push_option(lua_State *L, int options, const char *name);
+
+bool boolean_option(lua_State *L, int options, const char *name, bool otherwise);

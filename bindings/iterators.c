@@ -1,0 +1,85 @@
+#include "bindings/iterators.h"
+
+#include "bindings/api.h"
+#include "bindings/buffer.h"
+#include "bindings/translate/closure.h"
+
+/* What an iterator is built on: a list, or a handle that may be for output only. */
+static Handle *check_source(lua_State *L, int index, const char *what) {
+  return handle_test(L, index) ? handle_check(L, index, what) : handle_check_input(L, index, what);
+}
+
+/* A slice of a slice is one slice, so that taking ever smaller parts never nests. */
+Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t length) {
+  const Handle *source = lua_touserdata(L, index);
+  if (source->kind == ITERATOR_BUFFER)
+    return buffer_push_view(L, index, first * type_size(source->type), source->type, length);
+  if (source->kind == ITERATOR_SLICE) {
+    if (first > INT64_MAX - source->words[0].integer)
+      raise_error(L, "the slice starts beyond 2^63");
+    first += source->words[0].integer;
+    lua_getiuservalue(L, index, 1);
+  } else {
+    lua_pushvalue(L, index);
+  }
+  Handle *slice = handle_push(L, ITERATOR_SLICE, length, -1, 1);
+  slice->words[0].integer = first;
+  lua_remove(L, -2);
+  return slice;
+}
+
+static int push_checked_slice(lua_State *L, int64_t first, int64_t count) {
+  int64_t length = handle_length(L, check_source(L, 1, "the input"));
+  if (first > length)
+    raise_error(L, "position %I is out of range for %I items", (lua_Integer)first,
+                (lua_Integer)length);
+  if (count < 0) count = length == UNBOUNDED ? UNBOUNDED : length - first;
+  if (length != UNBOUNDED && count > length - first)
+    raise_error(L, "%I items from position %I on are out of range for %I items", (lua_Integer)count,
+                (lua_Integer)first, (lua_Integer)length);
+  iterator_push_slice(L, 1, first, count);
+  return 1;
+}
+
+static int slice(lua_State *L) {
+  expect_arguments(L, 3);
+  int64_t first = check_count(L, 2, "the first position");
+  return push_checked_slice(L, first, lua_isnil(L, 3) ? -1 : check_count(L, 3, "the count"));
+}
+
+static int take(lua_State *L) {
+  expect_arguments(L, 2);
+  return push_checked_slice(L, 0, check_count(L, 2, "the count"));
+}
+
+static int transform(lua_State *L) {
+  expect_arguments(L, 3);
+  int64_t length = handle_length(L, handle_check_input(L, 1, "the input"));
+  closure_check(L, 2, "the function");
+  Handle *handle = handle_push(L, ITERATOR_TRANSFORM, length, 1, 1);
+  if (!lua_isnil(L, 3)) handle->type = check_type(L, 3, "the type");
+  handle->writable = false;
+  handle_set_function(L, 2);
+  return 1;
+}
+
+static int zip(lua_State *L) {
+  int count = lua_gettop(L);
+  if (count == 0 || count > TYPE_MAX_FIELDS)
+    raise_error(L, "takes 1 to %d inputs, got %d", TYPE_MAX_FIELDS, count);
+  int64_t length = UNBOUNDED;
+  for (int i = 1; i <= count; i++) {
+    int64_t own = handle_length(L, check_source(L, i, "each part"));
+    if (own != UNBOUNDED && length != UNBOUNDED && own != length)
+      raise_error(L, "the parts must be equally long, got %I items and then %I in part %d",
+                  (lua_Integer)length, (lua_Integer)own, i);
+    if (own != UNBOUNDED) length = own;
+  }
+  const Handle *handle = handle_push(L, ITERATOR_ZIP, length, 1, count);
+  if (!handle->readable && !handle->writable)
+    raise_error(L, "cannot join a read-only part with one that is for output only");
+  return 1;
+}
+
+const luaL_Reg iterator_methods[] = {
+    {"slice", slice}, {"take", take}, {"transform", transform}, {"zip", zip}, {NULL, NULL}};

@@ -1,0 +1,7 @@
+/* Iterators over other iterators. */
+#pragma once
+
+#include "bindings/handle.h"
+
+/* Pushes `length` items from `first` on of the handle at `index`: of a buffer, a buffer. */
+Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t length);

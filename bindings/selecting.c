@@ -1,0 +1,77 @@
+/* The selecting algorithms, whose results keep their length on the device. */
+#include "bindings/api.h"
+#include "bindings/buffer.h"
+#include "bindings/iterators.h"
+#include "bindings/translate/closure.h"
+#include "kernels/algorithms/algorithms.h"
+#include "kernels/support/integers.h"
+
+#define SELECTING_OPTIONS "out", "inplace", CALL_OPTIONS
+
+typedef struct Selection {
+  Call call;
+  Compaction compaction;
+  int options;
+  int result; /* Its index on the stack. */
+} Selection;
+
+static void begin_selection(Selection *selection, lua_State *L, int options) {
+  selection->options = options;
+  call_begin(&selection->call, L, options);
+  selection->compaction.in = call_bounded_input(&selection->call, 1, "the input");
+}
+
+/* The index of the output that the caller has named, or 0. */
+static int find_output(lua_State *L, int options) {
+  int out = push_option(L, options, "out");
+  if (!boolean_option(L, options, "inplace", false)) {
+    if (out) handle_check_output(L, out, "out");
+    return out;
+  }
+  if (out && !lua_rawequal(L, out, 1)) raise_error(L, "give inplace = true or out, not both");
+  handle_check_output(L, 1, "an input that is compacted in place");
+  return 1;
+}
+
+/* Pushes the result, which is the front of the output, or the output itself if that is new. */
+static Compaction prepare_result(Selection *selection) {
+  Call *call = &selection->call;
+  lua_State *L = call->L;
+  const Iterator *in = selection->compaction.in;
+  int out_at = find_output(L, selection->options);
+  if (out_at) {
+    int64_t room = handle_length(L, lua_touserdata(L, out_at));
+    iterator_push_slice(L, out_at, 0, min_of(room, in->length));
+  } else {
+    buffer_push(L, in->type, in->length, MEMORY_DEVICE);
+  }
+  selection->result = lua_gettop(L);
+  Handle *result = lua_touserdata(L, selection->result);
+  selection->compaction.out = call_output(call, out_at ? out_at : selection->result, in->type);
+  RUN_WITH_MEMORY(L, engine_take_counter(call->job.engine, &result->counter));
+  result->may_overrun = call->job.use_cub && !call->job.check_bounds;
+  selection->compaction.count = result->counter;
+  return selection->compaction;
+}
+
+static int push_result(const Selection *selection) {
+  lua_pushvalue(selection->call.L, selection->result);
+  return 1;
+}
+
+static const Closure *bind_predicate(Selection *selection, int index) {
+  closure_check(selection->call.L, index, "the predicate");
+  return closure_bind(&selection->call, index, (Signature){1, {selection->compaction.in->type}});
+}
+
+static int select_items(lua_State *L) {
+  expect_options(L, 2, 2, (const char *[]){SELECTING_OPTIONS, NULL});
+  Selection selection;
+  begin_selection(&selection, L, 3);
+  const Closure *keep = bind_predicate(&selection, 2);
+  Compaction compaction = prepare_result(&selection);
+  RUN_WITH_MEMORY(L, algorithm_select(call_job(&selection.call), compaction, keep));
+  return push_result(&selection);
+}
+
+const luaL_Reg selecting_methods[] = {{"select", select_items}, {NULL, NULL}};
