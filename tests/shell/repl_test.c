@@ -36,6 +36,12 @@ static bool read_more(Terminal *terminal) {
   return length > 0;
 }
 
+/* After a new prompt nothing more will come, so a failing test need not wait. */
+static bool is_prompting(const Terminal *terminal) {
+  const char *last_line = strrchr(text_string(&terminal->output) + terminal->matched, '\n');
+  return last_line && strcmp(last_line + 1, prompt) == 0;
+}
+
 static void expect(Terminal *terminal, const char *text) {
   do {
     const char *output = text_string(&terminal->output);
@@ -43,7 +49,7 @@ static void expect(Terminal *terminal, const char *text) {
     if (!found) continue;
     terminal->matched = (size_t)(found - output) + strlen(text);
     return;
-  } while (read_more(terminal));
+  } while (!is_prompting(terminal) && read_more(terminal));
   fail_msg("no '%s' at the end of:\n%s", text, text_string(&terminal->output));
 }
 
