@@ -34,3 +34,5 @@ foreach(file IN LISTS c_tests)
   gpush_add_test(${file} ${target})
   list(APPEND bundled_programs ${target})
 endforeach()
+
+add_subdirectory(simt)

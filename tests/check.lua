@@ -111,8 +111,17 @@ end
 
 function check.skip(why) error(setmetatable({why = assert(why, "a skip needs a reason")}, Skip)) end
 
-function check.on_gpu()
-  if gpu.device().backend ~= "cuda" then check.skip("needs a GPU") end
+-- The SIMT shim passes for a CUDA device, but cannot time anything or run CUB.
+function check.is_real_gpu()
+  local device = gpu.device()
+  return device.backend == "cuda" and device.name ~= "SIMT shim (tests only)"
 end
+
+function check.on_gpu()
+  if not check.is_real_gpu() then check.skip("needs a GPU") end
+end
+
+-- The values of `impl` that can be tested here.
+function check.impls() return check.is_real_gpu() and gpu.impls() or {"gpush"} end
 
 return check

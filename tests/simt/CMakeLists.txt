@@ -1,0 +1,61 @@
+# The SIMT shim: doubles of the driver and of NVRTC that run the GPU's kernels on the CPU.
+# See docs/testing.md.
+
+# The files of tests/api that run on the shim too, as "simt/api/NAME".
+set(api_tests)
+
+# A case that is skipped shows in the summary of scripts/test.sh.
+macro(skip_shim why)
+  add_test(NAME simt COMMAND ${CMAKE_COMMAND} -E echo "SKIP tests/simt: the shim (needs ${why})")
+  set_tests_properties(simt PROPERTIES SKIP_REGULAR_EXPRESSION SKIP)
+  return()
+endmacro()
+
+if(NOT GPUSH_CUDA_ROOT)
+  skip_shim("the CUDA Toolkit")
+endif()
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64 OR NOT CMAKE_C_COMPILER_ID STREQUAL GNU)
+  skip_shim("GCC on x86-64")
+endif()
+include(CheckCSourceCompiles)
+set(sanitizers -fsanitize=address,undefined)
+set(CMAKE_REQUIRED_LINK_OPTIONS ${sanitizers})
+check_c_source_compiles("int main(void) { return 0; }" GPUSH_HAS_SANITIZERS)
+if(NOT GPUSH_HAS_SANITIZERS)
+  skip_shim("libasan and libubsan")
+endif()
+
+find_file(GPUSH_NVRTC libnvrtc.so.13 HINTS "${GPUSH_CUDA_ROOT}" PATH_SUFFIXES lib64 lib)
+get_filename_component(toolkit_libraries "${GPUSH_NVRTC}" DIRECTORY)
+
+function(add_double name version folder)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
+  add_library(simt_${name} MODULE ${sources} ${ARGN})
+  target_include_directories(simt_${name} SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
+  target_compile_options(simt_${name} PRIVATE -Wno-unused-parameter)
+  target_link_libraries(simt_${name} PRIVATE gpush_kernels)
+  set_target_properties(simt_${name} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version})
+endfunction()
+
+gpush_embed(simt_sources tests/simt/kernel *)
+add_double(cuda 1 driver)
+add_double(nvrtc 13 nvrtc ${simt_sources})
+# The compiler that links the program also compiles the kernels, so their sanitizers match.
+target_compile_definitions(simt_nvrtc PRIVATE SIMT_COMPILER="${CMAKE_C_COMPILER}"
+                                              SIMT_TOOLKIT_NVRTC="${GPUSH_NVRTC}")
+
+# gpush again, with the sanitizers linked in: if preloaded, they would reach every compiler it runs.
+get_target_property(program_sources gpush SOURCES)
+get_target_property(program_libraries gpush LINK_LIBRARIES)
+add_executable(simt_gpush ${program_sources})
+target_link_libraries(simt_gpush PRIVATE ${program_libraries})
+target_link_options(simt_gpush PRIVATE ${sanitizers})
+set_target_properties(simt_gpush PROPERTIES OUTPUT_NAME gpush)
+add_dependencies(simt_gpush simt_cuda simt_nvrtc)
+
+set(run "${CMAKE_CURRENT_BINARY_DIR}/run")
+configure_file(run.sh "${run}" @ONLY)
+
+foreach(name IN LISTS api_tests)
+  gpush_add_test(simt/api/${name} "${run}" tests/run.lua tests/api/${name}_test.lua)
+endforeach()

@@ -1,0 +1,69 @@
+/* Device memory is the host's. The pool keeps nothing, so that a use after a free is seen. */
+#include "tests/simt/driver/api.h"
+#include "tests/simt/driver/junk.h"
+
+#include <malloc.h>
+
+#define CAPACITY ((size_t)2 << 30)
+
+enum { ALIGNMENT = 256 };
+
+static size_t used;
+
+CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  *bytes = CAPACITY;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemGetInfo(size_t *unused, size_t *total) {
+  *unused = CAPACITY - used;
+  *total = CAPACITY;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute which, void *value) {
+  *(cuuint64_t *)value = used;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute which, void *value) {
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytes) { return CUDA_SUCCESS; }
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
+                                 CUstream stream) {
+  void *memory = bytes <= CAPACITY - used ? junk_allocate(bytes, ALIGNMENT) : NULL;
+  if (!memory) return CUDA_ERROR_OUT_OF_MEMORY;
+  used += bytes;
+  *address = (CUdeviceptr)memory;
+  return CUDA_SUCCESS;
+}
+
+/* Under AddressSanitizer, the usable size is the one that was asked for. */
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
+  used -= malloc_usable_size((void *)address);
+  free((void *)address);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned flags) {
+  *address = bytes <= CAPACITY ? junk_allocate(bytes, ALIGNMENT) : NULL;
+  return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
+}
+
+CUresult cuMemFreeHost(void *address) {
+  free(address);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  memcpy((void *)to, (const void *)from, bytes);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
+  memset((void *)to, value, bytes);
+  return CUDA_SUCCESS;
+}

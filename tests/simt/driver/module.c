@@ -1,0 +1,100 @@
+/* Modules and launches. An image is the size of a shared object, as a size_t, and then its bytes.
+ */
+#include "kernels/support/library.h"
+#include "tests/simt/driver/api.h"
+#include "tests/simt/driver/grid.h"
+#include "tests/simt/driver/model.h"
+
+#include <dlfcn.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+enum { SHARED_WITHOUT_ASKING = 48 * 1024 };
+
+struct CUfunc_st {
+  CUfunction next;
+  Kernel kernel;
+  unsigned shared_limit;
+};
+
+struct CUmod_st {
+  int file; /* Stays open, so that a sanitizer's report can name source lines. */
+  void *library;
+  CUfunction functions;
+};
+
+static bool open_image(CUmodule module, const char *image) {
+  size_t size = 0;
+  memcpy(&size, image, sizeof size);
+  if (write(module->file, image + sizeof size, size) != (ssize_t)size) return false;
+  char path[64];
+  snprintf(path, sizeof path, "/proc/self/fd/%d", module->file);
+  module->library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+  const SimtMachine **machine = module->library ? dlsym(module->library, "simt") : NULL;
+  if (machine)
+    *machine = &block_machine;
+  else
+    fprintf(stderr, "SIMT shim: %s\n", dlerror());
+  return machine != NULL;
+}
+
+CUresult cuModuleUnload(CUmodule module) {
+  for (CUfunction next = NULL; module->functions; module->functions = next) {
+    next = module->functions->next;
+    free(module->functions);
+  }
+  if (module->library) dlclose(module->library);
+  close(module->file);
+  free(module);
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleLoadData(CUmodule *loaded, const void *image) {
+  CUmodule module = calloc(1, sizeof *module);
+  if (!module) return CUDA_ERROR_OUT_OF_MEMORY;
+  module->file = memfd_create("kernels", MFD_CLOEXEC);
+  if (!open_image(module, image)) {
+    cuModuleUnload(module);
+    return CUDA_ERROR_INVALID_IMAGE;
+  }
+  *loaded = module;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuModuleGetFunction(CUfunction *found, CUmodule module, const char *name) {
+  Kernel kernel = {0};
+  const LibrarySymbol symbols[] = {{name, &kernel.function}, {"simt_enter", &kernel.enter}};
+  if (library_bind(module->library, symbols, 2)) return CUDA_ERROR_NOT_FOUND;
+  CUfunction function = malloc(sizeof *function);
+  if (!function) return CUDA_ERROR_OUT_OF_MEMORY;
+  *function = (struct CUfunc_st){module->functions, kernel, SHARED_WITHOUT_ASKING};
+  *found = module->functions = function;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuFuncGetAttribute(int *value, CUfunction_attribute which, CUfunction function) {
+  *value = 0;
+  return which == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
+}
+
+CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute which, int value) {
+  if (which != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) return CUDA_ERROR_NOT_SUPPORTED;
+  if (value < 0 || value > model_chosen()->shared_per_block) return CUDA_ERROR_INVALID_VALUE;
+  function->shared_limit = (unsigned)value;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocks_y, unsigned blocks_z,
+                        unsigned threads, unsigned threads_y, unsigned threads_z,
+                        unsigned shared_bytes, CUstream stream, void **parameters, void **extra) {
+  if (blocks_y != 1 || blocks_z != 1 || threads_y != 1 || threads_z != 1)
+    return CUDA_ERROR_NOT_SUPPORTED;
+  if (blocks == 0 || threads == 0 || threads > MAX_BLOCK_THREADS ||
+      shared_bytes > function->shared_limit)
+    return CUDA_ERROR_INVALID_VALUE;
+  grid_run(&(Grid){function->kernel, parameters[0], blocks, threads, shared_bytes});
+  return CUDA_SUCCESS;
+}

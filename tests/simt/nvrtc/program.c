@@ -1,0 +1,68 @@
+/* The functions of NVRTC that gpush calls. */
+#include "tests/simt/nvrtc/steps.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#pragma GCC visibility push(default)
+#include <nvrtc.h>
+#pragma GCC visibility pop
+
+struct _nvrtcProgram {
+  Text source, log, image;
+};
+
+const char *nvrtcGetErrorString(nvrtcResult result) { return "in the SIMT shim"; }
+
+nvrtcResult nvrtcCreateProgram(nvrtcProgram *program, const char *source, const char *name,
+                               int header_count, const char *const *headers,
+                               const char *const *header_names) {
+  *program = calloc(1, sizeof **program);
+  if (!*program) return NVRTC_ERROR_OUT_OF_MEMORY;
+  mutate(source, &(*program)->source);
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcDestroyProgram(nvrtcProgram *program) {
+  text_free(&(*program)->source);
+  text_free(&(*program)->log);
+  text_free(&(*program)->image);
+  free(*program);
+  *program = NULL;
+  return NVRTC_SUCCESS;
+}
+
+static Error *compile(nvrtcProgram program, const char *const *options, int count) {
+  TRY(text_status(&program->source));
+  Request request = {text_string(&program->source), options, count};
+  if (getenv("GPUSH_SIMT_NVRTC")) TRY(compile_with_toolkit(request));
+  return compile_for_host(request, &program->image);
+}
+
+nvrtcResult nvrtcCompileProgram(nvrtcProgram program, int count, const char *const *options) {
+  Error *error = compile(program, options, count);
+  if (!error) return NVRTC_SUCCESS;
+  text_add(&program->log, error->message);
+  error_free(error);
+  return NVRTC_ERROR_COMPILATION;
+}
+
+nvrtcResult nvrtcGetProgramLogSize(nvrtcProgram program, size_t *size) {
+  *size = program->log.length + 1;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log) {
+  memcpy(log, text_string(&program->log), program->log.length + 1);
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *size) {
+  *size = program->image.length;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image) {
+  memcpy(image, text_string(&program->image), program->image.length);
+  return NVRTC_SUCCESS;
+}

@@ -1,0 +1,24 @@
+#!/usr/bin/env bash
+# Runs gpush on the SIMT shim. The build copies this beside the shim, as tests/simt/run.
+# usage: build/tests/simt/run [gpush's arguments]
+set -euo pipefail
+here=$(dirname "$(readlink -f "$0")")
+
+# The toolkit's NVRTC opens a library beside itself, and AddressSanitizer's dlopen forgets where.
+export LD_LIBRARY_PATH=$here:@toolkit_libraries@${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export GPUSH_BACKEND=cuda GPUSH_TEST_PROGRAM=$here/gpush
+export GPUSH_CACHE_DIR=${GPUSH_CACHE_DIR:-$here/cache}
+# The leak checker needs ptrace, which containers often forbid.
+export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:${ASAN_OPTIONS:-}
+export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
+# Each loaded module holds a file open.
+ulimit -Sn hard
+
+# The cache's key knows nothing of these two, so they need a cache of their own.
+if [[ -v GPUSH_SIMT_REPLACE || -v GPUSH_SIMT_NVRTC ]]; then
+  GPUSH_CACHE_DIR=$(mktemp -d)
+  trap 'rm -rf "$GPUSH_CACHE_DIR"' EXIT
+  "$here/gpush" "$@"
+else
+  exec "$here/gpush" "$@"
+fi
