@@ -62,8 +62,8 @@ template <class In, class S> INLINE RunsOf<In, S> get_runs(const In &in, S share
   return items;
 }
 
-template <class Out, class S>
-INLINE void put_runs(const Out &out, S share, const RunsOf<Out, S> &items, Guard guard) {
+template <class Out, class T, class S>
+INLINE void put_runs(const Out &out, S share, const Runs<T, S> &items, Guard guard) {
   FOR_EACH_ITEM(r, k, S) {
     if (share.has(r, k)) put(out, share.position(r, k), items.at(r, k), guard);
   }
