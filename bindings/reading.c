@@ -15,9 +15,10 @@ static Handle *collect_range(lua_State *L, int index, int64_t first, int64_t cou
   call_begin(&call, L, 0);
   const Iterator *in = call_slice(&call, call_input(&call, index), first, count);
   Handle *buffer = buffer_push(L, type ? *type : in->type, count, memory);
-  const Iterator *out = call_output(&call, -1, in->type);
+  int result = lua_gettop(L);
+  const Iterator *out = call_output(&call, result, in->type);
   raise_on_error(L, algorithm_copy(call_job(&call), COPY_ITEMS, in, out, count));
-  lua_replace(L, top + 1);
+  lua_copy(L, result, top + 1);
   lua_settop(L, top + 1);
   return buffer;
 }

@@ -19,7 +19,7 @@ typedef struct Function {
   int input_count; /* Captured buffers and iterators: `input0`, `input1`, ... */
   bool can_fault;  /* If not, calling it on padding is harmless. */
   int cost;        /* Roughly its machine instructions, to decide on inlining. */
-  char *body;
+  const char *body;
   Digest digest; /* Of all the above. */
 } Function;
 

@@ -42,59 +42,40 @@ void program_closure(Program *program, const char *name, const Closure *closure)
   add_part(program, (ProgramPart){PART_CLOSURE, name, .closure = closure});
 }
 
-/* Gathers a shape's bytes, so that most shapes are hashed in one go. */
-typedef struct Shape {
-  Digest digest;
-  size_t length;
-  char pending[1024];
-} Shape;
+static void shape_add_iterator(Digester *shape, const Iterator *iterator);
 
-static Digest shape_digest(const Shape *shape) {
-  return digest_extend(shape->digest, shape->pending, shape->length);
-}
-
-static void shape_add(Shape *shape, const void *bytes, size_t length) {
-  if (shape->length + length > sizeof shape->pending) {
-    shape->digest = shape_digest(shape);
-    shape->length = 0;
-  }
-  memcpy(shape->pending + shape->length, bytes, length);
-  shape->length += length;
-}
-
-static void shape_add_iterator(Shape *shape, const Iterator *iterator);
-
-static void shape_add_closure(Shape *shape, const Closure *closure) {
-  shape_add(shape, &closure->function->digest, sizeof(Digest));
+static void shape_add_closure(Digester *shape, const Closure *closure) {
+  digester_add(shape, &closure->function->digest, sizeof(Digest));
   for (int i = 0; i < closure->function->input_count; i++)
     shape_add_iterator(shape, closure->inputs[i]);
 }
 
-static void shape_add_iterator(Shape *shape, const Iterator *iterator) {
+static void shape_add_iterator(Digester *shape, const Iterator *iterator) {
   uint8_t head[] = {(uint8_t)iterator->kind, (uint8_t)iterator->part_count};
-  shape_add(shape, head, sizeof head);
-  shape_add(shape, &iterator->type, sizeof(Type));
+  digester_add(shape, head, sizeof head);
+  digester_add(shape, &iterator->type, sizeof(Type));
   for (int i = 0; i < iterator->part_count; i++) shape_add_iterator(shape, iterator->parts[i]);
   if (iterator->closure) shape_add_closure(shape, iterator->closure);
 }
 
-static void shape_add_part(Shape *shape, const ProgramPart *part) {
-  shape_add(shape, &part->kind, sizeof part->kind);
-  shape_add(shape, part->name, strlen(part->name) + 1);
+static void shape_add_part(Digester *shape, const ProgramPart *part) {
+  digester_add(shape, &part->kind, sizeof part->kind);
+  digester_add(shape, part->name, strlen(part->name) + 1);
   switch (part->kind) {
-  case PART_CONSTANT: shape_add(shape, &part->word, sizeof part->word); break;
-  case PART_TYPE: shape_add(shape, &part->type, sizeof part->type); break;
-  case PART_WORD: shape_add(shape, part->declared, strlen(part->declared) + 1); break;
+  case PART_CONSTANT: digester_add(shape, &part->word, sizeof part->word); break;
+  case PART_TYPE: digester_add(shape, &part->type, sizeof part->type); break;
+  case PART_WORD: digester_add(shape, part->declared, strlen(part->declared) + 1); break;
   case PART_ITERATOR: shape_add_iterator(shape, part->iterator); break;
   case PART_CLOSURE: shape_add_closure(shape, part->closure); break;
   }
 }
 
 Digest program_shape(const Program *program) {
-  Shape shape = {.digest = {program->target, 0}};
-  shape_add(&shape, program->name, strlen(program->name) + 1);
+  Digester shape = {0};
+  digester_add(&shape, &program->target, sizeof program->target);
+  digester_add(&shape, program->name, strlen(program->name) + 1);
   for (int i = 0; i < program->part_count; i++) shape_add_part(&shape, &program->parts[i]);
-  return shape_digest(&shape);
+  return digester_finish(&shape);
 }
 
 /* Counts on past the end, so that the caller checks once. */
