@@ -25,6 +25,7 @@ int luaopen_gpush(lua_State *L) {
   add_all(L, methods);
   add_all(L, (const luaL_Reg *[]){buffer_functions, generator_functions, device_functions,
                                   type_functions, NULL});
+  register_functions(L, embedded_functions);
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);
   lua_setfield(L, -2, "version");

@@ -1,0 +1,64 @@
+/* The part of the API that is written in Lua (bindings/lua). A file is loaded when it is first
+ * needed, and gets one argument: `import`, which is `require` for gpush's own modules and keeps
+ * them out of the host's package.loaded. */
+#include "kernels/support/embedded.h"
+
+#include "bindings/api.h"
+#include "bindings/gpush.h"
+#include "bindings/state.h"
+
+#include <string.h>
+
+extern const EmbeddedFile lua_sources[];
+
+static const char modules_key = 0;
+
+static void push_loader(lua_State *L, const char *name) {
+  static const luaL_Reg in_c[] = {
+      {"gpush", luaopen_gpush}, {"internals", open_internals}, {"timer", open_timer}};
+  for (int i = 0; i < COUNT_OF(in_c); i++) {
+    if (strcmp(name, in_c[i].name) != 0) continue;
+    lua_pushcfunction(L, in_c[i].func);
+    return;
+  }
+  const char *path = lua_pushfstring(L, "%s.lua", name);
+  const EmbeddedFile *file = embedded_find(lua_sources, path, strlen(path));
+  if (!file) raise_error(L, "there is no embedded file %s", path);
+  const char *chunk_name = lua_pushfstring(L, "=[gpush] %s", name);
+  if (luaL_loadbufferx(L, file->text, strlen(file->text), chunk_name, "t") != LUA_OK) lua_error(L);
+}
+
+static int import(lua_State *L) {
+  const char *name = luaL_checkstring(L, 1);
+  lua_settop(L, 1);
+  push_private_table(L, &modules_key);
+  if (lua_getfield(L, 2, name) != LUA_TNIL) return 1;
+  push_loader(L, name);
+  lua_pushcfunction(L, import);
+  lua_call(L, 1, 1);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, 2, name);
+  return 1;
+}
+
+/* Calls the module's function that has the running function's name. */
+static int forward_to(lua_State *L, const char *module) {
+  lua_pushcfunction(L, import);
+  lua_pushstring(L, module);
+  lua_call(L, 1, 1);
+  lua_getfield(L, -1, function_name(L));
+  lua_insert(L, 1);
+  lua_pop(L, 1);
+  lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  return lua_gettop(L);
+}
+
+static int in_timeit(lua_State *L) { return forward_to(L, "timeit"); }
+static int in_bench(lua_State *L) { return forward_to(L, "bench"); }
+static int in_axes(lua_State *L) { return forward_to(L, "axes"); }
+
+const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},
+                                       {"bench", in_bench},
+                                       {"pow2", in_axes},
+                                       {"steps", in_axes},
+                                       {NULL, NULL}};

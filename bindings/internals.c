@@ -1,0 +1,91 @@
+/* What the embedded Lua needs of gpush beyond the public API: its module "internals". */
+#include "bindings/api.h"
+#include "bindings/handle.h"
+#include "kernels/support/spelling.h"
+
+static int caller(lua_State *L) {
+  push_caller(L);
+  return 1;
+}
+
+static int describe(lua_State *L) {
+  push_description(L, 1);
+  return 1;
+}
+
+/* nearest(name, known): the list of strings `known` keeps them alive. */
+static int nearest(lua_State *L) {
+  const char *name = luaL_checkstring(L, 1);
+  lua_Integer count = luaL_len(L, 2);
+  luaL_argcheck(L, count > 0, 2, "no names");
+  const char **known = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *known, 0);
+  for (lua_Integer i = 0; i < count; i++) {
+    luaL_argcheck(L, lua_rawgeti(L, 2, i + 1) == LUA_TSTRING, 2, "not a name");
+    known[i] = lua_tostring(L, -1);
+    lua_pop(L, 1);
+  }
+  known[count] = NULL;
+  lua_pushstring(L, spelling_nearest(name, known));
+  return 1;
+}
+
+/* Gives "buffer", "iterator" or nothing. */
+static int kind(lua_State *L) {
+  const Handle *handle = handle_test(L, 1);
+  if (!handle) return 0;
+  lua_pushstring(L, handle->kind == ITERATOR_BUFFER ? "buffer" : "iterator");
+  return 1;
+}
+
+/* Pops a handle. */
+static void append_buffers(lua_State *L, int list) {
+  Handle *handle = lua_touserdata(L, -1);
+  luaL_checkstack(L, 4, NULL);
+  for (int i = 1; i <= handle->part_count; i++) {
+    lua_getiuservalue(L, -1, i);
+    append_buffers(L, list);
+  }
+  if (handle->kind == ITERATOR_BUFFER && handle->writable && !handle_is_freed(L, handle))
+    lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
+  else
+    lua_pop(L, 1);
+}
+
+/* Lists the live, writable buffers that a value is, or is an iterator over. */
+static int buffers(lua_State *L) {
+  lua_settop(L, 1);
+  lua_newtable(L);
+  if (!handle_test(L, 1)) return 1;
+  lua_pushvalue(L, 1);
+  append_buffers(L, 2);
+  return 1;
+}
+
+static int restart_seeds(lua_State *L) {
+  state_of(L)->seed_calls = 0;
+  return 0;
+}
+
+/* The shell's exit status depends on this count. */
+static int count_failed_state(lua_State *L) {
+  static const char key[] = "gpush.failed_states";
+  lua_getfield(L, LUA_REGISTRYINDEX, key);
+  lua_pushinteger(L, lua_tointeger(L, -1) + 1);
+  lua_setfield(L, LUA_REGISTRYINDEX, key);
+  return 0;
+}
+
+int open_internals(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"caller", caller},
+      {"describe", describe},
+      {"nearest", nearest},
+      {"kind", kind},
+      {"buffers", buffers},
+      {"restart_seeds", restart_seeds},
+      {"count_failed_state", count_failed_state},
+      {NULL, NULL},
+  };
+  luaL_newlib(L, functions);
+  return 1;
+}

@@ -1,0 +1,60 @@
+-- Numbers as people read them, the same in every locale.
+local format = {}
+
+local function with_point(text) return (text:gsub("(%d)[^%w+-]+(%d)", "%1.%2")) end
+
+---@param value number
+---@param decimals integer
+---@return string
+function format.fixed(value, decimals) return with_point(("%." .. decimals .. "f"):format(value)) end
+
+-- The limits allow for rounding, so that 999.96 is not printed with one digit too many.
+local function significant(value, digits)
+  local decimals = digits - 1
+  while decimals > 0 and value >= 10 ^ (digits - decimals) - 0.5 / 10 ^ decimals do
+    decimals = decimals - 1
+  end
+  return format.fixed(value, decimals)
+end
+
+local function scaled(value, digits, units)
+  local unit = 1
+  while unit < #units and value >= 1000 - 500 / 10 ^ digits do
+    value, unit = value / 1000, unit + 1
+  end
+  return significant(value, digits) .. units[unit]
+end
+
+---@param seconds number
+---@return string
+function format.time(seconds) return scaled(seconds * 1e9, 4, {" ns", " us", " ms", " s"}) end
+
+---@param count number
+---@return string
+function format.count(count) return scaled(count, 4, {"", " k", " M", " G", " T", " P"}) end
+
+---@param rate number Bytes a second.
+---@return string
+function format.bandwidth(rate)
+  return scaled(rate, 3, {" B/s", " kB/s", " MB/s", " GB/s", " TB/s", " PB/s"})
+end
+
+---@param fraction number
+---@param decimals integer
+---@return string
+function format.percent(fraction, decimals) return format.fixed(100 * fraction, decimals) .. "%" end
+
+---@param ratio number
+---@return string
+function format.speedup(ratio) return format.fixed(ratio, ratio < 0.1 and 4 or 2) .. "x" end
+
+---A value of an axis or of a user's column.
+---@param value any
+---@return string
+function format.value(value)
+  if math.type(value) ~= "float" then return tostring(value) end
+  local whole = math.tointeger(value)
+  return whole and tostring(whole) or with_point(("%.14g"):format(value))
+end
+
+return format

@@ -1,0 +1,138 @@
+-- Results as Markdown that also reads well in a terminal.
+local import = ...
+local report = import "report"
+
+local markdown = {}
+
+local WIDTH = 120
+local NARROWEST_CUT = 7
+
+local function width_of(text) return utf8.len(text) or #text end
+
+-- An underscore within a word is no markup, and is common in names.
+local function escape(text)
+  if not utf8.len(text) then text = text:gsub("[\128-\255]", "?") end
+  text = text:gsub("[\0-\31\127]+", " "):gsub("[\\`*|<>%[%]&~$]", "\\%0")
+  return (text:gsub("()_", function(at)
+    return at > 1 and text:find("^%w_%w", at - 1) and "_" or "\\_"
+  end))
+end
+
+-- Cuts from the middle, since names that differ tend to do so at an end.
+local function escape_within(text, width)
+  local escaped = escape(text)
+  if width_of(escaped) <= width then return escaped end
+  if not utf8.len(text) then text = text:gsub("[\128-\255]", "?") end
+  for kept = math.min(width, width_of(text)) - 1, 0, -1 do
+    local head = text:sub(1, utf8.offset(text, kept // 2 + 1) - 1)
+    local tail = kept > 0 and text:sub(utf8.offset(text, kept // 2 - kept)) or ""
+    escaped = escape(head .. "…" .. tail)
+    if width_of(escaped) <= width then break end
+  end
+  return escaped
+end
+
+local function natural_width(column)
+  local width = math.max(2, width_of(escape(column.title)))
+  for _, cell in ipairs(column.cells) do width = math.max(width, width_of(escape(cell))) end
+  return width
+end
+
+local function table_width(columns)
+  local width = 1
+  for _, column in ipairs(columns) do width = width + column.width + 3 end
+  return width
+end
+
+local function position_of_highest(columns, score)
+  local position, highest = nil, 0
+  for i, column in ipairs(columns) do
+    local value = score(column) or 0
+    if value > highest then position, highest = i, value end
+  end
+  return position
+end
+
+local function spareness(column) return column.spare end
+local function slack(column) return column.free_text and column.width - NARROWEST_CUT end
+
+-- Columns that follow from the others go before any text is cut.
+local function fit(columns)
+  for _, column in ipairs(columns) do column.width = math.min(natural_width(column), WIDTH) end
+  while table_width(columns) > WIDTH do
+    local spare, widest = position_of_highest(columns, spareness), position_of_highest(columns, slack)
+    if spare then
+      table.remove(columns, spare)
+    elseif widest then
+      columns[widest].width = columns[widest].width - 1
+    else
+      return
+    end
+  end
+end
+
+local function padded(column, text)
+  text = escape_within(text, column.width)
+  local padding = (" "):rep(column.width - width_of(text))
+  return column.left and text .. padding or padding .. text
+end
+
+local function rule_under(column)
+  local dashes = ("-"):rep(column.width - 1)
+  return column.left and ":" .. dashes or dashes .. ":"
+end
+
+local function line_of(columns, cell_of)
+  local cells = {}
+  for i, column in ipairs(columns) do cells[i] = cell_of(column) end
+  return "| " .. table.concat(cells, " | ") .. " |"
+end
+
+local function table_of(results)
+  local columns = report.columns(results)
+  fit(columns)
+  local lines = {
+    line_of(columns, function(column) return padded(column, column.title) end),
+    line_of(columns, rule_under),
+  }
+  for i = 1, #results.rows do
+    lines[i + 2] = line_of(columns, function(column) return padded(column, column.cells[i]) end)
+  end
+  return table.concat(lines, "\n")
+end
+
+-- A word that starts a line must not be taken for a heading or a list's marker.
+local function list_item(marker, text)
+  local lines, line = {}, marker
+  for word in escape(text):gmatch("[^ ]+") do
+    if line ~= marker and width_of(line) + 1 + width_of(word) > WIDTH then
+      lines[#lines + 1] = line
+      line = (" "):rep(#marker) .. " " .. word:gsub("^[#+=-]", "\\%0"):gsub("^(%d+)([.)])$", "%1\\%2")
+    else
+      line = line .. " " .. word
+    end
+  end
+  lines[#lines + 1] = line
+  return table.concat(lines, "\n")
+end
+
+local function list_of(sentences, numbered)
+  local items = {}
+  for i, sentence in ipairs(sentences) do items[i] = list_item(numbered and i .. "." or "-", sentence) end
+  return #items > 0 and table.concat(items, "\n") or nil
+end
+
+---@param results gpush.Results
+---@return string
+function markdown.render(results)
+  local blocks = {
+    "## " .. escape_within(results.name, WIDTH - 3),
+    escape(report.caption(results)),
+    table_of(results),
+  }
+  blocks[#blocks + 1] = list_of(report.means(results), false)
+  blocks[#blocks + 1] = list_of(report.reasons(results), true)
+  return table.concat(blocks, "\n\n")
+end
+
+return markdown

@@ -1,0 +1,61 @@
+-- The options of a measurement: what each may be, and its default.
+local import = ...
+local arguments = import "arguments"
+
+local options = {}
+
+---@class gpush.Options
+---@field reset? fun()
+---@field check? fun(...): any
+---@field elements? number
+---@field bytes? number
+---@field flush "read"|"write"|"none"
+---@field precision number Percent.
+---@field min_samples integer
+---@field timeout number Seconds.
+---@field threshold number Percent.
+---@field tolerance number
+---@field sync boolean
+---@field uses_stream boolean
+---@field interleave boolean
+---@field teardown? fun() Only in a sweep.
+---@field columns? table<string, any> Only in a sweep.
+
+local DEFAULTS = {
+  flush = "read", precision = 0.5, min_samples = 20, timeout = 2, threshold = 1, tolerance = 0,
+  sync = false, uses_stream = true, interleave = true,
+}
+
+local RULES = {
+  reset = arguments.callback,
+  check = arguments.callback,
+  elements = arguments.whole(0),
+  bytes = arguments.whole(0),
+  flush = arguments.one_of {"read", "write", "none"},
+  precision = arguments.amount,
+  min_samples = arguments.whole(1),
+  timeout = arguments.amount,
+  threshold = arguments.amount,
+  tolerance = arguments.amount,
+  sync = arguments.boolean,
+  uses_stream = arguments.boolean,
+  interleave = arguments.boolean,
+}
+
+local function merge(...)
+  local merged = {}
+  for i = 1, select("#", ...) do
+    for key, value in pairs(select(i, ...) or {}) do merged[key] = value end
+  end
+  return merged
+end
+
+---@param more? table<string, gpush.Rule> For what the caller takes besides.
+---@return table<string, gpush.Rule>
+function options.rules(more) return merge(RULES, more) end
+
+---@param ... table? Checked options; later ones win.
+---@return gpush.Options
+function options.resolve(...) return merge(DEFAULTS, ...) end
+
+return options

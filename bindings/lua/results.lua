@@ -1,0 +1,62 @@
+-- What gpu.bench returns.
+local import = ...
+local axes = import "axes"
+local markdown = import "markdown"
+
+---One state. Once it has run, it has exactly one of `time`, `skipped` and `error`.
+---@class gpush.Row
+---@field params table<string, any>
+---@field time? gpush.Measurement
+---@field skipped? string
+---@field error? string
+---@field columns? table<string, any>
+---@field baseline? boolean
+---@field speedup? number The baseline's time over this one's.
+---@field low? number Of the speed-up's 95% interval.
+---@field high? number
+---@field verdict? "FAST"|"SLOW"|"SAME"|"UNSURE"
+---@field unchecked? boolean
+
+---@class gpush.Results
+---@field name string
+---@field device table As from gpu.device.
+---@field axes gpush.Axis[]
+---@field compared gpush.Axis[] Those of the axes that are compared.
+---@field rows gpush.Row[]
+---@field groups gpush.Row[][]
+local Results = {__name = "gpush.results", __tostring = markdown.render}
+Results.__index = Results
+
+---Its rows have only their `params` so far.
+---@param name string
+---@param device table
+---@param list gpush.Axis[]
+---@return gpush.Results
+function Results.new(name, device, list)
+  local rows, groups = axes.span(list)
+  local results = {name = name, device = device, axes = list, rows = rows, groups = groups}
+  results.compared = {}
+  for _, axis in ipairs(list) do
+    if axis.compared then table.insert(results.compared, axis) end
+  end
+  return setmetatable(results, Results)
+end
+
+local function fastest(rows)
+  local best
+  for _, row in ipairs(rows) do
+    if row.time and (not best or row.time.median < best.time.median) then best = row end
+  end
+  return best
+end
+
+---The fastest row; with `compare`, a list of the fastest of each group that has a time.
+---@return gpush.Row|gpush.Row[]|nil
+function Results:best()
+  if #self.compared == 0 then return fastest(self.rows) end
+  local best = {}
+  for _, rows in ipairs(self.groups) do best[#best + 1] = fastest(rows) end
+  return best
+end
+
+return Results

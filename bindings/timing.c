@@ -1,0 +1,164 @@
+/* The timer and the statistics, as the embedded Lua sees them: its module "timer". */
+#include "bindings/api.h"
+#include "bindings/state.h"
+#include "kernels/support/clock.h"
+#include "kernels/timing/sampler.h"
+#include "kernels/timing/statistics.h"
+
+static const char *const modes[] = {
+    [MODE_GATED] = "gated", [MODE_SYNC] = "sync", [MODE_WALL] = "wall", NULL};
+static const char *const flushes[] = {
+    [FLUSH_READ] = "read", [FLUSH_WRITE] = "write", [FLUSH_NONE] = "none", NULL};
+static const char *const conducts[] = {[CONDUCT_IDLE] = "idle",
+                                       [CONDUCT_QUEUED] = "queued",
+                                       [CONDUCT_WAITED] = "waited",
+                                       [CONDUCT_LOADED] = "loaded"};
+static const char *const verdicts[] = {[VERDICT_UNSURE] = "UNSURE",
+                                       [VERDICT_SAME] = "SAME",
+                                       [VERDICT_FAST] = "FAST",
+                                       [VERDICT_SLOW] = "SLOW"};
+
+static const char timer_key = 0;
+
+typedef struct Timer {
+  Sampler sampler;
+  bool busy; /* Some work is running. */
+} Timer;
+
+static int close_timer(lua_State *L) {
+  sampler_close(&((Timer *)lua_touserdata(L, 1))->sampler);
+  return 0;
+}
+
+/* It is younger than the state, so Lua finalizes it while the device is still open. */
+static void create_timer(lua_State *L, Engine *engine) {
+  *(Timer *)lua_newuserdatauv(L, sizeof(Timer), 0) = (Timer){.sampler.engine = engine};
+  lua_createtable(L, 0, 1);
+  lua_pushcfunction(L, close_timer);
+  lua_setfield(L, -2, "__gc");
+  lua_setmetatable(L, -2);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &timer_key);
+}
+
+static Timer *idle_timer(lua_State *L) {
+  Engine *engine = state_engine(L);
+  if (lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key) == LUA_TNIL) create_timer(L, engine);
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key);
+  Timer *timer = lua_touserdata(L, -1);
+  lua_pop(L, 2);
+  if (timer->busy) raise_error(L, "work that is being timed cannot time other work");
+  return timer;
+}
+
+/* Calls the first argument. On failure its error is on the stack, for the caller to raise once it
+ * has cleaned up. */
+static bool run_work(lua_State *L, Timer *timer, int result_count) {
+  lua_pushvalue(L, 1);
+  timer->busy = true;
+  int status = lua_pcall(L, 0, result_count, 0);
+  timer->busy = false;
+  return status == LUA_OK;
+}
+
+static void set_number(lua_State *L, const char *name, double value) {
+  lua_pushnumber(L, value);
+  lua_setfield(L, -2, name);
+}
+
+static void push_traffic(lua_State *L, Traffic traffic, Conduct conduct) {
+  lua_createtable(L, 0, 4);
+  lua_pushinteger(L, traffic.elements);
+  lua_setfield(L, -2, "elements");
+  lua_pushinteger(L, traffic.bytes);
+  lua_setfield(L, -2, "bytes");
+  lua_pushboolean(L, traffic.overwrites_input);
+  lua_setfield(L, -2, "overwrites_input");
+  lua_pushstring(L, conducts[conduct]);
+  lua_setfield(L, -2, "conduct");
+}
+
+/* observe(work): runs it untimed and waits. Gives what it did, and then its own results. */
+static int observe(lua_State *L) {
+  lua_settop(L, 1);
+  Timer *timer = idle_timer(L);
+  Engine *engine = timer->sampler.engine;
+  Activity before = activity_of(engine);
+  engine->traffic = (Traffic){.counting = true};
+  bool ran = run_work(L, timer, LUA_MULTRET);
+  engine->traffic.counting = false;
+  if (!ran) return lua_error(L);
+  luaL_checkstack(L, LUA_MINSTACK, "too many results");
+  push_traffic(L, engine->traffic, conduct_since(engine, before));
+  lua_replace(L, 1);
+  state_wait(L);
+  return lua_gettop(L);
+}
+
+/* sample(work, mode, flush): gives the seconds and the work's conduct. */
+static int sample(lua_State *L) {
+  Mode mode = check_choice(L, 2, "mode", modes);
+  Flush flush = check_choice(L, 3, "flush", flushes);
+  Timer *timer = idle_timer(L);
+  RUN_WITH_MEMORY(L, sampler_begin(&timer->sampler, mode, flush));
+  if (!run_work(L, timer, 0)) {
+    sampler_abandon(&timer->sampler);
+    return lua_error(L);
+  }
+  Sample taken;
+  raise_on_error(L, sampler_end(&timer->sampler, &taken));
+  if (mode != MODE_WALL) state_raise_fault(L);
+  lua_pushnumber(L, taken.seconds);
+  lua_pushstring(L, conducts[taken.conduct]);
+  return 2;
+}
+
+static int now(lua_State *L) {
+  lua_pushnumber(L, clock_seconds());
+  return 1;
+}
+
+static Summary summarize_list(lua_State *L, int index) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  int64_t count = (int64_t)lua_rawlen(L, index);
+  if (count == 0) raise_error(L, "there are no samples");
+  double *samples = lua_newuserdatauv(L, (size_t)count * sizeof *samples, 0);
+  for (int64_t i = 0; i < count; i++) {
+    lua_rawgeti(L, index, i + 1);
+    samples[i] = check_number(L, -1, "each sample");
+    lua_pop(L, 1);
+  }
+  return statistics_summarize(samples, count);
+}
+
+static int summarize(lua_State *L) {
+  Summary summary = summarize_list(L, 1);
+  lua_newtable(L);
+  set_number(L, "median", summary.median.value);
+  set_number(L, "ci", summary.ci);
+  set_number(L, "mean", summary.mean);
+  set_number(L, "stdev", summary.stdev);
+  set_number(L, "min", summary.min);
+  set_number(L, "max", summary.max);
+  return 1;
+}
+
+/* compare(baseline's samples, variant's samples, threshold): gives speed-up, low, high, verdict. */
+static int compare(lua_State *L) {
+  double threshold = check_number(L, 3, "threshold");
+  Estimate speedup = statistics_speedup(summarize_list(L, 1).median, summarize_list(L, 2).median);
+  lua_pushnumber(L, speedup.value);
+  lua_pushnumber(L, speedup.low);
+  lua_pushnumber(L, speedup.high);
+  lua_pushstring(L, verdicts[statistics_verdict(speedup, threshold)]);
+  return 4;
+}
+
+int open_timer(lua_State *L) {
+  static const luaL_Reg functions[] = {{"observe", observe}, {"sample", sample},
+                                       {"now", now},         {"summarize", summarize},
+                                       {"compare", compare}, {NULL, NULL}};
+  luaL_newlibtable(L, functions);
+  lua_pushliteral(L, "timing"); /* The name that their errors give. */
+  luaL_setfuncs(L, functions, 1);
+  return 1;
+}

@@ -1,0 +1,55 @@
+/* Times one run of some work, which the caller queues between sampler_begin and sampler_end.
+ *
+ * A gated sample queues: eviction, gate, start event, work, stop event. Queue order puts the end of
+ * the eviction before the start event, and the gate opens only once the stop event is queued, so
+ * the device never waits for the host between the two events. */
+#pragma once
+
+#include "kernels/timing/stage.h"
+
+typedef enum Mode {
+  MODE_GATED,
+  MODE_SYNC, /* Events with no gate, for work that waits for the device. */
+  MODE_WALL, /* The host's clock, with no eviction and no wait. The only mode of the host. */
+} Mode;
+
+/* The last of these that some work has done. */
+typedef enum Conduct {
+  CONDUCT_IDLE,
+  CONDUCT_QUEUED,
+  CONDUCT_WAITED, /* A gated sample of such work is void. */
+  CONDUCT_LOADED, /* It compiled code, or read some from disk. */
+} Conduct;
+
+/* The counters from which conduct is told. */
+typedef struct Activity {
+  uint64_t queued, waits;
+  int64_t loads;
+} Activity;
+
+Activity activity_of(const Engine *engine);
+Conduct conduct_since(const Engine *engine, Activity before);
+
+typedef struct Sample {
+  double seconds;
+  Conduct conduct;
+} Sample;
+
+/* Start one as {.engine = engine}, and close it before the engine. */
+typedef struct Sampler {
+  Engine *engine;
+  Stage stage;
+  void *start, *stop;
+  Mode mode;
+  Activity before;
+  double began;
+} Sampler;
+
+/* Unless this fails, sampler_end or sampler_abandon must follow. */
+Error *sampler_begin(Sampler *sampler, Mode mode, Flush flush);
+
+/* Waits for the work, except in MODE_WALL. */
+Error *sampler_end(Sampler *sampler, Sample *sample);
+
+void sampler_abandon(Sampler *sampler);
+void sampler_close(Sampler *sampler);

@@ -1,0 +1,34 @@
+/* Readies a GPU for one sample: evicts L2, and holds the queue at a gate. */
+#pragma once
+
+#include "kernels/algorithms/engine.h"
+
+typedef enum Flush { FLUSH_READ, FLUSH_WRITE, FLUSH_NONE } Flush;
+
+/* In pinned memory. */
+typedef struct Gate {
+  volatile uint32_t open, gave_up;
+} Gate;
+
+/* Start one as {0}. */
+typedef struct Stage {
+  Engine *engine;
+  Cache cache; /* Its own, so that users neither count these kernels nor clear them away. */
+  void *read_ballast, *hold_gate;
+  Gate *gate;
+  void *ballast; /* Twice the size of L2, all zeros. */
+  bool gate_has_run;
+} Stage;
+
+/* Does all that may wait for the queue, which nothing may once the gate is closed. Cheap to repeat,
+ * and safe to repeat after a failure. */
+Error *stage_prepare(Stage *stage, Engine *engine, Flush flush);
+void stage_close(Stage *stage);
+
+Error *stage_evict(Stage *stage, Flush flush);
+
+/* The device must have been waited for since the last call. device_open_gate opens it. */
+Error *stage_close_gate(Stage *stage);
+
+/* After a wait: whether the gate ran out of time before it was opened. */
+bool stage_gate_gave_up(const Stage *stage);
