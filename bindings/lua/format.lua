@@ -6,7 +6,9 @@ local function with_point(text) return (text:gsub("(%d)[^%w+-]+(%d)", "%1.%2")) 
 ---@param value number
 ---@param decimals integer
 ---@return string
-function format.fixed(value, decimals) return with_point(("%." .. decimals .. "f"):format(value)) end
+function format.fixed(value, decimals)
+  return with_point(("%." .. decimals .. "f"):format(value))
+end
 
 -- The limits allow for rounding, so that 999.96 is not printed with one digit too many.
 local function significant(value, digits)

@@ -1,5 +1,5 @@
--- Sets up, checks, measures and tears down the states of one compare group, and fills in their rows.
--- With no `compare`, each state is a group of its own.
+-- Sets up, checks, measures and tears down the states of one compare group, and fills in their
+-- rows. With no `compare`, each state is a group of its own.
 local import = ...
 local Referee = import "referee"
 local Trial = import "trial"

@@ -60,7 +60,8 @@ local function slack(column) return column.free_text and column.width - NARROWES
 local function fit(columns)
   for _, column in ipairs(columns) do column.width = math.min(natural_width(column), WIDTH) end
   while table_width(columns) > WIDTH do
-    local spare, widest = position_of_highest(columns, spareness), position_of_highest(columns, slack)
+    local spare = position_of_highest(columns, spareness)
+    local widest = position_of_highest(columns, slack)
     if spare then
       table.remove(columns, spare)
     elseif widest then
@@ -102,12 +103,16 @@ local function table_of(results)
 end
 
 -- A word that starts a line must not be taken for a heading or a list's marker.
+local function escape_first(word)
+  return (word:gsub("^[#+=-]", "\\%0"):gsub("^(%d+)([.)])$", "%1\\%2"))
+end
+
 local function list_item(marker, text)
   local lines, line = {}, marker
   for word in escape(text):gmatch("[^ ]+") do
     if line ~= marker and width_of(line) + 1 + width_of(word) > WIDTH then
       lines[#lines + 1] = line
-      line = (" "):rep(#marker) .. " " .. word:gsub("^[#+=-]", "\\%0"):gsub("^(%d+)([.)])$", "%1\\%2")
+      line = (" "):rep(#marker + 1) .. escape_first(word)
     else
       line = line .. " " .. word
     end
@@ -118,7 +123,9 @@ end
 
 local function list_of(sentences, numbered)
   local items = {}
-  for i, sentence in ipairs(sentences) do items[i] = list_item(numbered and i .. "." or "-", sentence) end
+  for i, sentence in ipairs(sentences) do
+    items[i] = list_item(numbered and i .. "." or "-", sentence)
+  end
   return #items > 0 and table.concat(items, "\n") or nil
 end
 

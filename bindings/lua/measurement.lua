@@ -34,7 +34,9 @@ end
 
 function Measurement:__tostring()
   local parts = {("%s ±%s"):format(format.time(self.median), format.percent(self.ci, 1))}
-  if self.elements then parts[#parts + 1] = format.count(self.elements / self.median) .. " items/s" end
+  if self.elements then
+    parts[#parts + 1] = format.count(self.elements / self.median) .. " items/s"
+  end
   if self.bandwidth then
     local share = self.utilization and (" (%s of peak)"):format(format.percent(self.utilization, 0))
     parts[#parts + 1] = format.bandwidth(self.bandwidth) .. (share or "")

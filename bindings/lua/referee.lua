@@ -54,7 +54,8 @@ end
 
 local function demand(values, copies, trial, circumstance)
   local difference = snapshot.difference(values, copies, trial.options.tolerance)
-  if difference then error(("differs from the baseline%s: %s"):format(circumstance, difference), 0) end
+  if not difference then return end
+  error(("differs from the baseline%s: %s"):format(circumstance, difference), 0)
 end
 
 local function judge_poisoned(referee, trial, targets)

@@ -93,7 +93,8 @@ local function add_times(add, on_host)
   local function add_timed(column, cell_of)
     add(column, function(row) return row.time and cell_of(row.time) end)
   end
-  add_timed({title = on_host and "CPU time" or "Time"}, function(t) return format.time(t.median) end)
+  local title = on_host and "CPU time" or "Time"
+  add_timed({title = title}, function(t) return format.time(t.median) end)
   add_timed({title = "±"}, function(t) return format.percent(t.ci, 1) end)
   add_timed({title = "Items/s", spare = 3}, function(t)
     return t.elements and format.count(t.elements / t.median)

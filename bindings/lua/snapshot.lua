@@ -35,14 +35,16 @@ function snapshot.comparable(results)
   return found
 end
 
+local function copy_of(value)
+  if not internals.kind(value) then return {scalar = value} end
+  return {length = #value, items = value.type and assert(value:collect())}
+end
+
 ---@param values any[] Comparable ones.
 ---@return gpush.Snapshot[]
 function snapshot.take(values)
   local copies = {}
-  for i, value in ipairs(values) do
-    copies[i] = internals.kind(value) and {length = #value, items = value.type and value:collect()}
-      or {scalar = value}
-  end
+  for i, value in ipairs(values) do copies[i] = copy_of(value) end
   return copies
 end
 
@@ -85,7 +87,9 @@ end
 ---@param tolerance number
 ---@return string? difference The first, in words.
 function snapshot.difference(values, copies, tolerance)
-  if #values ~= #copies then return ("the number of results is %d, not %d"):format(#values, #copies) end
+  if #values ~= #copies then
+    return ("the number of results is %d, not %d"):format(#values, #copies)
+  end
   for i, value in ipairs(values) do
     local found = difference(value, copies[i], tolerance)
     if found then return (#values > 1 and ("result %d "):format(i) or "the result ") .. found end

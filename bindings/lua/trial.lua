@@ -1,4 +1,4 @@
--- One piece of work while it is measured: its untimed runs, its samples, and the mode that suits it.
+-- One piece of work while it is measured: its untimed runs, its samples and its mode.
 local import = ...
 local arguments = import "arguments"
 local gpu = import "gpush"
