@@ -1,5 +1,94 @@
 #include "bindings/translate/closure.h"
+
+#include "bindings/translate/translator.h"
+
+/* Functions that read iterators that have functions, and so on. Ends an iterator that reads itself.
+ */
+enum { MAX_FUNCTION_DEPTH = 12 };
+
+static const char translations_key = 0;
+
+/* Pushes the list of translations for this code and these parameters. */
+static int push_candidates(Call *call, int index, Signature signature) {
+  lua_State *L = call->L;
+  Finding root = probe_examine(call, index, NULL, NULL);
+  Digest key = digest_extend(root.code, (int[]){root.sort, root.detail}, 2 * sizeof(int));
+  key = digest_extend(key, &signature, sizeof signature);
+  push_private_table(L, &translations_key);
+  lua_pushlstring(L, (const char *)&key, sizeof key);
+  lua_pushvalue(L, -1);
+  if (lua_rawget(L, -3) == LUA_TNIL) {
+    lua_newtable(L);
+    lua_replace(L, -2);
+    lua_pushvalue(L, -2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, -5);
+  }
+  return lua_gettop(L);
+}
+
+/* What each probe finds goes in a stack slot of its own, which also keeps it alive for the call. */
+static bool follow_probes(Call *call, int index, const Translation *translation, Word *values,
+                          const Iterator **inputs) {
+  lua_State *L = call->L;
+  luaL_checkstack(L, translation->probe_count + LUA_MINSTACK, NULL);
+  lua_getiuservalue(L, -1, 1);
+  int keys = lua_gettop(L), found = keys + 1;
+  lua_settop(L, keys + translation->probe_count);
+  lua_copy(L, index, found);
+  for (int i = 1; i < translation->probe_count; i++) {
+    const Probe *probe = &translation->probes[i];
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    if (probe->move == MOVE_FIELD) lua_rawgeti(L, keys, i);
+    probe_follow(L, probe, found + probe->parent);
+    lua_replace(L, found + i);
+    Word value = {0};
+    const Iterator *input = NULL;
+    Finding finding = probe_examine(call, found + i, &value, &input);
+    if (!finding_equal(&finding, &probe->finding)) return false;
+    if (sort_is_scalar(finding.sort)) values[probe->slot] = value;
+    if (finding.sort == SORT_INPUT) inputs[probe->slot] = input;
+  }
+  return true;
+}
+
+/* Tries the translation at the top of the stack, and pops it if it does not hold. */
+static const Closure *try_translation(Call *call, int index) {
+  int top = lua_gettop(call->L);
+  const Translation *translation = lua_touserdata(call->L, top);
+  CallUsage before = call->used;
+  Word *values = call_values(call, translation->function.value_count);
+  const Iterator **inputs = call_links(call, translation->function.input_count);
+  if (follow_probes(call, index, translation, values, inputs))
+    return call_keep_closure(call, (Closure){&translation->function, values, inputs});
+  call->used = before;
+  lua_settop(call->L, top - 1);
+  return NULL;
+}
+
+static const Closure *find_or_translate(Call *call, int index, Signature signature) {
+  lua_State *L = call->L;
+  int candidates = push_candidates(call, index, signature);
+  for (int i = 1; lua_rawgeti(L, candidates, i) != LUA_TNIL; i++) {
+    const Closure *closure = try_translation(call, index);
+    if (closure) return closure;
+  }
+  translator_run(call, index, signature);
+  lua_pushvalue(L, -1);
+  lua_rawseti(L, candidates, (lua_Integer)lua_rawlen(L, candidates) + 1);
+  const Closure *closure = try_translation(call, index);
+  if (!closure) raise_error(L, "what the function captures changes its type each time it is read");
+  return closure;
+}
+
 const Closure *closure_bind(Call *call, int index, Signature signature) {
-  (void)index, (void)signature;
-  raise_error(call->L, "the translator is not in this build");
+  luaL_checkstack(call->L, LUA_MINSTACK, NULL);
+  if (++call->function_depth > MAX_FUNCTION_DEPTH)
+    raise_error(call->L,
+                "functions and the iterators that they read nest more than %d deep; does an "
+                "iterator read itself?",
+                MAX_FUNCTION_DEPTH);
+  const Closure *closure = find_or_translate(call, lua_absindex(call->L, index), signature);
+  call->function_depth--;
+  return closure;
 }

@@ -23,6 +23,8 @@ template <class T> INLINE bool less(T a, T b) { return a < b; }
 template <class T> INLINE bool less_equal(T a, T b) { return a <= b; }
 template <class T> INLINE bool equal(T a, T b) { return a == b; }
 
+INLINE bool logical_not(bool a) { return !a; }
+
 INLINE f32 floor(f32 a) { return BUILTIN(floorf)(a); }
 INLINE f64 floor(f64 a) { return BUILTIN(floor)(a); }
 INLINE f32 fmod(f32 a, f32 b) { return BUILTIN(fmodf)(a, b); }
@@ -112,6 +114,19 @@ template <class T> INLINE bool loop_starts(const Guard &guard, T start, T limit,
 // The trips of an integer loop after its first. Counting them cannot overflow as its index could.
 INLINE u64 loop_repeats(u64 start, u64 limit, u64 step) {
   return i64(step) > 0 ? (limit - start) / step : (start - limit) / -step;
+}
+
+// An integer loop may have a float for its limit, which may lie beyond all integers, or be NaN.
+INLINE bool loop_reaches(f64 limit, i64 step) {
+  return step > 0 ? limit >= f64(lowest<i64>) : !(limit >= f64(highest<i64>));
+}
+
+INLINE i64 loop_limit(f64 limit, i64 step) {
+  return limit != limit ? lowest<i64> : saturate<i64>(step > 0 ? floor(limit) : -floor(-limit));
+}
+
+template <class T> INLINE bool loop_continues(T index, T limit, T step) {
+  return step > 0 ? index <= limit : limit <= index;
 }
 
 } // namespace lua

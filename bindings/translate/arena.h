@@ -1,0 +1,22 @@
+/* Memory for one translation. Lua owns it, so a refusal, which is a Lua error, leaks nothing. */
+#pragma once
+
+#include "bindings/arguments.h"
+
+typedef struct Arena {
+  lua_State *L;
+  int anchor; /* The index of the table that keeps the blocks alive. */
+  char *next;
+  size_t left, total;
+} Arena;
+
+/* Pushes the anchor, which must stay on the stack for as long as the memory is used. */
+void arena_begin(Arena *arena, lua_State *L);
+
+/* Zeroed. */
+void *arena_allocate(Arena *arena, size_t count, size_t size);
+
+/* Not zeroed, so pages that are never used cost nothing. */
+void *arena_reserve(Arena *arena, size_t bytes);
+
+const char *arena_string(Arena *arena, const char *text, size_t length);

@@ -1,0 +1,18 @@
+/* Reading what lies outside a function: upvalues, fields, and items of inputs. */
+#pragma once
+
+#include "bindings/translate/value.h"
+
+/* The function at `index`, as probe 0. */
+Value capture_root(Translator *translator, int index);
+
+Value capture_upvalue(Translator *translator, Value function, int upvalue);
+
+/* object[key] and #object. */
+Value capture_index(Translator *translator, Value object, Value key);
+Value capture_length(Translator *translator, Value object);
+
+/* SORT_NIL for what was not captured as an object. */
+Sort capture_sort(const Translator *translator, Value value);
+
+const Prototype *capture_prototype(Translator *translator, Value function);

@@ -1,0 +1,157 @@
+#include "bindings/translate/frame.h"
+
+#include "bindings/translate/capture.h"
+#include "bindings/translate/library.h"
+
+#include <string.h>
+
+/* A function that takes functions may be in use twice without being recursive. */
+enum { MAX_REENTRIES = 4, MAX_CALL_DEPTH = 64, MAX_EFFORT = 2000000 };
+
+static Values own_registers(const Frame *frame) {
+  return (Values){frame->prototype->register_count, frame->registers};
+}
+
+void frame_jump(Frame *frame, int target) {
+  Translator *translator = frame->translator;
+  Junction *junction = &frame->junctions[target];
+  frame->reachable = false;
+  if (target > frame->pc) {
+    junction_approach(translator, junction, own_registers(frame));
+    return;
+  }
+  if (!junction->joins)
+    refuse(translator, "a goto into the middle of a loop cannot run on the device");
+  emit(translator, (Step){.operation = DO_TRIP});
+  frame->must_repeat |= !junction_return(translator, junction, own_registers(frame));
+}
+
+/* A function that was defined here would outlive the registers that it reads. */
+void frame_return(Frame *frame, Values results) {
+  for (int i = 0; i < results.count; i++)
+    if (results.list[i].form == FORM_FUNCTION && results.list[i].parent == frame)
+      refuse(frame->translator, "returning a new function cannot run on the device");
+  junction_approach(frame->translator, &frame->exit, results);
+  if (results.count > frame->result_count) frame->result_count = results.count;
+  frame->reachable = false;
+}
+
+Fork frame_fork(Frame *frame, int condition) {
+  Translator *translator = frame->translator;
+  Fork fork = {{-1, -1}};
+  Word constant;
+  if (is_constant(translator, condition, &constant)) {
+    fork.blocks[constant.bits != 0] = translator->block;
+    return fork;
+  }
+  fork.blocks[true] = translator->code.block_count++;
+  fork.blocks[false] = translator->code.block_count++;
+  emit(translator,
+       (Step){DO_BRANCH, .operand_count = 1, .operands = {condition}, .index = fork.blocks[true]});
+  return fork;
+}
+
+bool frame_take(Frame *frame, Fork fork, bool way) {
+  frame->reachable = fork.blocks[way] >= 0;
+  if (frame->reachable) frame->translator->block = fork.blocks[way];
+  return frame->reachable;
+}
+
+static void mark_loops(Frame *frame) {
+  const Prototype *prototype = frame->prototype;
+  for (int pc = 0; pc < prototype->instruction_count; pc++) {
+    const Instruction *instruction = &prototype->instructions[pc];
+    int target = pc + 1;
+    if (instruction->opcode == OP_JMP) target += instruction->jump;
+    if (instruction->opcode == OP_FORLOOP) target -= instruction->bx;
+    if (target <= pc)
+      frame->junctions[target].assumed = arena_allocate(
+          &frame->translator->arena, (size_t)prototype->register_count, sizeof(Join));
+  }
+}
+
+static void begin_pass(Frame *frame) {
+  for (int pc = 0; pc < frame->prototype->instruction_count; pc++)
+    frame->junctions[pc] = (Junction){.assumed = frame->junctions[pc].assumed};
+  memset(frame->registers, 0, FRAME_REGISTERS * sizeof(Value));
+  for (int i = 0; i < frame->prototype->parameter_count; i++)
+    frame->registers[i] = values_at(frame->arguments, i);
+  frame->exit = (Junction){0};
+  frame->result_count = 0;
+  frame->reachable = true;
+  frame->must_repeat = false;
+}
+
+static void visit(Frame *frame) {
+  Translator *translator = frame->translator;
+  Junction *junction = &frame->junctions[frame->pc];
+  if (frame->reachable && (junction->arrivals || junction->assumed))
+    junction_approach(translator, junction, own_registers(frame));
+  if (junction->arrivals) {
+    junction_enter(translator, junction, own_registers(frame));
+    frame->reachable = true;
+  }
+  if (++translator->effort > MAX_EFFORT)
+    refuse(translator, "the function is too large to translate");
+  if (frame->reachable) instruction_translate(frame);
+}
+
+static void run_passes(Frame *frame) {
+  Translator *translator = frame->translator;
+  const Code before = translator->code;
+  const int block = translator->block;
+  do {
+    translator->code = before;
+    translator->block = block;
+    begin_pass(frame);
+    for (frame->pc = 0; frame->pc < frame->prototype->instruction_count; frame->pc++) visit(frame);
+  } while (frame->must_repeat);
+}
+
+static void check_not_recursive(const Translator *translator, const Prototype *callee) {
+  int depth = 0, entries = 0;
+  for (const Frame *frame = translator->frame; frame; frame = frame->caller, depth++)
+    entries += frame->prototype->first_line == callee->first_line &&
+               frame->prototype->instruction_count == callee->instruction_count &&
+               strcmp(frame->prototype->source, callee->source) == 0 &&
+               memcmp(frame->prototype->instructions, callee->instructions,
+                      (size_t)callee->instruction_count * sizeof(Instruction)) == 0;
+  if (entries > MAX_REENTRIES) refuse(translator, "recursion cannot run on the device; use a loop");
+  if (depth >= MAX_CALL_DEPTH)
+    refuse(translator, "calls nest more than %d deep, or there is recursion", MAX_CALL_DEPTH);
+}
+
+static bool inline_call(Translator *translator, Value function, const Prototype *prototype,
+                        Values arguments, Values *results) {
+  check_not_recursive(translator, prototype);
+  Arena *arena = &translator->arena;
+  Frame frame = {.translator = translator,
+                 .caller = translator->frame,
+                 .function = function,
+                 .prototype = prototype,
+                 .arguments = arguments,
+                 .registers = values_new(translator, FRAME_REGISTERS).list,
+                 .junctions =
+                     arena_allocate(arena, (size_t)prototype->instruction_count, sizeof(Junction))};
+  mark_loops(&frame);
+  translator->frame = &frame;
+  run_passes(&frame);
+  translator->frame = frame.caller;
+  if (!frame.exit.arrivals) return false;
+  *results = values_new(translator, frame.result_count);
+  junction_enter(translator, &frame.exit, *results);
+  return true;
+}
+
+bool frame_call(Translator *translator, Value function, Values arguments, Values *results) {
+  Sort sort = capture_sort(translator, function);
+  if (function.form == FORM_FUNCTION)
+    return inline_call(translator, function, function.detail, arguments, results);
+  if (sort == SORT_FUNCTION)
+    return inline_call(translator, function, capture_prototype(translator, function), arguments,
+                       results);
+  if (sort != SORT_BUILTIN)
+    refuse(translator, "what is called %s", value_describe(translator, function));
+  *results = library_call(translator, translator->probes[function.probe].finding.detail, arguments);
+  return true;
+}

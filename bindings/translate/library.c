@@ -1,0 +1,200 @@
+#include "bindings/translate/library.h"
+
+#include "bindings/translate/operators.h"
+#include "bindings/types.h"
+
+#include <lualib.h>
+#include <math.h>
+
+typedef struct Builtin Builtin;
+
+typedef struct Invocation {
+  Translator *translator;
+  const Builtin *builtin;
+  Values arguments;
+} Invocation;
+
+struct Builtin {
+  const char *name;
+  Value (*result)(Invocation);
+  Operation operation;
+  Value (*second_result)(Invocation);
+};
+
+static Value number_at(Invocation call, int index) {
+  Value value = values_at(call.arguments, index);
+  if (!value_is_number(value))
+    refuse(call.translator, "argument %d of math.%s must be a number, and it %s", index + 1,
+           call.builtin->name, value_describe(call.translator, value));
+  return value;
+}
+
+static bool has_second(Invocation call) { return values_at(call.arguments, 1).kinds != MAY_BE_NIL; }
+
+static Value on_floats(Translator *translator, Operation operation, const char *name,
+                       const Value *operands, int count) {
+  Numeric numeric =
+      numeric_join(NUMERIC_FLOAT, numeric_join(operands[0].numeric, operands[count - 1].numeric));
+  Step step = {operation, numeric_scalar(numeric), count, .name = name};
+  for (int i = 0; i < count; i++) step.operands[i] = value_as(translator, operands[i], numeric);
+  return value_number(numeric, emit(translator, step));
+}
+
+static Value plain(Invocation call) {
+  return on_floats(call.translator, DO_MATH, call.builtin->name, (Value[]){number_at(call, 0)}, 1);
+}
+
+static Value unary(Invocation call) {
+  return operator_unary(call.translator, call.builtin->operation, number_at(call, 0));
+}
+
+static Value binary(Invocation call) {
+  Value first = number_at(call, 0);
+  return operator_binary(call.translator, call.builtin->operation, first, number_at(call, 1));
+}
+
+static Value extreme(Invocation call) {
+  Value best = number_at(call, 0);
+  for (int i = 1; i < call.arguments.count; i++)
+    best = operator_binary(call.translator, call.builtin->operation, best, number_at(call, i));
+  return value_number(best.numeric, best.number);
+}
+
+/* Lua gives a float where no integer fits. A result has one type here, so that case saturates. */
+static Value round_by(Invocation call, const char *name) {
+  Value value = number_at(call, 0);
+  if (!numeric_is_float(value.numeric)) return value_number(value.numeric, value.number);
+  Value rounded = on_floats(call.translator, DO_ROUND, name, &value, 1);
+  return value_number(NUMERIC_INTEGER, value_as(call.translator, rounded, NUMERIC_INTEGER));
+}
+
+static Value rounding(Invocation call) { return round_by(call, call.builtin->name); }
+static Value whole_part(Invocation call) { return round_by(call, "trunc"); }
+
+static Value fractional_part(Invocation call) {
+  return on_floats(call.translator, DO_ROUND, "fraction", (Value[]){number_at(call, 0)}, 1);
+}
+
+static Value logarithm(Invocation call) {
+  if (!has_second(call)) return plain(call);
+  Value first = number_at(call, 0);
+  return on_floats(call.translator, DO_MATH, "logarithm", (Value[]){first, number_at(call, 1)}, 2);
+}
+
+static Value arc_tangent(Invocation call) {
+  Value y = number_at(call, 0);
+  Value x = has_second(call) ? number_at(call, 1) : value_float(call.translator, 1);
+  return on_floats(call.translator, DO_MATH, "atan2", (Value[]){y, x}, 2);
+}
+
+static Value scaled(Invocation call, double factor) {
+  Value angle = number_at(call, 0);
+  return operator_binary(call.translator, DO_MULTIPLY, angle, value_float(call.translator, factor));
+}
+
+static Value degrees(Invocation call) { return scaled(call, 180 / M_PI); }
+static Value radians(Invocation call) { return scaled(call, M_PI / 180); }
+
+static Value unsigned_less(Invocation call) {
+  Translator *translator = call.translator;
+  int a =
+      value_as(translator, operator_to_integer(translator, number_at(call, 0)), NUMERIC_UNSIGNED);
+  int b =
+      value_as(translator, operator_to_integer(translator, number_at(call, 1)), NUMERIC_UNSIGNED);
+  return value_boolean(translator, emit_binary(translator, DO_LESS, SCALAR_BOOL, a, b));
+}
+
+/* Nil for a float that is not whole: its tag is TAG_NIL, plus one if it is. */
+static Value integer_or_nil(Invocation call) {
+  Translator *translator = call.translator;
+  Value value = number_at(call, 0);
+  if (!numeric_is_float(value.numeric)) return value_number(value.numeric, value.number);
+  int whole = emit_conversion(translator, SCALAR_I32,
+                              emit_unary(translator, DO_IS_WHOLE, SCALAR_BOOL, value.number));
+  Value result = value_number(NUMERIC_INTEGER, value_as(translator, value, NUMERIC_INTEGER));
+  result.kinds |= MAY_BE_NIL;
+  result.tag = emit_binary(translator, DO_ADD, SCALAR_I32, whole,
+                           value_tag(translator, value_of_tag(TAG_NIL), SCALAR_I32));
+  return result;
+}
+
+/* The last five are there if Lua was built to be compatible with 5.3. */
+static const Builtin builtins[] = {
+    {"abs", .result = unary, DO_ABSOLUTE},
+    {"fmod", .result = binary, DO_REMAINDER},
+    {"min", .result = extreme, DO_MINIMUM},
+    {"max", .result = extreme, DO_MAXIMUM},
+    {"floor", .result = rounding},
+    {"ceil", .result = rounding},
+    {"modf", .result = whole_part, .second_result = fractional_part},
+    {"tointeger", .result = integer_or_nil},
+    {"ult", .result = unsigned_less},
+    {"log", .result = logarithm},
+    {"atan", .result = arc_tangent},
+    {"deg", .result = degrees},
+    {"rad", .result = radians},
+    {"sqrt", .result = plain},
+    {"exp", .result = plain},
+    {"sin", .result = plain},
+    {"cos", .result = plain},
+    {"tan", .result = plain},
+    {"asin", .result = plain},
+    {"acos", .result = plain},
+    {"sinh", .result = plain},
+    {"cosh", .result = plain},
+    {"tanh", .result = plain},
+    {"log10", .result = plain},
+    {"pow", .result = binary, DO_POWER},
+};
+
+/* Casts are numbered after the builtins, by their scalar. */
+enum { FIRST_CAST = COUNT_OF(builtins) };
+
+static const char numbers_key = 0;
+
+/* From a library that is opened afresh, since a script may have put anything in the global one. */
+static void number_builtins(lua_State *L, int numbers) {
+  lua_pushcfunction(L, luaopen_math);
+  lua_call(L, 0, 1);
+  for (int i = 0; i < COUNT_OF(builtins); i++) {
+    if (lua_getfield(L, numbers + 1, builtins[i].name) == LUA_TNIL) continue;
+    lua_pushinteger(L, i);
+    lua_rawset(L, numbers);
+  }
+  lua_pushboolean(L, true);
+  lua_rawseti(L, numbers, 1);
+}
+
+int library_identify(lua_State *L, int index) {
+  Scalar scalar = SCALAR_I8;
+  if (is_cast(L, index, &scalar)) return FIRST_CAST + (int)scalar;
+  push_private_table(L, &numbers_key);
+  int numbers = lua_gettop(L);
+  if (lua_rawlen(L, numbers) == 0) number_builtins(L, numbers);
+  lua_pushvalue(L, index);
+  int number = lua_rawget(L, numbers) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : -1;
+  lua_settop(L, numbers - 1);
+  return number;
+}
+
+static Value cast(Translator *translator, Scalar scalar, Value value) {
+  bool is_boolean = value.form == FORM_SCALAR && !(value.kinds & ~MAY_BE_BOOLEAN);
+  if (!is_boolean) value_require_number(translator, value, "the argument of a cast");
+  int step = is_boolean ? value_truth(translator, value) : value.number;
+  Value result = value_of_step(translator, emit_conversion(translator, scalar, step));
+  result.cast = scalar;
+  return result;
+}
+
+Values library_call(Translator *translator, int builtin, Values arguments) {
+  bool gives_two = builtin < FIRST_CAST && builtins[builtin].second_result;
+  Values results = values_new(translator, 1 + gives_two);
+  if (builtin >= FIRST_CAST) {
+    results.list[0] = cast(translator, builtin - FIRST_CAST, values_at(arguments, 0));
+    return results;
+  }
+  Invocation call = {translator, &builtins[builtin], arguments};
+  results.list[0] = call.builtin->result(call);
+  if (gives_two) results.list[1] = call.builtin->second_result(call);
+  return results;
+}

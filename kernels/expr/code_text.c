@@ -1,0 +1,271 @@
+/* Writes a function's steps as C++, each integer in the narrowest type that gives Lua's result. */
+#include "kernels/expr/code_facts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+/* Which type a call of the prelude works in. */
+typedef enum Width {
+  WIDTH_DEDUCED,  /* That of its operands as they are. */
+  WIDTH_DECLARED, /* That of its first operand, not narrowed. */
+  WIDTH_WRAPPING, /* That of its result: the low bits depend on no higher ones. */
+  WIDTH_EXACT,    /* One that holds its operands and its result. */
+} Width;
+
+static const struct {
+  const char *name;
+  Width width;
+  int cost;
+  bool guarded;
+} calls[OPERATION_COUNT] = {
+    [DO_ADD] = {"add", WIDTH_WRAPPING, 1, false},
+    [DO_SUBTRACT] = {"subtract", WIDTH_WRAPPING, 1, false},
+    [DO_MULTIPLY] = {"multiply", WIDTH_WRAPPING, 2, false},
+    [DO_NEGATE] = {"negate", WIDTH_WRAPPING, 1, false},
+    [DO_DIVIDE] = {"divide", WIDTH_DEDUCED, 25, false},
+    [DO_FLOOR_DIVIDE] = {"floor_divide", WIDTH_EXACT, 60, true},
+    [DO_MODULO] = {"modulo", WIDTH_EXACT, 60, true},
+    [DO_REMAINDER] = {"remainder", WIDTH_EXACT, 60, true},
+    [DO_POWER] = {"power", WIDTH_DEDUCED, 100, false},
+    [DO_BIT_AND] = {"bit_and", WIDTH_WRAPPING, 1, false},
+    [DO_BIT_OR] = {"bit_or", WIDTH_WRAPPING, 1, false},
+    [DO_BIT_XOR] = {"bit_xor", WIDTH_WRAPPING, 1, false},
+    [DO_BIT_NOT] = {"bit_not", WIDTH_WRAPPING, 1, false},
+    [DO_SHIFT_LEFT] = {"shift_left", WIDTH_DECLARED, 2, false},
+    [DO_SHIFT_RIGHT] = {"shift_right", WIDTH_DECLARED, 2, false},
+    [DO_SHIFT_DOWN] = {"shift_down", WIDTH_EXACT, 1, false},
+    [DO_LESS] = {"less", WIDTH_EXACT, 1, false},
+    [DO_LESS_EQUAL] = {"less_equal", WIDTH_EXACT, 1, false},
+    [DO_EQUAL] = {"equal", WIDTH_EXACT, 1, false},
+    [DO_NOT] = {"logical_not", WIDTH_DEDUCED, 0, false},
+    [DO_ORDER] = {"order", WIDTH_DEDUCED, 6, false},
+    [DO_IS_WHOLE] = {"is_whole", WIDTH_DEDUCED, 4, false},
+    [DO_TO_INTEGER] = {"to_integer", WIDTH_DEDUCED, 20, true},
+    [DO_ABSOLUTE] = {"absolute", WIDTH_EXACT, 1, false},
+    [DO_MINIMUM] = {"minimum", WIDTH_EXACT, 2, false},
+    [DO_MAXIMUM] = {"maximum", WIDTH_EXACT, 2, false},
+    [DO_ROUND] = {NULL, WIDTH_DEDUCED, 1, false},
+    [DO_MATH] = {NULL, WIDTH_DEDUCED, 60, false},
+    [DO_LOOP_STARTS] = {"loop_starts", WIDTH_DECLARED, 2, true},
+    [DO_LOOP_REPEATS] = {"loop_repeats", WIDTH_DEDUCED, 2, false},
+    [DO_LOOP_LIMIT] = {"loop_limit", WIDTH_DEDUCED, 4, false},
+    [DO_LOOP_REACHES] = {"loop_reaches", WIDTH_DEDUCED, 2, false},
+    [DO_LOOP_CONTINUES] = {"loop_continues", WIDTH_DEDUCED, 2, false},
+    [DO_READ] = {NULL, WIDTH_DEDUCED, 20, false},
+    [DO_TRIP] = {NULL, WIDTH_DEDUCED, 60, false},
+    [DO_BRANCH] = {NULL, WIDTH_DEDUCED, 1, false},
+};
+
+typedef struct Writer {
+  const Code *code;
+  const Facts *facts;
+  Text *text;
+} Writer;
+
+static const Step *step_at(const Writer *writer, int id) { return &writer->code->steps[id]; }
+
+static Scalar held_type(const Writer *writer, int id) {
+  Scalar type = step_at(writer, id)->type;
+  return type == SCALAR_I64 ? range_type(writer->facts[id].range) : type;
+}
+
+static Scalar exact_type(const Writer *writer, int id) {
+  const Step *step = step_at(writer, id);
+  Scalar type = step_at(writer, step->operands[0])->type;
+  if (type != SCALAR_I64) return type;
+  Range range = writer->facts[id].range;
+  for (int i = 0; i < step->operand_count; i++)
+    range = range_union(range, writer->facts[step->operands[i]].range);
+  return range_type(range);
+}
+
+/* Floats go as bits, which no locale or rounding can change. */
+static void write_operand(const Writer *writer, int id) {
+  const Step *step = step_at(writer, id);
+  const char *type = scalar_name(held_type(writer, id));
+  if (step->operation == DO_PARAMETER)
+    text_format(writer->text, "p%d", step->index);
+  else if (step->operation != DO_CONSTANT)
+    text_format(writer->text, "v%d", id);
+  else if (scalar_is_float(step->type))
+    text_format(writer->text, "%s(bit_cast<f64>(0x%" PRIx64 "ull))", type, step->constant.bits);
+  else if (step->constant.integer == INT64_MIN)
+    text_format(writer->text, "%s(lowest<i64>)", type);
+  else
+    text_format(writer->text, "%s(%" PRId64 ")", type, step->constant.integer);
+}
+
+static void write_operands(const Writer *writer, const int *operands, int count) {
+  for (int i = 0; i < count; i++) {
+    if (i > 0) text_add(writer->text, ", ");
+    write_operand(writer, operands[i]);
+  }
+  text_add(writer->text, ")");
+}
+
+static bool is_narrow_against_uniform(const Writer *writer, int narrow, int wide) {
+  return step_at(writer, narrow)->type == SCALAR_I64 && held_type(writer, narrow) != SCALAR_I64 &&
+         held_type(writer, wide) == SCALAR_I64 && writer->facts[wide].uniform;
+}
+
+/* k < a is !(a <= k), and k <= a is !(a < k). */
+static bool write_uniform_comparison(const Writer *writer, const Step *step) {
+  Operation operation = step->operation;
+  if (operation != DO_LESS && operation != DO_LESS_EQUAL && operation != DO_EQUAL) return false;
+  int a = step->operands[0], b = step->operands[1];
+  bool swapped = is_narrow_against_uniform(writer, b, a),
+       negated = swapped && operation != DO_EQUAL;
+  if (!swapped && !is_narrow_against_uniform(writer, a, b)) return false;
+  if (negated) operation = operation == DO_LESS ? DO_LESS_EQUAL : DO_LESS;
+  text_format(writer->text, "%slua::%s_uniform(", negated ? "!" : "", calls[operation].name);
+  write_operands(writer, (int[]){swapped ? b : a, swapped ? a : b}, 2);
+  return true;
+}
+
+static void write_call(const Writer *writer, int id) {
+  const Step *step = step_at(writer, id);
+  if (write_uniform_comparison(writer, step)) return;
+  Width width = calls[step->operation].width;
+  Scalar type = step_at(writer, step->operands[0])->type;
+  if (width == WIDTH_WRAPPING) type = held_type(writer, id);
+  if (width == WIDTH_EXACT) type = exact_type(writer, id);
+  text_format(writer->text, "lua::%s", step->name ? step->name : calls[step->operation].name);
+  if (width != WIDTH_DEDUCED) text_format(writer->text, "<%s>", scalar_name(type));
+  text_add(writer->text, calls[step->operation].guarded ? "(guard, " : "(");
+  write_operands(writer, step->operands, step->operand_count);
+}
+
+/* The text before and after the one operand, if there is one. */
+static void write_around(const Writer *writer, const Step *step, const char *after) {
+  if (step->operand_count > 0) write_operand(writer, step->operands[step->operand_count - 1]);
+  text_add(writer->text, after);
+}
+
+static void write_expression(const Writer *writer, int id) {
+  const Step *step = step_at(writer, id);
+  const char *type = scalar_name(held_type(writer, id));
+  Text *text = writer->text;
+  switch (step->operation) {
+  case DO_READ:
+    text_format(text, "input%d.get(", step->index);
+    write_around(writer, step, ", guard)");
+    break;
+  case DO_FIELD:
+    text_format(text, "convert<%s>(field<%d>(", type, step->index);
+    write_around(writer, step, "))");
+    break;
+  case DO_CONVERT:
+    text_format(text, "convert<%s>(", type);
+    write_around(writer, step, ")");
+    break;
+  case DO_CAPTURED:
+    text_format(text, step->type == SCALAR_F64 ? "bit_cast<%s>(c%d)" : "%s(c%d)", type,
+                step->index);
+    break;
+  case DO_LENGTH: text_format(text, "input%d.length", step->index); break;
+  case DO_COPY: write_around(writer, step, ""); break;
+  default: write_call(writer, id);
+  }
+}
+
+static void write_step(const Writer *writer, int id) {
+  const Step *step = step_at(writer, id);
+  Text *text = writer->text;
+  text_add(text, "    ");
+  switch (step->operation) {
+  case DO_ASSIGN:
+    text_format(text, "v%d = ", step->operands[0]);
+    write_around(writer, step, "");
+    break;
+  case DO_RESULT:
+    text_format(text, "convert_scalar(field<%d>(result), ", step->index);
+    write_around(writer, step, ")");
+    break;
+  case DO_BRANCH:
+    text_add(text, "if (");
+    write_around(writer, step, "");
+    text_format(text, ") goto block%d; else goto block%d", step->index, step->index + 1);
+    break;
+  case DO_JUMP: text_format(text, "goto block%d", step->index); break;
+  case DO_TRIP: text_add(text, "if (!guard.trip()) return result"); break;
+  case DO_RETURN: text_add(text, "return result"); break;
+  default: text_format(text, "v%d = ", id); write_expression(writer, id);
+  }
+  text_add(text, ";\n");
+}
+
+static bool is_inline(const Step *step) {
+  return step->operation == DO_CONSTANT || step->operation == DO_PARAMETER;
+}
+
+/* All come first, since C++ forbids a jump past a declaration. */
+static void write_declarations(const Writer *writer) {
+  text_add(writer->text, "    Result result{};\n");
+  for (int id = 0; id < writer->code->count; id++) {
+    const Step *step = step_at(writer, id);
+    if (!writer->facts[id].needed || is_inline(step) || step->operation >= DO_ASSIGN) continue;
+    if (step->operation == DO_READ)
+      text_format(writer->text, "    decltype(input%d)::Item v%d{};\n", step->index, id);
+    else
+      text_format(writer->text, "    %s v%d{};\n", scalar_name(held_type(writer, id)), id);
+  }
+}
+
+/* Steps are added to blocks in no order, so each block's text is gathered apart. */
+static void write_blocks(const Writer *writer, Text *blocks) {
+  for (int id = 0; id < writer->code->count; id++) {
+    const Step *step = step_at(writer, id);
+    if (writer->facts[id].needed && !is_inline(step) && step->operation != DO_VARIABLE)
+      write_step(&(Writer){writer->code, writer->facts, &blocks[step->block]}, id);
+  }
+  for (int block = 0; block < writer->code->block_count; block++) {
+    if (block > 0) text_format(writer->text, "  block%d:;\n", block);
+    text_join(writer->text, &blocks[block]);
+    text_free(&blocks[block]);
+  }
+}
+
+/* What is uniform is done once a thread, and an integer division by a constant is a product. */
+static int cost_of(const Writer *writer, int id) {
+  enum { CONSTANT_DIVISION = 8 };
+  const Step *step = step_at(writer, id);
+  if (writer->facts[id].uniform && step->operation < DO_ASSIGN && step->operation != DO_READ)
+    return 0;
+  bool is_division = calls[step->operation].guarded && step->operand_count == 2;
+  if (is_division && !scalar_is_float(step->type) &&
+      step_at(writer, step->operands[1])->operation == DO_CONSTANT)
+    return CONSTANT_DIVISION;
+  return calls[step->operation].cost;
+}
+
+static void summarise(const Writer *writer, Function *function) {
+  for (int id = 0; id < writer->code->count; id++) {
+    if (!writer->facts[id].needed) continue;
+    function->can_fault |= step_can_fault(writer->code, writer->facts, step_at(writer, id));
+    function->cost += cost_of(writer, id);
+  }
+  int counts[] = {function->value_count, function->input_count, function->cost,
+                  function->can_fault};
+  Digester digester = {0};
+  digester_add(&digester, counts, sizeof counts);
+  digester_add(&digester, &function->signature, sizeof function->signature);
+  digester_add(&digester, &function->result, sizeof function->result);
+  digester_add(&digester, writer->text->data, writer->text->length);
+  function->digest = digester_finish(&digester);
+}
+
+Error *code_finish(const Code *code, Function *function, Text *body) {
+  Facts *facts = calloc((size_t)code->count, sizeof *facts);
+  Text *blocks = calloc((size_t)code->block_count, sizeof *blocks);
+  body->failed = !facts || !blocks;
+  if (facts && blocks) {
+    Writer writer = {code, facts, body};
+    code_find_facts(code, facts);
+    write_declarations(&writer);
+    write_blocks(&writer, blocks);
+    summarise(&writer, function);
+  }
+  free(facts);
+  free(blocks);
+  return text_status(body);
+}
