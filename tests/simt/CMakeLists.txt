@@ -59,3 +59,18 @@ configure_file(run.sh "${run}" @ONLY)
 foreach(name IN LISTS api_tests)
   gpush_add_test(simt/api/${name} "${run}" tests/run.lua tests/api/${name}_test.lua)
 endforeach()
+
+foreach(architecture sm_75 sm_90 sm_120)
+  gpush_add_test(simt/nvrtc_${architecture} ${CMAKE_COMMAND} -E env GPUSH_SIMT_NVRTC=1
+                 GPUSH_SIMT_ARCH=${architecture} "${run}" tests/run.lua tests/simt/nvrtc_test.lua)
+endforeach()
+
+gpush_add_test(simt/mutation "${run}" tests/run.lua tests/simt/mutation_test.lua)
+
+add_executable(simt_driver_test driver_test.c)
+target_compile_options(simt_driver_test PRIVATE -Wno-unused-parameter)
+target_link_libraries(simt_driver_test PRIVATE gpush_kernels PkgConfig::CMOCKA)
+target_link_options(simt_driver_test PRIVATE ${sanitizers})
+add_dependencies(simt_driver_test simt_cuda simt_nvrtc)
+gpush_add_test(simt/driver ${CMAKE_COMMAND} -E env "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}"
+               ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:simt_driver_test>)

@@ -18,16 +18,14 @@ typedef struct Nvrtc {
 #undef X
 } Nvrtc;
 
-static Error *open_nvrtc(Nvrtc *nvrtc) {
+static bool open_nvrtc(Nvrtc *nvrtc) {
   void *library = dlopen(SIMT_TOOLKIT_NVRTC, RTLD_NOW | RTLD_LOCAL);
-  if (!library) return error_new("%s", dlerror());
   const LibrarySymbol symbols[] = {
 #define X(name) LIBRARY_SYMBOL(nvrtc, name),
       NVRTC_FUNCTIONS(X)
 #undef X
   };
-  const char *missing = library_bind(library, symbols, COUNT_OF(symbols));
-  return missing ? error_new("the toolkit's NVRTC lacks %s", missing) : NULL;
+  return library && !library_bind(library, symbols, COUNT_OF(symbols));
 }
 
 static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program) {
@@ -43,7 +41,7 @@ static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program) {
 
 Error *compile_with_toolkit(Request request) {
   Nvrtc nvrtc = {0};
-  TRY(open_nvrtc(&nvrtc));
+  if (!open_nvrtc(&nvrtc)) return error_new("cannot open the toolkit's NVRTC: %s", dlerror());
   nvrtcProgram program = NULL;
   if (nvrtc.nvrtcCreateProgram(&program, request.source, NULL, 0, NULL, NULL) != NVRTC_SUCCESS)
     return error_no_host_memory();

@@ -1,0 +1,72 @@
+-- The shim catches broken kernels: each case breaks the real source in one place.
+local t = require "check"
+local command = require "shell.command"
+
+local RUN = command.program:gsub("gpush$", "run")
+
+-- Some 120 tiles, the last of them partial. The answer is known without a select.
+local SELECT = [[
+  local n = 2000001
+  local x = gpu.sequence(gpu.buffer("i32", n))
+  local kept = x:select(function(v) return v % 3 == 0 end)
+  print(gpu.equal(kept, gpu.counting(0, 3):take((n + 2) // 3)) and "right" or "wrong")
+]]
+
+local MISALIGNED_COPY = [[gpu.copy(gpu.buffer("i32", 10000):slice(1), gpu.buffer("i32", 9999))]]
+
+local function run_mutated(script, old, new, setting)
+  local result = command.run {
+    "env", "GPUSH_SIMT_REPLACE=" .. old, "GPUSH_SIMT_WITH=" .. new, setting or "GPUSH_SIMT_SEED=0",
+    RUN, "-e", script,
+  }
+  assert(result.err:find("mutated a kernel", 1, true), "no kernel has the text " .. old)
+  return result
+end
+
+t.case("the shim is not taken for a real GPU", function()
+  t.is(require("gpush").device().backend, "cuda")
+  t.is(t.is_real_gpu(), false)
+  t.is(t.impls(), {"gpush"})
+end)
+
+t.case("the select is right as it is", function()
+  command.prints(command.run {RUN, "-e", SELECT}, "right\n")
+end)
+
+t.case("a look-back that stops at 32 tiles gives a wrong result", function()
+  local old, new = "if (nearest < WARP) return", "if (nearest == WARP) return sum; else return"
+  command.prints(run_mutated(SELECT, old, new), "wrong\n")
+end)
+
+t.case("a missing barrier gives a wrong result", function()
+  local old, new = "__syncthreads();\n  return staging.kept_before;", "return staging.kept_before;"
+  local result = run_mutated(SELECT, old, new)
+  assert(result.out == "wrong\n" or result.err:find("AddressSanitizer"), result.out .. result.err)
+end)
+
+t.case("tiles that never publish are a deadlock", function()
+  local result = run_mutated(SELECT, "store_relaxed(of(tile),", "if (tile) store_relaxed(of(tile),")
+  command.ends(result, 1, "err", "deadlock", "device/look_back.cuh:")
+end)
+
+t.case("a barrier that some threads miss is reported", function()
+  local result = run_mutated(SELECT, "  __syncthreads();", "  if (threadIdx.x) __syncthreads();")
+  command.ends(result, 1, "err", "divergent barrier", "device/compact.cuh:")
+end)
+
+t.case("a read past the end of a buffer is reported", function()
+  local result = run_mutated(MISALIGNED_COPY, "if (k < count) run.set(", "if (k <= count) run.set(")
+  command.ends(result, 1, "err", "heap-buffer-overflow", "device/run.cuh:")
+end)
+
+t.case("a misaligned wide load is reported", function()
+  local result = run_mutated(MISALIGNED_COPY, "u64(address) % chunk_size<R> == 0", "true")
+  command.ends(result, 1, "err", "misaligned address", "device/run.cuh:")
+end)
+
+t.case("code that only NVRTC rejects fails when NVRTC is asked", function()
+  local old, new = "__ldcs(from)", "no_such_load(from)"
+  command.prints(run_mutated(MISALIGNED_COPY, old, new), "")
+  local result = run_mutated(MISALIGNED_COPY, old, new, "GPUSH_SIMT_NVRTC=1")
+  command.ends(result, 1, "err", "the toolkit's NVRTC failed", "no_such_load")
+end)

@@ -1,0 +1,31 @@
+-- The toolkit's NVRTC compiles the kernels of each algorithm, in every tuning. CMakeLists.txt runs
+-- this once for each architecture.
+local gpu = require "gpush"
+local t = require "check"
+
+-- Each must need a kernel that none before it has compiled.
+local algorithms = {
+  {"random", function(x) gpu.random(x.type, #x) end},
+  {"copy", function(x) gpu.copy(x, gpu.buffer(x.type, #x)) end},
+  {"equal", function(x) gpu.equal(x, x) end},
+  {"select", function(x) x:select(function() return true end) end},
+}
+
+-- Packed in registers, plain, and too wide for one load.
+local TYPES = {"i8", "f32", "(i64,i32,i16,i8,i8,f64)"}
+-- On either side of where the tunings change, for the shim's two SMs.
+local SMALL_BYTES, LARGE_BYTES = 1000, 300000
+
+assert(os.getenv("GPUSH_SIMT_NVRTC"), "without GPUSH_SIMT_NVRTC, NVRTC would compile nothing")
+
+for _, algorithm in ipairs(algorithms) do
+  local name, run = table.unpack(algorithm)
+  for _, type in ipairs(TYPES) do
+    t.case(("NVRTC compiles %s of %s"):format(name, type), function()
+      local before = gpu.cache_stats().compiles
+      run(gpu.buffer(type, SMALL_BYTES // gpu.sizeof(type)))
+      run(gpu.buffer(type, LARGE_BYTES // gpu.sizeof(type)))
+      assert(gpu.cache_stats().compiles > before, "nothing was compiled")
+    end)
+  end
+end
