@@ -43,7 +43,7 @@ local function poison_baseline(referee)
   if referee.poisoned then return end
   referee.poisoned = {}
   local trial, targets = referee.baseline.trial, referee.baseline.targets
-  if trial.options.reset or trial:lacks_reset() then return end
+  if trial:lacks_reset() then return end
   for pattern = 1, poison.PATTERNS do
     attempt(function()
       referee.poisoned[pattern] =
@@ -83,7 +83,7 @@ function Referee:judge(trial, results)
   -- In-place work on shared memory starts from what the baseline left, so it is bound to differ.
   if #values == 0 or #self.expected == 0 or shared and trial:lacks_reset() then return false end
   demand(values, self.expected, trial, "")
-  if not shared or trial.options.reset then return true end
+  if not shared then return true end
   return judge_poisoned(self, trial, targets)
 end
 

@@ -1,0 +1,187 @@
+/* The statistics, on seeded synthetic samples whose true median is known. */
+#include "kernels/timing/statistics.h"
+
+#include <math.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stddef.h>
+
+#include <cmocka.h>
+
+enum { REPEATS = 1000, MOST_SAMPLES = 4000 };
+
+#define assert_near(got, want, slack) assert_true(fabs((got) - (want)) <= (slack))
+
+static uint64_t random_state;
+
+static int restart_random(void **state) {
+  (void)state;
+  random_state = 1;
+  return 0;
+}
+
+/* Strictly between 0 and 1. */
+static double uniform(void) {
+  random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+  return ((double)(random_state >> 12) + 0.5) / 0x1p52;
+}
+
+static double normal(void) {
+  double radius = sqrt(-2 * log(uniform()));
+  return radius * cos(2 * M_PI * uniform());
+}
+
+/* Each of these has the median 100. */
+typedef double Distribution(void);
+
+static double symmetric(void) { return 100 + normal(); }
+static double skewed(void) { return 99 + exp(normal()); }
+static double with_outliers(void) {
+  return uniform() < 0.25 ? 1000 : 100 + 3 * (uniform() - 2. / 3);
+}
+static double quantised(void) { return round(100 + normal()); }
+
+/* A time of 5.4 ticks that starts at a random phase of the timer. */
+static double coarse(void) { return floor(5.4 + uniform()); }
+
+static Summary draw(Distribution *distribution, int count, double scale) {
+  static double samples[MOST_SAMPLES];
+  for (int i = 0; i < count; i++) samples[i] = scale * distribution();
+  return statistics_summarize(samples, count);
+}
+
+static int count_holding(Distribution *distribution, int count) {
+  int holding = 0;
+  for (int i = 0; i < REPEATS; i++) {
+    Estimate median = draw(distribution, count, 1).median;
+    holding += median.low <= 100 && 100 <= median.high;
+  }
+  return holding;
+}
+
+static Estimate draw_speedup(Distribution *distribution, int count, double scale) {
+  Estimate baseline = draw(distribution, count, 1).median;
+  return statistics_speedup(baseline, draw(distribution, count, scale).median);
+}
+
+static int count_verdicts(Distribution *distribution, int count, double scale, Verdict verdict) {
+  int found = 0;
+  for (int i = 0; i < REPEATS; i++)
+    found += statistics_verdict(draw_speedup(distribution, count, scale), 0.01) == verdict;
+  return found;
+}
+
+static void summarizes_known_samples(void **state) {
+  (void)state;
+  Summary odd = statistics_summarize((double[]){9, 1, 4, 2, 4}, 5);
+  assert_true(odd.min == 1 && odd.max == 9 && odd.mean == 4);
+  assert_near(odd.stdev, sqrt(9.5), 1e-12);
+  assert_true(statistics_summarize((double[]){30, 10, 20}, 3).median.value == 20);
+  assert_true(statistics_summarize((double[]){40, 10, 30, 20}, 4).median.value == 25);
+}
+
+static void takes_the_binomial_ranks(void **state) {
+  (void)state;
+  double samples[100];
+  for (int i = 0; i < 100; i++) samples[i] = i + 1;
+  Estimate of_20 = statistics_summarize(samples, 20).median;
+  Summary of_100 = statistics_summarize(samples, 100);
+  assert_true(of_20.low == 6 && of_20.high == 15);
+  assert_true(of_100.median.low == 40 && of_100.median.high == 61);
+  assert_near(of_100.ci, 10.5 / 50.5, 1e-12);
+}
+
+static void one_sample_says_nothing_of_its_spread(void **state) {
+  (void)state;
+  Summary one = statistics_summarize((double[]){7}, 1);
+  assert_true(one.median.value == 7 && one.stdev == 0 && isinf(one.ci));
+  assert_int_equal(statistics_verdict(statistics_speedup(one.median, (Estimate){1, 1, 1}), 0.01),
+                   VERDICT_UNSURE);
+}
+
+static void interval_holds_the_median_whatever_the_shape(void **state) {
+  (void)state;
+  Distribution *const shapes[] = {symmetric, skewed, with_outliers, quantised};
+  for (int shape = 0; shape < 4; shape++) {
+    assert_in_range(count_holding(shapes[shape], 20), 930, REPEATS);
+    assert_in_range(count_holding(shapes[shape], 200), 930, 995);
+  }
+  for (int count = 3; count <= 8; count++)
+    assert_in_range(count_holding(symmetric, count), 930, REPEATS);
+}
+
+static void coarse_timer_gives_a_median_between_its_ticks(void **state) {
+  (void)state;
+  Summary few = draw(coarse, 40, 1), many = draw(coarse, MOST_SAMPLES, 1);
+  assert_near(many.median.value, 5.4, 0.1);
+  assert_true(many.ci > 0 && many.ci < 0.005 && few.ci > 5 * many.ci);
+}
+
+static void outlier_is_not_taken_for_a_tick(void **state) {
+  (void)state;
+  Summary summary = statistics_summarize((double[]){10, 10, 10, 10, 10, 10, 10, 10, 10, 900}, 10);
+  assert_true(summary.median.value == 10 && summary.ci == 0);
+}
+
+static void times_of_zero_give_no_verdict(void **state) {
+  (void)state;
+  Summary zero = statistics_summarize((double[]){0, 0, 0, 0, 0, 0}, 6);
+  assert_true(zero.ci == 0);
+  assert_int_equal(statistics_verdict(statistics_speedup(zero.median, zero.median), 0.01),
+                   VERDICT_UNSURE);
+}
+
+static void verdict_needs_the_whole_interval(void **state) {
+  (void)state;
+  assert_int_equal(statistics_verdict((Estimate){1.03, 1.02, 1.04}, 0.01), VERDICT_FAST);
+  assert_int_equal(statistics_verdict((Estimate){0.97, 0.96, 0.98}, 0.01), VERDICT_SLOW);
+  assert_int_equal(statistics_verdict((Estimate){1.0, 0.995, 1.005}, 0.01), VERDICT_SAME);
+  assert_int_equal(statistics_verdict((Estimate){1.02, 1.005, 1.035}, 0.01), VERDICT_UNSURE);
+  assert_int_equal(statistics_verdict((Estimate){1.0, 0.9, 1.1}, 0.01), VERDICT_UNSURE);
+  assert_int_equal(statistics_verdict((Estimate){1.03, 1.02, 1.04}, 0.05), VERDICT_SAME);
+}
+
+static void speedup_interval_holds_the_true_ratio(void **state) {
+  (void)state;
+  int holding = 0;
+  for (int i = 0; i < REPEATS; i++) {
+    Estimate speedup = draw_speedup(skewed, 50, 0.5);
+    holding += speedup.low <= 2 && 2 <= speedup.high;
+  }
+  assert_in_range(holding, 930, 995);
+}
+
+static void equal_work_is_not_called_different(void **state) {
+  (void)state;
+  Distribution *const shapes[] = {symmetric, skewed, with_outliers, quantised, coarse};
+  for (int shape = 0; shape < 5; shape++) {
+    int fast = count_verdicts(shapes[shape], 100, 1, VERDICT_FAST);
+    assert_in_range(fast + count_verdicts(shapes[shape], 100, 1, VERDICT_SLOW), 0, REPEATS / 50);
+  }
+  assert_in_range(count_verdicts(symmetric, 100, 1, VERDICT_SAME), 950, REPEATS);
+}
+
+static void three_percent_is_seen(void **state) {
+  (void)state;
+  assert_in_range(count_verdicts(skewed, 40, 1.03, VERDICT_SLOW), 950, REPEATS);
+  assert_in_range(count_verdicts(quantised, 40, 0.97, VERDICT_FAST), 950, REPEATS);
+}
+
+#define SEEDED(test) cmocka_unit_test_setup(test, restart_random)
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      SEEDED(summarizes_known_samples),
+      SEEDED(takes_the_binomial_ranks),
+      SEEDED(one_sample_says_nothing_of_its_spread),
+      SEEDED(interval_holds_the_median_whatever_the_shape),
+      SEEDED(coarse_timer_gives_a_median_between_its_ticks),
+      SEEDED(outlier_is_not_taken_for_a_tick),
+      SEEDED(times_of_zero_give_no_verdict),
+      SEEDED(verdict_needs_the_whole_interval),
+      SEEDED(speedup_interval_holds_the_true_ratio),
+      SEEDED(equal_work_is_not_called_different),
+      SEEDED(three_percent_is_seen),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
