@@ -82,6 +82,23 @@ static uint64_t choose_seed(lua_State *L, int index) {
   return 0x5eed000000000000 + state_of(L)->seed_calls++;
 }
 
+static int shuffle(lua_State *L) {
+  expect_arguments(L, 2);
+  int64_t length = check_count(L, 1, "the length");
+  Handle *handle = push_generator(L, ITERATOR_SHUFFLE, type_of(SCALAR_I64), length);
+  handle->words[0].bits = choose_seed(L, 2);
+  handle->words[1].integer = length;
+  /* Halves of fewer than three bits would reach too few of the permutations. */
+  handle->words[2].integer = length <= 64 ? 6 : 64 - __builtin_clzll((uint64_t)length - 1);
+  return 1;
+}
+
+static int discard(lua_State *L) {
+  expect_arguments(L, 0);
+  handle_push(L, ITERATOR_DISCARD, UNBOUNDED, 1, 0)->readable = false;
+  return 1;
+}
+
 static Word check_bound(lua_State *L, int index, const char *what, Scalar scalar) {
   Word bytes = {0};
   item_check(L, index, what, type_of(scalar), &bytes);
@@ -125,4 +142,6 @@ static int random_buffer(lua_State *L) {
 }
 
 const luaL_Reg generator_functions[] = {
-    {"counting", counting}, {"constant", constant}, {"random", random_buffer}, {NULL, NULL}};
+    {"counting", counting}, {"constant", constant}, {"random", random_buffer},
+    {"shuffle", shuffle},   {"discard", discard},   {NULL, NULL},
+};

@@ -3,6 +3,7 @@
 #include "bindings/api.h"
 #include "bindings/buffer.h"
 #include "bindings/translate/closure.h"
+#include "kernels/support/integers.h"
 
 /* What an iterator is built on: a list, or a handle that may be for output only. */
 static Handle *check_source(lua_State *L, int index, const char *what) {
@@ -63,6 +64,51 @@ static int transform(lua_State *L) {
   return 1;
 }
 
+static int transform_output(lua_State *L) {
+  expect_arguments(L, 2);
+  int64_t length = handle_length(L, handle_check_output(L, 1, "out"));
+  closure_check(L, 2, "the function");
+  handle_push(L, ITERATOR_TRANSFORM_OUTPUT, length, 1, 1)->readable = false;
+  handle_set_function(L, 2);
+  return 1;
+}
+
+Handle *iterator_push_strided(lua_State *L, int index, int64_t first, int64_t step,
+                              int64_t length) {
+  Handle *handle = handle_push(L, ITERATOR_STRIDED, length, index, 1);
+  handle->words[0].integer = first;
+  handle->words[1].integer = step;
+  return handle;
+}
+
+static int reverse(lua_State *L) {
+  expect_arguments(L, 1);
+  int64_t length = handle_bounded_length(L, check_source(L, 1, "the input"), "the input");
+  iterator_push_strided(L, 1, length - 1, -1, length);
+  return 1;
+}
+
+static int strided(lua_State *L) {
+  expect_arguments(L, 2);
+  int64_t length = handle_length(L, check_source(L, 1, "the input"));
+  int64_t step = check_whole(L, 2, "the step");
+  if (step < 1) raise_expected(L, 2, "the step", "1 or more");
+  iterator_push_strided(L, 1, 0, step, length == UNBOUNDED ? UNBOUNDED : divide_up(length, step));
+  return 1;
+}
+
+/* The indices are only ever read, so they have no say in whether it is writable. */
+static int permutation(lua_State *L) {
+  expect_arguments(L, 2);
+  Handle *source = check_source(L, 1, "the input");
+  int64_t extent = handle_length(L, source);
+  int64_t length = handle_length(L, handle_check_input(L, 2, "the indices"));
+  Handle *handle = handle_push(L, ITERATOR_PERMUTATION, length, 1, 2);
+  handle->words[0].integer = extent;
+  handle->writable = source->writable;
+  return 1;
+}
+
 static int zip(lua_State *L) {
   int count = lua_gettop(L);
   if (count == 0 || count > TYPE_MAX_FIELDS)
@@ -82,4 +128,13 @@ static int zip(lua_State *L) {
 }
 
 const luaL_Reg iterator_methods[] = {
-    {"slice", slice}, {"take", take}, {"transform", transform}, {"zip", zip}, {NULL, NULL}};
+    {"slice", slice},
+    {"take", take},
+    {"transform", transform},
+    {"zip", zip},
+    {"transform_output", transform_output},
+    {"reverse", reverse},
+    {"strided", strided},
+    {"permutation", permutation},
+    {NULL, NULL},
+};

@@ -163,6 +163,13 @@ INLINE Runs<T, S> get_runs(const Transform<T, Source, Function> &transform, S sh
   return map_runs<T>(transform.function, share, get_runs(transform.source, share, guard), guard);
 }
 
+template <class T, class Destination, class Function, class S>
+INLINE void put_runs(const TransformOutput<T, Destination, Function> &out, S share,
+                     const Runs<T, S> &items, Guard guard) {
+  using Stored = typename Destination::Item;
+  put_runs(out.destination, share, map_runs<Stored>(out.function, share, items, guard), guard);
+}
+
 // Each part's loads are issued before any is used. A zip's items are built in the plain form of a
 // run, whose fields can be written one part at a time.
 template <int FIELD, class T, class P, class S>

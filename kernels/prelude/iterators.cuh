@@ -39,6 +39,53 @@ template <class T, class Source> struct Slice {
   }
 };
 
+// Also a reversal, with a step of -1.
+template <class T, class Source> struct Strided {
+  using Item = T;
+  i64 first, step;
+  Source source;
+  INLINE i64 place(i64 i) const { return lua::add(first, lua::multiply(i, step)); }
+  INLINE T get(i64 i, Guard &guard) const { return source.get(place(i), guard); }
+  INLINE void put(i64 i, T item, Guard &guard) const { source.put(place(i), item, guard); }
+};
+
+template <class T, class Source, class Indices> struct Permutation {
+  using Item = T;
+  i64 extent;
+  Source source;
+  Indices indices;
+
+  // False if the index is no position of the source.
+  INLINE bool find(i64 i, i64 &place, Guard &guard) const {
+    auto index = indices.get(i, guard);
+    place = lua::to_integer(guard, index);
+    return guard.in_bounds(place, extent);
+  }
+  INLINE T get(i64 i, Guard &guard) const {
+    i64 place;
+    return find(i, place, guard) ? source.get(place, guard) : T{};
+  }
+  INLINE void put(i64 i, T item, Guard &guard) const {
+    i64 place;
+    if (find(i, place, guard)) source.put(place, item, guard);
+  }
+};
+
+template <class T> struct Discard {
+  using Item = T;
+  u64 unused;
+  INLINE void put(i64, T, Guard &) const {}
+};
+
+template <class T, class Destination, class Function> struct TransformOutput {
+  using Item = T;
+  Destination destination;
+  Function function;
+  INLINE void put(i64 i, T item, Guard &guard) const {
+    destination.put(i, convert<typename Destination::Item>(function(guard, item)), guard);
+  }
+};
+
 template <class T, class First, class... Rest> struct Parts {
   First first;
   Parts<T, Rest...> rest;

@@ -50,3 +50,29 @@ template <class T> struct Random {
     return value >= low && value < high ? value : T(low);
   }
 };
+
+// A Feistel network permutes all numbers of `bits` bits. Applying it again until the result is
+// below `length` permutes just those, which for all but tiny lengths takes under two goes on
+// average.
+template <class T> struct Shuffle {
+  using Item = T;
+  u64 seed, length, bits;
+
+  INLINE T get(i64 i, Guard &) const {
+    u64 place = i;
+    do place = permute(place);
+    while (place >= length && u64(i) < length);
+    return T(place);
+  }
+
+  INLINE u64 permute(u64 place) const {
+    u64 low_bits = bits / 2, low_mask = (1ull << low_bits) - 1;
+    u64 high_mask = (1ull << (bits - low_bits)) - 1, low = place & low_mask,
+        high = place >> low_bits;
+    for (u64 round = 0; round < 4; round++) {
+      low = (low + random_bits(seed, high << 3 | round)) & low_mask;
+      high = (high + random_bits(seed, low << 3 | 4 | round)) & high_mask;
+    }
+    return high << low_bits | low;
+  }
+};
