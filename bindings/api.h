@@ -5,10 +5,10 @@
 
 /* Both functions of the module and methods. */
 extern const luaL_Reg copying_methods[], selecting_methods[], buffer_methods[], iterator_methods[],
-    reading_methods[];
+    reading_methods[], file_methods[];
 
 extern const luaL_Reg buffer_functions[], device_functions[], generator_functions[],
-    type_functions[];
+    type_functions[], file_functions[];
 
 /* Makes the metatables of buffers and iterators. Pops their table of methods. */
 void open_handles(lua_State *L);

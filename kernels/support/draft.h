@@ -1,0 +1,25 @@
+/* A user's file, written piece by piece under another name so that it replaces the old one whole or
+ * not at all. Links are followed and permissions kept. A pipe or a device is written directly. */
+#pragma once
+
+#include "kernels/support/files.h"
+
+#include <stdio.h>
+
+/* Start one as {0}, and close it whether or not opening it worked. */
+typedef struct Draft {
+  FILE *file;
+  Path target;
+  Path temporary; /* Empty unless a file of this name is ours to remove. */
+} Draft;
+
+Error *draft_open(Draft *draft, const char *path);
+
+/* Refuses at once what would otherwise fill the disk before it failed. */
+Error *draft_check_room(const Draft *draft, double bytes);
+
+Error *draft_write(Draft *draft, const void *bytes, size_t length);
+Error *draft_commit(Draft *draft);
+
+/* Drops what has not been committed. Idempotent. */
+void draft_close(Draft *draft);
