@@ -68,8 +68,11 @@ template <class T> INLINE T shift_left(T a, i64 count) {
 }
 template <class T> INLINE T shift_right(T a, i64 count) { return shift_left(a, negate(count)); }
 
-// For a count that is known to be in range; this one keeps the sign, so it divides.
-template <class T> INLINE T shift_down(T a, T count) { return a >> count; }
+// Keeps the sign, so it divides. The count is a constant below 64, which may exceed T's width.
+template <class T> INLINE T shift_down(T a, T count) {
+  constexpr T LAST_BIT = 8 * sizeof(T) - 1;
+  return count > LAST_BIT ? a >> LAST_BIT >> 1 : a >> count;
+}
 
 // A narrow integer against a 64-bit one that is the same for all items. What depends on `k` alone
 // is done once a thread, which leaves one 32-bit comparison an item.

@@ -1,0 +1,79 @@
+-- The math library and ^.
+local gpu = require "gpush"
+local check = require "check"
+local oracle = require "oracle"
+
+local FEW_ULP = {tolerance = 2^-49}
+local TYPES = {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "f64"}
+
+local function edges(type) return gpu.buffer(type, oracle.edges(type)) end
+
+local function calls(names)
+  local present = oracle.filter(names, function(name) return math[name] end)
+  return oracle.map(present, function(name) return ("math.%s(x)"):format(name) end)
+end
+
+for _, type in ipairs(TYPES) do
+  check.case("exact functions of " .. type, function()
+    oracle.expressions(edges(type), {
+      "math.abs(x)", "math.sqrt(x)", "math.deg(x)", "math.rad(x)", "x ^ 2", "x ^ 2.0",
+      "math.min(x)", "math.max(x, -x, x * x)", "math.min(x, -x, x * x)", "math.tointeger(x) or 42",
+      "math.tointeger(x) == nil", "x * math.pi", "x < math.huge", "x + math.maxinteger",
+      "x == math.mininteger",
+    })
+  end)
+
+  check.case("rounding " .. type, function()
+    local function fits(x) return x >= -2^63 and x < 2^63 end
+    oracle.agree(gpu.buffer(type, oracle.filter(oracle.edges(type), fits)), function(x)
+      return math.floor(x), math.ceil(x), math.modf(x)
+    end)
+  end)
+end
+
+-- A Lua that was not built to be compatible with 5.3 lacks the last four.
+for _, type in ipairs {"i8", "u32", "i64", "f64"} do
+  check.case("transcendentals of " .. type, function()
+    oracle.expressions(edges(type), calls {"exp", "log", "sin", "cos", "tan", "asin", "acos",
+      "atan", "sinh", "cosh", "tanh", "log10"}, FEW_ULP)
+  end)
+end
+
+for _, types in ipairs {{"f64", "f64"}, {"i32", "f64"}, {"f64", "i8"}, {"i64", "u8"}} do
+  check.case(("functions of %s and %s"):format(types[1], types[2]), function()
+    oracle.expressions(oracle.pairs(types[1], types[2]),
+      {"x ^ y", "math.atan(x, y)", "math.log(x, y)"}, FEW_ULP)
+  end)
+end
+
+check.case("constant exponents and bases", function()
+  oracle.expressions(edges("f64"), {
+    "x ^ 0", "x ^ 1", "x ^ -1", "x ^ 0.5", "x ^ 3", "2 ^ x", "math.log(x, 2)", "math.log(x, 10)",
+    "math.log(x, 3)", "math.log(x, nil)", "math.atan(x, nil)", "math.atan(1, x)",
+  }, FEW_ULP)
+end)
+
+check.case("no multiply-add is fused", function()
+  local input = gpu.zip(gpu.buffer("f64", {1 + 2^-30}), gpu.buffer("f32", {1 + 2^-13}))
+  check.is(oracle.run(input, "x * x - 1, y * y - 1"), {{2^-29, 2^-12}})
+end)
+
+check.case("rounding saturates where Lua would give a float", function()
+  local min, max = math.mininteger, math.maxinteger
+  local got = oracle.run(gpu.buffer("f64", {2^63, -1e300, math.huge, 0 / 0}), function(x)
+    return math.floor(x), math.ceil(x), math.modf(x)
+  end)
+  check.is(got, {{max, max, max, 0.0}, {min, min, min, 0.0}, {max, max, max, 0.0},
+    {0, 0, 0, 0 / 0}})
+end)
+
+check.case("a function is known by what it is, not by its name", function()
+  local floor, renamed = math.ceil, {sqrt = math.abs}
+  oracle.agree(gpu.buffer("f64", {-2.5, 6.25}), function(x) return floor(x), renamed.sqrt(x) end)
+end)
+
+check.case("a builtin is a device function", function()
+  oracle.agree(gpu.buffer("f64", {-2.5, 6.25}), math.abs)
+  oracle.agree(gpu.buffer("f64", {-2.5, 6.25}), math.modf)
+  oracle.agree(oracle.pairs("i8", "u32"), math.max)
+end)
