@@ -6,6 +6,15 @@ Sort capture_sort(const Translator *translator, Value value) {
   return value.form == FORM_CAPTURED ? translator->probes[value.probe].finding.sort : SORT_NIL;
 }
 
+bool capture_is_same(const Translator *translator, Value a, Value b) {
+  lua_State *L = translator->L;
+  lua_rawgeti(L, translator->probe_values, a.probe);
+  lua_rawgeti(L, translator->probe_values, b.probe);
+  bool same = lua_rawequal(L, -1, -2);
+  lua_pop(L, 2);
+  return same;
+}
+
 /* Records the value at the top of the stack, and pops it. */
 static int add_probe(Translator *translator, Probe probe) {
   lua_State *L = translator->L;

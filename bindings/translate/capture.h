@@ -15,4 +15,7 @@ Value capture_length(Translator *translator, Value object);
 /* SORT_NIL for what was not captured as an object. */
 Sort capture_sort(const Translator *translator, Value value);
 
+/* Whether two captured values are one Lua object. */
+bool capture_is_same(const Translator *translator, Value a, Value b);
+
 const Prototype *capture_prototype(Translator *translator, Value function);

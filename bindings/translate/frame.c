@@ -5,8 +5,8 @@
 
 #include <string.h>
 
-/* A function that takes functions may be in use twice without being recursive. */
-enum { MAX_REENTRIES = 4, MAX_CALL_DEPTH = 64, MAX_EFFORT = 2000000 };
+/* A function that takes functions may be in use several times without being recursive. */
+enum { MAX_REENTRIES = 8, MAX_CALL_DEPTH = 64, MAX_EFFORT = 2000000 };
 
 static Values own_registers(const Frame *frame) {
   return (Values){frame->prototype->register_count, frame->registers};
@@ -108,14 +108,16 @@ static void run_passes(Frame *frame) {
   } while (frame->must_repeat);
 }
 
-static void check_not_recursive(const Translator *translator, const Prototype *callee) {
+/* Closures that share their code, as those of a compose(f, g) do, are different functions. */
+static bool is_same_function(const Translator *translator, Value a, Value b) {
+  if (a.form != b.form) return false;
+  return a.form == FORM_FUNCTION ? a.detail == b.detail : capture_is_same(translator, a, b);
+}
+
+static void check_not_recursive(const Translator *translator, Value callee) {
   int depth = 0, entries = 0;
   for (const Frame *frame = translator->frame; frame; frame = frame->caller, depth++)
-    entries += frame->prototype->first_line == callee->first_line &&
-               frame->prototype->instruction_count == callee->instruction_count &&
-               strcmp(frame->prototype->source, callee->source) == 0 &&
-               memcmp(frame->prototype->instructions, callee->instructions,
-                      (size_t)callee->instruction_count * sizeof(Instruction)) == 0;
+    entries += is_same_function(translator, frame->function, callee);
   if (entries > MAX_REENTRIES) refuse(translator, "recursion cannot run on the device; use a loop");
   if (depth >= MAX_CALL_DEPTH)
     refuse(translator, "calls nest more than %d deep, or there is recursion", MAX_CALL_DEPTH);
@@ -123,7 +125,7 @@ static void check_not_recursive(const Translator *translator, const Prototype *c
 
 static bool inline_call(Translator *translator, Value function, const Prototype *prototype,
                         Values arguments, Values *results) {
-  check_not_recursive(translator, prototype);
+  check_not_recursive(translator, function);
   Arena *arena = &translator->arena;
   Frame frame = {.translator = translator,
                  .caller = translator->frame,

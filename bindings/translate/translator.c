@@ -103,6 +103,9 @@ static Type emit_results(Translator *translator, Values results) {
   if (results.count == 1 && results.list[0].form == FORM_TUPLE)
     results = values_of_tuple(translator, results.list[0]);
   if (results.count == 0) refuse(translator, "the function returns nothing");
+  if (results.count > TYPE_MAX_FIELDS)
+    refuse(translator, "the function returns %d values, and a tuple holds at most %d",
+           results.count, TYPE_MAX_FIELDS);
   Type type = {0};
   for (int i = 0; i < results.count; i++)
     raise_on_error(translator->L, type_append(&type, emit_result(translator, results.list[i], i)));
