@@ -221,3 +221,15 @@ check.case("writing a captured buffer is refused", function()
   end)
   check.is(out, {0, 1, 2})
 end)
+
+check.case("hundreds of captured values, and too many", function()
+  local function summing(count)
+    local p, terms = {}, {}
+    for i = 1, count do p[i], terms[i] = i, ("x = x + p[%d]"):format(i) end
+    return oracle.load(("return function(x) %s return x end"):format(table.concat(terms, " ")),
+      {p = p})
+  end
+  oracle.agree(items(), summing(400))
+  check.fails("448 captured values", function() run(items(), summing(449)) end)
+  check.fails("more than 2000 things", function() run(items(), summing(2001)) end)
+end)

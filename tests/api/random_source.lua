@@ -64,7 +64,9 @@ local function visible(scope, kind, to_assign)
   local found = {}
   while scope do
     for _, entry in ipairs(scope.names) do
-      if entry.kind == kind and not (to_assign and entry.fixed) then table.insert(found, entry[1]) end
+      if entry.kind == kind and not (to_assign and entry.fixed) then
+        table.insert(found, entry.name)
+      end
     end
     scope = not (to_assign and rawget(scope, "results")) and rawget(scope, "outer")
   end
@@ -78,7 +80,7 @@ end
 
 local function declare(scope, kind, name, fixed)
   name = name or fresh_name(scope, kind)
-  table.insert(scope.names, {name, kind = kind, fixed = fixed})
+  table.insert(scope.names, {name = name, kind = kind, fixed = fixed})
   return name
 end
 
