@@ -4,8 +4,8 @@
 #include "bindings/arguments.h"
 
 /* Both functions of the module and methods. */
-extern const luaL_Reg copying_methods[], selecting_methods[], buffer_methods[], iterator_methods[],
-    reading_methods[], file_methods[];
+extern const luaL_Reg copying_methods[], selecting_methods[], folding_methods[], sorting_methods[],
+    buffer_methods[], iterator_methods[], reading_methods[], file_methods[];
 
 extern const luaL_Reg buffer_functions[], device_functions[], generator_functions[],
     type_functions[], file_functions[];

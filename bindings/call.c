@@ -1,5 +1,6 @@
 #include "bindings/call.h"
 
+#include "bindings/buffer.h"
 #include "bindings/translate/closure.h"
 #include "kernels/algorithms/checks.h"
 
@@ -91,10 +92,8 @@ static Type zipped_type(lua_State *L, const Iterator *zip) {
 static void finish_node(lua_State *L, Iterator *node) {
   if (node->kind == ITERATOR_ZIP) node->type = zipped_type(L, node);
   if (node->type.count == 0 && node->part_count > 0) node->type = node->parts[0]->type;
-  if (node->kind != ITERATOR_PERMUTATION) return;
-  Type indices = node->parts[1]->type;
-  if (indices.tuple || indices.fields[0] == SCALAR_BOOL)
-    raise_error(L, "a permutation's indices must be numbers, got %s", type_name(indices).text);
+  if (node->kind == ITERATOR_PERMUTATION)
+    raise_on_error(L, check_scalars(node->parts[1], "a permutation's indices", false));
 }
 
 static void bind_function(Call *call, int index, Iterator *node, Type argument) {
@@ -175,16 +174,29 @@ const Iterator *call_output(Call *call, int index, Type written) {
   return node;
 }
 
+int call_push_output(Call *call, int options, Type type, int64_t length) {
+  if (push_option(call->L, options, "out"))
+    handle_check_output(call->L, lua_gettop(call->L), "out");
+  else
+    buffer_push(call->L, type, length, MEMORY_DEVICE);
+  return lua_gettop(call->L);
+}
+
 const Iterator *call_bounded_input(Call *call, int index, const char *what) {
   handle_bounded_length(call->L, handle_check_input(call->L, index, what), what);
   return call_input(call, index);
 }
 
+const Iterator *call_node(Call *call, Iterator node) {
+  const Iterator **parts = call_links(call, node.part_count);
+  for (int i = 0; i < node.part_count; i++) parts[i] = node.parts[i];
+  node.parts = parts;
+  return add_node(call, NULL, node);
+}
+
 const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, int64_t length) {
-  const Iterator **part = call_links(call, 1);
-  *part = source;
-  return add_node(call, NULL,
-                  (Iterator){ITERATOR_SLICE, source->type, length, {{first}}, 1, part, NULL});
+  return call_node(call,
+                   (Iterator){ITERATOR_SLICE, source->type, length, {{first}}, 1, &source, NULL});
 }
 
 const Job *call_job(Call *call) {

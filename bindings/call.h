@@ -37,8 +37,14 @@ void call_begin(Call *call, lua_State *L, int options);
 const Iterator *call_input(Call *call, int index);
 const Iterator *call_output(Call *call, int index, Type written);
 
+/* Pushes the option `out`, checked, or else a new buffer. Returns its index. */
+int call_push_output(Call *call, int options, Type type, int64_t length);
+
 /* Checks an argument, which may be a list, and requires it to be bounded. */
 const Iterator *call_bounded_input(Call *call, int index, const char *what);
+
+/* Keeps a node, and its list of parts, for the length of the call. */
+const Iterator *call_node(Call *call, Iterator node);
 
 /* Items `first` onward of a tree. */
 const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, int64_t length);

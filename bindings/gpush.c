@@ -15,13 +15,9 @@ int luaopen_gpush(lua_State *L) {
   state_create(L);
 
   /* Whatever takes a buffer or an iterator first is also a method of it. */
-  const luaL_Reg *const methods[] = {buffer_methods,
-                                     iterator_methods,
-                                     reading_methods,
-                                     copying_methods,
-                                     selecting_methods,
-                                     file_methods,
-                                     NULL};
+  const luaL_Reg *const methods[] = {buffer_methods,  iterator_methods,  reading_methods,
+                                     copying_methods, selecting_methods, folding_methods,
+                                     sorting_methods, file_methods,      NULL};
   lua_newtable(L);
   add_all(L, methods);
   open_handles(L);

@@ -34,6 +34,11 @@ void handle_set_function(lua_State *L, int index) {
   lua_setiuservalue(L, -2, handle->part_count + 1);
 }
 
+void handle_complement(lua_State *L, int index) {
+  ((Handle *)lua_touserdata(L, -1))->complement = lua_touserdata(L, index);
+  handle_set_function(L, index);
+}
+
 Handle *handle_test(lua_State *L, int index) {
   Handle *handle = luaL_testudata(L, index, BUFFER_NAME);
   return handle ? handle : luaL_testudata(L, index, ITERATOR_NAME);
@@ -104,6 +109,11 @@ static void fetch_length(lua_State *L, Handle *handle) {
 
 int64_t handle_length(lua_State *L, Handle *handle) {
   if (handle->counter) fetch_length(L, handle);
+  if (handle->complement) {
+    int64_t taken = handle_length(L, handle->complement);
+    handle->length -= taken;
+    handle->complement = NULL;
+  }
   return handle->length;
 }
 
@@ -115,13 +125,19 @@ int64_t handle_bounded_length(lua_State *L, Handle *handle, const char *what) {
 
 void handle_release(lua_State *L, Handle *handle) {
   State *state = state_of(L);
-  if (state->engine.device) {
-    engine_return_counter(&state->engine, handle->counter);
-    if (handle->owned_bytes)
-      device_release(state->engine.device, handle->memory, handle->words[0].pointer);
-  }
+  if (state->engine.device && handle->owned_bytes)
+    device_release(state->engine.device, handle->memory, handle->words[0].pointer);
   state->used -= handle->owned_bytes;
   handle->owned_bytes = 0;
-  handle->counter = NULL;
   handle->freed = true;
+}
+
+/* Another finalizer may still reach the handle, and must not take its limit for its length. */
+void handle_finalize(lua_State *L, Handle *handle) {
+  Engine *engine = &state_of(L)->engine;
+  handle_release(L, handle);
+  if (!handle->counter) return;
+  if (engine->device) engine_return_counter(engine, handle->counter);
+  handle->counter = NULL;
+  handle->length = 0;
 }

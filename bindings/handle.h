@@ -22,6 +22,8 @@ typedef struct Handle {
   int64_t *counter;
   bool may_overrun; /* Unchecked work filled it, so a count beyond the limit has gone unreported. */
 
+  struct Handle *complement; /* While it is set, its length is still to be taken off this one's. */
+
   /* For buffers. A view's base is its user value. */
   struct Handle *base, *owner;
   int64_t owned_bytes;
@@ -37,6 +39,10 @@ Handle *handle_push(lua_State *L, IteratorKind kind, int64_t length, int first_p
 
 /* Gives the handle at the top of the stack the function at `index`. */
 void handle_set_function(lua_State *L, int index);
+
+/* Makes the handle at the top of the stack, which has no function, shorter by the length of the one
+ * at `index`, once that is known. */
+void handle_complement(lua_State *L, int index);
 
 /* NULL if the value is no buffer or iterator. */
 Handle *handle_test(lua_State *L, int index);
@@ -55,5 +61,8 @@ void handle_check_live(lua_State *L, Handle *handle);
 int64_t handle_length(lua_State *L, Handle *handle);
 int64_t handle_bounded_length(lua_State *L, Handle *handle, const char *what);
 
-/* Lets go of what the handle owns. Idempotent. */
+/* Lets go of a buffer's memory. Idempotent. */
 void handle_release(lua_State *L, Handle *handle);
+
+/* Also lets go of its length, which a complement may need for as long as the handle exists. */
+void handle_finalize(lua_State *L, Handle *handle);

@@ -71,7 +71,7 @@ static int length(lua_State *L) {
 
 static int finalize(lua_State *L) {
   Handle *handle = handle_test(L, 1);
-  if (handle) handle_release(L, handle);
+  if (handle) handle_finalize(L, handle);
   return 0;
 }
 

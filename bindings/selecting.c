@@ -34,11 +34,10 @@ static int find_output(lua_State *L, int options) {
 }
 
 /* Pushes the result, which is the front of the output, or the output itself if that is new. */
-static Compaction prepare_result(Selection *selection) {
+static Compaction prepare_result_in(Selection *selection, int out_at) {
   Call *call = &selection->call;
   lua_State *L = call->L;
   const Iterator *in = selection->compaction.in;
-  int out_at = find_output(L, selection->options);
   if (out_at) {
     int64_t room = handle_length(L, lua_touserdata(L, out_at));
     iterator_push_slice(L, out_at, 0, min_of(room, in->length));
@@ -52,6 +51,10 @@ static Compaction prepare_result(Selection *selection) {
   result->may_overrun = call->job.use_cub && !call->job.check_bounds;
   selection->compaction.count = result->counter;
   return selection->compaction;
+}
+
+static Compaction prepare_result(Selection *selection) {
+  return prepare_result_in(selection, find_output(selection->call.L, selection->options));
 }
 
 static int push_result(const Selection *selection) {
@@ -74,4 +77,58 @@ static int select_items(lua_State *L) {
   return push_result(&selection);
 }
 
-const luaL_Reg selecting_methods[] = {{"select", select_items}, {NULL, NULL}};
+/* An unbounded input, such as gpu.counting(), takes its length from the flags. */
+static int select_flagged(lua_State *L) {
+  expect_options(L, 2, 2, (const char *[]){SELECTING_OPTIONS, NULL});
+  int64_t flag_count = handle_length(L, handle_check_input(L, 2, "the flags"));
+  if (handle_length(L, handle_check_input(L, 1, "the input")) == UNBOUNDED &&
+      flag_count != UNBOUNDED) {
+    iterator_push_slice(L, 1, 0, flag_count);
+    lua_replace(L, 1);
+  }
+  Selection selection;
+  begin_selection(&selection, L, 3);
+  const Iterator *flags = call_input(&selection.call, 2);
+  Compaction compaction = prepare_result(&selection);
+  RUN_WITH_MEMORY(L, algorithm_select_flagged(call_job(&selection.call), compaction, flags));
+  return push_result(&selection);
+}
+
+static int unique(lua_State *L) {
+  expect_options(L, 1, 1, (const char *[]){"equal", SELECTING_OPTIONS, NULL});
+  Selection selection;
+  begin_selection(&selection, L, 2);
+  Type item = selection.compaction.in->type;
+  int equal_at = push_option(L, 2, "equal");
+  if (equal_at) closure_check(L, equal_at, "equal");
+  const Closure *equal =
+      equal_at ? closure_bind(&selection.call, equal_at, (Signature){2, {item, item}}) : NULL;
+  Compaction compaction = prepare_result(&selection);
+  RUN_WITH_MEMORY(L, algorithm_unique(call_job(&selection.call), compaction, equal));
+  return push_result(&selection);
+}
+
+/* Both results are views of one output. The second reads it from the back, and is as long as the
+ * first is not. */
+static int partition(lua_State *L) {
+  expect_options(L, 2, 2, (const char *[]){"out", CALL_OPTIONS, NULL});
+  Selection selection;
+  begin_selection(&selection, L, 3);
+  const Closure *keep = bind_predicate(&selection, 2);
+  const Iterator *in = selection.compaction.in;
+  int out_at = call_push_output(&selection.call, 3, in->type, in->length);
+  Compaction compaction = prepare_result_in(&selection, out_at);
+  RUN_WITH_MEMORY(L, algorithm_partition(call_job(&selection.call), compaction, keep));
+  push_result(&selection);
+  iterator_push_strided(L, out_at, in->length - 1, -1, in->length);
+  handle_complement(L, selection.result);
+  return 2;
+}
+
+const luaL_Reg selecting_methods[] = {
+    {"select", select_items},
+    {"select_flagged", select_flagged},
+    {"unique", unique},
+    {"partition", partition},
+    {NULL, NULL},
+};

@@ -23,3 +23,36 @@ typedef struct Compaction {
 } Compaction;
 
 Error *algorithm_select(const Job *job, Compaction compaction, const Closure *keep);
+Error *algorithm_select_flagged(const Job *job, Compaction compaction, const Iterator *flags);
+
+/* With no `equal`, neighbours are compared with ==. */
+Error *algorithm_unique(const Job *job, Compaction compaction, const Closure *equal);
+
+/* The items that fail end up reversed, at the back of the output's first in->length items. */
+Error *algorithm_partition(const Job *job, Compaction compaction, const Closure *keep);
+
+typedef enum Operator { OPERATOR_SUM, OPERATOR_MIN, OPERATOR_MAX, OPERATOR_FUNCTION } Operator;
+
+/* A reduction or a scan. */
+typedef struct Fold {
+  const Iterator *in, *out;
+  Operator operator_kind;
+  const Closure *function; /* From two totals to a total. */
+  Type total;              /* Items are converted to this first. */
+  const Iterator *init;    /* A constant of that type, or NULL. */
+} Fold;
+
+/* The type in which a sum of such items is made and returned. */
+Type fold_sum_type(Type item);
+
+Error *algorithm_reduce(const Job *job, Fold fold);
+Error *algorithm_scan(const Job *job, Fold fold, bool exclusive);
+
+/* `keys` is readable and writable, with the items' own type; it may be `in`. `values`, which may be
+ * NULL, is reordered in place. With no `less`: ascending, NaN last, field by field. */
+typedef struct Sorting {
+  const Iterator *in, *keys, *values;
+  const Closure *less;
+} Sorting;
+
+Error *algorithm_sort(const Job *job, Sorting sorting);

@@ -1,5 +1,7 @@
 #include "kernels/algorithms/checks.h"
 
+#include "kernels/algorithms/overlap.h"
+
 #include <inttypes.h>
 
 Error *check_storable(Type item, const Iterator *out) {
@@ -23,4 +25,27 @@ Error *check_predicate(const Closure *predicate) {
     return error_new("a predicate must return one boolean, not %d values", result.count);
   return error_new("a predicate must return a boolean, and this one returns a number: 0 is true in "
                    "Lua; write x ~= 0");
+}
+
+Error *check_scalars(const Iterator *iterator, const char *what, bool booleans_too) {
+  Type type = iterator->type;
+  if (!type.tuple && (booleans_too || type.fields[0] != SCALAR_BOOL)) return NULL;
+  return error_new("%s must be numbers%s, got %s", what, booleans_too ? " or booleans" : "",
+                   type_name(type).text);
+}
+
+Error *check_item_for_item(const Job *job, const Iterator *in, const Iterator *out, int64_t length,
+                           const Closure *function) {
+  TRY(check_storable(in->type, out));
+  TRY(check_room(out, length));
+  Footprint footprint;
+  footprint_begin(&footprint);
+  footprint_read(&footprint, in, length);
+  footprint_call(&footprint, function);
+  footprint_write(&footprint, out, length);
+  bool in_place = false;
+  TRY(footprint_check(&footprint, &in_place));
+  job->engine->traffic.overwrites_input |= in_place;
+  job_count_traffic(job, length, length * (iterator_stored_size(in) + iterator_stored_size(out)));
+  return NULL;
 }

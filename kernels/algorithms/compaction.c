@@ -15,7 +15,6 @@ enum {
   STAGING_OVERHEAD = 192,  /* Of struct Staging in kernels/device/compact.cuh. */
   SHARED_RESERVED = 1024,  /* What the driver keeps of an SM's shared memory for each block. */
   RESIDENT_THREADS = 1024, /* For each SM, which leaves each thread 64 registers. */
-  LARGE_BYTES_PER_SM = 96 * 1024,
 };
 
 /* Small inputs need many tiles to reach every SM. Large ones need few, since each tile waits once
@@ -23,9 +22,8 @@ enum {
 static Tiling tune(const DeviceInfo *info, const Iterator *in, const Iterator *flags) {
   const Iterator *inputs[] = {in, flags, NULL};
   int size = type_size(in->type);
-  bool large = in->length >= (int64_t)info->sm_count * LARGE_BYTES_PER_SM / size;
-  Tiling tiling =
-      large ? tiling_choose(size <= 2 ? 256 : 512, 128, inputs) : tiling_choose(256, 32, inputs);
+  Tiling tiling = tiling_is_large(info, in) ? tiling_choose(size <= 2 ? 256 : 512, 128, inputs)
+                                            : tiling_choose(256, 32, inputs);
   int room = info->shared_per_sm / 2 - SHARED_RESERVED - STAGING_OVERHEAD;
   while (tiling_items(tiling) * size > room && tiling.threads > 32) tiling.threads /= 2;
   return tiling;
@@ -33,22 +31,18 @@ static Tiling tune(const DeviceInfo *info, const Iterator *in, const Iterator *f
 
 static Error *launch(const Job *job, Program *program, Compaction compaction, Criteria criteria,
                      bool in_place) {
-  Engine *engine = job->engine;
-  const DeviceInfo *info = &engine->device->info;
+  const DeviceInfo *info = &job->engine->device->info;
   Tiling tiling = tune(info, compaction.in, criteria.flags);
   int size = type_size(compaction.in->type);
   int shared = tiling_items(tiling) * size + STAGING_OVERHEAD;
   int64_t tiles = tiling_count(tiling, compaction.in->length);
-  TRY(engine_next_descriptors(engine, tiles, DESCRIPTOR_BYTES));
+  TRY(job_add_descriptors(job, program, tiles, DESCRIPTOR_BYTES));
   tiling_declare(tiling, program);
   program_constant(program, "SHARED_BYTES", shared);
-  program_constant(program, "DESCRIPTOR_BYTES", DESCRIPTOR_BYTES);
   program_constant(program, "BLOCKS_PER_SM",
                    (int)min_of(RESIDENT_THREADS / tiling.threads,
                                info->shared_per_sm / (shared + SHARED_RESERVED)));
   program_constant(program, "WRITE_RUNS", size <= 2 && iterator_widest(compaction.out) <= size);
-  program_pointer(program, "u8 *", "descriptors", engine->descriptors);
-  program_integer(program, "epoch", engine->epoch);
   program_integer(program, "in_place", in_place);
   program_integer(program, "skew", iterator_skew(compaction.out));
   return job_launch(job, program, "compact_tiles", (Launch){tiles, tiling.threads, shared});
@@ -66,13 +60,13 @@ static Error *check(Compaction compaction, Criteria criteria, bool *in_place) {
   if (criteria.flags) footprint_read(&footprint, criteria.flags, length);
   footprint_call(&footprint, criteria.closure);
   footprint_write(&footprint, compaction.out, min_of(length, compaction.out->length));
-  return footprint_check(&footprint,
-                         overlap_is_total(compaction.in, compaction.out) ? in_place : NULL);
+  bool may_be_in_place = !criteria.keeps_rest && overlap_is_total(compaction.in, compaction.out);
+  return footprint_check(&footprint, may_be_in_place ? in_place : NULL);
 }
 
 static Error *count_traffic(const Job *job, Compaction compaction, Criteria criteria) {
-  int64_t length = compaction.in->length, kept = 0;
-  TRY(job_peek_counter(job, compaction.count, &kept));
+  int64_t length = compaction.in->length, kept = length;
+  if (!criteria.keeps_rest) TRY(job_peek_counter(job, compaction.count, &kept));
   int read = iterator_stored_size(compaction.in) +
              (criteria.flags ? iterator_stored_size(criteria.flags) : 0);
   job_count_traffic(job, length, length * read + kept * iterator_stored_size(compaction.out));
@@ -82,6 +76,8 @@ static Error *count_traffic(const Job *job, Compaction compaction, Criteria crit
 Error *compaction_run(const Job *job, Program *program, Compaction compaction, Criteria criteria) {
   bool in_place = false;
   TRY(check(compaction, criteria, &in_place));
+  if (in_place && criteria.cub_lacks_in_place && program->target == TARGET_CUB)
+    return error_of_kind(ERROR_UNSUPPORTED, "this CUB cannot do that in place");
   job->engine->traffic.overwrites_input |= in_place;
   program_iterator(program, "in", compaction.in);
   program_iterator(program, "out", compaction.out);

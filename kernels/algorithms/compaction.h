@@ -3,10 +3,12 @@
 
 #include "kernels/algorithms/algorithms.h"
 
-/* What an algorithm decides by, besides the items. Either may be NULL. */
+/* How one algorithm differs from another. What it does not use is NULL. */
 typedef struct Criteria {
   const Closure *closure;
   const Iterator *flags;
+  bool keeps_rest; /* The items that fail go to the back of the output. */
+  bool cub_lacks_in_place;
 } Criteria;
 
 /* Runs `program`, which has been begun and holds the criteria, with the kernel compact_tiles. */

@@ -1,24 +1,10 @@
 #include "kernels/algorithms/algorithms.h"
 #include "kernels/algorithms/checks.h"
-#include "kernels/algorithms/overlap.h"
 #include "kernels/algorithms/tiling.h"
 #include "kernels/support/integers.h"
 
 /* A thread that only stores needs no more than one run to keep memory busy; loads take longer. */
 enum { THREADS = 256, STORING_BYTES = 16, LOADING_BYTES = 32 };
-
-static Error *check(const Job *job, const Iterator *in, const Iterator *out, int64_t length) {
-  TRY(check_storable(in->type, out));
-  TRY(check_room(out, length));
-  Footprint footprint;
-  footprint_begin(&footprint);
-  footprint_read(&footprint, in, length);
-  footprint_write(&footprint, out, length);
-  bool in_place = false;
-  TRY(footprint_check(&footprint, &in_place));
-  job->engine->traffic.overwrites_input |= in_place;
-  return NULL;
-}
 
 /* A computed input is narrowed as it is stored, so only the output decides the length of a run. */
 static Tiling tune(const Iterator *in, const Iterator *out) {
@@ -41,15 +27,13 @@ Error *algorithm_copy(const Job *job, CopyKind kind, const Iterator *in, const I
                       int64_t length) {
   static const char *const thrust_calls[] = {
       [COPY_ITEMS] = "copy", [COPY_SEQUENCE] = "sequence", [COPY_FILL] = "fill"};
-  TRY(check(job, in, out, length));
+  TRY(check_item_for_item(job, in, out, length, NULL));
   if (length == 0) return NULL;
   Program program;
   job_begin(job, &program, job_target(job) == TARGET_CUB ? thrust_calls[kind] : "copy");
   program_iterator(&program, "out", out);
   program_iterator(&program, "in", in);
   program_integer(&program, "length", length);
-  TRY(program.target == TARGET_DEVICE ? launch(job, &program, in, out, length)
-                                      : job_call(job, &program));
-  job_count_traffic(job, length, length * (iterator_stored_size(in) + iterator_stored_size(out)));
-  return NULL;
+  return program.target == TARGET_DEVICE ? launch(job, &program, in, out, length)
+                                         : job_call(job, &program);
 }

@@ -11,6 +11,12 @@ Error *engine_open(Engine *engine, Device *device) {
   TRY(device_allocate(device, MEMORY_PINNED, sizeof(FaultReport), (void **)&engine->fault_report));
   *engine->fault_report = (FaultReport){0};
   TRY(device_allocate(device, MEMORY_DEVICE, sizeof(FaultState), (void **)&engine->fault_state));
+  TRY(engine_take_counter(engine, &engine->finished_blocks));
+  TRY(device_set_bytes(device, engine->finished_blocks, 0, sizeof(int64_t)));
+  for (int i = 0; i < COUNT_OF(engine->queue_lengths); i++) {
+    TRY(engine_take_counter(engine, &engine->queue_lengths[i]));
+    TRY(device_set_bytes(device, engine->queue_lengths[i], 0, sizeof(int64_t)));
+  }
   FaultState state = {.report = engine->fault_report};
   return device_upload(device, engine->fault_state, &state, sizeof state);
 }
@@ -76,16 +82,15 @@ static Error *grow_descriptors(Engine *engine, int64_t bytes) {
   return NULL;
 }
 
-/* They are cleared when stale bytes could pass for a current status: in new memory, when the epoch
- * wraps, and when a change of stride puts statuses where values were. */
+/* Every word of them is only ever a status. So they need clearing just when they are new, and when
+ * the epoch wraps and old statuses could pass for current ones. */
 Error *engine_next_descriptors(Engine *engine, int64_t tiles, int stride) {
   if (tiles > INT32_MAX) return error_new("there are too many items for one launch");
   if (tiles * stride > engine->descriptor_bytes)
     TRY(grow_descriptors(engine, max_of(tiles * stride, LEAST_DESCRIPTOR_BYTES)));
-  if (engine->epoch == LAST_EPOCH || stride != engine->descriptor_stride) {
+  if (engine->epoch == LAST_EPOCH) {
     TRY(device_set_bytes(engine->device, engine->descriptors, 0, engine->descriptor_bytes));
     engine->epoch = 0;
-    engine->descriptor_stride = stride;
   }
   engine->epoch++;
   return NULL;

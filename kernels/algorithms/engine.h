@@ -26,7 +26,12 @@ typedef struct Engine {
   void *descriptors;
   int64_t descriptor_bytes;
   int64_t epoch;
-  int descriptor_stride;
+
+  /* Counters that kernels leave at zero for the next launch, which saves a launch that clears them.
+   * A batched copy uses the first queue length and clears the second, and then they change places.
+   */
+  int64_t *finished_blocks;
+  int64_t *queue_lengths[2];
 } Engine;
 
 /* Takes over the device, also if it fails. Close the engine either way. */

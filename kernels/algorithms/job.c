@@ -17,6 +17,14 @@ void job_begin(const Job *job, Program *program, const char *name) {
   program_integer(program, "call", (int64_t)call);
 }
 
+Error *job_add_descriptors(const Job *job, Program *program, int64_t tiles, int bytes) {
+  TRY(engine_next_descriptors(job->engine, tiles, bytes));
+  program_constant(program, "DESCRIPTOR_BYTES", bytes);
+  program_pointer(program, "u8 *", "descriptors", job->engine->descriptors);
+  program_integer(program, "epoch", job->engine->epoch);
+  return NULL;
+}
+
 static Error *prepare(const Job *job, const Program *program, Arguments *arguments,
                       Module **module) {
   TRY(program_arguments(program, arguments));

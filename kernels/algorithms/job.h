@@ -15,6 +15,9 @@ Target job_target(const Job *job);
 /* Begins a program for the job's target, with what every program needs to report faults. */
 void job_begin(const Job *job, Program *program, const char *name);
 
+/* Adds what kernels/device/look_back.cuh needs for one launch: `bytes` for each tile. */
+Error *job_add_descriptors(const Job *job, Program *program, int64_t tiles, int bytes);
+
 /* Queues a kernel of a program for TARGET_DEVICE. */
 Error *job_launch(const Job *job, const Program *program, const char *kernel, Launch launch);
 

@@ -20,6 +20,11 @@ Tiling tiling_choose(int threads, int thread_bytes, const Iterator *const *itera
   return (Tiling){threads, run, runs};
 }
 
+bool tiling_is_large(const DeviceInfo *info, const Iterator *in) {
+  enum { BYTES_PER_SM = 96 * 1024 };
+  return in->length >= (int64_t)info->sm_count * BYTES_PER_SM / held_size(in);
+}
+
 int64_t tiling_count(Tiling tiling, int64_t length) {
   return max_of(divide_up(length, tiling_items(tiling)), 1);
 }

@@ -48,9 +48,20 @@ template <class Inner, class Value, bool WRITABLE> struct Cursor {
   INLINE bool operator<(const Cursor &other) const { return position < other.position; }
 };
 
+template <class T> constexpr bool is_number = !is_tuple<T> && !is_same<T, flag>;
+template <class T> constexpr bool is_integer = is_number<T> && !is_float<T>;
+
+// Whether C++'s own conversion is the one that a store makes.
+template <class From, class To>
+constexpr bool converts_plainly = is_same<From, To> || (is_integer<From> && is_number<To>) ||
+                                  (is_float<From> && is_float<To>);
+
+template <class It> constexpr bool is_buffer = is_same<It, Buffer<typename It::Item>>;
+
+// Gives items that convert to Value.
 template <class Value, class In> INLINE auto reader_of(const In &in, Guard guard) {
-  if constexpr (is_same<In, Buffer<Value>>)
-    return (const Value *)in.data;
+  if constexpr (is_buffer<In> && converts_plainly<typename In::Item, Value>)
+    return (const typename In::Item *)in.data;
   else
     return Cursor<In, Value, false>{in, guard, 0};
 }
@@ -61,7 +72,7 @@ template <class In> INLINE auto reader(const In &in, Guard guard) {
 
 // Takes items of type Value.
 template <class Value, class Out> INLINE auto writer(const Out &out, Guard guard) {
-  if constexpr (is_same<Out, Buffer<Value>>)
+  if constexpr (is_buffer<Out> && converts_plainly<Value, typename Out::Item>)
     return out.data;
   else
     return Cursor<Out, Value, true>{out, guard, 0};
@@ -95,3 +106,8 @@ template <class Function, class Result, class... Parameters> struct Functor {
     return convert<Result>(call(function, guard, items...));
   }
 };
+
+template <class Result, class... Parameters, class Function>
+Functor<Function, Result, Parameters...> functor(const Function &function, Guard guard) {
+  return {function, guard};
+}

@@ -3,7 +3,7 @@
 #include <cub/device/device_select.cuh>
 
 static void run(const Arguments &arguments, const Context &context) {
-  Functor<Keep, bool, In::Item> keep{arguments.keep, context.guard};
+  auto keep = functor<bool, In::Item>(arguments.keep, context.guard);
   context.run([&](void *storage, size_t &bytes) {
     if constexpr (IN_PLACE)
       return cub::DeviceSelect::If(storage, bytes, writer<In::Item>(arguments.out, context.guard),

@@ -3,13 +3,10 @@
 #include <thrust/execution_policy.h>
 #include <thrust/sequence.h>
 
-template <class T> constexpr bool is_integer = !is_float<T> && !is_tuple<T> && !is_same<T, flag>;
-
 template <class O>
 static void fill_sequence(const O &out, const In &in, i64 length, const Context &context) {
   auto policy = thrust::cuda::par_nosync.on(context.stream);
-  if constexpr (is_same<O, Buffer<typename O::Item>> && is_integer<In::Item> &&
-                is_integer<typename O::Item>) {
+  if constexpr (is_buffer<O> && is_integer<In::Item> && is_integer<typename O::Item>) {
     // Integers wrap, so the buffer's own width gives the same items, as a C++ caller would have it.
     using T = lua::Wrapping<typename O::Item>;
     thrust::sequence(policy, out.data, out.data + length, T(in.start), T(in.step));

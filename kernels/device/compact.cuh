@@ -7,13 +7,9 @@
 #pragma once
 
 #include "device/look_back.cuh"
-#include "device/share.cuh"
+#include "device/tile.cuh"
 
 using Item = In::Item;
-constexpr int WARPS = THREADS / WARP, TILE = THREADS * RUNS * RUN;
-
-// A warp's runs are neighbours, so it ranks its items without hearing from other warps.
-using TileShare = Share<RUN, RUNS, WARP * RUN>;
 using TileItems = Runs<Item, TileShare>;
 
 // Bit k of runs[r] is set if that item is kept.
@@ -28,13 +24,6 @@ struct Staging {
   uint4 overrun[2]; // Read, and not used, by the last wide store.
 };
 static_assert(sizeof(Staging) <= SHARED_BYTES);
-
-INLINE i64 tile_start() { return i64(blockIdx.x) * TILE; }
-INLINE int offset_in_tile() { return (warp_index() * RUNS * WARP + lane_index()) * RUN; }
-
-INLINE TileShare own_share(i64 length) {
-  return TileShare::between(tile_start() + offset_in_tile(), length);
-}
 
 // `keeps(r, k)` may say anything about padding.
 template <class Keeps> INLINE Choices choose(TileShare share, Keeps keeps) {
@@ -76,12 +65,12 @@ INLINE u32 rank_in_tile(Staging &staging, const Choices &choices, u32 (&ranks)[R
   return warp_sum(count);
 }
 
-INLINE void stage_run(Item *to, Run<Item, RUN> run, u32 chosen) {
+template <int DIRECTION = 1> INLINE void stage_run(Item *to, Run<Item, RUN> run, u32 chosen) {
   if (RUN > 4 && !chosen) return;
   run.stay_packed();
 #pragma unroll
   for (int k = 0; k < RUN; k++)
-    if (chosen >> k & 1) *to++ = run.at(k);
+    if (chosen >> k & 1) *to = run.at(k), to += DIRECTION;
 }
 
 // In place, later tiles overwrite this one's input as soon as they have its count, so every field
@@ -110,40 +99,50 @@ INLINE i64 stage_and_look_back(const Arguments &arguments, Staging &staging, u32
 }
 
 // Threads are shifted so that a warp's stores fall in as few lines as they can.
-INLINE void write_items(const Arguments &arguments, const Item *items, i64 start, int count) {
+template <class T>
+INLINE void write_items(const Arguments &arguments, const T *staged, int first, int count,
+                        i64 start) {
   int lead = u32(start + arguments.skew) % WARP;
   for (int i = int(threadIdx.x) - lead; i < count; i += THREADS)
-    if (i >= 0) put(arguments.out, start + i, items[i], guard_for(arguments));
+    if (i >= 0) put(arguments.out, start + i, staged[first + i], guard_for(arguments));
 }
 
 // Small items leave as aligned 16-byte runs, with the few at either end on their own.
 template <class T>
-INLINE void write_runs(const Arguments &arguments, const T *items, i64 start, int count) {
+INLINE void write_runs(const Arguments &arguments, const T *staged, int first, int count,
+                       i64 start) {
   using OneRun = Share<16 / sizeof(T), 1, 0>;
-  constexpr int N = OneRun::RUN;
+  constexpr u32 N = OneRun::RUN;
   Guard guard = guard_for(arguments);
   int head = smaller<int>(count, -u32(start + arguments.skew) % N), runs = (count - head) / N;
   int edge = threadIdx.x + (int(threadIdx.x) < head ? 0 : runs * N);
-  if (edge < count) put(arguments.out, start + edge, items[edge], guard);
-  const uint4 *chunks = (const uint4 *)items;
+  if (edge < count) put(arguments.out, start + edge, staged[first + edge], guard);
+  const uint4 *chunks = (const uint4 *)staged + (first + head) / N;
   for (int r = threadIdx.x; r < runs; r += THREADS) {
-    auto run = bit_cast<Runs<T, OneRun>>(straddle(chunks[r], chunks[r + 1], head * sizeof(T)));
-    store_runs(arguments.out, OneRun{start + head + r * N, N}, run, guard);
+    uint4 run = straddle(chunks[r], chunks[r + 1], (first + head) % N * sizeof(T));
+    store_runs(arguments.out, OneRun{start + head + r * i64(N), N}, bit_cast<Runs<T, OneRun>>(run),
+               guard);
   }
 }
 
-template <class T = Item>
-INLINE void write_kept(const Arguments &arguments, const T *items, i64 start, u32 kept) {
+// Writes `count` staged items, from `first` on, to the output from `start` on.
+template <class T>
+INLINE void write_staged(const Arguments &arguments, const T *staged, int first, int count,
+                         i64 start) {
+  if constexpr (WRITE_RUNS)
+    write_runs(arguments, staged, first, count, start);
+  else
+    write_items(arguments, staged, first, count, start);
+}
+
+INLINE void write_kept(const Arguments &arguments, const Item *staged, u32 kept, i64 start) {
   if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) {
     *arguments.count = start + kept;
     if (start + kept > arguments.capacity)
       guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + kept, arguments.capacity);
   }
   int count = int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0));
-  if constexpr (WRITE_RUNS)
-    write_runs(arguments, items, start, count);
-  else
-    write_items(arguments, items, start, count);
+  write_staged(arguments, staged, 0, count, start);
 }
 
 INLINE void compact(const Arguments &arguments, const TileItems &items, const Choices &choices) {
@@ -153,7 +152,7 @@ INLINE void compact(const Arguments &arguments, const TileItems &items, const Ch
   i64 start = stage_and_look_back(arguments, staging, kept, [&] {
     FOR_EACH_RUN(r, TileShare) stage_run(staging.items + ranks[r], items.runs[r], choices.runs[r]);
   });
-  write_kept(arguments, staging.items, start, kept);
+  write_kept(arguments, staging.items, kept, start);
 }
 
 // Asks a predicate about each real item.

@@ -42,6 +42,11 @@ void program_closure(Program *program, const char *name, const Closure *closure)
   add_part(program, (ProgramPart){PART_CLOSURE, name, .closure = closure});
 }
 
+void program_optional_function(Program *program, const Closure *closure) {
+  program_constant(program, "HAS_FUNCTION", closure != NULL);
+  if (closure) program_closure(program, "function", closure);
+}
+
 static void shape_add_iterator(Digester *shape, const Iterator *iterator);
 
 static void shape_add_closure(Digester *shape, const Closure *closure) {

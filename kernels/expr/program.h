@@ -34,7 +34,7 @@ typedef struct ProgramPart {
 } ProgramPart;
 
 /* The words fill the 4 KiB that every GPU allows for a kernel's parameters, less room for CUB's. */
-enum { PROGRAM_MAX_PARTS = 24, PROGRAM_MAX_WORDS = 448 };
+enum { PROGRAM_MAX_PARTS = 32, PROGRAM_MAX_WORDS = 448 };
 
 typedef struct Program {
   Target target;
@@ -57,6 +57,9 @@ void program_number(Program *program, const char *name, double value);
 void program_pointer(Program *program, const char *declared, const char *name, void *pointer);
 void program_iterator(Program *program, const char *name, const Iterator *iterator);
 void program_closure(Program *program, const char *name, const Closure *closure);
+
+/* Declares HAS_FUNCTION, and `function` unless the closure is NULL. */
+void program_optional_function(Program *program, const Closure *closure);
 
 /* Equal for two programs exactly when their source is. */
 Digest program_shape(const Program *program);

@@ -1,0 +1,60 @@
+#include "kernels/algorithms/algorithms.h"
+#include "kernels/algorithms/checks.h"
+#include "kernels/algorithms/overlap.h"
+
+#include <inttypes.h>
+
+enum { MOST_BYTES_AN_ITEM = 2 * (TYPE_MAX_SIZE + 8) };
+
+/* Keys and values are both read and written, so they may only overlap themselves. */
+static Error *check_overlap(Sorting sorting, bool in_place) {
+  int64_t length = sorting.in->length;
+  Footprint footprint;
+  footprint_begin(&footprint);
+  if (!in_place) footprint_read(&footprint, sorting.in, length);
+  footprint_call(&footprint, sorting.less);
+  footprint_write(&footprint, sorting.keys, length);
+  if (sorting.values) footprint_write(&footprint, sorting.values, length);
+  return footprint_check(&footprint, NULL);
+}
+
+static Error *check(Sorting sorting, bool in_place) {
+  int64_t length = sorting.in->length;
+  if (sorting.less) TRY(check_predicate(sorting.less));
+  TRY(check_room(sorting.keys, length));
+  if (length > INT64_MAX / MOST_BYTES_AN_ITEM)
+    return error_new("%" PRId64 " items are too many to sort", length);
+  if (sorting.values && sorting.values->length != length)
+    return error_new("there must be one value for each key, got %" PRId64 " keys and %" PRId64
+                     " values",
+                     length, sorting.values->length);
+  return check_overlap(sorting, in_place);
+}
+
+/* The traffic is the least that any sort could do with: each item read once and written once. */
+static void count_traffic(const Job *job, Sorting sorting, bool in_place) {
+  int value_size = sorting.values ? iterator_stored_size(sorting.values) : 0;
+  int size = iterator_stored_size(sorting.in) + iterator_stored_size(sorting.keys) + 2 * value_size;
+  job_count_traffic(job, sorting.in->length, sorting.in->length * size);
+  job->engine->traffic.overwrites_input |= in_place || sorting.values;
+}
+
+/* gpush has no sort of its own for the GPU. */
+Error *algorithm_sort(const Job *job, Sorting sorting) {
+  bool in_place = overlap_is_total(sorting.in, sorting.keys);
+  TRY(check(sorting, in_place));
+  count_traffic(job, sorting, in_place);
+  if (sorting.in->length == 0) return NULL;
+  Job by_cub = *job;
+  by_cub.use_cub = true;
+  Program program;
+  job_begin(&by_cub, &program, "sort");
+  program_iterator(&program, "in", sorting.in);
+  program_iterator(&program, "keys", sorting.keys);
+  program_integer(&program, "length", sorting.in->length);
+  program_optional_function(&program, sorting.less);
+  program_constant(&program, "IN_PLACE", in_place);
+  program_constant(&program, "HAS_VALUES", sorting.values != NULL);
+  if (sorting.values) program_iterator(&program, "values", sorting.values);
+  return job_call(&by_cub, &program);
+}

@@ -1,0 +1,39 @@
+// What CUB's reductions and scans share.
+#pragma once
+
+#include "cub/adapters.cuh"
+#include "prelude/fold.cuh"
+
+#include <cuda/functional>
+
+// CUB knows the standard operators by their types, and has tunings and shortcuts for them.
+template <class T = Total> static auto operator_for_cub(const Arguments &arguments, Guard guard) {
+  if constexpr (IS_SUM && is_number<T>)
+    return cuda::std::plus<>{};
+  else if constexpr (!HAS_FUNCTION && !IS_SUM && is_integer<T>)
+    return Either<IS_MIN, cuda::minimum<>, cuda::maximum<>>{};
+  else
+    return functor<T, T, T>(function_or<DefaultJoin>(arguments), guard);
+}
+
+// The total that changes no other. For floats that is NaN, which min and max skip, and -0.0.
+template <int K = 0, class T> static T identity(T total) {
+  auto &part = field<K>(total);
+  using Part = std::remove_reference_t<decltype(part)>;
+  if constexpr (is_float<Part>)
+    part = IS_SUM ? Part(-0.0) : Part(NAN);
+  else if constexpr (is_same<Part, flag>)
+    part = flag(IS_MIN);
+  else
+    part = IS_SUM ? 0 : IS_MIN ? highest<Part> : lowest<Part>;
+  if constexpr (K + 1 < field_count<T>())
+    return identity<K + 1>(total);
+  else
+    return total;
+}
+
+// A constant reads no memory, so the host can ask for its value.
+static Total initial_for_cub(const Arguments &arguments) {
+  Partial given = initial(arguments);
+  return given.real ? given.total : identity(Total{});
+}

@@ -1,0 +1,32 @@
+#include "cub/adapters.cuh"
+#include "prelude/operators.cuh"
+
+#include <cub/device/device_merge_sort.cuh>
+
+using Sort = cub::DeviceMergeSort;
+
+template <class A> static void sort(const A &arguments, const Context &context) {
+  using Key = In::Item;
+  Guard guard = context.guard;
+  auto in = reader(arguments.in, guard);
+  auto keys = writer<Key>(arguments.keys, guard);
+  auto less = functor<bool, Key, Key>(function_or<Ascending>(arguments), guard);
+  int64_t length = arguments.length;
+  context.run([&](void *storage, size_t &bytes) {
+    if constexpr (HAS_VALUES) {
+      auto values = writer<typename decltype(arguments.values)::Item>(arguments.values, guard);
+      // CUB has no StableSortPairsCopy, and its stable sorts are its plain ones by another name.
+      if constexpr (IN_PLACE)
+        return Sort::StableSortPairs(storage, bytes, keys, values, length, less, context.stream);
+      else
+        return Sort::SortPairsCopy(storage, bytes, in, values, keys, values, length, less,
+                                   context.stream);
+    } else if constexpr (IN_PLACE) {
+      return Sort::StableSortKeys(storage, bytes, keys, length, less, context.stream);
+    } else {
+      return Sort::StableSortKeysCopy(storage, bytes, in, keys, length, less, context.stream);
+    }
+  });
+}
+
+static void run(const Arguments &arguments, const Context &context) { sort(arguments, context); }

@@ -1,0 +1,31 @@
+#include "cub/adapters.cuh"
+#include "prelude/operators.cuh"
+
+#include <cub/device/device_select.cuh>
+
+// DeviceSelect::Unique takes no equality of the caller's, so this makes the call that it makes.
+template <class Reader, class Writer, class Equal>
+static cudaError_t unique_by(void *storage, size_t &bytes, Reader in, Writer out, i64 *count,
+                             i64 length, Equal equal, cudaStream_t stream) {
+  using Dispatch = cub::DispatchSelectIf<Reader, cub::NullType *, Writer, i64 *, cub::NullType,
+                                         Equal, int64_t, cub::SelectImpl::Select>;
+  return Dispatch::Dispatch(storage, bytes, in, nullptr, out, count, {}, equal, length, stream);
+}
+
+template <class Item> static void unique(const Arguments &arguments, const Context &context) {
+  auto in = reader_of<Item>(arguments.in, context.guard);
+  auto out = limited_writer<Item>(arguments.out, arguments.capacity, context.guard);
+  auto equal = functor<bool, Item, Item>(function_or<SameItems>(arguments), context.guard);
+  context.run([&](void *storage, size_t &bytes) {
+    if constexpr (!HAS_FUNCTION && is_number<Item>)
+      return cub::DeviceSelect::Unique(storage, bytes, in, out, arguments.count, arguments.length,
+                                       context.stream);
+    else
+      return unique_by(storage, bytes, in, out, arguments.count, arguments.length, equal,
+                       context.stream);
+  });
+}
+
+static void run(const Arguments &arguments, const Context &context) {
+  unique<In::Item>(arguments, context);
+}

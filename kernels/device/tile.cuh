@@ -1,0 +1,18 @@
+// The tile of the kernels that keep their items in order: selects and scans.
+#pragma once
+
+#include "device/share.cuh"
+#include "device/warp.cuh"
+
+constexpr int WARPS = THREADS / WARP, WARP_ITEMS = WARP * RUNS * RUN, TILE = WARPS * WARP_ITEMS;
+
+// A warp's runs are neighbours, so it goes through its items without hearing from other warps.
+using TileShare = Share<RUN, RUNS, WARP * RUN>;
+
+INLINE i64 tile_start() { return i64(blockIdx.x) * TILE; }
+INLINE int tile_length(i64 length) { return int(smaller<i64>(length - tile_start(), TILE)); }
+INLINE int offset_in_tile() { return warp_index() * WARP_ITEMS + lane_index() * RUN; }
+
+INLINE TileShare own_share(i64 length) {
+  return TileShare::between(tile_start() + offset_in_tile(), length);
+}
