@@ -4,11 +4,11 @@
 #include "bindings/arguments.h"
 
 /* Both functions of the module and methods. */
-extern const luaL_Reg copying_methods[], selecting_methods[], folding_methods[], sorting_methods[],
-    buffer_methods[], iterator_methods[], reading_methods[], file_methods[];
+extern const luaL_Reg copying_methods[], selecting_methods[], folding_methods[], batching_methods[],
+    sorting_methods[], buffer_methods[], iterator_methods[], reading_methods[], file_methods[];
 
-extern const luaL_Reg buffer_functions[], device_functions[], generator_functions[],
-    type_functions[], file_functions[];
+extern const luaL_Reg batching_functions[], buffer_functions[], device_functions[],
+    generator_functions[], type_functions[], file_functions[];
 
 /* Makes the metatables of buffers and iterators. Pops their table of methods. */
 void open_handles(lua_State *L);

@@ -15,17 +15,17 @@ int luaopen_gpush(lua_State *L) {
   state_create(L);
 
   /* Whatever takes a buffer or an iterator first is also a method of it. */
-  const luaL_Reg *const methods[] = {buffer_methods,  iterator_methods,  reading_methods,
-                                     copying_methods, selecting_methods, folding_methods,
-                                     sorting_methods, file_methods,      NULL};
+  const luaL_Reg *const methods[] = {
+      buffer_methods,  iterator_methods, reading_methods, copying_methods, selecting_methods,
+      folding_methods, batching_methods, sorting_methods, file_methods,    NULL};
   lua_newtable(L);
   add_all(L, methods);
   open_handles(L);
 
   lua_newtable(L);
   add_all(L, methods);
-  add_all(L, (const luaL_Reg *[]){buffer_functions, generator_functions, device_functions,
-                                  type_functions, file_functions, NULL});
+  add_all(L, (const luaL_Reg *[]){batching_functions, buffer_functions, generator_functions,
+                                  device_functions, type_functions, file_functions, NULL});
   register_functions(L, embedded_functions);
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);

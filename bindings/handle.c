@@ -95,6 +95,10 @@ Handle *handle_check_output(lua_State *L, int index, const char *what) {
   return handle;
 }
 
+Handle *handle_check_any(lua_State *L, int index, const char *what) {
+  return handle_test(L, index) ? handle_check(L, index, what) : handle_check_input(L, index, what);
+}
+
 static void fetch_length(lua_State *L, Handle *handle) {
   Engine *engine = state_engine(L);
   int64_t count = 0;

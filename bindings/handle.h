@@ -52,6 +52,7 @@ Handle *handle_test(lua_State *L, int index);
 Handle *handle_check(lua_State *L, int index, const char *what);
 Handle *handle_check_input(lua_State *L, int index, const char *what);
 Handle *handle_check_output(lua_State *L, int index, const char *what);
+Handle *handle_check_any(lua_State *L, int index, const char *what); /* An input or an output. */
 
 /* For a buffer: whether it, or one that it is a view of, has been freed. */
 bool handle_is_freed(lua_State *L, Handle *handle);

@@ -5,11 +5,6 @@
 #include "bindings/translate/closure.h"
 #include "kernels/support/integers.h"
 
-/* What an iterator is built on: a list, or a handle that may be for output only. */
-static Handle *check_source(lua_State *L, int index, const char *what) {
-  return handle_test(L, index) ? handle_check(L, index, what) : handle_check_input(L, index, what);
-}
-
 /* A slice of a slice is one slice, so that taking ever smaller parts never nests. */
 Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t length) {
   const Handle *source = lua_touserdata(L, index);
@@ -30,7 +25,7 @@ Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t leng
 }
 
 static int push_checked_slice(lua_State *L, int64_t first, int64_t count) {
-  int64_t length = handle_length(L, check_source(L, 1, "the input"));
+  int64_t length = handle_length(L, handle_check_any(L, 1, "the input"));
   if (first > length)
     raise_error(L, "position %I is out of range for %I items", (lua_Integer)first,
                 (lua_Integer)length);
@@ -83,14 +78,14 @@ Handle *iterator_push_strided(lua_State *L, int index, int64_t first, int64_t st
 
 static int reverse(lua_State *L) {
   expect_arguments(L, 1);
-  int64_t length = handle_bounded_length(L, check_source(L, 1, "the input"), "the input");
+  int64_t length = handle_bounded_length(L, handle_check_any(L, 1, "the input"), "the input");
   iterator_push_strided(L, 1, length - 1, -1, length);
   return 1;
 }
 
 static int strided(lua_State *L) {
   expect_arguments(L, 2);
-  int64_t length = handle_length(L, check_source(L, 1, "the input"));
+  int64_t length = handle_length(L, handle_check_any(L, 1, "the input"));
   int64_t step = check_whole(L, 2, "the step");
   if (step < 1) raise_expected(L, 2, "the step", "1 or more");
   iterator_push_strided(L, 1, 0, step, length == UNBOUNDED ? UNBOUNDED : divide_up(length, step));
@@ -100,7 +95,7 @@ static int strided(lua_State *L) {
 /* The indices are only ever read, so they have no say in whether it is writable. */
 static int permutation(lua_State *L) {
   expect_arguments(L, 2);
-  Handle *source = check_source(L, 1, "the input");
+  Handle *source = handle_check_any(L, 1, "the input");
   int64_t extent = handle_length(L, source);
   int64_t length = handle_length(L, handle_check_input(L, 2, "the indices"));
   Handle *handle = handle_push(L, ITERATOR_PERMUTATION, length, 1, 2);
@@ -115,7 +110,7 @@ static int zip(lua_State *L) {
     raise_error(L, "takes 1 to %d inputs, got %d", TYPE_MAX_FIELDS, count);
   int64_t length = UNBOUNDED;
   for (int i = 1; i <= count; i++) {
-    int64_t own = handle_length(L, check_source(L, i, "each part"));
+    int64_t own = handle_length(L, handle_check_any(L, i, "each part"));
     if (own != UNBOUNDED && length != UNBOUNDED && own != length)
       raise_error(L, "the parts must be equally long, got %I items and then %I in part %d",
                   (lua_Integer)length, (lua_Integer)own, i);

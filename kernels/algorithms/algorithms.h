@@ -56,3 +56,17 @@ typedef struct Sorting {
 } Sorting;
 
 Error *algorithm_sort(const Job *job, Sorting sorting);
+/* An entry of the table behind ITERATOR_LISTED_RANGES. */
+typedef struct ListedBuffer {
+  void *address;
+  int64_t length;
+} ListedBuffer;
+
+/* `from` and `to` are of the range kinds; their lengths count ranges. */
+typedef struct Batch {
+  const Iterator *from, *to, *sizes;
+  bool counts_bytes;
+  const ListedBuffer *listed; /* The host's copy of the table, if `to` is a list. */
+} Batch;
+
+Error *algorithm_copy_batched(const Job *job, const Batch *batch);

@@ -1,7 +1,18 @@
 #include "kernels/algorithms/fault.h"
 
+static Error *describe_range(const long long *value, long long notes) {
+  return error_new(
+      "range %lld of the %s is out of bounds: %lld %s from position %lld on, in %lld items%s",
+      value[0], notes & RANGE_IS_DESTINATION ? "destination" : "source", value[2],
+      notes & RANGE_COUNTS_BYTES ? "bytes" : "items", value[1], value[3],
+      notes & RANGE_FITS_AS_BYTES ? "; its size would fit as a byte count, but copy_batched counts "
+                                    "items (memcpy_batched counts bytes)"
+                                  : "");
+}
+
 static Error *describe(const FaultReport *report) {
   const long long *value = report->values;
+  if (report->kind >= FAULT_RANGE) return describe_range(value, report->kind - FAULT_RANGE);
   switch ((FaultKind)report->kind) {
   case FAULT_POSITION:
     if (value[1] == UNBOUNDED) return error_new("position %lld is out of range", value[0]);
@@ -18,6 +29,9 @@ static Error *describe(const FaultReport *report) {
     return error_new("the output is too short: it holds %lld items, and the result has at least "
                      "%lld",
                      value[1], value[0]);
+  case FAULT_RANGE_SIZE:
+    return error_new("range %lld has the size %lld; a size is from 0 to 2^40", value[0], value[1]);
+  case FAULT_RANGE:
   case FAULT_NONE: break;
   }
   return error_new("the device's fault report is damaged");

@@ -19,6 +19,10 @@ static const struct {
     [ITERATOR_ZIP] = {"Zip", 0},
     [ITERATOR_TRANSFORM] = {"Transform", 0},
     [ITERATOR_TRANSFORM_OUTPUT] = {"TransformOutput", 0},
+    [ITERATOR_RANGES] = {"Ranges", 1},
+    [ITERATOR_LISTED_RANGES] = {"ListedRanges", 1},
+    [ITERATOR_REPEATED_RANGES] = {"RepeatedRanges", 0},
+    [ITERATOR_COMPUTED_RANGES] = {"ComputedRanges", 0},
 };
 
 const char *iterator_struct_name(IteratorKind kind) { return kinds[kind].name; }

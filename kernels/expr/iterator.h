@@ -21,6 +21,12 @@ typedef enum IteratorKind {                           /* words; parts */
                             ITERATOR_ZIP,              /* none; any number */
                             ITERATOR_TRANSFORM,        /* none; source */
                             ITERATOR_TRANSFORM_OUTPUT, /* none; destination */
+                            /* The sides of a batched copy (kernels/prelude/ranges.cuh). Their
+                               lengths count ranges. */
+                            ITERATOR_RANGES,          /* the items' length; items, offsets */
+                            ITERATOR_LISTED_RANGES,   /* the address of a table of buffers */
+                            ITERATOR_REPEATED_RANGES, /* none; values */
+                            ITERATOR_COMPUTED_RANGES, /* none */
                             ITERATOR_KIND_COUNT,
 } IteratorKind;
 

@@ -14,8 +14,8 @@ constexpr u32 TRIPS_BETWEEN_POLLS = 16;
 #endif
 
 // The first fault wins.
-static RARELY_CALLED void report_fault(FaultState *state, u64 call, FaultKind kind, i64 a, i64 b,
-                                       i64 c, i64 d) {
+static RARELY_CALLED void report_fault(FaultState *state, u64 call, int kind, i64 a, i64 b, i64 c,
+                                       i64 d) {
   if (*(volatile u64 *)&state->claimed) return;
 #ifdef __CUDA_ARCH__
   if (atomicExch(&state->claimed, 1ull)) return;
@@ -31,7 +31,7 @@ struct Guard {
   u64 call;
   u32 trips = 0;
 
-  INLINE void fail(FaultKind kind, i64 a = 0, i64 b = 0, i64 c = 0, i64 d = 0) const {
+  INLINE void fail(int kind, i64 a = 0, i64 b = 0, i64 c = 0, i64 d = 0) const {
     if (REPORT_FAULTS) report_fault(state, call, kind, a, b, c, d);
   }
 

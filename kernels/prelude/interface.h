@@ -9,7 +9,15 @@ typedef enum FaultKind { /* its values */
                          FAULT_ZERO_STEP,    /* none */
                          FAULT_ENDLESS_LOOP, /* none */
                          FAULT_SHORT_OUTPUT, /* items needed, length */
+                         FAULT_RANGE_SIZE,   /* range, size */
+                         FAULT_RANGE, /* range, start, size, length; plus the RANGE_ notes that
+                                         apply */
 } FaultKind;
+
+enum { RANGE_IS_DESTINATION = 1, RANGE_COUNTS_BYTES = 2, RANGE_FITS_AS_BYTES = 4 };
+
+/* More than any memory holds, and little enough that sums of sizes do not overflow. */
+#define MAX_RANGE_SIZE (1LL << 40)
 
 enum { MAX_LOOP_TRIPS = 1 << 24 };
 

@@ -5,3 +5,4 @@
 #include "prelude/arithmetic.cuh"
 #include "prelude/iterators.cuh"
 #include "prelude/mathematics.cuh"
+#include "prelude/ranges.cuh"
