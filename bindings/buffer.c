@@ -20,15 +20,22 @@ static int64_t checked_size(lua_State *L, Type type, int64_t length) {
   return length * type_size(type);
 }
 
-/* Lua sees a few bytes where a buffer holds gigabytes, so dropped buffers would pile up. The slack
- * grows with what is live and with Lua's own heap, which keeps the cost of collecting linear. */
-static void collect_if_pool_must_grow(lua_State *L, int64_t bytes) {
-  enum { LEAST_SLACK = 64 << 20 };
-  State *state = state_of(L);
+enum { LEAST_SLACK = 64 << 20 };
+
+/* Lua sees a few bytes where a buffer holds gigabytes, so dropped buffers would pile up. */
+static bool collect_if_pool_must_grow(lua_State *L, int64_t bytes) {
+  const State *state = state_of(L);
   bool is_due = bytes > max_of(state->collect_at, LEAST_SLACK) - state->used;
-  if (!is_due || lua_gc(L, LUA_GCISRUNNING) != 1) return;
+  if (!is_due || lua_gc(L, LUA_GCISRUNNING) != 1) return false;
   lua_gc(L, LUA_GCCOLLECT);
-  int64_t live = state->used + min_of(bytes, state->engine.device->info.memory);
+  return true;
+}
+
+/* The slack grows with what is live and with Lua's own heap, which keeps the cost of collecting
+ * linear. */
+static void plan_next_collection(lua_State *L) {
+  State *state = state_of(L);
+  int64_t live = state->used;
   state->collect_at = live + live / 4 + LEAST_SLACK + 8192LL * lua_gc(L, LUA_GCCOUNT);
 }
 
@@ -37,11 +44,12 @@ Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) 
   Device *device = state_engine(L)->device;
   int64_t bytes = checked_size(L, type, length);
   Handle *buffer = push_empty_buffer(L, type, length);
-  collect_if_pool_must_grow(L, bytes);
+  bool collected = collect_if_pool_must_grow(L, bytes);
   RUN_WITH_MEMORY(L, device_allocate(device, memory, bytes, &buffer->words[0].pointer));
   buffer->memory = memory;
   buffer->owned_bytes = bytes;
   state_of(L)->used += bytes;
+  if (collected) plan_next_collection(L);
   return buffer;
 }
 
@@ -64,9 +72,15 @@ static void check_is_list(lua_State *L, int index, int64_t length) {
   int64_t key = 0;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
     if (to_whole(L, -2, &key) ? key >= 1 && key <= length : length > 0) continue;
-    raise_error(L, "a list has items at 1, 2, 3 and so on, and this table has the key %s",
+    raise_error(L, "a list has items at 1, 2, 3 and so on, and one of this table's keys is %s",
                 push_description(L, -2));
   }
+}
+
+/* For the value at the top of the stack. */
+static _Noreturn void raise_misfit(lua_State *L, lua_Integer key, Type type) {
+  int value = lua_gettop(L);
+  item_raise_misfit(L, value, lua_pushfstring(L, "the list's item [%I]", key), type);
 }
 
 Handle *buffer_push_list(lua_State *L, int index, const Type *type, MemoryKind memory) {
@@ -77,7 +91,7 @@ Handle *buffer_push_list(lua_State *L, int index, const Type *type, MemoryKind m
   char *items = lua_newuserdatauv(L, (size_t)bytes, 0);
   for (int64_t i = 0; i < length; i++) {
     lua_geti(L, index, i + 1);
-    item_check(L, -1, "each item of the list", item, items + i * size);
+    if (!item_fits(L, -1, item, items + i * size)) raise_misfit(L, i + 1, item);
     lua_pop(L, 1);
   }
   Handle *buffer = buffer_push(L, item, length, memory);

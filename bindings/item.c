@@ -117,29 +117,51 @@ static const char *push_expectation(lua_State *L, Scalar scalar) {
                          (lua_Integer)scalar_max(scalar), name);
 }
 
-static void check_scalar(lua_State *L, int index, const char *what, Scalar scalar, void *bytes) {
+static bool scalar_fits(lua_State *L, int index, Scalar scalar, void *bytes) {
   Word value = {0};
-  index = lua_absindex(L, index);
-  if (!to_scalar(L, index, scalar, &value))
-    raise_expected(L, index, what, push_expectation(L, scalar));
+  if (!to_scalar(L, index, scalar, &value)) return false;
   scalar_store(scalar, value, bytes);
+  return true;
 }
 
-void item_check(lua_State *L, int index, const char *what, Type type, void *bytes) {
-  index = lua_absindex(L, index);
-  if (!type.tuple) {
-    check_scalar(L, index, what, type.fields[0], bytes);
-    return;
-  }
-  if (!lua_istable(L, index) || lua_rawlen(L, index) != type.count)
-    raise_expected(L, index, what,
-                   lua_pushfstring(L, "a list of %d fields, %s", type.count, type_name(type).text));
+static bool has_fields(lua_State *L, int index, Type type) {
+  return lua_istable(L, index) && lua_rawlen(L, index) == type.count;
+}
+
+/* How many of a tuple's fields fit before one does not. */
+static int store_fields(lua_State *L, int index, Type type, char *bytes) {
   memset(bytes, 0, (size_t)type_size(type));
   for (int i = 0; i < type.count; i++) {
     lua_rawgeti(L, index, i + 1);
-    check_scalar(L, -1, what, type.fields[i], (char *)bytes + type_offset(type, i));
+    bool fits = scalar_fits(L, -1, type.fields[i], bytes + type_offset(type, i));
     lua_pop(L, 1);
+    if (!fits) return i;
   }
+  return type.count;
+}
+
+bool item_fits(lua_State *L, int index, Type type, void *bytes) {
+  if (!type.tuple) return scalar_fits(L, index, type.fields[0], bytes);
+  return has_fields(L, index, type) && store_fields(L, index, type, bytes) == type.count;
+}
+
+void item_raise_misfit(lua_State *L, int index, const char *what, Type type) {
+  index = lua_absindex(L, index);
+  luaL_checkstack(L, 4, NULL);
+  if (!type.tuple) raise_expected(L, index, what, push_expectation(L, type.fields[0]));
+  if (!has_fields(L, index, type))
+    raise_expected(L, index, what,
+                   lua_pushfstring(L, "a list of %d fields, %s", type.count, type_name(type).text));
+  char bytes[TYPE_MAX_SIZE];
+  int field = store_fields(L, index, type, bytes);
+  const char *expected = push_expectation(L, type.fields[field]);
+  what = lua_pushfstring(L, "field %d of %s", field + 1, what);
+  lua_rawgeti(L, index, field + 1);
+  raise_expected(L, lua_gettop(L), what, expected);
+}
+
+void item_check(lua_State *L, int index, const char *what, Type type, void *bytes) {
+  if (!item_fits(L, index, type, bytes)) item_raise_misfit(L, index, what, type);
 }
 
 static Type natural_scalar(lua_State *L, int index, const char *what) {

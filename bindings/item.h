@@ -12,6 +12,10 @@ void item_print(luaL_Buffer *text, Type type, const void *bytes);
 /* Raises an error if the value does not fit. Floats just round. */
 void item_check(lua_State *L, int index, const char *what, Type type, void *bytes);
 
+/* The two halves of item_check, for a caller that would rather not name every value beforehand. */
+bool item_fits(lua_State *L, int index, Type type, void *bytes);
+_Noreturn void item_raise_misfit(lua_State *L, int index, const char *what, Type type);
+
 /* The type that a value has if none is given: i64, f64, bool, or a tuple of those. */
 Type item_natural_type(lua_State *L, int index, const char *what);
 

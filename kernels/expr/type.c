@@ -27,14 +27,14 @@ enum { MAX_SPELLINGS = 5, MAX_SPELLING_LENGTH = 24 };
 
 /* In lower case and without spaces, as they are compared. */
 static const char *const spellings[SCALAR_COUNT][MAX_SPELLINGS] = {
-    [SCALAR_I8] = {"i8", "int8", "int8_t"},
+    [SCALAR_I8] = {"i8", "int8", "int8_t", "signedchar"},
     [SCALAR_I16] = {"i16", "int16", "int16_t", "short"},
     [SCALAR_I32] = {"i32", "int32", "int32_t", "int"},
     [SCALAR_I64] = {"i64", "int64", "int64_t", "longlong"},
-    [SCALAR_U8] = {"u8", "uint8", "uint8_t", "byte"},
-    [SCALAR_U16] = {"u16", "uint16", "uint16_t"},
+    [SCALAR_U8] = {"u8", "uint8", "uint8_t", "byte", "unsignedchar"},
+    [SCALAR_U16] = {"u16", "uint16", "uint16_t", "unsignedshort"},
     [SCALAR_U32] = {"u32", "uint32", "uint32_t", "unsigned", "unsignedint"},
-    [SCALAR_U64] = {"u64", "uint64", "uint64_t", "size_t"},
+    [SCALAR_U64] = {"u64", "uint64", "uint64_t", "size_t", "unsignedlonglong"},
     [SCALAR_F32] = {"f32", "float32", "float"},
     [SCALAR_F64] = {"f64", "float64", "double"},
     [SCALAR_BOOL] = {"bool", "boolean"},
