@@ -88,7 +88,9 @@ static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program, nvrtcRes
 /* The output is a CUBIN, since a driver cannot load PTX that is newer than itself. */
 static Error *compile(const Build *build, Text *image) {
   Nvrtc nvrtc = {0};
-  TRY(open_nvrtc(&nvrtc));
+  /* TRY would do, but clang-tidy 14 supposes that error_new can return NULL. */
+  Error *error = open_nvrtc(&nvrtc);
+  if (error || !nvrtc.nvrtcCreateProgram) return error;
   nvrtcProgram program = NULL;
   if (nvrtc.nvrtcCreateProgram(&program, build->source, "gpush.cu", 0, NULL, NULL) != NVRTC_SUCCESS)
     return error_no_host_memory();
@@ -96,9 +98,9 @@ static Error *compile(const Build *build, Text *image) {
   (void)snprintf(machine, sizeof machine, "-arch=sm_%d", build->architecture);
   const char *options[] = {machine, OPTIONS};
   nvrtcResult result = nvrtc.nvrtcCompileProgram(program, COUNT_OF(options), options);
-  Error *error = result == NVRTC_SUCCESS
-                     ? fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, image)
-                     : explain_failure(&nvrtc, program, result);
+  error = result == NVRTC_SUCCESS
+              ? fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, image)
+              : explain_failure(&nvrtc, program, result);
   nvrtc.nvrtcDestroyProgram(&program);
   return error;
 }
