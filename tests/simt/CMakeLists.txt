@@ -2,7 +2,7 @@
 # See docs/testing.md.
 
 # The files of tests/api that run on the shim too, as "simt/api/NAME".
-set(api_tests copy property_copy property_select select)
+set(api_tests buffer copy files iterators property_copy property_select random select types)
 
 # A case that is skipped shows in the summary of scripts/test.sh.
 macro(skip_shim why)
