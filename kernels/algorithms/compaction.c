@@ -20,7 +20,10 @@ enum {
 /* Small inputs need many tiles to reach every SM. Large ones need few, since each tile waits once
  * for those before it; small items need more work a byte, and more blocks overlap that better. */
 static Tiling tune(const DeviceInfo *info, const Iterator *in, const Iterator *flags) {
-  const Iterator *inputs[] = {in, flags, NULL};
+  /* A thread holds its items and its flags at once, as if they were zipped. */
+  Iterator held = {ITERATOR_ZIP, in->type, .part_count = flags ? 2 : 1,
+                   .parts = (const Iterator *[]){in, flags}};
+  const Iterator *inputs[] = {&held, NULL};
   int size = type_size(in->type);
   Tiling tiling = tiling_is_large(info, in) ? tiling_choose(size <= 2 ? 256 : 512, 128, inputs)
                                             : tiling_choose(256, 32, inputs);

@@ -28,7 +28,7 @@ static_assert(sizeof(Staging) <= SHARED_BYTES);
 // `keeps(r, k)` may say anything about padding.
 template <class Keeps> INLINE Choices choose(TileShare share, Keeps keeps) {
   Choices choices = {};
-  FOR_EACH_ITEM(r, k, TileShare) choices.runs[r] |= u32(keeps(r, k)) << k;
+  FOR_EACH_ITEM(r, k, TileShare) if (keeps(r, k)) choices.runs[r] |= 1u << k;
   if (!share.has_all()) FOR_EACH_RUN(r, TileShare) choices.runs[r] &= (1u << share.count(r)) - 1;
   return choices;
 }

@@ -46,7 +46,8 @@ INLINE u64 nanoseconds() {
   return now;
 }
 
-// Hides where a value came from, so that the compiler keeps it and not what it derived from it.
-INLINE void forget_origin(u32 &value) { asm volatile("" : "+r"(value)); }
+// Makes a value look new, so that the compiler keeps it and not all that it has derived from it.
+// Grids have one dimension, so this changes nothing; an empty asm would not get past ptxas.
+INLINE void forget_origin(u32 &value) { value ^= blockIdx.z; }
 
 #endif
