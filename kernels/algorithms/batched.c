@@ -8,6 +8,8 @@
 enum {
   THREADS = 256,
   LONG_BYTES = 4096, /* A range of more goes on the queue for the whole grid. */
+  BLOCKS_PER_SM = 4, /* Which leaves each thread 64 registers. */
+  SHARED_BYTES = 24 * THREADS,
   QUEUED_BYTES = 32,
   MAX_QUEUED = 1 << 26,
 };
@@ -74,11 +76,11 @@ static Error *launch_both(const Job *job, const Program *program, int64_t count)
   Engine *engine = job->engine;
   const DeviceInfo *info = &engine->device->info;
   TRY(job_launch(job, program, "copy_short_ranges",
-                 (Launch){divide_up(count, THREADS), THREADS, 0}));
+                 (Launch){divide_up(count, THREADS), THREADS, SHARED_BYTES}));
   int64_t *used = engine->queue_lengths[0];
   engine->queue_lengths[0] = engine->queue_lengths[1];
   engine->queue_lengths[1] = used;
-  int64_t resident = (int64_t)info->sm_count * (info->threads_per_sm / THREADS);
+  int64_t resident = (int64_t)info->sm_count * BLOCKS_PER_SM;
   return job_launch(job, program, "copy_long_ranges", (Launch){resident, THREADS, 0});
 }
 
@@ -89,6 +91,8 @@ static Error *launch(const Job *job, Program *program, const Batch *batch) {
   void *queue = NULL;
   TRY(device_allocate(engine->device, MEMORY_DEVICE, capacity * QUEUED_BYTES, &queue));
   program_constant(program, "THREADS", THREADS);
+  program_constant(program, "BLOCKS_PER_SM", BLOCKS_PER_SM);
+  program_constant(program, "SHARED_BYTES", SHARED_BYTES);
   program_constant(program, "LONG_SIZE", long_size);
   program_constant(program, "QUEUED_BYTES", QUEUED_BYTES);
   program_pointer(program, "void *", "queue", queue);

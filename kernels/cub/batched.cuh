@@ -53,6 +53,8 @@ struct CheckedSizes {
 template <class A> static auto sizes_for_cub(const A &arguments, Guard guard) {
   if constexpr (CHECK_BOUNDS || !is_integer<Sizes::Item>)
     return reader(CheckedSizes{arguments.from, arguments.to, arguments.sizes}, guard);
+  else if constexpr (sizeof(Sizes::Item) < 4) // CUB does not compile for narrower ones.
+    return Cursor<Sizes, i32, false>{arguments.sizes, guard, 0};
   else
     return reader(arguments.sizes, guard);
 }

@@ -19,39 +19,55 @@ struct Queued {
 };
 static_assert(sizeof(Queued) == QUEUED_BYTES);
 
+INLINE u64 slice_count(Stretch<i64> stretch) {
+  return (stretch.piece_count<PIECE_UNITS>() + SLICE_PIECES - 1) / SLICE_PIECES;
+}
+
 // False if the queue is full, which takes destinations that overlap or are no memory at all.
 INLINE bool enqueue(const Arguments &arguments, Stretch<i64> stretch) {
   u64 capacity = arguments.queue_capacity;
   if (arguments.queue_may_fill && load_relaxed(arguments.queue_length) >> SLICE_BITS >= capacity)
     return false;
-  u64 slices = (stretch.piece_count<PIECE_UNITS>() + SLICE_PIECES - 1) / SLICE_PIECES;
-  u64 length = atomicAdd(arguments.queue_length, 1ull << SLICE_BITS | slices);
+  u64 length = atomicAdd(arguments.queue_length, 1ull << SLICE_BITS | slice_count(stretch));
   if (length >> SLICE_BITS >= capacity) return false;
   ((Queued *)arguments.queue)[length >> SLICE_BITS] = {stretch, length & SLICE_MASK};
   return true;
 }
 
-// The first lane whose running count of pieces is past `piece`.
-INLINE int owner_of(int piece, int running_count) {
-  int lane = 0;
-#pragma unroll
-  for (int step = WARP / 2; step > 0; step /= 2)
-    if (from_lane(running_count, lane + step - 1) <= piece) lane += step;
-  return lane;
-}
+// Each lane's range, in shared memory, where any lane reaches it with one wide load.
+struct alignas(16) Cursors {
+  i64 from, to;
+};
+struct alignas(8) Extent {
+  int units, pieces_before;
+};
+struct Table {
+  Cursors cursors[WARP];
+  Extent extents[WARP];
+};
+static_assert(sizeof(Table) * (THREADS / WARP) <= SHARED_BYTES);
 
+// Empty ranges are left out of the table, so that each row starts at a piece of its own. The row of
+// a piece is then the number of starts up to it, and one mask has those for 32 pieces.
 template <int N, int AT_ONCE> INLINE void deal_out(const Arguments &arguments, Stretch<int> own) {
-  int own_count = own.piece_count<N>(), through = warp_running_sum(own_count);
+  Table &table = ((Table *)shared_memory())[warp_index()];
+  u32 lanes_to_own = ALL_LANES >> (WARP - 1 - lane_index());
+  int count = own.piece_count<N>(), through = warp_running_sum(count), start = through - count;
   int total = from_lane(through, WARP - 1);
+  int own_row = __popc(__ballot_sync(ALL_LANES, count > 0) & lanes_to_own) - 1, last_row = -1;
+  if (count > 0)
+    table.cursors[own_row] = {own.from, own.to}, table.extents[own_row] = {own.units, start};
+  __syncwarp();
   for (int first = 0; first < total; first += AT_ONCE * WARP)
     move_pieces<AT_ONCE>(arguments, [&](int u) {
-      if (first + u * WARP >= total) return Piece<N, int>{};
-      int piece = first + u * WARP + lane_index(), owner = owner_of(piece, through);
-      int index = piece - from_lane(through - own_count, owner);
-      // A single unit needs no length, only to know that it exists.
-      int units = N > 1 ? from_lane(own.units, owner) : piece < total ? index + 1 : 0;
-      Stretch<int> stretch = {from_lane(own.from, owner), from_lane(own.to, owner), units};
-      return fetch_piece<N>(arguments, stretch, index);
+      int base = first + u * WARP;
+      u32 starts = warp_sum(count > 0 && u32(start - base) < WARP ? 1u << (start - base) : 0);
+      int row = last_row + __popc(starts & lanes_to_own);
+      last_row += __popc(starts);
+      Cursors cursors = table.cursors[row];
+      Extent extent = table.extents[row];
+      return fetch_piece<N>(arguments, Stretch<int>{cursors.from, cursors.to, extent.units},
+                            base + lane_index() - extent.pieces_before);
     });
 }
 
@@ -60,7 +76,7 @@ static OUTLINED void copy_with_warp(const Arguments &arguments, Stretch<i64> str
     store_piece(arguments, fetch_piece<PIECE_UNITS>(arguments, stretch, piece));
 }
 
-KERNEL(THREADS) copy_short_ranges(ARGUMENTS) {
+KERNEL(THREADS, BLOCKS_PER_SM) copy_short_ranges(ARGUMENTS) {
   i64 range = i64(blockIdx.x) * THREADS + threadIdx.x;
   if (range == 0) *arguments.next_queue_length = 0;
   Span span = {};
@@ -81,7 +97,7 @@ KERNEL(THREADS) copy_short_ranges(ARGUMENTS) {
 }
 
 // The last entry that starts at or before `slice`. Each step looks at 32 entries at once.
-INLINE const Queued &find_queued(const Queued *queue, u32 length, u64 slice) {
+INLINE const Queued *find_queued(const Queued *queue, u32 length, u64 slice) {
   while (length > 1) {
     u32 step = (length + WARP - 1) / WARP, probe = lane_index() * step;
     u32 skipped =
@@ -91,17 +107,28 @@ INLINE const Queued &find_queued(const Queued *queue, u32 length, u64 slice) {
     queue += skipped;
     length = smaller(step, length - skipped);
   }
-  return *queue;
+  return queue;
 }
 
-KERNEL(THREADS) copy_long_ranges(ARGUMENTS) {
-  u64 length = *arguments.queue_length;
-  u32 ranges = u32(smaller<u64>(length >> SLICE_BITS, arguments.queue_capacity));
-  for (u64 slice = blockIdx.x; slice < (length & SLICE_MASK); slice += gridDim.x) {
-    Queued queued = find_queued((const Queued *)arguments.queue, ranges, slice);
-    i64 first = (slice - queued.first_slice) * SLICE_PIECES + threadIdx.x;
+INLINE void copy_slices(const Arguments &arguments, Stretch<i64> stretch, i64 first, i64 end) {
+  for (i64 piece = first * SLICE_PIECES + threadIdx.x; first < end; first++, piece += SLICE_PIECES)
     move_pieces<PIECES_A_THREAD>(arguments, [&](int u) {
-      return fetch_piece<PIECE_UNITS>(arguments, queued.stretch, first + u * THREADS);
+      return fetch_piece<PIECE_UNITS>(arguments, stretch, piece + u * THREADS);
     });
+}
+
+// A block's slices are neighbours, so it searches the queue once and then walks along it.
+KERNEL(THREADS, BLOCKS_PER_SM) copy_long_ranges(ARGUMENTS) {
+  u64 length = *arguments.queue_length, slices = length & SLICE_MASK;
+  u64 slice = slices * blockIdx.x / gridDim.x, end = slices * (blockIdx.x + 1) / gridDim.x;
+  if (slice == end) return;
+  const Queued *queue = (const Queued *)arguments.queue;
+  u32 ranges = u32(smaller<u64>(length >> SLICE_BITS, arguments.queue_capacity));
+  for (const Queued *at = find_queued(queue, ranges, slice); at < queue + ranges && slice < end;
+       at++) {
+    Queued queued = *at;
+    u64 stop = smaller(end, queued.first_slice + slice_count(queued.stretch));
+    copy_slices(arguments, queued.stretch, slice - queued.first_slice, stop - queued.first_slice);
+    slice = stop;
   }
 }

@@ -82,8 +82,9 @@ template <int N, class Count>
 INLINE Piece<N, Count> fetch_piece(const Arguments &arguments, Stretch<Count> stretch,
                                    Count index) {
   Piece<N, Count> piece = {{}, stretch.to, index * N - stretch.template lead<N>()};
-  piece.low = int(larger<Count>(-piece.offset, 0));
-  piece.high = int(larger<Count>(smaller<Count>(stretch.units - piece.offset, N), 0));
+  piece.low = N == 1 ? 0 : int(larger<Count>(-piece.offset, 0));
+  piece.high = N == 1 ? index < stretch.units
+                      : int(larger<Count>(smaller<Count>(stretch.units - piece.offset, N), 0));
   if (piece.high > piece.low) load_piece(arguments.from, stretch, piece, guard_for(arguments));
   return piece;
 }
