@@ -120,15 +120,18 @@ function model.partition(items, keep)
   return model.select(items, keep), model.select(items, function(...) return not keep(...) end)
 end
 
-local function combine(op, left, right)
-  if type(left) == "table" then return {model.call_pair(op, left, right)} end
-  return op(left, right)
+-- A device function of two items' fields, as a function of the two items.
+function model.on_items(op)
+  return function(left, right)
+    if type(left) == "table" then return {model.call_pair(op, left, right)} end
+    return op(left, right)
+  end
 end
 
 function model.inclusive_scan(items, op, init)
   local total = init
   return model.map(items, function(item)
-    total = total == nil and item or combine(op, total, item)
+    total = total == nil and item or op(total, item)
     return total
   end)
 end
@@ -141,23 +144,32 @@ function model.reduce(items, op, init)
   return model.inclusive_scan(items, op, init)[#items] or init
 end
 
-local function ascending(a, b)
+function model.ascending(a, b)
+  if type(a) == "boolean" then return b and not a end
   if type(a) ~= "table" then return a < b end
   for i = 1, #a do
-    if a[i] ~= b[i] then return a[i] < b[i] end
+    if a[i] ~= b[i] then return model.ascending(a[i], b[i]) end
   end
   return false
 end
 
 -- The positions of the keys, counting from 1, in stable sorted order.
 function model.sort_order(keys, less)
-  local before = less and function(a, b) return model.call_pair(less, a, b) end or ascending
+  local before = less and function(a, b) return model.call_pair(less, a, b) end or model.ascending
   local order = model.list(#keys, function(i) return i end)
   table.sort(order, function(i, j)
     if i < j then return not before(keys[j], keys[i]) end
     return before(keys[i], keys[j])
   end)
   return order
+end
+
+-- `source(r, j)` is item `j` of range `r`; both count from 0, as the offsets do.
+function model.copy_batched(source, out, offsets, sizes)
+  for r, size in ipairs(sizes) do
+    for j = 0, size - 1 do out[offsets[r] + j + 1] = source(r - 1, j) end
+  end
+  return out
 end
 
 return model

@@ -47,8 +47,9 @@ local function add_shape(name, impl, index, types, body)
       impl = impl,
       type = type,
       index = index,
-      tree = function(use, item_type)
-        local tree = trees.draw(item_type or type, use, index % 3 == 0 and 0 or math.random(2))
+      tree = function(use, item_type, depth)
+        depth = depth or (index % 3 == 0 and 0 or math.random(2))
+        local tree = trees.draw(item_type or type, use, depth)
         notes[#notes + 1] = ("%s: %s"):format(use, tree)
         return tree
       end,
@@ -57,8 +58,8 @@ local function add_shape(name, impl, index, types, body)
 end
 
 -- Adds `plan.gpush` cases, twice as many on a GPU, and `plan.cub` for CUB, whose every shape takes
--- nvcc many seconds. `body` gets {impl, type, index, tree(use, type)}. Every third uses plain
--- buffers.
+-- nvcc many seconds. `body` gets {impl, type, index, tree(use, type, depth)}. Every third
+-- uses plain buffers.
 function property.shapes(name, plan, body)
   for _, impl in ipairs(t.impls()) do
     local count = (plan[impl] or 0) * (impl == "gpush" and t.is_real_gpu() and 2 or 1)

@@ -18,6 +18,22 @@ function selecting.items_and_predicate(type, n)
   return items, keep
 end
 
+-- Runs of equal items. Some neighbours differ in one field only.
+function selecting.runs(item_type, n)
+  local source = model.source(item_type)
+  local item = source()
+  return model.map(model.pattern(n), function(changes)
+    if not changes then return item end
+    local other = source()
+    if type(item) == "table" and math.random(2) == 1 then
+      local mixed, field = model.front(item, #item), math.random(#item)
+      mixed[field], other = other[field], mixed
+    end
+    item = other
+    return item
+  end)
+end
+
 function selecting.into_outputs(name, plan, prepare)
   property.shapes(name, plan, function(shape)
     local input, output, trial = shape.tree("read"), shape.tree("write"), prepare(shape)

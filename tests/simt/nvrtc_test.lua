@@ -9,6 +9,13 @@ local algorithms = {
   {"copy", function(x) gpu.copy(x, gpu.buffer(x.type, #x)) end},
   {"equal", function(x) gpu.equal(x, x) end},
   {"select", function(x) x:select(function() return true end) end},
+  {"select_flagged", function(x) x:select_flagged(gpu.buffer("bool", #x)) end},
+  {"unique", function(x) x:unique() end},
+  {"partition", function(x) x:partition(function() return true end) end},
+  {"reduce", function(x) x:reduce() end},
+  {"scan", function(x) x:exclusive_scan() end},
+  {"copy_batched", function(x) gpu.copy_batched({x}, {gpu.buffer(x.type, #x)}, {#x}) end},
+  {"memcpy_batched", function(x) gpu.memcpy_batched(gpu.ranges(x, {0}), {x:slice(1)}, {1}) end},
 }
 
 -- Packed in registers, plain, and too wide for one load.

@@ -1,0 +1,65 @@
+-- sort against the model, through random iterator trees.
+local gpu = require "gpush"
+local model = require "model"
+local property = require "property"
+local t = require "check"
+
+-- On a GPU every sort is CUB's, whatever `impl` says, so each shape costs a run of nvcc.
+local function test(name, count, types, body)
+  local plan = t.is_real_gpu() and {cub = 1} or {gpush = count}
+  plan.types = types
+  property.shapes(name, plan, function(shape)
+    if gpu.device().backend == "cuda" then t.on_gpu() end
+    body(shape)
+  end)
+end
+
+-- Few distinct keys, or many; at random, in order or in reverse.
+local function draw_keys(type, n)
+  local pool = model.items(type, model.pick {1, 3, 100, n + 1})
+  local keys, arrangement = model.list(n, function() return model.pick(pool) end), math.random(4)
+  if arrangement <= 2 then table.sort(keys, model.ascending) end
+  return arrangement == 1 and model.reverse(keys) or keys
+end
+
+local function gather(items, order) return model.map(order, function(i) return items[i] end) end
+
+local function test_keys(name, types, less)
+  test(name, 2, types, function(shape)
+    local tree = shape.tree("both")
+    property.at_sizes(shape.type, function(n)
+      local keys = draw_keys(shape.type, n)
+      local x, expect = tree:holding(keys)
+      x:sort(less)
+      expect(gather(keys, model.sort_order(keys, less)))
+    end)
+  end)
+end
+
+test_keys("sort", {"i32", "f64", "(i64,i32,i16,i8,i8)", "(u8,u8,u8)"})
+test_keys("sort by a part of the key", {"i16", "u32"}, function(a, b) return a % 8 > b % 8 end)
+
+test("sort into out", 2, {"f32", "(i16,bool,i16)", "u64"}, function(shape)
+  local input, output = shape.tree("read"), shape.tree("both")
+  property.at_sizes(shape.type, function(n)
+    local keys = draw_keys(shape.type, n)
+    local x, expect_input = input:holding(keys)
+    local out, expect = output:make(n + math.random(0, 2))
+    x:sort {out = out}
+    expect(gather(keys, model.sort_order(keys)))
+    expect_input {}
+  end)
+end)
+
+test("sort with values", 2, {"(f32,u32,i8)", "i64"}, function(shape)
+  local key_tree, value_tree = shape.tree("both", "i8"), shape.tree("both")
+  property.at_sizes(shape.type, function(n)
+    local keys, items = draw_keys("i8", n), model.items(shape.type, n)
+    local x, expect_keys = key_tree:holding(keys)
+    local values, expect_values = value_tree:holding(items)
+    x:sort {values = values}
+    local order = model.sort_order(keys)
+    expect_keys(gather(keys, order))
+    expect_values(gather(items, order))
+  end)
+end)
