@@ -1,0 +1,24 @@
+-- Runs every example and every ready benchmark.
+local command = require "command"
+local t = require "check"
+
+local function programs_in(folder)
+  local listing = command.run {"find", folder, "-maxdepth", "1", "-name", "*.lua"}.out
+  local paths = {}
+  for path in listing:gmatch("[^\n]+") do paths[#paths + 1] = path end
+  assert(#paths > 0, "no Lua programs in " .. folder)
+  table.sort(paths)
+  return paths
+end
+
+-- An example checks its own result.
+for _, path in ipairs(programs_in("examples")) do
+  t.case(path, function() command.ends(command.gpush {path}, 0, "out") end)
+end
+
+-- On a GPU the sweeps take minutes. A state that fails gives the status 1.
+for _, path in ipairs(programs_in("scripts")) do
+  t.case(path .. " on the host", function()
+    command.ends(command.gpush {"--backend", "host", path}, 0, "out", "|")
+  end)
+end
