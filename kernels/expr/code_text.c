@@ -108,6 +108,21 @@ static bool is_narrow_against_uniform(const Writer *writer, int narrow, int wide
          held_type(writer, wide) == SCALAR_I64 && writer->facts[wide].uniform;
 }
 
+/* Where i32 has room to spare on both sides of the narrow operand, the other need only be clamped.
+ */
+static bool write_clamped_comparison(const Writer *writer, const Step *step, int narrow) {
+  Range range = writer->facts[narrow].range;
+  if (range.low <= INT32_MIN || range.high >= INT32_MAX) return false;
+  text_format(writer->text, "lua::%s<i32>(", calls[step->operation].name);
+  for (int i = 0; i < 2; i++) {
+    bool is_wide = step->operands[i] != narrow;
+    if (is_wide) text_add(writer->text, "lua::clamp<i32>(");
+    write_operand(writer, step->operands[i]);
+    text_format(writer->text, "%s%s", is_wide ? ")" : "", i == 0 ? ", " : ")");
+  }
+  return true;
+}
+
 /* k < a is !(a <= k), and k <= a is !(a < k). */
 static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   Operation operation = step->operation;
@@ -116,6 +131,7 @@ static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   bool swapped = is_narrow_against_uniform(writer, b, a),
        negated = swapped && operation != DO_EQUAL;
   if (!swapped && !is_narrow_against_uniform(writer, a, b)) return false;
+  if (write_clamped_comparison(writer, step, swapped ? b : a)) return true;
   if (negated) operation = operation == DO_LESS ? DO_LESS_EQUAL : DO_LESS;
   text_format(writer->text, "%slua::%s_uniform(", negated ? "!" : "", calls[operation].name);
   write_operands(writer, (int[]){swapped ? b : a, swapped ? a : b}, 2);

@@ -19,8 +19,18 @@ template <class T> INLINE T bit_or(T a, T b) { return a | b; }
 template <class T> INLINE T bit_xor(T a, T b) { return a ^ b; }
 template <class T> INLINE T bit_not(T a) { return ~a; }
 
-template <class T> INLINE bool less(T a, T b) { return a < b; }
-template <class T> INLINE bool less_equal(T a, T b) { return a <= b; }
+// The GPU's compiler turns `a < 0.0 ? a : 0.0` into a minimum, which can give the other zero. It
+// cannot once it no longer sees that what is compared is also what is chosen. This costs nothing.
+template <class T> INLINE T compared(T value) {
+#ifdef __CUDA_ARCH__
+  if constexpr (is_same<T, f64>) asm("" : "+d"(value));
+  if constexpr (is_same<T, f32>) asm("" : "+f"(value));
+#endif
+  return value;
+}
+
+template <class T> INLINE bool less(T a, T b) { return compared(a) < b; }
+template <class T> INLINE bool less_equal(T a, T b) { return compared(a) <= b; }
 template <class T> INLINE bool equal(T a, T b) { return a == b; }
 
 INLINE bool logical_not(bool a) { return !a; }
