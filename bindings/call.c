@@ -4,6 +4,8 @@
 #include "bindings/translate/closure.h"
 #include "kernels/algorithms/checks.h"
 
+#include <assert.h>
+
 static bool wants_cub(lua_State *L, int options) {
   int index = options ? push_option(L, options, "impl") : 0;
   return index && check_choice(L, index, "impl", (const char *[]){"gpush", "cub", NULL}) == 1;
@@ -92,8 +94,9 @@ static Type zipped_type(lua_State *L, const Iterator *zip) {
 static void finish_node(lua_State *L, Iterator *node) {
   if (node->kind == ITERATOR_ZIP) node->type = zipped_type(L, node);
   if (node->type.count == 0 && node->part_count > 0) node->type = node->parts[0]->type;
-  if (node->kind == ITERATOR_PERMUTATION)
-    raise_on_error(L, check_scalars(node->parts[1], "a permutation's indices", false));
+  if (node->kind != ITERATOR_PERMUTATION) return;
+  assert(node->part_count == 2);
+  raise_on_error(L, check_scalars(node->parts[1], "a permutation's indices", false));
 }
 
 static void bind_function(Call *call, int index, Iterator *node, Type argument) {
@@ -102,6 +105,7 @@ static void bind_function(Call *call, int index, Iterator *node, Type argument) 
 }
 
 static void type_transform(Call *call, int index, Iterator *node) {
+  assert(node->part_count == 1);
   bind_function(call, index, node, node->parts[0]->type);
   Type result = node->closure->function->result;
   if (node->type.count == 0) node->type = result;
