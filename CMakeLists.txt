@@ -17,6 +17,8 @@ set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
                     $<$<BOOL:${GPUSH_WERROR}>:-Werror>)
+# Assertions guard fixed-size tables and cost nothing measurable, so every build keeps them.
+add_compile_options(-UNDEBUG)
 add_compile_definitions(_GNU_SOURCE GPUSH_VERSION="${PROJECT_VERSION}")
 include_directories(${PROJECT_SOURCE_DIR})
 
