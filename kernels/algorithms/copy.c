@@ -3,14 +3,13 @@
 #include "kernels/algorithms/tiling.h"
 #include "kernels/support/integers.h"
 
-/* A thread that only stores needs no more than one run to keep memory busy; loads take longer. */
-enum { THREADS = 256, STORING_BYTES = 16, LOADING_BYTES = 32 };
+/* With one run a thread, a full GPU has enough in flight, and more a thread measures slower. */
+enum { THREADS = 256, THREAD_BYTES = 16 };
 
 /* A computed input is narrowed as it is stored, so only the output decides the length of a run. */
 static Tiling tune(const Iterator *in, const Iterator *out) {
-  if (iterator_stored_size(in) == 0)
-    return tiling_choose(THREADS, STORING_BYTES, (const Iterator *[]){out, NULL});
-  return tiling_choose(THREADS, LOADING_BYTES, (const Iterator *[]){in, out, NULL});
+  const Iterator *both[] = {out, iterator_stored_size(in) > 0 ? in : NULL, NULL};
+  return tiling_choose(THREADS, THREAD_BYTES, both);
 }
 
 static Error *launch(const Job *job, Program *program, const Iterator *in, const Iterator *out,

@@ -4,7 +4,7 @@
 #include "kernels/algorithms/tiling.h"
 #include "kernels/support/integers.h"
 
-enum { THREADS = 256, THREAD_BYTES = 64, RESIDENT_THREADS = 1024 };
+enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 8 };
 
 static Error *check(Fold fold) {
   if (fold.in->length == 0 && !fold.init && fold.operator_kind != OPERATOR_SUM)
@@ -22,8 +22,8 @@ static Error *check(Fold fold) {
 static Error *launch(const Job *job, Program *program, Fold fold) {
   Device *device = job->engine->device;
   Tiling tiling = tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){fold.in, NULL});
-  int64_t blocks = min_of(tiling_count(tiling, fold.in->length),
-                          (int64_t)device->info.sm_count * RESIDENT_THREADS / THREADS);
+  int64_t blocks =
+      min_of(tiling_count(tiling, fold.in->length), (int64_t)device->info.sm_count * BLOCKS_PER_SM);
   int size = type_size(fold.total), shared = (THREADS / 32 + 1) * size;
   void *block_totals = NULL;
   TRY(device_allocate(device, MEMORY_DEVICE, blocks * size, &block_totals));

@@ -24,6 +24,10 @@ INLINE void *shared_memory() {
 // path is coherent, so the same kernel may overwrite the data later.
 INLINE uint4 load_streaming(const uint4 *from) { return __ldcs(from); }
 
+// One store to global memory. A plain assignment may be split into narrow ones, if the compiler
+// sees the same bytes stored narrowly on another path.
+template <class T> INLINE void store_whole(T *to, T value) { __stwb(to, value); }
+
 INLINE u64 load_relaxed(const u64 *from) {
   u64 value;
   asm volatile("ld.relaxed.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(from) : "memory");

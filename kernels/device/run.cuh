@@ -65,7 +65,7 @@ template <class R> INLINE void store_aligned(void *address, R run) {
   auto stored = bit_cast<Chunks<R>>(run);
 #pragma unroll
   for (int c = 0; c < Chunks<R>::COUNT; c++)
-    ((typename Chunks<R>::Type *)address)[c] = stored.chunks[c];
+    store_whole((typename Chunks<R>::Type *)address + c, stored.chunks[c]);
 }
 
 template <int N, class T> INLINE Run<T, N> load_items(const T *from, int count) {

@@ -2,6 +2,7 @@
 
 inline void *shared_memory() { return simt->shared; }
 inline uint4 load_streaming(const uint4 *from) { return *from; }
+template <class T> inline void store_whole(T *to, T value) { *to = value; }
 
 inline unsigned long long load_relaxed(const unsigned long long *from, SIMT_SITE) {
   simt->yield({file, line});
