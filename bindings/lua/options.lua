@@ -1,6 +1,7 @@
 -- The options of a measurement: what each may be, and its default.
 local import = ...
 local arguments = import "arguments"
+local settings = import "settings"
 
 local options = {}
 
@@ -54,8 +55,8 @@ end
 ---@return table<string, gpush.Rule>
 function options.rules(more) return merge(RULES, more) end
 
----@param ... table? Checked options; later ones win.
+---@param ... table? Checked options; later ones win, and gpu.configure's win over all.
 ---@return gpush.Options
-function options.resolve(...) return merge(DEFAULTS, ...) end
+function options.resolve(...) return merge(merge(DEFAULTS, ...), settings.overrides) end
 
 return options

@@ -1,0 +1,9 @@
+-- What gpu.configure has been given, and so what the command line asks for. configure.lua checks
+-- and fills it in.
+
+---@class gpush.Settings
+---@field given table<string, any> By the option's name.
+---@field overrides table<string, any> Those that win over a script's options for a measurement.
+local settings = {given = {}, overrides = {}}
+
+return settings
