@@ -41,7 +41,7 @@ file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
 gpush_embed(lua_sources bindings/lua *.lua)
 add_library(gpush_bindings OBJECT ${binding_sources} ${lua_sources})
 target_include_directories(gpush_bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
-target_link_libraries(gpush_bindings PUBLIC gpush_kernels)
+target_link_libraries(gpush_bindings PUBLIC gpush_kernels PkgConfig::JANSSON)
 
 add_library(gpush_module MODULE)
 target_link_libraries(gpush_module PRIVATE gpush_bindings)

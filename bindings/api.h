@@ -17,7 +17,9 @@ void open_handles(lua_State *L);
 void add_casts(lua_State *L);
 void open_expressions(lua_State *L);
 
-/* The functions that are written in Lua, and the two modules that only they can import. */
+/* The functions that are written in Lua, and the modules that only they can import. */
 extern const luaL_Reg embedded_functions[];
 int open_internals(lua_State *L);
 int open_timer(lua_State *L);
+int open_json(lua_State *L);
+int open_report_files(lua_State *L);

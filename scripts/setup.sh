@@ -21,6 +21,7 @@ has_package() {
     liblua5.4-dev) has_library lua5.4 lua-5.4 lua54 "lua >= 5.4" ;;
     libreadline-dev) has_library readline ;;
     libxxhash-dev) has_library libxxhash ;;
+    libjansson-dev) has_library jansson ;;
     libcmocka-dev) has_library cmocka ;;
     lua-check) has_program luacheck ;;
     *) has_program "$1" ;;
@@ -63,7 +64,7 @@ split_arguments() {
 # build_targets, so that stdout holds only results.
 configure() {
   need_packages gcc g++ make cmake pkg-config lua5.4 liblua5.4-dev libreadline-dev libxxhash-dev \
-    libcmocka-dev
+    libjansson-dev libcmocka-dev
   cmake -S "$root" -B "$build" --log-level=NOTICE "$@"
 } >&2
 

@@ -1,4 +1,4 @@
--- Numbers as people read them, the same in every locale.
+-- Numbers and names as text, the same in every locale.
 local format = {}
 
 local function with_point(text) return (text:gsub("(%d)[^%w+-]+(%d)", "%1.%2")) end
@@ -57,6 +57,35 @@ function format.value(value)
   if math.type(value) ~= "float" then return tostring(value) end
   local whole = math.tointeger(value)
   return whole and tostring(whole) or with_point(("%.14g"):format(value))
+end
+
+---Replaces each byte that is not UTF-8.
+---@param text string
+---@return string
+function format.utf8(text)
+  local parts, from = {}, 1
+  while true do
+    local _, bad = utf8.len(text, from)
+    parts[#parts + 1] = text:sub(from, bad and bad - 1)
+    if not bad then return table.concat(parts, "?") end
+    from = bad + 1
+  end
+end
+
+---Text that is safe to show on one line.
+---@param text string
+---@return string
+function format.line(text) return (format.utf8(text):gsub("[\0-\31\127]+", " ")) end
+
+---Any value for a file. A number gets as many digits as it needs to read back the same.
+---@param value any
+---@return string
+function format.exact(value)
+  if math.type(value) ~= "float" then return format.utf8(tostring(value)) end
+  if value ~= value then return "nan" end
+  if math.tointeger(value) then return tostring(math.tointeger(value)) end
+  local short = with_point(("%.15g"):format(value))
+  return tonumber(short) == value and short or with_point(("%.17g"):format(value))
 end
 
 return format

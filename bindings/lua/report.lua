@@ -1,8 +1,8 @@
 -- What a report of some results says, as plain text in no particular format.
 local import = ...
 local arguments = import "arguments"
-local axes = import "axes"
 local format = import "format"
+local states = import "states"
 
 local report = {}
 
@@ -17,8 +17,26 @@ local METHODS = {
   read = "cold L2 (evicted by reading)", write = "cold L2 (evicted by writing)", none = "warm L2",
 }
 
--- The eviction of the first row that is timed on the device. Rows that depart from it say so.
-local function usual_flush(results)
+---The median, or the mean where an old file has none.
+---@param time gpush.Measurement
+---@return number
+function report.seconds(time) return time.median or time.mean end
+
+---NVBench's files give a count, but no samples.
+---@param time gpush.Measurement|gpush.StoredTime
+---@return integer?
+function report.sample_count(time)
+  return #time.samples > 0 and #time.samples or time.sample_count
+end
+
+---@param time gpush.Measurement
+---@return number?
+function report.item_rate(time) return time.elements and time.elements / report.seconds(time) end
+
+---The eviction of the first row that is timed on the device. Rows that depart from it say so.
+---@param results gpush.Results
+---@return string?
+function report.usual_flush(results)
   for _, row in ipairs(results.rows) do
     if row.time and row.time.mode ~= "wall" then return row.time.flush end
   end
@@ -27,7 +45,7 @@ end
 ---@param results gpush.Results
 ---@return string
 function report.caption(results)
-  local name, flush = results.device.name, usual_flush(results)
+  local name, flush = results.device.name, report.usual_flush(results)
   if results.device.backend == "host" then return name .. ": CPU times, not GPU times." end
   return flush and ("%s, %s."):format(name, METHODS[flush]) or name .. "."
 end
@@ -62,7 +80,7 @@ local function marks_of(row, flush)
 end
 
 local function notes_for(results)
-  local flush, _, numbers = usual_flush(results), report.reasons(results)
+  local flush, _, numbers = report.usual_flush(results), report.reasons(results)
   return function(row)
     if row.time then return marks_of(row, flush) end
     local number = numbers[reason_of(row)]
@@ -70,9 +88,11 @@ local function notes_for(results)
   end
 end
 
-local function user_column_names(rows)
+---@param results gpush.Results
+---@return string[]
+function report.user_columns(results)
   local names = {}
-  for _, row in ipairs(rows) do
+  for _, row in ipairs(results.rows) do
     for name in pairs(row.columns or {}) do names[name] = true end
   end
   return arguments.sorted_keys(names)
@@ -94,10 +114,10 @@ local function add_times(add, on_host)
     add(column, function(row) return row.time and cell_of(row.time) end)
   end
   local title = on_host and "CPU time" or "Time"
-  add_timed({title = title}, function(t) return format.time(t.median) end)
-  add_timed({title = "±"}, function(t) return format.percent(t.ci, 1) end)
+  add_timed({title = title}, function(t) return format.time(report.seconds(t)) end)
+  add_timed({title = "±"}, function(t) return t.ci and format.percent(t.ci, 1) end)
   add_timed({title = "Items/s", spare = 3}, function(t)
-    return t.elements and format.count(t.elements / t.median)
+    return t.elements and format.count(report.item_rate(t))
   end)
   add_timed({title = "Bandwidth", spare = 1}, function(t)
     return t.bandwidth and format.bandwidth(t.bandwidth)
@@ -114,9 +134,9 @@ function report.columns(results)
   local function add(column, cell_of) add_column(columns, results.rows, column, cell_of) end
   for _, axis in ipairs(results.axes) do
     add({title = axis.name, left = not math.type(axis.values[1]), free_text = true},
-      function(row) return axes.show(axis, row) end)
+      function(row) return states.show(axis, row) end)
   end
-  for _, name in ipairs(user_column_names(results.rows)) do
+  for _, name in ipairs(report.user_columns(results)) do
     add({title = name, free_text = true}, function(row)
       return row.columns and row.columns[name] ~= nil and format.value(row.columns[name])
     end)
@@ -136,9 +156,9 @@ local function speedups_by_pair(results)
   for _, rows in ipairs(results.groups) do
     local baseline
     for _, row in ipairs(rows) do
-      if row.baseline then baseline = axes.label(results.compared, row) end
+      if row.baseline then baseline = states.label(results.compared, row) end
       if row.verdict then
-        local name = ("%s over %s"):format(axes.label(results.compared, row), baseline)
+        local name = ("%s over %s"):format(states.label(results.compared, row), baseline)
         if not speedups[name] then names[#names + 1], speedups[name] = name, {} end
         table.insert(speedups[name], row.speedup)
       end

@@ -59,4 +59,8 @@ function Results:best()
   return best
 end
 
+---@param path string Its ending chooses the format.
+---@param options? {format?: string, x?: string, y?: string}
+function Results:save(path, options, ...) import("output").save({self}, path, options, ...) end
+
 return Results

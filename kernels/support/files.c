@@ -57,16 +57,20 @@ Error *file_replace(const char *path, const void *bytes, size_t length) {
   return error;
 }
 
-Error *folder_make(const char *path) {
+static Error *make_with_parents(const char *path, mode_t mode) {
   Path parent;
   TRY(path_format(&parent, "%s/", path));
   for (char *slash = strchr(parent.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    if (mkdir(parent.text, 0700) != 0 && errno != EEXIST) return system_error("make", parent.text);
+    if (mkdir(parent.text, mode) != 0 && errno != EEXIST) return system_error("make", parent.text);
     *slash = '/';
   }
   return NULL;
 }
+
+Error *folder_make(const char *path) { return make_with_parents(path, 0700); }
+
+Error *folder_make_public(const char *path) { return make_with_parents(path, 0777); }
 
 Error *folder_make_temporary(Path *path) {
   const char *root = getenv("TMPDIR");

@@ -20,6 +20,9 @@ Error *file_replace(const char *path, const void *bytes, size_t length);
 /* Makes a folder and its missing parents, private to their user. */
 Error *folder_make(const char *path);
 
+/* The same, with the permissions that the umask leaves. */
+Error *folder_make_public(const char *path);
+
 /* Makes a new private folder under $TMPDIR. */
 Error *folder_make_temporary(Path *path);
 

@@ -1,0 +1,60 @@
+-- NVBench's typed values: a string beside a `type`. What NVBench has no type for is a string with a
+-- `lua_type`, by which it comes back as it was.
+local import = ...
+local format = import "format"
+
+local values = {}
+
+local WORDS = {inf = math.huge, infinity = math.huge, nan = 0 / 0}
+
+---@param text string
+---@return number?
+function values.parse_number(text)
+  local sign, word = text:match("^([+-]?)(%a+)$")
+  local special = word and WORDS[word:lower()]
+  if special then return sign == "-" and -special or special end
+  return text:find("^[%d.eE+-]+$") and tonumber(text) or nil
+end
+
+---@param name string
+---@param value any
+---@param type_name "int64"|"float64"|"string"
+---@return table
+function values.write(name, value, type_name)
+  local record = {name = format.utf8(name), type = type_name, value = format.exact(value)}
+  if type_name == "string" and (type(value) == "number" or type(value) == "boolean") then
+    record.lua_type = type(value)
+  end
+  return record
+end
+
+---The narrowest type that holds all of a list. JSON itself has no infinite numbers.
+---@param list any[]
+---@return "int64"|"float64"|"string"
+function values.type_of(list)
+  local whole = true
+  for _, value in ipairs(list) do
+    local is_finite = math.type(value) and math.abs(value) < math.huge
+    if not is_finite then return "string" end
+    whole = whole and math.tointeger(value) ~= nil
+  end
+  return whole and "int64" or "float64"
+end
+
+---Older files have native numbers, and null for infinity.
+---@param record table
+---@return any value Nil if the record is not of its type.
+function values.read(record)
+  local value, kind = record.value, record.lua_type or record.type
+  if kind == "boolean" then return value == "true" end
+  if kind ~= "int64" and kind ~= "float64" and kind ~= "number" then
+    return type(value) == "string" and value or nil
+  end
+  if value == nil and kind == "float64" then return math.huge end
+  if type(value) == "string" then value = values.parse_number(value) end
+  if not math.type(value) then return nil end
+  if kind == "int64" then return math.tointeger(value) end
+  return kind == "float64" and value + 0.0 or value
+end
+
+return values
