@@ -2,6 +2,7 @@
 #include "bindings/api.h"
 #include "bindings/state.h"
 #include "kernels/support/clock.h"
+#include "kernels/timing/profiler.h"
 #include "kernels/timing/sampler.h"
 #include "kernels/timing/statistics.h"
 
@@ -94,7 +95,7 @@ static int observe(lua_State *L) {
   return lua_gettop(L);
 }
 
-/* sample(work, mode, flush): gives the seconds and the work's conduct. */
+/* sample(work, mode, flush): gives the seconds, the work's conduct and any SM clock rate. */
 static int sample(lua_State *L) {
   Mode mode = check_choice(L, 2, "mode", modes);
   Flush flush = check_choice(L, 3, "flush", flushes);
@@ -109,7 +110,25 @@ static int sample(lua_State *L) {
   if (mode != MODE_WALL) state_raise_fault(L);
   lua_pushnumber(L, taken.seconds);
   lua_pushstring(L, conducts[taken.conduct]);
-  return 2;
+  if (taken.hertz == 0) return 2;
+  lua_pushnumber(L, taken.hertz);
+  return 3;
+}
+
+static int pause_for(lua_State *L) {
+  clock_pause(check_number(L, 1, "seconds"));
+  return 0;
+}
+
+static int begin_range(lua_State *L) {
+  profiler_begin_range(luaL_checkstring(L, 1));
+  return 0;
+}
+
+static int end_range(lua_State *L) {
+  (void)L;
+  profiler_end_range();
+  return 0;
 }
 
 static int now(lua_State *L) {
@@ -121,13 +140,13 @@ static Summary summarize_list(lua_State *L, int index) {
   luaL_checktype(L, index, LUA_TTABLE);
   int64_t count = (int64_t)lua_rawlen(L, index);
   if (count == 0) raise_error(L, "there are no samples");
-  double *samples = lua_newuserdatauv(L, (size_t)count * sizeof *samples, 0);
+  double *samples = lua_newuserdatauv(L, 2 * (size_t)count * sizeof *samples, 0);
   for (int64_t i = 0; i < count; i++) {
     lua_rawgeti(L, index, i + 1);
     samples[i] = check_number(L, -1, "each sample");
     lua_pop(L, 1);
   }
-  return statistics_summarize(samples, count);
+  return statistics_summarize(samples, count, samples + count);
 }
 
 static int summarize(lua_State *L) {
@@ -138,7 +157,15 @@ static int summarize(lua_State *L) {
   set_number(L, "mean", summary.mean);
   set_number(L, "stdev", summary.stdev);
   set_number(L, "min", summary.min);
+  set_number(L, "q1", summary.q1);
+  set_number(L, "q3", summary.q3);
   set_number(L, "max", summary.max);
+  return 1;
+}
+
+/* sampling_ci(samples): gives the part of their `ci` that more samples can shrink. */
+static int sampling_ci(lua_State *L) {
+  lua_pushnumber(L, summarize_list(L, 1).sampling_ci);
   return 1;
 }
 
@@ -154,9 +181,16 @@ static int compare(lua_State *L) {
 }
 
 int open_timer(lua_State *L) {
-  static const luaL_Reg functions[] = {{"observe", observe}, {"sample", sample},
-                                       {"now", now},         {"summarize", summarize},
-                                       {"compare", compare}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"observe", observe},
+                                       {"sample", sample},
+                                       {"now", now},
+                                       {"summarize", summarize},
+                                       {"compare", compare},
+                                       {"sampling_ci", sampling_ci},
+                                       {"pause", pause_for},
+                                       {"begin_range", begin_range},
+                                       {"end_range", end_range},
+                                       {NULL, NULL}};
   luaL_newlibtable(L, functions);
   lua_pushliteral(L, "timing"); /* The name that their errors give. */
   luaL_setfuncs(L, functions, 1);

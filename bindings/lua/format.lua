@@ -46,6 +46,11 @@ end
 ---@return string
 function format.percent(fraction, decimals) return format.fixed(100 * fraction, decimals) .. "%" end
 
+---Half an interval's width. None is shown as 0, which would claim an exact result.
+---@param fraction number
+---@return string
+function format.interval(fraction) return format.percent(math.max(fraction, 0.001), 1) end
+
 ---@param ratio number
 ---@return string
 function format.speedup(ratio) return format.fixed(ratio, ratio < 0.1 and 4 or 2) .. "x" end

@@ -6,15 +6,21 @@ local timer = import "timer"
 
 local measurement = {}
 
----Times are in seconds.
+---Times are in seconds. In mode "profile" there are no samples, and nothing that follows from them.
 ---@class gpush.Measurement
 ---@field median number
 ---@field ci number Half the width of the median's 95% interval, over the median.
 ---@field mean number
 ---@field stdev number
 ---@field min number
+---@field q1 number
+---@field q3 number
 ---@field max number
 ---@field samples number[] In the order taken.
+---@field batch? number For one run among many in a row, with a warm cache.
+---@field walltime number What taking the samples took, by the host's clock.
+---@field clock? number The mean rate of the SM clock, in Hz.
+---@field throttled integer How many samples were dropped for a low clock.
 ---@field timed_out boolean Sampling ended short of `precision` or `min_samples`.
 ---@field mode gpush.Mode
 ---@field flush string
@@ -32,8 +38,14 @@ local function method_of(time)
   return (time.flush == "none" and "warm" or "cold") .. (time.mode == "sync" and ", sync" or "")
 end
 
+local function remarks_on(time)
+  local throttled = time.throttled > 0 and (", %d more throttled"):format(time.throttled) or ""
+  return throttled .. (time.timed_out and ", timed out" or "")
+end
+
 function Measurement:__tostring()
-  local parts = {("%s ±%s"):format(format.time(self.median), format.percent(self.ci, 1))}
+  if self.mode == "profile" then return self.device .. ", run once for a profiler, not timed" end
+  local parts = {("%s ±%s"):format(format.time(self.median), format.interval(self.ci))}
   if self.elements then
     parts[#parts + 1] = format.count(self.elements / self.median) .. " items/s"
   end
@@ -42,7 +54,7 @@ function Measurement:__tostring()
     parts[#parts + 1] = format.bandwidth(self.bandwidth) .. (share or "")
   end
   parts[#parts + 1] = ("%s, %s, %d samples%s")
-    :format(self.device, method_of(self), #self.samples, self.timed_out and ", timed out" or "")
+    :format(self.device, method_of(self), #self.samples, remarks_on(self))
   return table.concat(parts, "   ")
 end
 
@@ -52,19 +64,26 @@ local function given_or_counted(given, counted)
   return counted > 0 and counted or nil
 end
 
----@param trial gpush.Trial
----@return gpush.Measurement
-function measurement.of(trial)
-  local device, time = gpu.device(), timer.summarize(trial.samples)
-  time.samples, time.timed_out = trial.samples, not trial:is_precise()
-  time.mode, time.flush = trial.mode, trial.mode == "wall" and "none" or trial.options.flush
-  time.device, time.backend = device.name, device.backend
-  time.elements = given_or_counted(trial.options.elements, trial.traffic.elements)
-  time.bytes = given_or_counted(trial.options.bytes, trial.traffic.bytes)
+local function add_rates(time, device)
   time.bandwidth = time.bytes and time.bytes / time.median
   if time.bandwidth and device.peak_bandwidth > 0 then
     time.utilization = time.bandwidth / device.peak_bandwidth
   end
+end
+
+---@param trial gpush.Trial
+---@return gpush.Measurement
+function measurement.of(trial)
+  local device, timed = gpu.device(), trial.mode ~= "profile"
+  local time = timed and timer.summarize(trial.samples) or {}
+  time.samples, time.timed_out = trial.samples, timed and not trial:is_precise()
+  time.batch, time.walltime, time.throttled = trial.batch, trial.spent, trial.throttled
+  time.clock = trial.clocks[1] and timer.summarize(trial.clocks).mean
+  time.flush = timed and trial.mode ~= "wall" and trial.options.flush or "none"
+  time.mode, time.device, time.backend = trial.mode, device.name, device.backend
+  time.elements = given_or_counted(trial.options.elements, trial.traffic.elements)
+  time.bytes = given_or_counted(trial.options.bytes, trial.traffic.bytes)
+  if timed then add_rates(time, device) end
   return setmetatable(time, Measurement)
 end
 

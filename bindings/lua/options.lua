@@ -19,12 +19,15 @@ local options = {}
 ---@field sync boolean
 ---@field uses_stream boolean
 ---@field interleave boolean
+---@field batch boolean
+---@field profile boolean
+---@field label? string Of the NVTX range.
 ---@field teardown? fun() Only in a sweep.
 ---@field columns? table<string, any> Only in a sweep.
 
 local DEFAULTS = {
   flush = "read", precision = 0.5, min_samples = 20, timeout = 2, threshold = 1, tolerance = 0,
-  sync = false, uses_stream = true, interleave = true,
+  sync = false, uses_stream = true, interleave = true, batch = true, profile = false,
 }
 
 local RULES = {
@@ -41,6 +44,9 @@ local RULES = {
   sync = arguments.boolean,
   uses_stream = arguments.boolean,
   interleave = arguments.boolean,
+  batch = arguments.boolean,
+  profile = arguments.boolean,
+  label = arguments.string,
 }
 
 local function merge(...)

@@ -73,6 +73,8 @@ end
 ---@param results table Of its first run.
 ---@return boolean checked Whether there was anything to compare.
 function Referee:judge(trial, results)
+  -- A profile should hold the work's kernels and no others.
+  if trial.mode == "profile" then return false end
   local values = snapshot.comparable(results)
   local targets = poison.targets(values)
   local shared = claim_memory(self, targets)

@@ -2,6 +2,7 @@
 -- stop. A trial that raises an error keeps it in `.error`, and the others go on.
 local import = ...
 local attempt = import "attempt"
+local batch = import "batch"
 local gpu = import "gpush"
 local timer = import "timer"
 
@@ -22,10 +23,12 @@ local function random_position(count)
   return (random_state >> 33) % count + 1
 end
 
+local function is_sampled(trial) return trial.error == nil and trial.mode ~= "profile" end
+
 local function shuffled(trials, wanted)
   local order = {}
   for _, trial in ipairs(trials) do
-    if trial.error == nil and wanted(trial) then
+    if is_sampled(trial) and wanted(trial) then
       local last, place = #order + 1, random_position(#order + 1)
       order[last] = order[place]
       order[place] = trial
@@ -61,7 +64,7 @@ local function has_time(trial)
 end
 
 local function is_finished(trial)
-  if trial.error ~= nil or not has_time(trial) then return true end
+  if not is_sampled(trial) or not has_time(trial) then return true end
   return #trial.samples >= LEAST_SAMPLES and trial:is_precise()
 end
 
@@ -90,6 +93,9 @@ end
 function sampling.run(trials)
   warm_up(trials)
   sample_until_finished(trials)
+  for _, trial in ipairs(trials) do
+    if is_sampled(trial) then trial.error = attempt(batch.measure, trial) end
+  end
   -- Samples by the host's clock do not wait, so a fault may have yet to show.
   local fault = attempt(gpu.sync)
   for _, trial in ipairs(trials) do

@@ -46,6 +46,8 @@ INLINE u64 nanoseconds() {
   return now;
 }
 
+INLINE u64 cycles() { return u64(clock64()); }
+
 // Hides where a value came from, so that the compiler keeps it and not what it derived from it.
 INLINE void forget_origin(u32 &value) { asm volatile("" : "+r"(value)); }
 

@@ -1,4 +1,4 @@
-// What the timer queues ahead of the start event: a read that evicts L2, and the gate.
+// What the timer queues around its events: a read that evicts L2, the gate, and a clock reading.
 #include "device/machine.cuh"
 
 // Ordinary loads, unlike streaming ones, displace what the cache holds, and they leave no dirty
@@ -26,4 +26,24 @@ KERNEL(1) hold_gate(ARGUMENTS) {
     }
     back_off();
   }
+}
+
+struct Reading {
+  u64 nanoseconds, cycles;
+};
+
+// The first reading at `time` or later. It is taken just as the timer ticks, so that a coarse timer
+// costs no accuracy. The limit is for a timer that stands still.
+INLINE Reading reading_at(u64 time) {
+  u64 now = nanoseconds();
+  for (int tries = 0; now < time && tries < (1 << 16); tries++) now = nanoseconds();
+  return {now, cycles()};
+}
+
+// Counts cycles for a few microseconds. Each SM has its own counter, so one thread reads both ends.
+KERNEL(1) read_clock(ARGUMENTS) {
+  Reading first = reading_at(nanoseconds() + 1);
+  Reading last = reading_at(first.nanoseconds + CLOCK_NANOSECONDS);
+  arguments.clock[0] = last.nanoseconds - first.nanoseconds;
+  arguments.clock[1] = last.cycles - first.cycles;
 }

@@ -8,3 +8,9 @@ static inline double clock_seconds(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
+
+/* A signal may end it early. */
+static inline void clock_pause(double seconds) {
+  time_t whole = (time_t)seconds;
+  nanosleep(&(struct timespec){whole, (long)(1e9 * (seconds - (double)whole))}, NULL);
+}

@@ -38,20 +38,22 @@ Error *sampler_begin(Sampler *sampler, Mode mode, Flush flush) {
   return error;
 }
 
-static Error *read_events(Sampler *sampler, double *seconds) {
+static Error *read_events(Sampler *sampler, Sample *sample) {
   Device *device = sampler->engine->device;
   TRY(device->backend->event_record(device, sampler->stop));
+  TRY(stage_read_clock(&sampler->stage));
   /* The wait opens the gate, and that store must not overtake those that queued the work. */
   atomic_thread_fence(memory_order_seq_cst);
   TRY(device_wait(device));
-  return device->backend->event_seconds(device, sampler->start, sampler->stop, seconds);
+  sample->hertz = stage_hertz(&sampler->stage);
+  return device->backend->event_seconds(device, sampler->start, sampler->stop, &sample->seconds);
 }
 
 Error *sampler_end(Sampler *sampler, Sample *sample) {
-  sample->seconds = clock_seconds() - sampler->began;
+  *sample = (Sample){.seconds = clock_seconds() - sampler->began};
   sample->conduct = conduct_since(sampler->engine, sampler->before);
   if (sampler->mode == MODE_WALL) return NULL;
-  Error *error = read_events(sampler, &sample->seconds);
+  Error *error = read_events(sampler, sample);
   if (error) sampler_abandon(sampler);
   bool gave_up = sampler->mode == MODE_GATED && stage_gate_gave_up(&sampler->stage);
   if (gave_up && sample->conduct < CONDUCT_WAITED) sample->conduct = CONDUCT_WAITED;

@@ -1,8 +1,8 @@
 /* Times one run of some work, which the caller queues between sampler_begin and sampler_end.
  *
- * A gated sample queues: eviction, gate, start event, work, stop event. Queue order puts the end of
- * the eviction before the start event, and the gate opens only once the stop event is queued, so
- * the device never waits for the host between the two events. */
+ * A gated sample queues: eviction, gate, start event, work, stop event, clock reading. Queue order
+ * puts the end of the eviction before the start event, and the gate opens only once the stop event
+ * is queued, so the device never waits for the host between the two events. */
 #pragma once
 
 #include "kernels/timing/stage.h"
@@ -32,6 +32,7 @@ Conduct conduct_since(const Engine *engine, Activity before);
 
 typedef struct Sample {
   double seconds;
+  double hertz; /* Of the SM clock, just after the work; 0 if unknown. */
   Conduct conduct;
 } Sample;
 

@@ -7,6 +7,8 @@ enum { THREADS = 256, LOADS = 4, BLOCK_BYTES = THREADS * LOADS * 16 };
 /* Long enough for any sane amount of queueing, and well short of a display driver's watchdog. */
 enum { PATIENCE_NANOSECONDS = 500 * 1000 * 1000 };
 
+enum { CLOCK_NANOSECONDS = 8000 };
+
 static int64_t ballast_blocks(const Device *device) {
   return 2 * device->info.l2_bytes / BLOCK_BYTES + 1;
 }
@@ -15,9 +17,11 @@ static void describe(const Stage *stage, Program *program) {
   job_begin(&(Job){.engine = stage->engine}, program, "timer");
   program_constant(program, "THREADS", THREADS);
   program_constant(program, "LOADS", LOADS);
+  program_constant(program, "CLOCK_NANOSECONDS", CLOCK_NANOSECONDS);
   program_pointer(program, "uint4 *", "ballast", stage->ballast);
   program_pointer(program, "volatile u32 *", "open", (void *)&stage->gate->open);
   program_pointer(program, "volatile u32 *", "gave_up", (void *)&stage->gate->gave_up);
+  program_pointer(program, "volatile u64 *", "clock", (void *)stage->gate->clock);
   program_integer(program, "patience", PATIENCE_NANOSECONDS);
 }
 
@@ -34,7 +38,7 @@ static Error *launch_gate(const Stage *stage) {
   return launch(stage, stage->hold_gate, (Launch){1, 1, 0});
 }
 
-/* A kernel's first launch may wait for the queue, so the gate has its first while open. */
+/* A kernel's first launch may wait for the queue, so these have theirs with the gate open. */
 static Error *load_kernels(Stage *stage) {
   Device *device = stage->engine->device;
   Program program;
@@ -43,8 +47,10 @@ static Error *load_kernels(Stage *stage) {
   TRY(cache_find(&stage->cache, device, &program, &module));
   TRY(module_kernel(module, device, "read_ballast", &stage->read_ballast));
   TRY(module_kernel(module, device, "hold_gate", &stage->hold_gate));
+  TRY(module_kernel(module, device, "read_clock", &stage->read_clock));
   stage->gate->open = 1;
   TRY(launch_gate(stage));
+  TRY(stage_read_clock(stage));
   TRY(device_wait(device));
   stage->gate_has_run = true;
   return NULL;
@@ -91,3 +97,14 @@ Error *stage_close_gate(Stage *stage) {
 }
 
 bool stage_gate_gave_up(const Stage *stage) { return stage->gate->gave_up != 0; }
+
+Error *stage_read_clock(Stage *stage) {
+  return launch(stage, stage->read_clock, (Launch){1, 1, 0});
+}
+
+/* A reading that took much too long was interrupted, and may have ended on another SM. */
+double stage_hertz(const Stage *stage) {
+  double nanoseconds = (double)stage->gate->clock[0], cycles = (double)stage->gate->clock[1];
+  bool valid = nanoseconds >= CLOCK_NANOSECONDS && nanoseconds < 2 * CLOCK_NANOSECONDS;
+  return valid ? 1e9 * cycles / nanoseconds : 0;
+}

@@ -9,12 +9,13 @@ typedef struct Estimate {
 
 typedef struct Summary {
   Estimate median;
-  double ci; /* Half the width of the median's interval, over the median. */
-  double mean, stdev, min, max;
+  double ci;          /* Half the width of the median's interval, over the median. */
+  double sampling_ci; /* The same without the timer's tick: what more samples can shrink. */
+  double mean, stdev, min, q1, q3, max;
 } Summary;
 
-/* Sorts the samples, of which there must be at least one. */
-Summary statistics_summarize(double *samples, int64_t count);
+/* Takes at least one sample, in seconds and in the order taken. `scratch` has room for as many. */
+Summary statistics_summarize(const double *samples, int64_t count, double *scratch);
 
 /* The baseline's time over the variant's. */
 Estimate statistics_speedup(Estimate baseline, Estimate variant);

@@ -26,6 +26,8 @@ t.case("a measurement's fields agree with its samples", function()
   end
   t.is({#time.samples, time.min, time.max, time.timed_out}, {20, min, max, false})
   assert(0 < min and min <= time.median and time.median <= max and time.ci >= 0)
+  assert(min <= time.q1 and time.q1 <= time.median and time.median <= time.q3 and time.q3 <= max)
+  assert(time.walltime > 0)
   assert(math.abs(time.mean / (sum / 20) - 1) < 1e-9 and time.stdev <= max - min)
   t.is({time.device, time.mode}, {gpu.device().name, on_gpu and "gated" or "wall"})
 end)
@@ -154,6 +156,8 @@ t.case("a measurement prints its time, rates and device", function()
   time.median, time.ci, time.bandwidth, time.utilization = 586.3e-6, 0.002, 2.75e12, 0.82
   t.is(tostring(time), "586.3 us ±0.2%   457.8 G items/s   2.75 TB/s (82% of peak)   " ..
     gpu.device().name .. (on_gpu and ", cold" or ", CPU time") .. ", 20 samples")
+  time.ci, time.throttled = 1e-5, 2
+  assert(tostring(time):find("^586.3 us ±0.1%%.*, 20 samples, 2 more throttled$"))
   local texts = {[999.96e-6] = "1.000 ms", [9.9996e-9] = "10.00 ns", [75] = "75.00 s"}
   for median, text in pairs(texts) do
     time.median = median
@@ -186,6 +190,14 @@ t.case("each way of evicting is gated", function()
     local time = gpu.timeit(sequence, quick {flush = flush})
     t.is({time.mode, time.flush, #time.samples}, {"gated", flush, 20})
   end
+end)
+
+t.case("a GPU gives a batch time and a clock rate, and the host's clock gives neither", function()
+  local wall = gpu.timeit(sequence, quick {uses_stream = false})
+  t.is({wall.throttled, wall.batch, wall.clock}, {0})
+  t.on_gpu()
+  local time = gpu.timeit(sequence, quick())
+  assert(time.batch > 0 and time.clock > 1e8 and time.clock < 1e10)
 end)
 
 t.case("the options choose a mode", function()

@@ -44,10 +44,36 @@ static double quantised(void) { return round(100 + normal()); }
 /* A time of 5.4 ticks that starts at a random phase of the timer. */
 static double coarse(void) { return floor(5.4 + uniform()); }
 
+/* A time of 5.4 ticks that starts in step with the timer. */
+static double in_step(void) { return uniform() < 0.02 ? 6 : 5; }
+
+static double bimodal(void) { return (uniform() < 0.5 ? 90 : 110) + normal(); }
+static double mostly_fast(void) { return uniform() < 0.6 ? 95 + 6 * uniform() : 130 + normal(); }
+
+/* Each sample keeps 90% of the last one's deviation, as with a clock that wanders. */
+static double wandering(void) {
+  static double deviation;
+  deviation = 0.9 * deviation + sqrt(1 - 0.9 * 0.9) * normal();
+  return 100 + deviation;
+}
+
+/* Takes and gives microseconds. */
+static Summary summarize(const double *microseconds, int count) {
+  static double samples[MOST_SAMPLES], scratch[MOST_SAMPLES];
+  for (int i = 0; i < count; i++) samples[i] = 1e-6 * microseconds[i];
+  Summary summary = statistics_summarize(samples, count, scratch);
+  double *times[] = {&summary.median.value, &summary.median.low, &summary.median.high,
+                     &summary.mean,         &summary.stdev,      &summary.min,
+                     &summary.q1,           &summary.q3,         &summary.max};
+  for (size_t i = 0; i < sizeof times / sizeof *times; i++)
+    *times[i] = round(*times[i] * 1e15) / 1e9;
+  return summary;
+}
+
 static Summary draw(Distribution *distribution, int count, double scale) {
   static double samples[MOST_SAMPLES];
   for (int i = 0; i < count; i++) samples[i] = scale * distribution();
-  return statistics_summarize(samples, count);
+  return summarize(samples, count);
 }
 
 static int count_holding(Distribution *distribution, int count) {
@@ -73,19 +99,26 @@ static int count_verdicts(Distribution *distribution, int count, double scale, V
 
 static void summarizes_known_samples(void **state) {
   (void)state;
-  Summary odd = statistics_summarize((double[]){9, 1, 4, 2, 4}, 5);
+  Summary odd = summarize((double[]){9, 1, 4, 2, 4}, 5);
   assert_true(odd.min == 1 && odd.max == 9 && odd.mean == 4);
-  assert_near(odd.stdev, sqrt(9.5), 1e-12);
-  assert_true(statistics_summarize((double[]){30, 10, 20}, 3).median.value == 20);
-  assert_true(statistics_summarize((double[]){40, 10, 30, 20}, 4).median.value == 25);
+  assert_near(odd.stdev, sqrt(9.5), 1e-6);
+  assert_true(summarize((double[]){30, 10, 20}, 3).median.value == 20);
+  assert_true(summarize((double[]){40, 10, 30, 20}, 4).median.value == 25);
+  Summary five = summarize((double[]){50, 10, 30, 20, 40}, 5);
+  assert_true(five.q1 == 20 && five.q3 == 40);
+}
+
+/* 1 to `count`, with low and high values in turn so that nothing looks like drift. */
+static Summary summarize_alternating(int count) {
+  double samples[100];
+  for (int i = 0; i < count; i++) samples[i] = i % 2 ? count - (i >> 1) : 1 + (i >> 1);
+  return summarize(samples, count);
 }
 
 static void takes_the_binomial_ranks(void **state) {
   (void)state;
-  double samples[100];
-  for (int i = 0; i < 100; i++) samples[i] = i + 1;
-  Estimate of_20 = statistics_summarize(samples, 20).median;
-  Summary of_100 = statistics_summarize(samples, 100);
+  Estimate of_20 = summarize_alternating(20).median;
+  Summary of_100 = summarize_alternating(100);
   assert_true(of_20.low == 6 && of_20.high == 15);
   assert_true(of_100.median.low == 40 && of_100.median.high == 61);
   assert_near(of_100.ci, 10.5 / 50.5, 1e-12);
@@ -93,7 +126,7 @@ static void takes_the_binomial_ranks(void **state) {
 
 static void one_sample_says_nothing_of_its_spread(void **state) {
   (void)state;
-  Summary one = statistics_summarize((double[]){7}, 1);
+  Summary one = summarize((double[]){7}, 1);
   assert_true(one.median.value == 7 && one.stdev == 0 && isinf(one.ci));
   assert_int_equal(statistics_verdict(statistics_speedup(one.median, (Estimate){1, 1, 1}), 0.01),
                    VERDICT_UNSURE);
@@ -101,11 +134,13 @@ static void one_sample_says_nothing_of_its_spread(void **state) {
 
 static void interval_holds_the_median_whatever_the_shape(void **state) {
   (void)state;
-  Distribution *const shapes[] = {symmetric, skewed, with_outliers, quantised};
-  for (int shape = 0; shape < 4; shape++) {
+  Distribution *const shapes[] = {symmetric, skewed,  with_outliers,
+                                  quantised, bimodal, mostly_fast};
+  for (int shape = 0; shape < 6; shape++) {
     assert_in_range(count_holding(shapes[shape], 20), 930, REPEATS);
-    assert_in_range(count_holding(shapes[shape], 200), 930, 995);
+    assert_in_range(count_holding(shapes[shape], 200), 930, REPEATS);
   }
+  assert_in_range(count_holding(symmetric, 200), 930, 990);
   for (int count = 3; count <= 8; count++)
     assert_in_range(count_holding(symmetric, count), 930, REPEATS);
 }
@@ -114,19 +149,41 @@ static void coarse_timer_gives_a_median_between_its_ticks(void **state) {
   (void)state;
   Summary few = draw(coarse, 40, 1), many = draw(coarse, MOST_SAMPLES, 1);
   assert_near(many.median.value, 5.4, 0.1);
-  assert_true(many.ci > 0 && many.ci < 0.005 && few.ci > 5 * many.ci);
+  assert_true(many.sampling_ci < 0.005 && few.sampling_ci > 4 * many.sampling_ci);
+}
+
+static void interval_is_never_narrower_than_a_tick(void **state) {
+  (void)state;
+  Summary summary = draw(in_step, MOST_SAMPLES, 1);
+  assert_true(summary.median.low <= 5.4 && 5.4 <= summary.median.high);
+  assert_true(summary.sampling_ci < 0.005);
+}
+
+static void interval_allows_for_wandering(void **state) {
+  (void)state;
+  assert_in_range(count_holding(wandering, 200), 900, REPEATS);
+  assert_in_range(count_holding(wandering, 1000), 930, REPEATS);
+}
+
+static void steady_drift_is_not_averaged_away(void **state) {
+  (void)state;
+  static double samples[MOST_SAMPLES];
+  for (int i = 0; i < MOST_SAMPLES; i++) samples[i] = 95 + 10.0 * i / MOST_SAMPLES + normal() / 10;
+  Estimate median = summarize(samples, MOST_SAMPLES).median;
+  assert_true(median.low < 96 && median.high > 104);
 }
 
 static void outlier_is_not_taken_for_a_tick(void **state) {
   (void)state;
-  Summary summary = statistics_summarize((double[]){10, 10, 10, 10, 10, 10, 10, 10, 10, 900}, 10);
-  assert_true(summary.median.value == 10 && summary.ci == 0);
+  Summary summary = summarize((double[]){10, 10, 10, 10, 10, 10, 10, 10, 10, 900}, 10);
+  assert_true(summary.median.value > 9.99 && summary.median.value < 10.01);
+  assert_near(summary.ci, 0.016 / 10, 1e-4);
 }
 
 static void times_of_zero_give_no_verdict(void **state) {
   (void)state;
-  Summary zero = statistics_summarize((double[]){0, 0, 0, 0, 0, 0}, 6);
-  assert_true(zero.ci == 0);
+  Summary zero = summarize((double[]){0, 0, 0, 0, 0, 0}, 6);
+  assert_true(zero.median.value == 0 && zero.sampling_ci == 0);
   assert_int_equal(statistics_verdict(statistics_speedup(zero.median, zero.median), 0.01),
                    VERDICT_UNSURE);
 }
@@ -153,8 +210,9 @@ static void speedup_interval_holds_the_true_ratio(void **state) {
 
 static void equal_work_is_not_called_different(void **state) {
   (void)state;
-  Distribution *const shapes[] = {symmetric, skewed, with_outliers, quantised, coarse};
-  for (int shape = 0; shape < 5; shape++) {
+  Distribution *const shapes[] = {symmetric, skewed,  with_outliers, quantised,
+                                  coarse,    bimodal, mostly_fast,   wandering};
+  for (int shape = 0; shape < 8; shape++) {
     int fast = count_verdicts(shapes[shape], 100, 1, VERDICT_FAST);
     assert_in_range(fast + count_verdicts(shapes[shape], 100, 1, VERDICT_SLOW), 0, REPEATS / 50);
   }
@@ -176,6 +234,9 @@ int main(void) {
       SEEDED(one_sample_says_nothing_of_its_spread),
       SEEDED(interval_holds_the_median_whatever_the_shape),
       SEEDED(coarse_timer_gives_a_median_between_its_ticks),
+      SEEDED(interval_is_never_narrower_than_a_tick),
+      SEEDED(interval_allows_for_wandering),
+      SEEDED(steady_drift_is_not_averaged_away),
       SEEDED(outlier_is_not_taken_for_a_tick),
       SEEDED(times_of_zero_give_no_verdict),
       SEEDED(verdict_needs_the_whole_interval),

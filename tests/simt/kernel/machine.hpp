@@ -18,4 +18,5 @@ inline void store_relaxed(unsigned long long *to, unsigned long long value, SIMT
 inline void fence() {}
 inline void back_off(SIMT_SITE) { simt->yield({file, line}); }
 inline unsigned long long nanoseconds() { return simt->nanoseconds(); }
+inline unsigned long long cycles() { return simt->nanoseconds(); }
 inline void forget_origin(unsigned &) {}

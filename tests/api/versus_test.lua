@@ -1,0 +1,70 @@
+local t = require "check"
+
+local x = gpu.buffer("i32", 64)
+local function sequence() return gpu.sequence(x) end
+
+-- Any precision will do, so the number of samples depends on no clock.
+local function quick(options)
+  options = options or {}
+  options.precision, options.timeout, options.uses_stream = math.huge, 600, false
+  return options
+end
+
+local function order_of_runs(options)
+  local log = {}
+  local function logging(letter)
+    return function() log[#log + 1] = letter end
+  end
+  gpu.versus(logging "o", logging "n", quick(options))
+  return table.concat(log)
+end
+
+t.case("the speed-up is the old median over the new, inside its interval", function()
+  local v = gpu.versus(sequence, sequence, quick {threshold = math.huge})
+  t.is({v.speedup, v.verdict, v.unchecked}, {v.old.median / v.new.median, "SAME"})
+  t.is({#v.old.samples, #v.new.samples, v.new.elements}, {20, 20, 64})
+  assert(v.low < v.speedup and v.speedup < v.high)
+  v.speedup, v.low, v.high, v.verdict = 1.25, 1.2, 1.3, "FAST"
+  t.is(tostring(v), ("old: %s\nnew: %s\nFAST: speed-up 1.250x (1.200 to 1.300)"):format(v.old, v.new))
+end)
+
+t.case("each round runs both, in either order", function()
+  local rounds = {}
+  for round in order_of_runs {min_samples = 60}:gmatch("..") do rounds[round] = true end
+  assert(rounds.on and rounds.no and not rounds.oo and not rounds.nn)
+end)
+
+t.case("interleave = false samples them in turn", function()
+  t.is(order_of_runs {interleave = false}, "on" .. ("o"):rep(21) .. ("n"):rep(21))
+end)
+
+t.case("new work with a wrong result is refused", function()
+  t.fails("versus: the new work failed: differs from the baseline: the result has 1", function()
+    gpu.versus(sequence, function() return gpu.sequence(x, 1) end, quick())
+  end)
+  t.fails("once its shared output is overwritten", function()
+    gpu.versus(sequence, function() return x end, quick())
+  end)
+end)
+
+t.case("work with no result and no check is marked", function()
+  local function silent() sequence() end
+  assert(tostring(gpu.versus(silent, silent, quick())):find("results unchecked$"))
+  t.is(gpu.versus(silent, silent, quick {check = function() return x[3] == 3 end}).unchecked, nil)
+end)
+
+t.case("an error in a sample comes out as it is", function()
+  local raised, runs = {}, 0
+  local ok, caught = pcall(gpu.versus, sequence, function()
+    runs = runs + 1
+    if runs == 9 then error(raised) end
+  end, quick())
+  assert(not ok and caught == raised)
+end)
+
+t.case("misuse names the argument", function()
+  t.fails("versus: the old work must be a function, got 1", function() gpu.versus(1, sequence) end)
+  t.fails("versus: the new work must be a function", function() gpu.versus(sequence) end)
+  t.fails("did you mean 'threshold'?", function() gpu.versus(sequence, sequence, {treshold = 1}) end)
+  t.fails("at most 3 arguments", function() gpu.versus(sequence, sequence, {}, 1) end)
+end)
