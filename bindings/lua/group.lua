@@ -133,10 +133,11 @@ end
 local function compare_rows(rows, thresholds)
   local baseline
   for _, row in ipairs(rows) do
-    if row.time and baseline then
+    local timed = row.time and row.time.mode ~= "profile"
+    if timed and baseline then
       row.speedup, row.low, row.high, row.verdict =
         timer.compare(baseline.time.samples, row.time.samples, thresholds[row])
-    elseif row.time then
+    elseif timed then
       baseline, row.baseline, row.speedup = row, true, 1.0
     end
   end

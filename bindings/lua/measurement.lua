@@ -6,7 +6,7 @@ local timer = import "timer"
 
 local measurement = {}
 
----Times are in seconds. In mode "profile" there are no samples, and nothing that follows from them.
+---Times are in seconds. In mode "profile" there are no samples, statistics or traffic.
 ---@class gpush.Measurement
 ---@field median number
 ---@field ci number Half the width of the median's 95% interval, over the median.
@@ -64,7 +64,9 @@ local function given_or_counted(given, counted)
   return counted > 0 and counted or nil
 end
 
-local function add_rates(time, device)
+local function add_traffic(time, trial, device)
+  time.elements = given_or_counted(trial.options.elements, trial.traffic.elements)
+  time.bytes = given_or_counted(trial.options.bytes, trial.traffic.bytes)
   time.bandwidth = time.bytes and time.bytes / time.median
   if time.bandwidth and device.peak_bandwidth > 0 then
     time.utilization = time.bandwidth / device.peak_bandwidth
@@ -81,9 +83,7 @@ function measurement.of(trial)
   time.clock = trial.clocks[1] and timer.summarize(trial.clocks).mean
   time.flush = timed and trial.mode ~= "wall" and trial.options.flush or "none"
   time.mode, time.device, time.backend = trial.mode, device.name, device.backend
-  time.elements = given_or_counted(trial.options.elements, trial.traffic.elements)
-  time.bytes = given_or_counted(trial.options.bytes, trial.traffic.bytes)
-  if timed then add_rates(time, device) end
+  if timed then add_traffic(time, trial, device) end
   return setmetatable(time, Measurement)
 end
 

@@ -38,7 +38,8 @@ function report.item_rate(time) return time.elements and time.elements / report.
 ---@return string?
 function report.usual_flush(results)
   for _, row in ipairs(results.rows) do
-    if row.time and row.time.mode ~= "wall" then return row.time.flush end
+    local mode = row.time and row.time.mode
+    if mode and mode ~= "wall" and mode ~= "profile" then return row.time.flush end
   end
 end
 
@@ -72,8 +73,10 @@ end
 
 local function marks_of(row, flush)
   local marks, time = {}, row.time
+  if time.mode == "profile" then return "profiled, not timed" end
   if time.backend ~= "host" and time.mode ~= "gated" then marks[#marks + 1] = time.mode end
   if time.mode ~= "wall" and time.flush ~= flush then marks[#marks + 1] = "flush=" .. time.flush end
+  if (time.throttled or 0) > 0 then marks[#marks + 1] = "throttled" end
   if time.timed_out then marks[#marks + 1] = "timed out" end
   if row.unchecked then marks[#marks + 1] = "unchecked" end
   return table.concat(marks, ", ")
@@ -114,8 +117,10 @@ local function add_times(add, on_host)
     add(column, function(row) return row.time and cell_of(row.time) end)
   end
   local title = on_host and "CPU time" or "Time"
-  add_timed({title = title}, function(t) return format.time(report.seconds(t)) end)
-  add_timed({title = "±"}, function(t) return t.ci and format.percent(t.ci, 1) end)
+  add_timed({title = title}, function(t)
+    return t.mode ~= "profile" and format.time(report.seconds(t))
+  end)
+  add_timed({title = "±"}, function(t) return t.ci and format.interval(t.ci) end)
   add_timed({title = "Items/s", spare = 3}, function(t)
     return t.elements and format.count(report.item_rate(t))
   end)

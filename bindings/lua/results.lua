@@ -45,7 +45,8 @@ end
 local function fastest(rows)
   local best
   for _, row in ipairs(rows) do
-    if row.time and (not best or row.time.median < best.time.median) then best = row end
+    local median = row.time and row.time.median
+    if median and (not best or median < best.time.median) then best = row end
   end
   return best
 end

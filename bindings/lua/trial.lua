@@ -132,7 +132,7 @@ local function adapt(trial, conduct)
   if trial.times_loading then return true end
   trial.loads = conduct == "loaded" and trial.loads + 1 or 0
   if trial.loads == LOADS_IN_A_ROW then
-    trial.times_loading = true
+    trial.times_loading, trial.settled = true, true
     change_mode(trial, "wall")
   elseif trial.mode == "gated" and conduct == "waited" then
     change_mode(trial, "sync")

@@ -11,7 +11,7 @@ t.case("a profile resets, runs and checks once, and has no times", function()
   local time =
     gpu.timeit(logging "work", {profile = true, reset = logging "reset", check = logging "check"})
   t.is(log, {"reset", "work", "check"})
-  t.is({time.mode, #time.samples, time.timed_out, time.elements}, {"profile", 0, false, 64})
+  t.is({time.mode, #time.samples, time.timed_out}, {"profile", 0, false})
   t.is({time.median, time.batch, time.bandwidth}, {})
   assert(tostring(time):find("not timed$"))
 end)
@@ -28,6 +28,13 @@ t.case("variants that share an output are each run once", function()
   t.is({runs, results.rows[2].time.mode, results.rows[2].verdict}, {4, "profile"})
   assert(tostring(results):find("profile"))
   t.is(results:best(), {})
+  local folder <close> = command.folder()
+  for _, kind in ipairs {"json", "csv", "md", "html"} do
+    local path = folder.path .. "/results." .. kind
+    results:save(path)
+    local file <close> = assert(io.open(path))
+    assert(file:read("a"):find("profile"))
+  end
 end)
 
 -- The least that NVTX takes for a profiler.

@@ -25,7 +25,8 @@ t.case("the speed-up is the old median over the new, inside its interval", funct
   t.is({#v.old.samples, #v.new.samples, v.new.elements}, {20, 20, 64})
   assert(v.low < v.speedup and v.speedup < v.high)
   v.speedup, v.low, v.high, v.verdict = 1.25, 1.2, 1.3, "FAST"
-  t.is(tostring(v), ("old: %s\nnew: %s\nFAST: speed-up 1.250x (1.200 to 1.300)"):format(v.old, v.new))
+  t.is(tostring(v),
+    ("old: %s\nnew: %s\nFAST: speed-up 1.250x (1.200 to 1.300)"):format(v.old, v.new))
 end)
 
 t.case("each round runs both, in either order", function()
@@ -65,6 +66,8 @@ end)
 t.case("misuse names the argument", function()
   t.fails("versus: the old work must be a function, got 1", function() gpu.versus(1, sequence) end)
   t.fails("versus: the new work must be a function", function() gpu.versus(sequence) end)
-  t.fails("did you mean 'threshold'?", function() gpu.versus(sequence, sequence, {treshold = 1}) end)
+  t.fails("did you mean 'threshold'?", function()
+    gpu.versus(sequence, sequence, {treshold = 1})
+  end)
   t.fails("at most 3 arguments", function() gpu.versus(sequence, sequence, {}, 1) end)
 end)
