@@ -10,6 +10,8 @@ extern const luaL_Reg copying_methods[], selecting_methods[], folding_methods[],
 extern const luaL_Reg batching_functions[], buffer_functions[], device_functions[],
     generator_functions[], type_functions[], file_functions[];
 
+extern const luaL_Reg user_functions[], stream_functions[], explain_functions[];
+
 /* Makes the metatables of buffers and iterators. Pops their table of methods. */
 void open_handles(lua_State *L);
 

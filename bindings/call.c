@@ -3,23 +3,45 @@
 #include "bindings/buffer.h"
 #include "bindings/translate/closure.h"
 #include "kernels/algorithms/checks.h"
+#include "kernels/jit/cccl.h"
 
-static bool wants_cub(lua_State *L, int options) {
+#include <string.h>
+
+/* The table keeps the resolved path alive, and spares a repeated call the file system. */
+static const char *resolve_cccl(lua_State *L, const char *folder) {
+  static const char folders_key = 0;
+  push_private_table(L, &folders_key);
+  if (lua_getfield(L, -1, folder) == LUA_TSTRING) return lua_tostring(L, -1);
+  Path resolved;
+  raise_on_error(L, cccl_resolve(folder, &resolved));
+  const char *kept = lua_pushstring(L, resolved.text);
+  lua_setfield(L, -3, folder);
+  return kept;
+}
+
+/* Sets `folder` for "cub@DIR". */
+static bool wants_cub(lua_State *L, int options, const char **folder) {
+  static const char prefix[] = "cub@";
   int index = options ? push_option(L, options, "impl") : 0;
-  return index && check_choice(L, index, "impl", (const char *[]){"gpush", "cub", NULL}) == 1;
+  if (!index) return false;
+  const char *impl = check_string(L, index, "impl");
+  if (strncmp(impl, prefix, strlen(prefix)) == 0) *folder = impl + strlen(prefix);
+  return *folder || check_choice(L, index, "impl", (const char *[]){"gpush", "cub", NULL}) == 1;
 }
 
 void call_begin(Call *call, lua_State *L, int options) {
   int top = lua_gettop(L);
-  bool use_cub = wants_cub(L, options);
+  const char *folder = NULL;
+  bool use_cub = wants_cub(L, options, &folder);
   bool check_bounds = options ? boolean_option(L, options, "check_bounds", !use_cub) : true;
-  lua_settop(L, top);
   Engine *engine = state_engine(L);
   if (use_cub && !engine->device->info.is_gpu)
     raise_on_error(L, error_of_kind(ERROR_UNSUPPORTED,
                                     "impl = \"cub\" needs a GPU, and this is the host back end"));
+  const char *cccl = folder ? resolve_cccl(L, folder) : NULL;
+  lua_settop(L, top);
   call->L = L;
-  call->job = (Job){engine, use_cub, check_bounds, 0};
+  call->job = (Job){engine, use_cub, check_bounds, 0, cccl};
   call->function_depth = 0;
   call->frees = state_of(L)->frees;
   call->used = (CallUsage){0};

@@ -1,6 +1,7 @@
 /* Devices and caches: gpu.device, gpu.configure, gpu.cache_stats and their kin. */
 #include "bindings/api.h"
 #include "bindings/state.h"
+#include "kernels/jit/cccl.h"
 #include "kernels/jit/compiler.h"
 #include "kernels/jit/store.h"
 
@@ -63,8 +64,14 @@ static void check_still_open(lua_State *L, const State *state, BackendChoice bac
     raise_error(L, "the back end and device are fixed at first use, and %s is in use", info->name);
 }
 
+static void configure_cccl(lua_State *L, State *state, int index) {
+  Path folder;
+  raise_on_error(L, cccl_resolve(check_string(L, index, "cccl"), &folder));
+  state->engine.cache.cccl = folder;
+}
+
 static int configure(lua_State *L) {
-  expect_options(L, 0, 0, (const char *[]){"backend", "device", NULL});
+  expect_options(L, 0, 0, (const char *[]){"backend", "device", "cccl", NULL});
   State *state = state_of(L);
   int backend_at = push_option(L, 1, "backend"), device_at = push_option(L, 1, "device");
   BackendChoice backend =
@@ -72,6 +79,7 @@ static int configure(lua_State *L) {
   int64_t index = device_at ? check_count(L, device_at, "device") : -1;
   if (index > INT_MAX) raise_expected(L, device_at, "device", "the number of a GPU");
   check_still_open(L, state, backend, index);
+  if (push_option(L, 1, "cccl")) configure_cccl(L, state, lua_gettop(L));
   if (backend_at) state->backend = backend;
   if (device_at) state->device_index = (int)index;
   return 0;

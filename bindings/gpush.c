@@ -26,6 +26,7 @@ int luaopen_gpush(lua_State *L) {
   add_all(L, methods);
   add_all(L, (const luaL_Reg *[]){batching_functions, buffer_functions, generator_functions,
                                   device_functions, type_functions, file_functions, NULL});
+  add_all(L, (const luaL_Reg *[]){user_functions, stream_functions, explain_functions, NULL});
   register_functions(L, embedded_functions);
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);

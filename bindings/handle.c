@@ -2,6 +2,7 @@
 
 #include "bindings/buffer.h"
 #include "kernels/algorithms/checks.h"
+#include "kernels/backend/stream.h"
 #include "kernels/support/integers.h"
 
 static void adopt_part(lua_State *L, Handle *handle, int index) {
@@ -130,7 +131,8 @@ int64_t handle_bounded_length(lua_State *L, Handle *handle, const char *what) {
 void handle_release(lua_State *L, Handle *handle) {
   State *state = state_of(L);
   if (state->engine.device && handle->owned_bytes)
-    device_release(state->engine.device, handle->memory, handle->words[0].pointer);
+    (handle->lent_to_side_stream ? streams_release : device_release)(
+        state->engine.device, handle->memory, handle->words[0].pointer);
   state->used -= handle->owned_bytes;
   handle->owned_bytes = 0;
   handle->freed = true;

@@ -29,6 +29,7 @@ typedef struct Handle {
   int64_t owned_bytes;
   MemoryKind memory;
   bool freed;
+  bool lent_to_side_stream;
   uint64_t live_at; /* The state's count of frees when this was last seen to be live. */
 } Handle;
 

@@ -28,12 +28,18 @@ Handle *reading_collect(lua_State *L, int index, const Type *type, MemoryKind me
   return collect_range(L, index, 0, length, type, memory);
 }
 
+static void copy_pinned(lua_State *L, void *to, const void *from, int64_t bytes) {
+  raise_on_error(L, device_copy_pinned(state_engine(L)->device, to, from, bytes));
+  state_raise_fault(L);
+}
+
 static const char *download_buffer(lua_State *L, Handle *buffer, int64_t first, int64_t count) {
   int64_t size = type_size(buffer->type);
   char *items = lua_newuserdatauv(L, (size_t)(count * size), 0);
   handle_check_live(L, buffer);
   Word from = {.bits = buffer->words[0].bits + (uint64_t)(first * size)};
-  state_download(L, items, from.pointer, count * size);
+  (buffer->memory == MEMORY_PINNED ? copy_pinned : state_download)(L, items, from.pointer,
+                                                                   count * size);
   return items;
 }
 
@@ -58,7 +64,10 @@ void reading_store(lua_State *L, int index, int64_t position, int value) {
     int size = type_size(handle->type);
     item_check(L, value, "the value", handle->type, item);
     char *to = (char *)handle->words[0].pointer + position * size;
-    raise_on_error(L, device_upload(state_engine(L)->device, to, item, size));
+    if (handle->memory == MEMORY_PINNED)
+      copy_pinned(L, to, item, size);
+    else
+      raise_on_error(L, device_upload(state_engine(L)->device, to, item, size));
     return;
   }
   Call call;

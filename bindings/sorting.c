@@ -36,7 +36,7 @@ static void sort_and_copy(Call *call, Sorting sorting, const Iterator *out) {
   Handle *keys = buffer_push(L, sorting.in->type, length, MEMORY_DEVICE);
   sorting.keys = call_input(call, -1);
   RUN_WITH_MEMORY(L, algorithm_sort(call_job(call), sorting));
-  Job copying = {call->job.engine, false, true, call->job.site};
+  Job copying = {.engine = call->job.engine, .check_bounds = true, .site = call->job.site};
   raise_on_error(L, algorithm_copy(&copying, COPY_ITEMS, sorting.keys, out, length));
   handle_release(L, keys);
 }

@@ -104,7 +104,7 @@ static Error *launch(const Job *job, Program *program, const Batch *batch) {
 static Error *add_up_sizes(const Job *job, const Iterator *sizes, int64_t *counter,
                            int64_t *total) {
   Iterator out = iterator_buffer(type_of(SCALAR_I64), counter, 1);
-  Job own = {job->engine, false, true, job->site};
+  Job own = {.engine = job->engine, .check_bounds = true, .site = job->site};
   Traffic before = job->engine->traffic;
   TRY(algorithm_reduce(&own, (Fold){.in = sizes, .out = &out, .total = out.type}));
   job->engine->traffic = before;

@@ -10,6 +10,7 @@ Target job_target(const Job *job) {
 void job_begin(const Job *job, Program *program, const char *name) {
   uint64_t call = ++job->engine->calls << FAULT_SITE_BITS | (uint64_t)job->site;
   program_begin(program, job_target(job), name);
+  program->cccl = job->cccl;
   program_constant(program, "CHECK_BOUNDS", job->check_bounds);
   /* Unchecked, CUB runs as it would from C++, where a function may also see padding. */
   program_constant(program, "REPORT_FAULTS", job->check_bounds || program->target != TARGET_CUB);

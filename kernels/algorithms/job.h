@@ -7,7 +7,8 @@ typedef struct Job {
   Engine *engine;
   bool use_cub;
   bool check_bounds;
-  int site; /* Comes back with a fault. */
+  int site;         /* Comes back with a fault. */
+  const char *cccl; /* The folder of impl = "cub@DIR", or NULL. */
 } Job;
 
 Target job_target(const Job *job);

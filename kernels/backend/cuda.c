@@ -150,6 +150,61 @@ static Error *cuda_event_seconds(Device *device, void *start, void *stop, double
   return NULL;
 }
 
+static Error *cuda_describe_kernel(Device *device, void *kernel, KernelFacts *facts) {
+  Cuda *cuda = enter(device);
+  const struct {
+    CUfunction_attribute which;
+    int *value;
+  } wanted[] = {{CU_FUNC_ATTRIBUTE_NUM_REGS, &facts->registers},
+                {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &facts->shared_bytes},
+                {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &facts->local_bytes},
+                {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &facts->max_threads}};
+  for (int i = 0; i < COUNT_OF(wanted); i++)
+    TRY(CHECK(cuda, cuFuncGetAttribute(wanted[i].value, wanted[i].which, kernel),
+              "inspect a kernel"));
+  return NULL;
+}
+
+static Error *cuda_launch_grid(Device *device, void *stream, void *kernel, Grid grid,
+                               void **arguments) {
+  Cuda *cuda = enter(device);
+  return CHECK(cuda,
+               cuLaunchKernel(kernel, grid.blocks[0], grid.blocks[1], grid.blocks[2],
+                              grid.threads[0], grid.threads[1], grid.threads[2], grid.shared_bytes,
+                              stream ? stream : cuda->stream, arguments, NULL),
+               "launch a kernel");
+}
+
+/* Non-blocking, or whatever a library queues on the default stream would wait for it. */
+static Error *cuda_stream_create(Device *device, void **stream) {
+  Cuda *cuda = enter(device);
+  return CHECK(cuda, cuStreamCreate((CUstream *)stream, CU_STREAM_NON_BLOCKING), "make a stream");
+}
+
+static void cuda_stream_destroy(Device *device, void *stream) {
+  enter(device)->driver.cuStreamDestroy(stream);
+}
+
+/* The driver keeps an event for as long as a stream waits for it. */
+static Error *cuda_stream_follow(Device *device, void *stream) {
+  Cuda *cuda = enter(device);
+  CUevent event = NULL;
+  TRY(CHECK(cuda, cuEventCreate(&event, CU_EVENT_DISABLE_TIMING), "make an event"));
+  Error *error = cuda_event_record(device, event);
+  if (!error) error = CHECK(cuda, cuStreamWaitEvent(stream, event, 0), "order two streams");
+  cuda->driver.cuEventDestroy(event);
+  return error;
+}
+
+static Error *cuda_stream_wait(Device *device, void *stream) {
+  Cuda *cuda = enter(device);
+  return CHECK(cuda, cuStreamSynchronize(stream), "wait for a side stream");
+}
+
+static bool cuda_stream_is_busy(Device *device, void *stream) {
+  return enter(device)->driver.cuStreamQuery(stream) == CUDA_ERROR_NOT_READY;
+}
+
 /* Others in the process may share the primary context, so it is released and never reset. */
 static void cuda_close(Device *device) {
   Cuda *cuda = (Cuda *)device;
@@ -177,6 +232,13 @@ static const Backend cuda_backend = {
     .event_destroy = cuda_event_destroy,
     .event_record = cuda_event_record,
     .event_seconds = cuda_event_seconds,
+    .describe_kernel = cuda_describe_kernel,
+    .launch_grid = cuda_launch_grid,
+    .stream_create = cuda_stream_create,
+    .stream_destroy = cuda_stream_destroy,
+    .stream_follow = cuda_stream_follow,
+    .stream_wait = cuda_stream_wait,
+    .stream_is_busy = cuda_stream_is_busy,
 };
 
 static int attribute(const Cuda *cuda, CUdevice_attribute which) {

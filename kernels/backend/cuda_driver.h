@@ -22,6 +22,8 @@
   X(cuStreamCreate)                                                                                \
   X(cuStreamDestroy)                                                                               \
   X(cuStreamSynchronize)                                                                           \
+  X(cuStreamQuery)                                                                                 \
+  X(cuStreamWaitEvent)                                                                             \
   X(cuMemGetInfo)                                                                                  \
   X(cuMemPoolCreate)                                                                               \
   X(cuMemPoolDestroy)                                                                              \

@@ -1,6 +1,10 @@
 #include "kernels/backend/device.h"
 
+#include "kernels/backend/stream.h"
+
 #include <inttypes.h>
+#include <stdatomic.h>
+#include <string.h>
 
 /* The driver copies this much into its command stream; for more, it may wait for the queue. */
 enum { MAX_UNWAITED_UPLOAD = 64 * 1024 };
@@ -35,7 +39,8 @@ void device_expect_wait(Device *device) {
 void device_close(Device *device) {
   if (!device) return;
   error_free(device_wait(device));
-  device->backend->close(device);
+  /* Closing would wait for a side stream's kernel. The end of the process stops that instead. */
+  if (!streams_are_busy(device)) device->backend->close(device);
 }
 
 static Error *explain_shortage(Device *device, MemoryKind kind, int64_t bytes) {
@@ -53,6 +58,7 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
   *address = NULL;
   if (bytes == 0) return NULL;
   if (kind == MEMORY_PINNED) device_expect_wait(device);
+  if (device->postponed) streams_are_busy(device);
   Error *error = device->backend->allocate(device, kind, bytes, address);
   if (!error || error->kind != ERROR_NO_MEMORY) return error;
   error_free(error);
@@ -61,9 +67,10 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
 
 void device_release(Device *device, MemoryKind kind, void *address) {
   if (!address) return;
-  /* A failure of this wait is not lost: it fails the next one too. */
-  if (kind == MEMORY_PINNED) error_free(device_wait(device));
-  device->backend->release(device, kind, address);
+  if (kind == MEMORY_PINNED)
+    streams_release(device, kind, address);
+  else
+    device->backend->release(device, kind, address);
 }
 
 Error *device_upload(Device *device, void *to, const void *from, int64_t bytes) {
@@ -77,6 +84,21 @@ Error *device_download(Device *device, void *to, const void *from, int64_t bytes
   if (bytes == 0) return device_wait(device);
   device_expect_wait(device);
   return device->backend->download(device, to, from, bytes);
+}
+
+/* A running kernel may share a word. Given a constant size, memcpy moves it once and whole. */
+Error *device_copy_pinned(Device *device, void *to, const void *from, int64_t bytes) {
+  TRY(device_wait(device));
+  atomic_thread_fence(memory_order_seq_cst);
+  switch (bytes) {
+  case 0: break;
+  case 1: memcpy(to, from, 1); break;
+  case 2: memcpy(to, from, 2); break;
+  case 4: memcpy(to, from, 4); break;
+  case 8: memcpy(to, from, 8); break;
+  default: memcpy(to, from, (size_t)bytes);
+  }
+  return NULL;
 }
 
 Error *device_set_bytes(Device *device, void *to, int value, int64_t bytes) {

@@ -29,7 +29,18 @@ typedef struct Launch {
   int shared_bytes;
 } Launch;
 
+/* A launch of a user's kernel, which may have three dimensions. */
+typedef struct Grid {
+  int blocks[3], threads[3];
+  int shared_bytes;
+} Grid;
+
+typedef struct KernelFacts {
+  int registers, shared_bytes, local_bytes, max_threads;
+} KernelFacts;
+
 typedef struct Device Device;
+typedef struct Stream Stream;
 
 typedef struct Backend {
   Error *(*allocate)(Device *, MemoryKind, int64_t bytes, void **address);
@@ -51,6 +62,15 @@ typedef struct Backend {
   void (*event_destroy)(Device *, void *event);
   Error *(*event_record)(Device *, void *event);
   Error *(*event_seconds)(Device *, void *start, void *stop, double *seconds); /* After a wait. */
+
+  /* For users' code. These streams are side streams, and NULL is the device's own queue. */
+  Error *(*describe_kernel)(Device *, void *kernel, KernelFacts *facts);
+  Error *(*launch_grid)(Device *, void *stream, void *kernel, Grid grid, void **arguments);
+  Error *(*stream_create)(Device *, void **stream);
+  void (*stream_destroy)(Device *, void *stream);
+  Error *(*stream_follow)(Device *, void *stream); /* Makes it wait for what is queued now. */
+  Error *(*stream_wait)(Device *, void *stream);
+  bool (*stream_is_busy)(Device *, void *stream);
 } Backend;
 
 struct Device {
@@ -61,6 +81,9 @@ struct Device {
   uint64_t waits;  /* Times that the host has had to let the queue run. */
   /* While the timer holds the queue: the word that, set to 1, lets it go. */
   volatile uint32_t *gate;
+  /* See stream.h. */
+  Stream *streams;
+  struct Postponed *postponed;
 };
 
 Error *device_open_host(Device **device);
@@ -81,6 +104,10 @@ Error *device_upload(Device *device, void *to, const void *from, int64_t bytes);
 
 /* Waits for the bytes. */
 Error *device_download(Device *device, void *to, const void *from, int64_t bytes);
+
+/* Waits for the queue, and then copies on the host, to or from pinned memory. Unlike a copy by the
+ * driver, this is sure not to wait for a side stream. */
+Error *device_copy_pinned(Device *device, void *to, const void *from, int64_t bytes);
 
 Error *device_set_bytes(Device *device, void *to, int value, int64_t bytes);
 Error *device_wait(Device *device);

@@ -6,6 +6,7 @@
 void program_begin(Program *program, Target target, const char *name) {
   program->target = target;
   program->name = name;
+  program->cccl = NULL;
   program->part_count = 0;
 }
 

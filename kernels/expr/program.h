@@ -39,6 +39,7 @@ enum { PROGRAM_MAX_PARTS = 32, PROGRAM_MAX_WORDS = 448 };
 typedef struct Program {
   Target target;
   const char *name; /* Of the source file, without folder or extension. */
+  const char *cccl; /* For TARGET_CUB: a folder, or NULL for the default. */
   int part_count;
   ProgramPart parts[PROGRAM_MAX_PARTS];
 } Program;

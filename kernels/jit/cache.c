@@ -6,6 +6,7 @@
 #include "kernels/support/clock.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct CacheEntry {
   struct CacheEntry *next;
@@ -17,7 +18,8 @@ typedef struct CacheEntry {
 typedef struct Miss {
   Cache *cache;
   Device *device;
-  const Program *program;
+  const Program *program; /* NULL for a user's code, whose build has its source already. */
+  Build build;
   Text source, identity, image;
   Digest key;
   Path file;
@@ -42,15 +44,22 @@ static bool disk_works(Cache *cache, Error *error) {
   return false;
 }
 
-static void announce(const Miss *miss) {
-  const Program *program = miss->program;
-  Text message = {0};
-  text_format(&message, "compiling CUB's %s", program->name);
+static void describe(const Program *program, Text *message) {
+  text_format(message, "CUB's %s", program->name);
   for (int i = 0; i < program->part_count; i++) {
     if (program->parts[i].kind != PART_ITERATOR) continue;
-    text_format(&message, " of %s", type_name(program->parts[i].iterator->type).text);
+    text_format(message, " of %s", type_name(program->parts[i].iterator->type).text);
     break;
   }
+}
+
+static void announce(const Miss *miss) {
+  Text message = {0};
+  text_add(&message, "compiling ");
+  if (miss->program)
+    describe(miss->program, &message);
+  else
+    text_add(&message, miss->build.user->name);
   text_add(&message, " with nvcc, which takes some seconds");
   tell(miss->cache, &message);
 }
@@ -69,9 +78,10 @@ static Error *compile(Miss *miss, const Build *build) {
 
 static Error *locate(Miss *miss, const Build *build) {
   TRY(compiler_for(build->target)->identify(build, &miss->identity));
+  if (build->user) text_join(&miss->identity, build->user->identity);
   TRY(text_status(&miss->identity));
-  miss->key = digest_extend(digest_of(miss->identity.data, miss->identity.length),
-                            miss->source.data, miss->source.length);
+  miss->key = digest_extend(digest_of(miss->identity.data, miss->identity.length), build->source,
+                            strlen(build->source));
   Path folder;
   miss->on_disk = disk_works(miss->cache, store_open(&folder)) &&
                   disk_works(miss->cache, store_path(&folder, miss->key, &miss->file));
@@ -79,15 +89,19 @@ static Error *locate(Miss *miss, const Build *build) {
 }
 
 static Error *obtain(Miss *miss, Module *module) {
-  TRY(source_assemble(miss->program, &miss->source));
-  Build build = {miss->program->target, miss->device->info.architecture, miss->source.data};
+  Build build = miss->build;
+  build.architecture = miss->device->info.architecture;
+  if (miss->program) {
+    TRY(source_assemble(miss->program, &miss->source));
+    build.source = miss->source.data;
+  }
   TRY(locate(miss, &build));
   if (miss->on_disk && !miss->cache->ignore_disk &&
       store_read(&miss->file, miss->key, &miss->image))
     miss->cache->stats.disk_hits++;
   else
     TRY(compile(miss, &build));
-  return module_load(module, miss->device, build.target, &miss->image,
+  return module_load(module, miss->device, &build, &miss->image,
                      miss->on_disk ? &miss->file : NULL);
 }
 
@@ -128,9 +142,8 @@ static Error *make_room(Cache *cache) {
   return NULL;
 }
 
-static Error *fill_entry(Cache *cache, Device *device, const Program *program, CacheEntry *entry) {
-  device_expect_wait(device);
-  Miss miss = {.cache = cache, .device = device, .program = program};
+static Error *fill_entry(Miss miss, CacheEntry *entry) {
+  device_expect_wait(miss.device);
   Error *error = obtain(&miss, &entry->module);
   text_free(&miss.source);
   text_free(&miss.identity);
@@ -138,12 +151,12 @@ static Error *fill_entry(Cache *cache, Device *device, const Program *program, C
   return error;
 }
 
-static Error *add_entry(Cache *cache, Device *device, const Program *program, Digest shape,
-                        Module **module) {
+static Error *add_entry(const Miss *miss, Digest shape, Module **module) {
+  Cache *cache = miss->cache;
   TRY(make_room(cache));
   CacheEntry *entry = calloc(1, sizeof *entry);
   if (!entry) return error_no_host_memory();
-  Error *error = fill_entry(cache, device, program, entry);
+  Error *error = fill_entry(*miss, entry);
   if (error) {
     free(entry);
     return error;
@@ -155,14 +168,48 @@ static Error *add_entry(Cache *cache, Device *device, const Program *program, Di
   return NULL;
 }
 
-Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module) {
-  Digest shape = program_shape(program);
+static Error *find(Cache *cache, Device *device, const Program *program, Build build, Digest shape,
+                   Module **module) {
+  if (!build.cccl && *cache->cccl.text) build.cccl = cache->cccl.text;
+  if (build.cccl && (build.user || build.target == TARGET_CUB))
+    shape = digest_extend(shape, build.cccl, strlen(build.cccl));
   CacheEntry *entry = cache->bucket_count ? cache->buckets[shape.low % cache->bucket_count] : NULL;
   while (entry && !digest_equal(entry->shape, shape)) entry = entry->next;
-  if (!entry) return add_entry(cache, device, program, shape, module);
+  if (!entry)
+    return add_entry(&(Miss){.cache = cache, .device = device, .program = program, .build = build},
+                     shape, module);
   cache->stats.memory_hits++;
   *module = &entry->module;
   return NULL;
+}
+
+void cache_transcribe(Cache *cache, const char *source) {
+  if (!cache->transcript || strstr(text_string(cache->transcript), source)) return;
+  text_format(cache->transcript, "%s%s", cache->transcript->length ? "\n" : "", source);
+}
+
+static void transcribe_program(Cache *cache, const Program *program) {
+  Text source = {0};
+  if (cache->transcribes_whole)
+    error_free(source_assemble(program, &source));
+  else
+    program_write(program, &source);
+  cache_transcribe(cache, text_string(&source));
+  cache->transcript->failed |= source.failed;
+  text_free(&source);
+}
+
+Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module) {
+  if (cache->transcript) transcribe_program(cache, program);
+  Build build = {.target = program->target, .cccl = program->cccl};
+  return find(cache, device, program, build, program_shape(program), module);
+}
+
+Error *cache_find_build(Cache *cache, Device *device, Build build, Module **module) {
+  const Text *identity = build.user->identity;
+  Digest shape = digest_extend(digest_of(build.source, strlen(build.source)), text_string(identity),
+                               identity->length);
+  return find(cache, device, NULL, build, shape, module);
 }
 
 void cache_clear(Cache *cache, Device *device) {
@@ -172,4 +219,5 @@ void cache_clear(Cache *cache, Device *device) {
     free(entry);
   }
   cache->entry_count = 0;
+  cache->clears++;
 }

@@ -20,12 +20,22 @@ typedef struct Cache {
   CacheStats stats;
   struct CacheEntry **buckets;
   size_t bucket_count, entry_count;
-  bool ignore_disk; /* Entries are still written. */
+  uint64_t clears;        /* Whoever keeps a module watches this. */
+  Path cccl;              /* For whatever names no CCCL of its own. Empty for the toolkit's. */
+  Text *transcript;       /* If set, receives the source of each program that is looked up, once. */
+  bool transcribes_whole; /* With the files that it includes. */
+  bool ignore_disk;       /* Entries are still written. */
   bool warned_of_disk;
 } Cache;
 
 /* The module is valid until the cache is cleared. */
 Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module);
+
+/* The same for a user's code. The architecture and the CCCL are filled in here. */
+Error *cache_find_build(Cache *cache, Device *device, Build build, Module **module);
+
+/* Adds a source to the transcript, if one is being kept and lacks it. */
+void cache_transcribe(Cache *cache, const char *source);
 
 /* Unloads everything; no queued work may still need it. Deletes no files. */
 void cache_clear(Cache *cache, Device *device);

@@ -2,6 +2,7 @@
 
 #include "kernels/support/process.h"
 
+#include <fts.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -48,6 +49,22 @@ void compiler_identify_file(const char *path, Text *identity) {
   if (realpath(path, real.text) && stat(real.text, &status) == 0) path = real.text;
   text_format(identity, "%s %lld %lld.%ld\n", path, (long long)status.st_size,
               (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec);
+}
+
+/* A sum, since a folder lists its files in no fixed order. */
+void compiler_identify_tree(const char *root, Text *identity) {
+  Digest sum = {0};
+  FTS *tree = fts_open((char *[]){(char *)root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+  for (FTSENT *entry = NULL; tree && (entry = fts_read(tree));) {
+    if (entry->fts_info != FTS_F) continue;
+    const struct stat *status = entry->fts_statp;
+    int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec};
+    Digest file =
+        digest_extend(digest_of(facts, sizeof facts), entry->fts_path, entry->fts_pathlen);
+    sum = (Digest){sum.low + file.low, sum.high + file.high};
+  }
+  if (tree) fts_close(tree);
+  text_append(identity, &sum, sizeof sum);
 }
 
 void compiler_identify_options(const char *const *options, Text *identity) {

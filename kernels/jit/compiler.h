@@ -5,10 +5,23 @@
 #include "kernels/expr/program.h"
 #include "kernels/support/files.h"
 
+enum { BUILD_SYMBOLS = 2 };
+
+/* What a user's code has besides its source. It is built with CUDA's default options. */
+typedef struct UserBuild {
+  const char *name;
+  const Text *options;  /* Strings, each with its terminator. */
+  const Text *identity; /* Of the options, and of the user's files that the build reads. */
+  /* For NVRTC: kernels whose mangled names are to end the image, each after a zero byte. */
+  const char *symbols[BUILD_SYMBOLS];
+} UserBuild;
+
 typedef struct Build {
   Target target;
   int architecture; /* Not for the host. */
   const char *source;
+  const char *cccl;      /* NULL for the toolkit's. */
+  const UserBuild *user; /* NULL for gpush's own code. */
 } Build;
 
 typedef struct Compiler {
@@ -28,6 +41,9 @@ bool compiler_find_in_toolkit(const char *name, Path *path);
 
 /* Appends what changes when a file is replaced: its real path, size and time. */
 void compiler_identify_file(const char *path, Text *identity);
+
+/* The same for every file under a folder. */
+void compiler_identify_tree(const char *root, Text *identity);
 
 void compiler_identify_options(const char *const *options, Text *identity);
 

@@ -1,5 +1,6 @@
 #include "kernels/jit/module.h"
 
+#include "kernels/backend/stream.h"
 #include "kernels/support/library.h"
 
 #include <assert.h>
@@ -38,18 +39,41 @@ static Error *load_object(Module *module, const Text *image, const Path *file) {
   return error;
 }
 
-Error *module_load(Module *module, Device *device, Target target, const Text *image,
+static Error *keep_symbols(Module *module, const Text *image) {
+  const char *end = image->data + image->length, *start = end;
+  for (int i = 0; start && i < BUILD_SYMBOLS; i++)
+    start = memrchr(image->data, '\0', (size_t)(start - image->data));
+  if (!start) return error_new("the compiled kernel has no name");
+  text_append(&module->symbols, start, (size_t)(end - start));
+  return text_status(&module->symbols);
+}
+
+const char *module_symbol(const Module *module, int index) {
+  const char *symbol = text_string(&module->symbols);
+  for (int i = 0; i <= index; i++) symbol += strlen(symbol) + 1;
+  return symbol;
+}
+
+static Error *load_kernels(Module *module, Device *device, const Build *build, const Text *image) {
+  Error *error = build->user ? keep_symbols(module, image) : NULL;
+  if (!error) error = device->backend->load(device, image->data, &module->handle);
+  if (error) text_free(&module->symbols);
+  return error;
+}
+
+Error *module_load(Module *module, Device *device, const Build *build, const Text *image,
                    const Path *file) {
-  *module = (Module){.target = target};
-  if (target == TARGET_DEVICE) return device->backend->load(device, image->data, &module->handle);
+  *module = (Module){.target = build->target};
+  if (build->target == TARGET_DEVICE) return load_kernels(module, device, build, image);
   return load_object(module, image, file);
 }
 
 void module_unload(Module *module, Device *device) {
   if (module->target == TARGET_DEVICE)
-    device->backend->unload(device, module->handle);
+    streams_unload(device, module->handle);
   else
     dlclose(module->handle);
+  text_free(&module->symbols);
 }
 
 Error *module_kernel(Module *module, Device *device, const char *name, void **kernel) {

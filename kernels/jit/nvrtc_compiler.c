@@ -1,5 +1,8 @@
-/* NVRTC, for gpush's own kernels. It is opened on first use, and stays loaded. */
+/* NVRTC, for gpush's kernels and users'. It is opened on first use, and stays loaded. */
+#include "kernels/jit/cccl.h"
+#include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
+#include "kernels/jit/source.h"
 #include "kernels/support/library.h"
 
 #include <dlfcn.h>
@@ -12,6 +15,8 @@
   X(nvrtcGetErrorString)                                                                           \
   X(nvrtcCreateProgram)                                                                            \
   X(nvrtcDestroyProgram)                                                                           \
+  X(nvrtcAddNameExpression)                                                                        \
+  X(nvrtcGetLoweredName)                                                                           \
   X(nvrtcCompileProgram)                                                                           \
   X(nvrtcGetProgramLogSize)                                                                        \
   X(nvrtcGetProgramLog)                                                                            \
@@ -58,8 +63,9 @@ static Error *identify(const Build *build, Text *identity) {
   Nvrtc nvrtc = {0};
   TRY(open_nvrtc(&nvrtc));
   compiler_identify_file(nvrtc.path, identity);
-  compiler_identify_options((const char *[]){OPTIONS, NULL}, identity);
   text_format(identity, "sm_%d\n", build->architecture);
+  if (build->user) return cccl_identify(build->cccl, identity);
+  compiler_identify_options((const char *[]){OPTIONS, NULL}, identity);
   return NULL;
 }
 
@@ -85,20 +91,75 @@ static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program, nvrtcRes
   return error;
 }
 
+static Error *append_symbols(const Nvrtc *nvrtc, nvrtcProgram program, const UserBuild *user,
+                             Text *image) {
+  for (int i = 0; i < BUILD_SYMBOLS; i++) {
+    const char *mangled = NULL;
+    if (nvrtc->nvrtcGetLoweredName(program, user->symbols[i], &mangled) != NVRTC_SUCCESS)
+      return error_new("NVRTC found no kernel named %s", user->symbols[i]);
+    text_append(image, "", 1);
+    text_add(image, mangled);
+  }
+  return text_status(image);
+}
+
 /* The output is a CUBIN, since a driver cannot load PTX that is newer than itself. */
+static Error *compile_program(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
+                              Command command, Text *image) {
+  char machine[32];
+  (void)snprintf(machine, sizeof machine, "-arch=sm_%d", build->architecture);
+  if (!command_names_machine(&command)) command_add(&command, machine);
+  nvrtcResult result = nvrtc->nvrtcCompileProgram(program, command.count, command.words);
+  if (result != NVRTC_SUCCESS) return explain_failure(nvrtc, program, result);
+  TRY(fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image));
+  return image->length ? NULL : error_new("NVRTC made no machine code; -arch must name an sm_XX");
+}
+
+static Error *compile_own(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
+                          Text *image) {
+  Command command = {0};
+  command_add_all(&command, (const char *[]){OPTIONS, NULL});
+  return compile_program(nvrtc, program, build, command, image);
+}
+
+/* Unlike nvcc, NVRTC does not know where the toolkit's headers are. */
+static Error *compile_users(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
+                            Text *image) {
+  Command command = {1, {"--no-cache"}};
+  CcclOptions cccl;
+  Path headers, option;
+  FOR_EACH_STRING(word, build->user->options) command_add(&command, word);
+  TRY(cccl_options(build->cccl, &cccl));
+  for (int i = 0; i < cccl.count; i++) command_add(&command, cccl.options[i].text);
+  if (compiler_find_in_toolkit("include", &headers)) {
+    TRY(path_format(&option, "-I%s", headers.text));
+    command_add(&command, option.text);
+  }
+  for (int i = 0; i < BUILD_SYMBOLS; i++)
+    nvrtc->nvrtcAddNameExpression(program, build->user->symbols[i]);
+  TRY(compile_program(nvrtc, program, build, command, image));
+  return append_symbols(nvrtc, program, build->user, image);
+}
+
+/* NVRTC has no standard headers, and nearly every kernel wants these types. */
+static nvrtcResult create_program(const Nvrtc *nvrtc, const Build *build, nvrtcProgram *program) {
+  static const char *const names[] = {"stdint.h", "cstdint", "stddef.h", "cstddef"};
+  Text header = {0};
+  if (build->user) source_expand("#include \"prelude/standard.cuh\"", &header);
+  const char *texts[COUNT_OF(names)];
+  for (int i = 0; i < COUNT_OF(names); i++) texts[i] = text_string(&header);
+  nvrtcResult result = nvrtc->nvrtcCreateProgram(program, build->source, "gpush.cu",
+                                                 build->user ? COUNT_OF(names) : 0, texts, names);
+  text_free(&header);
+  return result;
+}
+
 static Error *compile(const Build *build, Text *image) {
   Nvrtc nvrtc = {0};
   TRY(open_nvrtc(&nvrtc));
   nvrtcProgram program = NULL;
-  if (nvrtc.nvrtcCreateProgram(&program, build->source, "gpush.cu", 0, NULL, NULL) != NVRTC_SUCCESS)
-    return error_no_host_memory();
-  char machine[32];
-  (void)snprintf(machine, sizeof machine, "-arch=sm_%d", build->architecture);
-  const char *options[] = {machine, OPTIONS};
-  nvrtcResult result = nvrtc.nvrtcCompileProgram(program, COUNT_OF(options), options);
-  Error *error = result == NVRTC_SUCCESS
-                     ? fetch(program, nvrtc.nvrtcGetCUBINSize, nvrtc.nvrtcGetCUBIN, image)
-                     : explain_failure(&nvrtc, program, result);
+  if (create_program(&nvrtc, build, &program) != NVRTC_SUCCESS) return error_no_host_memory();
+  Error *error = (build->user ? compile_users : compile_own)(&nvrtc, program, build, image);
   nvrtc.nvrtcDestroyProgram(&program);
   return error;
 }

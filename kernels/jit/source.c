@@ -44,10 +44,14 @@ static void expand(Assembly *assembly, const char *name, const char *text) {
   }
 }
 
+void source_expand(const char *text, Text *source) {
+  expand(&(Assembly){.source = source}, "generated", text);
+}
+
 Error *source_assemble(const Program *program, Text *source) {
   Text generated = {0};
   program_write(program, &generated);
-  expand(&(Assembly){.source = source}, "generated", text_string(&generated));
+  source_expand(text_string(&generated), source);
   source->failed |= generated.failed;
   text_free(&generated);
   return text_status(source);

@@ -66,3 +66,13 @@ nvrtcResult nvrtcGetCUBIN(nvrtcProgram program, char *image) {
   memcpy(image, text_string(&program->image), program->image.length);
   return NVRTC_SUCCESS;
 }
+
+/* Only users' kernels have names to look up, and the shim cannot run those. */
+nvrtcResult nvrtcAddNameExpression(nvrtcProgram program, const char *const expression) {
+  return NVRTC_ERROR_INVALID_INPUT;
+}
+
+nvrtcResult nvrtcGetLoweredName(nvrtcProgram program, const char *const expression,
+                                const char **mangled) {
+  return NVRTC_ERROR_NAME_EXPRESSION_NOT_VALID;
+}

@@ -1,0 +1,9 @@
+/* Side streams, and what users' code has in common with them. */
+#pragma once
+
+#include "bindings/state.h"
+
+Stream *stream_check(lua_State *L, int index, const char *what);
+
+/* Raises "unsupported:" on the host back end. */
+Engine *gpu_engine(lua_State *L);

@@ -1,0 +1,61 @@
+#include "kernels/jit/cccl.h"
+
+#include "kernels/jit/compiler.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+/* The include folders of a checkout, and of the ways of naming an installation. CUB's is first. */
+static const char *const layouts[][4] = {
+    {"/cub", "/thrust", "/libcudacxx/include"}, {""}, {"/include"}, {"/include/cccl"}};
+
+static const char *const *layout_of(const char *folder) {
+  for (int i = 0; i < COUNT_OF(layouts); i++) {
+    Path header;
+    Error *error = path_format(&header, "%s%s/cub/version.cuh", folder, layouts[i][0]);
+    bool found = !error && access(header.text, R_OK) == 0;
+    error_free(error);
+    if (found) return layouts[i];
+  }
+  return NULL;
+}
+
+static Error *no_cccl(const char *folder) {
+  return error_new("'%s' is no checkout or installation of CCCL: it has neither "
+                   "cub/cub/version.cuh nor cub/version.cuh",
+                   folder);
+}
+
+Error *cccl_resolve(const char *folder, Path *resolved) {
+  if (!realpath(folder, resolved->text))
+    return error_new("cannot open the CCCL folder '%s': %s", folder, strerror(errno));
+  return layout_of(resolved->text) ? NULL : no_cccl(folder);
+}
+
+Error *cccl_options(const char *folder, CcclOptions *options) {
+  Path in_toolkit;
+  options->count = 0;
+  if (!folder && !compiler_find_in_toolkit("include/cccl", &in_toolkit)) return NULL;
+  if (!folder) folder = in_toolkit.text;
+  const char *const *layout = layout_of(folder);
+  if (!layout) return no_cccl(folder);
+  for (; *layout; layout++)
+    TRY(path_format(&options->options[options->count++], "-I%s%s", folder, *layout));
+  return NULL;
+}
+
+/* Only the headers count: a checkout also holds tests, build folders and its history. */
+Error *cccl_identify(const char *folder, Text *identity) {
+  static const char *const libraries[] = {"cub", "thrust", "cuda", "nv"};
+  CcclOptions options;
+  TRY(cccl_options(folder, &options));
+  for (int i = 0; i < options.count; i++)
+    for (int library = 0; library < COUNT_OF(libraries); library++) {
+      Path tree;
+      TRY(path_format(&tree, "%s/%s", options.options[i].text + strlen("-I"), libraries[library]));
+      compiler_identify_tree(tree.text, identity);
+    }
+  return NULL;
+}

@@ -1,0 +1,9 @@
+/* What a user's source includes, so that editing a header compiles it again. */
+#pragma once
+
+#include "kernels/support/text.h"
+
+/* Appends the path and a digest of each header that `source` may include, directly or not.
+ * `folders` holds strings, each with its terminator. Headers found in none of them are the
+ * compiler's own. Conditions are not evaluated, so this errs towards too many. */
+Error *headers_identify(const char *source, const Text *folders, Text *identity);

@@ -1,0 +1,179 @@
+#include "kernels/user/recipe.h"
+
+#include "kernels/jit/command.h"
+#include "kernels/jit/source.h"
+#include "kernels/user/headers.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+static void add_string(Text *list, const char *string) {
+  text_append(list, string, strlen(string) + 1);
+}
+
+static Error *add_word(Recipe *recipe, const char *prefix, const char *rest) {
+  if (++recipe->option_count > COMMAND_MAX_USER_WORDS)
+    return error_new("a build takes at most %d options, folders and libraries",
+                     COMMAND_MAX_USER_WORDS);
+  text_add(&recipe->options, prefix);
+  add_string(&recipe->options, rest);
+  return text_status(&recipe->options);
+}
+
+/* nvcc runs in a folder of its own, where a relative path would lead nowhere. */
+static Error *resolve(const char *path, bool is_folder, Path *real) {
+  const char *what = is_folder ? "folder" : "file";
+  struct stat status;
+  if (!realpath(path, real->text) || stat(real->text, &status) != 0)
+    return error_new("cannot open the %s '%s': %s", what, path, strerror(errno));
+  return S_ISDIR(status.st_mode) == is_folder ? NULL : error_new("'%s' is no %s", path, what);
+}
+
+Error *recipe_define(Recipe *recipe, const char *name, const char *value) {
+  static const char letters[] = "0123456789_abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ";
+  size_t length = strspn(name, letters);
+  bool is_name = length > 0 && *name > '9' && (!name[length] || name[length] == '(');
+  if (!is_name) return error_new("a key of defines must be a macro's name, got '%s'", name);
+  if (strchr(name, '\n') || strchr(value, '\n'))
+    return error_new("defines.%s must be one line, got several", name);
+  text_format(&recipe->text, "#line 1 \"defines\"\n#define %s %s\n\n", name, value);
+  return text_status(&recipe->text);
+}
+
+/* The compiler's log then has the user's own name and line numbers. */
+static void start_file(Text *text, const char *name) {
+  text_add(text, "#line 1 \"");
+  for (; *name; name++) text_append(text, strchr("\"\\\n", *name) ? "_" : name, 1);
+  text_add(text, "\"\n");
+}
+
+static bool has_quoted_include(const char *source) {
+  for (const char *at = source; (at = strstr(at, "include"));) {
+    at += strlen("include");
+    if (at[strspn(at, " \t")] == '"') return true;
+  }
+  return false;
+}
+
+/* The folder is left out unless it is needed, so that the cache serves a script from any folder. */
+Error *recipe_set_text(Recipe *recipe, const char *source) {
+  start_file(&recipe->text, "source");
+  text_add(&recipe->text, source);
+  TRY(text_status(&recipe->text));
+  return has_quoted_include(source) ? recipe_add_include(recipe, ".") : NULL;
+}
+
+Error *recipe_set_file(Recipe *recipe, const char *path) {
+  Path real;
+  TRY(resolve(path, false, &real));
+  start_file(&recipe->text, real.text);
+  TRY(file_read(real.text, &recipe->text));
+  if (strlen(recipe->text.data) != recipe->text.length)
+    return error_new("'%s' must be source text, and it holds a zero byte", path);
+  strrchr(real.text, '/')[1] = '\0';
+  return recipe_add_include(recipe, real.text);
+}
+
+Error *recipe_add_include(Recipe *recipe, const char *folder) {
+  Path real;
+  TRY(resolve(folder, true, &real));
+  add_string(&recipe->folders, real.text);
+  return add_word(recipe, "-I", real.text);
+}
+
+static Error *add_library_folder(Recipe *recipe, const char *folder) {
+  Path real;
+  TRY(resolve(folder, true, &real));
+  TRY(add_word(recipe, "-L", real.text));
+  return add_word(recipe, "-Xlinker=-rpath=", real.text);
+}
+
+static Error *add_first_header(Recipe *recipe, const char *path) {
+  Path real;
+  TRY(resolve(path, false, &real));
+  text_format(&recipe->inputs, "#include \"%s\"\n", real.text);
+  return add_word(recipe, "--pre-include=", real.text);
+}
+
+/* Options with a path in them, which the cache has to know of. */
+static const struct {
+  const char *name;
+  Error *(*add)(Recipe *, const char *path);
+} path_options[] = {
+    {"-I", recipe_add_include},       {"--include-path", recipe_add_include},
+    {"-isystem", recipe_add_include}, {"--system-include", recipe_add_include},
+    {"-L", add_library_folder},       {"--library-path", add_library_folder},
+    {"-include", add_first_header},   {"--pre-include", add_first_header},
+};
+
+Error *recipe_add_option(Recipe *recipe, const char *option) {
+  for (int i = 0; i < COUNT_OF(path_options); i++) {
+    const char *name = path_options[i].name;
+    if (strncmp(option, name, strlen(name)) != 0) continue;
+    const char *path = option + strlen(name);
+    path += strspn(path, "= ");
+    if (*path) return path_options[i].add(recipe, path);
+    return error_new("the option %s must have its path in the same string: %s=PATH", name, name);
+  }
+  return add_word(recipe, "", option);
+}
+
+/* The toolkit's libraries are seldom where the loader looks. */
+Error *recipe_add_link(Recipe *recipe, const char *library) {
+  Path path;
+  if (strchr(library, '/')) {
+    TRY(resolve(library, false, &path));
+    compiler_identify_file(path.text, &recipe->inputs);
+    return add_word(recipe, "-Xlinker=", path.text);
+  }
+  if (compiler_find_in_toolkit("lib64", &path) || compiler_find_in_toolkit("lib", &path))
+    TRY(add_library_folder(recipe, path.text));
+  return add_word(recipe, "-l", library);
+}
+
+/* A name that is unknown or overloaded fails here, and the log calls the place "name". */
+static void write_ending(const Recipe *recipe, Text *source) {
+  const char *name = text_string(&recipe->name);
+  text_format(source, "\n\n#line 1 \"name\"\nusing gpush_function = decltype(&%s);\n", name);
+  text_add(source, "using gpush_codes = gpush_user::Signature<gpush_function>::type;\n");
+  if (recipe->target == TARGET_DEVICE) return;
+  text_format(source,
+              "extern \"C\" const char *gpush_entry(GpushNativeCall *gpush_call, void *) {\n"
+              "  return gpush_user::enter(gpush_function(&%s), gpush_call);\n}\n",
+              name);
+}
+
+Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
+  bool is_kernel = recipe->target == TARGET_DEVICE;
+  Text *source = &assembled->source, *identity = &assembled->identity;
+  source_expand(
+      is_kernel ? "#include \"prelude/signature.cuh\"" : "#include \"prelude/native.cuh\"", source);
+  text_join(source, &recipe->text);
+  write_ending(recipe, source);
+  text_join(identity, &recipe->options);
+  text_join(identity, &recipe->inputs);
+  identity->failed |= recipe->folders.failed | recipe->name.failed;
+  TRY(headers_identify(text_string(&recipe->inputs), &recipe->folders, identity));
+  TRY(headers_identify(text_string(&recipe->text), &recipe->folders, identity));
+  assembled->user =
+      (UserBuild){.name = text_string(&recipe->name),
+                  .options = &recipe->options,
+                  .identity = identity,
+                  .symbols = {text_string(&recipe->name), "gpush_user::spell<gpush_codes>"}};
+  TRY(text_status(identity));
+  return text_status(source);
+}
+
+void assembled_free(Assembled *assembled) {
+  text_free(&assembled->source);
+  text_free(&assembled->identity);
+}
+
+void recipe_free(Recipe *recipe) {
+  text_free(&recipe->name);
+  text_free(&recipe->text);
+  text_free(&recipe->options);
+  text_free(&recipe->folders);
+  text_free(&recipe->inputs);
+}

@@ -1,0 +1,88 @@
+#include "kernels/user/routine.h"
+
+#include "kernels/backend/stream.h"
+
+static const char *name_of(const Routine *routine) { return text_string(&routine->recipe.name); }
+
+static Error *find_module(const Recipe *recipe, Engine *engine, Module **module) {
+  Assembled assembled = {0};
+  Error *error = recipe_assemble(recipe, &assembled);
+  Build build = {
+      .target = recipe->target, .source = text_string(&assembled.source), .user = &assembled.user};
+  if (!error) error = cache_find_build(&engine->cache, engine->device, build, module);
+  assembled_free(&assembled);
+  return error;
+}
+
+static Error *inspect_kernel(Routine *routine, Device *device, Module *module) {
+  TRY(signature_from_symbol(name_of(routine), module_symbol(module, 1), &routine->signature));
+  TRY(module_kernel(module, device, module_symbol(module, 0), &routine->kernel));
+  return device->backend->describe_kernel(device, routine->kernel, &routine->facts);
+}
+
+static Error *inspect_native(Routine *routine, const Module *module) {
+  GpushNativeCall call = {0};
+  module->entry(&call, NULL);
+  return signature_from_codes(name_of(routine), call.codes, call.code_count, &routine->signature);
+}
+
+Error *routine_prepare(Routine *routine, Engine *engine) {
+  if (routine->module && routine->cache_clears == engine->cache.clears) return NULL;
+  Module *module = NULL;
+  TRY(find_module(&routine->recipe, engine, &module));
+  TRY(routine->recipe.target == TARGET_DEVICE ? inspect_kernel(routine, engine->device, module)
+                                              : inspect_native(routine, module));
+  routine->module = module;
+  routine->cache_clears = engine->cache.clears;
+  routine->has_run = false;
+  return NULL;
+}
+
+/* A first run may load code or grow the device's stacks, and both wait for the queue. */
+static void begin_run(Routine *routine, Engine *engine, Word *values, void **addresses) {
+  if (!routine->has_run) device_open_gate(engine->device);
+  routine->has_run = true;
+  cache_transcribe(&engine->cache, text_string(&routine->recipe.text));
+  for (int i = 0; i < routine->signature.count; i++) addresses[i] = &values[i];
+}
+
+static Error *check_grid(const Routine *routine, const DeviceInfo *info, Grid grid) {
+  const KernelFacts *facts = &routine->facts;
+  long long threads = 1LL * grid.threads[0] * grid.threads[1] * grid.threads[2];
+  int shared = info->shared_per_block - facts->shared_bytes;
+  if (threads > facts->max_threads)
+    return error_new("block must be at most %d threads for %s, which has %d registers; got %lld",
+                     facts->max_threads, name_of(routine), facts->registers, threads);
+  if (grid.shared_bytes > shared)
+    return error_new("shared must be at most %d bytes for %s on this GPU, got %d", shared,
+                     name_of(routine), grid.shared_bytes);
+  return NULL;
+}
+
+Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side, Word *values) {
+  Device *device = engine->device;
+  void *addresses[MAX_PARAMETERS];
+  TRY(check_grid(routine, &device->info, grid));
+  if (grid.blocks[0] == 0 || grid.blocks[1] == 0 || grid.blocks[2] == 0) return NULL;
+  begin_run(routine, engine, values, addresses);
+  if (side) return stream_launch(device, side, routine->kernel, grid, addresses);
+  device->queued++;
+  return device->backend->launch_grid(device, NULL, routine->kernel, grid, addresses);
+}
+
+Error *routine_call(Routine *routine, Engine *engine, Word *values, Word *result) {
+  Device *device = engine->device;
+  void *addresses[MAX_PARAMETERS + 1], *stream = NULL;
+  begin_run(routine, engine, values, addresses);
+  TRY(device->backend->enter(device, &stream));
+  addresses[routine->signature.count] = &stream;
+  device->queued++;
+  GpushNativeCall call = {.arguments = addresses, .result = result};
+  const char *failure = routine->module->entry(&call, NULL);
+  if (!failure) return NULL;
+  /* If the device has faulted, that is the better message. */
+  Error *error = error_new("%s failed: %s", name_of(routine), failure),
+        *fault = device_wait(device);
+  error_free(fault ? error : NULL);
+  return fault ? fault : error;
+}
