@@ -1,5 +1,6 @@
 /* Devices and caches: gpu.device, gpu.configure, gpu.cache_stats and their kin. */
 #include "bindings/api.h"
+#include "bindings/embedded.h"
 #include "bindings/state.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/compiler.h"
@@ -64,14 +65,19 @@ static void check_still_open(lua_State *L, const State *state, BackendChoice bac
     raise_error(L, "the back end and device are fixed at first use, and %s is in use", info->name);
 }
 
-static void configure_cccl(lua_State *L, State *state, int index) {
-  Path folder;
-  raise_on_error(L, cccl_resolve(check_string(L, index, "cccl"), &folder));
-  state->engine.cache.cccl = folder;
+static const char *const setting_names[] = {
+    "backend",   "device",    "cccl",  "benchmark", "axis",    "list",        "quiet",
+    "plot",      "json",      "csv",   "md",        "html",    "min_samples", "timeout",
+    "precision", "threshold", "flush", "batch",     "profile", NULL};
+
+static void configure_sweeps(lua_State *L) {
+  embedded_push(L, "configure", "apply");
+  lua_pushvalue(L, 1);
+  lua_call(L, 1, 0);
 }
 
 static int configure(lua_State *L) {
-  expect_options(L, 0, 0, (const char *[]){"backend", "device", "cccl", NULL});
+  expect_options(L, 0, 0, setting_names);
   State *state = state_of(L);
   int backend_at = push_option(L, 1, "backend"), device_at = push_option(L, 1, "device");
   BackendChoice backend =
@@ -79,7 +85,11 @@ static int configure(lua_State *L) {
   int64_t index = device_at ? check_count(L, device_at, "device") : -1;
   if (index > INT_MAX) raise_expected(L, device_at, "device", "the number of a GPU");
   check_still_open(L, state, backend, index);
-  if (push_option(L, 1, "cccl")) configure_cccl(L, state, lua_gettop(L));
+  Path cccl = state->engine.cache.cccl;
+  if (push_option(L, 1, "cccl"))
+    raise_on_error(L, cccl_resolve(check_string(L, lua_gettop(L), "cccl"), &cccl));
+  configure_sweeps(L);
+  state->engine.cache.cccl = cccl;
   if (backend_at) state->backend = backend;
   if (device_at) state->device_index = (int)index;
   return 0;

@@ -4,6 +4,7 @@
 #include "kernels/support/embedded.h"
 
 #include "bindings/api.h"
+#include "bindings/embedded.h"
 #include "bindings/gpush.h"
 #include "bindings/state.h"
 
@@ -44,14 +45,18 @@ static int import(lua_State *L) {
   return 1;
 }
 
-/* Calls the module's function that has the running function's name. */
-static int forward_to(lua_State *L, const char *module) {
+void embedded_push(lua_State *L, const char *module, const char *name) {
   lua_pushcfunction(L, import);
   lua_pushstring(L, module);
   lua_call(L, 1, 1);
-  lua_getfield(L, -1, function_name(L));
+  lua_getfield(L, -1, name);
+  lua_remove(L, -2);
+}
+
+/* Calls the module's function that has the running function's name. */
+static int forward_to(lua_State *L, const char *module) {
+  embedded_push(L, module, function_name(L));
   lua_insert(L, 1);
-  lua_pop(L, 1);
   lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
   return lua_gettop(L);
 }

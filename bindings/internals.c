@@ -3,6 +3,9 @@
 #include "bindings/handle.h"
 #include "kernels/support/spelling.h"
 
+#include <sys/ioctl.h>
+#include <unistd.h>
+
 static int caller(lua_State *L) {
   push_caller(L);
   return 1;
@@ -75,6 +78,15 @@ static int count_failed_state(lua_State *L) {
   return 0;
 }
 
+/* Gives nothing unless stderr is a terminal. */
+static int stderr_width(lua_State *L) {
+  enum { USUAL_WIDTH = 80 };
+  struct winsize size;
+  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+  lua_pushinteger(L, size.ws_col > 0 ? size.ws_col : USUAL_WIDTH);
+  return 1;
+}
+
 int open_internals(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"caller", caller},
@@ -84,6 +96,7 @@ int open_internals(lua_State *L) {
       {"buffers", buffers},
       {"restart_seeds", restart_seeds},
       {"count_failed_state", count_failed_state},
+      {"stderr_width", stderr_width},
       {NULL, NULL},
   };
   luaL_newlib(L, functions);

@@ -2,14 +2,29 @@
 
 #include <lauxlib.h>
 #include <stdio.h>
+#include <string.h>
+
+/* A slip on the command line, which the script is not to blame for. */
+static bool is_bad_usage(lua_State *L, int index) {
+  int top = lua_gettop(L);
+  bool found = luaL_getmetafield(L, index, "__name") == LUA_TSTRING &&
+               strcmp(lua_tostring(L, -1), "gpush.bad_usage") == 0;
+  lua_settop(L, top);
+  return found;
+}
 
 static int add_traceback(lua_State *L) {
-  luaL_traceback(L, L, luaL_tolstring(L, 1, NULL), 1);
+  const char *message = luaL_tolstring(L, 1, NULL);
+  if (!is_bad_usage(L, 1)) luaL_traceback(L, L, message, 1);
   return 1;
 }
 
 bool call_report(lua_State *L, int status) {
   if (status == LUA_OK) return true;
+  if (is_bad_usage(L, -1)) {
+    luaL_tolstring(L, -1, NULL);
+    lua_remove(L, -2);
+  }
   const char *message = lua_tostring(L, -1);
   fflush(stdout);
   fprintf(stderr, "gpush: %s\n", message ? message : "an error with no message");

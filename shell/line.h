@@ -6,7 +6,7 @@
 
 void line_start(void);
 
-/* Pushes the next line, or returns false at the end of the input. */
+/* Pushes the next line, or returns false at the end of the input or on Ctrl-C. */
 bool line_push(lua_State *L, const char *prompt);
 
 /* Adds an entry to the history. */

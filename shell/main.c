@@ -1,6 +1,9 @@
 /* The gpush program: lua with the gpush module built in. */
+#include "bindings/embedded.h"
 #include "bindings/gpush.h"
 #include "shell/call.h"
+#include "shell/finish.h"
+#include "shell/interrupt.h"
 #include "shell/options.h"
 #include "shell/repl.h"
 #include "shell/script.h"
@@ -9,8 +12,6 @@
 #include <lauxlib.h>
 #include <lualib.h>
 #include <unistd.h>
-
-typedef enum Status { STATUS_OK = 0, STATUS_FAILED = 1, STATUS_BAD_USAGE = 2 } Status;
 
 static void print_version(void) { puts("gpush " GPUSH_VERSION " (" LUA_RELEASE ")"); }
 
@@ -33,12 +34,13 @@ static bool run_all(lua_State *L, const Options *options) {
   return true;
 }
 
-/* A benchmark goes on after a state fails, and leaves a count for the exit status. */
-static bool any_state_failed(lua_State *L) {
-  lua_getfield(L, LUA_REGISTRYINDEX, "gpush.failed_states");
-  bool failed = lua_tointeger(L, -1) > 0;
-  lua_pop(L, 1);
-  return failed;
+/* A file that cannot be read is bad usage, so that a nightly job can tell it from a regression. */
+static Status compare_files(lua_State *L, const Options *options) {
+  embedded_push(L, "shell", "compare");
+  lua_pushstring(L, options->argv[options->script]);
+  lua_pushstring(L, options->arguments[0]);
+  if (!call_report(L, lua_pcall(L, 2, 1, 0))) return STATUS_BAD_USAGE;
+  return lua_toboolean(L, -1) ? STATUS_FAILED : STATUS_OK;
 }
 
 static Status run(lua_State *L, const Options *options) {
@@ -47,7 +49,10 @@ static Status run(lua_State *L, const Options *options) {
   lua_setglobal(L, "gpu");
   script_set_arg(L, options);
   if (!setup_configure(L, options)) return STATUS_BAD_USAGE;
-  return run_all(L, options) && !any_state_failed(L) ? STATUS_OK : STATUS_FAILED;
+  finish_prepare(L);
+  interrupt_start(L);
+  if (options_have(options, OPTION_COMPARE)) return compare_files(L, options);
+  return run_all(L, options) ? STATUS_OK : STATUS_FAILED;
 }
 
 static int run_protected(lua_State *L) {
@@ -64,7 +69,7 @@ static Status run_in_new_state(Options *options) {
   lua_pushcfunction(L, run_protected);
   lua_pushlightuserdata(L, options);
   bool ran = call_report(L, lua_pcall(L, 1, 1, 0));
-  Status status = ran ? (Status)lua_tointeger(L, -1) : STATUS_FAILED;
+  Status status = finish_run(L, ran ? (Status)lua_tointeger(L, -1) : STATUS_FAILED);
   lua_close(L);
   return status;
 }

@@ -4,6 +4,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,7 +17,25 @@ static const Option known[] = {
     {OPTION_TEXT_SETTING, NULL, "--backend", "NAME", "auto, cuda or host"},
     {OPTION_COUNT_SETTING, "-d", "--device", "N", "use GPU number N"},
     {OPTION_DEVICES, NULL, "--devices", NULL, "list the devices"},
+    {OPTION_TEXT_SETTING, NULL, "--cccl", "DIR", "take CUB and Thrust from this checkout of CCCL"},
     {OPTION_CLEAR_CACHE, NULL, "--clear-cache", NULL, "delete the compiled code cached on disk"},
+    {OPTION_BENCHMARK, "-b", "--benchmark", "NAME", "run only this benchmark; may be repeated"},
+    {OPTION_AXIS, "-a", "--axis", "SPEC", "set an axis: T=[i8,i32], N[pow2]=[20:28:4]"},
+    {OPTION_SWITCH_SETTING, NULL, "--list", NULL, "list the benchmarks and their axes"},
+    {OPTION_COUNT_SETTING, NULL, "--min-samples", "N", "take at least N samples"},
+    {OPTION_NUMBER_SETTING, NULL, "--timeout", "SECONDS", "sample a state for at most this long"},
+    {OPTION_NUMBER_SETTING, NULL, "--precision", "PERCENT", "sample until the median is this sure"},
+    {OPTION_NUMBER_SETTING, NULL, "--threshold", "PERCENT", "the least difference that counts"},
+    {OPTION_TEXT_SETTING, NULL, "--flush", "HOW", "evict L2 by read or write, or none"},
+    {OPTION_SWITCH_SETTING, NULL, "--no-batch", NULL, "take no batch times"},
+    {OPTION_SWITCH_SETTING, NULL, "--profile", NULL, "run each state once, in an NVTX range"},
+    {OPTION_LIST_SETTING, NULL, "--json", "FILE", "write NVBench's JSON; FILE may be stdout"},
+    {OPTION_LIST_SETTING, NULL, "--csv", "FILE", "write CSV"},
+    {OPTION_LIST_SETTING, NULL, "--md", "FILE", "write Markdown"},
+    {OPTION_LIST_SETTING, NULL, "--html", "FILE", "write a report with plots"},
+    {OPTION_SWITCH_SETTING, NULL, "--plot", NULL, "plot each benchmark in the terminal"},
+    {OPTION_SWITCH_SETTING, "-q", "--quiet", NULL, "print no tables and no progress"},
+    {OPTION_COMPARE, NULL, "--compare", NULL, "compare two JSON files; exit 1 on a regression"},
     {OPTION_HELP, "-h", "--help", NULL, "print this help"},
     {OPTION_VERSION, NULL, "--version", NULL, "print the version"},
 };
@@ -66,13 +85,35 @@ static Error *parse_count(const char *name, Flag *flag) {
   return error_new("%s needs a whole number from 0, got '%s'", name, flag->value);
 }
 
+static Error *parse_number(const char *name, Flag *flag) {
+  char *end = NULL;
+  flag->number = strtod(flag->value, &end);
+  if (end != flag->value && *end == '\0' && !isnan(flag->number) && flag->number >= 0) return NULL;
+  return error_new("%s needs a number of 0 or more, got '%s'", name, flag->value);
+}
+
+/* Otherwise "--json --plot" would make a file of that name. */
+static bool has_next_value(const Options *options, int at, const Option *option) {
+  if (at + 1 == options->argc) return false;
+  return option->kind != OPTION_LIST_SETTING || !looks_like_option(options->argv[at + 1]);
+}
+
 /* Moves `at` on if the value is the next word. */
 static Error *parse_value(const Options *options, int *at, const char *name, Flag *flag) {
   const char *value_name = flag->option->value_name;
   if (!value_name) return flag->value ? error_new("%s takes no value", name) : NULL;
-  if (!flag->value && *at + 1 < options->argc) flag->value = options->argv[++*at];
+  if (!flag->value && has_next_value(options, *at, flag->option))
+    flag->value = options->argv[++*at];
   if (!flag->value) return error_new("%s needs a value: %s %s", name, name, value_name);
+  if (flag->option->kind == OPTION_NUMBER_SETTING) return parse_number(name, flag);
   return flag->option->kind == OPTION_COUNT_SETTING ? parse_count(name, flag) : NULL;
+}
+
+/* "-backend" is more likely a slip than -b with the value "ackend". */
+static bool is_long_with_one_dash(const char *word) {
+  char name[LONGEST_NAME];
+  snprintf(name, sizeof name, "-%.*s", (int)strcspn(word, "="), word);
+  return find(name) != NULL;
 }
 
 static Error *parse_flag(Options *options, int *at) {
@@ -80,7 +121,8 @@ static Error *parse_flag(Options *options, int *at) {
   const char *word = options->argv[*at];
   Flag flag = {.value = split(word, name)};
   flag.option = find(name);
-  if (!flag.option) return unknown_option(options, word[1] == '-' ? name : word);
+  if (!flag.option || is_long_with_one_dash(word))
+    return unknown_option(options, word[1] == '-' ? name : word);
   if (options->script && !flag.option->long_name)
     return error_new("%s goes before the script, or after '--' if it is the script's own", name);
   TRY(parse_value(options, at, name, &flag));
@@ -93,6 +135,25 @@ static void add_argument(Options *options, int at) {
     options->arguments[options->argument_count++] = options->argv[at];
   else
     options->script = at;
+}
+
+static bool goes_with_compare(const Option *option) {
+  static const char *const names[] = {"--compare", "--threshold", "--quiet"};
+  for (int i = 0; i < COUNT_OF(names); i++)
+    if (option == find(names[i])) return true;
+  return false;
+}
+
+static Error *check_compare(const Options *options) {
+  if (!options_have(options, OPTION_COMPARE) || options_have(options, OPTION_HELP)) return NULL;
+  for (int i = 0; i < options->flag_count; i++) {
+    const Option *option = options->flags[i].option;
+    if (goes_with_compare(option)) continue;
+    return error_new("%s does not go with --compare",
+                     option->long_name ? option->long_name : option->short_name);
+  }
+  if (options->script && options->argument_count == 1) return NULL;
+  return error_new("--compare needs two files: --compare REF.json NEW.json");
 }
 
 Error *options_parse(int argc, char **argv, Options *options) {
@@ -108,7 +169,7 @@ Error *options_parse(int argc, char **argv, Options *options) {
       add_argument(options, at);
   }
   while (++at < argc) add_argument(options, at);
-  return NULL;
+  return check_compare(options);
 }
 
 void options_free(Options *options) {
@@ -135,6 +196,7 @@ static void print_option(FILE *out, const Option *option) {
 void options_print_help(FILE *out) {
   fputs("usage: gpush [options]                               the REPL\n"
         "       gpush [options] script.lua [options] [args]   '-' names standard input\n"
+        "       gpush --compare ref.json new.json             with --threshold, by default 5\n"
         "\nBefore the script:\n",
         out);
   for (int i = 0; i < COUNT_OF(known); i++)
@@ -142,5 +204,8 @@ void options_print_help(FILE *out) {
   fputs("\nBefore or after it:\n", out);
   for (int i = 0; i < COUNT_OF(known); i++)
     if (known[i].long_name) print_option(out, &known[i]);
-  fputs("\nAfter '--', everything goes to the script.\n", out);
+  fputs("\nAfter '--', everything goes to the script. After -b, -a is for that benchmark alone.\n"
+        "Exit status: 1 for an error, a failed state or a regression; 2 for bad usage;\n"
+        "130 after Ctrl-C.\n",
+        out);
 }

@@ -14,8 +14,14 @@ typedef enum OptionKind {
   OPTION_HELP,
   OPTION_DEVICES,
   OPTION_CLEAR_CACHE,
+  OPTION_COMPARE,
+  OPTION_BENCHMARK,
+  OPTION_AXIS,
   OPTION_TEXT_SETTING, /* Settings go to gpu.configure, under their long names. */
+  OPTION_LIST_SETTING, /* Each use adds a text. */
   OPTION_COUNT_SETTING,
+  OPTION_NUMBER_SETTING,
+  OPTION_SWITCH_SETTING, /* True, or false if its name starts with "no-". */
 } OptionKind;
 
 typedef struct Option {
@@ -31,6 +37,7 @@ typedef struct Flag {
   const Option *option;
   const char *value;
   long long count; /* The value of an OPTION_COUNT_SETTING. */
+  double number;   /* The value of an OPTION_NUMBER_SETTING. */
 } Flag;
 
 /* The strings belong to argv. */

@@ -1,6 +1,7 @@
 #include "shell/repl.h"
 
 #include "shell/call.h"
+#include "shell/interrupt.h"
 #include "shell/line.h"
 
 #include <lauxlib.h>
@@ -73,13 +74,21 @@ static void evaluate(lua_State *L) {
   if (call_chunk(L, 0, LUA_MULTRET)) call_traced(L, lua_gettop(L) - printer, 0);
 }
 
+/* Returns false at the end of the input. Ctrl-C drops the whole entry. */
+static bool take_turn(lua_State *L) {
+  if (!line_push(L, first_prompt)) return interrupt_happened();
+  int status = read_entry(L);
+  if (!interrupt_happened() && call_report(L, status)) evaluate(L);
+  return true;
+}
+
 void repl_run(lua_State *L) {
   int top = lua_gettop(L);
   line_start();
-  while (line_push(L, first_prompt)) {
-    if (call_report(L, read_entry(L))) evaluate(L);
+  do {
+    interrupt_forget();
     lua_settop(L, top);
     fflush(stdout);
-  }
+  } while (take_turn(L));
   putchar('\n');
 }

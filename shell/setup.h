@@ -6,7 +6,7 @@
 
 #include <lua.h>
 
-/* Hands the settings to gpu.configure, if there are any. */
+/* Hands the settings to gpu.configure, and makes them win over a script's. */
 bool setup_configure(lua_State *L, const Options *options);
 
 bool setup_list_devices(lua_State *L);

@@ -14,6 +14,7 @@ return function(action, ...)
   local ok, raised = pcall(action, ...)
   if ok then return nil end
   if is_interrupt(raised) then error(raised, 0) end
-  pcall(gpu.sync)
+  local _, later = pcall(gpu.sync)
+  if is_interrupt(later) then error(later, 0) end
   return raised or "an error with no message"
 end

@@ -18,17 +18,28 @@ local LEAST_SHOWN_AS_POWER = 8192
 
 local function whole_if_possible(value) return math.tointeger(value) or value end
 
--- The slack keeps the last value of 0.1 to 0.3 by 0.1, which rounding puts just beyond the end.
-local function steps(name, low, high, step)
-  if step == 0 then arguments.raise(name, "the step must not be 0") end
+---The slack keeps the last value of 0.1 to 0.3 by 0.1, which rounding puts just beyond the end.
+---@param low number
+---@param high number
+---@param step number
+---@return number[]? values
+---@return string? why There are none.
+function axes.range(low, high, step)
+  if step == 0 then return nil, "the step must not be 0" end
   local last = (high + 0.0 - low) / step
   if last < 0 or last >= MOST_STEPS then
-    arguments.raise(name, "from %s to %s by %s gives %s", format.value(low), format.value(high),
+    return nil, ("from %s to %s by %s gives %s"):format(format.value(low), format.value(high),
       format.value(step), last < 0 and "no values" or "more than a million values")
   end
   local values = {}
   for i = 0, math.floor(last + 1e-9) do values[i + 1] = low + i * step end
   return values
+end
+
+local function steps(name, low, high, step)
+  local values, why = axes.range(low, high, step)
+  if not values then arguments.raise(name, "%s", why) end
+  return values or {}
 end
 
 ---@param low number
@@ -59,14 +70,18 @@ function axes.pow2(low, high, step, ...)
   return values
 end
 
-local function are_large_powers(values)
+---Whether all are powers of two, and the largest is at least `least`.
+---@param values any[]
+---@param least? integer
+---@return boolean
+function axes.are_powers(values, least)
   local largest = 0
   for _, value in ipairs(values) do
     local whole = math.type(value) and math.tointeger(value)
     if not whole or whole < 1 or whole & (whole - 1) ~= 0 then return false end
     largest = math.max(largest, whole)
   end
-  return largest >= LEAST_SHOWN_AS_POWER
+  return largest >= (least or 1)
 end
 
 local ENTRY = arguments.rule("a table of named lists, such as {N = {1, 2}}", function(entry)
@@ -97,7 +112,7 @@ local function add_entry(list, entry, number)
     end
     list[#list + 1] = {
       name = name, values = table.move(values, 1, #values, 1, {}), entry = number,
-      pow2 = are_large_powers(values), compared = false,
+      pow2 = axes.are_powers(values, LEAST_SHOWN_AS_POWER), compared = false,
     }
   end
 end
@@ -176,6 +191,14 @@ function axes.label(list, row)
   local parts = {}
   for i, axis in ipairs(list) do parts[i] = axis.name .. "=" .. axes.show(axis, row) end
   return table.concat(parts, " ")
+end
+
+---Such as "select T=i32 Elements=2^20".
+---@param results gpush.Results
+---@param row gpush.Row
+---@return string
+function axes.title(results, row)
+  return #results.axes == 0 and results.name or results.name .. " " .. axes.label(results.axes, row)
 end
 
 return axes

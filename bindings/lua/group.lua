@@ -5,6 +5,7 @@ local Referee = import "referee"
 local Trial = import "trial"
 local arguments = import "arguments"
 local attempt = import "attempt"
+local axes = import "axes"
 local gpu = import "gpush"
 local internals = import "internals"
 local measurement = import "measurement"
@@ -15,9 +16,12 @@ local timer = import "timer"
 local group = {}
 
 ---@class gpush.Sweep
+---@field results gpush.Results
 ---@field setup fun(params: table): any, any
 ---@field options table Those given to gpu.bench.
 ---@field compares boolean
+---@field quiet boolean Whether no table is printed.
+---@field progress gpush.Progress
 ---@field warned? boolean Of a missing reset, which is said once.
 
 local COLUMNS = arguments.rule("a table of named values", function(columns)
@@ -58,7 +62,8 @@ local function set_up(sweep, state)
   arguments.check("bench", "what setup returns", work,
     arguments.rule('a function, or nil and a reason', arguments.callback.accepts))
   arguments.check_options("bench", given, STATE_RULES)
-  return Trial.new("bench", work, options.resolve(sweep.options, given))
+  local label = axes.title(sweep.results, state.row)
+  return Trial.new("bench", work, options.resolve({label = label}, sweep.options, given))
 end
 
 local function start(sweep, state, referee)
@@ -87,8 +92,8 @@ local function measure(states, thresholds)
   sampling.run(trials)
   for _, state in ipairs(states) do
     if state.trial then
-      record_trial(state.row, state.trial)
       thresholds[state.row] = state.trial.options.threshold / 100
+      record_trial(state.row, state.trial)
     end
   end
 end
@@ -98,7 +103,7 @@ local function run_and_wait(action)
   gpu.sync()
 end
 
--- Empties the list, latest first.
+-- Empties the list, latest first. If Ctrl-C ends one teardown, closing the list does the others.
 local function tear_down(states)
   while #states > 0 do
     local state = table.remove(states)
@@ -113,26 +118,12 @@ local function add_state(sweep, states, row, referee)
   return state.interleave
 end
 
--- Returns each measured row's threshold.
-local function measure_rows(sweep, rows)
-  local states <close> = setmetatable({}, {__close = tear_down})
-  local referee, thresholds = #rows > 1 and Referee.new() or nil, {}
-  for i, row in ipairs(rows) do
-    local interleave = add_state(sweep, states, row, referee)
-    if referee and not interleave and i < #rows then
-      referee:release_baseline()
-      measure(states, thresholds)
-      tear_down(states)
-      collectgarbage()
-    end
-  end
-  measure(states, thresholds)
-  return thresholds
-end
-
-local function compare_rows(rows, thresholds)
+-- A failed teardown can take away the baseline, so an earlier comparison does not stand.
+local function compare_rows(sweep, rows, thresholds)
+  if not sweep.compares then return end
   local baseline
   for _, row in ipairs(rows) do
+    row.baseline, row.speedup, row.low, row.high, row.verdict = nil, nil, nil, nil, nil
     local timed = row.time and row.time.mode ~= "profile"
     if timed and baseline then
       row.speedup, row.low, row.high, row.verdict =
@@ -143,13 +134,30 @@ local function compare_rows(rows, thresholds)
   end
 end
 
+-- Rows are compared as soon as they have times, since the process may end in any user's code.
+local function measure_rows(sweep, rows, thresholds)
+  local states <close> = setmetatable({}, {__close = tear_down})
+  local referee = #rows > 1 and Referee.new() or nil
+  for i, row in ipairs(rows) do
+    local interleave = add_state(sweep, states, row, referee)
+    if i == #rows or not interleave then
+      if referee and i < #rows then referee:release_baseline() end
+      measure(states, thresholds)
+      compare_rows(sweep, rows, thresholds)
+      tear_down(states)
+      if i < #rows then collectgarbage() end
+    end
+  end
+end
+
 ---The group's buffers are released on return, unless the user still holds them.
 ---@param sweep gpush.Sweep
 ---@param rows gpush.Row[]
 function group.run(sweep, rows)
-  local thresholds = measure_rows(sweep, rows)
+  local thresholds = {}
+  measure_rows(sweep, rows, thresholds)
   collectgarbage()
-  if sweep.compares then compare_rows(rows, thresholds) end
+  compare_rows(sweep, rows, thresholds)
 end
 
 return group

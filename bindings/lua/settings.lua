@@ -4,6 +4,7 @@
 ---@class gpush.Settings
 ---@field given table<string, any> By the option's name.
 ---@field overrides table<string, any> Those that win over a script's options for a measurement.
-local settings = {given = {}, overrides = {}}
+---@field files {format: string, path: string}[] Where results go.
+local settings = {given = {}, overrides = {}, files = {}}
 
 return settings

@@ -1,0 +1,97 @@
+-- The part of gpu.configure that concerns measurements, sweeps and their files.
+local import = ...
+local arguments = import "arguments"
+local options = import "options"
+local record = import "record"
+local settings = import "settings"
+local spec = import "spec"
+
+local configure = {}
+
+local FORMATS = {"json", "csv", "md", "html"}
+local OVERRIDES = {"min_samples", "timeout", "precision", "threshold", "flush", "batch", "profile"}
+
+local function as_list(value) return type(value) == "string" and {value} or value or {} end
+
+local function one_or_list(expected, accepts)
+  return arguments.rule(expected, function(value)
+    if not arguments.list.accepts(as_list(value)) or not value then return false end
+    for _, item in ipairs(as_list(value)) do
+      if not accepts(item) then return false end
+    end
+    return true
+  end)
+end
+
+local STRINGS = one_or_list("a string, or a list of strings", arguments.string.accepts)
+local CHOICE_RULES = {name = arguments.string, axis = STRINGS}
+
+local RULES = {
+  axis = STRINGS,
+  benchmark = one_or_list("a name, or a list of names and {name = ..., axis = ...}", function(item)
+    return type(item) == "string" or type(item) == "table" and item.name ~= nil
+  end),
+  list = arguments.boolean, quiet = arguments.boolean, plot = arguments.boolean,
+}
+for _, name in ipairs(FORMATS) do RULES[name] = STRINGS end
+for _, name in ipairs(OVERRIDES) do RULES[name] = options.rules()[name] or arguments.boolean end
+
+local function map(value, convert)
+  local list = {}
+  for i, item in ipairs(as_list(value)) do list[i] = convert(item) end
+  return list
+end
+
+local function read_choice(item)
+  if type(item) == "string" then return {name = item, specs = {}} end
+  arguments.check_options("configure", item, CHOICE_RULES)
+  return {name = item.name, specs = map(item.axis, spec.parse)}
+end
+
+local function read_path(path) return path == "/dev/stdout" and "stdout" or path end
+
+local function read(name, value)
+  arguments.check("configure", name, value, RULES[name])
+  if name == "axis" then return map(value, spec.parse) end
+  if name == "benchmark" then return map(value, read_choice) end
+  return RULES[name] == STRINGS and map(value, read_path) or value
+end
+
+local function files_of(given)
+  local files, formats = {}, {}
+  for _, format in ipairs(FORMATS) do
+    for _, path in ipairs(given[format] or {}) do
+      if formats[path] then
+        arguments.raise("configure", "%s and %s cannot both go to %s", formats[path], format, path)
+      end
+      files[#files + 1], formats[path] = {format = format, path = path}, format
+    end
+  end
+  return given.list and {} or files
+end
+
+local pinned = {}
+
+---Changes nothing if it raises an error.
+---@param changes? table With no unknown names.
+function configure.apply(changes)
+  local given = {}
+  for name, value in pairs(settings.given) do given[name] = value end
+  for name, value in pairs(changes or {}) do
+    if RULES[name] then value = read(name, value) end
+    if not pinned[name] then given[name] = value end
+  end
+  local files = files_of(given)
+  for _, file in ipairs(files) do import("output").check(file.path) end
+  settings.given, settings.files = given, files
+  for _, name in ipairs(OVERRIDES) do settings.overrides[name] = given[name] end
+end
+
+---For the shell: makes what has been set so far win over a script's own calls.
+---@return boolean stdout_is_taken
+function configure.pin()
+  for name in pairs(settings.given) do pinned[name] = RULES[name] ~= nil end
+  return record.takes_stdout()
+end
+
+return configure

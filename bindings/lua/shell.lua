@@ -1,0 +1,31 @@
+-- What the gpush program needs of the library beyond its API.
+local import = ...
+local record = import "record"
+local selection = import "selection"
+local settings = import "settings"
+local usage = import "usage"
+
+local shell = {}
+
+---Ends a run: writes the files, and reports each -a and -b that matched nothing.
+---@param complete boolean Whether the script ran to its end, and so showed all its benchmarks.
+---@return boolean written
+---@return boolean bad_usage
+function shell.finish(complete)
+  local written, complaints = record.finish(), complete and selection.unmatched() or {}
+  for _, complaint in ipairs(complaints) do io.stderr:write("gpush: ", complaint, "\n") end
+  return written, usage.raised or #complaints > 0
+end
+
+---Prints the comparison of two JSON files.
+---@param reference string
+---@param new string
+---@return boolean regressed
+function shell.compare(reference, new)
+  local text, regressed =
+    import("output").compare_files(reference, new, {threshold = settings.given.threshold})
+  if not settings.given.quiet then io.stdout:write((text:gsub("\n*$", "\n", 1))) end
+  return regressed
+end
+
+return shell

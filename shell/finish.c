@@ -1,0 +1,90 @@
+#include "shell/finish.h"
+
+#include "bindings/embedded.h"
+#include "shell/call.h"
+#include "shell/interrupt.h"
+
+#include <fcntl.h>
+#include <lauxlib.h>
+#include <stdio.h>
+#include <unistd.h>
+
+static int real_stdout = -1;
+static bool must_finish;
+
+/* By descriptor, so that it holds for child processes and for printf in native code as well. */
+static void point_stdout_at(int descriptor) {
+  fflush(stdout);
+  if (real_stdout >= 0) dup2(descriptor, STDOUT_FILENO);
+}
+
+void finish_reserve_stdout(void) {
+  real_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+  point_stdout_at(STDERR_FILENO);
+  setvbuf(stdout, NULL, _IOLBF, 0);
+}
+
+static int call_finish(lua_State *L) {
+  embedded_push(L, "shell", "finish");
+  lua_insert(L, 1);
+  lua_call(L, 1, 2);
+  return 2;
+}
+
+/* `complete` tells whether the script has shown all its benchmarks. */
+static Status write_files(lua_State *L, bool complete) {
+  interrupt_hold();
+  if (!must_finish) return STATUS_OK;
+  must_finish = false;
+  point_stdout_at(real_stdout);
+  lua_pushcfunction(L, call_finish);
+  lua_pushboolean(L, complete);
+  bool ran = call_report(L, lua_pcall(L, 1, 2, 0));
+  point_stdout_at(STDERR_FILENO);
+  if (!ran) return STATUS_FAILED;
+  bool written = lua_toboolean(L, -2), bad_usage = lua_toboolean(L, -1);
+  lua_pop(L, 2);
+  if (bad_usage) return STATUS_BAD_USAGE;
+  return written ? STATUS_OK : STATUS_FAILED;
+}
+
+static lua_Integer requested_status(lua_State *L) {
+  if (lua_isboolean(L, 1)) return lua_toboolean(L, 1) ? STATUS_OK : STATUS_FAILED;
+  return luaL_optinteger(L, 1, STATUS_OK);
+}
+
+/* The script's status stands, unless it would hide that a flag was not obeyed. */
+static int finish_and_exit(lua_State *L) {
+  lua_Integer requested = requested_status(L);
+  lua_settop(L, 2);
+  Status status = write_files(L, requested == STATUS_OK);
+  lua_pushvalue(L, lua_upvalueindex(1));
+  lua_pushinteger(L, requested == STATUS_OK ? status : requested);
+  lua_pushvalue(L, 2);
+  lua_call(L, 2, 0);
+  return 0;
+}
+
+void finish_prepare(lua_State *L) {
+  must_finish = true;
+  lua_getglobal(L, "os");
+  lua_getfield(L, -1, "exit");
+  lua_pushcclosure(L, finish_and_exit, 1);
+  lua_setfield(L, -2, "exit");
+  lua_pop(L, 1);
+}
+
+/* A benchmark goes on after a state fails, and leaves a count for the exit status. */
+static bool any_state_failed(lua_State *L) {
+  lua_getfield(L, LUA_REGISTRYINDEX, "gpush.failed_states");
+  bool failed = lua_tointeger(L, -1) > 0;
+  lua_pop(L, 1);
+  return failed;
+}
+
+Status finish_run(lua_State *L, Status status) {
+  Status of_files = write_files(L, status == STATUS_OK && !interrupt_happened());
+  if (interrupt_happened()) return STATUS_INTERRUPTED;
+  if (of_files != STATUS_OK) return of_files;
+  return status == STATUS_OK && any_state_failed(L) ? STATUS_FAILED : status;
+}

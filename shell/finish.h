@@ -1,0 +1,20 @@
+/* The end of a run, however it comes: the result files and the exit status. */
+#pragma once
+
+#include <lua.h>
+
+typedef enum Status {
+  STATUS_OK = 0,
+  STATUS_FAILED = 1,
+  STATUS_BAD_USAGE = 2,
+  STATUS_INTERRUPTED = 130,
+} Status;
+
+/* Keeps standard output for a result file: all else that is printed goes to stderr. */
+void finish_reserve_stdout(void);
+
+/* Makes os.exit finish the run first. Call it once the settings have been accepted. */
+void finish_prepare(lua_State *L);
+
+/* Writes the files. Returns the exit status, given how the script itself ended. */
+Status finish_run(lua_State *L, Status status);
