@@ -18,6 +18,7 @@ enum { PATIENCE_MS = 120000 };
 
 static const char prompt[] = "gpush> ";
 static const char next_prompt[] = "...> ";
+static const char control_c[] = "\003";
 static const char control_d[] = "\004";
 
 typedef struct Terminal {
@@ -138,15 +139,92 @@ static void control_d_drops_unfinished_input(void **state) {
   expect(*state, prompt);
 }
 
-static void control_d_ends_it_with_success(void **state) {
-  Terminal *terminal = *state;
+static int final_status(Terminal *terminal) {
   int status = -1;
-  type_at(terminal, prompt, "error()\n");
-  type_at(terminal, prompt, control_d);
   while (read_more(terminal)) continue;
   assert_int_equal(waitpid(terminal->child, &status, 0), terminal->child);
   terminal->child = 0;
-  assert_int_equal(status, 0);
+  return status;
+}
+
+static void control_d_ends_it_with_success(void **state) {
+  type_at(*state, prompt, "error()\n");
+  type_at(*state, prompt, control_d);
+  assert_int_equal(final_status(*state), 0);
+}
+
+static void control_c_drops_what_was_typed(void **state) {
+  type_at(*state, prompt, "if true then\n");
+  type_at(*state, next_prompt, "half a line");
+  type_at(*state, "half a line", control_c);
+  type_at(*state, prompt, control_c);
+  type_at(*state, prompt, "6 * 7\n");
+  expect(*state, "42\r\n");
+  type_at(*state, prompt, control_d);
+  assert_int_equal(final_status(*state), 0);
+}
+
+/* Each line prints "busy" once it is under way. */
+static void control_c_interrupts(Terminal *terminal, const char *line) {
+  type_at(terminal, prompt, line);
+  type_at(terminal, "busy", control_c);
+  expect(terminal, "interrupted!");
+  type_at(terminal, prompt, "#gpu.timeit(os.clock, {timeout = 0}).samples * 14\n");
+  expect(terminal, "42\r\n");
+}
+
+static void control_c_interrupts_lua(void **state) {
+  control_c_interrupts(*state, "print('bu' .. 'sy') while true do end\n");
+}
+
+static void control_c_interrupts_a_measurement(void **state) {
+  type_at(*state, prompt, "n = 0 function work() n = n + 1 if n == 9 then say() end end\n");
+  type_at(*state, prompt, "function say() print('bu' .. 'sy') end\n");
+  control_c_interrupts(*state, "gpu.timeit(work, {min_samples = 1e15, timeout = 1e9})\n");
+}
+
+static void control_c_interrupts_a_compile(void **state) {
+  type_at(*state, prompt, "gpu.configure {backend = 'host'} gpu.clear_all_caches()\n");
+  control_c_interrupts(*state, "gpu.sequence(gpu.buffer('i32', 4))\n");
+}
+
+static void the_third_unanswered_control_c_ends_it(void **state) {
+  Terminal *terminal = *state;
+  type_at(terminal, prompt, "function spin() print('bu' .. 'sy') while true do end end\n");
+  type_at(terminal, prompt, "setmetatable({}, {__gc = spin}) collectgarbage()\n");
+  expect(terminal, "busy");
+  /* Presses that come together merge into one signal, so they go on until the terminal closes. */
+  struct pollfd closed = {.fd = terminal->fd};
+  while (write(terminal->fd, control_c, 1) == 1 && poll(&closed, 1, 50) == 0) continue;
+  int status = final_status(terminal);
+  assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
+}
+
+static const char sweep[] = "r = gpu.bench {name = 'tiny', axes = {{N = {1, 2}}}, timeout = 0, "
+                            "setup = function() return os.clock end}\n";
+
+static void a_sweep_shows_its_progress(void **state) {
+  type_at(*state, prompt, sweep);
+  expect(*state, "[....................] 0/2  tiny N=1");
+  expect(*state, "[##########..........] 1/2, about ");
+  expect(*state, " left  tiny N=2");
+  expect(*state, "    \r## tiny");
+}
+
+static void a_quiet_sweep_does_not(void **state) {
+  Terminal *terminal = *state;
+  type_at(terminal, prompt, "gpu.configure {quiet = true}\n");
+  type_at(terminal, prompt, sweep);
+  type_at(terminal, prompt, "#r.rows * 21\n");
+  expect(terminal, "42\r\n");
+  assert_null(strstr(text_string(&terminal->output), "0/2"));
+}
+
+static int start_with_endless_compiler(void **state) {
+  setenv("GPUSH_CXX", "tests/shell/endless_compiler.sh", true);
+  int status = start(state);
+  unsetenv("GPUSH_CXX");
+  return status;
 }
 
 #define REPL_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
@@ -161,6 +239,14 @@ int main(void) {
       REPL_TEST(earlier_lines_can_be_recalled),
       REPL_TEST(control_d_drops_unfinished_input),
       REPL_TEST(control_d_ends_it_with_success),
+      REPL_TEST(control_c_drops_what_was_typed),
+      REPL_TEST(control_c_interrupts_lua),
+      REPL_TEST(control_c_interrupts_a_measurement),
+      REPL_TEST(the_third_unanswered_control_c_ends_it),
+      REPL_TEST(a_sweep_shows_its_progress),
+      REPL_TEST(a_quiet_sweep_does_not),
+      cmocka_unit_test_setup_teardown(control_c_interrupts_a_compile, start_with_endless_compiler,
+                                      stop),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

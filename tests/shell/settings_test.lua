@@ -1,0 +1,53 @@
+local t = require "check"
+local command = require "command"
+local run = require("sweep").run
+local prints, ends = command.prints, command.ends
+
+local ENDLESS = "{min_samples = 5, precision = 0, timeout = 1e9}"
+local SAMPLES = ([[
+  local function work() end
+  print(#gpu.timeit(work, %s).samples)
+  local options = %s
+  options.quiet, options.setup = true, function() return work, %s end
+  print(#gpu.bench(options).rows[1].time.samples)
+]]):format(ENDLESS, ENDLESS, ENDLESS)
+
+t.case("flags win over the options of timeit, bench and setup", function()
+  prints(run(SAMPLES, "--min-samples", "37", "--precision", "1e9"), "37\n37\n")
+  prints(run(SAMPLES, "--timeout", "0"), "3\n3\n")
+end)
+
+t.case("gpu.configure does the same, unless a flag has said otherwise", function()
+  local script = "gpu.configure {min_samples = 11} gpu.configure {precision = 1e9}" .. SAMPLES
+  prints(run(script), "11\n11\n")
+  prints(run(script, "--min-samples=12"), "12\n12\n")
+end)
+
+t.case("a refused gpu.configure changes nothing", function()
+  local script = "print((pcall(gpu.configure, {timeout = 0, min_samples = 0})))" .. SAMPLES
+  prints(run(script, "--precision", "1e9"), "false\n5\n5\n")
+end)
+
+t.case("--threshold decides verdicts", function()
+  local script = [[
+    local function visit(p) return function() for _ = 1, p.N do end end end
+    print(bench("a", {{N = {1000, 3000}}}, {compare = "N", visit = visit}).rows[2].verdict)
+  ]]
+  ends(run(script, "--threshold", "1e9", "--timeout", "60", "--precision", "1e9"), 0, "out", "SAME")
+end)
+
+t.case("bad values are bad usage", function()
+  for _, value in ipairs {"", "soon", "-1", "nan", "1s"} do
+    ends(run("", "--timeout", value), 2, "err", "--timeout needs a number of 0 or more")
+  end
+  ends(run("", "--min-samples", "0"), 2, "err", "min_samples must be a whole number of 1 or more")
+  ends(run("", "--flush", "wirte"), 2, "err", "did you mean 'write'")
+  ends(run("", "--json", "--plot"), 2, "err", "--json needs a value")
+  ends(run("", "--quiet=1"), 2, "err", "--quiet takes no value")
+end)
+
+t.case("-q prints no table, but still tells of a failed state", function()
+  local script = "bench('a', {{N = {1}}}, {table = true, visit = function() error('boom', 0) end})"
+  ends(run(script), 1, "out", "## a", "boom")
+  t.is(run(script, "-q"), {status = 1, out = "a N=1\n", err = "gpush: a N=1 failed: boom\n"})
+end)
