@@ -41,7 +41,7 @@ end
 
 local function has_time(results)
   for _, row in ipairs(results.rows) do
-    if row.time then return true end
+    if row.time and row.time.median then return true end
   end
   return false
 end

@@ -34,7 +34,7 @@ local RULES = {
   list = arguments.boolean, quiet = arguments.boolean, plot = arguments.boolean,
 }
 for _, name in ipairs(FORMATS) do RULES[name] = STRINGS end
-for _, name in ipairs(OVERRIDES) do RULES[name] = options.rules()[name] or arguments.boolean end
+for _, name in ipairs(OVERRIDES) do RULES[name] = options.rules()[name] end
 
 local function map(value, convert)
   local list = {}

@@ -1,4 +1,5 @@
 /* The REPL, as seen through a pseudo-terminal. */
+#include "kernels/support/files.h"
 #include "kernels/support/text.h"
 
 #include <poll.h>
@@ -8,6 +9,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -220,11 +222,24 @@ static void a_quiet_sweep_does_not(void **state) {
   assert_null(strstr(text_string(&terminal->output), "0/2"));
 }
 
+static Path compiler_folder;
+
 static int start_with_endless_compiler(void **state) {
-  setenv("GPUSH_CXX", "tests/shell/endless_compiler.sh", true);
+  static const char script[] = "#!/bin/sh\necho busy >/dev/tty\nexec sleep 600\n";
+  Path compiler;
+  assert_null(folder_make_temporary(&compiler_folder));
+  assert_null(path_format(&compiler, "%s/c++", compiler_folder.text));
+  assert_null(file_replace(compiler.text, script, strlen(script)));
+  assert_int_equal(chmod(compiler.text, S_IRWXU), 0);
+  setenv("GPUSH_CXX", compiler.text, true);
   int status = start(state);
   unsetenv("GPUSH_CXX");
   return status;
+}
+
+static int stop_and_remove_compiler(void **state) {
+  folder_remove(compiler_folder.text);
+  return stop(state);
 }
 
 #define REPL_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
@@ -246,7 +261,7 @@ int main(void) {
       REPL_TEST(a_sweep_shows_its_progress),
       REPL_TEST(a_quiet_sweep_does_not),
       cmocka_unit_test_setup_teardown(control_c_interrupts_a_compile, start_with_endless_compiler,
-                                      stop),
+                                      stop_and_remove_compiler),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

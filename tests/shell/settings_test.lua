@@ -51,3 +51,25 @@ t.case("-q prints no table, but still tells of a failed state", function()
   ends(run(script), 1, "out", "## a", "boom")
   t.is(run(script, "-q"), {status = 1, out = "a N=1\n", err = "gpush: a N=1 failed: boom\n"})
 end)
+
+t.case("flags reach gpu.versus", function()
+  local script = ([[
+    local runs = 0
+    gpu.versus(function() runs = runs + 1 end, function() end, %s)
+    print(runs < 10)
+  ]]):format(ENDLESS)
+  prints(run(script, "--timeout", "0"), "true\n")
+end)
+
+t.case("--profile runs each state once, and every report copes", function()
+  local script = [[
+    local runs = 0
+    local function visit() return function() runs = runs + 1 end end
+    local results = bench("a", {{N = {1, 2}}}, {visit = visit, table = true, compare = "N"})
+    print(results.rows[2].time.mode, runs, #results:best())
+  ]]
+  local folder <close> = command.folder()
+  local stem = folder.path .. "/out."
+  ends(run(script, "--profile", "--plot", "--json", stem .. 1, "--csv", stem .. 2, "--html",
+    stem .. 3), 0, "out", "profile\t2\t0\n")
+end)
