@@ -64,8 +64,10 @@ static int forward_to(lua_State *L, const char *module) {
 static int in_timeit(lua_State *L) { return forward_to(L, "timeit"); }
 static int in_versus(lua_State *L) { return forward_to(L, "versus"); }
 static int in_bench(lua_State *L) { return forward_to(L, "bench"); }
+static int in_collection(lua_State *L) { return forward_to(L, "collection"); }
 static int in_axes(lua_State *L) { return forward_to(L, "axes"); }
 
-const luaL_Reg embedded_functions[] = {{"timeit", in_timeit}, {"versus", in_versus},
-                                       {"bench", in_bench},   {"pow2", in_axes},
-                                       {"steps", in_axes},    {NULL, NULL}};
+const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},      {"versus", in_versus},
+                                       {"bench", in_bench},        {"pow2", in_axes},
+                                       {"steps", in_axes},         {"results", in_collection},
+                                       {"compare", in_collection}, {NULL, NULL}};

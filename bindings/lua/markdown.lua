@@ -1,5 +1,6 @@
 -- Results as Markdown that also reads well in a terminal.
 local import = ...
+local format = import "format"
 local report = import "report"
 
 local markdown = {}
@@ -11,8 +12,7 @@ local function width_of(text) return utf8.len(text) or #text end
 
 -- An underscore within a word is no markup, and is common in names.
 local function escape(text)
-  if not utf8.len(text) then text = text:gsub("[\128-\255]", "?") end
-  text = text:gsub("[\0-\31\127]+", " "):gsub("[\\`*|<>%[%]&~$]", "\\%0")
+  text = format.line(text):gsub("[\\`*|<>%[%]&~$]", "\\%0")
   return (text:gsub("()_", function(at)
     return at > 1 and text:find("^%w_%w", at - 1) and "_" or "\\_"
   end))
@@ -22,7 +22,7 @@ end
 local function escape_within(text, width)
   local escaped = escape(text)
   if width_of(escaped) <= width then return escaped end
-  if not utf8.len(text) then text = text:gsub("[\128-\255]", "?") end
+  text = format.utf8(text)
   for kept = math.min(width, width_of(text)) - 1, 0, -1 do
     local head = text:sub(1, utf8.offset(text, kept // 2 + 1) - 1)
     local tail = kept > 0 and text:sub(utf8.offset(text, kept // 2 - kept)) or ""
@@ -89,14 +89,16 @@ local function line_of(columns, cell_of)
   return "| " .. table.concat(cells, " | ") .. " |"
 end
 
-local function table_of(results)
-  local columns = report.columns(results)
+---@param columns gpush.Column[] Those that do not fit are removed.
+---@return string
+function markdown.table(columns)
+  if #columns == 0 then return "No states were run." end
   fit(columns)
   local lines = {
     line_of(columns, function(column) return padded(column, column.title) end),
     line_of(columns, rule_under),
   }
-  for i = 1, #results.rows do
+  for i = 1, #columns[1].cells do
     lines[i + 2] = line_of(columns, function(column) return padded(column, column.cells[i]) end)
   end
   return table.concat(lines, "\n")
@@ -121,7 +123,10 @@ local function list_item(marker, text)
   return table.concat(lines, "\n")
 end
 
-local function list_of(sentences, numbered)
+---@param sentences string[]
+---@param numbered boolean
+---@return string? list Nil if there are no sentences.
+function markdown.list(sentences, numbered)
   local items = {}
   for i, sentence in ipairs(sentences) do
     items[i] = list_item(numbered and i .. "." or "-", sentence)
@@ -129,16 +134,22 @@ local function list_of(sentences, numbered)
   return #items > 0 and table.concat(items, "\n") or nil
 end
 
+markdown.escape = escape
+
+---@param text string
+---@return string
+function markdown.heading(text) return "## " .. escape_within(text, WIDTH - 3) end
+
 ---@param results gpush.Results
 ---@return string
 function markdown.render(results)
   local blocks = {
-    "## " .. escape_within(results.name, WIDTH - 3),
+    markdown.heading(results.name),
     escape(report.caption(results)),
-    table_of(results),
+    markdown.table(report.columns(results)),
   }
-  blocks[#blocks + 1] = list_of(report.means(results), false)
-  blocks[#blocks + 1] = list_of(report.reasons(results), true)
+  blocks[#blocks + 1] = markdown.list(report.means(results), false)
+  blocks[#blocks + 1] = markdown.list(report.reasons(results), true)
   return table.concat(blocks, "\n\n")
 end
 

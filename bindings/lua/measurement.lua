@@ -31,6 +31,13 @@ local measurement = {}
 ---@field device string
 ---@field backend string
 local Measurement = {__name = "gpush.measurement"}
+Measurement.__index = Measurement
+
+---@param options? {bins?: integer, ascii?: boolean}
+---@return string
+function Measurement:histogram(options, ...)
+  return import("histogram").text(self.samples, options, ...)
+end
 
 local function method_of(time)
   if time.backend == "host" then return "CPU time" end
@@ -86,5 +93,9 @@ function measurement.of(trial)
   if timed then add_traffic(time, trial, device) end
   return setmetatable(time, Measurement)
 end
+
+---@param fields table As read from a file.
+---@return gpush.Measurement
+function measurement.restore(fields) return setmetatable(fields, Measurement) end
 
 return measurement

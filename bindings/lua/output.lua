@@ -48,6 +48,17 @@ function output.write(list, format, path)
   if failure then error(failure, 0) end
 end
 
+---What `gpush --compare` prints, and whether it must fail.
+---@param ref_path string
+---@param new_path string
+---@param limits? gpush.Limits
+---@return string text
+---@return boolean regressed
+function output.compare_files(ref_path, new_path, limits)
+  local comparison = import("collection").compare(ref_path, new_path, limits)
+  return tostring(comparison), comparison.regressed
+end
+
 local function format_of(path)
   local ending = (path:match("%.(%w+)$") or ""):lower()
   if FORMAT.accepts(ending) then return ending end

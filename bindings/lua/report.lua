@@ -17,7 +17,7 @@ local METHODS = {
   read = "cold L2 (evicted by reading)", write = "cold L2 (evicted by writing)", none = "warm L2",
 }
 
----The median, or the mean where an old file has none.
+---The median, or the mean where an old file has none. A profiled run has neither.
 ---@param time gpush.Measurement
 ---@return number
 function report.seconds(time) return time.median or time.mean end
@@ -29,9 +29,11 @@ function report.sample_count(time)
   return #time.samples > 0 and #time.samples or time.sample_count
 end
 
----@param time gpush.Measurement
+---@param time gpush.Measurement|gpush.StoredTime
 ---@return number?
-function report.item_rate(time) return time.elements and time.elements / report.seconds(time) end
+function report.item_rate(time)
+  return time.item_rate or time.elements and time.elements / report.seconds(time)
+end
 
 ---The eviction of the first row that is timed on the device. Rows that depart from it say so.
 ---@param results gpush.Results
@@ -43,12 +45,25 @@ function report.usual_flush(results)
   end
 end
 
+---@param device table
+---@return string
+function report.device_caption(device)
+  return device.name .. (device.backend == "host" and ": CPU times, not GPU times." or ".")
+end
+
+local function has_only_means(results)
+  for _, row in ipairs(results.rows) do
+    if row.time and row.time.mean and not row.time.median then return true end
+  end
+end
+
 ---@param results gpush.Results
 ---@return string
 function report.caption(results)
-  local name, flush = results.device.name, report.usual_flush(results)
-  if results.device.backend == "host" then return name .. ": CPU times, not GPU times." end
-  return flush and ("%s, %s."):format(name, METHODS[flush]) or name .. "."
+  local flush = report.usual_flush(results)
+  local caption = flush and ("%s, %s."):format(results.device.name, METHODS[flush])
+    or report.device_caption(results.device)
+  return caption .. (has_only_means(results) and " Mean times." or "")
 end
 
 local function reason_of(row)
@@ -101,8 +116,12 @@ function report.user_columns(results)
   return arguments.sorted_keys(names)
 end
 
--- A column with nothing in it is left out.
-local function add_column(columns, rows, column, cell_of)
+---A column with nothing in it is left out.
+---@param columns gpush.Column[]
+---@param rows table[]
+---@param column table A column without its cells.
+---@param cell_of fun(row: table): string|false|nil
+function report.add_column(columns, rows, column, cell_of)
   local is_empty = true
   column.cells = {}
   for i, row in ipairs(rows) do
@@ -110,6 +129,15 @@ local function add_column(columns, rows, column, cell_of)
     is_empty = is_empty and column.cells[i] == ""
   end
   if not is_empty then columns[#columns + 1] = column end
+end
+
+---@param add fun(column: table, cell_of: fun(row: table): string)
+---@param results gpush.Results
+function report.add_axes(add, results)
+  for _, axis in ipairs(results.axes) do
+    add({title = axis.name, left = not math.type(axis.values[1]), free_text = true},
+      function(row) return states.show(axis, row) end)
+  end
 end
 
 local function add_times(add, on_host)
@@ -136,11 +164,10 @@ end
 ---@return gpush.Column[]
 function report.columns(results)
   local columns = {}
-  local function add(column, cell_of) add_column(columns, results.rows, column, cell_of) end
-  for _, axis in ipairs(results.axes) do
-    add({title = axis.name, left = not math.type(axis.values[1]), free_text = true},
-      function(row) return states.show(axis, row) end)
+  local function add(column, cell_of)
+    report.add_column(columns, results.rows, column, cell_of)
   end
+  report.add_axes(add, results)
   for _, name in ipairs(report.user_columns(results)) do
     add({title = name, free_text = true}, function(row)
       return row.columns and row.columns[name] ~= nil and format.value(row.columns[name])

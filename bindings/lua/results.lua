@@ -2,6 +2,7 @@
 local import = ...
 local axes = import "axes"
 local markdown = import "markdown"
+local report = import "report"
 
 ---One state. Once it has run, it has exactly one of `time`, `skipped` and `error`.
 ---@class gpush.Row
@@ -24,8 +25,23 @@ local markdown = import "markdown"
 ---@field compared gpush.Axis[] Those of the axes that are compared.
 ---@field rows gpush.Row[]
 ---@field groups gpush.Row[][]
+---@field origin? table For results from a file: the version, date and command line of their run.
+---@field benchmarks? gpush.Results[] For results from a file: a list of themselves.
 local Results = {__name = "gpush.results", __tostring = markdown.render}
 Results.__index = Results
+
+---Results with no rows.
+---@param name string
+---@param device table
+---@param list gpush.Axis[]
+---@return gpush.Results
+function Results.empty(name, device, list)
+  local results = {name = name, device = device, axes = list, rows = {}, groups = {}, compared = {}}
+  for _, axis in ipairs(list) do
+    if axis.compared then table.insert(results.compared, axis) end
+  end
+  return setmetatable(results, Results)
+end
 
 ---Its rows have only their `params` so far.
 ---@param name string
@@ -33,20 +49,16 @@ Results.__index = Results
 ---@param list gpush.Axis[]
 ---@return gpush.Results
 function Results.new(name, device, list)
-  local rows, groups = axes.span(list)
-  local results = {name = name, device = device, axes = list, rows = rows, groups = groups}
-  results.compared = {}
-  for _, axis in ipairs(list) do
-    if axis.compared then table.insert(results.compared, axis) end
-  end
-  return setmetatable(results, Results)
+  local results = Results.empty(name, device, list)
+  results.rows, results.groups = axes.span(list)
+  return results
 end
 
 local function fastest(rows)
   local best
   for _, row in ipairs(rows) do
-    local median = row.time and row.time.median
-    if median and (not best or median < best.time.median) then best = row end
+    local seconds = row.time and report.seconds(row.time)
+    if seconds and (not best or seconds < report.seconds(best.time)) then best = row end
   end
   return best
 end
@@ -59,6 +71,10 @@ function Results:best()
   for _, rows in ipairs(self.groups) do best[#best + 1] = fastest(rows) end
   return best
 end
+
+---@param options? {x?: string, y?: string, ascii?: boolean}
+---@return string
+function Results:plot(options, ...) return import("plot").text({self}, options, ...) end
 
 ---@param path string Its ending chooses the format.
 ---@param options? {format?: string, x?: string, y?: string}

@@ -43,6 +43,14 @@ function states.label(list, row)
   return table.concat(parts, " ")
 end
 
+---Why a finished row has no time that can be stored or compared.
+---@param row gpush.Row
+---@return string?
+function states.why_untimed(row)
+  if row.time and row.time.mode == "profile" then return "profiled, not timed" end
+  return row.error or row.skipped
+end
+
 ---A sweep that was interrupted leaves rows that are not.
 ---@param row gpush.Row
 ---@return boolean

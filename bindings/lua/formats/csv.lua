@@ -6,10 +6,19 @@ local report = import "report"
 local states = import "states"
 
 local function of_row(field) return function(row) return row[field] end end
-local function from_time(read) return function(row) return row.time and read(row.time) end end
+
+local function from_time(read)
+  return function(row)
+    if not states.why_untimed(row) then return read(row.time) end
+  end
+end
+
 local function of_time(field) return from_time(function(time) return time[field] end) end
 
-local function status_of(row) return row.time and "ok" or row.error and "failed" or "skipped" end
+local function status_of(row)
+  return row.error and "failed" or states.why_untimed(row) and "skipped" or "ok"
+end
+
 local function timer_of(time) return time.mode == "wall" and "CPU" or "GPU" end
 
 local MEASURES = {
@@ -34,7 +43,7 @@ local MEASURES = {
   {"Flush", of_time "flush"},
   {"Timed out", of_time "timed_out"},
   {"Unchecked", of_row "unchecked"},
-  {"Reason", function(row) return row.error or row.skipped end},
+  {"Reason", states.why_untimed},
 }
 
 -- Quotes do not keep a spreadsheet from running a formula; an apostrophe does.

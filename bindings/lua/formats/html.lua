@@ -1,5 +1,7 @@
 -- One page that needs no scripts, no network and no other file.
 local import = ...
+local chart = import "chart"
+local drawing = import "drawing"
 local markup = import "markup"
 local report = import "report"
 
@@ -19,7 +21,7 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff;
   max-width: 1160px; margin: 2em auto; padding: 0 1em }
 h2 { margin: 1.5em 0 0 }
 h2 + p { margin-top: 0; color: #59636e }
-svg { max-width: 100%; height: auto }
+svg { max-width: 100%; height: auto; vertical-align: top }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 1em 0 }
 th, td { padding: .2em .7em; text-align: right; white-space: nowrap }
@@ -63,17 +65,35 @@ local function list_of(tag, sentences)
   return #items > 0 and ("<%s>%s</%s>"):format(tag, table.concat(items, "\n"), tag) or nil
 end
 
-local function add_section(parts, results)
+local function add_charts(parts, results, charts)
+  for _, one in ipairs(charts) do
+    parts[#parts + 1] = drawing.svg {drawing.of(one, report.caption(results))}
+  end
+end
+
+-- Unless the user chose what to show: times, and bandwidths where they are known.
+local function charts_of(list, view)
+  local charts = chart.of_each(list, view)
+  if view.y then return charts end
+  for i, more in ipairs(chart.of_each(list, {caller = view.caller, x = view.x, y = "bandwidth"})) do
+    table.move(more, 1, #more, #charts[i] + 1, charts[i])
+  end
+  return charts
+end
+
+local function add_section(parts, results, charts)
   parts[#parts + 1] = fill("<h2>%s</h2>\n<p>%s</p>", results.name, report.caption(results))
   parts[#parts + 1] = list_of("ul", report.means(results))
+  add_charts(parts, results, charts)
   parts[#parts + 1] = table_of(results)
   parts[#parts + 1] = list_of("ol", (report.reasons(results)))
 end
 
 ---@type gpush.Format
-return function(list)
+return function(list, view)
+  local charts = charts_of(list, view)
   local parts = {fill(HEAD, #list == 1 and list[1].name or "Benchmark results"), STYLE}
-  for _, results in ipairs(list) do add_section(parts, results) end
+  for i, results in ipairs(list) do add_section(parts, results, charts[i]) end
   if #list == 0 then parts[#parts + 1] = "<p>No states were run.</p>" end
   return table.concat(parts, "\n") .. "\n</body>\n</html>\n"
 end

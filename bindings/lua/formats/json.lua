@@ -49,7 +49,7 @@ end
 
 local function summaries_of(row)
   local summaries = {}
-  if not row.time then return summaries end
+  if states.why_untimed(row) then return summaries end
   add_summaries(summaries, schema.TIME, stored_fields(row.time), row.time.mode == "wall")
   add_summaries(summaries, schema.ROW, row, false)
   for _, name in ipairs(arguments.sorted_keys(row.columns or {})) do
@@ -87,11 +87,11 @@ local function state_of(results, row, axis_records, group)
   for i, axis in ipairs(results.axes) do
     axis_values[i] = values.write(axis.name, states.value(axis, row), axis_records[i].type)
   end
-  local label, reason = states.label(results.axes, row), row.error or row.skipped
+  local label, reason = states.label(results.axes, row), states.why_untimed(row)
   return {
     name = format.utf8(("Device=%d%s%s"):format(id, label == "" and "" or " ", label)),
     device = id, type_config_index = 0, axis_values = axis_values, summaries = summaries_of(row),
-    is_skipped = not row.time, skip_reason = reason and format.utf8(reason),
+    is_skipped = reason ~= nil, skip_reason = reason and format.utf8(reason),
     gpush = {group = group, failed = row.error ~= nil},
   }
 end

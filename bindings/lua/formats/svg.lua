@@ -1,0 +1,17 @@
+-- Every chart of the results in one picture.
+local import = ...
+local chart = import "chart"
+local drawing = import "drawing"
+local report = import "report"
+
+---@type gpush.Format
+return function(list, view)
+  local drawings = {}
+  for i, charts in ipairs(chart.of_each(list, view)) do
+    for _, one in ipairs(charts) do
+      drawings[#drawings + 1] = drawing.of(one, report.caption(list[i]))
+    end
+  end
+  drawings[1] = drawings[1] or drawing.of_text("Nothing to plot.")
+  return drawing.svg(drawings) .. "\n"
+end

@@ -1,0 +1,78 @@
+-- Takes the parts of a decoded file, refusing those of the wrong kind.
+local import = ...
+local arguments = import "arguments"
+local internals = import "internals"
+local values = import "nvbench/values"
+
+local shape = {}
+
+---The metatable of what `shape.refuse` raises, which tells a bad file from a fault of gpush's.
+shape.Refusal = {}
+
+---@param format string
+function shape.refuse(format, ...)
+  error(setmetatable({message = format:format(...)}, shape.Refusal))
+end
+
+shape.integer = arguments.rule("a whole number", function(value)
+  return math.type(value) == "integer"
+end)
+
+local RECORDS = arguments.rule("a list of objects", function(list)
+  if not arguments.list.accepts(list) then return false end
+  for _, item in ipairs(list) do
+    if type(item) ~= "table" then return false end
+  end
+  return true
+end)
+
+---@param record table
+---@param key string
+---@param rule gpush.Rule
+---@param where string
+---@return any
+function shape.optional(record, key, rule, where)
+  local value = record[key]
+  if value == nil or rule.accepts(value) then return value end
+  shape.refuse("'%s' of %s must be %s, got %s", key, where, rule.expected,
+    internals.describe(value))
+end
+
+---@param record table
+---@param key string
+---@param rule gpush.Rule
+---@param where string
+---@return any
+function shape.required(record, key, rule, where)
+  if record[key] == nil then shape.refuse("%s has no '%s'", where, key) end
+  return shape.optional(record, key, rule, where)
+end
+
+---NVBench writes null for an empty list.
+---@param record table
+---@param key string
+---@param where string
+---@return table[]
+function shape.records(record, key, where)
+  return shape.optional(record, key, RECORDS, where) or {}
+end
+
+---@param record table
+---@param key string
+---@param where string
+---@return table
+function shape.part(record, key, where)
+  return shape.optional(record, key, arguments.table, where) or {}
+end
+
+---@param record table One of NVBench's typed values.
+---@param what string
+---@return any
+function shape.value(record, what)
+  local value = values.read(record)
+  if value ~= nil then return value end
+  shape.refuse("%s must be of type %s, got %s", what, tostring(record.type),
+    internals.describe(record.value))
+end
+
+return shape

@@ -1,0 +1,144 @@
+-- Turns a state's summaries back into its measurement, verdict and columns.
+local import = ...
+local arguments = import "arguments"
+local format = import "format"
+local measurement = import "measurement"
+local report = import "report"
+local schema = import "nvbench/schema"
+local shape = import "nvbench/shape"
+local values = import "nvbench/values"
+
+local summaries = {}
+
+---A measurement by NVBench. It has no samples, and in old files no median.
+---@class gpush.StoredTime: gpush.Measurement
+---@field sample_count? integer
+---@field relative_stdev? number
+---@field item_rate? number
+local StoredTime = {__name = "gpush.measurement"}
+StoredTime.__index = StoredTime
+
+function StoredTime:__tostring()
+  local interval = self.ci and " ±" .. format.interval(self.ci) or ""
+  return ("%s%s   %s, %s %s time by NVBench"):format(format.time(report.seconds(self)), interval,
+    self.device, self.median and "median" or "mean", self.mode == "wall" and "CPU" or "GPU")
+end
+
+function StoredTime.histogram() arguments.raise("histogram", "NVBench's files hold no samples") end
+
+local MODES = arguments.one_of {"gated", "sync", "wall"}
+local FLUSHES = arguments.one_of {"read", "write", "none"}
+local VERDICTS = arguments.one_of {"FAST", "SLOW", "SAME", "UNSURE"}
+local DURATION = arguments.rule("a time of 0 or more", function(seconds)
+  return seconds >= 0 and seconds < math.huge
+end)
+
+-- Values are read only on demand, so that tags of other tools can hold anything.
+local function values_by_tag(state, where)
+  local by_tag = {}
+  for _, summary in ipairs(shape.records(state, "summaries", where)) do
+    local tag = shape.required(summary, "tag", arguments.string, "a summary of " .. where)
+    for _, record in ipairs(shape.records(summary, "data", tag .. " of " .. where)) do
+      if record.name == "value" then by_tag[tag] = record end
+    end
+  end
+  return by_tag
+end
+
+local function read_tags(into, tags, by_tag, by_host_clock, where)
+  for _, entry in ipairs(tags) do
+    local tag = schema.tag(entry.tag, by_host_clock)
+    if by_tag[tag] then
+      local value = shape.value(by_tag[tag], tag .. " of " .. where)
+      if type(value) ~= entry.lua_type then
+        shape.refuse("%s of %s must be a %s", tag, where, entry.lua_type)
+      end
+      into[entry.field] = value
+    end
+  end
+  return into
+end
+
+local function samples_of(text, where)
+  local samples = {}
+  for word in text:gmatch("%S+") do
+    local sample = values.parse_number(word)
+    if not sample then shape.refuse("a sample of %s is not a number: '%s'", where, word) end
+    samples[#samples + 1] = sample + 0.0
+  end
+  return samples
+end
+
+-- For the median this is the notch of a box plot.
+local function estimate_interval(time)
+  local count = time.sample_count or 1
+  if time.relative_stdev == math.huge then return math.huge end
+  if time.median and time.q1 and time.q3 and count > 1 then
+    return 1.58 * (time.q3 - time.q1) / time.median / math.sqrt(count)
+  end
+  return time.relative_stdev and 1.96 * time.relative_stdev / math.sqrt(count)
+end
+
+-- NVBench evicts by writing, and gives its rates for the mean time.
+local function complete_foreign(time, by_host_clock)
+  time.mode, time.flush = by_host_clock and "wall" or "gated", by_host_clock and "none" or "write"
+  time.ci = estimate_interval(time)
+  local function amount(rate)
+    return rate and time.mean and math.tointeger((rate * time.mean + 0.5) // 1) or nil
+  end
+  time.elements, time.bytes = amount(time.item_rate), amount(time.bandwidth)
+end
+
+local function has_time(by_tag, by_host_clock)
+  return by_tag[schema.tag("nv/RUN/time/CLOCK/median", by_host_clock)]
+    or by_tag[schema.tag("nv/RUN/time/CLOCK/mean", by_host_clock)]
+end
+
+local function time_of(by_tag, by_host_clock, where)
+  local time = read_tags({}, schema.TIME, by_tag, by_host_clock, where)
+  shape.optional(time, "median", DURATION, where)
+  shape.optional(time, "mean", DURATION, where)
+  time.stdev = time.stdev or time.relative_stdev and time.mean and time.relative_stdev * time.mean
+  if not time.mode then complete_foreign(time, by_host_clock) end
+  shape.required(time, "mode", MODES, where)
+  shape.required(time, "flush", FLUSHES, where)
+  time.samples = samples_of(time.sample_text or "", where)
+  time.sample_text, time.iqr, time.relative_iqr = nil, nil, nil
+  if #time.samples == 0 then return setmetatable(time, StoredTime) end
+  shape.required(time, "median", DURATION, where)
+  shape.required(time, "ci", arguments.amount, where)
+  time.sample_count, time.relative_stdev, time.item_rate = nil, nil, nil
+  time.throttled = time.throttled or 0
+  return measurement.restore(time)
+end
+
+local function columns_of(by_tag, where)
+  local columns = {}
+  for tag, record in pairs(by_tag) do
+    local name = tag:match("^" .. schema.COLUMN .. "(.*)")
+    if name then columns[name] = shape.value(record, tag .. " of " .. where) end
+  end
+  return next(columns) and columns or nil
+end
+
+---@param row gpush.Row Is filled in.
+---@param state table
+---@param device table
+---@param where string
+function summaries.read(row, state, device, where)
+  local by_tag = values_by_tag(state, where)
+  local by_host_clock = not has_time(by_tag, false)
+  if not has_time(by_tag, by_host_clock) then
+    row.skipped = "the file has no cold or CPU-only time for it"
+    return
+  end
+  row.time = time_of(by_tag, by_host_clock, where)
+  row.time.device, row.time.backend = device.name, device.backend
+  row.columns = columns_of(by_tag, where)
+  read_tags(row, schema.ROW, by_tag, false, where)
+  if shape.optional(row, "verdict", VERDICTS, where) then
+    shape.required(row, "speedup", arguments.rule("a number", math.type), where)
+  end
+end
+
+return summaries

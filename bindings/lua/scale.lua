@@ -1,0 +1,77 @@
+-- Where values lie along one side of a chart, and where its ticks go.
+local scale = {}
+
+-- Beyond this ratio the smallest values of a linear scale all look like 0.
+local LEAST_RATIO_FOR_LOG = 30
+
+---@class gpush.Scale
+---@field place fun(value: number): number From 0 to 1.
+---@field ticks {value: number, label: string}[] Ascending.
+---@field is_log boolean
+
+local function new(low, high, is_log, ticks)
+  local warp = is_log and math.log or function(value) return value + 0.0 end
+  local function place(value)
+    return warp(high) > warp(low) and (warp(value) - warp(low)) / (warp(high) - warp(low)) or 0.5
+  end
+  return {place = place, ticks = ticks, is_log = is_log}
+end
+
+local function round_step(range)
+  local power = 10.0 ^ math.floor(math.log(range / 5, 10))
+  for _, multiple in ipairs {1, 2, 5} do
+    if multiple * power * 5 >= range then return multiple * power end
+  end
+  return 10 * power
+end
+
+local function linear_values(low, high)
+  local step, values = round_step(high > low and high - low or 1), {}
+  local first = math.floor(low / step)
+  for i = first, math.max(math.ceil(high / step), first + 1) do values[#values + 1] = i * step end
+  return values
+end
+
+local function log_values(low, high)
+  local first, last = math.floor(math.log(low, 10)), math.ceil(math.log(high, 10))
+  local step, values = math.ceil((last - first) / 7), {}
+  for exponent = first, last + step - 1, step do values[#values + 1] = 10.0 ^ exponent end
+  return values
+end
+
+---For measured values: from 0 with round ticks, or logarithmic if they lie far apart.
+---@param low number
+---@param high number
+---@param show fun(value: number): string
+---@param allow_log boolean
+---@return gpush.Scale
+function scale.measured(low, high, show, allow_log)
+  local is_log = allow_log and low > 0 and high / low > LEAST_RATIO_FOR_LOG
+  local values = is_log and log_values(low, high)
+    or linear_values(math.min(low, 0.0), math.max(high, 0.0))
+  local ticks = {}
+  for i, value in ipairs(values) do
+    local label = show(value):gsub("(%.%d-)0*%f[^%d.]", "%1"):gsub("%.%f[^%d.]", "")
+    ticks[i] = {value = value, label = value == 0 and "0" or label}
+  end
+  return new(values[1], values[#values], is_log, ticks)
+end
+
+local function widest_gap(candidate)
+  local widest, ticks = 0, candidate.ticks
+  for i = 2, #ticks do
+    widest = math.max(widest, candidate.place(ticks[i].value) - candidate.place(ticks[i - 1].value))
+  end
+  return widest
+end
+
+---For an axis of a sweep: linear or logarithmic, whichever spreads its values more evenly.
+---@param ticks {value: number, label: string}[] Ascending.
+---@return gpush.Scale
+function scale.swept(ticks)
+  local low, high = ticks[1].value, ticks[#ticks].value
+  local linear, log = new(low, high, false, ticks), low > 0 and new(low, high, true, ticks)
+  return log and widest_gap(log) < 0.9 * widest_gap(linear) and log or linear
+end
+
+return scale
