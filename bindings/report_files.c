@@ -59,6 +59,13 @@ static int replace(lua_State *L) {
   return finish(L, &draft, write_draft(&draft, path, text, length));
 }
 
+/* is_stream(path): whether it is a pipe or a device, where what was written cannot be replaced. */
+static int is_stream(lua_State *L) {
+  struct stat status;
+  lua_pushboolean(L, stat(luaL_checkstring(L, 1), &status) == 0 && !S_ISREG(status.st_mode));
+  return 1;
+}
+
 /* Lists the files of bindings/lua/formats, without their ending. */
 static int formats(lua_State *L) {
   static const char folder[] = "formats/";
@@ -73,8 +80,11 @@ static int formats(lua_State *L) {
 }
 
 int open_report_files(lua_State *L) {
-  static const luaL_Reg functions[] = {
-      {"check", check}, {"replace", replace}, {"formats", formats}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"check", check},
+                                       {"replace", replace},
+                                       {"is_stream", is_stream},
+                                       {"formats", formats},
+                                       {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

@@ -1,5 +1,8 @@
 #include "shell/call.h"
 
+#include "bindings/arguments.h"
+#include "shell/interrupt.h"
+
 #include <lauxlib.h>
 #include <stdio.h>
 #include <string.h>
@@ -13,9 +16,18 @@ static bool is_bad_usage(lua_State *L, int index) {
   return found;
 }
 
+/* After Ctrl-C a traceback would mostly show gpush's own code. */
+static void add_users_line(lua_State *L, const char *message) {
+  const char *line = push_caller(L);
+  lua_pushfstring(L, "%s%s%s", line, *line ? ": " : "", message);
+}
+
 static int add_traceback(lua_State *L) {
   const char *message = luaL_tolstring(L, 1, NULL);
-  if (!is_bad_usage(L, 1)) luaL_traceback(L, L, message, 1);
+  if (interrupt_happened() && strcmp(message, "interrupted!") == 0)
+    add_users_line(L, message);
+  else if (!is_bad_usage(L, 1))
+    luaL_traceback(L, L, message, 1);
   return 1;
 }
 

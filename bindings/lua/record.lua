@@ -1,6 +1,7 @@
 -- Keeps the results of every benchmark, and writes them to the files that were asked for.
 local import = ...
 local attempt = import "attempt"
+local report_files = import "report_files"
 local settings = import "settings"
 local timer = import "timer"
 
@@ -54,8 +55,7 @@ function record.add(results)
   if #settings.files > 0 then recorded[#recorded + 1] = results end
 end
 
--- What a stream has been given cannot be replaced.
-local function is_stream(path) return path == "stdout" or path:find("^/dev/fd/") ~= nil end
+local function is_stream(path) return path == "stdout" or report_files.is_stream(path) end
 
 ---Brings the files up to date. A failure is left for record.finish to meet again and report.
 ---@param forced? boolean Whatever time it takes.

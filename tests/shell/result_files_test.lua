@@ -62,6 +62,14 @@ t.case("a file on stdout has it to itself", function()
   end
 end)
 
+t.case("a pipe is written once", function()
+  local folder <close> = command.folder()
+  local script <close> = command.file(sweep.PRELUDE .. TWO)
+  local line = 'mkfifo "$2"; "$0" "$1" --backend host --json "$2" >&2 & cat "$2"; wait $!'
+  local result = command.run {"sh", "-c", line, command.program, script.path, folder.path .. "/f"}
+  t.is({result.status, states(result.out)}, {0, "N=1,N=2,M=3"})
+end)
+
 t.case("an old file is kept if no state runs", function()
   local file <close> = command.file("old")
   ends(run("error 'early'", "--json", file.path), 1, "err", "nothing is written to " .. file.path)
@@ -100,7 +108,8 @@ t.case("Ctrl-C keeps and prints the finished states, and exits with 130", functi
   for _, action in ipairs {"press()", "local n = 0 return function() n = n + 1 " ..
     "if n == 3 then press() end end"} do
     local result, json = cut_short(action)
-    ends(result, 130, "err", "interrupted!")
+    t.is(result.status, 130)
+    assert(result.err:find("^gpush: stdin:%d+: interrupted!\n$"), result.err)
     assert(result.out:find("## a") and not result.out:find("went on"), result.out)
     t.is(states(json), "N=1,N=2")
   end

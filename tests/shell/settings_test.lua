@@ -42,6 +42,7 @@ t.case("bad values are bad usage", function()
   end
   ends(run("", "--min-samples", "0"), 2, "err", "min_samples must be a whole number of 1 or more")
   ends(run("", "--flush", "wirte"), 2, "err", "did you mean 'write'")
+  ends(run("", "--cccl", "no/such"), 2, "err", "no/such", "CCCL")
   ends(run("", "--json", "--plot"), 2, "err", "--json needs a value")
   ends(run("", "--quiet=1"), 2, "err", "--quiet takes no value")
 end)
