@@ -83,6 +83,7 @@ static Status report_bad_usage(Error *error) {
 int main(int argc, char **argv) {
   Options options;
   Error *error = options_parse(argc, argv, &options);
+  if (!error) error = options_check(&options);
   Status status = STATUS_OK;
   if (error)
     status = report_bad_usage(error);

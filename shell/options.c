@@ -144,7 +144,7 @@ static bool goes_with_compare(const Option *option) {
   return false;
 }
 
-static Error *check_compare(const Options *options) {
+Error *options_check(const Options *options) {
   if (!options_have(options, OPTION_COMPARE) || options_have(options, OPTION_HELP)) return NULL;
   for (int i = 0; i < options->flag_count; i++) {
     const Option *option = options->flags[i].option;
@@ -169,7 +169,7 @@ Error *options_parse(int argc, char **argv, Options *options) {
       add_argument(options, at);
   }
   while (++at < argc) add_argument(options, at);
-  return check_compare(options);
+  return NULL;
 }
 
 void options_free(Options *options) {

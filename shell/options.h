@@ -55,5 +55,8 @@ typedef struct Options {
 Error *options_parse(int argc, char **argv, Options *options);
 void options_free(Options *options);
 
+/* Refuses options that do not go together. */
+Error *options_check(const Options *options);
+
 bool options_have(const Options *options, OptionKind kind);
 void options_print_help(FILE *out);

@@ -125,6 +125,7 @@ t.case("a benchmark that is left out has no rows, and its methods work", functio
   local script = ([[
     local plain, compared = bench("a", {{N = {1}}}), bench("b", {{N = {1, 2}}}, {compare = "N"})
     for _, ending in ipairs {"json", "csv", "md", "html"} do plain:save(%q .. ending) end
+    assert(plain:plot {})
     print(#plain.rows, plain:best(), #compared:best(), type(tostring(plain)))
     bench("c", {})
   ]]):format(folder.path .. "/left_out.")

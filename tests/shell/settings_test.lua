@@ -74,3 +74,14 @@ t.case("--profile runs each state once, and every report copes", function()
   ends(run(script, "--profile", "--plot", "--json", stem .. 1, "--csv", stem .. 2, "--html",
     stem .. 3), 0, "out", "profile\t2\t0\n")
 end)
+
+t.case("--plot prints each benchmark's plot, whatever its axes", function()
+  for _, axes in ipairs {"{{N = {1, 2, 4}}}", "{{T = {'i8', 'u8'}}}", "{}"} do
+    local script = ("io.stderr:write(bench('a', %s):plot {})"):format(axes)
+    local result = run(script, "--plot")
+    assert(#result.err > 0)
+    ends(result, 0, "out", result.err)
+  end
+  local result = run("bench('a', {{N = {1, 2}}})", "--plot", "--json", "stdout")
+  assert(result.out:find("^%b{}\n?$"), result.out)
+end)
