@@ -1,0 +1,261 @@
+-- Shows how far this machine's measurements can be trusted, and exits with 1 if a check misses its
+-- target. It takes a minute or two, and the GPU should be otherwise idle.
+-- usage: gpush scripts/selfcheck.lua [CHECK ...]    same, longer, spin, runs, sweep or stalls
+local device = gpu.device()
+if device.backend ~= "cuda" then
+  print("selfcheck needs a GPU: it qualifies the GPU's timer, and this is the host back end.")
+  return
+end
+
+local US, MS = 1e-6, 1e-3
+
+-- Lua has no wall clock that is finer than a second.
+---@return number seconds
+local function now()
+  local file <close> = assert(io.open("/proc/uptime"))
+  return file:read("n")
+end
+
+-- Work of a chosen length
+
+---The `i`th of `count` times that are spaced evenly on a logarithmic scale.
+---@return number
+local function between(shortest, longest, i, count)
+  return shortest * (longest / shortest) ^ ((i - 1) / (count - 1))
+end
+
+-- Each kind moves this many bytes for one i32 item.
+local KINDS = {
+  {bytes = 8, run = function(x, out) return x:copy(out) end},
+  {bytes = 6, run = function(x, out) return x:select("x < 50", {out = out}) end},
+}
+
+---Roughly: a launch takes 3 us, and memory runs at 80% of its peak.
+---@return integer
+local function items_for(kind, seconds)
+  return math.floor((seconds - 3 * US) * 0.8 * device.peak_bandwidth / kind.bytes)
+end
+
+---@return function work It has buffers of its own.
+local function work_on(kind, items)
+  local x, out = gpu.random("i32", items, {max = 99, seed = 1}), gpu.buffer("i32", items)
+  return function() kind.run(x, out) end
+end
+
+---Compares work of many lengths with the same on `factor` times the items.
+---@return table<string, integer> counts Of each verdict.
+---@return string summary
+local function count_verdicts(count, shortest, factor)
+  local counts, least, most = {FAST = 0, SLOW = 0, SAME = 0, UNSURE = 0}, math.huge, 0
+  for i = 1, count do
+    local kind = KINDS[i % #KINDS + 1]
+    local items = items_for(kind, between(shortest, MS, i, count))
+    local v = gpu.versus(work_on(kind, items), work_on(kind, math.floor(items * factor)))
+    counts[v.verdict] = counts[v.verdict] + 1
+    least, most = math.min(least, v.old.median), math.max(most, v.old.median)
+    collectgarbage()
+  end
+  return counts, ("%d FAST, %d SLOW, %d SAME, %d UNSURE; %.0f to %.0f us")
+    :format(counts.FAST, counts.SLOW, counts.SAME, counts.UNSURE, least / US, most / US)
+end
+
+-- Verdicts
+
+local function check_same()
+  local counts, summary = count_verdicts(200, 5 * US, 1)
+  return counts.FAST + counts.SLOW <= 2, summary
+end
+
+local function check_longer()
+  local counts, summary = count_verdicts(100, 50 * US, 1.03)
+  return counts.SLOW >= 95, summary
+end
+
+-- Known times
+
+local SPIN = [[
+__device__ long long now() {
+  long long time;
+  asm volatile("mov.u64 %0, %%globaltimer;" : "=l"(time));
+  return time;
+}
+
+__global__ void nothing() {}
+
+// The count of cycles ends it within about a second, even if the timer stands still.
+__global__ void spin(long long nanoseconds) {
+  long long start = now(), first_cycle = clock64();
+  while (now() - start < nanoseconds && clock64() - first_cycle < (1 << 30)) {}
+}
+]]
+
+local ONE_THREAD = {grid = 1, block = 1}
+
+local function check_spin()
+  local nothing, spin = gpu.kernel(SPIN, {name = "nothing"}), gpu.kernel(SPIN, {name = "spin"})
+  local floor = gpu.timeit(function() nothing:launch(ONE_THREAD) end).median
+  local passed, times = true, {}
+  for i, microseconds in ipairs {20, 200, 2000} do
+    local known = microseconds * US
+    local median = gpu.timeit(function() spin:launch(ONE_THREAD, 1000 * microseconds) end).median
+    passed = passed and median >= 0.99 * known and median <= 1.01 * known + floor
+    times[i] = ("%d as %.2f"):format(microseconds, median / US)
+  end
+  return passed, ("%s us; floor %.2f us"):format(table.concat(times, ", "), floor / US)
+end
+
+-- Separate runs
+
+local function short_sweep(factor)
+  gpu.bench {
+    name = "selfcheck",
+    axes = {{Kind = {1, 2}}, {Microseconds = {10, 50, 250}}},
+    setup = function(p)
+      local kind = KINDS[p.Kind]
+      return work_on(kind, math.floor(factor * items_for(kind, p.Microseconds * US)))
+    end,
+  }
+end
+
+local function quote(word) return "'" .. tostring(word):gsub("'", [['\'']]) .. "'" end
+
+---Runs this same program again.
+---@return integer? status
+---@return string output
+local function run_gpush(...)
+  local first, words = 0, {}
+  while arg[first - 1] do first = first - 1 end
+  for i, word in ipairs {arg[first], ...} do words[i] = quote(word) end
+  local pipe = assert(io.popen(table.concat(words, " ") .. " 2>&1"))
+  local output = pipe:read("a")
+  return select(3, pipe:close()), output
+end
+
+local function sweep_into(path, factor)
+  local status, output = run_gpush("--backend", "cuda", "--device", device.index, "--json", path,
+    arg[0], "short-sweep", factor)
+  assert(status == 0, output)
+end
+
+local Temporary = {__close = function(self) os.remove(self.path) end}
+local function temporary() return setmetatable({path = os.tmpname()}, Temporary) end
+
+-- Each unchanged run is compared with the one before it, and every fourth with a longer one too.
+local function check_runs()
+  local one <close>, alike, caught = temporary(), 0, 0
+  local other <close> = temporary()
+  local earlier, later = one.path, other.path
+  sweep_into(earlier, 1)
+  for run = 1, 20 do
+    sweep_into(later, 1)
+    if run_gpush("--compare", earlier, later) == 0 then alike = alike + 1 end
+    earlier, later = later, earlier
+    if run % 4 == 0 then
+      sweep_into(later, 1.1)
+      local status, output = run_gpush("--compare", earlier, later)
+      if status == 1 and output:find("|%s*SLOW") then caught = caught + 1 end
+    end
+  end
+  return alike >= 19 and caught == 5,
+    ("exit 0 in %d of 20; 10%% longer: exit 1 in %d of 5"):format(alike, caught)
+end
+
+-- The cost of measuring
+
+local function sweep_select(timeout)
+  local most = math.min(28, math.floor(math.log(device.memory / 32, 2)))
+  return gpu.bench {
+    name = "select", quiet = true, timeout = timeout,
+    axes = {
+      {T = {"i8", "i32", "i64"}}, {Items = gpu.pow2(most - 12, most, 4)}, {Keep = {1, 50, 99}},
+    },
+    setup = function(p)
+      local x, out = gpu.random(p.T, p.Items, {max = 99}), gpu.buffer(p.T, p.Items)
+      return function() x:select(function(v) return v < p.Keep end, {out = out}) end
+    end,
+  }
+end
+
+local function check_sweep()
+  sweep_select(0) -- Only to compile.
+  local began, timed_out = now(), 0
+  local rows = sweep_select().rows
+  local each = (now() - began) / #rows
+  for _, row in ipairs(rows) do
+    if assert(row.time, row.error).timed_out then timed_out = timed_out + 1 end
+  end
+  return each <= 0.15, ("%.3f s a state; %d states, %d timed out"):format(each, #rows, timed_out)
+end
+
+local WAITING = [[
+__global__ void nothing() {}
+
+cudaError_t launch_and_wait(cudaStream_t stream) {
+  nothing<<<1, 1, 0, stream>>>();
+  return cudaStreamSynchronize(stream);
+}
+]]
+
+---@return number seconds The longest that timing `work` went without starting a run of it.
+---@return string mode
+local function longest_stall(work)
+  work()
+  local last, longest = now(), 0
+  local function note_progress()
+    local time = now()
+    last, longest = time, math.max(longest, time - last)
+  end
+  local time = gpu.timeit(function() note_progress(); work() end)
+  note_progress()
+  return longest, time.mode
+end
+
+local function check_stalls()
+  local launch_and_wait, x = gpu.native(WAITING, {name = "launch_and_wait"}), gpu.buffer("i32", 256)
+  local waiting, waiting_mode = longest_stall(function() launch_and_wait() end)
+  local queueing, queueing_mode = longest_stall(function()
+    for _ = 1, 5000 do x:fill(1) end
+  end)
+  return math.max(waiting, queueing) <= 2, ("longest stalls %.2f s (%s mode), %.2f s (%s mode)")
+    :format(waiting, waiting_mode, queueing, queueing_mode)
+end
+
+-- The table
+
+---Each `run` returns whether it passed, and its figures.
+---@type {name: string, run: (fun(): boolean, string), target: string}[]
+local CHECKS = {
+  {name = "same", run = check_same, target = "Equal work: at most 2 of 200 FAST or SLOW"},
+  {name = "longer", run = check_longer, target = "3% more work: 95 of 100 SLOW"},
+  {name = "spin", run = check_spin, target = "Known times: within 1% plus the floor"},
+  {name = "runs", run = check_runs, target = "Separate runs: 19 of 20 alike; 10% caught"},
+  {name = "sweep", run = check_sweep, target = "A compiled sweep: 0.15 s a state"},
+  {name = "stalls", run = check_stalls, target = "Hidden waits, 5000 launches: no 2 s stall"},
+}
+
+local function chosen_checks()
+  local by_name, chosen = {}, {}
+  for _, check in ipairs(CHECKS) do by_name[check.name] = check end
+  for i, name in ipairs(arg) do
+    chosen[i] = by_name[name] or error(("there is no check '%s'"):format(name), 0)
+  end
+  return chosen[1] and chosen or CHECKS
+end
+
+local function print_row(...)
+  print(("| %-6s | %-41s | %-54s | %-6s |"):format(...))
+  io.stdout:flush()
+end
+
+if arg[1] == "short-sweep" then return short_sweep(tonumber(arg[2])) end
+
+local checks, misses = chosen_checks(), 0
+print(("Self-check of %s\n"):format(device.name))
+print_row("Check", "Target", "Measured", "Result")
+print_row(("-"):rep(6), ("-"):rep(41), ("-"):rep(54), ("-"):rep(6))
+for _, check in ipairs(checks) do
+  local passed, figures = check.run()
+  print_row(check.name, check.target, figures, passed and "pass" or "MISS")
+  if not passed then misses = misses + 1 end
+end
+if misses > 0 then error(("%d of %d checks missed their targets"):format(misses, #checks), 0) end
