@@ -32,13 +32,28 @@ static void collect_if_pool_must_grow(lua_State *L, int64_t bytes) {
   state->collect_at = live + live / 4 + LEAST_SLACK + 8192LL * lua_gc(L, LUA_GCCOUNT);
 }
 
+/* The GPU's pool packs allocations, and a copy's speed varies by 5% with where in 8 KiB its buffers
+ * start. Equal work would then seem to differ from one pair of buffers to the next. */
+static int64_t alignment_for(const Device *device, MemoryKind memory, int64_t bytes) {
+  enum { LARGE = 1 << 20, LARGE_ALIGNMENT = 64 << 10 };
+  bool is_large = bytes >= LARGE && bytes <= device->info.memory;
+  return device->info.is_gpu && memory == MEMORY_DEVICE && is_large ? LARGE_ALIGNMENT : 1;
+}
+
+static Error *allocate_items(Device *device, Handle *buffer, MemoryKind memory, int64_t bytes) {
+  int64_t mask = alignment_for(device, memory, bytes) - 1;
+  TRY(device_allocate(device, memory, bytes + mask, &buffer->allocation));
+  buffer->words[0].bits = ((uintptr_t)buffer->allocation + (uint64_t)mask) & ~(uint64_t)mask;
+  return NULL;
+}
+
 /* Pushes an empty buffer first: if the allocation raises, the collector has nothing to leak. */
 Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) {
   Device *device = state_engine(L)->device;
   int64_t bytes = checked_size(L, type, length);
   Handle *buffer = push_empty_buffer(L, type, length);
   collect_if_pool_must_grow(L, bytes);
-  RUN_WITH_MEMORY(L, device_allocate(device, memory, bytes, &buffer->words[0].pointer));
+  RUN_WITH_MEMORY(L, allocate_items(device, buffer, memory, bytes));
   buffer->memory = memory;
   buffer->owned_bytes = bytes;
   state_of(L)->used += bytes;

@@ -132,7 +132,7 @@ void handle_release(lua_State *L, Handle *handle) {
   State *state = state_of(L);
   if (state->engine.device && handle->owned_bytes)
     (handle->lent_to_side_stream ? streams_release : device_release)(
-        state->engine.device, handle->memory, handle->words[0].pointer);
+        state->engine.device, handle->memory, handle->allocation);
   state->used -= handle->owned_bytes;
   handle->owned_bytes = 0;
   handle->freed = true;

@@ -26,6 +26,7 @@ typedef struct Handle {
 
   /* For buffers. A view's base is its user value. */
   struct Handle *base, *owner;
+  void *allocation; /* What an owner releases. Its items may start a little further on. */
   int64_t owned_bytes;
   MemoryKind memory;
   bool freed;

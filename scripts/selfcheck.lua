@@ -99,7 +99,7 @@ local function check_spin()
     local known = microseconds * US
     local median = gpu.timeit(function() spin:launch(ONE_THREAD, 1000 * microseconds) end).median
     passed = passed and median >= 0.99 * known and median <= 1.01 * known + floor
-    times[i] = ("%d as %.2f"):format(microseconds, median / US)
+    times[i] = ("%.2f"):format(median / US)
   end
   return passed, ("%s us; floor %.2f us"):format(table.concat(times, ", "), floor / US)
 end
@@ -227,7 +227,7 @@ end
 local CHECKS = {
   {name = "same", run = check_same, target = "Equal work: at most 2 of 200 FAST or SLOW"},
   {name = "longer", run = check_longer, target = "3% more work: 95 of 100 SLOW"},
-  {name = "spin", run = check_spin, target = "Known times: within 1% plus the floor"},
+  {name = "spin", run = check_spin, target = "20, 200, 2000 us: within 1% + the floor"},
   {name = "runs", run = check_runs, target = "Separate runs: 19 of 20 alike; 10% caught"},
   {name = "sweep", run = check_sweep, target = "A compiled sweep: 0.15 s a state"},
   {name = "stalls", run = check_stalls, target = "Hidden waits, 5000 launches: no 2 s stall"},
@@ -258,4 +258,5 @@ for _, check in ipairs(checks) do
   print_row(check.name, check.target, figures, passed and "pass" or "MISS")
   if not passed then misses = misses + 1 end
 end
-if misses > 0 then error(("%d of %d checks missed their targets"):format(misses, #checks), 0) end
+print(("\n%d of %d checks passed."):format(#checks - misses, #checks))
+if misses > 0 then os.exit(1, true) end

@@ -63,6 +63,16 @@ t.case("an error in a sample comes out as it is", function()
   assert(not ok and caught == raised)
 end)
 
+t.case("large buffers start alike, whatever was allocated before them", function()
+  t.on_gpu()
+  local kept = {}
+  for extra = 0, 3000, 1000 do
+    local large = gpu.sequence(gpu.buffer("i32", 2 ^ 18 + extra))
+    t.is({large.ptr % 65536, large[#large - 1]}, {0, #large - 1})
+    kept[#kept + 1] = large
+  end
+end)
+
 t.case("misuse names the argument", function()
   t.fails("versus: the old work must be a function, got 1", function() gpu.versus(1, sequence) end)
   t.fails("versus: the new work must be a function", function() gpu.versus(sequence) end)
