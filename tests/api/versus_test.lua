@@ -65,11 +65,10 @@ end)
 
 t.case("large buffers start alike, whatever was allocated before them", function()
   t.on_gpu()
-  local kept = {}
-  for extra = 0, 3000, 1000 do
-    local large = gpu.sequence(gpu.buffer("i32", 2 ^ 18 + extra))
+  local buffers = {}
+  for i = 1, 4 do buffers[i] = gpu.sequence(gpu.buffer("i32", 2 ^ 18 + 1000 * i)) end
+  for _, large in ipairs(buffers) do
     t.is({large.ptr % 65536, large[#large - 1]}, {0, #large - 1})
-    kept[#kept + 1] = large
   end
 end)
 
