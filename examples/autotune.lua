@@ -1,0 +1,40 @@
+-- Finds the best block size and unrolling for a kernel. A variant with a wrong result cannot win.
+local gpu = require "gpush"
+if gpu.device().backend ~= "cuda" then return print("This example needs a GPU.") end
+
+local source = [[
+__global__ void saxpy(float a, const float *x, const float *y, float *out, size_t n) {
+  size_t first = size_t(blockIdx.x) * blockDim.x * UNROLL + threadIdx.x;
+  float results[UNROLL];
+  for (int k = 0; k < UNROLL; k++)
+    if (size_t i = first + k * blockDim.x; i < n) results[k] = a * x[i] + y[i];
+  for (int k = 0; k < UNROLL; k++)
+    if (size_t i = first + k * blockDim.x; i < n) out[i] = results[k];
+}]]
+
+local n = 1 << 24
+local x, y = gpu.random("f32", n), gpu.random("f32", n)
+local expected = gpu.zip(x, y):transform("2 * x + y")
+
+local results = gpu.bench {
+  name = "saxpy",
+  axes = {{Block = {64, 256, 1024}}, {Unroll = {1, 2, 4, 8}}},
+  compare = {"Block", "Unroll"},
+  timeout = 0.2,
+  setup = function(p)
+    local saxpy = gpu.kernel(source, {name = "saxpy", defines = {UNROLL = p.Unroll}})
+    local out = gpu.buffer("f32", n)
+    local shape = {grid = math.ceil(n / (p.Block * p.Unroll)), block = p.Block}
+    return function() saxpy:launch(shape, 2, x, y, out, n) end, {
+      check = function() return gpu.equal(out, expected) end,
+      elements = n,
+      bytes = 3 * out.bytes,
+      columns = {Regs = saxpy.registers},
+    }
+  end,
+}
+
+for _, best in ipairs(results:best()) do
+  print(("Best: blocks of %d threads, unrolled %d times, in %.1f us")
+    :format(best.params.Block, best.params.Unroll, best.time.median * 1e6))
+end

@@ -1,0 +1,1 @@
+#error "this is the tests' own CCCL"
