@@ -1,0 +1,20 @@
+-- The examples that need a GPU. Each checks its own result, and exits with 1 if that is wrong.
+local command = require "command"
+local t = require "check"
+
+local examples = {
+  {"autotune", "Best: blocks of"},
+  {"native_thrust", "sync = true   mode sync", "sync = false  mode sync"},
+  {"persistent_kernel", "persistent"},
+}
+
+for _, example in ipairs(examples) do
+  local path = ("examples/%s.lua"):format(example[1])
+  t.case(path .. " says that it needs a GPU", function()
+    command.prints(command.gpush {"--backend", "host", path}, "This example needs a GPU.\n")
+  end)
+  t.case(path .. " runs", function()
+    t.on_gpu()
+    command.ends(command.gpush {path}, 0, "out", table.unpack(example, 2))
+  end)
+end
