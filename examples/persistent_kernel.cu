@@ -1,4 +1,4 @@
-// The CUDA of persistent_kernel.lua: gpu.kernel takes `serve` from it, and gpu.native `run_clients`.
+// The CUDA of persistent_kernel.lua: `serve` is for gpu.kernel, and `run_clients` for gpu.native.
 
 // A positive word is a request, and its negated square less one is the reply. With both in one word
 // no fence is needed. Each mailbox has a cache line to itself.
