@@ -23,5 +23,8 @@ void open_expressions(lua_State *L);
 extern const luaL_Reg embedded_functions[];
 int open_internals(lua_State *L);
 int open_timer(lua_State *L);
+
+/* Loads the timer's kernels now, and not at its first use. */
+void preload_timer(lua_State *L);
 int open_json(lua_State *L);
 int open_report_files(lua_State *L);

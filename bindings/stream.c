@@ -41,9 +41,11 @@ static void push_metatable(lua_State *L) {
   lua_setfield(L, -2, "__index");
 }
 
+/* Once a persistent kernel is running, the timer could no longer load its own. */
 static int new_stream(lua_State *L) {
   expect_arguments(L, 0);
   Device *device = gpu_engine(L)->device;
+  preload_timer(L);
   Stream **stream = lua_newuserdatauv(L, sizeof(Stream *), 0);
   *stream = NULL;
   push_metatable(L);

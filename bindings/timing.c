@@ -41,12 +41,22 @@ static void create_timer(lua_State *L, Engine *engine) {
   lua_rawsetp(L, LUA_REGISTRYINDEX, &timer_key);
 }
 
-static Timer *idle_timer(lua_State *L) {
+static Timer *timer_of(lua_State *L) {
   Engine *engine = state_engine(L);
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key) == LUA_TNIL) create_timer(L, engine);
   lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key);
   Timer *timer = lua_touserdata(L, -1);
   lua_pop(L, 2);
+  return timer;
+}
+
+void preload_timer(lua_State *L) {
+  Sampler *sampler = &timer_of(L)->sampler;
+  raise_on_error(L, stage_prepare(&sampler->stage, sampler->engine, FLUSH_NONE));
+}
+
+static Timer *idle_timer(lua_State *L) {
+  Timer *timer = timer_of(L);
   if (timer->busy) raise_error(L, "work that is being timed cannot time other work");
   return timer;
 }

@@ -1,6 +1,10 @@
 #include "kernels/backend/stream.h"
 
+#include "kernels/support/clock.h"
+
 #include <stdlib.h>
+
+enum { PATIENCE_SECONDS = 2 };
 
 struct Stream {
   Stream *next;
@@ -77,6 +81,14 @@ bool streams_are_busy(Device *device) {
     carry_out(device, *task);
   }
   return false;
+}
+
+Error *streams_allow_load(Device *device) {
+  for (double start = clock_seconds(); streams_are_busy(device); clock_pause(1e-3))
+    if (clock_seconds() - start > PATIENCE_SECONDS)
+      return error_new("new code cannot be loaded while a kernel on a side stream is running; use "
+                       "it once before that launch, or end the kernel and call stream:sync()");
+  return NULL;
 }
 
 /* With no memory to note it in, a leak is better than a hang. */

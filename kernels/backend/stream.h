@@ -20,6 +20,10 @@ Error *stream_wait(Device *device, Stream *stream);
 /* Whether any has work left, closed ones included. If none has, does what was put off. */
 bool streams_are_busy(Device *device);
 
+/* Loading code waits for them too, and cannot be put off. This gives them a moment to finish, and
+ * then fails where the load would hang. */
+Error *streams_allow_load(Device *device);
+
 /* Each of these takes effect once no side stream is busy. */
 void streams_release(Device *device, MemoryKind kind, void *address);
 void streams_unload(Device *device, void *module);

@@ -64,6 +64,7 @@ static Error *load_kernels(Module *module, Device *device, const Build *build, c
 Error *module_load(Module *module, Device *device, const Build *build, const Text *image,
                    const Path *file) {
   *module = (Module){.target = build->target};
+  TRY(streams_allow_load(device));
   if (build->target == TARGET_DEVICE) return load_kernels(module, device, build, image);
   return load_object(module, image, file);
 }
@@ -85,6 +86,7 @@ Error *module_kernel(Module *module, Device *device, const char *name, void **ke
   if (!module->kernels[slot].name) {
     /* The driver loads a kernel when it is first used, and may wait for the device to do it. */
     device_expect_wait(device);
+    TRY(streams_allow_load(device));
     TRY(device->backend->find_kernel(device, module->handle, name, &module->kernels[slot].handle));
     module->kernels[slot].name = name;
   }

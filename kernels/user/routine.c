@@ -2,6 +2,9 @@
 
 #include "kernels/backend/stream.h"
 
+/* For a kernel that needs more, the driver waits for all others and then grows the stacks. */
+enum { DEFAULT_STACK_BYTES = 1024 };
+
 static const char *name_of(const Routine *routine) { return text_string(&routine->recipe.name); }
 
 static Error *find_module(const Recipe *recipe, Engine *engine, Module **module) {
@@ -64,6 +67,10 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
   void *addresses[MAX_PARAMETERS];
   TRY(check_grid(routine, &device->info, grid));
   if (grid.blocks[0] == 0 || grid.blocks[1] == 0 || grid.blocks[2] == 0) return NULL;
+  if (!routine->has_run && routine->facts.local_bytes > DEFAULT_STACK_BYTES) {
+    device_open_gate(device);
+    TRY(streams_allow_load(device));
+  }
   begin_run(routine, engine, values, addresses);
   if (side) return stream_launch(device, side, routine->kernel, grid, addresses);
   device->queued++;

@@ -84,3 +84,11 @@ t.case("the timer does not wait for a side stream", function()
   t.is(gpu.timeit(work, {timeout = 0.05}).mode, "gated")
   stop()
 end)
+
+t.case("new code is refused, and does not hang, until the side stream is idle", function()
+  local function load() return gpu.kernel("__global__ void late() {}", {name = "late"}) end
+  local stop = start()
+  t.fails("new code cannot be loaded while a kernel on a side stream is running", load)
+  stop()
+  t.is(tostring(load()), "kernel late()")
+end)
