@@ -66,6 +66,11 @@ static int is_stream(lua_State *L) {
   return 1;
 }
 
+static int exists(lua_State *L) {
+  lua_pushboolean(L, access(luaL_checkstring(L, 1), F_OK) == 0);
+  return 1;
+}
+
 /* Lists the files of bindings/lua/formats, without their ending. */
 static int formats(lua_State *L) {
   static const char folder[] = "formats/";
@@ -80,11 +85,9 @@ static int formats(lua_State *L) {
 }
 
 int open_report_files(lua_State *L) {
-  static const luaL_Reg functions[] = {{"check", check},
-                                       {"replace", replace},
-                                       {"is_stream", is_stream},
-                                       {"formats", formats},
-                                       {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"check", check},         {"replace", replace},
+                                       {"is_stream", is_stream}, {"exists", exists},
+                                       {"formats", formats},     {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

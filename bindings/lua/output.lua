@@ -15,12 +15,16 @@ local PATH = arguments.rule("the name of a file", function(path)
 end)
 
 -- A benchmark that was left out has no rows, and no place in a file.
-local function render(list, format, view)
+local function with_rows(list)
   local kept = {}
   for _, results in ipairs(list) do
     if #results.rows > 0 then kept[#kept + 1] = results end
   end
-  return import("formats/" .. format)(kept, view)
+  return kept
+end
+
+local function render(list, format, view)
+  return import("formats/" .. format)(with_rows(list), view)
 end
 
 local function put(path, text)
@@ -66,6 +70,13 @@ local function format_of(path)
     table.concat(FORMAT.choices, ", ."), path)
 end
 
+-- Running a script with --list or -b must not wipe out what an earlier run saved.
+local function keeps_old_file(list, path)
+  if #with_rows(list) > 0 or not report_files.exists(path) then return false end
+  io.stderr:write(("gpush: no state has run, so %s is left as it is\n"):format(path))
+  return true
+end
+
 ---results:save.
 ---@param list gpush.Results[]
 ---@param path string
@@ -77,7 +88,8 @@ function output.save(list, path, options, ...)
   arguments.check_no_more("save", 3, ...)
   options = options or {}
   local view = {caller = "save", x = options.x, y = options.y}
-  local failure = put(path, render(list, options.format or format_of(path), view))
+  local text = render(list, options.format or format_of(path), view)
+  local failure = not keeps_old_file(list, path) and put(path, text)
   if failure then arguments.raise("save", "%s", failure) end
 end
 

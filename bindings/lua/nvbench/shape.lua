@@ -15,7 +15,7 @@ function shape.refuse(format, ...)
 end
 
 shape.integer = arguments.rule("a whole number", function(value)
-  return math.type(value) == "integer"
+  return math.type(value) and math.tointeger(value)
 end)
 
 local RECORDS = arguments.rule("a list of objects", function(list)
@@ -33,7 +33,8 @@ end)
 ---@return any
 function shape.optional(record, key, rule, where)
   local value = record[key]
-  if value == nil or rule.accepts(value) then return value end
+  if value == nil then return nil end
+  if rule.accepts(value) then return rule == shape.integer and math.tointeger(value) or value end
   shape.refuse("'%s' of %s must be %s, got %s", key, where, rule.expected,
     internals.describe(value))
 end
