@@ -1,5 +1,5 @@
 -- Shows how far this machine's measurements can be trusted, and exits with 1 if a check misses its
--- target. It takes a minute or two, and the GPU should be otherwise idle.
+-- target. It takes about a minute, and the GPU should be otherwise idle.
 -- usage: gpush scripts/selfcheck.lua [CHECK ...]    same, longer, spin, runs, sweep or stalls
 local device = gpu.device()
 if device.backend ~= "cuda" then
