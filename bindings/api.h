@@ -10,6 +10,8 @@ extern const luaL_Reg copying_methods[], selecting_methods[], folding_methods[],
 extern const luaL_Reg batching_functions[], buffer_functions[], device_functions[],
     generator_functions[], type_functions[], file_functions[];
 
+extern const luaL_Reg user_functions[], stream_functions[], explain_functions[];
+
 /* Makes the metatables of buffers and iterators. Pops their table of methods. */
 void open_handles(lua_State *L);
 
@@ -17,7 +19,12 @@ void open_handles(lua_State *L);
 void add_casts(lua_State *L);
 void open_expressions(lua_State *L);
 
-/* The functions that are written in Lua, and the two modules that only they can import. */
+/* The functions that are written in Lua, and the modules that only they can import. */
 extern const luaL_Reg embedded_functions[];
 int open_internals(lua_State *L);
 int open_timer(lua_State *L);
+
+/* Loads the timer's kernels now, and not at its first use. */
+void preload_timer(lua_State *L);
+int open_json(lua_State *L);
+int open_report_files(lua_State *L);

@@ -4,6 +4,7 @@
 #include "kernels/support/embedded.h"
 
 #include "bindings/api.h"
+#include "bindings/embedded.h"
 #include "bindings/gpush.h"
 #include "bindings/state.h"
 
@@ -14,8 +15,11 @@ extern const EmbeddedFile lua_sources[];
 static const char modules_key = 0;
 
 static void push_loader(lua_State *L, const char *name) {
-  static const luaL_Reg in_c[] = {
-      {"gpush", luaopen_gpush}, {"internals", open_internals}, {"timer", open_timer}};
+  static const luaL_Reg in_c[] = {{"gpush", luaopen_gpush},
+                                  {"internals", open_internals},
+                                  {"timer", open_timer},
+                                  {"json", open_json},
+                                  {"report_files", open_report_files}};
   for (int i = 0; i < COUNT_OF(in_c); i++) {
     if (strcmp(name, in_c[i].name) != 0) continue;
     lua_pushcfunction(L, in_c[i].func);
@@ -41,24 +45,29 @@ static int import(lua_State *L) {
   return 1;
 }
 
-/* Calls the module's function that has the running function's name. */
-static int forward_to(lua_State *L, const char *module) {
+void embedded_push(lua_State *L, const char *module, const char *name) {
   lua_pushcfunction(L, import);
   lua_pushstring(L, module);
   lua_call(L, 1, 1);
-  lua_getfield(L, -1, function_name(L));
+  lua_getfield(L, -1, name);
+  lua_remove(L, -2);
+}
+
+/* Calls the module's function that has the running function's name. */
+static int forward_to(lua_State *L, const char *module) {
+  embedded_push(L, module, function_name(L));
   lua_insert(L, 1);
-  lua_pop(L, 1);
   lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
   return lua_gettop(L);
 }
 
 static int in_timeit(lua_State *L) { return forward_to(L, "timeit"); }
+static int in_versus(lua_State *L) { return forward_to(L, "versus"); }
 static int in_bench(lua_State *L) { return forward_to(L, "bench"); }
+static int in_collection(lua_State *L) { return forward_to(L, "collection"); }
 static int in_axes(lua_State *L) { return forward_to(L, "axes"); }
 
-const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},
-                                       {"bench", in_bench},
-                                       {"pow2", in_axes},
-                                       {"steps", in_axes},
-                                       {NULL, NULL}};
+const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},      {"versus", in_versus},
+                                       {"bench", in_bench},        {"pow2", in_axes},
+                                       {"steps", in_axes},         {"results", in_collection},
+                                       {"compare", in_collection}, {NULL, NULL}};

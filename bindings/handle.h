@@ -26,9 +26,11 @@ typedef struct Handle {
 
   /* For buffers. A view's base is its user value. */
   struct Handle *base, *owner;
+  void *allocation; /* What an owner releases. Its items may start a little further on. */
   int64_t owned_bytes;
   MemoryKind memory;
   bool freed;
+  bool lent_to_side_stream;
   uint64_t live_at; /* The state's count of frees when this was last seen to be live. */
 } Handle;
 

@@ -14,8 +14,14 @@ typedef enum OptionKind {
   OPTION_HELP,
   OPTION_DEVICES,
   OPTION_CLEAR_CACHE,
+  OPTION_COMPARE,
+  OPTION_BENCHMARK,
+  OPTION_AXIS,
   OPTION_TEXT_SETTING, /* Settings go to gpu.configure, under their long names. */
+  OPTION_LIST_SETTING, /* Each use adds a text. */
   OPTION_COUNT_SETTING,
+  OPTION_NUMBER_SETTING,
+  OPTION_SWITCH_SETTING, /* True, or false if its name starts with "no-". */
 } OptionKind;
 
 typedef struct Option {
@@ -31,6 +37,7 @@ typedef struct Flag {
   const Option *option;
   const char *value;
   long long count; /* The value of an OPTION_COUNT_SETTING. */
+  double number;   /* The value of an OPTION_NUMBER_SETTING. */
 } Flag;
 
 /* The strings belong to argv. */
@@ -47,6 +54,9 @@ typedef struct Options {
 /* Call options_free afterwards, even if this fails. */
 Error *options_parse(int argc, char **argv, Options *options);
 void options_free(Options *options);
+
+/* Refuses options that do not go together. */
+Error *options_check(const Options *options);
 
 bool options_have(const Options *options, OptionKind kind);
 void options_print_help(FILE *out);

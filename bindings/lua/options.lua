@@ -1,6 +1,7 @@
 -- The options of a measurement: what each may be, and its default.
 local import = ...
 local arguments = import "arguments"
+local settings = import "settings"
 
 local options = {}
 
@@ -18,12 +19,15 @@ local options = {}
 ---@field sync boolean
 ---@field uses_stream boolean
 ---@field interleave boolean
+---@field batch boolean
+---@field profile boolean
+---@field label? string Of the NVTX range.
 ---@field teardown? fun() Only in a sweep.
 ---@field columns? table<string, any> Only in a sweep.
 
 local DEFAULTS = {
   flush = "read", precision = 0.5, min_samples = 20, timeout = 2, threshold = 1, tolerance = 0,
-  sync = false, uses_stream = true, interleave = true,
+  sync = false, uses_stream = true, interleave = true, batch = true, profile = false,
 }
 
 local RULES = {
@@ -40,6 +44,9 @@ local RULES = {
   sync = arguments.boolean,
   uses_stream = arguments.boolean,
   interleave = arguments.boolean,
+  batch = arguments.boolean,
+  profile = arguments.boolean,
+  label = arguments.string,
 }
 
 local function merge(...)
@@ -54,8 +61,8 @@ end
 ---@return table<string, gpush.Rule>
 function options.rules(more) return merge(RULES, more) end
 
----@param ... table? Checked options; later ones win.
+---@param ... table? Checked options; later ones win, and gpu.configure's win over all.
 ---@return gpush.Options
-function options.resolve(...) return merge(DEFAULTS, ...) end
+function options.resolve(...) return merge(merge(DEFAULTS, ...), settings.overrides) end
 
 return options

@@ -1,8 +1,8 @@
 -- What a report of some results says, as plain text in no particular format.
 local import = ...
 local arguments = import "arguments"
-local axes = import "axes"
 local format = import "format"
+local states = import "states"
 
 local report = {}
 
@@ -17,19 +17,53 @@ local METHODS = {
   read = "cold L2 (evicted by reading)", write = "cold L2 (evicted by writing)", none = "warm L2",
 }
 
--- The eviction of the first row that is timed on the device. Rows that depart from it say so.
-local function usual_flush(results)
+---The median, or the mean where an old file has none. A profiled run has neither.
+---@param time gpush.Measurement
+---@return number
+function report.seconds(time) return time.median or time.mean end
+
+---NVBench's files give a count, but no samples.
+---@param time gpush.Measurement|gpush.StoredTime
+---@return integer?
+function report.sample_count(time)
+  return #time.samples > 0 and #time.samples or time.sample_count
+end
+
+---@param time gpush.Measurement|gpush.StoredTime
+---@return number?
+function report.item_rate(time)
+  return time.item_rate or time.elements and time.elements / report.seconds(time)
+end
+
+---The eviction of the first row that is timed on the device. Rows that depart from it say so.
+---@param results gpush.Results
+---@return string?
+function report.usual_flush(results)
   for _, row in ipairs(results.rows) do
-    if row.time and row.time.mode ~= "wall" then return row.time.flush end
+    local mode = row.time and row.time.mode
+    if mode and mode ~= "wall" and mode ~= "profile" then return row.time.flush end
+  end
+end
+
+---@param device table
+---@return string
+function report.device_caption(device)
+  return device.name .. (device.backend == "host" and ": CPU times, not GPU times." or ".")
+end
+
+local function has_only_means(results)
+  for _, row in ipairs(results.rows) do
+    if row.time and row.time.mean and not row.time.median then return true end
   end
 end
 
 ---@param results gpush.Results
 ---@return string
 function report.caption(results)
-  local name, flush = results.device.name, usual_flush(results)
-  if results.device.backend == "host" then return name .. ": CPU times, not GPU times." end
-  return flush and ("%s, %s."):format(name, METHODS[flush]) or name .. "."
+  local flush = report.usual_flush(results)
+  local caption = flush and ("%s, %s."):format(results.device.name, METHODS[flush])
+    or report.device_caption(results.device)
+  return caption .. (has_only_means(results) and " Mean times." or "")
 end
 
 local function reason_of(row)
@@ -54,15 +88,17 @@ end
 
 local function marks_of(row, flush)
   local marks, time = {}, row.time
+  if time.mode == "profile" then return "profiled, not timed" end
   if time.backend ~= "host" and time.mode ~= "gated" then marks[#marks + 1] = time.mode end
   if time.mode ~= "wall" and time.flush ~= flush then marks[#marks + 1] = "flush=" .. time.flush end
+  if (time.throttled or 0) > 0 then marks[#marks + 1] = "throttled" end
   if time.timed_out then marks[#marks + 1] = "timed out" end
   if row.unchecked then marks[#marks + 1] = "unchecked" end
   return table.concat(marks, ", ")
 end
 
 local function notes_for(results)
-  local flush, _, numbers = usual_flush(results), report.reasons(results)
+  local flush, _, numbers = report.usual_flush(results), report.reasons(results)
   return function(row)
     if row.time then return marks_of(row, flush) end
     local number = numbers[reason_of(row)]
@@ -70,16 +106,22 @@ local function notes_for(results)
   end
 end
 
-local function user_column_names(rows)
+---@param results gpush.Results
+---@return string[]
+function report.user_columns(results)
   local names = {}
-  for _, row in ipairs(rows) do
+  for _, row in ipairs(results.rows) do
     for name in pairs(row.columns or {}) do names[name] = true end
   end
   return arguments.sorted_keys(names)
 end
 
--- A column with nothing in it is left out.
-local function add_column(columns, rows, column, cell_of)
+---A column with nothing in it is left out.
+---@param columns gpush.Column[]
+---@param rows table[]
+---@param column table A column without its cells.
+---@param cell_of fun(row: table): string|false|nil
+function report.add_column(columns, rows, column, cell_of)
   local is_empty = true
   column.cells = {}
   for i, row in ipairs(rows) do
@@ -89,15 +131,26 @@ local function add_column(columns, rows, column, cell_of)
   if not is_empty then columns[#columns + 1] = column end
 end
 
+---@param add fun(column: table, cell_of: fun(row: table): string)
+---@param results gpush.Results
+function report.add_axes(add, results)
+  for _, axis in ipairs(results.axes) do
+    add({title = axis.name, left = not math.type(axis.values[1]), free_text = true},
+      function(row) return states.show(axis, row) end)
+  end
+end
+
 local function add_times(add, on_host)
   local function add_timed(column, cell_of)
     add(column, function(row) return row.time and cell_of(row.time) end)
   end
   local title = on_host and "CPU time" or "Time"
-  add_timed({title = title}, function(t) return format.time(t.median) end)
-  add_timed({title = "±"}, function(t) return format.percent(t.ci, 1) end)
+  add_timed({title = title}, function(t)
+    return t.mode ~= "profile" and format.time(report.seconds(t))
+  end)
+  add_timed({title = "±"}, function(t) return t.ci and format.interval(t.ci) end)
   add_timed({title = "Items/s", spare = 3}, function(t)
-    return t.elements and format.count(t.elements / t.median)
+    return t.elements and format.count(report.item_rate(t))
   end)
   add_timed({title = "Bandwidth", spare = 1}, function(t)
     return t.bandwidth and format.bandwidth(t.bandwidth)
@@ -111,12 +164,11 @@ end
 ---@return gpush.Column[]
 function report.columns(results)
   local columns = {}
-  local function add(column, cell_of) add_column(columns, results.rows, column, cell_of) end
-  for _, axis in ipairs(results.axes) do
-    add({title = axis.name, left = not math.type(axis.values[1]), free_text = true},
-      function(row) return axes.show(axis, row) end)
+  local function add(column, cell_of)
+    report.add_column(columns, results.rows, column, cell_of)
   end
-  for _, name in ipairs(user_column_names(results.rows)) do
+  report.add_axes(add, results)
+  for _, name in ipairs(report.user_columns(results)) do
     add({title = name, free_text = true}, function(row)
       return row.columns and row.columns[name] ~= nil and format.value(row.columns[name])
     end)
@@ -136,9 +188,9 @@ local function speedups_by_pair(results)
   for _, rows in ipairs(results.groups) do
     local baseline
     for _, row in ipairs(rows) do
-      if row.baseline then baseline = axes.label(results.compared, row) end
+      if row.baseline then baseline = states.label(results.compared, row) end
       if row.verdict then
-        local name = ("%s over %s"):format(axes.label(results.compared, row), baseline)
+        local name = ("%s over %s"):format(states.label(results.compared, row), baseline)
         if not speedups[name] then names[#names + 1], speedups[name] = name, {} end
         table.insert(speedups[name], row.speedup)
       end

@@ -50,6 +50,8 @@ INLINE u64 nanoseconds() {
   return now;
 }
 
+INLINE u64 cycles() { return u64(clock64()); }
+
 // Makes a value look new, so that the compiler keeps it and not all that it has derived from it.
 // Grids have one dimension, so this changes nothing; an empty asm would not get past ptxas.
 INLINE void forget_origin(u32 &value) { value ^= blockIdx.z; }
