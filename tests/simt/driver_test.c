@@ -49,7 +49,8 @@ static Error *launch(int blocks, int threads, int shared_bytes) {
 static int load_kernel(void **state) {
   Text image = {0};
   succeeds(device_open_cuda(0, &device));
-  Build build = {TARGET_DEVICE, device->info.architecture, source};
+  Build build = {
+      .target = TARGET_DEVICE, .architecture = device->info.architecture, .source = source};
   succeeds(compiler_for(TARGET_DEVICE)->compile(&build, &image));
   succeeds(device->backend->load(device, image.data, &module));
   succeeds(device->backend->find_kernel(device, module, "check", &kernel));
