@@ -179,14 +179,19 @@ static int sampling_ci(lua_State *L) {
   return 1;
 }
 
-/* compare(baseline's samples, variant's samples, threshold): gives speed-up, low, high, verdict. */
+/* compare(baseline's samples, variant's samples, threshold, whether they are a GPU's times): gives
+ * speed-up, low, high, verdict. */
 static int compare(lua_State *L) {
   double threshold = check_number(L, 3, "threshold");
-  Estimate speedup = statistics_speedup(summarize_list(L, 1).median, summarize_list(L, 2).median);
+  bool on_gpu = lua_toboolean(L, 4);
+  Estimate baseline = summarize_list(L, 1).median, variant = summarize_list(L, 2).median;
+  Estimate speedup = statistics_speedup(baseline, variant);
+  double shorter = speedup.value > 1 ? variant.value : baseline.value;
   lua_pushnumber(L, speedup.value);
   lua_pushnumber(L, speedup.low);
   lua_pushnumber(L, speedup.high);
-  lua_pushstring(L, verdicts[statistics_verdict(speedup, threshold)]);
+  lua_pushstring(L, verdicts[on_gpu ? statistics_gpu_verdict(speedup, threshold, shorter)
+                                    : statistics_verdict(speedup, threshold)]);
   return 4;
 }
 

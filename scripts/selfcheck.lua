@@ -30,10 +30,10 @@ local KINDS = {
   {bytes = 6, run = function(x, out) return x:select("x < 50", {out = out}) end},
 }
 
----Roughly: a launch takes 3 us, and memory runs at 80% of its peak.
+---Roughly: a launch and the first trip to memory take 4.8 us, and memory runs at 80% of its peak.
 ---@return integer
 local function items_for(kind, seconds)
-  return math.floor((seconds - 3 * US) * 0.8 * device.peak_bandwidth / kind.bytes)
+  return math.floor((seconds - 4.8 * US) * 0.8 * device.peak_bandwidth / kind.bytes)
 end
 
 ---@return function work It has buffers of its own.

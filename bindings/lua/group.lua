@@ -127,7 +127,8 @@ local function compare_rows(sweep, rows, thresholds)
     local timed = row.time and row.time.mode ~= "profile"
     if timed and baseline then
       row.speedup, row.low, row.high, row.verdict =
-        timer.compare(baseline.time.samples, row.time.samples, thresholds[row])
+        timer.compare(baseline.time.samples, row.time.samples, thresholds[row],
+          row.time.mode ~= "wall")
     elseif timed then
       baseline, row.baseline, row.speedup = row, true, 1.0
     end

@@ -76,7 +76,7 @@ local function versus(old_work, new_work, given, ...)
   if not checked then result.unchecked = true end
   if old.mode ~= "profile" then
     result.speedup, result.low, result.high, result.verdict =
-      timer.compare(old.samples, new.samples, old.options.threshold / 100)
+      timer.compare(old.samples, new.samples, old.options.threshold / 100, new.mode ~= "wall")
   end
   return setmetatable(result, Versus)
 end

@@ -152,3 +152,11 @@ Verdict statistics_verdict(Estimate speedup, double threshold) {
   if (speedup.high < lower) return VERDICT_SLOW;
   return speedup.low >= lower && speedup.high <= upper ? VERDICT_SAME : VERDICT_UNSURE;
 }
+
+Verdict statistics_gpu_verdict(Estimate speedup, double threshold, double seconds) {
+  static const double placement_seconds = 0.25e-6;
+  Verdict verdict = statistics_verdict(speedup, threshold);
+  if (verdict == VERDICT_SAME) return verdict;
+  return statistics_verdict(speedup, placement_seconds / seconds) == verdict ? verdict
+                                                                             : VERDICT_UNSURE;
+}

@@ -24,3 +24,7 @@ typedef enum Verdict { VERDICT_UNSURE, VERDICT_SAME, VERDICT_FAST, VERDICT_SLOW 
 
 /* `threshold` is the smallest difference that counts, as a fraction. */
 Verdict statistics_verdict(Estimate speedup, double threshold);
+
+/* The same for a GPU's times, the shorter of which is `seconds`. Equal work on other memory takes a
+ * slightly different time in every sample, which no interval shows; a gap that small is UNSURE. */
+Verdict statistics_gpu_verdict(Estimate speedup, double threshold, double seconds);
