@@ -19,6 +19,11 @@ Stream *stream_check(lua_State *L, int index, const char *what) {
   return *stream;
 }
 
+bool stream_any_busy(lua_State *L) {
+  const State *state = state_of(L);
+  return state && state->engine.device && streams_are_busy(state->engine.device);
+}
+
 static int sync_stream(lua_State *L) {
   expect_arguments(L, 1);
   raise_on_error(L, stream_wait(state_engine(L)->device, stream_check(L, 1, "the first argument")));

@@ -1,6 +1,7 @@
 #include "shell/finish.h"
 
 #include "bindings/embedded.h"
+#include "bindings/stream.h"
 #include "shell/call.h"
 #include "shell/interrupt.h"
 
@@ -53,13 +54,30 @@ static lua_Integer requested_status(lua_State *L) {
   return luaL_optinteger(L, 1, STATUS_OK);
 }
 
+/* CUDA's exit handlers would wait for a persistent kernel. Without them, the driver stops it. */
+static _Noreturn void exit_at_once(int status) {
+  (void)fflush(NULL);
+  _exit(status);
+}
+
+void finish_close(lua_State *L, Status status) {
+  bool kernel_runs = stream_any_busy(L);
+  lua_close(L);
+  if (kernel_runs) exit_at_once((int)status);
+}
+
 /* The script's status stands, unless it would hide that a flag was not obeyed. */
 static int finish_and_exit(lua_State *L) {
   lua_Integer requested = requested_status(L);
   lua_settop(L, 2);
   Status status = write_files(L, requested == STATUS_OK);
+  lua_Integer code = requested == STATUS_OK ? status : requested;
+  if (stream_any_busy(L)) {
+    if (lua_toboolean(L, 2)) lua_close(L);
+    exit_at_once((int)code);
+  }
   lua_pushvalue(L, lua_upvalueindex(1));
-  lua_pushinteger(L, requested == STATUS_OK ? status : requested);
+  lua_pushinteger(L, code);
   lua_pushvalue(L, 2);
   lua_call(L, 2, 0);
   return 0;

@@ -18,3 +18,6 @@ void finish_prepare(lua_State *L);
 
 /* Writes the files. Returns the exit status, given how the script itself ended. */
 Status finish_run(lua_State *L, Status status);
+
+/* Closes the state. If a side stream is still busy, also ends the process. */
+void finish_close(lua_State *L, Status status);

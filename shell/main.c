@@ -70,7 +70,7 @@ static Status run_in_new_state(Options *options) {
   lua_pushlightuserdata(L, options);
   bool ran = call_report(L, lua_pcall(L, 1, 1, 0));
   Status status = finish_run(L, ran ? (Status)lua_tointeger(L, -1) : STATUS_FAILED);
-  lua_close(L);
+  finish_close(L, status);
   return status;
 }
 
