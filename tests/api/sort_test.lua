@@ -49,6 +49,7 @@ t.case("overlaps are refused", function()
   local x = i32 {4, 3, 2, 1}
   t.fails("overlap", function() x:take(3):sort {out = x:slice(1)} end)
   t.fails("overlap", function() x:sort {values = x} end)
+  t.fails("overlap", function() gpu.sort({1.5, 0.5, 2.5, 3.5}, {out = x, values = x}) end)
   t.fails("overlap", function() x:take(3):sort {values = x:slice(1)} end)
   t.fails("overlap", function() x:sort(function(a, b) return x[a] < x[b] end) end)
   t.is(x, {4, 3, 2, 1})
