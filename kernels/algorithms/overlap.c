@@ -8,7 +8,7 @@
  */
 typedef struct Visit {
   int64_t first, step, count;
-  bool scattered, captured;
+  bool scattered, captured, steers;
   Digest route;
 } Visit;
 
@@ -30,6 +30,7 @@ static void add_buffer(Accesses *accesses, const Iterator *buffer, Visit visit) 
       .size = size,
       .scattered = visit.scattered,
       .captured = visit.captured,
+      .steers = visit.steers,
       .route = visit.route,
   };
 }
@@ -56,7 +57,7 @@ static Visit through_indices(Visit visit, const Iterator *permutation) {
   Digest route =
       digest_items(digest_extend(visit.route, mapping, sizeof mapping), permutation->parts[1]);
   int64_t count = visit.count ? permutation->parts[0]->length : 0;
-  return (Visit){0, 1, count, true, visit.captured, route};
+  return (Visit){0, 1, count, true, visit.captured, visit.steers, route};
 }
 
 static void add_tree(Footprint *footprint, Accesses *accesses, const Iterator *iterator,
@@ -68,7 +69,9 @@ static void add_tree(Footprint *footprint, Accesses *accesses, const Iterator *i
     visit.step = wrapping(0, visit.step, step);
   }
   if (iterator->kind == ITERATOR_PERMUTATION) {
-    add_tree(footprint, &footprint->reads, iterator->parts[1], visit);
+    Visit indices = visit;
+    indices.steers |= accesses == &footprint->writes;
+    add_tree(footprint, &footprint->reads, iterator->parts[1], indices);
     add_tree(footprint, accesses, iterator->parts[0], through_indices(visit, iterator));
     return;
   }
@@ -123,6 +126,8 @@ static Error *check_write(const Footprint *footprint, int index, bool *item_for_
     if (read->captured)
       return error_new(
           "the output overlaps a buffer that a function reads; write to another buffer");
+    if (read->steers)
+      return error_new("the output overlaps its own indices; write to another buffer");
     if (!item_for_item || !in_step(read, write))
       return error_new("the output overlaps an input; write to another buffer");
     *item_for_item = true;
