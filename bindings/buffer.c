@@ -64,6 +64,8 @@ Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) 
   buffer->memory = memory;
   buffer->owned_bytes = bytes;
   state_of(L)->used += bytes;
+  uint64_t address = buffer->words[0].bits;
+  traffic_note_fresh(&state_engine(L)->traffic, (ByteRange){address, address + (uint64_t)bytes});
   if (collected) plan_next_collection(L);
   return buffer;
 }

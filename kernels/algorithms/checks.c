@@ -45,7 +45,7 @@ Error *check_item_for_item(const Job *job, const Iterator *in, const Iterator *o
   footprint_write(&footprint, out, length);
   bool in_place = false;
   TRY(footprint_check(&footprint, &in_place));
-  job->engine->traffic.overwrites_input |= in_place;
+  footprint_count(&footprint, &job->engine->traffic);
   job_count_traffic(job, length, length * (iterator_stored_size(in) + iterator_stored_size(out)));
   return NULL;
 }

@@ -52,7 +52,7 @@ static Error *launch(const Job *job, Program *program, Compaction compaction, Cr
 }
 
 /* In place, flags may be made from the items too: a tile reads both before it publishes. */
-static Error *check(Compaction compaction, Criteria criteria, bool *in_place) {
+static Error *check(const Job *job, Compaction compaction, Criteria criteria, bool *in_place) {
   int64_t length = compaction.in->length;
   if (length > MAX_LENGTH)
     return error_new("%" PRId64 " items are too many; the limit is 2^41 - 1", length);
@@ -64,7 +64,9 @@ static Error *check(Compaction compaction, Criteria criteria, bool *in_place) {
   footprint_call(&footprint, criteria.closure);
   footprint_write(&footprint, compaction.out, min_of(length, compaction.out->length));
   bool may_be_in_place = !criteria.keeps_rest && overlap_is_total(compaction.in, compaction.out);
-  return footprint_check(&footprint, may_be_in_place ? in_place : NULL);
+  TRY(footprint_check(&footprint, may_be_in_place ? in_place : NULL));
+  footprint_count(&footprint, &job->engine->traffic);
+  return NULL;
 }
 
 static Error *count_traffic(const Job *job, Compaction compaction, Criteria criteria) {
@@ -78,10 +80,9 @@ static Error *count_traffic(const Job *job, Compaction compaction, Criteria crit
 
 Error *compaction_run(const Job *job, Program *program, Compaction compaction, Criteria criteria) {
   bool in_place = false;
-  TRY(check(compaction, criteria, &in_place));
+  TRY(check(job, compaction, criteria, &in_place));
   if (in_place && criteria.cub_lacks_in_place && program->target == TARGET_CUB)
     return error_of_kind(ERROR_UNSUPPORTED, "this CUB cannot do that in place");
-  job->engine->traffic.overwrites_input |= in_place;
   program_iterator(program, "in", compaction.in);
   program_iterator(program, "out", compaction.out);
   program_integer(program, "length", compaction.in->length);

@@ -3,13 +3,25 @@
 
 #include "kernels/jit/cache.h"
 
+typedef struct ByteRange {
+  uint64_t low, high;
+} ByteRange;
+
+enum { TRAFFIC_MAX_FRESH = 64 };
+
 /* What the algorithms have moved while `counting` was on. Counting makes them wait for their
  * results, so it is for untimed runs. */
 typedef struct Traffic {
   bool counting;
   int64_t elements, bytes;
   bool overwrites_input;
+  int fresh_count;
+  ByteRange fresh[TRAFFIC_MAX_FRESH]; /* Allocated or filled since counting began. */
 } Traffic;
+
+/* Each run makes fresh bytes anew, so work on them in place does not reach the next run. */
+void traffic_note_fresh(Traffic *traffic, ByteRange bytes);
+void traffic_note_in_place(Traffic *traffic, ByteRange bytes);
 
 typedef struct Engine {
   Device *device;

@@ -141,6 +141,23 @@ Error *footprint_check(const Footprint *footprint, bool *item_for_item) {
   return NULL;
 }
 
+static bool is_also_read(const Footprint *footprint, const Access *write) {
+  for (int i = 0; i < footprint->reads.count; i++)
+    if (meet(&footprint->reads.list[i], write)) return true;
+  return false;
+}
+
+void footprint_count(const Footprint *footprint, Traffic *traffic) {
+  for (int i = 0; traffic->counting && i < footprint->writes.count; i++) {
+    const Access *write = &footprint->writes.list[i];
+    ByteRange bytes = {write->low, write->high};
+    if (is_also_read(footprint, write))
+      traffic_note_in_place(traffic, bytes);
+    else if (!write->scattered && magnitude(write->stride) == (uint64_t)write->size)
+      traffic_note_fresh(traffic, bytes);
+  }
+}
+
 bool overlap_is_total(const Iterator *in, const Iterator *out) {
   return in->kind == out->kind && in->words[0].bits == out->words[0].bits &&
          digest_equal(digest_items((Digest){0}, in), digest_items((Digest){0}, out));

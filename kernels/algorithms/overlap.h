@@ -2,6 +2,7 @@
  * so such a call would give a different result each time. */
 #pragma once
 
+#include "kernels/algorithms/engine.h"
 #include "kernels/expr/iterator.h"
 
 /* The memory behind one buffer of a tree. */
@@ -38,6 +39,9 @@ void footprint_call(Footprint *footprint, const Closure *closure);
 /* Refuses any overlap. If `item_for_item` is not NULL, it allows an item to be written where the
  * item at the same position was read, and is set to whether that happens. */
 Error *footprint_check(const Footprint *footprint, bool *item_for_item);
+
+/* Notes what the call writes in place and what it fills, if the traffic is being counted. */
+void footprint_count(const Footprint *footprint, Traffic *traffic);
 
 /* Whether two trees are the same items of the same memory. */
 bool overlap_is_total(const Iterator *in, const Iterator *out);

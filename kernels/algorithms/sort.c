@@ -32,18 +32,27 @@ static Error *check(Sorting sorting, bool in_place) {
 }
 
 /* The traffic is the least that any sort could do with: each item read once and written once. */
-static void count_traffic(const Job *job, Sorting sorting, bool in_place) {
+static void count_traffic(const Job *job, Sorting sorting) {
+  int64_t length = sorting.in->length;
   int value_size = sorting.values ? iterator_stored_size(sorting.values) : 0;
   int size = iterator_stored_size(sorting.in) + iterator_stored_size(sorting.keys) + 2 * value_size;
-  job_count_traffic(job, sorting.in->length, sorting.in->length * size);
-  job->engine->traffic.overwrites_input |= in_place || sorting.values;
+  job_count_traffic(job, length, length * size);
+  Footprint footprint;
+  footprint_begin(&footprint);
+  footprint_read(&footprint, sorting.in, length);
+  footprint_write(&footprint, sorting.keys, length);
+  if (sorting.values) {
+    footprint_read(&footprint, sorting.values, length);
+    footprint_write(&footprint, sorting.values, length);
+  }
+  footprint_count(&footprint, &job->engine->traffic);
 }
 
 /* gpush has no sort of its own for the GPU. */
 Error *algorithm_sort(const Job *job, Sorting sorting) {
   bool in_place = overlap_is_total(sorting.in, sorting.keys);
   TRY(check(sorting, in_place));
-  count_traffic(job, sorting, in_place);
+  count_traffic(job, sorting);
   if (sorting.in->length == 0) return NULL;
   Job by_cub = *job;
   by_cub.use_cub = true;

@@ -72,6 +72,17 @@ t.case("large buffers start alike, whatever was allocated before them", function
   end
 end)
 
+t.case("in-place work that first refills its memory is checked with no reset", function()
+  local keys, out = gpu.buffer("i32", {3, 1, 2}), gpu.buffer("i32", 3)
+  local function below(limit)
+    return function()
+      return keys:copy(out):select(function(v) return v < limit end, {inplace = true})
+    end
+  end
+  t.is(gpu.versus(below(3), below(3), quick()).unchecked, nil)
+  t.fails("has 1 items, not 2", function() gpu.versus(below(3), below(2), quick()) end)
+end)
+
 t.case("misuse names the argument", function()
   t.fails("versus: the old work must be a function, got 1", function() gpu.versus(1, sequence) end)
   t.fails("versus: the new work must be a function", function() gpu.versus(sequence) end)
