@@ -3,6 +3,7 @@
 #include "bindings/handle.h"
 #include "kernels/support/spelling.h"
 
+#include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
@@ -64,6 +65,44 @@ static int buffers(lua_State *L) {
   return 1;
 }
 
+static bool replace_by_stored(lua_State *L);
+
+/* Pushes what the parts of the output at `index` store, and returns how many store anything. */
+static int push_stored_parts(lua_State *L, int index) {
+  const Handle *handle = lua_touserdata(L, index);
+  int count = 0;
+  for (int i = 1; i <= handle->part_count; i++) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_getiuservalue(L, index, i);
+    if (replace_by_stored(L))
+      count++;
+    else if (handle->kind != ITERATOR_ZIP)
+      break;
+  }
+  return count;
+}
+
+/* For the handle at the top of the stack. Pops it and returns false if it stores nothing. */
+static bool replace_by_stored(lua_State *L) {
+  int index = lua_gettop(L);
+  Handle *handle = lua_touserdata(L, index);
+  if (handle->readable) return true;
+  int count = push_stored_parts(L, index);
+  if (count > 0 && handle->kind != ITERATOR_TRANSFORM_OUTPUT) {
+    Handle *copy = handle_push(L, handle->kind, handle_length(L, handle), index + 1, count);
+    memcpy(copy->words, handle->words, sizeof copy->words);
+  }
+  lua_copy(L, -1, index);
+  lua_settop(L, count > 0 ? index : index - 1);
+  return count > 0;
+}
+
+/* Gives an input as it is, and for an output an iterator over the memory that it writes, if any. */
+static int stored(lua_State *L) {
+  lua_settop(L, 1);
+  return handle_test(L, 1) && replace_by_stored(L);
+}
+
 static int restart_seeds(lua_State *L) {
   state_of(L)->seed_calls = 0;
   return 0;
@@ -94,6 +133,7 @@ int open_internals(lua_State *L) {
       {"nearest", nearest},
       {"kind", kind},
       {"buffers", buffers},
+      {"stored", stored},
       {"restart_seeds", restart_seeds},
       {"count_failed_state", count_failed_state},
       {"stderr_width", stderr_width},

@@ -7,7 +7,8 @@ local internals = import "internals"
 local snapshot = {}
 
 ---@class gpush.Snapshot
----@field items? any A buffer; none for an iterator that cannot be read.
+---@field items? any A buffer; none for an output that stores nothing.
+---@field is_output? boolean Whether it is of an iterator that cannot be read.
 ---@field length? integer Of a buffer or an iterator.
 ---@field scalar? number|boolean
 
@@ -37,7 +38,9 @@ end
 
 local function copy_of(value)
   if not internals.kind(value) then return {scalar = value} end
-  return {length = #value, items = value.type and assert(value:collect())}
+  local stored = internals.stored(value)
+  local items = stored and assert(stored:collect())
+  return {length = #value, items = items, is_output = not value.type}
 end
 
 ---@param values any[] Comparable ones.
@@ -63,13 +66,19 @@ local function scalars_agree(got, want, tolerance)
   return gap < math.huge and gap <= tolerance * math.max(math.abs(got), math.abs(want))
 end
 
+local function field_count(input) return select(2, input.type:gsub(",", "")) + 1 end
+
 local function items_difference(value, copy, tolerance)
   if #value ~= copy.length then return ("has %d items, not %d"):format(#value, copy.length) end
-  if not (copy.items and value.type) then return nil end
-  local same, position = gpu.equal(value, copy.items, {tolerance = tolerance})
+  local stored = internals.stored(value)
+  if not (copy.items and stored) then return nil end
+  -- A variant may discard fields that another keeps.
+  local has_output = copy.is_output or not value.type
+  if has_output and field_count(stored) ~= field_count(copy.items) then return nil end
+  local same, position = gpu.equal(stored, copy.items, {tolerance = tolerance})
   if same then return nil end
   return ("has %s at position %d, not %s")
-    :format(show(value[position]), position, show(copy.items[position]))
+    :format(show(stored[position]), position, show(copy.items[position]))
 end
 
 local function difference(value, copy, tolerance)

@@ -83,6 +83,27 @@ t.case("in-place work that first refills its memory is checked with no reset", f
   t.fails("has 1 items, not 2", function() gpu.versus(below(3), below(2), quick()) end)
 end)
 
+t.case("an iterator for output only is compared by what it stored", function()
+  local keys, out = gpu.buffer("i32", {3, 1, 2}), gpu.buffer("i32", 3)
+  local function adding(step)
+    local output = out:transform_output(function(v) return v + step end)
+    return function() return keys:partition("x < 3", {out = output}) end
+  end
+  t.is(gpu.versus(adding(1), adding(1), quick()).unchecked, nil)
+  t.fails("result 1 has 3 at position 0, not 2", function()
+    gpu.versus(adding(1), adding(2), quick())
+  end)
+
+  local halved = gpu.zip(gpu.discard(), out):permutation {2, 0, 1}
+  local function write() return gpu.zip(keys, keys):copy(halved) end
+  t.is(gpu.versus(write, write, quick()).unchecked, nil)
+  local function skip()
+    sequence()
+    return halved
+  end
+  t.fails("overwritten", function() gpu.versus(write, skip, quick()) end)
+end)
+
 t.case("misuse names the argument", function()
   t.fails("versus: the old work must be a function, got 1", function() gpu.versus(1, sequence) end)
   t.fails("versus: the new work must be a function", function() gpu.versus(sequence) end)
