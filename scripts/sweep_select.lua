@@ -10,7 +10,7 @@ gpu.bench {
     {Impl = gpu.impls()},
   },
   compare = "Impl",
-  timeout = 0.2,
+  timeout = 0.1,
   setup = function(p)
     local x = gpu.random(p.T, p.Elements, {max = 99})
     local out = gpu.buffer(p.T, p.Elements)

@@ -22,7 +22,7 @@ template <class T> INLINE T bit_not(T a) { return ~a; }
 // The GPU's compiler turns `a < 0.0 ? a : 0.0` into a minimum, which can give the other zero. It
 // cannot once it no longer sees that what is compared is also what is chosen. This costs nothing.
 template <class T> INLINE T compared(T value) {
-#ifdef __CUDA_ARCH__
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
   if constexpr (is_same<T, f64>) asm("" : "+d"(value));
   if constexpr (is_same<T, f32>) asm("" : "+f"(value));
 #endif

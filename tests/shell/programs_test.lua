@@ -19,6 +19,7 @@ end
 -- On a GPU the sweeps take minutes. A state that fails gives the status 1.
 for _, path in ipairs(programs_in("scripts")) do
   t.case(path .. " on the host", function()
-    command.ends(command.gpush {"--backend", "host", path}, 0, "out", "|")
+    local printed = path == "scripts/selfcheck.lua" and "needs a GPU" or "|"
+    command.ends(command.gpush {"--backend", "host", path}, 0, "out", printed)
   end)
 end

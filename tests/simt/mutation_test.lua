@@ -34,7 +34,8 @@ t.case("the select is right as it is", function()
 end)
 
 t.case("a look-back that stops at 32 tiles gives a wrong result", function()
-  local old, new = "if (nearest < WARP) return", "if (nearest == WARP) return sum; else return"
+  local old = "if (nearest < WARP) return sum"
+  local new = "if (nearest == WARP) return sum; else return sum"
   command.prints(run_mutated(SELECT, old, new), "wrong\n")
 end)
 
