@@ -28,6 +28,18 @@ t.case("JSON has what NVBench's scripts read", function()
   has(text, '"tag": "nv/batch/time/gpu/mean"')
 end)
 
+t.case("a benchmark is stored once, with all of its devices", function()
+  local text = compact_json(gpu.results(made_up.data("nvbench.json")))
+  t.is(select(2, text:gsub('"name": "copy"', "")), 1)
+  has(text, '"devices": [0,1]', "Device=0 T=I8", "Device=1 T=I8", '"index": 1,"name": "parse"')
+end)
+
+t.case("benchmarks of one name on one device stay apart", function()
+  local benchmark = '{"name": "twice", "states": [{"is_skipped": true}]}'
+  local results = made_up.load(('{"benchmarks": [%s, %s]}'):format(benchmark, benchmark))
+  t.is(#made_up.load(saved(results, "json")).benchmarks, 2)
+end)
+
 t.case("a whole float is an int64, and an unknown clock is left out", function()
   local text = compact_json(made_up.results({axes = {{N = {2 ^ 20}}}}, function()
     return made_up.time(1e-3)

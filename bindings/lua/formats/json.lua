@@ -120,6 +120,25 @@ local function benchmark_of(results, index)
   }
 end
 
+local function is_on_another_device(earlier, benchmark)
+  if not earlier or earlier.name ~= benchmark.name then return false end
+  for _, id in ipairs(earlier.devices) do
+    if id == benchmark.devices[1] then return false end
+  end
+  return json.encode(earlier.axes) == json.encode(benchmark.axes)
+end
+
+-- NVBench's scripts take the first benchmark of a name, so one record holds all of its devices.
+local function add_benchmark(records, results)
+  local last, benchmark = records[#records], benchmark_of(results, #records)
+  if is_on_another_device(last, benchmark) then
+    table.insert(last.devices, results.device.index)
+    table.move(benchmark.states, 1, #benchmark.states, #last.states + 1, last.states)
+  else
+    table.insert(records, benchmark)
+  end
+end
+
 -- Nothing here may vary between runs: NVBench's scripts refuse files whose devices differ.
 local function device_of(device)
   local record = {id = device.index, name = format.utf8(device.name), backend = device.backend}
@@ -159,10 +178,10 @@ end
 ---@type gpush.Format
 return function(list)
   local root, seen = {meta = meta_of(list), devices = {}, benchmarks = {}}, {}
-  for i, results in ipairs(list) do
+  for _, results in ipairs(list) do
     if not seen[results.device.index] then table.insert(root.devices, device_of(results.device)) end
     seen[results.device.index] = true
-    root.benchmarks[i] = benchmark_of(results, i - 1)
+    add_benchmark(root.benchmarks, results)
   end
   return json.encode(root) .. "\n"
 end
