@@ -186,10 +186,11 @@ end
 ---Such as "T=i32 Elements=2^20".
 ---@param list gpush.Axis[]
 ---@param row gpush.Row
+---@param show fun(axis: gpush.Axis, row: gpush.Row): string
 ---@return string
-function axes.label(list, row)
+function axes.label(list, row, show)
   local parts = {}
-  for i, axis in ipairs(list) do parts[i] = axis.name .. "=" .. axes.show(axis, row) end
+  for i, axis in ipairs(list) do parts[i] = axis.name .. "=" .. show(axis, row) end
   return table.concat(parts, " ")
 end
 
@@ -198,7 +199,8 @@ end
 ---@param row gpush.Row
 ---@return string
 function axes.title(results, row)
-  return #results.axes == 0 and results.name or results.name .. " " .. axes.label(results.axes, row)
+  if #results.axes == 0 then return results.name end
+  return results.name .. " " .. axes.label(results.axes, row, axes.show)
 end
 
 return axes

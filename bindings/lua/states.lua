@@ -37,11 +37,7 @@ end
 ---@param list gpush.Axis[]
 ---@param row gpush.Row
 ---@return string
-function states.label(list, row)
-  local parts = {}
-  for i, axis in ipairs(list) do parts[i] = axis.name .. "=" .. states.show(axis, row) end
-  return table.concat(parts, " ")
-end
+function states.label(list, row) return axes.label(list, row, states.show) end
 
 ---Why a finished row has no time that can be stored or compared.
 ---@param row gpush.Row
