@@ -24,6 +24,7 @@ include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/Dependencies.cmake)
 include(cmake/Embed.cmake)
+include(cmake/Sanitize.cmake)
 
 # kernels/: knows nothing of Lua.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*.c)
