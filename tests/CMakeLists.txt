@@ -5,8 +5,12 @@ find_program(GPUSH_LUA NAMES lua5.4 lua54 lua-5.4 lua REQUIRED)
 
 set(test_environment
     "GPUSH_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
-    "GPUSH_TEST_PROGRAM=${PROJECT_BINARY_DIR}/gpush"
-    "GPUSH_TEST_LUA=${GPUSH_LUA}")
+    "GPUSH_TEST_PROGRAM=${PROJECT_BINARY_DIR}/gpush")
+set(test_lua "${GPUSH_LUA}")
+if(GPUSH_SANITIZE)
+  add_subdirectory(sanitize)
+endif()
+list(APPEND test_environment "GPUSH_TEST_LUA=${test_lua}")
 
 function(gpush_add_test file)
   string(REGEX REPLACE "_test\\.[a-z]+$" "" name "${file}")

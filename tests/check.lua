@@ -121,6 +121,12 @@ function check.on_gpu()
   if not check.is_real_gpu() then check.skip("needs a GPU") end
 end
 
+-- Under AddressSanitizer freed memory is held back, and `ulimit -v` leaves no room to start.
+function check.is_sanitized()
+  local maps <close> = assert(io.open("/proc/self/maps"))
+  return maps:read("a"):find("libasan", 1, true) ~= nil
+end
+
 -- The values of `impl` that can be tested here.
 function check.impls() return check.is_real_gpu() and gpu.impls() or {"gpush"} end
 

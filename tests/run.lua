@@ -15,13 +15,25 @@ local function with_traceback(raised)
   return check.skip_reason(raised) and raised or debug.traceback(tostring(raised), 2)
 end
 
+-- What a finalizer lets go of is only collected by the next cycle.
+local function memory_in_use(expected)
+  for _ = 1, 4 do
+    if gpu.memory().used <= expected then break end
+    collectgarbage()
+  end
+  return gpu.memory().used
+end
+
 -- The wait comes even after a failure, so that no case inherits another's device fault.
 local function run(case)
+  local before = memory_in_use(0)
   local ok, raised = xpcall(case.body, with_traceback)
   local synced, fault = xpcall(gpu.sync, with_traceback)
   local skip_reason = check.skip_reason(raised)
   if not ok and not skip_reason then return "failed", raised end
   if not synced then return "failed", fault end
+  local left = memory_in_use(before) - before
+  if left > 0 then return "failed", ("it left %d bytes of device memory behind"):format(left) end
   return ok and "passed" or "skipped", skip_reason
 end
 
