@@ -1,0 +1,106 @@
+-- How long a user waits, by the host's clock.
+
+-- Lua has no wall clock that is finer than a second. This one ticks every 10 ms.
+---@return number seconds
+local function now()
+  local file <close> = assert(io.open("/proc/uptime"))
+  return file:read("n")
+end
+
+local function seconds_of(work)
+  local began = now()
+  work()
+  return now() - began
+end
+
+local function percentiles(type, count) return gpu.random(type, count, {max = 99}) end
+
+---The median of five predicates that no cache has seen, each from its text to its printed time.
+---@param predicate string With a %d for what makes it new.
+---@return number seconds
+local function new_predicate(type, predicate)
+  local x <close> = percentiles(type, 2^28)
+  local times = {}
+  for i = 1, 5 do
+    local text, compiles = predicate:format(math.random(1 << 30)), gpu.cache_stats().compiles
+    times[i] = seconds_of(function() return tostring(gpu.timeit(function() x:select(text) end)) end)
+    assert(gpu.cache_stats().compiles > compiles, "the predicate was not new")
+  end
+  table.sort(times)
+  return times[3]
+end
+
+local function slowest_new_function()
+  local slowest = 0
+  for _, type in ipairs {"i8", "i16", "i64", "f32"} do
+    slowest = math.max(slowest, new_predicate(type, "(x * x + %d) %% 7 < 3 and x > 2"))
+  end
+  return slowest
+end
+
+local function compiles_for_new_values()
+  local x = percentiles("i32", 1024)
+  local function select_below(limit) x:select(function(v) return v < limit end) end
+  select_below(0)
+  local compiles = gpu.cache_stats().compiles
+  for shift = 0, 63 do select_below(1 << shift) end
+  return gpu.cache_stats().compiles - compiles
+end
+
+---Not a gpu.bench, so that no option on the command line changes it and no result file holds it.
+local function seconds_a_state()
+  local states = 0
+  local function sweep()
+    states = 0
+    for _, type in ipairs {"i8", "i32", "i64"} do
+      for _, count in ipairs(gpu.pow2(16, 28, 4)) do
+        local x <close> = percentiles(type, count)
+        local out <close> = gpu.buffer(type, count)
+        gpu.timeit(function() x:select("x < 50", {out = out}) end)
+        states = states + 1
+      end
+    end
+  end
+  sweep()
+  return seconds_of(sweep) / states
+end
+
+---In bursts too short to fill the driver's queue, which would make the calls wait for the GPU.
+local function microseconds_a_call()
+  local CALLS = 200
+  local x, out, limit = percentiles("i32", 1024), gpu.buffer("i32", 1024), 50
+  local function keep(v) return v < limit end
+  return gpu.timeit(function()
+    for _ = 1, CALLS do x:select(keep, {out = out}) end
+  end, {uses_stream = false, reset = gpu.sync, timeout = 0.3}).median / CALLS * 1e6
+end
+
+local function milliseconds_to_start()
+  local RUNS = 100
+  local loop = [[i=0; while [ $i -lt %d ]; do /proc/%d/exe -e 'x = 1' || exit; i=$((i + 1)); done]]
+  local status <close> = assert(io.open("/proc/self/stat"))
+  local command = loop:format(RUNS, status:read("n"))
+  return seconds_of(function() assert(os.execute(command)) end) / RUNS * 1e3
+end
+
+local WAITS = {
+  {"a new comparison on 2^28 i32 items, to its time", "%.2f s", 0.5,
+    function() return new_predicate("i32", "x < 50 or x == %d") end},
+  {"a new small function, on the slowest of four types", "%.2f s", 1.5, slowest_new_function},
+  {"compiles for 64 new captured values", "%d", 0, compiles_for_new_values},
+  {"a state of a compiled sweep, to 0.5%", "%.2f s", 0.15, seconds_a_state},
+  {"host time of a repeated select", "%.1f us", 10, microseconds_a_call},
+  {"gpush -e 'x = 1'", "%.1f ms", 20, milliseconds_to_start},
+}
+
+---@return scoreboard.Verdict[]
+return function()
+  local verdicts = {}
+  for i, wait in ipairs(WAITS) do
+    local name, format, most, measure = table.unpack(wait)
+    local value = measure()
+    verdicts[i] = {name = name, measured = format:format(value), target = format:format(most),
+      met = value <= most}
+  end
+  return verdicts
+end
