@@ -32,8 +32,7 @@ INLINE bool fits(Placement placement, i64 range, i64 size, int notes, const Guar
 
 // An empty range touches nothing, so it may start anywhere.
 INLINE Span open_range(const From &from, const To &to, const Sizes &sizes, i64 range, Guard guard) {
-  auto stored_size = sizes.get(range, guard);
-  i64 size = lua::to_integer(guard, stored_size);
+  i64 size = range_integer(sizes.get(range, guard), NUMBER_IS_SIZE, range, guard);
   Placement source = from.place(range, guard), destination = to.place(range, guard);
   if (CHECK_BOUNDS && u64(size) > u64(MAX_RANGE_SIZE)) {
     guard.fail(FAULT_RANGE_SIZE, range, size);

@@ -3,10 +3,11 @@
 
 typedef enum FaultKind { /* its values */
                          FAULT_NONE,
-                         FAULT_POSITION,     /* position, length */
-                         FAULT_DIVISION,     /* dividend */
-                         FAULT_NOT_WHOLE,    /* the float's bits */
-                         FAULT_ZERO_STEP,    /* none */
+                         FAULT_POSITION,  /* position, length */
+                         FAULT_DIVISION,  /* dividend */
+                         FAULT_NOT_WHOLE, /* the float's bits; in a batched copy, also a NUMBER_IS_
+                                             and the range */
+                         FAULT_ZERO_STEP, /* none */
                          FAULT_ENDLESS_LOOP, /* none */
                          FAULT_SHORT_OUTPUT, /* items needed, length */
                          FAULT_RANGE_SIZE,   /* range, size */
@@ -14,6 +15,7 @@ typedef enum FaultKind { /* its values */
                                          apply */
 } FaultKind;
 
+enum { NUMBER_IS_SIZE = 1, NUMBER_IS_OFFSET = 2 };
 enum { RANGE_IS_DESTINATION = 1, RANGE_COUNTS_BYTES = 2, RANGE_FITS_AS_BYTES = 4 };
 
 /* More than any memory holds, and little enough that sums of sizes do not overflow. */

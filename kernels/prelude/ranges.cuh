@@ -11,6 +11,14 @@ struct Placement {
   i64 start, extent, cursor;
 };
 
+// A size or an offset. The first fault wins, so the one that names the range is raised.
+template <class T> INLINE i64 range_integer(T number, int what, i64 range, const Guard &guard) {
+  if constexpr (is_float<T>)
+    if (!lua::is_whole(number))
+      guard.fail(FAULT_NOT_WHOLE, bit_cast<i64>(f64(number)), what, range);
+  return lua::to_integer(guard, number);
+}
+
 template <class T, class Items, class Offsets> struct Ranges {
   using Item = T;
   static constexpr bool IS_MEMORY = is_same<Items, Buffer<T>>;
@@ -19,8 +27,7 @@ template <class T, class Items, class Offsets> struct Ranges {
   Offsets offsets;
 
   INLINE Placement place(i64 range, Guard &guard) const {
-    auto offset = offsets.get(range, guard);
-    i64 start = lua::to_integer(guard, offset);
+    i64 start = range_integer(offsets.get(range, guard), NUMBER_IS_OFFSET, range, guard);
     if constexpr (IS_MEMORY)
       return {start, extent, i64(u64(items.data) + u64(start) * sizeof(T))};
     else
