@@ -1,0 +1,177 @@
+-- The API reference as data: help/topics, with signatures parsed and texts on one line. The help at
+-- the prompt, docs/reference.md and the definitions for editors are all made from it, so run
+-- scripts/reference/write.lua after changing a topic.
+--
+-- A topic is a list of entries. An entry is a list of signatures, or has one of `class`, `alias`
+-- and `constant`. Types are written as in LuaCATS; those with a capital are entries themselves.
+local import = ...
+
+local TOPICS = {
+  "types", "buffers", "iterators", "algorithms", "batches", "timing", "sweeps", "reports", "cuda",
+  "devices",
+}
+
+---An option or a field. A topic writes it as {name, type, text}.
+---@class gpush.Member
+---@field name string
+---@field type string
+---@field text string
+---@field default? string
+---@field required? boolean
+
+---@class gpush.Parameter
+---@field name string
+---@field type? string The options have none.
+---@field optional boolean
+
+---@class gpush.Signature
+---@field text string
+---@field name string "gpu.select", or "results:plot" for a method of the class Results.
+---@field parameters gpush.Parameter[]
+---@field returns string[]
+
+---@class gpush.Entry
+---@field kind "function"|"class"|"alias"|"constant"
+---@field name string
+---@field names string[] More than one for a family, such as the casts.
+---@field signatures gpush.Signature[]
+---@field text string
+---@field page string Of the manual.
+---@field options gpush.Member[] Without those of the class that it extends.
+---@field fields gpush.Member[]
+---@field extends? string
+---@field type? string Of an alias or a constant.
+---@field method? boolean Buffers and iterators have it too.
+---@field methods_of? string A class whose methods this one has too.
+---@field metatable? string The `__name` of a class's values.
+---@field annotations? string[] More LuaCATS for a class.
+---@field example? string In which `-->` is followed by what its line prints.
+
+local catalog = {
+  ---@type {title: string, page: string, entries: gpush.Entry[]}[]
+  topics = {},
+  ---@type gpush.Entry[]
+  entries = {},
+  ---@type table<string, gpush.Entry>
+  named = {},
+}
+
+local function one_line(text) return (text:gsub("%s+", " ")) end
+
+local function dedented(code)
+  local margin = code:match("^ *")
+  return (code:sub(#margin + 1):gsub("\n" .. margin, "\n"))
+end
+
+local function read_members(rows)
+  local members = {}
+  for i, row in ipairs(rows or {}) do
+    members[i] = {
+      name = row[1], type = row[2], text = one_line(row[3]),
+      default = row.default, required = row.required,
+    }
+  end
+  return members
+end
+
+local function read_signature(text)
+  local name, inside, rest = text:match("^([%w_.:]+)%((.-)%)(.*)$")
+  local signature = {text = text, name = name, parameters = {}, returns = {}}
+  for word, mark, type in inside:gmatch("([%w_.]+)(%??):? ?([^,]*)") do
+    table.insert(signature.parameters,
+      {name = word, optional = mark == "?", type = type ~= "" and type or nil})
+  end
+  for type in rest:gsub("^ %->", ""):gmatch("[^, ]+") do table.insert(signature.returns, type) end
+  return signature
+end
+
+local function kind_of(written)
+  for _, kind in ipairs {"class", "alias", "constant"} do
+    if written[kind] then return kind end
+  end
+  return "function"
+end
+
+local function read_entry(written, page)
+  local kind = kind_of(written)
+  local entry = {
+    kind = kind, names = {written[kind]}, signatures = {}, text = one_line(written.text),
+    page = written.page or page, options = read_members(written.options),
+    fields = read_members(written.fields), example = written.example and dedented(written.example),
+  }
+  for i, text in ipairs(written) do
+    entry.signatures[i] = read_signature(text)
+    local name = entry.signatures[i].name
+    if name ~= entry.names[#entry.names] then table.insert(entry.names, name) end
+  end
+  entry.name = entry.names[1]
+  return setmetatable(entry, {__index = written})
+end
+
+for i, file in ipairs(TOPICS) do
+  local topic, entries = import("help/topics/" .. file), {}
+  for j, written in ipairs(topic) do
+    entries[j] = read_entry(written, topic.page)
+    table.insert(catalog.entries, entries[j])
+    for _, name in ipairs(entries[j].names) do catalog.named[name] = entries[j] end
+  end
+  catalog.topics[i] = {title = topic.title, page = topic.page, entries = entries}
+end
+
+---An entry's own members, and then those of the class that it extends.
+---@param entry gpush.Entry
+---@param which "options"|"fields"
+---@return gpush.Member[]
+function catalog.members(entry, which)
+  local own = table.move(entry[which], 1, #entry[which], 1, {})
+  local inherited = entry.extends and catalog.members(catalog.named[entry.extends], which) or {}
+  return table.move(inherited, 1, #inherited, #own + 1, own)
+end
+
+---"select" for "gpu.select" and "x:select".
+---@param name string
+---@return string
+function catalog.short(name) return name:match("[^.:]*$") end
+
+---The functions that values of a class have as methods.
+---@param class gpush.Entry
+---@return gpush.Entry[]
+function catalog.methods(class)
+  local receiver, methods = (class.methods_of or class.name):lower() .. ":", {}
+  for _, entry in ipairs(catalog.entries) do
+    local first = entry.method and entry.signatures[1].parameters[1].type
+    local takes_it = class.name == "Buffer" or class.name == "Iterator" and first ~= "Buffer"
+    if first and takes_it or entry.name:sub(1, #receiver) == receiver then
+      table.insert(methods, entry)
+    end
+  end
+  return methods
+end
+
+---The classes and aliases that an entry's signatures and members name, each once.
+---@param entry gpush.Entry
+---@return string[]
+function catalog.types_in(entry)
+  local texts, names, seen = {entry.type}, {}, {[entry.name] = true}
+  for _, signature in ipairs(entry.signatures) do table.insert(texts, signature.text) end
+  for _, which in ipairs {"options", "fields"} do
+    for _, member in ipairs(entry[which]) do table.insert(texts, member.type) end
+  end
+  for name in table.concat(texts, " "):gmatch("%f[%w\"]%u%w+") do
+    if not seen[name] then names[#names + 1], seen[name] = name, true end
+  end
+  return names
+end
+
+---"x:select(pred, options?)", for a function that is also a method.
+---@param entry gpush.Entry
+---@return string
+function catalog.method_form(entry)
+  local words = {}
+  for i, parameter in ipairs(entry.signatures[1].parameters) do
+    words[i] = parameter.name .. (parameter.optional and "?" or "")
+  end
+  return ("%s:%s(%s)"):format(words[1], catalog.short(entry.name), table.concat(words, ", ", 2))
+end
+
+return catalog

@@ -1,0 +1,103 @@
+-- Entries of the reference as text for a terminal.
+local import = ...
+local catalog = import "help/catalog"
+
+local screen = {}
+
+local WIDTH = 79
+
+---Breaks a text at spaces. The first line starts with `head`, and the others with `margin` spaces.
+---@param text string
+---@param head? string
+---@param margin? integer By default as many as `head` has characters.
+---@return string
+function screen.wrap(text, head, margin)
+  local lines, line, gap = {}, head or "", ""
+  local indent = (" "):rep(margin or #line)
+  for word in text:gmatch("%S+") do
+    if gap ~= "" and #line + #gap + #word > WIDTH then
+      lines[#lines + 1], line, gap = line, indent, ""
+    end
+    line, gap = line .. gap .. word, " "
+  end
+  lines[#lines + 1] = line
+  return table.concat(lines, "\n")
+end
+
+local function indented(text) return "  " .. text:gsub("\n", "\n  ") end
+
+---@param member gpush.Member
+---@param width integer Of the column of names.
+---@return string
+function screen.member(member, width)
+  local note = member.required and ", required" or member.default and " = " .. member.default or ""
+  local head = ("  %s%s  "):format(member.name, (" "):rep(width - #member.name))
+  return screen.wrap(("(%s%s) %s"):format(member.type, note, member.text), head)
+end
+
+local function section(title, members)
+  if #members == 0 then return nil end
+  local lines, width = {title}, 0
+  for _, member in ipairs(members) do width = math.max(width, #member.name) end
+  for i, member in ipairs(members) do lines[i + 1] = screen.member(member, width) end
+  return table.concat(lines, "\n")
+end
+
+local function heading(entry, name)
+  if entry.kind == "alias" then return screen.wrap(entry.type, entry.name .. " = ") end
+  if entry.kind == "constant" then return entry.name .. ": " .. entry.type end
+  if entry.kind == "class" then return entry.name end
+  local lines = {}
+  for _, signature in ipairs(entry.signatures) do
+    if signature.name == name then table.insert(lines, screen.wrap(signature.text, "", 4)) end
+  end
+  if entry.method then table.insert(lines, catalog.method_form(entry)) end
+  return table.concat(lines, "\n")
+end
+
+local function methods(entry)
+  local names = {}
+  for i, method in ipairs(entry.kind == "class" and catalog.methods(entry) or {}) do
+    names[i] = catalog.short(method.name)
+  end
+  table.sort(names)
+  return #names > 0 and "Methods:\n" .. screen.wrap(table.concat(names, " "), "  ") or nil
+end
+
+local function references(entry)
+  local words = {}
+  for i, name in ipairs(catalog.types_in(entry)) do words[i] = "?" .. name end
+  table.insert(words, "docs/" .. entry.page)
+  return screen.wrap(table.concat(words, ", "), "See also: ")
+end
+
+---@param name string One of an entry's names.
+---@return string
+function screen.entry(name)
+  local entry = catalog.named[name]
+  local parts = {heading(entry, name), screen.wrap(entry.text, "  ")}
+  parts[#parts + 1] = section("Options:", catalog.members(entry, "options"))
+  parts[#parts + 1] = section("Fields:", catalog.members(entry, "fields"))
+  parts[#parts + 1] = methods(entry)
+  parts[#parts + 1] = entry.example and "Example:\n" .. indented(entry.example)
+  parts[#parts + 1] = references(entry)
+  return table.concat(parts, "\n\n")
+end
+
+---Every function's name, by topic.
+---@return string
+function screen.index()
+  local lines = {}
+  for i, topic in ipairs(catalog.topics) do
+    local names = {}
+    for _, entry in ipairs(topic.entries) do
+      for _, name in ipairs(entry.names) do
+        if name:find("[.:]") then names[#names + 1] = name:gsub("^gpu%.", "") end
+      end
+    end
+    lines[i] = screen.wrap(table.concat(names, " "), ("%-20s"):format(topic.title))
+  end
+  return table.concat(lines, "\n")
+end
+
+return screen

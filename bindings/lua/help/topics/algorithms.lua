@@ -1,0 +1,146 @@
+local OUT = {"out", "Output", [[Where the result goes, by default a new buffer. Items convert as
+  they are stored, and those past the result stay untouched.]]}
+local INPLACE = {"inplace", "boolean", "Compacts `x` itself, as `out = x` does.", default = "false"}
+local INIT = {"init", "Item", "Joined in before the first item. It must fit the accumulator."}
+
+local topic = {
+  title = "Algorithms",
+  page = "algorithms.md",
+
+  {
+    "gpu.sequence(out: Output, init?: number, step?: number, options?) -> Output",
+    text = [[Stores `init + i * step` in `out[i]`, by default from 0 in steps of 1, and returns
+      `out`. It is computed in `i64` if both are whole, else in `f64`.]],
+    example = [[
+      print(gpu.buffer("i32", 4):sequence(10, -2))   --> i32[4] {10, 8, 6, 4}]],
+  },
+  {
+    "gpu.fill(out: Output, value: Item, options?) -> Output",
+    text = "Stores `value`, which must fit, in every item, and returns `out`.",
+    example = [[
+      print(gpu.buffer("f32", 3):fill(0.5))   --> f32[3] {0.5, 0.5, 0.5}]],
+  },
+  {
+    "gpu.copy(x: Input, out?: Output, options?) -> Output",
+    text = [[Writes the `#x` items to the front of `out`, and returns `out`. An unbounded `x` fills
+      it.]],
+    options = {OUT},
+    example = [[
+      local x = gpu.buffer("i32", {1, 2, 3})
+      print(gpu.copy(x:transform("x * 10"), x))   --> i32[3] {10, 20, 30}]],
+  },
+  {
+    "gpu.equal(a: Input, b: Input, options?) -> boolean, integer?",
+    text = [[`true`, or `false` and the first position that differs or is missing. It compares
+      by value, whatever the two types, and NaN equals NaN. Both inputs must be bounded.]],
+    options = {
+      {"tolerance", "number", "Relative to the larger magnitude, where either item is a float.",
+        default = "0"},
+    },
+    example = [[
+      print(gpu.equal({1, 2, 3}, {1, 2, 4}))                  --> false  2
+      print(gpu.equal({1.0}, {1.0001}, {tolerance = 1e-3}))   --> true]],
+  },
+  {
+    "gpu.select(x: Input, pred: Function, options?) -> Output",
+    text = [[The items for which `pred` returns `true`, in order. The result is the filled front of
+      `out`, which may be shorter than `x` if the result fits.]],
+    options = {OUT, INPLACE},
+    example = [[
+      local x, limit = gpu.buffer("i32", {4, 9, 5, 1}), 5
+      print(x:select("x > 4"))                            --> i32[2] {9, 5}
+      print(x:select(function(v) return v < limit end))   --> i32[2] {4, 1}]],
+  },
+  {
+    "gpu.select_flagged(x: Input, flags: Input, options?) -> Output",
+    text = [[The items whose flag is nonzero or `true`, in order. There is one flag for each item;
+      either input may be unbounded.]],
+    options = {OUT, INPLACE},
+    example = [[
+      print(gpu.counting():select_flagged {0, 1, 0, 1})   --> i64[2] {1, 3}]],
+  },
+  {
+    "gpu.unique(x: Input, options?) -> Output",
+    text = "The first of each run of equal neighbours.",
+    options = {
+      {"equal", "Function", "Gets the earlier item, then the later. By default `==`."},
+      OUT, INPLACE,
+    },
+    example = [[
+      print(gpu.unique {4, 4, 5, 4})                              --> i64[3] {4, 5, 4}
+      print(gpu.unique({4, 5, 6}, {equal = "x // 2 == y // 2"}))   --> i64[2] {4, 6}]],
+  },
+  {
+    "gpu.partition(x: Input, pred: Function, options?) -> Output, Iterator",
+    text = [[The items that pass and those that fail, each in input order. `out` must hold all of
+      `x`, and gets CUB's layout: the failing items reversed, ending at position `#x - 1`.]],
+    options = {OUT},
+    example = [[
+      local even, odd = gpu.partition({1, 2, 3, 4}, "x % 2 == 0")
+      print(even, odd)   --> i64[2] {2, 4}  i64[2] {1, 3}]],
+  },
+  {
+    "gpu.reduce(x: Input, op?: Operator, options?) -> any",
+    text = [[Joins all items with `op`, by default `"sum"`, and returns a Lua value. A function must
+      be associative and commutative. An empty sum is 0; any other empty reduction needs `init`.]],
+    options = {
+      INIT,
+      {"out", "Output", "Stores the value in `out[0]` instead, returns `out` and does not wait."},
+    },
+    example = [[
+      local x = gpu.buffer("i32", {3, 1, 4})
+      print(x:reduce(), x:reduce("max"), x:reduce("x * y"))   --> 8  4  12]],
+  },
+  {
+    "gpu.inclusive_scan(x: Input, op?: Operator, options?) -> Output",
+    text = [[Item `i` joins items 0 to `i` with `op`, by default `"sum"`. A function must be
+      associative. `out` may be `x`.]],
+    options = {INIT, OUT},
+    example = [[
+      print(gpu.inclusive_scan {3, 1, 4})           --> i64[3] {3, 4, 8}
+      print(gpu.inclusive_scan({3, 1, 4}, "max"))   --> i64[3] {3, 3, 4}]],
+  },
+  {
+    "gpu.exclusive_scan(x: Input, op?: Operator, options?) -> Output",
+    text = [[Item `i` joins `init` and the items before `i` with `op`, by default `"sum"`. Any other
+      operator needs `init`. A function must be associative. `out` may be `x`.]],
+    options = {INIT, OUT},
+    example = [[
+      print(gpu.exclusive_scan {3, 1, 4})                 --> i64[3] {0, 3, 4}
+      print(gpu.exclusive_scan({3, 1, 4}, {init = 10}))   --> i64[3] {10, 13, 14}]],
+  },
+  {
+    "gpu.sort(x: Input, less?: Function, options?) -> Output",
+    text = [[A stable sort, in place unless `out` is given; returns the sorted keys. `less` must be
+      a strict weak order. With none the order is ascending, with NaN last and tuples compared
+      field by field. On a GPU it is always CUB's merge sort, so it needs nvcc.]],
+    options = {
+      {"values", "Output", "As long as `x`. Reordered in place along with the keys."},
+      {"out", "Output", "Where the sorted keys go, leaving `x` as it is."},
+    },
+    example = [[
+      local keys, values = gpu.buffer("i32", {3, 1, 2}), gpu.buffer("i32", {0, 1, 2})
+      print(keys:sort {values = values}, values)   --> i32[3] {1, 2, 3}  i32[3] {1, 2, 0}]],
+  },
+}
+
+for _, entry in ipairs(topic) do entry.method, entry.extends = true, "AlgorithmOptions" end
+
+table.insert(topic, {
+  alias = "Operator",
+  type = [["sum"|"min"|"max"|Function]],
+  text = "How to join two items. A function gets the left item's fields, then the right's.",
+})
+
+table.insert(topic, {
+  class = "AlgorithmOptions",
+  text = "What every algorithm takes.",
+  options = {
+    {"impl", [["gpush"|"cub"|string]], [[`"cub"` makes the real CUB or Thrust call, and `"cub@DIR"`
+      takes it from the CCCL in `DIR`.]], default = [["gpush"]]},
+    {"check_bounds", "boolean", [[Whether positions and ranges are checked on the device. By default
+      they are, unless `impl` asks for CUB.]]},
+  },
+})
+
+return topic

@@ -1,0 +1,108 @@
+return {
+  title = "Buffers",
+  page = "buffers.md",
+
+  {
+    "gpu.buffer(type: Type, items: Count|Input, options?) -> Buffer",
+    text = [[A new buffer. Given a count, it holds that many zeros; given a list, its items, each of
+      which must fit; given a buffer or a bounded iterator, a converted copy.]],
+    options = {
+      {"memory", [["device"|"pinned"]], "Pinned is host memory that the device can reach too.",
+        default = [["device"]]},
+    },
+    example = [[
+      print(gpu.buffer("f32", 3))                      --> f32[3] {0.0, 0.0, 0.0}
+      print(gpu.buffer("u8", {1, 2, 3}))               --> u8[3] {1, 2, 3}
+      print(gpu.buffer("u8", gpu.counting(254):take(3)))   --> u8[3] {254, 255, 0}]],
+  },
+  {
+    "gpu.random(type: Type, n: Count, options?) -> Buffer",
+    text = [[`n` uniform random items, made on the device and the same on every back end. Integers
+      lie from `min` to `max`, both included, and by default cover the whole type. Floats lie from
+      `min` up to but not including `max`. Each field of a tuple is drawn on its own.]],
+    options = {
+      {"min", "number|boolean", "By default 0; for integers with no `max`, the type's least."},
+      {"max", "number|boolean", "By default 1 for floats, and the type's greatest for integers."},
+      {"seed", "Count", "By default it counts calls, so that two calls differ and two runs agree."},
+    },
+    example = [[
+      local dice = gpu.random("i32", 1000, {min = 1, max = 6})
+      print(dice:reduce("min"), dice:reduce("max"))   --> 1  6]],
+  },
+  {
+    "gpu.load(path: string, options?) -> Buffer",
+    text = "Reads a NumPy `.npy` file, or raw little-endian items from any other file.",
+    options = {
+      {"type", "Type", "Required for a raw file. The items of an `.npy` file are converted to it."},
+    },
+    example = [[
+      gpu.buffer("i32", {1, 2}):save("keys.npy")
+      print(gpu.load("keys.npy"))                   --> i32[2] {1, 2}
+      print(gpu.load("keys.npy", {type = "f64"}))   --> f64[2] {1.0, 2.0}]],
+  },
+  {
+    "gpu.save(x: Input, path: string)",
+    method = true,
+    text = [[Writes a bounded input to a file: as NumPy would if the name ends in `.npy`, else as
+      raw items. The folder must exist.]],
+    example = [[
+      gpu.buffer("u8", {1, 0, 2, 0}):save("keys.bin")
+      print(gpu.load("keys.bin", {type = "u16"}))   --> u16[2] {1, 2}]],
+  },
+  {
+    "gpu.wrap(address: integer|lightuserdata, type: Type, n: Count) -> Buffer",
+    text = [[A view of memory that someone else owns and keeps alive. The address must be aligned
+      for the type; nothing else about it is checked.]],
+    example = [[
+      local owner = gpu.buffer("i32", {5, 6, 7})
+      print(gpu.wrap(owner.ptr + 4, "i32", 2))   --> i32[2] {6, 7}]],
+  },
+  {
+    "gpu.view(x: Buffer, type: Type) -> Buffer",
+    method = true,
+    text = "The same bytes as another type. The buffer's size and address must suit that type.",
+    example = [[
+      print(gpu.buffer("u16", {258}):view("u8"))   --> u8[2] {2, 1}]],
+  },
+  {
+    "gpu.totable(x: Input) -> any[]",
+    method = true,
+    text = "The items of a bounded input as a Lua list, which starts at 1. Waits for the device.",
+    example = [[
+      print(table.concat(gpu.counting():take(3):totable(), " "))   --> 0 1 2]],
+  },
+  {
+    "gpu.collect(x: Input) -> Buffer",
+    method = true,
+    text = "A new buffer with the items of a bounded input. Of a buffer, a copy.",
+    example = [[
+      local squares = gpu.counting():transform("x * x"):take(4):collect()
+      print(squares, squares.bytes)   --> i64[4] {0, 1, 4, 9}  32]],
+  },
+  {
+    "gpu.free(x: Buffer)",
+    method = true,
+    text = [[Gives the memory back, also with work still queued. `<close>` and the garbage collector
+      do the same. Freeing a view ends only that view and what is built on it.]],
+    example = [[
+      local x = gpu.buffer("u8", 1000)
+      local before = gpu.memory().used
+      x:free()
+      print(before - gpu.memory().used)   --> 1000]],
+  },
+  {
+    class = "Buffer",
+    extends = "Iterator",
+    metatable = "gpush.buffer",
+    text = [[An array of items of one type in device memory. It has all that an iterator has: `#x`,
+      `x[i]` and `x[i] = v` with positions from 0, and the methods.]],
+    fields = {
+      {"bytes", "integer", "The size."},
+      {"ptr", "integer", "The address of item 0."},
+    },
+    example = [[
+      local x = gpu.buffer("i32", 4)
+      x[0] = 7
+      print(#x, x[0], x.type, x.bytes)   --> 4  7  i32  16]],
+  },
+}

@@ -1,0 +1,145 @@
+local function file(format)
+  return {format, "string|string[]", ("Writes every benchmark's results there, as `--%s` does.")
+    :format(format)}
+end
+
+local function override(name, type)
+  return {name, type, "Overrides that option of every measurement."}
+end
+
+return {
+  title = "Devices and caches",
+  page = "devices.md",
+
+  {
+    "gpu.device() -> Device",
+    text = "The device in use. This opens it, if nothing has yet.",
+    example = [[
+      local device = gpu.device()
+      print(device.backend, device.name)]],
+  },
+  {
+    "gpu.devices() -> Device[]",
+    text = "Each GPU and then the host, without opening any.",
+    example = [[
+      local all = gpu.devices()
+      print(all[#all].backend)   --> host]],
+  },
+  {
+    class = "Device",
+    text = "A GPU, or the host. On the host the last four fields are 0.",
+    fields = {
+      {"backend", [["cuda"|"host"]], "Which of the two it is."},
+      {"name", "string", "As results show it."},
+      {"index", "integer", "Its number, for `--device`."},
+      {"memory", "integer", "Bytes."},
+      {"architecture", "integer", "90 for sm_90."},
+      {"sm_count", "integer", "Multiprocessors."},
+      {"l2_bytes", "integer", "The size of the L2 cache."},
+      {"peak_bandwidth", "number", "Bytes a second: 2 x memory clock x bus width."},
+    },
+  },
+  {
+    "gpu.impls() -> string[]",
+    text = [[The values of `impl` that can run here, `"cub"` first, so that it is a sweep's
+      baseline.]],
+    example = [[
+      local impls = gpu.impls()
+      print(impls[#impls])   --> gpush]],
+  },
+  {
+    "gpu.sync()",
+    text = [[Waits for the queued work, and raises its first fault. So does reading a value, and the
+      end of a script, of a line at the prompt and of a measurement.]],
+    example = [[
+      gpu.transform({1, 0}, "6 // x"):collect()
+      print((pcall(gpu.sync)))   --> false]],
+  },
+  {
+    "gpu.memory() -> Memory",
+    text = "How much of the device's memory is in use.",
+    example = [[
+      local x = gpu.buffer("u8", 1000)
+      print(gpu.memory().used >= x.bytes)   --> true]],
+  },
+  {
+    class = "Memory",
+    text = "What `gpu.memory` gives, in bytes.",
+    fields = {
+      {"used", "integer", "In buffers that are not yet freed or collected."},
+      {"free", "integer", "Left to allocate."},
+      {"total", "integer", "The device's."},
+    },
+  },
+  {
+    "gpu.configure(options)",
+    page = "command-line.md",
+    text = [[Sets what the command line sets, for scripts and for other Lua hosts. The back end and
+      the device are fixed at first use.]],
+    options = {
+      {"backend", [["auto"|"cuda"|"host"]], [[`"auto"` falls back to the host if there is no GPU.]],
+        default = [["auto"]]},
+      {"device", "Count", "The GPU's number.", default = "0"},
+      {"cccl", "string", "The folder of a CCCL to use in place of the toolkit's."},
+      {"benchmark", "string|(string|table)[]", [[Runs only these, as `-b` does. An item may be
+        `{name = ..., axis = ...}`.]]},
+      {"axis", "string|string[]", [[Replaces an axis's values, as `-a` does: `"T=[i8,i32]"`.]]},
+      {"list", "boolean", "Lists each benchmark's axes instead of running it."},
+      {"quiet", "boolean", "Prints no tables and no progress."},
+      {"plot", "boolean", "Plots each benchmark after its table."},
+      file "json", file "csv", file "md", file "html",
+      override("min_samples", "Count"), override("timeout", "number"),
+      override("precision", "number"), override("threshold", "number"),
+      override("flush", [["read"|"write"|"none"]]), override("batch", "boolean"),
+      override("profile", "boolean"),
+    },
+    example = [[
+      gpu.configure {flush = "write"}   -- evict L2 as NVBench does]],
+  },
+  {
+    "gpu.cache_stats() -> CacheStats",
+    text = "What the compile cache has done for this Lua state.",
+    example = [[
+      local x = gpu.buffer("i32", 10)
+      x:fill(1)
+      local before = gpu.cache_stats().compiles
+      x:fill(2)
+      print(gpu.cache_stats().compiles - before)   --> 0]],
+  },
+  {
+    class = "CacheStats",
+    text = "What `gpu.cache_stats` gives.",
+    fields = {
+      {"compiles", "integer", "Programs that were compiled."},
+      {"memory_hits", "integer", "Uses of code that was already loaded."},
+      {"disk_hits", "integer", "Programs that were loaded from disk."},
+      {"compile_seconds", "number", "The time that compiling took."},
+    },
+  },
+  {
+    "gpu.clear_all_caches(options?)",
+    text = "Makes every kernel's next use compile, for timing compilation. It deletes no files.",
+    options = {
+      {"disk", "boolean", "`false` lets kernels load from disk instead.", default = "true"},
+    },
+    example = [[
+      local x = gpu.buffer("i32", 10):fill(1)
+      gpu.clear_all_caches()
+      local before = gpu.cache_stats().compiles
+      x:fill(1)
+      print(gpu.cache_stats().compiles - before)   --> 1]],
+  },
+  {
+    "gpu.clear_disk_cache() -> string",
+    text = "Deletes the compiled code on disk, as `--clear-cache` does, and returns its folder.",
+    example = [[
+      print("Emptied " .. gpu.clear_disk_cache())]],
+  },
+  {
+    constant = "gpu.version",
+    type = "string",
+    text = "gpush's version, as major.minor.patch.",
+    example = [[
+      print(gpu.version)]],
+  },
+}

@@ -1,0 +1,107 @@
+local X = {"x", "string", [[The axis to plot along: a numeric one gives lines, any other bars. By
+  default the first that is shown in powers of two, else the numeric one with most values.]]}
+local Y = {"y", "string", [[`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one
+  of your `columns`.]], default = [["time"]]}
+
+local SWEEP = [[
+      local results = gpu.bench {
+        name = "fill", axes = {{N = gpu.pow2(10, 16, 2)}}, quiet = true,
+        setup = function(p)
+          local x = gpu.buffer("i32", p.N)
+          return function() x:fill(1) end
+        end,
+      }
+]]
+
+return {
+  title = "Reports",
+  page = "reports.md",
+
+  {
+    "results:plot(options?) -> string",
+    text = "A plot for a terminal, with a line for each combination of the other axes.",
+    options = {
+      X, Y,
+      {"ascii", "boolean", "Draws with ASCII only. By default, unless the locale is UTF-8."},
+    },
+    example = SWEEP .. [[
+      print(results:plot {x = "N", y = "bandwidth"})]],
+  },
+  {
+    "results:save(path: string, options?)",
+    text = [[Writes a file, and makes any missing folders. Only JSON can be read back. HTML and SVG
+      hold charts, to which `x` and `y` apply.]],
+    options = {
+      {"format", [["json"|"csv"|"md"|"html"|"svg"]],
+        "By default the path's ending. The path `stdout` needs it."},
+      X, Y,
+    },
+    example = SWEEP .. [[
+      results:save("out/fill.html", {y = "bandwidth"})]],
+  },
+  {
+    "gpu.results(path: string, options?) -> Results|Collection",
+    text = [[Reads a JSON file of gpush's or NVBench's. A file with one benchmark on one device
+      gives results, and any other a collection.]],
+    options = {{"benchmark", "string", "Reads only the benchmark of this name."}},
+    example = SWEEP .. [[
+      results:save("fill.json")
+      print(#gpu.results("fill.json").rows)   --> 4]],
+  },
+  {
+    class = "Collection",
+    metatable = "gpush.collection",
+    methods_of = "Results",
+    text = [[The results of several benchmarks or devices. It prints, plots and saves as results do,
+      and `best()` gives the best rows of them all in one list.]],
+    fields = {
+      {"benchmarks", "Results[]", "One for each benchmark and device."},
+      {"rows", "Row[]", "Those of all the benchmarks."},
+    },
+  },
+  {
+    "gpu.compare(ref: Run, new: Run, options?) -> Comparison",
+    text = [[Matches two runs state by state, as `gpush --compare` does. A difference counts if it
+      exceeds both limits.]],
+    options = {
+      {"threshold", "number", "Percent.", default = "5"},
+      {"min_difference", "number", "Seconds.", default = "1e-6"},
+    },
+    example = SWEEP .. [[
+      results:save("before.json")
+      local comparison = gpu.compare("before.json", results)
+      print(#comparison.rows, comparison.regressed)   --> 4  false]],
+  },
+  {
+    alias = "Run",
+    type = "Results|Collection|string",
+    text = "Results, or the path of a JSON file.",
+  },
+  {
+    class = "Comparison",
+    metatable = "gpush.comparison",
+    text = "What `gpu.compare` gives. It prints as a table for each benchmark.",
+    fields = {
+      {"rows", "Difference[]", "The states that both runs measured alike."},
+      {"unmatched", "Difference[]", "The others."},
+      {"warnings", "string[]", "Sentences on how the runs differ, in device or method."},
+      {"regressed", "boolean", "Whether any state is a regression."},
+    },
+  },
+  {
+    class = "Difference",
+    text = "One state of a comparison.",
+    fields = {
+      {"benchmark", "string", "The benchmark's name."},
+      {"params", "table<string, any>", "The state's value of each axis."},
+      {"ref", "Row?", "Its row in the reference."},
+      {"new", "Row?", "Its row in the new run."},
+      {"speedup", "number?", "The reference's time over the new one."},
+      {"low", "number?", "The lower end of the speed-up's 95% interval."},
+      {"high", "number?", "Its upper end."},
+      {"verdict", "Verdict?", "On the new run."},
+      {"problem", "string?", "Why the times were not compared."},
+      {"regressed", "boolean", "It is `SLOW`, or only the reference has a time that counts."},
+    },
+  },
+}

@@ -1,0 +1,110 @@
+return {
+  title = "Sweeps",
+  page = "sweeps.md",
+
+  {
+    "gpu.bench(options) -> Results",
+    extends = "TimingOptions",
+    text = [[Measures work at every combination of the axes' values, prints a table and returns the
+      results. Command-line flags override its axes and options.]],
+    options = {
+      {"setup", "Setup", "Makes one state's inputs, and returns its work.", required = true},
+      {"name", "string", "For the table, result files and `-b`.", default = [["benchmark"]]},
+      {"axes", "table<string, any[]>[]", [[A list such as `{{T = {"i8", "i32"}}, {N = {1, 2}}}`. The
+        last varies fastest, and axes in one entry advance together.]]},
+      {"compare", "string|string[]", [[The axes whose values are variants of one job. They are
+        measured interleaved, and checked against the first.]]},
+      {"quiet", "boolean", "Prints no table.", default = "false"},
+    },
+    example = [[
+      gpu.bench {
+        name = "select",
+        axes = {{Keep = {1, 50, 99}}, {Impl = gpu.impls()}},
+        compare = "Impl",
+        setup = function(p)
+          local x = gpu.random("i32", 2^20, {max = 99})
+          local function keep(v) return v < p.Keep end
+          return function() return x:select(keep, {impl = p.Impl}) end
+        end,
+      }]],
+  },
+  {
+    alias = "Setup",
+    type = "fun(p: table<string, any>): function?, (StateOptions|string)?",
+    text = [[Runs once a state, untimed, with the state's value of each axis in `p`. It returns the
+      work and, if it likes, options; or `nil` and the reason to skip the state.]],
+  },
+  {
+    class = "StateOptions",
+    extends = "TimingOptions",
+    text = "What a `setup` may return after the work. They override those given to `gpu.bench`.",
+    options = {
+      {"columns", "table<string, any>", "Values to add to the row, such as `{Regs = 32}`."},
+      {"teardown", "function", [[Called before the state's buffers are released, also after an error
+        or Ctrl-C.]]},
+    },
+  },
+  {
+    "gpu.pow2(first: Count, last: Count, step?: Count) -> integer[]",
+    text = "Powers of two for an axis, with exponents from `first` to `last`, both included.",
+    example = [[
+      print(table.concat(gpu.pow2(4, 8, 2), " "))   --> 16 64 256]],
+  },
+  {
+    "gpu.steps(first: number, last: number, step?: number) -> number[]",
+    text = "Evenly spaced values for an axis, from `first` to `last`, both included.",
+    example = [[
+      print(table.concat(gpu.steps(10, 90, 40), " "))   --> 10 50 90]],
+  },
+  {
+    class = "Results",
+    metatable = "gpush.results",
+    text = "The results of one benchmark on one device. They print as a Markdown table.",
+    fields = {
+      {"name", "string", "The benchmark's."},
+      {"device", "Device", "Where it ran."},
+      {"rows", "Row[]", "One for each state."},
+      {"benchmarks", "Results[]?", "For results from a file: a list that holds just them."},
+    },
+    example = [[
+      local results = gpu.bench {
+        axes = {{N = {10, 20}}}, quiet = true,
+        setup = function(p) return function() gpu.buffer("i32", p.N) end end,
+      }
+      print(#results.rows, results.rows[2].params.N)   --> 2  20]],
+  },
+  {
+    class = "Row",
+    text = "One state of a sweep. It has exactly one of `time`, `skipped` and `error`.",
+    fields = {
+      {"params", "table<string, any>", "Its value of each axis."},
+      {"time", "Measurement?", "As from `gpu.timeit`."},
+      {"skipped", "string?", "Why it was skipped."},
+      {"error", "string?", "Why it failed."},
+      {"columns", "table<string, any>?", "Those that `setup` gave."},
+      {"baseline", "boolean?", "With `compare`: the first variant of its group that ran."},
+      {"speedup", "number?", "With `compare`: the baseline's median over this one's."},
+      {"low", "number?", "The lower end of the speed-up's 95% interval."},
+      {"high", "number?", "Its upper end."},
+      {"verdict", "Verdict?", "The baseline has none."},
+      {"unchecked", "boolean?", "Its result could not be checked against the baseline's."},
+    },
+    example = [[
+      local results = gpu.bench {quiet = true, setup = function() return nil, "too large" end}
+      print(results.rows[1].skipped)   --> too large]],
+  },
+  {
+    "results:best() -> Row|Row[]|nil",
+    text = [[The fastest row, if any has a time. With `compare`, a list of the fastest row of each
+      group.]],
+    example = [[
+      local results = gpu.bench {
+        axes = {{T = {"i8", "i64"}}},
+        setup = function(p)
+          local x = gpu.buffer(p.T, 2^20)
+          return function() x:fill(1) end
+        end,
+      }
+      print(results:best().params.T)]],
+  },
+}

@@ -1,0 +1,126 @@
+return {
+  title = "Timing",
+  page = "measuring.md",
+
+  {
+    "gpu.timeit(work: function, options?) -> Measurement",
+    extends = "TimingOptions",
+    text = [[Runs `work`, a function that queues something on the device, until its median time is
+      known well enough. Neither compiling nor Lua's own time is counted on a GPU.]],
+    example = [[
+      local x = gpu.random("i32", 2^20, {max = 99})
+      local t = gpu.timeit(function() x:select("x < 50") end)
+      print(t)
+      print(t.median, t.bandwidth)]],
+  },
+  {
+    "gpu.versus(old: function, new: function, options?) -> Versus",
+    extends = "TimingOptions",
+    text = [[Times two pieces of work, interleaved, and says whether `new` is faster. It is an error
+      if they return different results.]],
+    example = [[
+      local x = gpu.random("i32", 2^20)
+      print(gpu.versus(function() return x:select("x % 2 == 0") end,
+                       function() return x:select("x & 1 == 0") end))]],
+  },
+  {
+    class = "TimingOptions",
+    text = "What `gpu.timeit`, `gpu.versus` and `gpu.bench` take, and a `setup` may return.",
+    options = {
+      {"reset", "function", [[Called, untimed, before each run. In-place work with none gets a
+        warning, unless it first makes or fills that memory itself.]]},
+      {"check", "function", [[Called with the first run's results. An error or `false` fails the
+        measurement.]]},
+      {"elements", "Count", "The items of one run. gpush's algorithms count their own."},
+      {"bytes", "Count", "The bytes that one run reads and writes; counted likewise."},
+      {"flush", [["read"|"write"|"none"]], "How L2 is evicted before each sample.",
+        default = [["read"]]},
+      {"precision", "number", "Percent: the half-width of the interval at which to stop.",
+        default = "0.5"},
+      {"min_samples", "Count", "The fewest samples at which to stop.", default = "20"},
+      {"timeout", "number", [[Seconds of sampling for each variant, `reset` included and warm-up
+        not.]], default = "2"},
+      {"sync", "boolean", "Says that the work waits for the device.", default = "false"},
+      {"uses_stream", "boolean", "`false` times by the host's clock.", default = "true"},
+      {"threshold", "number", "Percent: the smallest difference between variants that counts.",
+        default = "1"},
+      {"tolerance", "number", "Relative, for comparing variants' floats.", default = "0"},
+      {"interleave", "boolean", "`false` sets up, measures and tears down variants one at a time.",
+        default = "true"},
+      {"batch", "boolean", "`false` leaves out the batch time.", default = "true"},
+      {"profile", "boolean", "One untimed run in an NVTX range, and no samples.",
+        default = "false"},
+      {"label", "string", "The name of that range."},
+    },
+  },
+  {
+    class = "Measurement",
+    metatable = "gpush.measurement",
+    text = "The time of one piece of work, in seconds. It prints as one line.",
+    fields = {
+      {"median", "number", "Of the samples."},
+      {"ci", "number", "Half the width of the median's 95% interval, over the median."},
+      {"mean", "number", "Of the samples."},
+      {"stdev", "number", "Their standard deviation."},
+      {"min", "number", "The shortest."},
+      {"q1", "number", "The lower quartile."},
+      {"q3", "number", "The upper quartile."},
+      {"max", "number", "The longest."},
+      {"samples", "number[]", "Every sample, in the order taken."},
+      {"batch", "number?", "The time of one run among many in a row, with a warm cache."},
+      {"walltime", "number", "What taking the samples took, by the host's clock."},
+      {"clock", "number?", "The samples' mean SM clock in Hz; `nil` in `wall` mode."},
+      {"throttled", "integer", "The number of samples dropped for a low clock."},
+      {"timed_out", "boolean", "Sampling ended short of `precision` or `min_samples`."},
+      {"elements", "integer?", "The items of one run, if known."},
+      {"bytes", "integer?", "The bytes that one run reads and writes, if known."},
+      {"bandwidth", "number?", "`bytes` over `median`."},
+      {"utilization", "number?", "`bandwidth` over the device's peak; `nil` on the host."},
+      {"mode", [["gated"|"sync"|"wall"|"profile"]], "How it was timed."},
+      {"flush", "string", "How L2 was evicted."},
+      {"device", "string", "The device's name."},
+      {"backend", [["cuda"|"host"]], "On the host, every time is a CPU time."},
+      {"sample_count", "integer?", "Only from NVBench's files, whose `samples` are empty."},
+      {"item_rate", "number?", "Only from NVBench's files: items a second, for the mean time."},
+    },
+    example = [[
+      local x = gpu.buffer("i32", 1000)
+      local t = gpu.timeit(function() x:fill(1) end)
+      print(t.elements, t.bytes, t.min <= t.median)   --> 1000  4000  true]],
+  },
+  {
+    "measurement:histogram(options?) -> string",
+    text = "A histogram of the samples, for a terminal.",
+    options = {
+      {"bins", "Count", "The number of bars, from 1 to 1,000."},
+      {"ascii", "boolean", "Draws with ASCII only. By default, unless the locale is UTF-8."},
+    },
+    example = [[
+      local x = gpu.buffer("i32", 2^20)
+      print(gpu.timeit(function() x:fill(1) end):histogram {bins = 5})]],
+  },
+  {
+    class = "Versus",
+    metatable = "gpush.versus",
+    text = "What `gpu.versus` gives. It prints both times and the verdict.",
+    fields = {
+      {"old", "Measurement", "The baseline."},
+      {"new", "Measurement", "The other."},
+      {"speedup", "number", "The old median over the new."},
+      {"low", "number", "The lower end of the speed-up's 95% interval."},
+      {"high", "number", "Its upper end."},
+      {"verdict", "Verdict", "On the new work."},
+      {"unchecked", "boolean?", "There was no `check`, and no result to compare."},
+    },
+    example = [[
+      local x = gpu.buffer("i32", 1000)
+      local function work() x:fill(1) end
+      print(gpu.versus(work, work).unchecked)   --> true]],
+  },
+  {
+    alias = "Verdict",
+    type = [["FAST"|"SLOW"|"SAME"|"UNSURE"]],
+    text = [[Where a speed-up's 95% interval lies: wholly beyond the threshold on one side or the
+      other, wholly within it, or across it.]],
+  },
+}

@@ -1,0 +1,72 @@
+local SCALARS = {"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "bool"}
+
+local topic = {
+  title = "Types",
+  page = "buffers.md",
+
+  {
+    alias = "Type",
+    type = ('"%s"|string'):format(table.concat(SCALARS, '"|"')),
+    text = [[The type of an item: a scalar, an alias such as `"float"`, or a tuple such as
+      `"(i64,u8)"`.]],
+  },
+  {
+    alias = "Item",
+    type = "number|boolean|(number|boolean)[]",
+    text = "One item as a Lua value. A tuple is a list of its fields.",
+  },
+  {
+    alias = "Count",
+    type = "number",
+    text = "A whole number. It may be written as a float: `2^28`, `1e6`.",
+  },
+  {
+    alias = "Input",
+    type = "Buffer|Iterator|Item[]",
+    text = "Whatever has items to read. A Lua list is uploaded by each call that it is given to.",
+  },
+  {
+    alias = "Output",
+    type = "Buffer|Iterator",
+    text = "A buffer, or an iterator that can be written to.",
+  },
+  {
+    alias = "Function",
+    type = "function|string",
+    page = "device-functions.md",
+    text = [[A Lua function, which is compiled for the device. A string is short for
+      `function(x, y, z) return <string> end`, and sees no locals. A tuple arrives as several
+      arguments and leaves as several results.]],
+  },
+  {
+    "gpu.sizeof(type: Type) -> integer",
+    text = "The bytes of one item, padding included.",
+    example = [[
+      print(gpu.sizeof("f32"), gpu.sizeof("(i64,u8)"))   --> 4  16]],
+  },
+}
+
+local function casts(result, types, text, example)
+  local entry = {text = text, example = example}
+  for i, name in ipairs(types) do
+    entry[i] = ("gpu.%s(value: number|boolean) -> %s"):format(name, result)
+  end
+  table.insert(topic, entry)
+end
+
+casts("integer", {table.unpack(SCALARS, 1, 8)},
+  [[Casts to an integer type, in Lua and in device functions. An integer wraps. A float truncates
+    and saturates, NaN giving 0. A boolean gives 0 or 1.]], [[
+  print(gpu.u8(300), gpu.u8(300.0), gpu.i8(-1.9))   --> 44  255  -1
+  print(gpu.transform({1, 2}, "gpu.u8(x)").type)    --> u8]])
+
+casts("number", {"f32", "f64"},
+  [[Casts to a float type, in Lua and in device functions. On the device it also sets the precision
+    of the arithmetic that follows.]], [[
+  print(gpu.f32(0.1) == 0.1, gpu.f64(3))   --> false  3.0]])
+
+casts("boolean", {"bool"},
+  "Casts to a boolean, in Lua and in device functions: `true` unless the value is zero.", [[
+  print(gpu.bool(0), gpu.bool(0.5))   --> false  true]])
+
+return topic
