@@ -5,3 +5,8 @@ max_line_length = 100
 for _, folder in ipairs {"examples", "scripts", "tests"} do
   files[folder] = {read_globals = {gpu = {other_fields = true}}}
 end
+
+-- Declarations with no bodies, whose annotations cannot be broken into lines.
+files["scripts/definitions"] = {
+  globals = {"gpu"}, unused = false, unused_args = false, max_line_length = false,
+}

@@ -6,6 +6,7 @@ local functions = import "help/functions"
 local gpu = import "gpush"
 local internals = import "internals"
 local screen = import "help/screen"
+local wrap = import "help/wrap"
 
 local help = {}
 
@@ -96,7 +97,7 @@ local function about_member(name)
     table.insert(with_text[text], entry.name)
   end)
   for i, group in ipairs(groups) do
-    groups[i] = screen.wrap(group.role .. table.concat(group, ", ") .. ":") .. "\n" .. group.text
+    groups[i] = wrap(group.role .. table.concat(group, ", ") .. ":") .. "\n" .. group.text
   end
   return #groups > 0 and table.concat(groups, "\n\n") or nil
 end

@@ -34,6 +34,7 @@ local TOPICS = {
 ---@field kind "function"|"class"|"alias"|"constant"
 ---@field name string
 ---@field names string[] More than one for a family, such as the casts.
+---@field title? string Of a family.
 ---@field signatures gpush.Signature[]
 ---@field text string
 ---@field page string Of the manual.

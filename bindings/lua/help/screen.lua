@@ -1,28 +1,9 @@
 -- Entries of the reference as text for a terminal.
 local import = ...
 local catalog = import "help/catalog"
+local wrap = import "help/wrap"
 
 local screen = {}
-
-local WIDTH = 79
-
----Breaks a text at spaces. The first line starts with `head`, and the others with `margin` spaces.
----@param text string
----@param head? string
----@param margin? integer By default as many as `head` has characters.
----@return string
-function screen.wrap(text, head, margin)
-  local lines, line, gap = {}, head or "", ""
-  local indent = (" "):rep(margin or #line)
-  for word in text:gmatch("%S+") do
-    if gap ~= "" and #line + #gap + #word > WIDTH then
-      lines[#lines + 1], line, gap = line, indent, ""
-    end
-    line, gap = line .. gap .. word, " "
-  end
-  lines[#lines + 1] = line
-  return table.concat(lines, "\n")
-end
 
 local function indented(text) return "  " .. text:gsub("\n", "\n  ") end
 
@@ -32,7 +13,7 @@ local function indented(text) return "  " .. text:gsub("\n", "\n  ") end
 function screen.member(member, width)
   local note = member.required and ", required" or member.default and " = " .. member.default or ""
   local head = ("  %s%s  "):format(member.name, (" "):rep(width - #member.name))
-  return screen.wrap(("(%s%s) %s"):format(member.type, note, member.text), head)
+  return wrap(("(%s%s) %s"):format(member.type, note, member.text), head)
 end
 
 local function section(title, members)
@@ -44,12 +25,12 @@ local function section(title, members)
 end
 
 local function heading(entry, name)
-  if entry.kind == "alias" then return screen.wrap(entry.type, entry.name .. " = ") end
+  if entry.kind == "alias" then return wrap(entry.type, entry.name .. " = ") end
   if entry.kind == "constant" then return entry.name .. ": " .. entry.type end
   if entry.kind == "class" then return entry.name end
   local lines = {}
   for _, signature in ipairs(entry.signatures) do
-    if signature.name == name then table.insert(lines, screen.wrap(signature.text, "", 4)) end
+    if signature.name == name then table.insert(lines, wrap(signature.text, "", "    ")) end
   end
   if entry.method then table.insert(lines, catalog.method_form(entry)) end
   return table.concat(lines, "\n")
@@ -61,21 +42,21 @@ local function methods(entry)
     names[i] = catalog.short(method.name)
   end
   table.sort(names)
-  return #names > 0 and "Methods:\n" .. screen.wrap(table.concat(names, " "), "  ") or nil
+  return #names > 0 and "Methods:\n" .. wrap(table.concat(names, " "), "  ") or nil
 end
 
 local function references(entry)
   local words = {}
   for i, name in ipairs(catalog.types_in(entry)) do words[i] = "?" .. name end
   table.insert(words, "docs/" .. entry.page)
-  return screen.wrap(table.concat(words, ", "), "See also: ")
+  return wrap(table.concat(words, ", "), "See also: ")
 end
 
 ---@param name string One of an entry's names.
 ---@return string
 function screen.entry(name)
   local entry = catalog.named[name]
-  local parts = {heading(entry, name), screen.wrap(entry.text, "  ")}
+  local parts = {heading(entry, name), wrap(entry.text, "  ")}
   parts[#parts + 1] = section("Options:", catalog.members(entry, "options"))
   parts[#parts + 1] = section("Fields:", catalog.members(entry, "fields"))
   parts[#parts + 1] = methods(entry)
@@ -95,7 +76,7 @@ function screen.index()
         if name:find("[.:]") then names[#names + 1] = name:gsub("^gpu%.", "") end
       end
     end
-    lines[i] = screen.wrap(table.concat(names, " "), ("%-20s"):format(topic.title))
+    lines[i] = wrap(table.concat(names, " "), ("%-20s"):format(topic.title))
   end
   return table.concat(lines, "\n")
 end

@@ -124,7 +124,8 @@ local topic = {
   },
 }
 
-for _, entry in ipairs(topic) do entry.method, entry.extends = true, "AlgorithmOptions" end
+local function mark_algorithm(entry) entry.method, entry.extends = true, "AlgorithmOptions" end
+for _, entry in ipairs(topic) do mark_algorithm(entry) end
 
 table.insert(topic, {
   alias = "Operator",

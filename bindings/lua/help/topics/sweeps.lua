@@ -94,9 +94,9 @@ return {
       print(results.rows[1].skipped)   --> too large]],
   },
   {
-    "results:best() -> Row|Row[]|nil",
-    text = [[The fastest row, if any has a time. With `compare`, a list of the fastest row of each
-      group.]],
+    "results:best() -> Row|Row[]",
+    text = [[The fastest row, or `nil` if none has a time. With `compare`, a list of the fastest row
+      of each group.]],
     example = [[
       local results = gpu.bench {
         axes = {{T = {"i8", "i64"}}},

@@ -46,26 +46,26 @@ local topic = {
   },
 }
 
-local function casts(result, types, text, example)
-  local entry = {text = text, example = example}
+local function casts(title, result, types, text, example)
+  local entry = {title = title, text = text, example = example}
   for i, name in ipairs(types) do
     entry[i] = ("gpu.%s(value: number|boolean) -> %s"):format(name, result)
   end
   table.insert(topic, entry)
 end
 
-casts("integer", {table.unpack(SCALARS, 1, 8)},
+casts("Integer casts", "integer", {table.unpack(SCALARS, 1, 8)},
   [[Casts to an integer type, in Lua and in device functions. An integer wraps. A float truncates
     and saturates, NaN giving 0. A boolean gives 0 or 1.]], [[
   print(gpu.u8(300), gpu.u8(300.0), gpu.i8(-1.9))   --> 44  255  -1
   print(gpu.transform({1, 2}, "gpu.u8(x)").type)    --> u8]])
 
-casts("number", {"f32", "f64"},
+casts("Float casts", "number", {"f32", "f64"},
   [[Casts to a float type, in Lua and in device functions. On the device it also sets the precision
     of the arithmetic that follows.]], [[
   print(gpu.f32(0.1) == 0.1, gpu.f64(3))   --> false  3.0]])
 
-casts("boolean", {"bool"},
+casts(nil, "boolean", {"bool"},
   "Casts to a boolean, in Lua and in device functions: `true` unless the value is zero.", [[
   print(gpu.bool(0), gpu.bool(0.5))   --> false  true]])
 

@@ -1,0 +1,1262 @@
+---@meta gpush
+-- The gpush API, for editors that use lua-language-server: add this folder to `workspace.library`.
+-- Written by scripts/reference/write.lua from bindings/lua/help/topics. Edit those.
+
+---@class gpu
+gpu = {}
+
+---The type of an item: a scalar, an alias such as `"float"`, or a tuple such
+---as `"(i64,u8)"`.
+---@alias gpu.Type "i8"|"i16"|"i32"|"i64"|"u8"|"u16"|"u32"|"u64"|"f32"|"f64"|"bool"|string
+
+---One item as a Lua value. A tuple is a list of its fields.
+---@alias gpu.Item number|boolean|(number|boolean)[]
+
+---A whole number. It may be written as a float: `2^28`, `1e6`.
+---@alias gpu.Count number
+
+---Whatever has items to read. A Lua list is uploaded by each call that it is
+---given to.
+---@alias gpu.Input gpu.Buffer|gpu.Iterator|gpu.Item[]
+
+---A buffer, or an iterator that can be written to.
+---@alias gpu.Output gpu.Buffer|gpu.Iterator
+
+---A Lua function, which is compiled for the device. A string is short for
+---`function(x, y, z) return <string> end`, and sees no locals. A tuple arrives
+---as several arguments and leaves as several results.
+---@alias gpu.Function function|string
+
+---The bytes of one item, padding included.
+---@param type gpu.Type
+---@return integer
+function gpu.sizeof(type) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.i8(value) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.i16(value) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.i32(value) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.i64(value) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.u8(value) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.u16(value) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.u32(value) end
+
+---Casts to an integer type, in Lua and in device functions. An integer wraps.
+---A float truncates and saturates, NaN giving 0. A boolean gives 0 or 1.
+---@param value number|boolean
+---@return integer
+function gpu.u64(value) end
+
+---Casts to a float type, in Lua and in device functions. On the device it also
+---sets the precision of the arithmetic that follows.
+---@param value number|boolean
+---@return number
+function gpu.f32(value) end
+
+---Casts to a float type, in Lua and in device functions. On the device it also
+---sets the precision of the arithmetic that follows.
+---@param value number|boolean
+---@return number
+function gpu.f64(value) end
+
+---Casts to a boolean, in Lua and in device functions: `true` unless the value
+---is zero.
+---@param value number|boolean
+---@return boolean
+function gpu.bool(value) end
+
+---@class gpu.BufferOptions
+---Pinned is host memory that the device can reach too. By default `"device"`.
+---@field memory? "device"|"pinned"
+
+---A new buffer. Given a count, it holds that many zeros; given a list, its
+---items, each of which must fit; given a buffer or a bounded iterator, a
+---converted copy.
+---@param type gpu.Type
+---@param items gpu.Count|gpu.Input
+---@param options? gpu.BufferOptions
+---@return gpu.Buffer
+function gpu.buffer(type, items, options) end
+
+---@class gpu.RandomOptions
+---By default 0; for integers with no `max`, the type's least.
+---@field min? number|boolean
+---By default 1 for floats, and the type's greatest for integers.
+---@field max? number|boolean
+---By default it counts calls, so that two calls differ and two runs agree.
+---@field seed? gpu.Count
+
+---`n` uniform random items, made on the device and the same on every back end.
+---Integers lie from `min` to `max`, both included, and by default cover the
+---whole type. Floats lie from `min` up to but not including `max`. Each field
+---of a tuple is drawn on its own.
+---@param type gpu.Type
+---@param n gpu.Count
+---@param options? gpu.RandomOptions
+---@return gpu.Buffer
+function gpu.random(type, n, options) end
+
+---@class gpu.LoadOptions
+---Required for a raw file. The items of an `.npy` file are converted to it.
+---@field type? gpu.Type
+
+---Reads a NumPy `.npy` file, or raw little-endian items from any other file.
+---@param path string
+---@param options? gpu.LoadOptions
+---@return gpu.Buffer
+function gpu.load(path, options) end
+
+---Writes a bounded input to a file: as NumPy would if the name ends in `.npy`,
+---else as raw items. The folder must exist.
+---@param x gpu.Input
+---@param path string
+function gpu.save(x, path) end
+
+---A view of memory that someone else owns and keeps alive. The address must be
+---aligned for the type; nothing else about it is checked.
+---@param address integer|lightuserdata
+---@param type gpu.Type
+---@param n gpu.Count
+---@return gpu.Buffer
+function gpu.wrap(address, type, n) end
+
+---The same bytes as another type. The buffer's size and address must suit that
+---type.
+---@param x gpu.Buffer
+---@param type gpu.Type
+---@return gpu.Buffer
+function gpu.view(x, type) end
+
+---The items of a bounded input as a Lua list, which starts at 1. Waits for the
+---device.
+---@param x gpu.Input
+---@return any[]
+function gpu.totable(x) end
+
+---A new buffer with the items of a bounded input. Of a buffer, a copy.
+---@param x gpu.Input
+---@return gpu.Buffer
+function gpu.collect(x) end
+
+---Gives the memory back, also with work still queued. `<close>` and the
+---garbage collector do the same. Freeing a view ends only that view and what
+---is built on it.
+---@param x gpu.Buffer
+function gpu.free(x) end
+
+---An array of items of one type in device memory. It has all that an iterator
+---has: `#x`, `x[i]` and `x[i] = v` with positions from 0, and the methods.
+---@class gpu.Buffer: gpu.Iterator
+---The size.
+---@field bytes integer
+---The address of item 0.
+---@field ptr integer
+local Buffer = {}
+
+---The same bytes as another type. The buffer's size and address must suit that
+---type.
+---@param type gpu.Type
+---@return gpu.Buffer
+function Buffer:view(type) end
+
+---Gives the memory back, also with work still queued. `<close>` and the
+---garbage collector do the same. Freeing a view ends only that view and what
+---is built on it.
+function Buffer:free() end
+
+---Item `i` is `start + i * step`, by default from 0 in steps of 1. It is
+---computed in `i64` if both are whole, else in `f64`, and converted to `type`
+---if that is given. Unbounded.
+---@param start? number
+---@param step? number
+---@param type? gpu.Type
+---@return gpu.Iterator
+---@overload fun(start: number, type: gpu.Type): gpu.Iterator
+---@overload fun(type: gpu.Type): gpu.Iterator
+function gpu.counting(start, step, type) end
+
+---Every item is `value`, which must fit `type`. A list gives a tuple.
+---Unbounded.
+---@param value gpu.Item
+---@param type? gpu.Type
+---@return gpu.Iterator
+function gpu.constant(value, type) end
+
+---A pseudo-random permutation of 0 to `n - 1`, as `i64`. It is computed and
+---not stored. Seeds are as for `gpu.random`.
+---@param n gpu.Count
+---@param seed? gpu.Count
+---@return gpu.Iterator
+function gpu.shuffle(n, seed) end
+
+---Item `i` is `f(x[i])`. The type is inferred unless given. Nothing runs until
+---something reads it.
+---@param x gpu.Input
+---@param f gpu.Function
+---@param type? gpu.Type
+---@return gpu.Iterator
+function gpu.transform(x, f, type) end
+
+---Item `i` is a tuple of the fields of each part's item `i`. The bounded parts
+---must be equally long. Writable if all parts are.
+---@param x gpu.Input
+---@param ... gpu.Input
+---@return gpu.Iterator
+function gpu.zip(x, ...) end
+
+---Item `i` is `x[indices[i]]`, and the length is that of `indices`. Reading it
+---gathers, and writing to it scatters. Writable if `x` is.
+---@param x gpu.Input
+---@param indices gpu.Input
+---@return gpu.Iterator
+function gpu.permutation(x, indices) end
+
+---Item `i` is `x[#x - 1 - i]`, for a bounded `x`. Writable if `x` is.
+---@param x gpu.Input
+---@return gpu.Iterator
+function gpu.reverse(x) end
+
+---Item `i` is `x[i * step]`, for a step of 1 or more. The length is `#x /
+---step`, rounded up. Writable if `x` is.
+---@param x gpu.Input
+---@param step gpu.Count
+---@return gpu.Iterator
+function gpu.strided(x, step) end
+
+---`count` items from position `first` on, by default all the rest. A slice of
+---a buffer is a buffer that shares its memory. Writable if `x` is.
+---@param x gpu.Input
+---@param first gpu.Count
+---@param count? gpu.Count
+---@return gpu.Buffer|gpu.Iterator
+function gpu.slice(x, first, count) end
+
+---The first `n` items: `gpu.slice(x, 0, n)`. It gives an unbounded iterator a
+---length.
+---@param x gpu.Input
+---@param n gpu.Count
+---@return gpu.Buffer|gpu.Iterator
+function gpu.take(x, n) end
+
+---An output that drops what is written to it. Unbounded, and cannot be read.
+---@return gpu.Iterator
+function gpu.discard() end
+
+---An output as long as `out`: writing `v` stores `f(v)` in `out`. It cannot be
+---read.
+---@param out gpu.Output
+---@param f gpu.Function
+---@return gpu.Iterator
+function gpu.transform_output(out, f) end
+
+---Items that are described and not stored. `#x` is the length, and `x[i]` and
+---`x[i] = v` read and write one item, with positions from 0. Each of those
+---waits for the device or launches a kernel, so prefer `totable` or `copy` to
+---a loop.
+---@class gpu.Iterator
+---The name of the items' type; `nil` if they cannot be read.
+---@field type string
+---@operator len: integer
+---@field [number] any
+local Iterator = {}
+
+---Writes a bounded input to a file: as NumPy would if the name ends in `.npy`,
+---else as raw items. The folder must exist.
+---@param path string
+function Iterator:save(path) end
+
+---The items of a bounded input as a Lua list, which starts at 1. Waits for the
+---device.
+---@return any[]
+function Iterator:totable() end
+
+---A new buffer with the items of a bounded input. Of a buffer, a copy.
+---@return gpu.Buffer
+function Iterator:collect() end
+
+---Item `i` is `f(x[i])`. The type is inferred unless given. Nothing runs until
+---something reads it.
+---@param f gpu.Function
+---@param type? gpu.Type
+---@return gpu.Iterator
+function Iterator:transform(f, type) end
+
+---Item `i` is a tuple of the fields of each part's item `i`. The bounded parts
+---must be equally long. Writable if all parts are.
+---@param ... gpu.Input
+---@return gpu.Iterator
+function Iterator:zip(...) end
+
+---Item `i` is `x[indices[i]]`, and the length is that of `indices`. Reading it
+---gathers, and writing to it scatters. Writable if `x` is.
+---@param indices gpu.Input
+---@return gpu.Iterator
+function Iterator:permutation(indices) end
+
+---Item `i` is `x[#x - 1 - i]`, for a bounded `x`. Writable if `x` is.
+---@return gpu.Iterator
+function Iterator:reverse() end
+
+---Item `i` is `x[i * step]`, for a step of 1 or more. The length is `#x /
+---step`, rounded up. Writable if `x` is.
+---@param step gpu.Count
+---@return gpu.Iterator
+function Iterator:strided(step) end
+
+---`count` items from position `first` on, by default all the rest. A slice of
+---a buffer is a buffer that shares its memory. Writable if `x` is.
+---@param first gpu.Count
+---@param count? gpu.Count
+---@return gpu.Buffer|gpu.Iterator
+function Iterator:slice(first, count) end
+
+---The first `n` items: `gpu.slice(x, 0, n)`. It gives an unbounded iterator a
+---length.
+---@param n gpu.Count
+---@return gpu.Buffer|gpu.Iterator
+function Iterator:take(n) end
+
+---An output as long as `out`: writing `v` stores `f(v)` in `out`. It cannot be
+---read.
+---@param f gpu.Function
+---@return gpu.Iterator
+function Iterator:transform_output(f) end
+
+---Stores `init + i * step` in `out[i]`, by default from 0 in steps of 1, and
+---returns `out`. It is computed in `i64` if both are whole, else in `f64`.
+---@param init? number
+---@param step? number
+---@param options? gpu.AlgorithmOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, init?: number, options: gpu.AlgorithmOptions): gpu.Output
+---@overload fun(self: gpu.Iterator, options: gpu.AlgorithmOptions): gpu.Output
+function Iterator:sequence(init, step, options) end
+
+---Stores `value`, which must fit, in every item, and returns `out`.
+---@param value gpu.Item
+---@param options? gpu.AlgorithmOptions
+---@return gpu.Output
+function Iterator:fill(value, options) end
+
+---Writes the `#x` items to the front of `out`, and returns `out`. An unbounded
+---`x` fills it.
+---@param out? gpu.Output
+---@param options? gpu.CopyOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, options: gpu.CopyOptions): gpu.Output
+function Iterator:copy(out, options) end
+
+---`true`, or `false` and the first position that differs or is missing. It
+---compares by value, whatever the two types, and NaN equals NaN. Both inputs
+---must be bounded.
+---@param b gpu.Input
+---@param options? gpu.EqualOptions
+---@return boolean
+---@return integer?
+function Iterator:equal(b, options) end
+
+---The items for which `pred` returns `true`, in order. The result is the
+---filled front of `out`, which may be shorter than `x` if the result fits.
+---@param pred gpu.Function
+---@param options? gpu.SelectOptions
+---@return gpu.Output
+function Iterator:select(pred, options) end
+
+---The items whose flag is nonzero or `true`, in order. There is one flag for
+---each item; either input may be unbounded.
+---@param flags gpu.Input
+---@param options? gpu.SelectFlaggedOptions
+---@return gpu.Output
+function Iterator:select_flagged(flags, options) end
+
+---The first of each run of equal neighbours.
+---@param options? gpu.UniqueOptions
+---@return gpu.Output
+function Iterator:unique(options) end
+
+---The items that pass and those that fail, each in input order. `out` must
+---hold all of `x`, and gets CUB's layout: the failing items reversed, ending
+---at position `#x - 1`.
+---@param pred gpu.Function
+---@param options? gpu.PartitionOptions
+---@return gpu.Output
+---@return gpu.Iterator
+function Iterator:partition(pred, options) end
+
+---Joins all items with `op`, by default `"sum"`, and returns a Lua value. A
+---function must be associative and commutative. An empty sum is 0; any other
+---empty reduction needs `init`.
+---@param op? gpu.Operator
+---@param options? gpu.ReduceOptions
+---@return any
+---@overload fun(self: gpu.Iterator, options: gpu.ReduceOptions): any
+function Iterator:reduce(op, options) end
+
+---Item `i` joins items 0 to `i` with `op`, by default `"sum"`. A function must
+---be associative. `out` may be `x`.
+---@param op? gpu.Operator
+---@param options? gpu.InclusiveScanOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, options: gpu.InclusiveScanOptions): gpu.Output
+function Iterator:inclusive_scan(op, options) end
+
+---Item `i` joins `init` and the items before `i` with `op`, by default
+---`"sum"`. Any other operator needs `init`. A function must be associative.
+---`out` may be `x`.
+---@param op? gpu.Operator
+---@param options? gpu.ExclusiveScanOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, options: gpu.ExclusiveScanOptions): gpu.Output
+function Iterator:exclusive_scan(op, options) end
+
+---A stable sort, in place unless `out` is given; returns the sorted keys.
+---`less` must be a strict weak order. With none the order is ascending, with
+---NaN last and tuples compared field by field. On a GPU it is always CUB's
+---merge sort, so it needs nvcc.
+---@param less? gpu.Function
+---@param options? gpu.SortOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, options: gpu.SortOptions): gpu.Output
+function Iterator:sort(less, options) end
+
+---One side of a batched copy. Range `r` starts at item `offsets[r]` of `x`.
+---With a function, item `j` of range `r` is `f(r, j)`, and it can only be the
+---source.
+---@param offsets gpu.Input
+---@return gpu.Ranges
+function Iterator:ranges(offsets) end
+
+---The source of a batched copy, in which range `r` is `values[r]` over and
+---over.
+---@return gpu.Ranges
+function Iterator:repeats() end
+
+---Stores `init + i * step` in `out[i]`, by default from 0 in steps of 1, and
+---returns `out`. It is computed in `i64` if both are whole, else in `f64`.
+---@param out gpu.Output
+---@param init? number
+---@param step? number
+---@param options? gpu.AlgorithmOptions
+---@return gpu.Output
+---@overload fun(out: gpu.Output, init?: number, options: gpu.AlgorithmOptions): gpu.Output
+---@overload fun(out: gpu.Output, options: gpu.AlgorithmOptions): gpu.Output
+function gpu.sequence(out, init, step, options) end
+
+---Stores `value`, which must fit, in every item, and returns `out`.
+---@param out gpu.Output
+---@param value gpu.Item
+---@param options? gpu.AlgorithmOptions
+---@return gpu.Output
+function gpu.fill(out, value, options) end
+
+---@class gpu.CopyOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---Writes the `#x` items to the front of `out`, and returns `out`. An unbounded
+---`x` fills it.
+---@param x gpu.Input
+---@param out? gpu.Output
+---@param options? gpu.CopyOptions
+---@return gpu.Output
+---@overload fun(x: gpu.Input, options: gpu.CopyOptions): gpu.Output
+function gpu.copy(x, out, options) end
+
+---@class gpu.EqualOptions: gpu.AlgorithmOptions
+---Relative to the larger magnitude, where either item is a float. By default
+---`0`.
+---@field tolerance? number
+
+---`true`, or `false` and the first position that differs or is missing. It
+---compares by value, whatever the two types, and NaN equals NaN. Both inputs
+---must be bounded.
+---@param a gpu.Input
+---@param b gpu.Input
+---@param options? gpu.EqualOptions
+---@return boolean
+---@return integer?
+function gpu.equal(a, b, options) end
+
+---@class gpu.SelectOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+---Compacts `x` itself, as `out = x` does. By default `false`.
+---@field inplace? boolean
+
+---The items for which `pred` returns `true`, in order. The result is the
+---filled front of `out`, which may be shorter than `x` if the result fits.
+---@param x gpu.Input
+---@param pred gpu.Function
+---@param options? gpu.SelectOptions
+---@return gpu.Output
+function gpu.select(x, pred, options) end
+
+---@class gpu.SelectFlaggedOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+---Compacts `x` itself, as `out = x` does. By default `false`.
+---@field inplace? boolean
+
+---The items whose flag is nonzero or `true`, in order. There is one flag for
+---each item; either input may be unbounded.
+---@param x gpu.Input
+---@param flags gpu.Input
+---@param options? gpu.SelectFlaggedOptions
+---@return gpu.Output
+function gpu.select_flagged(x, flags, options) end
+
+---@class gpu.UniqueOptions: gpu.AlgorithmOptions
+---Gets the earlier item, then the later. By default `==`.
+---@field equal? gpu.Function
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+---Compacts `x` itself, as `out = x` does. By default `false`.
+---@field inplace? boolean
+
+---The first of each run of equal neighbours.
+---@param x gpu.Input
+---@param options? gpu.UniqueOptions
+---@return gpu.Output
+function gpu.unique(x, options) end
+
+---@class gpu.PartitionOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---The items that pass and those that fail, each in input order. `out` must
+---hold all of `x`, and gets CUB's layout: the failing items reversed, ending
+---at position `#x - 1`.
+---@param x gpu.Input
+---@param pred gpu.Function
+---@param options? gpu.PartitionOptions
+---@return gpu.Output
+---@return gpu.Iterator
+function gpu.partition(x, pred, options) end
+
+---@class gpu.ReduceOptions: gpu.AlgorithmOptions
+---Joined in before the first item. It must fit the accumulator.
+---@field init? gpu.Item
+---Stores the value in `out[0]` instead, returns `out` and does not wait.
+---@field out? gpu.Output
+
+---Joins all items with `op`, by default `"sum"`, and returns a Lua value. A
+---function must be associative and commutative. An empty sum is 0; any other
+---empty reduction needs `init`.
+---@param x gpu.Input
+---@param op? gpu.Operator
+---@param options? gpu.ReduceOptions
+---@return any
+---@overload fun(x: gpu.Input, options: gpu.ReduceOptions): any
+function gpu.reduce(x, op, options) end
+
+---@class gpu.InclusiveScanOptions: gpu.AlgorithmOptions
+---Joined in before the first item. It must fit the accumulator.
+---@field init? gpu.Item
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---Item `i` joins items 0 to `i` with `op`, by default `"sum"`. A function must
+---be associative. `out` may be `x`.
+---@param x gpu.Input
+---@param op? gpu.Operator
+---@param options? gpu.InclusiveScanOptions
+---@return gpu.Output
+---@overload fun(x: gpu.Input, options: gpu.InclusiveScanOptions): gpu.Output
+function gpu.inclusive_scan(x, op, options) end
+
+---@class gpu.ExclusiveScanOptions: gpu.AlgorithmOptions
+---Joined in before the first item. It must fit the accumulator.
+---@field init? gpu.Item
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---Item `i` joins `init` and the items before `i` with `op`, by default
+---`"sum"`. Any other operator needs `init`. A function must be associative.
+---`out` may be `x`.
+---@param x gpu.Input
+---@param op? gpu.Operator
+---@param options? gpu.ExclusiveScanOptions
+---@return gpu.Output
+---@overload fun(x: gpu.Input, options: gpu.ExclusiveScanOptions): gpu.Output
+function gpu.exclusive_scan(x, op, options) end
+
+---@class gpu.SortOptions: gpu.AlgorithmOptions
+---As long as `x`. Reordered in place along with the keys.
+---@field values? gpu.Output
+---Where the sorted keys go, leaving `x` as it is.
+---@field out? gpu.Output
+
+---A stable sort, in place unless `out` is given; returns the sorted keys.
+---`less` must be a strict weak order. With none the order is ascending, with
+---NaN last and tuples compared field by field. On a GPU it is always CUB's
+---merge sort, so it needs nvcc.
+---@param x gpu.Input
+---@param less? gpu.Function
+---@param options? gpu.SortOptions
+---@return gpu.Output
+---@overload fun(x: gpu.Input, options: gpu.SortOptions): gpu.Output
+function gpu.sort(x, less, options) end
+
+---How to join two items. A function gets the left item's fields, then the
+---right's.
+---@alias gpu.Operator "sum"|"min"|"max"|gpu.Function
+
+---What every algorithm takes.
+---@class gpu.AlgorithmOptions
+---`"cub"` makes the real CUB or Thrust call, and `"cub@DIR"` takes it from the
+---CCCL in `DIR`. By default `"gpush"`.
+---@field impl? "gpush"|"cub"|string
+---Whether positions and ranges are checked on the device. By default they are,
+---unless `impl` asks for CUB.
+---@field check_bounds? boolean
+
+---Copies `#sizes` ranges, whose sizes count items, and returns what `to` was
+---made from. It takes any iterators and types. In a list of buffers, which
+---must have one type, range `r` is the buffer `r + 1`.
+---@param from gpu.Ranges|gpu.Buffer[]
+---@param to gpu.Ranges|gpu.Buffer[]
+---@param sizes gpu.Input
+---@param options? gpu.AlgorithmOptions
+---@return any
+function gpu.copy_batched(from, to, sizes, options) end
+
+---`gpu.copy_batched` for plain memory: it takes only buffers, and the sizes
+---count bytes. Offsets still count items.
+---@param from gpu.Ranges|gpu.Buffer[]
+---@param to gpu.Ranges|gpu.Buffer[]
+---@param sizes gpu.Input
+---@param options? gpu.AlgorithmOptions
+---@return any
+function gpu.memcpy_batched(from, to, sizes, options) end
+
+---One side of a batched copy. Range `r` starts at item `offsets[r]` of `x`.
+---With a function, item `j` of range `r` is `f(r, j)`, and it can only be the
+---source.
+---@param x gpu.Input
+---@param offsets gpu.Input
+---@return gpu.Ranges
+---@overload fun(f: gpu.Function): gpu.Ranges
+function gpu.ranges(x, offsets) end
+
+---The source of a batched copy, in which range `r` is `values[r]` over and
+---over.
+---@param values gpu.Input
+---@return gpu.Ranges
+function gpu.repeats(values) end
+
+---The source or destination of a batched copy, from `gpu.ranges` or
+---`gpu.repeats`.
+---@class gpu.Ranges
+
+---Runs `work`, a function that queues something on the device, until its
+---median time is known well enough. Neither compiling nor Lua's own time is
+---counted on a GPU.
+---@param work function
+---@param options? gpu.TimingOptions
+---@return gpu.Measurement
+function gpu.timeit(work, options) end
+
+---Times two pieces of work, interleaved, and says whether `new` is faster. It
+---is an error if they return different results.
+---@param old function
+---@param new function
+---@param options? gpu.TimingOptions
+---@return gpu.Versus
+function gpu.versus(old, new, options) end
+
+---What `gpu.timeit`, `gpu.versus` and `gpu.bench` take, and a `setup` may
+---return.
+---@class gpu.TimingOptions
+---Called, untimed, before each run. In-place work with none gets a warning,
+---unless it first makes or fills that memory itself.
+---@field reset? function
+---Called with the first run's results. An error or `false` fails the
+---measurement.
+---@field check? function
+---The items of one run. gpush's algorithms count their own.
+---@field elements? gpu.Count
+---The bytes that one run reads and writes; counted likewise.
+---@field bytes? gpu.Count
+---How L2 is evicted before each sample. By default `"read"`.
+---@field flush? "read"|"write"|"none"
+---Percent: the half-width of the interval at which to stop. By default `0.5`.
+---@field precision? number
+---The fewest samples at which to stop. By default `20`.
+---@field min_samples? gpu.Count
+---Seconds of sampling for each variant, `reset` included and warm-up not. By
+---default `2`.
+---@field timeout? number
+---Says that the work waits for the device. By default `false`.
+---@field sync? boolean
+---`false` times by the host's clock. By default `true`.
+---@field uses_stream? boolean
+---Percent: the smallest difference between variants that counts. By default
+---`1`.
+---@field threshold? number
+---Relative, for comparing variants' floats. By default `0`.
+---@field tolerance? number
+---`false` sets up, measures and tears down variants one at a time. By default
+---`true`.
+---@field interleave? boolean
+---`false` leaves out the batch time. By default `true`.
+---@field batch? boolean
+---One untimed run in an NVTX range, and no samples. By default `false`.
+---@field profile? boolean
+---The name of that range.
+---@field label? string
+
+---The time of one piece of work, in seconds. It prints as one line.
+---@class gpu.Measurement
+---Of the samples.
+---@field median number
+---Half the width of the median's 95% interval, over the median.
+---@field ci number
+---Of the samples.
+---@field mean number
+---Their standard deviation.
+---@field stdev number
+---The shortest.
+---@field min number
+---The lower quartile.
+---@field q1 number
+---The upper quartile.
+---@field q3 number
+---The longest.
+---@field max number
+---Every sample, in the order taken.
+---@field samples number[]
+---The time of one run among many in a row, with a warm cache.
+---@field batch number?
+---What taking the samples took, by the host's clock.
+---@field walltime number
+---The samples' mean SM clock in Hz; `nil` in `wall` mode.
+---@field clock number?
+---The number of samples dropped for a low clock.
+---@field throttled integer
+---Sampling ended short of `precision` or `min_samples`.
+---@field timed_out boolean
+---The items of one run, if known.
+---@field elements integer?
+---The bytes that one run reads and writes, if known.
+---@field bytes integer?
+---`bytes` over `median`.
+---@field bandwidth number?
+---`bandwidth` over the device's peak; `nil` on the host.
+---@field utilization number?
+---How it was timed.
+---@field mode "gated"|"sync"|"wall"|"profile"
+---How L2 was evicted.
+---@field flush string
+---The device's name.
+---@field device string
+---On the host, every time is a CPU time.
+---@field backend "cuda"|"host"
+---Only from NVBench's files, whose `samples` are empty.
+---@field sample_count integer?
+---Only from NVBench's files: items a second, for the mean time.
+---@field item_rate number?
+local Measurement = {}
+
+---A histogram of the samples, for a terminal.
+---@param options? gpu.MeasurementHistogramOptions
+---@return string
+function Measurement:histogram(options) end
+
+---@class gpu.MeasurementHistogramOptions
+---The number of bars, from 1 to 1,000.
+---@field bins? gpu.Count
+---Draws with ASCII only. By default, unless the locale is UTF-8.
+---@field ascii? boolean
+
+---What `gpu.versus` gives. It prints both times and the verdict.
+---@class gpu.Versus
+---The baseline.
+---@field old gpu.Measurement
+---The other.
+---@field new gpu.Measurement
+---The old median over the new.
+---@field speedup number
+---The lower end of the speed-up's 95% interval.
+---@field low number
+---Its upper end.
+---@field high number
+---On the new work.
+---@field verdict gpu.Verdict
+---There was no `check`, and no result to compare.
+---@field unchecked boolean?
+
+---Where a speed-up's 95% interval lies: wholly beyond the threshold on one
+---side or the other, wholly within it, or across it.
+---@alias gpu.Verdict "FAST"|"SLOW"|"SAME"|"UNSURE"
+
+---@class gpu.BenchOptions: gpu.TimingOptions
+---Makes one state's inputs, and returns its work.
+---@field setup gpu.Setup
+---For the table, result files and `-b`. By default `"benchmark"`.
+---@field name? string
+---A list such as `{{T = {"i8", "i32"}}, {N = {1, 2}}}`. The last varies
+---fastest, and axes in one entry advance together.
+---@field axes? table<string, any[]>[]
+---The axes whose values are variants of one job. They are measured
+---interleaved, and checked against the first.
+---@field compare? string|string[]
+---Prints no table. By default `false`.
+---@field quiet? boolean
+
+---Measures work at every combination of the axes' values, prints a table and
+---returns the results. Command-line flags override its axes and options.
+---@param options gpu.BenchOptions
+---@return gpu.Results
+function gpu.bench(options) end
+
+---Runs once a state, untimed, with the state's value of each axis in `p`. It
+---returns the work and, if it likes, options; or `nil` and the reason to skip
+---the state.
+---@alias gpu.Setup fun(p: table<string, any>): function?, (gpu.StateOptions|string)?
+
+---What a `setup` may return after the work. They override those given to
+---`gpu.bench`.
+---@class gpu.StateOptions: gpu.TimingOptions
+---Values to add to the row, such as `{Regs = 32}`.
+---@field columns? table<string, any>
+---Called before the state's buffers are released, also after an error or
+---Ctrl-C.
+---@field teardown? function
+
+---Powers of two for an axis, with exponents from `first` to `last`, both
+---included.
+---@param first gpu.Count
+---@param last gpu.Count
+---@param step? gpu.Count
+---@return integer[]
+function gpu.pow2(first, last, step) end
+
+---Evenly spaced values for an axis, from `first` to `last`, both included.
+---@param first number
+---@param last number
+---@param step? number
+---@return number[]
+function gpu.steps(first, last, step) end
+
+---The results of one benchmark on one device. They print as a Markdown table.
+---@class gpu.Results
+---The benchmark's.
+---@field name string
+---Where it ran.
+---@field device gpu.Device
+---One for each state.
+---@field rows gpu.Row[]
+---For results from a file: a list that holds just them.
+---@field benchmarks gpu.Results[]?
+local Results = {}
+
+---The fastest row, or `nil` if none has a time. With `compare`, a list of the
+---fastest row of each group.
+---@return gpu.Row|gpu.Row[]
+function Results:best() end
+
+---A plot for a terminal, with a line for each combination of the other axes.
+---@param options? gpu.ResultsPlotOptions
+---@return string
+function Results:plot(options) end
+
+---Writes a file, and makes any missing folders. Only JSON can be read back.
+---HTML and SVG hold charts, to which `x` and `y` apply.
+---@param path string
+---@param options? gpu.ResultsSaveOptions
+function Results:save(path, options) end
+
+---One state of a sweep. It has exactly one of `time`, `skipped` and `error`.
+---@class gpu.Row
+---Its value of each axis.
+---@field params table<string, any>
+---As from `gpu.timeit`.
+---@field time gpu.Measurement?
+---Why it was skipped.
+---@field skipped string?
+---Why it failed.
+---@field error string?
+---Those that `setup` gave.
+---@field columns table<string, any>?
+---With `compare`: the first variant of its group that ran.
+---@field baseline boolean?
+---With `compare`: the baseline's median over this one's.
+---@field speedup number?
+---The lower end of the speed-up's 95% interval.
+---@field low number?
+---Its upper end.
+---@field high number?
+---The baseline has none.
+---@field verdict gpu.Verdict?
+---Its result could not be checked against the baseline's.
+---@field unchecked boolean?
+
+---@class gpu.ResultsPlotOptions
+---The axis to plot along: a numeric one gives lines, any other bars. By
+---default the first that is shown in powers of two, else the numeric one with
+---most values.
+---@field x? string
+---`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one of
+---your `columns`. By default `"time"`.
+---@field y? string
+---Draws with ASCII only. By default, unless the locale is UTF-8.
+---@field ascii? boolean
+
+---@class gpu.ResultsSaveOptions
+---By default the path's ending. The path `stdout` needs it.
+---@field format? "json"|"csv"|"md"|"html"|"svg"
+---The axis to plot along: a numeric one gives lines, any other bars. By
+---default the first that is shown in powers of two, else the numeric one with
+---most values.
+---@field x? string
+---`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one of
+---your `columns`. By default `"time"`.
+---@field y? string
+
+---@class gpu.ResultsOptions
+---Reads only the benchmark of this name.
+---@field benchmark? string
+
+---Reads a JSON file of gpush's or NVBench's. A file with one benchmark on one
+---device gives results, and any other a collection.
+---@param path string
+---@param options? gpu.ResultsOptions
+---@return gpu.Results|gpu.Collection
+function gpu.results(path, options) end
+
+---The results of several benchmarks or devices. It prints, plots and saves as
+---results do, and `best()` gives the best rows of them all in one list.
+---@class gpu.Collection
+---One for each benchmark and device.
+---@field benchmarks gpu.Results[]
+---Those of all the benchmarks.
+---@field rows gpu.Row[]
+local Collection = {}
+
+---The fastest row, or `nil` if none has a time. With `compare`, a list of the
+---fastest row of each group.
+---@return gpu.Row|gpu.Row[]
+function Collection:best() end
+
+---A plot for a terminal, with a line for each combination of the other axes.
+---@param options? gpu.ResultsPlotOptions
+---@return string
+function Collection:plot(options) end
+
+---Writes a file, and makes any missing folders. Only JSON can be read back.
+---HTML and SVG hold charts, to which `x` and `y` apply.
+---@param path string
+---@param options? gpu.ResultsSaveOptions
+function Collection:save(path, options) end
+
+---@class gpu.CompareOptions
+---Percent. By default `5`.
+---@field threshold? number
+---Seconds. By default `1e-6`.
+---@field min_difference? number
+
+---Matches two runs state by state, as `gpush --compare` does. A difference
+---counts if it exceeds both limits.
+---@param ref gpu.Run
+---@param new gpu.Run
+---@param options? gpu.CompareOptions
+---@return gpu.Comparison
+function gpu.compare(ref, new, options) end
+
+---Results, or the path of a JSON file.
+---@alias gpu.Run gpu.Results|gpu.Collection|string
+
+---What `gpu.compare` gives. It prints as a table for each benchmark.
+---@class gpu.Comparison
+---The states that both runs measured alike.
+---@field rows gpu.Difference[]
+---The others.
+---@field unmatched gpu.Difference[]
+---Sentences on how the runs differ, in device or method.
+---@field warnings string[]
+---Whether any state is a regression.
+---@field regressed boolean
+
+---One state of a comparison.
+---@class gpu.Difference
+---The benchmark's name.
+---@field benchmark string
+---The state's value of each axis.
+---@field params table<string, any>
+---Its row in the reference.
+---@field ref gpu.Row?
+---Its row in the new run.
+---@field new gpu.Row?
+---The reference's time over the new one.
+---@field speedup number?
+---The lower end of the speed-up's 95% interval.
+---@field low number?
+---Its upper end.
+---@field high number?
+---On the new run.
+---@field verdict gpu.Verdict?
+---Why the times were not compared.
+---@field problem string?
+---It is `SLOW`, or only the reference has a time that counts.
+---@field regressed boolean
+
+---Compiles a `__global__` function with NVRTC. Needs a GPU.
+---@param source gpu.Source
+---@param options gpu.BuildOptions
+---@return gpu.Kernel
+function gpu.kernel(source, options) end
+
+---What `gpu.kernel` gives. It prints its parameters.
+---@class gpu.Kernel
+---For one thread.
+---@field registers integer
+---Local memory for one thread.
+---@field local_bytes integer
+---A block's static shared memory, in bytes.
+---@field shared integer
+local Kernel = {}
+
+---Queues the kernel and returns. The arguments are checked against its real
+---parameters, and converted to their types.
+---@param options gpu.KernelLaunchOptions
+---@param ... gpu.Buffer|number|boolean
+function Kernel:launch(options, ...) end
+
+---@class gpu.KernelLaunchOptions
+---Blocks, in up to three dimensions. 0 launches nothing.
+---@field grid gpu.Count|gpu.Count[]
+---Threads in a block, likewise.
+---@field block gpu.Count|gpu.Count[]
+---Bytes of dynamic shared memory, up to the device's limit. No opt-in is
+---needed above 48 KiB. By default `0`.
+---@field shared? gpu.Count
+---A side stream, in place of gpush's own.
+---@field stream? gpu.Stream
+
+---@class gpu.NativeOptions: gpu.BuildOptions
+---Libraries, by name (`"cublas"`) or by path.
+---@field links? string[]
+
+---Compiles a host function with nvcc. It may launch kernels and call any
+---library. Needs a GPU.
+---@param source gpu.Source
+---@param options gpu.NativeOptions
+---@return gpu.Native
+function gpu.native(source, options) end
+
+---What `gpu.native` gives. Call it with the function's arguments, less a last
+---`cudaStream_t`, which gets gpush's stream. A number or `bool` that it
+---returns comes back.
+---@class gpu.Native
+---@overload fun(...: gpu.Buffer|number|boolean): any
+
+---CUDA C++ as text, or `{file = path}`.
+---@alias gpu.Source string|{file: string}
+
+---What `gpu.kernel` and `gpu.native` take.
+---@class gpu.BuildOptions
+---The function as C++ would name it: `"scan"`, `"ops::saxpy<float, 4>"`. It
+---need not be `extern "C"`, and must not be overloaded.
+---@field name string
+---Macros: `{UNROLL = 4, T = "float"}`. A whole number is written as an
+---integer, and a boolean as 1 or 0.
+---@field defines? table<string, any>
+---Folders to search, besides the file's own, or for text the current one.
+---@field include? string[]
+---For the compiler, such as `"--use_fast_math"`. A path goes in the same
+---string as its option: `"-Llib"`.
+---@field options? string[]
+
+---A side stream, for persistent kernels. A launch on it starts after the work
+---that is already queued, and then runs beside gpush's own. Needs a GPU.
+---@return gpu.Stream
+function gpu.stream() end
+
+---What `gpu.stream` gives.
+---@class gpu.Stream
+local Stream = {}
+
+---Waits for the stream's kernels. Neither `gpu.sync` nor the timer does.
+function Stream:sync() end
+
+---@class gpu.ExplainOptions
+---Fills in the included files, giving the text that the compiler gets. By
+---default `false`.
+---@field whole? boolean
+
+---Runs `work`, and returns the generated source of each distinct program that
+---it launches, for the back end in use.
+---@param work function
+---@param options? gpu.ExplainOptions
+---@return string
+function gpu.explain(work, options) end
+
+---The device in use. This opens it, if nothing has yet.
+---@return gpu.Device
+function gpu.device() end
+
+---Each GPU and then the host, without opening any.
+---@return gpu.Device[]
+function gpu.devices() end
+
+---A GPU, or the host. On the host the last four fields are 0.
+---@class gpu.Device
+---Which of the two it is.
+---@field backend "cuda"|"host"
+---As results show it.
+---@field name string
+---Its number, for `--device`.
+---@field index integer
+---Bytes.
+---@field memory integer
+---90 for sm_90.
+---@field architecture integer
+---Multiprocessors.
+---@field sm_count integer
+---The size of the L2 cache.
+---@field l2_bytes integer
+---Bytes a second: 2 x memory clock x bus width.
+---@field peak_bandwidth number
+
+---The values of `impl` that can run here, `"cub"` first, so that it is a
+---sweep's baseline.
+---@return string[]
+function gpu.impls() end
+
+---Waits for the queued work, and raises its first fault. So does reading a
+---value, and the end of a script, of a line at the prompt and of a
+---measurement.
+function gpu.sync() end
+
+---How much of the device's memory is in use.
+---@return gpu.Memory
+function gpu.memory() end
+
+---What `gpu.memory` gives, in bytes.
+---@class gpu.Memory
+---In buffers that are not yet freed or collected.
+---@field used integer
+---Left to allocate.
+---@field free integer
+---The device's.
+---@field total integer
+
+---@class gpu.ConfigureOptions
+---`"auto"` falls back to the host if there is no GPU. By default `"auto"`.
+---@field backend? "auto"|"cuda"|"host"
+---The GPU's number. By default `0`.
+---@field device? gpu.Count
+---The folder of a CCCL to use in place of the toolkit's.
+---@field cccl? string
+---Runs only these, as `-b` does. An item may be `{name = ..., axis = ...}`.
+---@field benchmark? string|(string|table)[]
+---Replaces an axis's values, as `-a` does: `"T=[i8,i32]"`.
+---@field axis? string|string[]
+---Lists each benchmark's axes instead of running it.
+---@field list? boolean
+---Prints no tables and no progress.
+---@field quiet? boolean
+---Plots each benchmark after its table.
+---@field plot? boolean
+---Writes every benchmark's results there, as `--json` does.
+---@field json? string|string[]
+---Writes every benchmark's results there, as `--csv` does.
+---@field csv? string|string[]
+---Writes every benchmark's results there, as `--md` does.
+---@field md? string|string[]
+---Writes every benchmark's results there, as `--html` does.
+---@field html? string|string[]
+---Overrides that option of every measurement.
+---@field min_samples? gpu.Count
+---Overrides that option of every measurement.
+---@field timeout? number
+---Overrides that option of every measurement.
+---@field precision? number
+---Overrides that option of every measurement.
+---@field threshold? number
+---Overrides that option of every measurement.
+---@field flush? "read"|"write"|"none"
+---Overrides that option of every measurement.
+---@field batch? boolean
+---Overrides that option of every measurement.
+---@field profile? boolean
+
+---Sets what the command line sets, for scripts and for other Lua hosts. The
+---back end and the device are fixed at first use.
+---@param options gpu.ConfigureOptions
+function gpu.configure(options) end
+
+---What the compile cache has done for this Lua state.
+---@return gpu.CacheStats
+function gpu.cache_stats() end
+
+---What `gpu.cache_stats` gives.
+---@class gpu.CacheStats
+---Programs that were compiled.
+---@field compiles integer
+---Uses of code that was already loaded.
+---@field memory_hits integer
+---Programs that were loaded from disk.
+---@field disk_hits integer
+---The time that compiling took.
+---@field compile_seconds number
+
+---@class gpu.ClearAllCachesOptions
+---`false` lets kernels load from disk instead. By default `true`.
+---@field disk? boolean
+
+---Makes every kernel's next use compile, for timing compilation. It deletes no
+---files.
+---@param options? gpu.ClearAllCachesOptions
+function gpu.clear_all_caches(options) end
+
+---Deletes the compiled code on disk, as `--clear-cache` does, and returns its
+---folder.
+---@return string
+function gpu.clear_disk_cache() end
+
+---gpush's version, as major.minor.patch.
+---@type string
+gpu.version = nil
+
+return gpu
