@@ -1,6 +1,8 @@
 -- Shows how far this machine's measurements can be trusted, and exits with 1 if a check misses its
 -- target. It takes about a minute, and the GPU should be otherwise idle.
--- usage: gpush scripts/selfcheck.lua [CHECK ...]    same, longer, spin, runs, sweep or stalls
+-- usage: gpush scripts/selfcheck.lua [SECONDS] [CHECK ...]
+--   SECONDS  for all checks together, by default 300; a measurement under way is finished
+--   CHECK    same, longer, spin, runs, sweep or stalls
 local device = gpu.device()
 if device.backend ~= "cuda" then
   print("selfcheck needs a GPU: it qualifies the GPU's timer, and this is the host back end.")
@@ -14,6 +16,18 @@ local US, MS = 1e-6, 1e-3
 local function now()
   local file <close> = assert(io.open("/proc/uptime"))
   return file:read("n")
+end
+
+-- The time limit. On a card that throttles, every measurement runs to its timeout.
+
+local USUAL_SECONDS = 300
+local OutOfTime = {}
+local deadline = math.huge
+
+---Ends the running check if its time is up.
+---@param progress string A format for how far it has come.
+local function keep_time(progress, ...)
+  if now() >= deadline then error(setmetatable({progress = progress:format(...)}, OutOfTime)) end
 end
 
 -- Work of a chosen length
@@ -48,6 +62,7 @@ end
 local function count_verdicts(count, shortest, factor)
   local counts, least, most = {FAST = 0, SLOW = 0, SAME = 0, UNSURE = 0}, math.huge, 0
   for i = 1, count do
+    keep_time("%d of %d compared: %d FAST, %d SLOW", i - 1, count, counts.FAST, counts.SLOW)
     local kind = KINDS[i % #KINDS + 1]
     local items = items_for(kind, between(shortest, MS, i, count))
     local v = gpu.versus(work_on(kind, items), work_on(kind, math.floor(items * factor)))
@@ -147,6 +162,7 @@ local function check_runs()
   local earlier, later = one.path, other.path
   sweep_into(earlier, 1)
   for run = 1, 20 do
+    keep_time("exit 0 in %d of the first %d", alike, run - 1)
     sweep_into(later, 1)
     if run_gpush("--compare", earlier, later) == 0 then alike = alike + 1 end
     earlier, later = later, earlier
@@ -170,6 +186,7 @@ local function sweep_select(timeout)
       {T = {"i8", "i32", "i64"}}, {Items = gpu.pow2(most - 12, most, 4)}, {Keep = {1, 50, 99}},
     },
     setup = function(p)
+      if now() >= deadline then return nil, "out of time" end
       local x, out = gpu.random(p.T, p.Items, {max = 99}), gpu.buffer(p.T, p.Items)
       return function() x:select(function(v) return v < p.Keep end, {out = out}) end
     end,
@@ -181,6 +198,7 @@ local function check_sweep()
   local began, timed_out = now(), 0
   local rows = sweep_select().rows
   local each = (now() - began) / #rows
+  keep_time("the sweep did not end")
   for _, row in ipairs(rows) do
     if assert(row.time, row.error).timed_out then timed_out = timed_out + 1 end
   end
@@ -233,13 +251,28 @@ local CHECKS = {
   {name = "stalls", run = check_stalls, target = "Hidden waits, 5000 launches: no 2 s stall"},
 }
 
-local function chosen_checks()
-  local by_name, chosen = {}, {}
+local function read_arguments()
+  local by_name, chosen, seconds = {}, {}, USUAL_SECONDS
   for _, check in ipairs(CHECKS) do by_name[check.name] = check end
-  for i, name in ipairs(arg) do
-    chosen[i] = by_name[name] or error(("there is no check '%s'"):format(name), 0)
+  for _, word in ipairs(arg) do
+    local is_known = by_name[word] or tonumber(word)
+    if not is_known then error(("there is no check '%s'"):format(word), 0) end
+    chosen[#chosen + 1], seconds = by_name[word], tonumber(word) or seconds
   end
-  return chosen[1] and chosen or CHECKS
+  return chosen[1] and chosen or CHECKS, seconds
+end
+
+---@return "pass"|"MISS"|"LATE" result
+---@return string figures
+local function run_check(check)
+  local ok, passed, figures = pcall(function()
+    keep_time("not started")
+    return check.run()
+  end)
+  if ok then return passed and "pass" or "MISS", figures end
+  local raised = passed --[[@as any]]
+  if getmetatable(raised) ~= OutOfTime then error(raised, 0) end
+  return "LATE", "out of time; " .. raised.progress
 end
 
 local function print_row(...)
@@ -249,14 +282,17 @@ end
 
 if arg[1] == "short-sweep" then return short_sweep(tonumber(arg[2])) end
 
-local checks, misses = chosen_checks(), 0
+local checks, seconds = read_arguments()
+local ends, misses = now() + seconds, 0
 print(("Self-check of %s\n"):format(device.name))
 print_row("Check", "Target", "Measured", "Result")
 print_row(("-"):rep(6), ("-"):rep(41), ("-"):rep(54), ("-"):rep(6))
-for _, check in ipairs(checks) do
-  local passed, figures = check.run()
-  print_row(check.name, check.target, figures, passed and "pass" or "MISS")
-  if not passed then misses = misses + 1 end
+for i, check in ipairs(checks) do
+  -- A slow check leaves half of the remaining time to those after it.
+  deadline = i < #checks and (now() + ends) / 2 or ends
+  local result, figures = run_check(check)
+  print_row(check.name, check.target, figures, result)
+  if result ~= "pass" then misses = misses + 1 end
 end
 print(("\n%d of %d checks passed."):format(#checks - misses, #checks))
 if misses > 0 then os.exit(1, true) end
