@@ -3,17 +3,26 @@
 
 #include <jansson.h>
 
+typedef struct Tree {
+  json_t *root;
+  char *text;
+} Tree;
+
+/* A host may have given Jansson an allocator of its own. */
 static int release_tree(lua_State *L) {
-  json_t **tree = lua_touserdata(L, 1);
-  json_decref(*tree);
-  *tree = NULL;
+  Tree *tree = lua_touserdata(L, 1);
+  json_free_t release = NULL;
+  json_get_alloc_funcs(NULL, &release);
+  json_decref(tree->root);
+  if (tree->text) release(tree->text);
+  *tree = (Tree){0};
   return 0;
 }
 
-/* A place for a tree, which is released when the running function ends or raises. */
-static json_t **push_tree(lua_State *L) {
-  json_t **tree = lua_newuserdatauv(L, sizeof(json_t *), 0);
-  *tree = NULL;
+/* It is released when the running function ends or raises. */
+static Tree *push_tree(lua_State *L) {
+  Tree *tree = lua_newuserdatauv(L, sizeof *tree, 0);
+  *tree = (Tree){0};
   if (luaL_newmetatable(L, "gpush.json"))
     luaL_setfuncs(L, (luaL_Reg[]){{"__close", release_tree}, {"__gc", release_tree}, {NULL, NULL}},
                   0);
@@ -60,19 +69,56 @@ static void push_value(lua_State *L, json_t *value) {
     lua_pushnil(L);
 }
 
-/* decode(text): gives a table, or nil and what is wrong. */
+static FILE *check_file(lua_State *L) {
+  const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+  luaL_argcheck(L, stream->closef, 1, "closed");
+  return stream->f;
+}
+
+/* peek(file): passes over white space, and gives the next character, or "" at the end. */
+static int peek(lua_State *L) {
+  FILE *file = check_file(L);
+  int next = getc(file);
+  while (next == ' ' || next == '\n' || next == '\r' || next == '\t') next = getc(file);
+  (void)ungetc(next, file);
+  lua_pushlstring(L, &(char){(char)next}, next != EOF);
+  return 1;
+}
+
+typedef struct Source {
+  FILE *file;
+  lua_Integer allowed; /* The bytes that may still be read. */
+  bool is_cut;
+} Source;
+
+static size_t read_more(void *bytes, size_t size, void *data) {
+  Source *source = data;
+  source->is_cut = source->allowed < 0;
+  size_t got = source->is_cut ? 0 : fread(bytes, 1, size, source->file);
+  source->allowed -= (lua_Integer)got;
+  return got;
+}
+
+/* decode(file, most bytes, wanted): reads one value, and leaves the file just after it or after the
+ * fault. Gives true, with the value if it is wanted; or false, with what is wrong unless the value
+ * is too long. */
 static int decode(lua_State *L) {
-  size_t length = 0;
-  const char *text = luaL_checklstring(L, 1, &length);
-  json_t **tree = push_tree(L);
+  Source source = {.file = check_file(L), .allowed = luaL_checkinteger(L, 2)};
+  bool is_wanted = lua_toboolean(L, 3);
+  Tree *tree = push_tree(L);
+  off_t start = ftello(source.file);
   json_error_t error;
-  *tree = json_loadb(text, length, JSON_ALLOW_NUL, &error);
-  if (*tree) {
-    push_value(L, *tree);
-    return 1;
-  }
-  lua_pushnil(L);
-  lua_pushfstring(L, "line %d, column %d: %s", error.line, error.column, error.text);
+  size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES;
+  tree->root = json_load_callback(read_more, &source, flags, &error);
+  /* Jansson reports most failed allocations with no text. */
+  if (!tree->root && !error.text[0]) return luaL_error(L, "not enough memory");
+  bool is_read = fseeko(source.file, start + error.position, SEEK_SET) == 0 && tree->root;
+  lua_pushboolean(L, is_read && !source.is_cut);
+  if (source.is_cut) return 1;
+  if (is_read)
+    push_value(L, is_wanted ? tree->root : json_null());
+  else
+    lua_pushstring(L, error.text);
   return 2;
 }
 
@@ -119,23 +165,23 @@ static void fill(lua_State *L, json_t *node) {
   lua_pop(L, 1);
 }
 
-/* encode(table): strings must be UTF-8 and numbers finite. Keys are sorted. */
+/* encode(value): one line, with sorted keys. Strings must be UTF-8 and numbers finite. */
 static int encode(lua_State *L) {
-  luaL_checktype(L, 1, LUA_TTABLE);
-  json_t **tree = push_tree(L);
+  lua_settop(L, 1);
+  Tree *tree = push_tree(L);
   lua_pushvalue(L, 1);
-  *tree = new_node(L);
-  fill(L, *tree);
-  size_t flags = JSON_INDENT(2) | JSON_SORT_KEYS, length = json_dumpb(*tree, NULL, 0, flags);
-  char *text = lua_newuserdatauv(L, length, 0);
-  if (length == 0 || json_dumpb(*tree, text, length, flags) != length)
-    return luaL_error(L, "not enough memory");
-  lua_pushlstring(L, text, length);
+  tree->root = new_node(L);
+  if (!tree->root) refuse_value(L);
+  fill(L, tree->root);
+  tree->text = json_dumps(tree->root, JSON_ENCODE_ANY | JSON_SORT_KEYS);
+  if (!tree->text) return luaL_error(L, "not enough memory");
+  lua_pushstring(L, tree->text);
   return 1;
 }
 
 int open_json(lua_State *L) {
-  static const luaL_Reg functions[] = {{"decode", decode}, {"encode", encode}, {NULL, NULL}};
+  static const luaL_Reg functions[] = {
+      {"peek", peek}, {"decode", decode}, {"encode", encode}, {NULL, NULL}};
   luaL_newlib(L, functions);
   return 1;
 }

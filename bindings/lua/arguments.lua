@@ -22,12 +22,20 @@ end
 ---@param format string
 function arguments.raise(name, format, ...) error(arguments.locate(name, format, ...), 0) end
 
+-- Lua's own order of strings follows the host's locale.
+local function precedes(a, b)
+  for i = 1, math.min(#a, #b) do
+    if a:byte(i) ~= b:byte(i) then return a:byte(i) < b:byte(i) end
+  end
+  return #a < #b
+end
+
 ---@param map table<string, any>
 ---@return string[]
 function arguments.sorted_keys(map)
   local keys = {}
   for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys)
+  table.sort(keys, precedes)
   return keys
 end
 
@@ -124,6 +132,14 @@ end)
 
 arguments.finite = arguments.rule("a finite number", function(value)
   return math.type(value) and math.abs(value) < math.huge
+end)
+
+arguments.named = arguments.rule("a table of named values", function(value)
+  if type(value) ~= "table" then return false end
+  for name in pairs(value) do
+    if type(name) ~= "string" then return false end
+  end
+  return true
 end)
 
 arguments.list = arguments.rule("a list", function(value)

@@ -1,12 +1,15 @@
--- The axes of a sweep, and the states that they span. Also gpu.pow2 and gpu.steps.
+-- The axes of a sweep as a script gives them, with gpu.pow2 and gpu.steps.
 local import = ...
 local arguments = import "arguments"
 local format = import "format"
+local lists = import "lists"
 
 local axes = {}
 
-local MOST_STEPS = 1000000
--- Smaller powers of two, such as block sizes, read better in full.
+---Of one sweep, and so also the most values of an axis.
+axes.MOST_STATES = 100000
+
+-- An axis of smaller powers of two, such as block sizes, reads better in full.
 local LEAST_SHOWN_AS_POWER = 8192
 
 ---@class gpush.Axis
@@ -18,7 +21,16 @@ local LEAST_SHOWN_AS_POWER = 8192
 
 local function whole_if_possible(value) return math.tointeger(value) or value end
 
----The slack keeps the last value of 0.1 to 0.3 by 0.1, which rounding puts just beyond the end.
+-- Exact for integers. For floats, the slack keeps the last value of 0.1 to 0.3 by 0.1, which
+-- rounding puts just beyond the end.
+local function step_count(low, high, step)
+  local distance = high - low
+  local has_wrapped = (distance < 0) ~= (high < low) or distance == math.mininteger
+  if math.type(distance + step) == "integer" and not has_wrapped then return distance // step end
+  local count = (high + 0.0 - low) / step
+  return count < 0 and -1 or math.floor(count + 1e-9)
+end
+
 ---@param low number
 ---@param high number
 ---@param step number
@@ -26,13 +38,18 @@ local function whole_if_possible(value) return math.tointeger(value) or value en
 ---@return string? why There are none.
 function axes.range(low, high, step)
   if step == 0 then return nil, "the step must not be 0" end
-  local last = (high + 0.0 - low) / step
-  if last < 0 or last >= MOST_STEPS then
+  local last = step_count(low, high, step)
+  if last < 0 or last >= axes.MOST_STATES then
+    local outcome = last < 0 and "no values" or ("more than %d values"):format(axes.MOST_STATES)
     return nil, ("from %s to %s by %s gives %s"):format(format.value(low), format.value(high),
-      format.value(step), last < 0 and "no values" or "more than a million values")
+      format.value(step), outcome)
   end
-  local values = {}
-  for i = 0, math.floor(last + 1e-9) do values[i + 1] = low + i * step end
+  local values = {low + 0 * step}
+  for i = 1, last do
+    local value = low + i * step
+    if value ~= values[i] and (value < values[i]) ~= (step < 0) then break end -- It has wrapped.
+    values[i + 1] = value
+  end
   return values
 end
 
@@ -52,7 +69,7 @@ function axes.steps(low, high, step, ...)
   arguments.check("steps", "the last value", high, arguments.finite)
   arguments.check("steps", "the step", step, arguments.finite)
   arguments.check_no_more("steps", 3, ...)
-  return steps("steps", whole_if_possible(low), high, whole_if_possible(step))
+  return steps("steps", whole_if_possible(low), whole_if_possible(high), whole_if_possible(step))
 end
 
 ---@param low integer
@@ -70,6 +87,14 @@ function axes.pow2(low, high, step, ...)
   return values
 end
 
+---@param value any
+---@return integer? exponent Nil unless the value is a whole power of two.
+function axes.exponent(value)
+  local whole = math.type(value) and math.tointeger(value)
+  if not whole or whole < 1 or whole & (whole - 1) ~= 0 then return nil end
+  return math.floor(math.log(whole, 2) + 0.5)
+end
+
 ---Whether all are powers of two, and the largest is at least `least`.
 ---@param values any[]
 ---@param least? integer
@@ -77,24 +102,20 @@ end
 function axes.are_powers(values, least)
   local largest = 0
   for _, value in ipairs(values) do
-    local whole = math.type(value) and math.tointeger(value)
-    if not whole or whole < 1 or whole & (whole - 1) ~= 0 then return false end
-    largest = math.max(largest, whole)
+    if not axes.exponent(value) then return false end
+    largest = math.max(largest, value)
   end
   return largest >= (least or 1)
 end
 
 local ENTRY = arguments.rule("a table of named lists, such as {N = {1, 2}}", function(entry)
-  if type(entry) ~= "table" then return false end
-  for name in pairs(entry) do
-    if type(name) ~= "string" then return false end
-  end
-  return next(entry) ~= nil
+  return arguments.named.accepts(entry) and next(entry) ~= nil
 end)
 
+-- Names that a file could not tell apart are the same.
 local function find(list, name)
   for _, axis in ipairs(list) do
-    if axis.name == name then return axis end
+    if format.utf8(axis.name) == format.utf8(name) then return axis end
   end
 end
 
@@ -111,7 +132,7 @@ local function add_entry(list, entry, number)
         "of '%s'", #entry[names[1]], names[1], #values, name)
     end
     list[#list + 1] = {
-      name = name, values = table.move(values, 1, #values, 1, {}), entry = number,
+      name = name, values = lists.append({}, values), entry = number,
       pow2 = axes.are_powers(values, LEAST_SHOWN_AS_POWER), compared = false,
     }
   end
@@ -137,70 +158,6 @@ function axes.read(entries, compare)
   for number, entry in ipairs(entries) do add_entry(list, entry, number) end
   for _, name in ipairs(compare) do mark_compared(list, name) end
   return list
-end
-
--- Counts like an odometer. Returns false once it has come round.
-local function advance(positions, lengths)
-  for entry = #positions, 1, -1 do
-    positions[entry] = positions[entry] % lengths[entry] + 1
-    if positions[entry] > 1 then return true end
-  end
-  return false
-end
-
-local function state_at(list, positions)
-  local params, fixed = {}, {}
-  for _, axis in ipairs(list) do
-    params[axis.name] = axis.values[positions[axis.entry]]
-    if not axis.compared then fixed[#fixed + 1] = positions[axis.entry] end
-  end
-  return {params = params}, table.concat(fixed, " ")
-end
-
----@param list gpush.Axis[]
----@return gpush.Row[] rows One a state, the last axis varying fastest.
----@return gpush.Row[][] groups The same rows; those of a group differ only in compared axes.
-function axes.span(list)
-  local positions, lengths, rows, groups, by_key = {}, {}, {}, {}, {}
-  for _, axis in ipairs(list) do positions[axis.entry], lengths[axis.entry] = 1, #axis.values end
-  repeat
-    local row, key = state_at(list, positions)
-    if not by_key[key] then
-      by_key[key] = {}
-      groups[#groups + 1] = by_key[key]
-    end
-    rows[#rows + 1] = row
-    table.insert(by_key[key], row)
-  until not advance(positions, lengths)
-  return rows, groups
-end
-
----@param axis gpush.Axis
----@param row gpush.Row
----@return string
-function axes.show(axis, row)
-  local value = row.params[axis.name]
-  return axis.pow2 and ("2^%d"):format(math.floor(math.log(value, 2) + 0.5)) or format.value(value)
-end
-
----Such as "T=i32 Elements=2^20".
----@param list gpush.Axis[]
----@param row gpush.Row
----@param show fun(axis: gpush.Axis, row: gpush.Row): string
----@return string
-function axes.label(list, row, show)
-  local parts = {}
-  for i, axis in ipairs(list) do parts[i] = axis.name .. "=" .. show(axis, row) end
-  return table.concat(parts, " ")
-end
-
----Such as "select T=i32 Elements=2^20".
----@param results gpush.Results
----@param row gpush.Row
----@return string
-function axes.title(results, row)
-  if #results.axes == 0 then return results.name end
-  return results.name .. " " .. axes.label(results.axes, row, axes.show)
 end
 
 return axes

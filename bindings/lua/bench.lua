@@ -4,7 +4,9 @@ local Progress = import "progress"
 local Results = import "results"
 local arguments = import "arguments"
 local axes = import "axes"
+local format = import "format"
 local gpu = import "gpush"
+local grid = import "grid"
 local group = import "group"
 local internals = import "internals"
 local listing = import "listing"
@@ -12,6 +14,7 @@ local options = import "options"
 local record = import "record"
 local selection = import "selection"
 local settings = import "settings"
+local states = import "states"
 
 local RULES = options.rules {
   name = arguments.string,
@@ -23,15 +26,21 @@ local RULES = options.rules {
   quiet = arguments.boolean,
 }
 
--- With no table to show a failure, the exit status would go unexplained.
+local function is_fatal(row) return row.error and row.error:find("the GPU has faulted", 1, true) end
+
+-- With no table to show a failure, the exit status would go unexplained. Returns whether the GPU
+-- has faulted, which fails the rest of the group for the same reason.
 local function report_failures(sweep, rows)
+  local has_faulted = false
   for _, row in ipairs(rows) do
     if row.error then internals.count_failed_state() end
-    if row.error and sweep.quiet then
+    if row.error and sweep.quiet and not (has_faulted and is_fatal(row)) then
       sweep.progress:clear()
-      io.stderr:write(("gpush: %s failed: %s\n"):format(axes.title(sweep.results, row), row.error))
+      io.stderr:write("gpush: ", states.title(sweep.results, row), " failed: ", row.error, "\n")
     end
+    has_faulted = has_faulted or is_fatal(row) ~= nil
   end
+  return has_faulted
 end
 
 local function show(stream, text)
@@ -49,7 +58,7 @@ end
 -- Also runs when Ctrl-C cuts the sweep short.
 local function conclude(sweep)
   sweep.progress:clear()
-  record.checkpoint(true)
+  record.conclude()
   local part = record.finished_part(sweep.results)
   if #part.rows > 0 and not sweep.quiet then show(io.stdout, tostring(part)) end
   if settings.given.plot and has_time(part) then
@@ -68,12 +77,22 @@ local function run(results, given)
   record.add(results)
   local done = 0
   for _, rows in ipairs(results.groups) do
-    if not settings.given.quiet then sweep.progress:show(done, axes.title(results, rows[1])) end
+    if not settings.given.quiet then sweep.progress:show(done, states.title(results, rows[1])) end
     group.run(sweep, rows)
-    report_failures(sweep, rows)
     done = done + #rows
+    if report_failures(sweep, rows) then
+      arguments.raise("bench", "stopped after %d of %d states, because the GPU has faulted", done,
+        #results.rows)
+    end
     if done < #results.rows then record.checkpoint() end
   end
+end
+
+local function check_size(name, list)
+  local size = grid.size(list)
+  if size <= axes.MOST_STATES then return end
+  arguments.raise("bench", "'%s' has %s states, and a sweep may have %d; split it, or drop values",
+    name, format.value(size), axes.MOST_STATES)
 end
 
 ---@param given table
@@ -86,9 +105,10 @@ local function bench(given, ...)
   local compare = type(given.compare) == "string" and {given.compare} or given.compare or {}
   local name, list = given.name or "benchmark", axes.read(given.axes or {}, compare)
   local number = selection.apply(name, list)
+  if number and settings.given.list then show(io.stdout, listing.render(number, name, list)) end
+  if not number or settings.given.list then return Results.empty(name, gpu.device(), list) end
+  check_size(name, list)
   local results = Results.new(name, gpu.device(), list)
-  if number and settings.given.list then show(io.stdout, listing.render(number, results)) end
-  if not number or settings.given.list then return record.finished_part(results) end
   run(results, given)
   return results
 end

@@ -2,6 +2,7 @@
 local import = ...
 local arguments = import "arguments"
 local format = import "format"
+local lists = import "lists"
 local report = import "report"
 local scale = import "scale"
 local states = import "states"
@@ -47,7 +48,7 @@ local QUANTITIES = {
 }
 QUANTITIES.median = QUANTITIES.time
 
-local is_finite = arguments.finite.accepts
+local filter = lists.filter
 
 local function quantity_of(results, view)
   local name, known = view.y or "time", arguments.sorted_keys(QUANTITIES)
@@ -64,24 +65,16 @@ local function points_of(results, quantity)
   local points, show, read = {}, quantity[2], quantity[3]
   for _, row in ipairs(results.rows) do
     local value = row.time and read(row)
-    if is_finite(value) then
-      points[#points + 1] = {row = row, value = value, text = show(value)}
+    if scale.can_hold(value) then
+      points[#points + 1] = {row = row, value = value + 0.0, text = show(value)}
     end
   end
   return points
 end
 
--- Groups keep the order in which they first appear.
 local function group_by(points, name_of)
-  local groups, by_name = {}, {}
-  for _, point in ipairs(points) do
-    local name = name_of(point)
-    if not by_name[name] then
-      by_name[name] = {name = name, points = {}}
-      groups[#groups + 1] = by_name[name]
-    end
-    table.insert(by_name[name].points, point)
-  end
+  local groups, names = lists.group(points, name_of)
+  for i, name in ipairs(names) do groups[i] = {name = name, points = groups[i]} end
   return groups
 end
 
@@ -89,17 +82,9 @@ local function group_by_axes(points, list)
   return group_by(points, function(point) return states.label(list, point.row) end)
 end
 
-local function filter(list, keep)
-  local kept = {}
-  for _, item in ipairs(list) do
-    if keep(item) then kept[#kept + 1] = item end
-  end
-  return kept
-end
-
 local function is_numeric(axis, points)
   for _, point in ipairs(points) do
-    if not is_finite(point.row.params[axis.name]) then return false end
+    if not scale.can_hold(point.row.params[axis.name]) then return false end
   end
   return true
 end
@@ -185,7 +170,7 @@ end
 local function bar_charts(points, others)
   local bars = {}
   for _, group in ipairs(group_by_axes(points, others)) do
-    table.move(group.points, 1, #group.points, #bars + 1, bars)
+    lists.append(bars, group.points)
   end
   return {{title = "", bars = bars}}
 end

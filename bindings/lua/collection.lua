@@ -3,6 +3,7 @@ local import = ...
 local Results = import "results"
 local arguments = import "arguments"
 local comparison = import "comparison"
+local lists = import "lists"
 local output = import "output"
 local reader = import "nvbench/reader"
 
@@ -15,13 +16,10 @@ local collection = {}
 local Collection = {__name = "gpush.collection"}
 Collection.__index = Collection
 
-local function joined(self, text_of)
-  local texts = {}
-  for i, results in ipairs(self.benchmarks) do texts[i] = text_of(results) end
+function Collection:__tostring()
+  local texts = lists.map(self.benchmarks, tostring)
   return #texts > 0 and table.concat(texts, "\n\n") or "No states were run."
 end
-
-function Collection:__tostring() return joined(self, tostring) end
 
 ---The best rows of every benchmark, in one list.
 ---@return gpush.Row[]
@@ -29,7 +27,7 @@ function Collection:best()
   local rows = {}
   for _, results in ipairs(self.benchmarks) do
     local best = results:best() or {}
-    for _, row in ipairs(best.params and {best} or best) do rows[#rows + 1] = row end
+    lists.append(rows, best.params and {best} or best)
   end
   return rows
 end
@@ -69,7 +67,7 @@ function collection.results(path, options, ...)
   if options and options.benchmark then list = named(list, options.benchmark, path) end
   for _, results in ipairs(list) do
     results.benchmarks = {results}
-    table.move(results.rows, 1, #results.rows, #rows + 1, rows)
+    lists.append(rows, results.rows)
   end
   return #list == 1 and list[1] or setmetatable({benchmarks = list, rows = rows}, Collection)
 end

@@ -1,6 +1,7 @@
 -- How a comparison of two runs prints.
 local import = ...
 local format = import "format"
+local lists = import "lists"
 local markdown = import "markdown"
 local report = import "report"
 local states = import "states"
@@ -33,22 +34,18 @@ local function columns_of(results, rows)
 end
 
 local function add_tables(blocks, all_rows)
-  local order, rows_of = {}, {}
-  for _, row in ipairs(all_rows) do
-    if not rows_of[row.results] then order[#order + 1], rows_of[row.results] = row.results, {} end
-    table.insert(rows_of[row.results], row)
-  end
-  for _, results in ipairs(order) do
+  local groups, order = lists.group(all_rows, function(row) return row.results end)
+  for i, results in ipairs(order) do
     blocks[#blocks + 1] = markdown.heading(results.name)
     blocks[#blocks + 1] = markdown.escape(report.device_caption(results.device))
-    blocks[#blocks + 1] = markdown.table(columns_of(results, rows_of[results]))
+    blocks[#blocks + 1] = markdown.table(columns_of(results, groups[i]))
   end
 end
 
 local function unmatched_sentences(rows)
   local sentences = {}
   for i, row in ipairs(rows) do
-    local state = (row.benchmark .. " " .. states.label(row.results.axes, row)):gsub(" $", "")
+    local state = states.title(row.results, row)
     sentences[i] = ("%s%s: %s"):format(row.regressed and "LOST " or "", state, row.problem)
   end
   return sentences

@@ -30,13 +30,8 @@ local OPENING = [[
 ---@field height number
 ---@field [integer] string Its elements.
 
--- SVG does not wrap text. Names that differ tend to do so at an end, so the middle goes.
-local function shorten(text, letters)
-  text = format.line(text)
-  if utf8.len(text) <= letters then return text end
-  local kept = (letters - 1) // 2
-  return text:sub(1, utf8.offset(text, kept + 1) - 1) .. "…" .. text:sub(utf8.offset(text, -kept))
-end
+-- SVG does not wrap text.
+local function shorten(text, letters) return format.shortened(format.line(text), letters) end
 
 local function add_text(parts, x, y, anchor, text, colour)
   parts[#parts + 1] = fill('<text x="%s" y="%s" text-anchor="%s" fill="%s">%s</text>', x, y, anchor,

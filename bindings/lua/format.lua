@@ -1,14 +1,36 @@
 -- Numbers and names as text, the same in every locale.
+local import = ...
+local interrupt = import "interrupt"
+
 local format = {}
 
-local function with_point(text) return (text:gsub("(%d)[^%w+-]+(%d)", "%1.%2")) end
+-- The sign of a NaN means nothing, and differs between processors.
+local function printed(template, value)
+  return value ~= value and "nan" or (template:format(value):gsub("[^0-9a-z+-]+", "."))
+end
+
+local LOWER_CASE = {}
+for code = ("A"):byte(), ("Z"):byte() do LOWER_CASE[string.char(code)] = string.char(code + 32) end
+
+---string.lower follows the locale, and a Turkish one does not make i of I.
+---@param text string
+---@return string
+function format.lower(text) return (text:gsub("[A-Z]", LOWER_CASE)) end
+
+---tostring for a user's value, whose __tostring may fail.
+---@param value any
+---@return string
+function format.text(value)
+  local ok, text = pcall(tostring, value)
+  if ok then return text end
+  interrupt.pass_on(text)
+  return ("%s: %p"):format(type(value), value)
+end
 
 ---@param value number
 ---@param decimals integer
 ---@return string
-function format.fixed(value, decimals)
-  return with_point(("%." .. decimals .. "f"):format(value))
-end
+function format.fixed(value, decimals) return printed("%." .. decimals .. "f", value) end
 
 -- The limits allow for rounding, so that 999.96 is not printed with one digit too many.
 local function significant(value, digits)
@@ -59,15 +81,16 @@ function format.speedup(ratio) return format.fixed(ratio, ratio < 0.1 and 4 or 2
 ---@param value any
 ---@return string
 function format.value(value)
-  if math.type(value) ~= "float" then return tostring(value) end
+  if math.type(value) ~= "float" then return format.text(value) end
   local whole = math.tointeger(value)
-  return whole and tostring(whole) or with_point(("%.14g"):format(value))
+  return whole and tostring(whole) or printed("%.14g", value)
 end
 
 ---Replaces each byte that is not UTF-8.
 ---@param text string
 ---@return string
 function format.utf8(text)
+  if utf8.len(text) then return text end
   local parts, from = {}, 1
   while true do
     local _, bad = utf8.len(text, from)
@@ -82,15 +105,25 @@ end
 ---@return string
 function format.line(text) return (format.utf8(text):gsub("[\0-\31\127]+", " ")) end
 
+---Cuts from the middle, since names that differ tend to do so at an end.
+---@param text string Valid UTF-8.
+---@param length integer The most characters of the result, 1 or more.
+---@return string
+function format.shortened(text, length)
+  if utf8.len(text) <= length then return text end
+  local head, tail = (length - 1) // 2, length // 2
+  return text:sub(1, utf8.offset(text, head + 1) - 1) .. "…" ..
+    text:sub(utf8.offset(text, -tail, #text + 1))
+end
+
 ---Any value for a file. A number gets as many digits as it needs to read back the same.
 ---@param value any
 ---@return string
 function format.exact(value)
-  if math.type(value) ~= "float" then return format.utf8(tostring(value)) end
-  if value ~= value then return "nan" end
+  if math.type(value) ~= "float" then return format.utf8(format.text(value)) end
   if math.tointeger(value) then return tostring(math.tointeger(value)) end
-  local short = with_point(("%.15g"):format(value))
-  return tonumber(short) == value and short or with_point(("%.17g"):format(value))
+  local short = printed("%.15g", value)
+  return tonumber(short) == value and short or printed("%.17g", value)
 end
 
 return format

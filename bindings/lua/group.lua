@@ -1,16 +1,19 @@
 -- Sets up, checks, measures and tears down the states of one compare group, and fills in their
 -- rows. With no `compare`, each state is a group of its own.
 local import = ...
+local Pace = import "pace"
 local Referee = import "referee"
 local Trial = import "trial"
 local arguments = import "arguments"
 local attempt = import "attempt"
-local axes = import "axes"
+local format = import "format"
 local gpu = import "gpush"
 local internals = import "internals"
+local lists = import "lists"
 local measurement = import "measurement"
 local options = import "options"
 local sampling = import "sampling"
+local states = import "states"
 local timer = import "timer"
 
 local group = {}
@@ -24,33 +27,32 @@ local group = {}
 ---@field progress gpush.Progress
 ---@field warned? boolean Of a missing reset, which is said once.
 
-local COLUMNS = arguments.rule("a table of named values", function(columns)
-  if type(columns) ~= "table" then return false end
-  for name in pairs(columns) do
-    if type(name) ~= "string" then return false end
+local STATE_RULES = options.rules {teardown = arguments.callback, columns = arguments.named}
+
+-- A collection walks every row so far. Once that is slow, small dropped buffers wait for a later
+-- one; an allocation still collects for itself if they are in its way.
+local SMALL_HEAP_KIB, SHARE_FOR_COLLECTING = 2048, 0.1
+local collections = Pace.new()
+
+local function release_buffers()
+  if collectgarbage("count") > SMALL_HEAP_KIB and not collections:allows(SHARE_FOR_COLLECTING) then
+    return
   end
-  return true
-end)
-
-local STATE_RULES = options.rules {teardown = arguments.callback, columns = COLUMNS}
-
-local function copy_of(map)
-  local copy = {}
-  for key, value in pairs(map) do copy[key] = value end
-  return copy
+  collections:run(collectgarbage)
 end
 
 -- A row's first error stands, since later ones are likely to follow from it.
 local function record_error(row, raised)
   if raised == nil or row.error then return end
-  local message = tostring(raised)
-  row.time, row.unchecked, row.skipped = nil, nil, nil
+  local message = format.text(raised)
+  row.time, row.columns, row.unchecked, row.skipped = nil, nil, nil, nil
   if message:find("^unsupported:") then row.skipped = message else row.error = message end
 end
 
 local function set_up(sweep, state)
+  local label = states.title(sweep.results, state.row)
   internals.restart_seeds()
-  local work, given = sweep.setup(copy_of(state.row.params))
+  local work, given = sweep.setup(lists.merge(state.row.params))
   if type(given) == "table" and type(given.teardown) == "function" then
     state.teardown = given.teardown
   end
@@ -62,7 +64,6 @@ local function set_up(sweep, state)
   arguments.check("bench", "what setup returns", work,
     arguments.rule('a function, or nil and a reason', arguments.callback.accepts))
   arguments.check_options("bench", given, STATE_RULES)
-  local label = axes.title(sweep.results, state.row)
   return Trial.new("bench", work, options.resolve({label = label}, sweep.options, given))
 end
 
@@ -83,14 +84,14 @@ end
 local function record_trial(row, trial)
   if trial.error then return record_error(row, trial.error) end
   row.time = measurement.of(trial)
-  row.columns = trial.options.columns and copy_of(trial.options.columns)
+  row.columns = trial.options.columns and lists.merge(trial.options.columns)
 end
 
-local function measure(states, thresholds)
+local function measure(live, thresholds)
   local trials = {}
-  for _, state in ipairs(states) do trials[#trials + 1] = state.trial end
+  for _, state in ipairs(live) do trials[#trials + 1] = state.trial end
   sampling.run(trials)
-  for _, state in ipairs(states) do
+  for _, state in ipairs(live) do
     if state.trial then
       thresholds[state.row] = state.trial.options.threshold / 100
       record_trial(state.row, state.trial)
@@ -104,49 +105,58 @@ local function run_and_wait(action)
 end
 
 -- Empties the list, latest first. If Ctrl-C ends one teardown, closing the list does the others.
-local function tear_down(states)
-  while #states > 0 do
-    local state = table.remove(states)
+local function tear_down(live)
+  while #live > 0 do
+    local state = table.remove(live)
     if state.teardown then record_error(state.row, attempt(run_and_wait, state.teardown)) end
   end
 end
 
-local function add_state(sweep, states, row, referee)
+local function add_state(sweep, live, row, referee)
   local state = {row = row, interleave = sweep.options.interleave ~= false}
-  states[#states + 1] = state
+  live[#live + 1] = state
   record_error(row, attempt(start, sweep, state, referee))
   return state.interleave
 end
 
--- A failed teardown can take away the baseline, so an earlier comparison does not stand.
-local function compare_rows(sweep, rows, thresholds)
-  if not sweep.compares then return end
-  local baseline
-  for _, row in ipairs(rows) do
-    row.baseline, row.speedup, row.low, row.high, row.verdict = nil, nil, nil, nil, nil
-    local timed = row.time and row.time.mode ~= "profile"
-    if timed and baseline then
+local function is_timed(row) return row.time and row.time.mode ~= "profile" end
+
+local function clear_verdict(row)
+  row.baseline, row.speedup, row.low, row.high, row.verdict = nil, nil, nil, nil, nil
+end
+
+-- Compares the rows from `first` to `last`. Returns the baseline, which may be one of them.
+local function compare_rows(rows, first, last, baseline, thresholds)
+  for i = first, last do
+    local row = rows[i]
+    clear_verdict(row)
+    if is_timed(row) and baseline then
       row.speedup, row.low, row.high, row.verdict =
         timer.compare(baseline.time.samples, row.time.samples, thresholds[row],
           row.time.mode ~= "wall")
-    elseif timed then
+    elseif is_timed(row) then
       baseline, row.baseline, row.speedup = row, true, 1.0
     end
   end
+  return baseline
 end
 
--- Rows are compared as soon as they have times, since the process may end in any user's code.
-local function measure_rows(sweep, rows, thresholds)
-  local states <close> = setmetatable({}, {__close = tear_down})
-  local referee = #rows > 1 and Referee.new() or nil
+-- Rows are compared as soon as they have times, since the process may end in any user's code, and
+-- again after their teardowns, which can take a time away.
+local function measure_rows(sweep, rows)
+  local live <close> = setmetatable({}, {__close = tear_down})
+  local referee, thresholds = #rows > 1 and Referee.new() or nil, {}
+  local first, baseline = 1, nil
   for i, row in ipairs(rows) do
-    local interleave = add_state(sweep, states, row, referee)
+    local interleave = add_state(sweep, live, row, referee)
     if i == #rows or not interleave then
       if referee and i < #rows then referee:release_baseline() end
-      measure(states, thresholds)
-      compare_rows(sweep, rows, thresholds)
-      tear_down(states)
-      if i < #rows then collectgarbage() end
+      measure(live, thresholds)
+      if sweep.compares then compare_rows(rows, first, i, baseline, thresholds) end
+      tear_down(live)
+      if sweep.compares then baseline = compare_rows(rows, first, i, baseline, thresholds) end
+      first = i + 1
+      if i < #rows then release_buffers() end
     end
   end
 end
@@ -155,10 +165,8 @@ end
 ---@param sweep gpush.Sweep
 ---@param rows gpush.Row[]
 function group.run(sweep, rows)
-  local thresholds = {}
-  measure_rows(sweep, rows, thresholds)
-  collectgarbage()
-  compare_rows(sweep, rows, thresholds)
+  measure_rows(sweep, rows)
+  release_buffers()
 end
 
 return group

@@ -1,6 +1,9 @@
 -- What --list says of a benchmark.
 local import = ...
-local axes = import "axes"
+local format = import "format"
+local grid = import "grid"
+local lists = import "lists"
+local states = import "states"
 
 local listing = {}
 
@@ -16,21 +19,19 @@ end
 
 -- In the notation of -a, so that a line can be copied.
 local function line_for(list, axis)
-  local shown = {}
-  for i, value in ipairs(axis.values) do
-    shown[i] = axes.show(axis, {params = {[axis.name] = value}})
-  end
+  local shown = lists.map(axis.values, function(value) return states.show_value(axis, value) end)
   return ("    %s=[%s]%s"):format(axis.name, table.concat(shown, ","), remark_on(list, axis))
 end
 
 ---@param number integer
----@param results gpush.Results Not yet run.
+---@param name string
+---@param list gpush.Axis[]
 ---@return string
-function listing.render(number, results)
-  local count = #results.rows
-  local lines = {("[%d] %s: %d %s"):format(number, results.name, count,
-    count == 1 and "state" or "states")}
-  for i, axis in ipairs(results.axes) do lines[i + 1] = line_for(results.axes, axis) end
+function listing.render(number, name, list)
+  local size = grid.size(list)
+  local lines = {("[%d] %s: %s %s"):format(number, name, format.value(size),
+    size == 1 and "state" or "states")}
+  for i, axis in ipairs(list) do lines[i + 1] = line_for(list, axis) end
   return table.concat(lines, "\n")
 end
 

@@ -14,20 +14,15 @@ local function width_of(text) return utf8.len(text) or #text end
 local function escape(text)
   text = format.line(text):gsub("[\\`*|<>%[%]&~$]", "\\%0")
   return (text:gsub("()_", function(at)
-    return at > 1 and text:find("^%w_%w", at - 1) and "_" or "\\_"
+    return at > 1 and text:find("^[0-9A-Za-z]_[0-9A-Za-z]", at - 1) and "_" or "\\_"
   end))
 end
 
--- Cuts from the middle, since names that differ tend to do so at an end.
 local function escape_within(text, width)
   local escaped = escape(text)
-  if width_of(escaped) <= width then return escaped end
-  text = format.utf8(text)
-  for kept = math.min(width, width_of(text)) - 1, 0, -1 do
-    local head = text:sub(1, utf8.offset(text, kept // 2 + 1) - 1)
-    local tail = kept > 0 and text:sub(utf8.offset(text, kept // 2 - kept)) or ""
-    escaped = escape(head .. "…" .. tail)
+  for length = math.min(width, width_of(escaped)), 1, -1 do
     if width_of(escaped) <= width then break end
+    escaped = escape(format.shortened(format.utf8(text), length))
   end
   return escaped
 end

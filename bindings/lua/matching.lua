@@ -64,7 +64,7 @@ function matching.match(ref_list, new_list)
   local by_device = device_count(ref_list) > 1 or device_count(new_list) > 1
   -- Exact spellings go first, in case two states differ only in letter case.
   pair_up(refs, news, partners, by_device, tostring)
-  pair_up(refs, news, partners, by_device, string.lower)
+  pair_up(refs, news, partners, by_device, format.lower)
   for i, ref in ipairs(refs) do matches[i] = {ref = ref, new = partners[ref]} end
   for _, new in ipairs(news) do
     if not partners[new] then matches[#matches + 1] = {new = new} end

@@ -1,6 +1,7 @@
 -- The options of a measurement: what each may be, and its default.
 local import = ...
 local arguments = import "arguments"
+local lists = import "lists"
 local settings = import "settings"
 
 local options = {}
@@ -49,20 +50,12 @@ local RULES = {
   label = arguments.string,
 }
 
-local function merge(...)
-  local merged = {}
-  for i = 1, select("#", ...) do
-    for key, value in pairs(select(i, ...) or {}) do merged[key] = value end
-  end
-  return merged
-end
-
 ---@param more? table<string, gpush.Rule> For what the caller takes besides.
 ---@return table<string, gpush.Rule>
-function options.rules(more) return merge(RULES, more) end
+function options.rules(more) return lists.merge(RULES, more) end
 
 ---@param ... table? Checked options; later ones win, and gpu.configure's win over all.
 ---@return gpush.Options
-function options.resolve(...) return merge(merge(DEFAULTS, ...), settings.overrides) end
+function options.resolve(...) return lists.merge(lists.merge(DEFAULTS, ...), settings.overrides) end
 
 return options

@@ -2,11 +2,17 @@
 -- a gpush.Format.
 local import = ...
 local arguments = import "arguments"
+local format = import "format"
+local lists = import "lists"
+local refusal = import "refusal"
 local report_files = import "report_files"
 
 local output = {}
 
----@alias gpush.Format fun(list: gpush.Results[], view: gpush.View): string
+---It hands the file's text to `write`, in as many pieces as it likes.
+---@alias gpush.Format fun(write: fun(text: string), list: gpush.Results[], view: gpush.View)
+
+local EPIPE = 32
 
 local FORMAT = arguments.one_of(report_files.formats())
 
@@ -14,42 +20,62 @@ local PATH = arguments.rule("the name of a file", function(path)
   return type(path) == "string" and path:find("^[^\0]*[^\0/]$")
 end)
 
+local function refuse(path, why) refusal.raise("cannot write %s: %s", path, why) end
+
+local function demand(failure)
+  if failure then refusal.raise("%s", failure) end
+end
+
+-- A reader that has had enough, such as `head`, is no failure.
+local function demand_of_stdout(ok, why, code)
+  if not ok and code ~= EPIPE then refuse("to stdout", why) end
+end
+
+-- Missing folders are made, and one named ~ is never what was meant.
+local function check_name(path)
+  if not PATH.accepts(path) then refuse(("'%s'"):format(path), "it names no file") end
+  if path:find("^~/") then refuse(path, "only a shell expands ~; write the folder in full") end
+end
+
 -- A benchmark that was left out has no rows, and no place in a file.
 local function with_rows(list)
-  local kept = {}
-  for _, results in ipairs(list) do
-    if #results.rows > 0 then kept[#kept + 1] = results end
+  return lists.filter(list, function(results) return #results.rows > 0 end)
+end
+
+local function write_file(list, ending, path, view)
+  local function render(write) import("formats/" .. ending)(write, with_rows(list), view) end
+  if path == "stdout" then
+    render(function(text) demand_of_stdout(io.stdout:write(text)) end)
+    return demand_of_stdout(io.stdout:flush())
   end
-  return kept
+  check_name(path)
+  local draft <close> = report_files.draft()
+  demand(draft:open(path))
+  render(function(text) demand(draft:write(text)) end)
+  demand(draft:commit())
 end
 
-local function render(list, format, view)
-  return import("formats/" .. format)(with_rows(list), view)
+local function check_file(path)
+  check_name(path)
+  demand(report_files.check(path))
 end
 
-local function put(path, text)
-  if path ~= "stdout" then return report_files.replace(path, text) end
-  local ok, why = io.stdout:write(text)
-  if ok then ok, why = io.stdout:flush() end
-  return not ok and "cannot write to stdout: " .. why or nil
+local function raise_refusal(action, ...)
+  local _, failure = refusal.catch(action, ...)
+  if failure then error(failure, 0) end
 end
 
 ---Raises an error unless the file can be written. Makes its missing folders.
 ---@param path string
 function output.check(path)
-  if path == "stdout" then return end
-  if not PATH.accepts(path) then error(("cannot write '%s': it names no file"):format(path), 0) end
-  local failure = report_files.check(path)
-  if failure then error(failure, 0) end
+  if path ~= "stdout" then raise_refusal(check_file, path) end
 end
 
 ---@param list gpush.Results[]
----@param format string
+---@param ending string The format's.
 ---@param path string Or "stdout".
-function output.write(list, format, path)
-  arguments.check("save", "format", format, FORMAT)
-  local failure = put(path, render(list, format, {caller = "save"}))
-  if failure then error(failure, 0) end
+function output.write(list, ending, path)
+  raise_refusal(write_file, list, ending, path, {caller = "save"})
 end
 
 ---What `gpush --compare` prints, and whether it must fail.
@@ -64,7 +90,7 @@ function output.compare_files(ref_path, new_path, limits)
 end
 
 local function format_of(path)
-  local ending = (path:match("%.(%w+)$") or ""):lower()
+  local ending = format.lower(path:match("%.(%w+)$") or "")
   if FORMAT.accepts(ending) then return ending end
   arguments.raise("save", "the path must end in one of .%s, got '%s'",
     table.concat(FORMAT.choices, ", ."), path)
@@ -88,8 +114,9 @@ function output.save(list, path, options, ...)
   arguments.check_no_more("save", 3, ...)
   options = options or {}
   local view = {caller = "save", x = options.x, y = options.y}
-  local text = render(list, options.format or format_of(path), view)
-  local failure = not keeps_old_file(list, path) and put(path, text)
+  local ending = options.format or format_of(path)
+  if keeps_old_file(list, path) then return end
+  local _, failure = refusal.catch(write_file, list, ending, path, view)
   if failure then arguments.raise("save", "%s", failure) end
 end
 

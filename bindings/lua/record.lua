@@ -1,45 +1,34 @@
 -- Keeps the results of every benchmark, and writes them to the files that were asked for.
 local import = ...
+local Pace = import "pace"
 local attempt = import "attempt"
+local format = import "format"
+local lists = import "lists"
 local report_files = import "report_files"
 local settings = import "settings"
-local timer = import "timer"
+local states = import "states"
 
 local record = {}
 
--- Writing during a sweep guards against a crash or a kill, and may take this part of its time.
-local SHARE_FOR_WRITING = 0.02
+-- Writing early guards against a crash or a kill, and may take these parts of the time.
+local SHARE_WITHIN_A_SWEEP, SHARE_AFTER_A_SWEEP, NEGLIGIBLE_SECONDS = 0.02, 0.5, 0.02
 
-local recorded, next_checkpoint, finished = {}, 0, false
+local recorded, checkpoints, has_warned, finished = {}, Pace.new(), {}, false
 
-local function only(list, wanted)
-  local kept = {}
-  for _, item in ipairs(list) do kept[#kept + 1] = wanted(item) end
-  return kept
-end
-
-local function if_run(row) return (row.time or row.skipped or row.error) and row or nil end
-
-local function if_any_run(group)
-  local rows = only(group, if_run)
-  return #rows > 0 and rows or nil
-end
+local function finished_rows(rows) return lists.filter(rows, states.is_finished) end
 
 ---The same results, less the states that have not run.
 ---@param results gpush.Results
 ---@return gpush.Results
 function record.finished_part(results)
-  local part = {}
-  for key, value in pairs(results) do part[key] = value end
-  part.rows, part.groups = only(results.rows, if_run), only(results.groups, if_any_run)
+  local part = lists.merge(results, {rows = finished_rows(results.rows)})
+  part.groups = lists.filter(lists.map(results.groups, finished_rows), next)
   return setmetatable(part, getmetatable(results))
 end
 
 local function finished_parts()
-  return only(recorded, function(results)
-    local part = record.finished_part(results)
-    return #part.rows > 0 and part or nil
-  end)
+  local parts = lists.map(recorded, record.finished_part)
+  return lists.filter(parts, function(part) return #part.rows > 0 end)
 end
 
 ---@return boolean
@@ -55,29 +44,61 @@ function record.add(results)
   if #settings.files > 0 then recorded[#recorded + 1] = results end
 end
 
-local function is_stream(path) return path == "stdout" or report_files.is_stream(path) end
+local function is_stream(file) return file.path == "stdout" or report_files.is_stream(file.path) end
+local function is_replaceable(file) return not is_stream(file) end
 
----Brings the files up to date. A failure is left for record.finish to meet again and report.
----@param forced? boolean Whatever time it takes.
-function record.checkpoint(forced)
-  local began = timer.now()
-  if finished or #recorded == 0 or not forced and began < next_checkpoint then return end
+local function say(...) io.stderr:write("gpush: ", string.format(...), "\n") end
+
+-- The warning comes while there is still time to make room on a disk.
+local function update_files()
   local parts = finished_parts()
-  for _, file in ipairs(#parts > 0 and settings.files or {}) do
-    if not is_stream(file.path) then
-      attempt(import("output").write, parts, file.format, file.path)
+  for _, file in ipairs(#parts > 0 and lists.filter(settings.files, is_replaceable) or {}) do
+    local failure = attempt(import("output").write, parts, file.format, file.path)
+    if failure and not has_warned[file.path] then
+      say("warning: %s; it will be tried again", format.text(failure))
+      has_warned[file.path] = true
     end
   end
-  next_checkpoint = began + (timer.now() - began) / SHARE_FOR_WRITING
+end
+
+local function is_recording() return not finished and #recorded > 0 end
+
+---Within a sweep: brings the files up to date, if that is due.
+function record.checkpoint()
+  if is_recording() and checkpoints:allows(SHARE_WITHIN_A_SWEEP) then
+    checkpoints:run(update_files)
+  end
+end
+
+---The same after a sweep. Only the shell is sure to finish, so only there can the files wait.
+function record.conclude()
+  local can_wait = settings.in_shell and checkpoints.took > NEGLIGIBLE_SECONDS
+  if is_recording() and (not can_wait or checkpoints:allows(SHARE_AFTER_A_SWEEP)) then
+    checkpoints:run(update_files)
+  end
 end
 
 local function write(parts, file)
-  if #parts == 0 then
-    io.stderr:write(("gpush: no state has run, so nothing is written to %s\n"):format(file.path))
-    return true
-  end
   local written, why = pcall(import("output").write, parts, file.format, file.path)
-  if not written then io.stderr:write("gpush: ", tostring(why), "\n") end
+  if not written then say("%s", format.text(why)) end
+  return written
+end
+
+local function rescue(parts)
+  local folder, why = report_files.temporary_folder()
+  if not folder then return say("the results are lost: %s", why) end
+  local file = {format = "json", path = folder .. "/results.json"}
+  if write(parts, file) then say("the results are in %s instead", file.path) end
+end
+
+-- Streams go last: one may wait for its reader, or end the process if that has gone.
+local function write_all(parts)
+  local files, written, has_json = lists.filter(settings.files, is_replaceable), true, false
+  for _, file in ipairs(lists.append(files, lists.filter(settings.files, is_stream))) do
+    local ok = write(parts, file)
+    written, has_json = written and ok, has_json or ok and file.format == "json"
+  end
+  if not (written or has_json) then rescue(parts) end
   return written
 end
 
@@ -86,9 +107,12 @@ end
 function record.finish()
   if finished then return true end
   finished = true
-  local parts, written = finished_parts(), true
-  for _, file in ipairs(settings.files) do written = write(parts, file) and written end
-  return written
+  local parts = finished_parts()
+  if #parts > 0 then return write_all(parts) end
+  for _, file in ipairs(settings.files) do
+    say("no state has run, so nothing is written to %s", file.path)
+  end
+  return true
 end
 
 -- Hosts other than the shell finish by closing the Lua state.

@@ -1,6 +1,7 @@
 -- Keeps a wrong variant from winning: compares each one's results with those of the baseline, which
 -- is the first that it is shown.
 local import = ...
+local Addresses = import "addresses"
 local attempt = import "attempt"
 local poison = import "poison"
 local snapshot = import "snapshot"
@@ -9,23 +10,20 @@ local snapshot = import "snapshot"
 ---@field expected? gpush.Snapshot[]
 ---@field poisoned? table<integer, gpush.Snapshot[]> The same after each pattern of poison.
 ---@field baseline? {trial: gpush.Trial, targets: any[]} Until it is torn down.
----@field ranges {first: integer, beyond: integer}[] The addresses of all results so far.
+---@field claimed gpush.Addresses The addresses of all results so far.
 local Referee = {}
 Referee.__index = Referee
 
 ---@return gpush.Referee
-function Referee.new() return setmetatable({ranges = {}}, Referee) end
+function Referee.new() return setmetatable({claimed = Addresses.new()}, Referee) end
 
 -- Returns whether an earlier variant's results lay in any of the same memory.
 local function claim_memory(referee, targets)
-  local ranges, earlier, shared = referee.ranges, #referee.ranges, false
+  local shared = false
   for _, target in ipairs(targets) do
-    local first, beyond = target.ptr, target.ptr + target.bytes
-    for i = 1, earlier do
-      shared = shared or math.max(first, ranges[i].first) < math.min(beyond, ranges[i].beyond)
-    end
-    ranges[#ranges + 1] = {first = first, beyond = beyond}
+    shared = shared or referee.claimed:overlaps(target.ptr, target.ptr + target.bytes)
   end
+  for _, target in ipairs(targets) do referee.claimed:add(target.ptr, target.ptr + target.bytes) end
   return shared
 end
 

@@ -1,6 +1,7 @@
 -- What gpu.bench returns.
 local import = ...
-local axes = import "axes"
+local grid = import "grid"
+local lists = import "lists"
 local markdown = import "markdown"
 local report = import "report"
 
@@ -36,10 +37,8 @@ Results.__index = Results
 ---@param list gpush.Axis[]
 ---@return gpush.Results
 function Results.empty(name, device, list)
-  local results = {name = name, device = device, axes = list, rows = {}, groups = {}, compared = {}}
-  for _, axis in ipairs(list) do
-    if axis.compared then table.insert(results.compared, axis) end
-  end
+  local results = {name = name, device = device, axes = list, rows = {}, groups = {}}
+  results.compared = lists.filter(list, function(axis) return axis.compared end)
   return setmetatable(results, Results)
 end
 
@@ -50,7 +49,7 @@ end
 ---@return gpush.Results
 function Results.new(name, device, list)
   local results = Results.empty(name, device, list)
-  results.rows, results.groups = axes.span(list)
+  results.rows, results.groups = grid.span(list)
   return results
 end
 
@@ -67,9 +66,7 @@ end
 ---@return gpush.Row|gpush.Row[]|nil
 function Results:best()
   if #self.compared == 0 then return fastest(self.rows) end
-  local best = {}
-  for _, rows in ipairs(self.groups) do best[#best + 1] = fastest(rows) end
-  return best
+  return lists.map(self.groups, fastest)
 end
 
 ---@param options? {x?: string, y?: string, ascii?: boolean}

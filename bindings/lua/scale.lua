@@ -9,10 +9,22 @@ local LEAST_RATIO_FOR_LOG = 30
 ---@field ticks {value: number, label: string}[] Ascending.
 ---@field is_log boolean
 
+-- Far enough within the range of floats for the arithmetic of ticks.
+local LEAST, MOST = 1e-100, 1e100
+
+---@param value any
+---@return boolean
+function scale.can_hold(value)
+  if not math.type(value) then return false end
+  return value == 0 or math.abs(value + 0.0) >= LEAST and math.abs(value + 0.0) <= MOST
+end
+
+-- Values that print alike share a tick, so one may lie just beyond the last.
 local function new(low, high, is_log, ticks)
   local warp = is_log and math.log or function(value) return value + 0.0 end
   local function place(value)
-    return warp(high) > warp(low) and (warp(value) - warp(low)) / (warp(high) - warp(low)) or 0.5
+    if warp(high) <= warp(low) then return 0.5 end
+    return math.max(0, math.min((warp(value) - warp(low)) / (warp(high) - warp(low)), 1))
   end
   return {place = place, ticks = ticks, is_log = is_log}
 end

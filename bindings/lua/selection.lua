@@ -1,5 +1,6 @@
 -- Which benchmarks run, and over which values: the settings `benchmark` (-b) and `axis` (-a).
 local import = ...
+local arguments = import "arguments"
 local internals = import "internals"
 local narrowing = import "narrowing"
 local settings = import "settings"
@@ -18,9 +19,7 @@ local benchmark_count = 0
 local benchmarks_seen, axes_seen = {}, {}
 
 local function suggestion(name, known)
-  local names = {}
-  for each in pairs(known) do names[#names + 1] = each end
-  table.sort(names)
+  local names = arguments.sorted_keys(known)
   return #names > 0 and ("; did you mean '%s'?"):format(internals.nearest(name, names)) or ""
 end
 

@@ -3,6 +3,7 @@ local import = ...
 local format = import "format"
 local gpu = import "gpush"
 local internals = import "internals"
+local interrupt = import "interrupt"
 
 local snapshot = {}
 
@@ -16,8 +17,10 @@ local function length_of(value) return #value end
 
 -- Unbounded iterators are left out, since they have no last item to compare.
 local function is_comparable(value)
-  if internals.kind(value) then return (pcall(length_of, value)) end
-  return type(value) == "number" or type(value) == "boolean"
+  if not internals.kind(value) then return type(value) == "number" or type(value) == "boolean" end
+  local is_bounded, raised = pcall(length_of, value)
+  interrupt.pass_on(raised)
+  return is_bounded
 end
 
 local function gather(value, found, seen)

@@ -1,6 +1,8 @@
 -- Reads NVBench's notation for the values of an axis: "T=[I8,I32]", "Elements[pow2]=[20:28:4]".
 local import = ...
 local axes = import "axes"
+local format = import "format"
+local lists = import "lists"
 local usage = import "usage"
 
 local spec = {}
@@ -13,17 +15,18 @@ local spec = {}
 
 local HIGHEST_EXPONENT = 62
 
-local function trimmed(text) return text:match("^%s*(.-)%s*$") end
+local function trimmed(text) return text:match("^.*%S", text:find("%S")) or "" end
 
 ---@param text string
----@param format string
-function spec.refuse(text, format, ...) usage.raise("axis '%s': %s", text, format:format(...)) end
+---@param why string
+function spec.refuse(text, why, ...) usage.raise("axis '%s': %s", text, why:format(...)) end
 
 ---Reads "12", "1e6" or "2^20". Whole values become integers.
 ---@param word string|number
 ---@return number?
 function spec.number(word)
   if type(word) == "number" then return word end
+  if word:find(",") then return nil end -- tonumber takes the locale's decimal mark too.
   local value, base, exponent = tonumber(word), word:match("^%s*(%d[^^]*)%^(.+)$")
   if tonumber(base) and tonumber(exponent) then value = tonumber(base) ^ tonumber(exponent) end
   if not value or value ~= value or math.abs(value) == math.huge then return nil end
@@ -60,13 +63,26 @@ local function range(text, word)
   return values or spec.refuse(text, "%s", why)
 end
 
+local function unquoted(word) return word:match("^'(.*)'$") or word:match('^"(.*)"$') or word end
+
+-- Nobody means the values 1, 0 and 0 by 1,000,000.
+local function check_list(text, list)
+  if list:find("^%[") or list:find("^[^[]*%]$") then spec.refuse(text, "a bracket is missing") end
+  if list:find("^{.*}$") then spec.refuse(text, "a list stands in square brackets") end
+  if list:find("%d,0%d%d%f[,:\0]") then
+    spec.refuse(text, "a comma separates values; write a number as 1000000, 1e6 or 2^20")
+  end
+end
+
 local function read_words(text, values)
   local list, words = values:match("^%[(.*)%]$") or values, {}
-  if list:find("^%[") or list:find("^[^[]*%]$") then spec.refuse(text, "a bracket is missing") end
+  check_list(text, list)
   for _, word in ipairs(split(list)) do
     if word == "" then spec.refuse(text, "a value is missing") end
-    local more = is_range(word) and range(text, word) or {word}
-    table.move(more, 1, #more, #words + 1, words)
+    lists.append(words, is_range(word) and range(text, word) or {unquoted(word)})
+    if #words > axes.MOST_STATES then
+      spec.refuse(text, "it has more than %d values", axes.MOST_STATES)
+    end
   end
   return words
 end
@@ -85,8 +101,8 @@ local function powers_of_two(text, words)
 end
 
 local function read_name(text, left)
-  local name, flag = left:match("^(.-)%[(.*)%]$")
-  flag = trimmed(flag or ""):lower()
+  local name, flag = left:match("^([^[]*)%[(.*)%]$")
+  flag = format.lower(trimmed(flag or ""))
   if flag ~= "" and flag ~= "pow2" then
     spec.refuse(text, "unknown flag [%s]; did you mean [pow2]?", flag)
   end

@@ -52,9 +52,25 @@ function made_up.saved(results, ending, options)
   return made_up.read(place.path .. "/out." .. ending)
 end
 
+-- Like command.file, but starts no process, which counts where there are thousands.
+function made_up.file(text)
+  local path = os.tmpname()
+  local file <close> = assert(io.open(path, "wb"))
+  assert(file:write(text))
+  return setmetatable({path = path}, {__close = function() os.remove(path) end})
+end
+
 function made_up.load(text, options)
-  local file <close> = made_up.command.file(text)
+  local file <close> = made_up.file(text)
   return gpu.results(file.path, options)
+end
+
+-- A copy without metatables.
+function made_up.fields_of(value)
+  if type(value) ~= "table" then return value end
+  local copy = {}
+  for key, field in pairs(value) do copy[key] = made_up.fields_of(field) end
+  return copy
 end
 
 function made_up.has(text, ...)

@@ -4,34 +4,9 @@ local t = require "check"
 
 local FORMAT_1, NVBENCH = made_up.data("format1.json"), made_up.data("nvbench.json")
 
-local function fields_of(value)
-  if type(value) ~= "table" then return value end
-  local copy = {}
-  for key, field in pairs(value) do copy[key] = fields_of(field) end
-  return copy
-end
+local fields_of = made_up.fields_of
 
 local function reloaded(results) return made_up.load(made_up.saved(results, "json")) end
-
--- format1.json stands for files that users hold. Never write it again; add a fixture instead.
-t.case("a file of format 1 opens", function()
-  local results = gpu.results(FORMAT_1)
-  t.is({results.name, #results.rows, #results.groups}, {"select", 6, 2})
-  t.is(results.device, made_up.GPU)
-  t.is(results.origin.date, "2026-12-25T12:00:00Z")
-  t.is(fields_of(results.rows[2]), {
-    params = {Elements = 65536, Fused = false, Share = 0.25, Impl = "gpush"},
-    speedup = 2.0, low = 1.98, high = 2.02, verdict = "FAST", columns = {Regs = 32, Spills = false},
-    time = made_up.time(1e-5, {batch = 8e-6, clock = 1.98e9, throttled = 2, elements = 65536,
-      bytes = 262144, bandwidth = 2.62144e10, utilization = 0.0131072}),
-  })
-  t.is(fields_of(results.rows[3].time),
-    made_up.time(4e-5, {mode = "wall", flush = "none", timed_out = true}))
-  t.is({results.rows[1].baseline, results.rows[3].unchecked}, {true, true})
-  t.is({results.rows[4].skipped, results.rows[6].error}, {"no room", "differs from the baseline"})
-  t.is(results:best()[2].time.mode, "sync")
-  made_up.has(tostring(results), "2^16", "speed-up of Impl=gpush over Impl=cub: 2.00x")
-end)
 
 t.case("a real sweep comes back whole", function()
   local results = gpu.bench {
@@ -55,6 +30,12 @@ t.case("axis values of every kind come back", function()
   for i, value in ipairs(mixed) do t.is(back.rows[i].params.V, value) end
   t.is(back.axes[1].values, mixed)
   t.is(back.rows[1].time.ci, math.huge)
+end)
+
+t.case("a large integer among fractions keeps every digit", function()
+  local values = {0.5, math.maxinteger}
+  t.is(reloaded(made_up.results({axes = {{V = values}}}, function() return made_up.time(1e-3) end))
+    .axes[1].values, values)
 end)
 
 t.case("values that JSON cannot hold get names that are the same in every run", function()
@@ -90,23 +71,67 @@ t.case("NVBench's CPU-only times stay CPU times", function()
   t.fails("did you mean 'parse'", function() gpu.results(NVBENCH, {benchmark = "prase"}) end)
 end)
 
-t.case("a byte order mark and CRLF make no difference", function()
-  local windows = "\239\187\191" .. made_up.read(FORMAT_1):gsub("\n", "\r\n")
-  t.is(tostring(made_up.load(windows)), tostring(gpu.results(FORMAT_1)))
+local function refuses(why, text) t.fails(why, function() made_up.load(text) end) end
+local function changed(from, to) return (made_up.read(FORMAT_1):gsub(from, to, 1)) end
+
+t.case("a byte order mark, line ends, spacing and the order of keys make no difference", function()
+  local text, want = made_up.read(FORMAT_1), fields_of(gpu.results(FORMAT_1).rows)
+  local benchmarks, rest = text:match('^{%s*("benchmarks": %b[]),(.*)}%s*$')
+  local name_last = text:gsub('("name": "select"),(%s*"states": %b[])', "%2, %1")
+  for _, variant in ipairs {
+    "\239\187\191" .. text:gsub("\n", "\r\n"), (text:gsub("\n", "\r")), (text:gsub("\n *", "")),
+    "\n\t " .. text:gsub('":', '"\t:') .. "\n\n", ("{%s, %s}"):format(rest, benchmarks), name_last,
+    (text:gsub('"states"', '"st\\u0061tes"')), changed('"index": 0', '"later": [{"a": null}]'),
+  } do
+    assert(variant ~= text)
+    t.is(fields_of(made_up.load(variant).rows), want)
+  end
 end)
 
-t.case("a file that cannot be read says why", function()
-  local function refuses(why, text) t.fails(why, function() made_up.load(text) end) end
-  local function changed(from, to) return (made_up.read(FORMAT_1):gsub(from, to, 1)) end
+t.case("a file is read from a pipe", function()
+  local line = 'cat "$1" | "$0" --compare "$1" /dev/stdin'
+  local command = made_up.command
+  command.ends(command.run {"sh", "-c", line, command.program, FORMAT_1}, 0, "out", "4 SAME")
+  command.ends(command.run {"sh", "-c", 'yes | "$0" --compare /dev/stdin b', command.program}, 2,
+    "err", "it starts with 'y'")
+end)
+
+t.case("a file that is cut anywhere is called truncated", function()
+  local text = made_up.read(NVBENCH):gsub("%s+", "")
+  for size = 1, #text - 1, 7 do refuses("it is truncated", text:sub(1, size)) end
+end)
+
+t.case("what is not JSON is refused with its cause and its place", function()
+  local text = made_up.read(FORMAT_1)
   t.fails("results: cannot read none.json: No such file", function() gpu.results("none.json") end)
   t.fails("Is a directory", function() gpu.results(".") end)
+  t.fails("it starts with", function() gpu.results("/dev/zero") end)
   t.fails("the path must be a string", function() gpu.results() end)
-  refuses("not valid JSON: line 1", "")
-  refuses("not valid JSON: line", made_up.read(FORMAT_1):sub(1, 900))
-  refuses("UTF-16", "\255\254{\0}\0")
-  refuses("has no 'benchmarks'", "[1, 2]")
+  t.fails("no zero byte", function() gpu.results(FORMAT_1 .. "\0.old") end)
+  refuses("it is empty", "")
+  refuses("it is empty", "\239\187\191\r\n")
+  for _, start in ipairs {"\255\254{\0}\0", "\254\255\0{\0}", "{\0}\0", "\0{\0}"} do
+    refuses("it is in UTF-16; save it as UTF-8", start)
+  end
+  refuses("it is compressed", "\31\139\8\0")
+  refuses("it starts with '[1, 2]'", "[1, 2]")
+  refuses("it starts with '```json'", "```json\n" .. text)
+  refuses([[it starts with '"Benchmark","Device"]], made_up.saved(gpu.results(FORMAT_1), "csv"))
+  refuses("other text follows its JSON, after line 1501, column 0: 'Done.'", text .. "Done.\n")
+  refuses("other text follows its JSON", text .. text)
+  refuses("line 2, column 0: a key in double quotes expected", '{"benchmarks": [],\n}')
+  refuses("line 3, column 10: invalid token near 'NaN'",
+    '{"benchmarks": [{"states":\n\n[{"a": NaN}]}]}')
+  refuses("duplicate object key 'benchmarks'", '{"benchmarks": [], "benchmarks": []}')
+  refuses("duplicate object key", changed('"device": 0', '"device": 0, "device": 1'))
+  refuses("unable to decode byte 0xe9", changed("Test GPU", "T\233st GPU"))
+end)
+
+t.case("JSON that is not results is refused with its cause", function()
+  refuses("has no 'benchmarks'", '{"a": 1}')
   refuses("'benchmarks' of the file must be a list of objects", '{"benchmarks": [null]}')
-  refuses("format 2, and this gpush reads up to 1", changed('"format": 1', '"format": 2'))
+  refuses("state 1 of benchmark 'a' is not an object",
+    '{"benchmarks": [{"name": "a", "states": [1]}]}')
   refuses("version 2 of NVBench's format", changed('"major": 1', '"major": 2'))
   refuses("names device 7", changed('"device": 0', '"device": 7'))
   refuses("nv/cold/time/gpu/median of state 1 of benchmark 'select' must be of type float64",

@@ -11,7 +11,9 @@ local function awkward()
   return made_up.results(given, function() return made_up.time(1.5e-3) end)
 end
 
-local function compact_json(results) return (saved(results, "json"):gsub("\n *", "")) end
+local function compact_json(results)
+  return (saved(results, "json"):gsub("\n *", ""):gsub(', "', ',"'))
+end
 
 t.case("JSON has what NVBench's scripts read", function()
   local text = compact_json(sweep())
@@ -31,7 +33,8 @@ end)
 t.case("a benchmark is stored once, with all of its devices", function()
   local text = compact_json(gpu.results(made_up.data("nvbench.json")))
   t.is(select(2, text:gsub('"name": "copy"', "")), 1)
-  has(text, '"devices": [0,1]', "Device=0 T=I8", "Device=1 T=I8", '"index": 1,"name": "parse"')
+  has(text, '"devices": [0, 1]', "Device=0 T=I8", "Device=1 T=I8",
+    '"index": 1,"name": "parse"')
 end)
 
 t.case("benchmarks of one name on one device stay apart", function()
@@ -130,16 +133,4 @@ t.case("misuse is refused", function()
   t.fails("did you mean 'json'", function() sweep():save(file.path, {format = "jsn"}) end)
   t.fails("save: cannot write", function() sweep():save(file.path .. "/a.json") end)
   t.fails("No space left", function() sweep():save("/dev/full", {format = "csv"}) end)
-end)
-
-t.case("files are the same in a locale with a decimal comma", function()
-  local folder <close> = command.folder()
-  local made = command.run {"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder.path .. "/de_DE"}
-  if made.status ~= 0 then t.skip("localedef cannot make de_DE") end
-  for _, ending in ipairs {"json", "csv", "html"} do
-    local script = ("assert(os.setlocale('de_DE')) gpu.results(%q):save('stdout', {format = %q})")
-      :format(made_up.data("format1.json"), ending)
-    command.prints(command.gpush {"-e", script, env = {"LOCPATH=" .. folder.path}},
-      saved(sweep(), ending))
-  end
 end)

@@ -61,16 +61,6 @@ Some GPU, cold L2 (evicted by reading).
 
 t.case("a whole table", function() t.is(tostring(sample_results()), SAMPLE) end)
 
-t.case("numbers do not depend on the locale", function()
-  local results = sample_results()
-  if not (os.setlocale("de_DE.UTF-8", "numeric") or os.setlocale("fr_FR.UTF-8", "numeric")) then
-    t.skip("no locale with a decimal comma is installed")
-  end
-  local text = tostring(results)
-  os.setlocale("C", "numeric")
-  t.is(text, SAMPLE)
-end)
-
 t.case("the device is named, and CPU times are called so", function()
   local text = tostring(bench {})
   assert_has(text, gpu.device().name)

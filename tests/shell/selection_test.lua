@@ -36,6 +36,29 @@ t.case("spaces, letter case and the way a number is written are free", function(
   t.is(values_under("{'Fast', 'fast', 'Very Slow'}", "X=[fast,veryslow]"), "fast Very Slow")
 end)
 
+t.case("values may be quoted, and a comma is never a decimal mark", function()
+  t.is(values_under("{'i8'}", [=[X=['I8', "u8"]]=]), "i8 u8")
+  t.is(values_under("{1}", "X=[128,256]\r"), "128 256")
+  t.is(values_under("{0.25}", "X=[0,5]"), "0.0 5.0")
+  ends(run("bench('a', {{X = {0.25}}})", "-a", "X=0,5"), 2, "err", "write 0.5 for one value")
+end)
+
+t.case("values of any kind are chosen by the names that --list gives", function()
+  local script = [[
+    bench("a", {{F = {print, {}, 0 / 0, 1 / 0}, N = {1, 2, 3, 4}}}, {table = true})
+  ]]
+  ends(run(script, "--list"), 0, "out", "F=[function 1,table 2,nan,inf]")
+  local result = run(script, "-a", "F=[table 2,NaN,inf]")
+  ends(result, 0, "out", "| table 2 |  2 |", "| nan     |  3 |", "| inf     |  4 |")
+  t.is(result.out:find("function"), nil)
+end)
+
+t.case("small powers of two are shown in full", function()
+  local script = "bench('a', {{Few = {1, 2, 4}}, {Many = gpu.pow2(0, 20, 5)}})"
+  ends(run(script, "--list"), 0, "out", "Few=[1,2,4]", "Many=[1,32,2^10,2^15,2^20]")
+  ends(run(script, "--list", "-a", "Many=[1,2,4]"), 0, "out", "Many=[1,2,4]")
+end)
+
 t.case("a new value takes the type of the axis", function()
   t.is(values_under("{'cub'}", "X=[cub@/My/Dir,std::less]"), "cub@/My/Dir std::less")
   t.is(values_under("{true}", "X=[False,true]"), "false true")
@@ -65,9 +88,11 @@ t.case("a malformed spec is refused before the script runs", function()
     ["N=[]"] = "a value is missing", ["N=[1,,2]"] = "a value is missing",
     ["N=[1,2"] = "a bracket is missing", ["N=1,2]"] = "a bracket is missing",
     ["N=[1:x]"] = "a range is", ["N=[1:2:3:4]"] = "a range is", ["N=[1:2:0]"] = "must not be 0",
-    ["N=[2:1]"] = "no values", ["N=[0:1e9]"] = "more than a million",
+    ["N=[2:1]"] = "no values", ["N=[0:1e9]"] = "more than 100000 values",
     ["N[pow3]=1"] = "did you mean [pow2]", ["N[pow2]=63"] = "from 0 to 62",
     ["N[pow2]=1.5"] = "from 0 to 62", ["N%s=[%d"] = "a bracket is missing",
+    ["N=1,000,000"] = "a comma separates values", ["N=[1,024]"] = "a comma separates values",
+    ["N={1,2}"] = "square brackets", ["N=[1:6e4,1:6e4]"] = "more than 100000 values",
   } do
     local result = run(TWO, "-a", spec)
     ends(result, 2, "err", spec, complaint)

@@ -27,7 +27,9 @@ end
 
 function sweep.run(script, ...)
   local words = {"-", ...}
-  words.input, words.env = sweep.PRELUDE .. script, {"GPUSH_BACKEND=host"}
+  local rescues <close> = command.folder()
+  words.input = sweep.PRELUDE .. script
+  words.env = {"GPUSH_BACKEND=host", "TMPDIR=" .. rescues.path}
   return command.gpush(words)
 end
 

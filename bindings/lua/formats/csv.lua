@@ -2,6 +2,7 @@
 local import = ...
 local arguments = import "arguments"
 local format = import "format"
+local lists = import "lists"
 local report = import "report"
 local states = import "states"
 
@@ -91,7 +92,7 @@ local function columns_of(list)
   add_column(columns, "Benchmark", function(_, results) return results.name end)
   add_column(columns, "Device", function(_, results) return results.device.name end)
   add_users_columns(columns, list)
-  return table.move(MEASURES, 1, #MEASURES, #columns + 1, columns)
+  return lists.append(columns, MEASURES)
 end
 
 local function line_of(columns, row, results)
@@ -103,13 +104,12 @@ local function line_of(columns, row, results)
 end
 
 ---@type gpush.Format
-return function(list)
+return function(write, list)
   local columns = columns_of(list)
-  local lines = {line_of(columns)}
+  write(line_of(columns))
   for _, results in ipairs(list) do
     for _, row in ipairs(results.rows) do
-      if states.is_finished(row) then lines[#lines + 1] = line_of(columns, row, results) end
+      if states.is_finished(row) then write(line_of(columns, row, results)) end
     end
   end
-  return table.concat(lines)
 end

@@ -2,6 +2,7 @@
 local import = ...
 local chart = import "chart"
 local drawing = import "drawing"
+local lists = import "lists"
 local markup = import "markup"
 local report = import "report"
 
@@ -76,7 +77,7 @@ local function charts_of(list, view)
   local charts = chart.of_each(list, view)
   if view.y then return charts end
   for i, more in ipairs(chart.of_each(list, {caller = view.caller, x = view.x, y = "bandwidth"})) do
-    table.move(more, 1, #more, #charts[i] + 1, charts[i])
+    lists.append(charts[i], more)
   end
   return charts
 end
@@ -90,10 +91,10 @@ local function add_section(parts, results, charts)
 end
 
 ---@type gpush.Format
-return function(list, view)
+return function(write, list, view)
   local charts = charts_of(list, view)
   local parts = {fill(HEAD, #list == 1 and list[1].name or "Benchmark results"), STYLE}
   for i, results in ipairs(list) do add_section(parts, results, charts[i]) end
   if #list == 0 then parts[#parts + 1] = "<p>No states were run.</p>" end
-  return table.concat(parts, "\n") .. "\n</body>\n</html>\n"
+  write(table.concat(parts, "\n") .. "\n</body>\n</html>\n")
 end

@@ -1,88 +1,59 @@
 -- NVBench's JSON, version 1.0.0, with what gpush knows besides under names of its own.
 local import = ...
-local arguments = import "arguments"
+local axes = import "axes"
+local encoder = import "nvbench/encoder"
 local format = import "format"
 local gpu = import "gpush"
 local json = import "json"
+local lists = import "lists"
 local report = import "report"
 local schema = import "nvbench/schema"
 local states = import "states"
+local summaries_of = import "nvbench/summary_writer"
 local values = import "nvbench/values"
 
-local function map(list, convert)
-  local converted = {}
-  for i, item in ipairs(list) do converted[i] = convert(item) end
-  return converted
-end
+-- A sample takes up to 25 bytes, so these keep a state and a file within layout.lua's limits.
+local MOST_SAMPLES_OF_A_STATE, MOST_SAMPLES = 1 << 20, 1 << 27
+local has_warned_of_samples = false
 
-local function ratio(part, whole) return part and whole and part / whole end
-
--- The measurement, with the fields that only a file has.
-local function stored_fields(time)
-  local iqr = time.q1 and time.q3 and time.q3 - time.q1
-  local count = report.sample_count(time)
-  return setmetatable({
-    sample_count = count,
-    sample_text = #time.samples > 0 and table.concat(map(time.samples, format.exact), " ") or nil,
-    relative_stdev = count == 1 and math.huge or ratio(time.stdev, time.mean),
-    iqr = iqr,
-    relative_iqr = count == 1 and math.huge or ratio(iqr, time.median),
-    item_rate = report.item_rate(time),
-  }, {__index = time})
-end
-
-local function summary_of(tag, title, value, type_name)
-  return {tag = tag, name = title, data = {values.write("value", value, type_name)}}
-end
-
-local function add_summaries(summaries, tags, fields, by_host_clock)
-  for _, entry in ipairs(tags) do
-    local value, tag = fields[entry.field], schema.tag(entry.tag, by_host_clock)
-    if value ~= nil and not (by_host_clock and tag:find("/gpu/")) then
-      local summary = summary_of(tag, entry.title, value, entry.type)
-      summary.hint = entry.hint
-      summary.hide = tag:find("^gpush/") and "Hidden by default." or nil
-      summaries[#summaries + 1] = summary
-    end
+local function keeps_samples(file, row)
+  local count = row.time and #row.time.samples or 0
+  if count <= MOST_SAMPLES_OF_A_STATE and file.samples + count <= MOST_SAMPLES then
+    file.samples = file.samples + count
+    return count > 0
   end
-end
-
-local function summaries_of(row)
-  local summaries = {}
-  if states.why_untimed(row) then return summaries end
-  add_summaries(summaries, schema.TIME, stored_fields(row.time), row.time.mode == "wall")
-  add_summaries(summaries, schema.ROW, row, false)
-  for _, name in ipairs(arguments.sorted_keys(row.columns or {})) do
-    local title, value = format.utf8(name), row.columns[name]
-    summaries[#summaries + 1] =
-      summary_of(schema.COLUMN .. title, title, value, values.type_of {value})
+  if not has_warned_of_samples then
+    io.stderr:write("gpush: note: too many samples for JSON; some states keep only statistics\n")
   end
-  return summaries
+  has_warned_of_samples = true
+  return false
 end
 
 local function axis_value_of(axis, value, type_name)
-  local typed = values.write(axis.name, value, type_name)
+  local typed, exponent = values.write(axis.name, value, type_name), axes.exponent(value)
   local record = {input_string = typed.value, description = "", lua_type = typed.lua_type}
   record.value = type_name == "int64" and math.tointeger(value)
     or type_name == "float64" and value + 0.0 or typed.value
-  if axis.pow2 then
-    record.input_string = tostring(math.floor(math.log(value, 2) + 0.5))
-    record.description = ("2^%s = %s"):format(record.input_string, typed.value)
+  if axis.pow2 and exponent then
+    record.input_string = tostring(exponent)
+    record.description = ("2^%d = %s"):format(exponent, typed.value)
   end
   return record
 end
 
-local function axis_of(axis)
-  local plain = map(axis.values, function(value) return states.plain(axis, value) end)
-  local type_name = values.type_of(plain)
+-- In a file of another's, a state may have a value that its axis does not list.
+local function axis_of(axis, rows)
+  local plain = lists.map(axis.values, function(value) return states.plain(axis, value) end)
+  local used = lists.map(rows, function(row) return states.value(axis, row) end)
+  local type_name = values.type_of(lists.append(used, plain))
   return {
     name = format.utf8(axis.name), type = type_name, flags = axis.pow2 and "pow2" or "",
-    values = map(plain, function(value) return axis_value_of(axis, value, type_name) end),
+    values = lists.map(plain, function(value) return axis_value_of(axis, value, type_name) end),
   }
 end
 
 -- NVBench has no failed states, so to its scripts one is skipped.
-local function state_of(results, row, axis_records, group)
+local function state_of(results, row, axis_records)
   local id, axis_values = results.device.index, {}
   for i, axis in ipairs(results.axes) do
     axis_values[i] = values.write(axis.name, states.value(axis, row), axis_records[i].type)
@@ -90,33 +61,36 @@ local function state_of(results, row, axis_records, group)
   local label, reason = states.label(results.axes, row), states.why_untimed(row)
   return {
     name = format.utf8(("Device=%d%s%s"):format(id, label == "" and "" or " ", label)),
-    device = id, type_config_index = 0, axis_values = axis_values, summaries = summaries_of(row),
+    device = id, type_config_index = 0, axis_values = axis_values,
     is_skipped = reason ~= nil, skip_reason = reason and format.utf8(reason),
-    gpush = {group = group, failed = row.error ~= nil},
   }
 end
 
-local function states_of(results, axis_records)
-  local records, group_of = {}, {}
+-- Each record is made only when it is written.
+local function states_of(file, results, axis_records)
+  local group_of = {}
   for number, rows in ipairs(results.groups) do
     for _, row in ipairs(rows) do group_of[row] = number end
   end
-  for _, row in ipairs(results.rows) do
-    if states.is_finished(row) then
-      records[#records + 1] = state_of(results, row, axis_records, group_of[row])
+  return lists.map(lists.filter(results.rows, states.is_finished), function(row)
+    return function()
+      local record = state_of(results, row, axis_records)
+      record.summaries = summaries_of(row, keeps_samples(file, row))
+      record.gpush = {group = group_of[row], failed = row.error ~= nil}
+      return record
     end
-  end
-  return records
+  end)
 end
 
 local function role_of(axis) return {entry = axis.entry, compared = axis.compared} end
 
-local function benchmark_of(results, index)
-  local axis_records = map(results.axes, axis_of)
+local function benchmark_of(file, results, index)
+  local axis_records = {}
+  for i, axis in ipairs(results.axes) do axis_records[i] = axis_of(axis, results.rows) end
   return {
     name = format.utf8(results.name), index = index, devices = {results.device.index},
-    axes = axis_records, states = states_of(results, axis_records),
-    gpush = {axes = map(results.axes, role_of)},
+    axes = axis_records, states = states_of(file, results, axis_records),
+    gpush = {axes = lists.map(results.axes, role_of)},
   }
 end
 
@@ -125,15 +99,15 @@ local function is_on_another_device(earlier, benchmark)
   for _, id in ipairs(earlier.devices) do
     if id == benchmark.devices[1] then return false end
   end
-  return json.encode(earlier.axes) == json.encode(benchmark.axes)
+  return json.encode {earlier.axes, earlier.gpush} == json.encode {benchmark.axes, benchmark.gpush}
 end
 
 -- NVBench's scripts take the first benchmark of a name, so one record holds all of its devices.
-local function add_benchmark(records, results)
-  local last, benchmark = records[#records], benchmark_of(results, #records)
+local function add_benchmark(file, records, results)
+  local last, benchmark = records[#records], benchmark_of(file, results, #records)
   if is_on_another_device(last, benchmark) then
     table.insert(last.devices, results.device.index)
-    table.move(benchmark.states, 1, #benchmark.states, #last.states + 1, last.states)
+    lists.append(last.states, benchmark.states)
   else
     table.insert(records, benchmark)
   end
@@ -176,12 +150,13 @@ local function meta_of(list)
 end
 
 ---@type gpush.Format
-return function(list)
+return function(write, list)
   local root, seen = {meta = meta_of(list), devices = {}, benchmarks = {}}, {}
+  local file = {samples = 0}
   for _, results in ipairs(list) do
     if not seen[results.device.index] then table.insert(root.devices, device_of(results.device)) end
     seen[results.device.index] = true
-    add_benchmark(root.benchmarks, results)
+    add_benchmark(file, root.benchmarks, results)
   end
-  return json.encode(root) .. "\n"
+  encoder.write(write, root)
 end

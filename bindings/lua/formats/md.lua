@@ -3,8 +3,8 @@ local import = ...
 local markdown = import "markdown"
 
 ---@type gpush.Format
-return function(list)
-  local sections = {}
-  for i, results in ipairs(list) do sections[i] = markdown.render(results) .. "\n" end
-  return table.concat(sections, "\n")
+return function(write, list)
+  for i, results in ipairs(list) do
+    write((i > 1 and "\n" or "") .. markdown.render(results) .. "\n")
+  end
 end

@@ -5,7 +5,7 @@ local drawing = import "drawing"
 local report = import "report"
 
 ---@type gpush.Format
-return function(list, view)
+return function(write, list, view)
   local drawings = {}
   for i, charts in ipairs(chart.of_each(list, view)) do
     for _, one in ipairs(charts) do
@@ -13,5 +13,5 @@ return function(list, view)
     end
   end
   drawings[1] = drawings[1] or drawing.of_text("Nothing to plot.")
-  return drawing.svg(drawings) .. "\n"
+  write(drawing.svg(drawings) .. "\n")
 end

@@ -2,11 +2,13 @@
 local import = ...
 local Results = import "results"
 local arguments = import "arguments"
+local axes = import "axes"
+local decoder = import "nvbench/decoder"
 local format = import "format"
-local json = import "json"
+local refusal = import "refusal"
 local schema = import "nvbench/schema"
 local shape = import "nvbench/shape"
-local summaries = import "nvbench/summaries"
+local summary_reader = import "nvbench/summary_reader"
 
 local reader = {}
 
@@ -37,10 +39,6 @@ local function devices_of(root)
     devices[device.index] = device
   end
   return devices
-end
-
-local function is_power_of_two(value)
-  return math.type(value) == "integer" and value > 0 and value & (value - 1) == 0
 end
 
 -- The values of a type axis have only an input string.
@@ -74,8 +72,8 @@ local function params_of(state, list, where)
   end
   for _, axis in ipairs(list) do
     local value = params[axis.name]
-    if value == nil then shape.refuse("%s has no value for axis '%s'", where, axis.name) end
-    axis.pow2 = axis.pow2 and is_power_of_two(value)
+    if value == nil then refusal.raise("%s has no value for axis '%s'", where, axis.name) end
+    axis.pow2 = axis.pow2 and axes.exponent(value) ~= nil
   end
   return params
 end
@@ -83,7 +81,7 @@ end
 local function row_of(state, results, where)
   local row = {params = params_of(state, results.axes, where)}
   if not shape.optional(state, "is_skipped", arguments.boolean, where) then
-    summaries.read(row, state, results.device, where)
+    summary_reader.read(row, state, results.device, where)
     return row
   end
   local reason = shape.optional(state, "skip_reason", arguments.string, where) or "no reason given"
@@ -102,15 +100,17 @@ end
 
 local function device_for(state, devices, where)
   local id = shape.optional(state, "device", shape.integer, where) or NO_DEVICE.index
-  return devices[id] or shape.refuse("%s names device %d, which the file does not list", where, id)
+  return devices[id] or refusal.raise("%s names device %d, which the file does not list", where, id)
 end
 
 -- A benchmark that ran on several devices gives results for each.
 local function add_benchmark(list, benchmark, devices)
   local name = shape.required(benchmark, "name", arguments.string, "a benchmark")
   local whole, by_device, groups = ("benchmark '%s'"):format(name), {}, {}
-  for i, state in ipairs(shape.records(benchmark, "states", whole)) do
-    local where = ("state %d of %s"):format(i, whole)
+  local unread = shape.optional(benchmark, "states", shape.unread_records, whole) or {}
+  for i, read_state in ipairs(unread) do
+    local state, where = read_state(), ("state %d of %s"):format(i, whole)
+    if type(state) ~= "table" then refusal.raise("%s is not an object", where) end
     local device = device_for(state, devices, where)
     if not by_device[device] then
       by_device[device], groups[device] = Results.empty(name, device, axes_of(benchmark, whole)), {}
@@ -124,13 +124,13 @@ end
 local function check_version(meta)
   local own = shape.optional(shape.part(meta, "gpush", "meta"), "format", shape.integer, "meta")
   if own and own > schema.FORMAT then
-    shape.refuse("it is in gpush's format %d, and this gpush reads up to %d; use a newer gpush",
+    refusal.raise("it is in gpush's format %d, and this gpush reads up to %d; use a newer gpush",
       own, schema.FORMAT)
   end
   local version = shape.part(shape.part(meta, "version", "meta"), "json", "meta.version")
   local major = shape.optional(version, "major", shape.integer, "meta.version.json")
   if major and major ~= 1 then
-    shape.refuse("it is in version %d of NVBench's format, and gpush reads version 1", major)
+    refusal.raise("it is in version %d of NVBench's format, and gpush reads version 1", major)
   end
 end
 
@@ -143,25 +143,15 @@ local function origin_of(meta)
   return origin
 end
 
-local function decode(path)
-  local file <close>, why = io.open(path, "rb")
-  local text
-  if file then text, why = file:read("a") end
-  if not text then shape.refuse("%s", (tostring(why):gsub("^.*: ", ""))) end
-  if text:find("^\255\254") or text:find("^\254\255") then
-    shape.refuse("it is in UTF-16; save it as UTF-8")
-  end
-  local root, fault = json.decode((text:gsub("^\239\187\191", "")))
-  return root or shape.refuse("it is not valid JSON: %s", fault)
-end
-
+-- The version goes first, since a newer format may have anything else in another place.
 local function read(path)
-  local root, list = decode(path), {}
-  if root.benchmarks == nil and not (root.meta and root.devices) then
-    shape.refuse("it has no 'benchmarks', so it is not a file of gpush's or NVBench's results")
-  end
+  local file <close> = decoder.open(path)
+  local root, list = decoder.read(file), {}
   local meta = shape.part(root, "meta", "the file")
   check_version(meta)
+  if root.benchmarks == nil and not (root.meta and root.devices) then
+    refusal.raise("it has no 'benchmarks', so it is not a file of gpush's or NVBench's results")
+  end
   local devices, origin = devices_of(root), origin_of(meta)
   for _, benchmark in ipairs(shape.records(root, "benchmarks", "the file")) do
     add_benchmark(list, benchmark, devices)
@@ -174,10 +164,9 @@ end
 ---@return gpush.Results[]? list One for each benchmark and device.
 ---@return string? failure
 function reader.read(path)
-  local ok, result = pcall(read, path)
-  if ok then return result end
-  if getmetatable(result) ~= shape.Refusal then error(result, 0) end
-  return nil, ("cannot read %s: %s"):format(path, result --[[@as table]].message)
+  if path:find("\0", 1, true) then return nil, "the path must hold no zero byte" end
+  local list, failure = refusal.catch(read, path)
+  return list, failure and ("cannot read %s: %s"):format(path, failure)
 end
 
 return reader

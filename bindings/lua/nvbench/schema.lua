@@ -74,13 +74,20 @@ schema.DEVICE = {
   peak_bandwidth = "global_memory_bus_bandwidth",
 }
 
-local ON_HOST, ON_DEVICE = {RUN = "cpu_only", CLOCK = "cpu"}, {RUN = "cold", CLOCK = "gpu"}
+-- Each tag is asked for several times a state.
+local function tags_with(words)
+  return setmetatable({}, {__index = function(tags, tag)
+    tags[tag] = tag:gsub("[A-Z]+", words)
+    return tags[tag]
+  end})
+end
+
+local ON_HOST = tags_with {RUN = "cpu_only", CLOCK = "cpu"}
+local ON_DEVICE = tags_with {RUN = "cold", CLOCK = "gpu"}
 
 ---@param tag string
 ---@param by_host_clock boolean
 ---@return string
-function schema.tag(tag, by_host_clock)
-  return (tag:gsub("[A-Z]+", by_host_clock and ON_HOST or ON_DEVICE))
-end
+function schema.tag(tag, by_host_clock) return (by_host_clock and ON_HOST or ON_DEVICE)[tag] end
 
 return schema

@@ -2,29 +2,29 @@
 local import = ...
 local arguments = import "arguments"
 local internals = import "internals"
+local refusal = import "refusal"
 local values = import "nvbench/values"
 
 local shape = {}
-
----The metatable of what `shape.refuse` raises, which tells a bad file from a fault of gpush's.
-shape.Refusal = {}
-
----@param format string
-function shape.refuse(format, ...)
-  error(setmetatable({message = format:format(...)}, shape.Refusal))
-end
 
 shape.integer = arguments.rule("a whole number", function(value)
   return math.type(value) and math.tointeger(value)
 end)
 
-local RECORDS = arguments.rule("a list of objects", function(list)
-  if not arguments.list.accepts(list) then return false end
-  for _, item in ipairs(list) do
-    if type(item) ~= "table" then return false end
-  end
-  return true
-end)
+local function list_of(expected, item_type)
+  return arguments.rule(expected, function(list)
+    if not arguments.list.accepts(list) then return false end
+    for _, item in ipairs(list) do
+      if type(item) ~= item_type then return false end
+    end
+    return true
+  end)
+end
+
+local RECORDS = list_of("a list of objects", "table")
+
+---What the decoder makes of a list of states.
+shape.unread_records = list_of("a list of objects", "function")
 
 ---@param record table
 ---@param key string
@@ -35,7 +35,7 @@ function shape.optional(record, key, rule, where)
   local value = record[key]
   if value == nil then return nil end
   if rule.accepts(value) then return rule == shape.integer and math.tointeger(value) or value end
-  shape.refuse("'%s' of %s must be %s, got %s", key, where, rule.expected,
+  refusal.raise("'%s' of %s must be %s, got %s", key, where, rule.expected,
     internals.describe(value))
 end
 
@@ -45,7 +45,7 @@ end
 ---@param where string
 ---@return any
 function shape.required(record, key, rule, where)
-  if record[key] == nil then shape.refuse("%s has no '%s'", where, key) end
+  if record[key] == nil then refusal.raise("%s has no '%s'", where, key) end
   return shape.optional(record, key, rule, where)
 end
 
@@ -72,8 +72,8 @@ end
 function shape.value(record, what)
   local value = values.read(record)
   if value ~= nil then return value end
-  shape.refuse("%s must be of type %s, got %s", what, tostring(record.type),
-    internals.describe(record.value))
+  refusal.raise("%s must be of type %s, got %s", what,
+    shape.required(record, "type", arguments.string, what), internals.describe(record.value))
 end
 
 return shape

@@ -11,7 +11,7 @@ local WORDS = {inf = math.huge, infinity = math.huge, nan = 0 / 0}
 ---@return number?
 function values.parse_number(text)
   local sign, word = text:match("^([+-]?)(%a+)$")
-  local special = word and WORDS[word:lower()]
+  local special = word and WORDS[format.lower(word)]
   if special then return sign == "-" and -special or special end
   return text:find("^[%d.eE+-]+$") and tonumber(text) or nil
 end
@@ -28,17 +28,18 @@ function values.write(name, value, type_name)
   return record
 end
 
----The narrowest type that holds all of a list. JSON itself has no infinite numbers.
+---The narrowest type that holds all of a list exactly. JSON itself has no infinite numbers.
 ---@param list any[]
 ---@return "int64"|"float64"|"string"
 function values.type_of(list)
-  local whole = true
+  local whole, fits_floats = true, true
   for _, value in ipairs(list) do
     local is_finite = math.type(value) and math.abs(value) < math.huge
     if not is_finite then return "string" end
     whole = whole and math.tointeger(value) ~= nil
+    fits_floats = fits_floats and value + 0.0 == value
   end
-  return whole and "int64" or "float64"
+  return whole and "int64" or fits_floats and "float64" or "string"
 end
 
 ---Older files have native numbers, and null for infinity.

@@ -2,15 +2,17 @@
 local import = ...
 local arguments = import "arguments"
 local format = import "format"
+local internals = import "internals"
 local measurement = import "measurement"
+local refusal = import "refusal"
 local report = import "report"
 local schema = import "nvbench/schema"
 local shape = import "nvbench/shape"
 local values = import "nvbench/values"
 
-local summaries = {}
+local summary_reader = {}
 
----A measurement by NVBench. It has no samples, and in old files no median.
+---A measurement whose file has no samples, such as NVBench's. Old ones have no median either.
 ---@class gpush.StoredTime: gpush.Measurement
 ---@field sample_count? integer
 ---@field relative_stdev? number
@@ -20,18 +22,25 @@ StoredTime.__index = StoredTime
 
 function StoredTime:__tostring()
   local interval = self.ci and " ±" .. format.interval(self.ci) or ""
-  return ("%s%s   %s, %s %s time by NVBench"):format(format.time(report.seconds(self)), interval,
+  return ("%s%s   %s, %s %s time"):format(format.time(report.seconds(self)), interval,
     self.device, self.median and "median" or "mean", self.mode == "wall" and "CPU" or "GPU")
 end
 
-function StoredTime.histogram() arguments.raise("histogram", "NVBench's files hold no samples") end
+function StoredTime.histogram() arguments.raise("histogram", "its file holds no samples") end
 
 local MODES = arguments.one_of {"gated", "sync", "wall"}
 local FLUSHES = arguments.one_of {"read", "write", "none"}
 local VERDICTS = arguments.one_of {"FAST", "SLOW", "SAME", "UNSURE"}
+local NUMBER, COUNT = arguments.rule("a number", math.type), arguments.whole(0)
 local DURATION = arguments.rule("a time of 0 or more", function(seconds)
-  return seconds >= 0 and seconds < math.huge
+  return math.type(seconds) and seconds >= 0 and seconds < math.huge
 end)
+
+-- A ratio is infinite or NaN if a time is 0, or if there is only one sample.
+local function rule_for(entry)
+  if entry.type == "string" then return arguments[entry.lua_type] end
+  return entry.type == "int64" and COUNT or NUMBER
+end
 
 -- Values are read only on demand, so that tags of other tools can hold anything.
 local function values_by_tag(state, where)
@@ -50,10 +59,7 @@ local function read_tags(into, tags, by_tag, by_host_clock, where)
     local tag = schema.tag(entry.tag, by_host_clock)
     if by_tag[tag] then
       local value = shape.value(by_tag[tag], tag .. " of " .. where)
-      if type(value) ~= entry.lua_type then
-        shape.refuse("%s of %s must be a %s", tag, where, entry.lua_type)
-      end
-      into[entry.field] = value
+      into[entry.field] = shape.required({[tag] = value}, tag, rule_for(entry), where)
     end
   end
   return into
@@ -63,7 +69,10 @@ local function samples_of(text, where)
   local samples = {}
   for word in text:gmatch("%S+") do
     local sample = values.parse_number(word)
-    if not sample then shape.refuse("a sample of %s is not a number: '%s'", where, word) end
+    if not DURATION.accepts(sample) then
+      refusal.raise("a sample of %s must be %s, got %s", where, DURATION.expected,
+        internals.describe(word))
+    end
     samples[#samples + 1] = sample + 0.0
   end
   return samples
@@ -106,7 +115,7 @@ local function time_of(by_tag, by_host_clock, where)
   time.sample_text, time.iqr, time.relative_iqr = nil, nil, nil
   if #time.samples == 0 then return setmetatable(time, StoredTime) end
   shape.required(time, "median", DURATION, where)
-  shape.required(time, "ci", arguments.amount, where)
+  shape.required(time, "ci", NUMBER, where)
   time.sample_count, time.relative_stdev, time.item_rate = nil, nil, nil
   time.throttled = time.throttled or 0
   return measurement.restore(time)
@@ -125,7 +134,7 @@ end
 ---@param state table
 ---@param device table
 ---@param where string
-function summaries.read(row, state, device, where)
+function summary_reader.read(row, state, device, where)
   local by_tag = values_by_tag(state, where)
   local by_host_clock = not has_time(by_tag, false)
   if not has_time(by_tag, by_host_clock) then
@@ -137,8 +146,8 @@ function summaries.read(row, state, device, where)
   row.columns = columns_of(by_tag, where)
   read_tags(row, schema.ROW, by_tag, false, where)
   if shape.optional(row, "verdict", VERDICTS, where) then
-    shape.required(row, "speedup", arguments.rule("a number", math.type), where)
+    shape.required(row, "speedup", NUMBER, where)
   end
 end
 
-return summaries
+return summary_reader

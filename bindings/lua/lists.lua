@@ -1,0 +1,60 @@
+-- What the standard library lacks for tables.
+local lists = {}
+
+---@param list any[]
+---@param convert fun(item: any): any An item that it gives nil for is left out.
+---@return any[]
+function lists.map(list, convert)
+  local converted = {}
+  for _, item in ipairs(list) do converted[#converted + 1] = convert(item) end
+  return converted
+end
+
+---@generic T
+---@param list T[]
+---@param keep fun(item: T): any
+---@return T[]
+function lists.filter(list, keep)
+  local kept = {}
+  for _, item in ipairs(list) do
+    if keep(item) then kept[#kept + 1] = item end
+  end
+  return kept
+end
+
+---@generic T
+---@param list T[]
+---@param more T[]
+---@return T[] list
+function lists.append(list, more) return table.move(more, 1, #more, #list + 1, list) end
+
+---Groups keep the order in which they first appear.
+---@param list any[]
+---@param key_of fun(item: any): any
+---@return any[][] groups
+---@return any[] keys One for each group.
+function lists.group(list, key_of)
+  local groups, keys, by_key = {}, {}, {}
+  for _, item in ipairs(list) do
+    local key = key_of(item)
+    if not by_key[key] then
+      by_key[key] = {}
+      groups[#groups + 1], keys[#keys + 1] = by_key[key], key
+    end
+    table.insert(by_key[key], item)
+  end
+  return groups, keys
+end
+
+---A new table with the fields of them all. Later ones win.
+---@param ... table?
+---@return table
+function lists.merge(...)
+  local merged = {}
+  for i = 1, select("#", ...) do
+    for key, value in pairs(select(i, ...) or {}) do merged[key] = value end
+  end
+  return merged
+end
+
+return lists
