@@ -1,5 +1,6 @@
 #include "bindings/arguments.h"
 
+#include "kernels/expr/number_text.h"
 #include "kernels/support/spelling.h"
 
 #include <stdlib.h>
@@ -61,7 +62,7 @@ const char *push_description(lua_State *L, int index) {
   case LUA_TBOOLEAN: return lua_pushstring(L, lua_toboolean(L, index) ? "true" : "false");
   case LUA_TNUMBER:
     if (lua_isinteger(L, index)) return lua_pushfstring(L, "%I", lua_tointeger(L, index));
-    return lua_pushfstring(L, "%f", lua_tonumber(L, index));
+    return lua_pushstring(L, number_text(lua_tonumber(L, index), LUA_DIGITS).text);
   case LUA_TSTRING:
     if (lua_rawlen(L, index) > LONGEST_QUOTE) return lua_pushliteral(L, "a long string");
     return lua_pushfstring(L, "the string '%s'", lua_tostring(L, index));

@@ -7,6 +7,9 @@
 #include <lauxlib.h>
 #include <lua.h>
 
+/* The significant digits with which Lua prints a float. */
+enum { LUA_DIGITS = 14 };
+
 /* Like luaL_setfuncs, and gives each function its name as its first upvalue. Lua's own guess at a
  * name is that of whatever variable the caller used. */
 void register_functions(lua_State *L, const luaL_Reg *functions);

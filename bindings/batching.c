@@ -6,13 +6,43 @@
 
 #define RANGES_NAME "gpush.ranges"
 
-enum { FROM = 1, TO, SIZES, OPTIONS };
+enum { FROM = 1, TO, SIZES, OPTIONS, GIVEN_TO };
+
+static int push_argument(lua_State *L, int side, int argument) {
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  lua_getiuservalue(L, side, argument);
+  return lua_gettop(L);
+}
+
+static const char *push_argument_text(lua_State *L, int argument) {
+  return luaL_tolstring(L, push_argument(L, 1, argument), NULL);
+}
+
+static int ranges_tostring(lua_State *L) {
+  const IteratorKind *kind = luaL_testudata(L, 1, RANGES_NAME);
+  if (!kind) raise_expected(L, 1, "the value", "a description of ranges");
+  const char *first = *kind == ITERATOR_COMPUTED_RANGES ? "" : push_argument_text(L, 1);
+  if (*kind == ITERATOR_RANGES)
+    lua_pushfstring(L, "ranges of %s at %s", first, push_argument_text(L, 2));
+  else if (*kind == ITERATOR_REPEATED_RANGES)
+    lua_pushfstring(L, "repeats of %s", first);
+  else
+    lua_pushliteral(L, "ranges of a function");
+  return 1;
+}
+
+static void push_metatable(lua_State *L) {
+  if (!luaL_newmetatable(L, RANGES_NAME)) return;
+  lua_pushliteral(L, "printing");
+  lua_pushcclosure(L, ranges_tostring, 1);
+  lua_setfield(L, -2, "__tostring");
+}
 
 /* A description is a userdata that holds its kind, with its one or two arguments as user values. */
 static int push_ranges(lua_State *L, IteratorKind kind) {
   int count = lua_gettop(L);
   *(IteratorKind *)lua_newuserdatauv(L, sizeof kind, count) = kind;
-  luaL_newmetatable(L, RANGES_NAME);
+  push_metatable(L);
   lua_setmetatable(L, -2);
   for (int i = 1; i <= count; i++) {
     lua_pushvalue(L, i);
@@ -37,12 +67,6 @@ static int repeats(lua_State *L) {
   expect_arguments(L, 1);
   handle_check_input(L, 1, "the values");
   return push_ranges(L, ITERATOR_REPEATED_RANGES);
-}
-
-static int push_argument(lua_State *L, int side, int argument) {
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
-  lua_getiuservalue(L, side, argument);
-  return lua_gettop(L);
 }
 
 /* `written` is NULL for a source. */
@@ -74,12 +98,29 @@ static const Iterator *bind_computed(Call *call) {
                                     .closure = closure});
 }
 
+/* A metamethod or a finalizer may change the user's list, and let go of a buffer that is in use. */
+static void replace_by_copy(lua_State *L, int side) {
+  if (!lua_istable(L, side)) return;
+  lua_newtable(L);
+  for (lua_Integer i = 1, count = (lua_Integer)lua_rawlen(L, side); i <= count; i++) {
+    lua_rawgeti(L, side, i);
+    if (!luaL_testudata(L, -1, BUFFER_NAME))
+      raise_expected(L, lua_gettop(L), "each item of a list of ranges", "a buffer");
+    lua_rawseti(L, -2, i);
+  }
+  lua_replace(L, side);
+}
+
 static Handle *listed_buffer(lua_State *L, int side, int64_t number) {
   lua_rawgeti(L, side, number);
-  if (!luaL_testudata(L, -1, BUFFER_NAME))
-    raise_expected(L, lua_gettop(L), "each item of a list of ranges", "a buffer");
-  Handle *buffer = handle_check(L, -1, "each item of a list of ranges");
+  Handle *buffer = lua_touserdata(L, -1);
   lua_pop(L, 1);
+  handle_check_live(L, buffer);
+  if (side == TO && !buffer->writable)
+    raise_error(L,
+                "the destination must be writable, and its buffer [%I] is a Lua list's, which "
+                "is read-only",
+                (lua_Integer)number);
   return buffer;
 }
 
@@ -127,7 +168,7 @@ static const Iterator *bind_side(Call *call, int side, Batch *batch) {
 /* A list's buffers are no nodes of the call, so call_job would not see that one has been freed. */
 static const Job *checked_job(Call *call) {
   const Job *job = call_job(call);
-  for (int side = FROM; side <= TO && state_of(call->L)->frees != call->frees; side++)
+  for (int side = FROM; side <= TO; side++)
     for (int64_t i = 1; lua_istable(call->L, side) && i <= (int64_t)lua_rawlen(call->L, side); i++)
       listed_buffer(call->L, side, i);
   return job;
@@ -135,6 +176,9 @@ static const Job *checked_job(Call *call) {
 
 static int copy_ranges(lua_State *L, bool counts_bytes) {
   expect_options(L, 3, 3, (const char *[]){CALL_OPTIONS, NULL});
+  lua_pushvalue(L, TO);
+  replace_by_copy(L, FROM);
+  replace_by_copy(L, TO);
   Call call;
   call_begin(&call, L, OPTIONS);
   Batch batch = {.counts_bytes = counts_bytes};
@@ -143,7 +187,7 @@ static int copy_ranges(lua_State *L, bool counts_bytes) {
   batch.sizes = call_bounded_input(&call, SIZES, "the sizes");
   RUN_WITH_MEMORY(L, algorithm_copy_batched(checked_job(&call), &batch));
   if (lua_istable(L, TO))
-    lua_pushvalue(L, TO);
+    lua_pushvalue(L, GIVEN_TO);
   else
     push_argument(L, TO, 1);
   return 1;

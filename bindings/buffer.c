@@ -1,8 +1,10 @@
 #include "bindings/buffer.h"
 
 #include "bindings/api.h"
+#include "bindings/closing.h"
 #include "bindings/item.h"
 #include "bindings/reading.h"
+#include "bindings/room.h"
 #include "kernels/support/integers.h"
 
 static Handle *push_empty_buffer(lua_State *L, Type type, int64_t length) {
@@ -59,6 +61,7 @@ Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) 
   Device *device = state_engine(L)->device;
   int64_t bytes = checked_size(L, type, length);
   Handle *buffer = push_empty_buffer(L, type, length);
+  closing_watch(L);
   bool collected = collect_if_pool_must_grow(L, bytes);
   RUN_WITH_MEMORY(L, allocate_items(device, buffer, memory, bytes));
   buffer->memory = memory;
@@ -100,12 +103,22 @@ static _Noreturn void raise_misfit(lua_State *L, lua_Integer key, Type type) {
   item_raise_misfit(L, value, lua_pushfstring(L, "the list's item [%I]", key), type);
 }
 
+static int64_t list_length(lua_State *L, int index) {
+  int64_t length = 0;
+  lua_len(L, index);
+  if (!to_whole(L, -1, &length) || length < 0)
+    raise_expected(L, lua_gettop(L), "the length of a list", "a whole number of 0 or more");
+  lua_pop(L, 1);
+  return length;
+}
+
 Handle *buffer_push_list(lua_State *L, int index, const Type *type, MemoryKind memory) {
-  int64_t length = max_of(luaL_len(L, index), 0);
+  int64_t length = list_length(L, index);
+  check_host_memory(L, length, 1);
   check_is_list(L, index, length);
   Type item = type ? *type : natural_list_type(L, index, length);
   int64_t bytes = checked_size(L, item, length), size = type_size(item);
-  char *items = lua_newuserdatauv(L, (size_t)bytes, 0);
+  char *items = push_host_memory(L, length, size);
   for (int64_t i = 0; i < length; i++) {
     lua_geti(L, index, i + 1);
     if (!item_fits(L, -1, item, items + i * size)) raise_misfit(L, i + 1, item);
@@ -122,6 +135,7 @@ Handle *buffer_push_view(lua_State *L, int index, int64_t offset, Type type, int
   Handle *base = lua_touserdata(L, index), *view = push_empty_buffer(L, type, length);
   view->words[0].bits = base->words[0].bits + (uint64_t)offset;
   view->base = base;
+  base->has_views = true;
   view->owner = base->owner;
   view->memory = base->memory;
   view->writable = base->writable;
@@ -163,7 +177,7 @@ static void check_aligned(lua_State *L, Word address, Type type) {
                 type_alignment(type), address.pointer);
 }
 
-static int wrap(lua_State *L) {
+int buffer_wrap(lua_State *L) {
   expect_arguments(L, 3);
   Word address = {.pointer = lua_touserdata(L, 1)};
   if (!lua_islightuserdata(L, 1)) address.integer = check_count(L, 1, "the address");
@@ -194,9 +208,9 @@ int buffer_free(lua_State *L) {
   Handle *handle = luaL_testudata(L, 1, BUFFER_NAME);
   if (!handle) raise_expected(L, 1, "the first argument", "a buffer (iterators hold no memory)");
   handle_release(L, handle);
-  state_of(L)->frees++;
+  if (handle->has_views && handle->base) state_of(L)->frees++;
   return 0;
 }
 
-const luaL_Reg buffer_functions[] = {{"buffer", buffer}, {"wrap", wrap}, {NULL, NULL}};
+const luaL_Reg buffer_functions[] = {{"buffer", buffer}, {"wrap", buffer_wrap}, {NULL, NULL}};
 const luaL_Reg buffer_methods[] = {{"view", view}, {"free", buffer_free}, {NULL, NULL}};

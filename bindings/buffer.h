@@ -12,5 +12,8 @@ Handle *buffer_push_list(lua_State *L, int index, const Type *type, MemoryKind m
 /* A view of the buffer at `index` that starts `offset` bytes into it. */
 Handle *buffer_push_view(lua_State *L, int index, int64_t offset, Type type, int64_t length);
 
+/* gpu.wrap. */
+int buffer_wrap(lua_State *L);
+
 /* buf:free(), and <close>. */
 int buffer_free(lua_State *L);

@@ -1,12 +1,17 @@
 #include "bindings/call.h"
 
 #include "bindings/buffer.h"
+#include "bindings/room.h"
 #include "bindings/translate/closure.h"
 #include "kernels/algorithms/checks.h"
 #include "kernels/jit/cccl.h"
 
 #include <assert.h>
 #include <string.h>
+
+/* Each translation that is tried for a function looks at the iterators that it reads, and so tries
+ * those of their functions in turn. */
+enum { MAX_EFFORT = 1 << 18 };
 
 /* The table keeps the resolved path alive, and spares a repeated call the file system. */
 static const char *resolve_cccl(lua_State *L, const char *folder) {
@@ -31,6 +36,7 @@ static bool wants_cub(lua_State *L, int options, const char **folder) {
 }
 
 void call_begin(Call *call, lua_State *L, int options) {
+  check_c_stack(L);
   int top = lua_gettop(L);
   const char *folder = NULL;
   bool use_cub = wants_cub(L, options, &folder);
@@ -44,7 +50,7 @@ void call_begin(Call *call, lua_State *L, int options) {
   call->L = L;
   call->job = (Job){engine, use_cub, check_bounds, 0, cccl};
   call->function_depth = 0;
-  call->frees = state_of(L)->frees;
+  call->effort = 0;
   call->used = (CallUsage){0};
 }
 
@@ -73,6 +79,9 @@ const Closure *call_keep_closure(Call *call, Closure closure) {
 }
 
 static Iterator *add_node(Call *call, Handle *handle, Iterator node) {
+  if (++call->effort > MAX_EFFORT)
+    raise_error(call->L, "functions and the iterators that they read are nested in too many ways; "
+                         "collect() a part of them first");
   int slot = reserve(call, &call->used.nodes, 1, CALL_MAX_NODES);
   call->handles[slot] = handle;
   call->nodes[slot] = node;
@@ -84,7 +93,7 @@ static Iterator *start_node(Call *call, int index, const Iterator ***parts) {
   Handle *handle = lua_touserdata(call->L, index);
   luaL_checkstack(call->L, LUA_MINSTACK + handle->part_count, NULL);
   handle_check_live(call->L, handle);
-  int64_t length = handle_length(call->L, handle);
+  int64_t length = handle_reach(call->L, handle);
   *parts = call_links(call, handle->part_count);
   if (handle->kind == ITERATOR_BUFFER)
     return add_node(call, handle, iterator_buffer(handle->type, handle->words[0].pointer, length));
@@ -208,7 +217,8 @@ int call_push_output(Call *call, int options, Type type, int64_t length) {
 }
 
 const Iterator *call_bounded_input(Call *call, int index, const char *what) {
-  handle_bounded_length(call->L, handle_check_input(call->L, index, what), what);
+  Handle *input = handle_check_input(call->L, index, what);
+  raise_on_error(call->L, check_length(handle_bounded_length(call->L, input, what)));
   return call_input(call, index);
 }
 
@@ -227,9 +237,8 @@ const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, in
 const Job *call_job(Call *call) {
   luaL_checkstack(call->L, LUA_MINSTACK, NULL);
   call->job.site = state_site(call->L);
-  if (state_of(call->L)->frees != call->frees)
-    for (int i = 0; i < call->used.nodes; i++)
-      if (call->handles[i]) handle_check_live(call->L, call->handles[i]);
+  for (int i = 0; i < call->used.nodes; i++)
+    if (call->handles[i]) handle_check_live(call->L, call->handles[i]);
   return &call->job;
 }
 

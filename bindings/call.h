@@ -18,7 +18,7 @@ typedef struct Call {
   lua_State *L;
   Job job;
   int function_depth; /* Functions, within iterators that functions capture. */
-  uint64_t frees;     /* The state's count when the call began. */
+  int effort;         /* Nodes made, with those that were dropped again. */
   CallUsage used;     /* Restoring an earlier value drops what was made since. */
   Iterator nodes[CALL_MAX_NODES];
   Handle *handles[CALL_MAX_NODES];
@@ -33,7 +33,8 @@ typedef struct Call {
 /* `options` is the index of a table or of nil, or 0 for the defaults. */
 void call_begin(Call *call, lua_State *L, int options);
 
-/* These take a handle that has been checked. An output's type may follow from what is written. */
+/* These take a handle that has been checked. An output's type may follow from what is written. The
+ * node for an unbounded one has its reach for a length. */
 const Iterator *call_input(Call *call, int index);
 const Iterator *call_output(Call *call, int index, Type written);
 

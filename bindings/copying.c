@@ -6,10 +6,9 @@
 
 static const char *const common_options[] = {CALL_OPTIONS, NULL};
 
-/* An unbounded input fills the output. Returns the output. */
-static int copy_into(Call *call, CopyKind kind, const Iterator *in, int out_at) {
+/* Copies `length` items, or fills the output if that is UNBOUNDED. Returns the output. */
+static int copy_into(Call *call, CopyKind kind, const Iterator *in, int64_t length, int out_at) {
   lua_State *L = call->L;
-  int64_t length = in->length;
   if (length == UNBOUNDED) length = handle_bounded_length(L, lua_touserdata(L, out_at), "out");
   const Iterator *out = call_output(call, out_at, in->type);
   RUN_WITH_MEMORY(L, algorithm_copy(call_job(call), kind, in, out, length));
@@ -23,7 +22,7 @@ static int sequence(lua_State *L) {
   Call call;
   call_begin(&call, L, 4);
   generator_push_counting(L, 2);
-  return copy_into(&call, COPY_SEQUENCE, call_input(&call, -1), 1);
+  return copy_into(&call, COPY_SEQUENCE, call_input(&call, -1), UNBOUNDED, 1);
 }
 
 static int fill(lua_State *L) {
@@ -31,7 +30,7 @@ static int fill(lua_State *L) {
   handle_check_output(L, 1, "out");
   Call call;
   call_begin(&call, L, 3);
-  return copy_into(&call, COPY_FILL, generator_constant_for(&call, 2, 1), 1);
+  return copy_into(&call, COPY_FILL, generator_constant_for(&call, 2, 1), UNBOUNDED, 1);
 }
 
 static int copy(lua_State *L) {
@@ -47,8 +46,10 @@ static int copy(lua_State *L) {
     buffer_push(L, in->type, handle_bounded_length(L, source, "the input"), MEMORY_DEVICE);
     out_at = lua_gettop(L);
   }
-  handle_check_output(L, out_at, "out");
-  return copy_into(&call, COPY_ITEMS, in, out_at);
+  Handle *out = handle_check_output(L, out_at, "out");
+  if (source->length == UNBOUNDED)
+    handle_check_reach(L, source, 0, handle_bounded_length(L, out, "out"));
+  return copy_into(&call, COPY_ITEMS, in, source->length, out_at);
 }
 
 static int equal(lua_State *L) {

@@ -1,5 +1,6 @@
 /* reduce, inclusive_scan and exclusive_scan. */
 #include "bindings/api.h"
+#include "bindings/buffer.h"
 #include "bindings/generators.h"
 #include "bindings/item.h"
 #include "bindings/reading.h"
@@ -58,18 +59,16 @@ static Fold begin_fold(Call *call, lua_State *L) {
   return fold;
 }
 
-/* Sets the fold's output, a new buffer unless one is given, and returns its index. */
-static int choose_output(Call *call, Fold *fold, int64_t length) {
-  int out = call_push_output(call, OPTIONS, fold->total, length);
-  fold->out = call_output(call, out, fold->total);
-  return out;
-}
-
 static int reduce(lua_State *L) {
   Call call;
   Fold fold = begin_fold(&call, L);
   bool is_stored = push_option(L, OPTIONS, "out");
-  int out = choose_output(&call, &fold, 1);
+  if (is_stored)
+    handle_check_output(L, lua_gettop(L), "out");
+  else
+    buffer_push(L, fold.total, 1, MEMORY_DEVICE);
+  int out = lua_gettop(L);
+  fold.out = call_output(&call, out, fold.total);
   RUN_WITH_MEMORY(L, algorithm_reduce(call_job(&call), fold));
   lua_pushvalue(L, out);
   if (is_stored) return 1;
@@ -83,7 +82,8 @@ static int reduce(lua_State *L) {
 static int scan(lua_State *L, bool exclusive) {
   Call call;
   Fold fold = begin_fold(&call, L);
-  int out = choose_output(&call, &fold, fold.in->length);
+  int out = call_push_output(&call, OPTIONS, fold.total, fold.in->length);
+  fold.out = call_output(&call, out, fold.total);
   RUN_WITH_MEMORY(L, algorithm_scan(call_job(&call), fold, exclusive));
   lua_pushvalue(L, out);
   return 1;

@@ -3,7 +3,9 @@
 #include "bindings/api.h"
 #include "bindings/item.h"
 #include "bindings/reading.h"
+#include "kernels/expr/number_text.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -105,15 +107,17 @@ static Word check_bound(lua_State *L, int index, const char *what, Scalar scalar
   return scalar_load(scalar, &bytes);
 }
 
-static void check_range(lua_State *L, Scalar scalar, Word min, Word max) {
+static Error *check_range(Scalar scalar, Word min, Word max) {
   if (scalar_is_float(scalar)) {
-    if (isfinite(min.number) && isfinite(max.number) && min.number < max.number) return;
-    raise_error(L, "min must be below max, and both finite in %s; got %f and %f",
-                scalar_name(scalar), min.number, max.number);
+    if (isfinite(min.number) && isfinite(max.number) && min.number < max.number) return NULL;
+    return error_new("min must be below max, and both finite in %s; got %s and %s",
+                     scalar_name(scalar), number_text(min.number, LUA_DIGITS).text,
+                     number_text(max.number, LUA_DIGITS).text);
   }
-  if (scalar == SCALAR_U64 ? min.bits <= max.bits : min.integer <= max.integer) return;
-  raise_error(L, "min must not be above max, got %I and %I", (lua_Integer)min.integer,
-              (lua_Integer)max.integer);
+  if (scalar == SCALAR_U64 ? min.bits <= max.bits : min.integer <= max.integer) return NULL;
+  return error_new(scalar == SCALAR_U64 ? "min must not be above max, got %" PRIu64 " and %" PRIu64
+                                        : "min must not be above max, got %" PRId64 " and %" PRId64,
+                   min.integer, max.integer);
 }
 
 static void choose_range(lua_State *L, int min_at, int max_at, Scalar scalar, Word *range) {
@@ -122,7 +126,7 @@ static void choose_range(lua_State *L, int min_at, int max_at, Scalar scalar, Wo
   range[1] = is_float ? (Word){.number = 1} : (Word){.integer = scalar_max(scalar)};
   if (min_at) range[0] = check_bound(L, min_at, "min", scalar);
   if (max_at) range[1] = check_bound(L, max_at, "max", scalar);
-  check_range(L, scalar, range[0], range[1]);
+  raise_on_error(L, check_range(scalar, range[0], range[1]));
 }
 
 static int random_buffer(lua_State *L) {

@@ -8,6 +8,7 @@
 static void adopt_part(lua_State *L, Handle *handle, int index) {
   const Handle *part = lua_touserdata(L, index);
   handle->node_count += part->node_count;
+  if (part->length == UNBOUNDED) handle->reach = min_of(handle->reach, part->reach);
   handle->readable &= part->readable;
   handle->writable &= part->writable;
   lua_pushvalue(L, index);
@@ -19,8 +20,12 @@ Handle *handle_push(lua_State *L, IteratorKind kind, int64_t length, int first_p
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   first_part = lua_absindex(L, first_part);
   Handle *handle = lua_newuserdatauv(L, sizeof *handle, part_count + 1);
-  *handle =
-      (Handle){.kind = kind, .length = length, .node_count = 1, .readable = true, .writable = true};
+  *handle = (Handle){kind,
+                     .node_count = 1,
+                     .readable = true,
+                     .writable = true,
+                     .length = length,
+                     .reach = UNBOUNDED};
   luaL_setmetatable(L, kind == ITERATOR_BUFFER ? BUFFER_NAME : ITERATOR_NAME);
   for (int i = 0; i < part_count; i++) adopt_part(L, handle, first_part + i);
   if (handle->node_count > HANDLE_MAX_NODES)
@@ -45,11 +50,11 @@ Handle *handle_test(lua_State *L, int index) {
   return handle ? handle : luaL_testudata(L, index, ITERATOR_NAME);
 }
 
-/* A chain of views can be long, so it is only walked when something has been freed. */
+/* A chain of views can be long, so it is only walked when a link of one has been freed. */
 bool handle_is_freed(lua_State *L, Handle *handle) {
   if (handle->kind != ITERATOR_BUFFER) return false;
   uint64_t frees = state_of(L)->frees;
-  if (handle->owner->freed) return true;
+  if (handle->freed || handle->owner->freed) return true;
   for (const Handle *view = handle; view && view->live_at != frees; view = view->base)
     if (view->freed) return true;
   handle->live_at = frees;
@@ -77,12 +82,22 @@ Handle *handle_check(lua_State *L, int index, const char *what) {
   return handle;
 }
 
+/* Work that only uploads a list for an iterator has computed nothing. The timer learns that from
+ * its first run, and must still see in the others that a long upload waits. */
+static void upload_input(lua_State *L, int index) {
+  const Engine *engine = state_engine(L);
+  Device *device = engine->device;
+  uint64_t queued = device->queued, waits = device->waits;
+  buffer_push_list(L, index, NULL, MEMORY_DEVICE)->writable = false;
+  lua_replace(L, index);
+  if (!engine->traffic.counting) return;
+  device->queued = queued;
+  device->waits = waits;
+}
+
 Handle *handle_check_input(lua_State *L, int index, const char *what) {
   index = lua_absindex(L, index);
-  if (lua_istable(L, index)) {
-    buffer_push_list(L, index, NULL, MEMORY_DEVICE)->writable = false;
-    lua_replace(L, index);
-  }
+  if (lua_istable(L, index)) upload_input(L, index);
   if (!lua_isuserdata(L, index)) raise_expected(L, index, what, "a buffer, an iterator or a list");
   Handle *handle = handle_check(L, index, what);
   if (!handle->readable)
@@ -113,6 +128,7 @@ static void fetch_length(lua_State *L, Handle *handle) {
 }
 
 int64_t handle_length(lua_State *L, Handle *handle) {
+  if (handle->length_is_lost) raise_error(L, "the result has been collected, and its length too");
   if (handle->counter) fetch_length(L, handle);
   if (handle->complement) {
     int64_t taken = handle_length(L, handle->complement);
@@ -128,6 +144,16 @@ int64_t handle_bounded_length(lua_State *L, Handle *handle, const char *what) {
   return handle->length;
 }
 
+int64_t handle_reach(lua_State *L, Handle *handle) {
+  return handle_length(L, handle) == UNBOUNDED ? handle->reach : handle->length;
+}
+
+void handle_check_reach(lua_State *L, const Handle *handle, int64_t first, int64_t count) {
+  if (count > handle->reach - first)
+    raise_error(L, "from position %I on, this unbounded input would be read beyond 2^63",
+                (lua_Integer)handle->reach);
+}
+
 void handle_release(lua_State *L, Handle *handle) {
   State *state = state_of(L);
   if (state->engine.device && handle->owned_bytes)
@@ -136,6 +162,7 @@ void handle_release(lua_State *L, Handle *handle) {
   state->used -= handle->owned_bytes;
   handle->owned_bytes = 0;
   handle->freed = true;
+  if (handle->give_back) handle->give_back(L, handle);
 }
 
 /* Another finalizer may still reach the handle, and must not take its limit for its length. */
@@ -145,5 +172,5 @@ void handle_finalize(lua_State *L, Handle *handle) {
   if (!handle->counter) return;
   if (engine->device) engine_return_counter(engine, handle->counter);
   handle->counter = NULL;
-  handle->length = 0;
+  handle->length_is_lost = true;
 }

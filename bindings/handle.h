@@ -21,6 +21,10 @@ typedef struct Handle {
   int64_t length;
   int64_t *counter;
   bool may_overrun; /* Unchecked work filled it, so a count beyond the limit has gone unreported. */
+  bool length_is_lost; /* It was finalized with its length still on the device. */
+
+  /* Without a length, how many items come before a position in some part would pass 2^63. */
+  int64_t reach;
 
   struct Handle *complement; /* While it is set, its length is still to be taken off this one's. */
 
@@ -28,8 +32,10 @@ typedef struct Handle {
   struct Handle *base, *owner;
   void *allocation; /* What an owner releases. Its items may start a little further on. */
   int64_t owned_bytes;
+  /* For an owner of a host's memory (loan.h): gives it back. */
+  void (*give_back)(lua_State *L, struct Handle *owner);
   MemoryKind memory;
-  bool freed;
+  bool freed, has_views;
   bool lent_to_side_stream;
   uint64_t live_at; /* The state's count of frees when this was last seen to be live. */
 } Handle;
@@ -63,6 +69,12 @@ void handle_check_live(lua_State *L, Handle *handle);
 /* May be UNBOUNDED. Waits for the device if the length is still there. */
 int64_t handle_length(lua_State *L, Handle *handle);
 int64_t handle_bounded_length(lua_State *L, Handle *handle, const char *what);
+
+/* Its length, or its reach if it has none. */
+int64_t handle_reach(lua_State *L, Handle *handle);
+
+/* For an unbounded one: raises an error unless it reaches `count` items from `first` on. */
+void handle_check_reach(lua_State *L, const Handle *handle, int64_t first, int64_t count);
 
 /* Lets go of a buffer's memory. Idempotent. */
 void handle_release(lua_State *L, Handle *handle);

@@ -1,5 +1,7 @@
 #include "bindings/item.h"
 
+#include "kernels/expr/number_text.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -71,8 +73,8 @@ static void print_scalar(luaL_Buffer *text, Scalar scalar, const void *bytes) {
   } else if (isnan(value.number)) {
     luaL_addstring(text, "nan");
   } else {
-    lua_pushnumber(text->L, scalar == SCALAR_F32 ? shortest((float)value.number) : value.number);
-    luaL_addvalue(text);
+    double number = scalar == SCALAR_F32 ? shortest((float)value.number) : value.number;
+    luaL_addstring(text, number_text(number, LUA_DIGITS).text);
   }
 }
 

@@ -10,9 +10,9 @@ Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t leng
   const Handle *source = lua_touserdata(L, index);
   if (source->kind == ITERATOR_BUFFER)
     return buffer_push_view(L, index, first * type_size(source->type), source->type, length);
+  bool is_bounded = length != UNBOUNDED;
+  if (source->length == UNBOUNDED) handle_check_reach(L, source, first, is_bounded ? length : 1);
   if (source->kind == ITERATOR_SLICE) {
-    if (first > INT64_MAX - source->words[0].integer)
-      raise_error(L, "the slice starts beyond 2^63");
     first += source->words[0].integer;
     lua_getiuservalue(L, index, 1);
   } else {
@@ -20,6 +20,7 @@ Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t leng
   }
   Handle *slice = handle_push(L, ITERATOR_SLICE, length, -1, 1);
   slice->words[0].integer = first;
+  if (!is_bounded) slice->reach -= first;
   lua_remove(L, -2);
   return slice;
 }
@@ -73,6 +74,7 @@ Handle *iterator_push_strided(lua_State *L, int index, int64_t first, int64_t st
   Handle *handle = handle_push(L, ITERATOR_STRIDED, length, index, 1);
   handle->words[0].integer = first;
   handle->words[1].integer = step;
+  if (length == UNBOUNDED) handle->reach = divide_up(handle->reach, step);
   return handle;
 }
 
@@ -96,9 +98,10 @@ static int strided(lua_State *L) {
 static int permutation(lua_State *L) {
   expect_arguments(L, 2);
   Handle *source = handle_check_any(L, 1, "the input");
-  int64_t extent = handle_length(L, source);
-  int64_t length = handle_length(L, handle_check_input(L, 2, "the indices"));
-  Handle *handle = handle_push(L, ITERATOR_PERMUTATION, length, 1, 2);
+  int64_t extent = handle_reach(L, source);
+  Handle *indices = handle_check_input(L, 2, "the indices");
+  Handle *handle = handle_push(L, ITERATOR_PERMUTATION, handle_length(L, indices), 1, 2);
+  handle->reach = indices->reach;
   handle->words[0].integer = extent;
   handle->writable = source->writable;
   return 1;
@@ -117,6 +120,7 @@ static int zip(lua_State *L) {
     if (own != UNBOUNDED) length = own;
   }
   const Handle *handle = handle_push(L, ITERATOR_ZIP, length, 1, count);
+  if (length != UNBOUNDED) handle_check_reach(L, handle, 0, length);
   if (!handle->readable && !handle->writable)
     raise_error(L, "cannot join a read-only part with one that is for output only");
   return 1;

@@ -2,6 +2,7 @@
 #include "bindings/api.h"
 #include "bindings/buffer.h"
 #include "bindings/call.h"
+#include "bindings/closing.h"
 #include "bindings/item.h"
 #include "bindings/reading.h"
 #include "kernels/support/spelling.h"
@@ -12,7 +13,10 @@
 
 static int64_t check_position(lua_State *L, Handle *handle) {
   int64_t position = check_whole(L, 2, "a position"), length = handle_length(L, handle);
-  if (position >= 0 && position < length) return position;
+  if (position >= 0 && position < length) {
+    if (length == UNBOUNDED) handle_check_reach(L, handle, position, 1);
+    return position;
+  }
   if (length == UNBOUNDED) raise_error(L, "position %I is out of range", (lua_Integer)position);
   raise_error(L, "position %I is out of range for %I items (positions count from 0)",
               (lua_Integer)position, (lua_Integer)length);
@@ -95,6 +99,7 @@ static void make_metatable(lua_State *L, const char *name, int methods) {
 
 void open_handles(lua_State *L) {
   int methods = lua_gettop(L);
+  open_closing(L);
   make_metatable(L, ITERATOR_NAME, methods);
   make_metatable(L, BUFFER_NAME, methods);
   register_functions(L, (const luaL_Reg[]){{"__close", buffer_free}, {NULL, NULL}});

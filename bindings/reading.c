@@ -5,7 +5,9 @@
 #include "bindings/call.h"
 #include "bindings/generators.h"
 #include "bindings/item.h"
+#include "bindings/room.h"
 #include "kernels/algorithms/algorithms.h"
+#include "kernels/support/integers.h"
 
 /* Leaves only the new buffer above what was on the stack. */
 static Handle *collect_range(lua_State *L, int index, int64_t first, int64_t count,
@@ -35,7 +37,7 @@ static void copy_pinned(lua_State *L, void *to, const void *from, int64_t bytes)
 
 static const char *download_buffer(lua_State *L, Handle *buffer, int64_t first, int64_t count) {
   int64_t size = type_size(buffer->type);
-  char *items = lua_newuserdatauv(L, (size_t)(count * size), 0);
+  char *items = push_host_memory(L, count, size);
   handle_check_live(L, buffer);
   Word from = {.bits = buffer->words[0].bits + (uint64_t)(first * size)};
   (buffer->memory == MEMORY_PINNED ? copy_pinned : state_download)(L, items, from.pointer,
@@ -83,11 +85,18 @@ static int collect(lua_State *L) {
   return 1;
 }
 
+/* What Lua 5.4 takes for an item of a list, and gpush for its bytes on the way there. */
+static int64_t size_in_list(Type type) {
+  enum { VALUE = 16, TABLE = 56 };
+  return type_size(type) + VALUE + (type.tuple ? TABLE + VALUE * type.count : 0);
+}
+
 static int totable(lua_State *L) {
   expect_arguments(L, 1);
   int64_t length = handle_bounded_length(L, handle_check_input(L, 1, "the input"), "the input");
   if (length > INT_MAX) raise_error(L, "%I items are too many for a Lua list", (lua_Integer)length);
-  Type type = {0};
+  Type type = call_item_type(L, 1);
+  check_host_memory(L, length, size_in_list(type));
   const char *items = reading_download(L, 1, 0, length, &type);
   int64_t size = type_size(type);
   lua_createtable(L, (int)length, 0);
@@ -110,10 +119,11 @@ static const char *push_items(lua_State *L, int64_t first, int64_t count, Type *
   return lua_tostring(L, -1);
 }
 
-static const char *push_ends(lua_State *L, int64_t length, Type *type) {
+static const char *push_ends(lua_State *L, const Handle *handle, Type *type) {
   enum { SHOWN_WHOLE = 10, SHOWN_AT_ENDS = 3 };
+  int64_t length = handle->length;
   if (length <= SHOWN_WHOLE) return push_items(L, 0, length, type);
-  const char *head = push_items(L, 0, SHOWN_AT_ENDS, type);
+  const char *head = push_items(L, 0, min_of(SHOWN_AT_ENDS, handle->reach), type);
   if (length == UNBOUNDED) return lua_pushfstring(L, "%s, ...", head);
   const char *tail = push_items(L, length - SHOWN_AT_ENDS, SHOWN_AT_ENDS, type);
   return lua_pushfstring(L, "%s, ..., %s", head, tail);
@@ -134,7 +144,7 @@ int reading_tostring(lua_State *L) {
     return 1;
   }
   Type type = {0};
-  const char *items = push_ends(L, length, &type);
+  const char *items = push_ends(L, handle, &type);
   lua_pushfstring(L, "%s[%s] {%s}", type_name(type).text, extent, items);
   return 1;
 }

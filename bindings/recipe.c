@@ -1,7 +1,9 @@
 #include "bindings/recipe.h"
 
+#include "kernels/expr/number_text.h"
+
+#include <float.h>
 #include <math.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -16,14 +18,6 @@ static void read_name(lua_State *L, Recipe *recipe) {
   text_add(&recipe->name, name);
 }
 
-/* Seventeen digits lose nothing. The decimal mark is the locale's until it is replaced. */
-static const char *push_float(lua_State *L, double value) {
-  char digits[32];
-  (void)snprintf(digits, sizeof digits, "%#.17g", value);
-  digits[strspn(digits, "-0123456789")] = '.';
-  return lua_pushstring(L, digits);
-}
-
 /* A whole float is written as an integer, since 2^10 is how Lua says 1024. */
 static const char *push_definition(lua_State *L, int index, const char *name) {
   int64_t whole = 0;
@@ -33,11 +27,21 @@ static const char *push_definition(lua_State *L, int index, const char *name) {
   if (to_whole(L, index, &whole)) return lua_pushfstring(L, "%I", (lua_Integer)whole);
   if (lua_type(L, index) != LUA_TNUMBER || !isfinite(lua_tonumber(L, index)))
     raise_expected(L, index, what, "a finite number, a string or a boolean");
-  return push_float(L, lua_tonumber(L, index));
+  return lua_pushstring(L, number_text(lua_tonumber(L, index), DBL_DECIMAL_DIG).text);
 }
 
 static int compare_names(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+/* A finalizer may change the user's table while its names are in use. */
+static int push_copy(lua_State *L, int table) {
+  lua_newtable(L);
+  for (lua_pushnil(L); lua_next(L, table); lua_rawset(L, -4)) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+  }
+  return lua_gettop(L);
 }
 
 /* Sorted, since a table's order differs between runs and the cache's key must not. */
@@ -45,7 +49,7 @@ static const char **push_sorted_keys(lua_State *L, int table, size_t *count) {
   size_t room = 0;
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) room++;
   const char **names = lua_newuserdatauv(L, room * sizeof *names, 0);
-  for (lua_pushnil(L); *count < room && lua_next(L, table); lua_pop(L, 1))
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
     names[(*count)++] = check_string(L, lua_gettop(L) - 1, "a key of defines");
   qsort(names, *count, sizeof *names, compare_names);
   return names;
@@ -55,6 +59,7 @@ static void read_defines(lua_State *L, Recipe *recipe) {
   int table = push_option(L, OPTIONS, "defines");
   if (!table) return;
   if (!lua_istable(L, table)) raise_expected(L, table, "defines", "a table such as {UNROLL = 4}");
+  table = push_copy(L, table);
   size_t count = 0;
   const char **names = push_sorted_keys(L, table, &count);
   for (int top = lua_gettop(L); count > 0; count--, names++, lua_settop(L, top)) {

@@ -77,6 +77,18 @@ static int select_items(lua_State *L) {
   return push_result(&selection);
 }
 
+/* The flags at `index`, cut to the input's length if they have none. */
+static const Iterator *bind_flags(Selection *selection, int index) {
+  Call *call = &selection->call;
+  const Handle *handle = lua_touserdata(call->L, index);
+  const Iterator *flags = call_input(call, index);
+  if (handle->length != UNBOUNDED) return flags;
+  Iterator cut = *flags;
+  cut.length = selection->compaction.in->length;
+  handle_check_reach(call->L, handle, 0, cut.length);
+  return call_node(call, cut);
+}
+
 /* An unbounded input, such as gpu.counting(), takes its length from the flags. */
 static int select_flagged(lua_State *L) {
   expect_options(L, 2, 2, (const char *[]){SELECTING_OPTIONS, NULL});
@@ -88,7 +100,7 @@ static int select_flagged(lua_State *L) {
   }
   Selection selection;
   begin_selection(&selection, L, 3);
-  const Iterator *flags = call_input(&selection.call, 2);
+  const Iterator *flags = bind_flags(&selection, 2);
   Compaction compaction = prepare_result(&selection);
   RUN_WITH_MEMORY(L, algorithm_select_flagged(call_job(&selection.call), compaction, flags));
   return push_result(&selection);
@@ -111,6 +123,8 @@ static int unique(lua_State *L) {
 /* Both results are views of one output. The second reads it from the back, and is as long as the
  * first is not. */
 static int partition(lua_State *L) {
+  if (lua_istable(L, 3) && push_option(L, 3, "inplace"))
+    raise_error(L, "there is no option 'inplace': a partition needs a second buffer");
   expect_options(L, 2, 2, (const char *[]){"out", CALL_OPTIONS, NULL});
   Selection selection;
   begin_selection(&selection, L, 3);

@@ -3,9 +3,7 @@
 #include "bindings/buffer.h"
 #include "bindings/iterators.h"
 #include "bindings/translate/closure.h"
-#include "kernels/algorithms/algorithms.h"
-#include "kernels/algorithms/checks.h"
-#include "kernels/algorithms/overlap.h"
+#include "kernels/algorithms/sort.h"
 
 enum { INPUT = 1, LESS, OPTIONS };
 
@@ -28,21 +26,11 @@ static int find_output(lua_State *L, bool is_list) {
   return out ? out : INPUT;
 }
 
-static Error *check_apart(const Iterator *out, const Iterator *values, int64_t length) {
-  Footprint footprint;
-  footprint_begin(&footprint);
-  footprint_write(&footprint, out, length);
-  if (values) footprint_write(&footprint, values, values->length);
-  return footprint_check(&footprint, NULL);
-}
-
 /* A merge sort reads back what it has written, which only works if that is the key itself. */
 static void sort_and_copy(Call *call, Sorting sorting, const Iterator *out) {
   lua_State *L = call->L;
   int64_t length = sorting.in->length;
-  raise_on_error(L, check_storable(sorting.in->type, out));
-  raise_on_error(L, check_room(out, length));
-  raise_on_error(L, check_apart(out, sorting.values, length));
+  raise_on_error(L, sort_check_output(sorting, out));
   Handle *keys = buffer_push(L, sorting.in->type, length, MEMORY_DEVICE);
   sorting.keys = call_input(call, -1);
   RUN_WITH_MEMORY(L, algorithm_sort(call_job(call), sorting));

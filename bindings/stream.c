@@ -1,6 +1,7 @@
 #include "bindings/stream.h"
 
 #include "bindings/api.h"
+#include "bindings/closing.h"
 #include "kernels/backend/stream.h"
 
 #define STREAM_NAME "gpush.stream"
@@ -55,6 +56,7 @@ static int new_stream(lua_State *L) {
   *stream = NULL;
   push_metatable(L);
   lua_setmetatable(L, -2);
+  closing_watch(L);
   raise_on_error(L, stream_open(device, stream));
   return 1;
 }

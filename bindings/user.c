@@ -1,5 +1,6 @@
 /* Users' own CUDA: gpu.kernel and gpu.native. */
 #include "bindings/api.h"
+#include "bindings/closing.h"
 #include "bindings/handle.h"
 #include "bindings/item.h"
 #include "bindings/parameters.h"
@@ -10,16 +11,22 @@
 #define NATIVE_NAME "gpush.native"
 
 /* Another finalizer can still reach one that has been collected. */
+static Routine *check_alive(lua_State *L, Routine *routine) {
+  if (routine->recipe.name.length > 0) return routine;
+  raise_error(L, "the %s has been collected",
+              routine->recipe.target == TARGET_DEVICE ? KERNEL_NAME : NATIVE_NAME);
+}
+
 static Routine *check_routine(lua_State *L, const char *type) {
   Routine *routine = luaL_testudata(L, 1, type);
   if (!routine) raise_expected(L, 1, "the first argument", lua_pushfstring(L, "a %s", type));
-  if (routine->recipe.name.length == 0) raise_error(L, "the %s has been collected", type);
-  return routine;
+  return check_alive(L, routine);
 }
 
+/* Loading code takes device memory, which garbage may hold. */
 static Engine *prepare(lua_State *L, Routine *routine) {
   Engine *engine = gpu_engine(L);
-  raise_on_error(L, routine_prepare(routine, engine));
+  RUN_WITH_MEMORY(L, routine_prepare(check_alive(L, routine), engine));
   return engine;
 }
 
@@ -73,18 +80,23 @@ static void lend_buffers(lua_State *L, int first) {
   }
 }
 
+/* Checks everything anew, since a second try comes after finalizers have run. */
+static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
+  Engine *engine = prepare(L, routine);
+  Stream *side = lua_isnil(L, 2) ? NULL : stream_check(L, 2, "stream");
+  Word values[MAX_PARAMETERS];
+  parameters_convert(L, 3, routine, values);
+  if (side) lend_buffers(L, 3);
+  return routine_launch(routine, engine, grid, side, values);
+}
+
 /* The stream takes the place of the configuration, which may not be what keeps it alive. */
 static int launch(lua_State *L) {
   Routine *routine = check_routine(L, KERNEL_NAME);
   Grid grid = read_grid(L);
   lua_getfield(L, 2, "stream");
   lua_replace(L, 2);
-  Stream *side = lua_isnil(L, 2) ? NULL : stream_check(L, 2, "stream");
-  Engine *engine = prepare(L, routine);
-  Word values[MAX_PARAMETERS];
-  parameters_convert(L, 3, routine, values);
-  if (side) lend_buffers(L, 3);
-  raise_on_error(L, routine_launch(routine, engine, grid, side, values));
+  RUN_WITH_MEMORY(L, try_launch(L, routine, grid));
   return 0;
 }
 
@@ -152,6 +164,7 @@ static int push_routine(lua_State *L, Target target, const char *type, const Eve
   *routine = (Routine){.recipe.target = target};
   push_metatable(L, type, events);
   lua_setmetatable(L, -2);
+  closing_watch(L);
   recipe_read(L, &routine->recipe);
   prepare(L, routine);
   return 1;

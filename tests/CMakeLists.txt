@@ -1,6 +1,7 @@
 # Each *_test.lua and *_test.c below is one test, named like "api/buffer" and run from the root.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
+find_package(Threads REQUIRED)
 find_program(GPUSH_LUA NAMES lua5.4 lua54 lua-5.4 lua REQUIRED)
 
 set(test_environment
@@ -19,7 +20,7 @@ function(gpush_add_test file)
 endfunction()
 
 file(GLOB lua_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     api/*_test.lua shell/*_test.lua)
+     api/*_test.lua manual/*_test.lua shell/*_test.lua)
 foreach(file IN LISTS lua_tests)
   gpush_add_test(${file} gpush tests/run.lua tests/${file})
 endforeach()
@@ -32,7 +33,7 @@ foreach(file IN LISTS c_tests)
   set(target ${folder}_${program})
   add_executable(${target} ${file})
   # Before glibc 2.34, forkpty is in libutil.
-  target_link_libraries(${target} PRIVATE gpush_kernels PkgConfig::CMOCKA util)
+  target_link_libraries(${target} PRIVATE gpush_kernels PkgConfig::CMOCKA Threads::Threads util)
   set_target_properties(${target} PROPERTIES OUTPUT_NAME ${program}
                                              RUNTIME_OUTPUT_DIRECTORY ${folder})
   gpush_add_test(${file} ${target})

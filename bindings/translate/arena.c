@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 16, ALIGNMENT = 8, MOST_BYTES = 1 << 28 };
+enum { BLOCK_BYTES = 1 << 16, ALIGNMENT = 8, MOST_BYTES = 1 << 27 };
 
 void arena_begin(Arena *arena, lua_State *L) {
   lua_newtable(L);

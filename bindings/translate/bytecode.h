@@ -20,6 +20,9 @@ typedef enum Opcode {
 } Opcode;
 // clang-format on
 
+/* One that may skip the next instruction. */
+static inline bool opcode_is_test(Opcode opcode) { return opcode >= OP_EQ && opcode <= OP_TESTSET; }
+
 /* An instruction, with its bits read in each of the ways that opcodes use them. */
 typedef struct Instruction {
   Opcode opcode;

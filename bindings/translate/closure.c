@@ -27,28 +27,41 @@ static int push_candidates(Call *call, int index, Signature signature) {
   return lua_gettop(L);
 }
 
-/* What each probe finds goes in a stack slot of its own, which also keeps it alive for the call. */
+static bool examine(Call *call, int index, const Probe *probe, Word *values,
+                    const Iterator **inputs) {
+  Word value = {0};
+  const Iterator *input = NULL;
+  luaL_checkstack(call->L, LUA_MINSTACK, NULL);
+  Finding finding = probe_examine(call, index, &value, &input);
+  if (!finding_equal(&finding, &probe->finding)) return false;
+  if (sort_is_scalar(finding.sort)) values[probe->slot] = value;
+  if (finding.sort == SORT_INPUT) inputs[probe->slot] = input;
+  return true;
+}
+
+/* What each probe finds goes in a stack slot of its own, which also keeps it alive for the call.
+ * Inputs come last: looking at one binds its functions, which a misfit elsewhere would waste. */
 static bool follow_probes(Call *call, int index, const Translation *translation, Word *values,
                           const Iterator **inputs) {
   lua_State *L = call->L;
+  const Probe *probes = translation->probes;
   luaL_checkstack(L, translation->probe_count + LUA_MINSTACK, NULL);
   lua_getiuservalue(L, -1, 1);
   int keys = lua_gettop(L), found = keys + 1;
   lua_settop(L, keys + translation->probe_count);
   lua_copy(L, index, found);
   for (int i = 1; i < translation->probe_count; i++) {
-    const Probe *probe = &translation->probes[i];
-    luaL_checkstack(L, LUA_MINSTACK, NULL);
-    if (probe->move == MOVE_FIELD) lua_rawgeti(L, keys, i);
-    probe_follow(L, probe, found + probe->parent);
+    if (probes[i].move == MOVE_FIELD) lua_rawgeti(L, keys, i);
+    probe_follow(L, &probes[i], found + probes[i].parent);
     lua_replace(L, found + i);
-    Word value = {0};
-    const Iterator *input = NULL;
-    Finding finding = probe_examine(call, found + i, &value, &input);
-    if (!finding_equal(&finding, &probe->finding)) return false;
-    if (sort_is_scalar(finding.sort)) values[probe->slot] = value;
-    if (finding.sort == SORT_INPUT) inputs[probe->slot] = input;
+    if (probes[i].finding.sort != SORT_INPUT &&
+        !examine(call, found + i, &probes[i], values, inputs))
+      return false;
   }
+  for (int i = 1; i < translation->probe_count; i++)
+    if (probes[i].finding.sort == SORT_INPUT &&
+        !examine(call, found + i, &probes[i], values, inputs))
+      return false;
   return true;
 }
 

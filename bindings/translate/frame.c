@@ -6,7 +6,7 @@
 #include <string.h>
 
 /* A function that takes functions may be in use several times without being recursive. */
-enum { MAX_REENTRIES = 8, MAX_CALL_DEPTH = 64, MAX_EFFORT = 2000000 };
+enum { MAX_REENTRIES = 8, MAX_EFFORT = 2000000 };
 
 static Values own_registers(const Frame *frame) {
   return (Values){frame->prototype->register_count, frame->registers};
@@ -22,7 +22,7 @@ void frame_jump(Frame *frame, int target) {
   }
   if (!junction->joins)
     refuse(translator, "a goto into the middle of a loop cannot run on the device");
-  emit(translator, (Step){.operation = DO_TRIP});
+  if (!junction->tests_last) emit(translator, (Step){.operation = DO_TRIP});
   frame->must_repeat |= !junction_return(translator, junction, own_registers(frame));
 }
 
@@ -57,6 +57,8 @@ bool frame_take(Frame *frame, Fork fork, bool way) {
   return frame->reachable;
 }
 
+/* The last jump back decides: if a test may skip it, the loop is left at its end, as `repeat` is.
+ */
 static void mark_loops(Frame *frame) {
   const Prototype *prototype = frame->prototype;
   for (int pc = 0; pc < prototype->instruction_count; pc++) {
@@ -64,15 +66,18 @@ static void mark_loops(Frame *frame) {
     int target = pc + 1;
     if (instruction->opcode == OP_JMP) target += instruction->jump;
     if (instruction->opcode == OP_FORLOOP) target -= instruction->bx;
-    if (target <= pc)
-      frame->junctions[target].assumed = arena_allocate(
-          &frame->translator->arena, (size_t)prototype->register_count, sizeof(Join));
+    if (target > pc) continue;
+    Junction *head = &frame->junctions[target];
+    head->assumed =
+        arena_allocate(&frame->translator->arena, (size_t)prototype->register_count, sizeof(Join));
+    head->tests_last = target < pc && opcode_is_test(instruction[-1].opcode);
   }
 }
 
 static void begin_pass(Frame *frame) {
-  for (int pc = 0; pc < frame->prototype->instruction_count; pc++)
-    frame->junctions[pc] = (Junction){.assumed = frame->junctions[pc].assumed};
+  Junction *end = frame->junctions + frame->prototype->instruction_count;
+  for (Junction *at = frame->junctions; at < end; at++)
+    *at = (Junction){.assumed = at->assumed, .tests_last = at->tests_last};
   memset(frame->registers, 0, FRAME_REGISTERS * sizeof(Value));
   for (int i = 0; i < frame->prototype->parameter_count; i++)
     frame->registers[i] = values_at(frame->arguments, i);
@@ -90,6 +95,7 @@ static void visit(Frame *frame) {
   if (junction->arrivals) {
     junction_enter(translator, junction, own_registers(frame));
     frame->reachable = true;
+    if (junction->tests_last) emit(translator, (Step){.operation = DO_TRIP});
   }
   if (++translator->effort > MAX_EFFORT)
     refuse(translator, "the function is too large to translate");
@@ -114,25 +120,33 @@ static bool is_same_function(const Translator *translator, Value a, Value b) {
   return a.form == FORM_FUNCTION ? a.detail == b.detail : capture_is_same(translator, a, b);
 }
 
-static void check_not_recursive(const Translator *translator, Value callee) {
+/* Gives the depth of the call. */
+static int check_not_recursive(const Translator *translator, Value callee) {
   int depth = 0, entries = 0;
   for (const Frame *frame = translator->frame; frame; frame = frame->caller, depth++)
     entries += is_same_function(translator, frame->function, callee);
   if (entries > MAX_REENTRIES) refuse(translator, "recursion cannot run on the device; use a loop");
   if (depth >= MAX_CALL_DEPTH)
     refuse(translator, "calls nest more than %d deep, or there is recursion", MAX_CALL_DEPTH);
+  return depth;
+}
+
+static Value *registers_at(Translator *translator, int depth) {
+  Value **registers = &translator->registers[depth];
+  if (!*registers) *registers = values_new(translator, FRAME_REGISTERS).list;
+  return *registers;
 }
 
 static bool inline_call(Translator *translator, Value function, const Prototype *prototype,
                         Values arguments, Values *results) {
-  check_not_recursive(translator, function);
+  int depth = check_not_recursive(translator, function);
   Arena *arena = &translator->arena;
   Frame frame = {.translator = translator,
                  .caller = translator->frame,
                  .function = function,
                  .prototype = prototype,
                  .arguments = arguments,
-                 .registers = values_new(translator, FRAME_REGISTERS).list,
+                 .registers = registers_at(translator, depth),
                  .junctions =
                      arena_allocate(arena, (size_t)prototype->instruction_count, sizeof(Junction))};
   mark_loops(&frame);

@@ -22,7 +22,8 @@ typedef struct Junction {
   Arrival *arrivals;
   /* For the head of a loop: what its back edges have been seen to bring. This outlives a pass. */
   Join *assumed;
-  Join *joins; /* Once entered. */
+  bool tests_last; /* So its first trip comes before any jump back. This outlives a pass too. */
+  Join *joins;     /* Once entered. */
   int block;
 } Junction;
 

@@ -26,7 +26,7 @@ static Finding examine_userdata(Call *call, int index, const Iterator **input) {
   if (!handle || !handle->readable) return (Finding){.sort = SORT_OTHER, .detail = LUA_TUSERDATA};
   *input = call_input(call, index);
   return (Finding){
-      .sort = SORT_INPUT, .detail = (*input)->length != UNBOUNDED, .item = (*input)->type};
+      .sort = SORT_INPUT, .detail = handle->length != UNBOUNDED, .item = (*input)->type};
 }
 
 Finding probe_examine(Call *call, int index, Word *value, const Iterator **input) {

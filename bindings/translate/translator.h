@@ -6,7 +6,7 @@
 #include "bindings/translate/probe.h"
 #include "kernels/expr/code.h"
 
-enum { MAX_PROBES = 2000 };
+enum { MAX_PROBES = 2000, MAX_CALL_DEPTH = 64 };
 
 /* The outcome, as a userdata. Its user values are the keys of its probes and the function's body.
  */
@@ -28,6 +28,7 @@ typedef struct Translator {
   int effort;          /* Instructions visited, counting every pass. */
   struct Frame *frame; /* The innermost; NULL outside any Lua function. */
   const Prototype *root;
+  struct Value *registers[MAX_CALL_DEPTH]; /* By depth, for each frame there in turn. */
 
   Function function;
   int probe_count;

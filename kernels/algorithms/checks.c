@@ -11,6 +11,11 @@ Error *check_storable(Type item, const Iterator *out) {
                    type_name(item).text, type_name(out->type).text, item.count, out->type.count);
 }
 
+Error *check_length(int64_t length) {
+  if (length <= (int64_t)1 << 46) return NULL;
+  return error_new("%" PRId64 " items are too many for one call; the limit is 2^46", length);
+}
+
 Error *check_room(const Iterator *out, int64_t length) {
   if (length <= out->length) return NULL;
   return error_new("the output is too short: it holds %" PRId64
@@ -38,6 +43,7 @@ Error *check_item_for_item(const Job *job, const Iterator *in, const Iterator *o
                            const Closure *function) {
   TRY(check_storable(in->type, out));
   TRY(check_room(out, length));
+  TRY(check_length(length));
   Footprint footprint;
   footprint_begin(&footprint);
   footprint_read(&footprint, in, length);

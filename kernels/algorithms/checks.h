@@ -6,6 +6,9 @@
 /* Items convert field by field, so the counts of fields must agree. */
 Error *check_storable(Type item, const Iterator *out);
 
+/* More than any memory holds, and few enough that no count of their bytes overflows. */
+Error *check_length(int64_t length);
+
 Error *check_room(const Iterator *out, int64_t length);
 Error *check_predicate(const Closure *predicate);
 

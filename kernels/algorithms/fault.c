@@ -1,5 +1,7 @@
 #include "kernels/algorithms/fault.h"
 
+#include "kernels/expr/number_text.h"
+
 static Error *describe_range(const long long *value, long long notes) {
   return error_new(
       "range %lld of the %s is out of bounds: %lld %s from position %lld on, in %lld items%s",
@@ -8,6 +10,14 @@ static Error *describe_range(const long long *value, long long notes) {
       notes & RANGE_FITS_AS_BYTES ? "; its size would fit as a byte count, but copy_batched counts "
                                     "items (memcpy_batched counts bytes)"
                                   : "");
+}
+
+/* A batched copy adds whether the number is a size or an offset, and of which range. */
+static Error *describe_fraction(const long long *value) {
+  NumberText number = number_text((Word){.integer = value[0]}.number, 17);
+  if (!value[1]) return error_new("the number %s has no integer representation", number.text);
+  return error_new("range %lld has the %s %s, which has no integer representation", value[2],
+                   value[1] == NUMBER_IS_SIZE ? "size" : "offset", number.text);
 }
 
 static Error *describe(const FaultReport *report) {
@@ -19,9 +29,7 @@ static Error *describe(const FaultReport *report) {
     return error_new("position %lld is out of range for %lld items (positions count from 0)",
                      value[0], value[1]);
   case FAULT_DIVISION: return error_new("integer division of %lld by zero", value[0]);
-  case FAULT_NOT_WHOLE:
-    return error_new("the number %.17g has no integer representation",
-                     (Word){.integer = value[0]}.number);
+  case FAULT_NOT_WHOLE: return describe_fraction(value);
   case FAULT_ZERO_STEP: return error_new("a 'for' loop's step is zero");
   case FAULT_ENDLESS_LOOP:
     return error_new("a loop made more than %d trips for one item", MAX_LOOP_TRIPS);

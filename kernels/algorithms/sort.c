@@ -1,10 +1,9 @@
-#include "kernels/algorithms/algorithms.h"
+#include "kernels/algorithms/sort.h"
+
 #include "kernels/algorithms/checks.h"
 #include "kernels/algorithms/overlap.h"
 
 #include <inttypes.h>
-
-enum { MOST_BYTES_AN_ITEM = 2 * (TYPE_MAX_SIZE + 8) };
 
 /* Keys and values are both read and written, so they may only overlap themselves. */
 static Error *check_overlap(Sorting sorting, bool in_place) {
@@ -22,13 +21,22 @@ static Error *check(Sorting sorting, bool in_place) {
   int64_t length = sorting.in->length;
   if (sorting.less) TRY(check_predicate(sorting.less));
   TRY(check_room(sorting.keys, length));
-  if (length > INT64_MAX / MOST_BYTES_AN_ITEM)
-    return error_new("%" PRId64 " items are too many to sort", length);
   if (sorting.values && sorting.values->length != length)
     return error_new("there must be one value for each key, got %" PRId64 " keys and %" PRId64
                      " values",
                      length, sorting.values->length);
   return check_overlap(sorting, in_place);
+}
+
+/* The input has been read by the time that `out` is written, so those two may overlap. */
+Error *sort_check_output(Sorting sorting, const Iterator *out) {
+  TRY(check_storable(sorting.in->type, out));
+  TRY(check_room(out, sorting.in->length));
+  Footprint footprint;
+  footprint_begin(&footprint);
+  footprint_write(&footprint, out, sorting.in->length);
+  if (sorting.values) footprint_write(&footprint, sorting.values, sorting.values->length);
+  return footprint_check(&footprint, NULL);
 }
 
 /* The traffic is the least that any sort could do with: each item read once and written once. */

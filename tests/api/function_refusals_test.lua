@@ -111,7 +111,7 @@ check.case("a function that grows without measure when inlined", function()
     local g = f
     f = function(x) return g(g(x)) end
   end
-  check.fails("too large", function() gpu.buffer("i32", 1):transform(f):collect() end)
+  check.fails("more than 50000 steps", function() gpu.buffer("i32", 1):transform(f):collect() end)
 end)
 
 check.case("recursion through ever new functions", function()
