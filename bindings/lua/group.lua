@@ -32,13 +32,12 @@ local STATE_RULES = options.rules {teardown = arguments.callback, columns = argu
 -- A collection walks every row so far. Once that is slow, small dropped buffers wait for a later
 -- one; an allocation still collects for itself if they are in its way.
 local SMALL_HEAP_KIB, SHARE_FOR_COLLECTING = 2048, 0.1
-local collections = Pace.new()
+local collections, live_kib = Pace.new(), 0
 
 local function release_buffers()
-  if collectgarbage("count") > SMALL_HEAP_KIB and not collections:allows(SHARE_FOR_COLLECTING) then
-    return
-  end
+  if live_kib > SMALL_HEAP_KIB and not collections:allows(SHARE_FOR_COLLECTING) then return end
   collections:run(collectgarbage)
+  live_kib = collectgarbage("count")
 end
 
 -- A row's first error stands, since later ones are likely to follow from it.

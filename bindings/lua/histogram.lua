@@ -3,6 +3,7 @@ local import = ...
 local arguments = import "arguments"
 local format = import "format"
 local glyphs = import "glyphs"
+local lists = import "lists"
 
 local histogram = {}
 
@@ -55,7 +56,7 @@ function histogram.text(samples, options, ...)
   arguments.check_no_more("histogram", 2, ...)
   if #samples == 0 then arguments.raise("histogram", "this measurement has no samples") end
   options = options or {}
-  local sorted = table.move(samples, 1, #samples, 1, {})
+  local sorted = lists.append({}, samples)
   table.sort(sorted)
   local set, bins, fullest = glyphs.choose(options.ascii), bins_of(sorted, options.bins), 0
   for _, bin in ipairs(bins) do fullest = math.max(fullest, bin.count) end

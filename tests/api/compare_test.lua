@@ -33,6 +33,15 @@ t.case("buffers are compared by length and items", function()
     {"ok", "ok", "the result has 9 at position 1, not 2", "the result has 2 items, not 3"})
 end)
 
+t.case("an output is known to be shared, whichever earlier ones it overlaps", function()
+  local memory = gpu.buffer("i32", 60)
+  local function filling(first) return function() return memory:slice(first, 10):fill(7) end end
+  for _, first in ipairs {0, 5, 15, 20, 40} do
+    t.is(passed(judge {filling(40), filling(0), filling(20), filling(10), filling(5),
+      returning(memory:slice(first, 10))}), {true, true, true, true, true, false})
+  end
+end)
+
 t.case("iterators are compared by their items", function()
   local function zipped(start)
     local out = gpu.buffer("i32", 3)

@@ -144,8 +144,10 @@ end
 function decoder.read(file)
   check_start(file)
   local root = read_value({file = file, parts = 0}, layout.FILE)
-  if json.peek(file) == "" then return root end
-  refusal.raise("other text follows its JSON, after %s: '%s'", place_in(file), excerpt(file))
+  if json.peek(file) ~= "" then
+    refusal.raise("other text follows its JSON, after %s: '%s'", place_in(file), excerpt(file))
+  end
+  return root --[[@as table]]
 end
 
 return decoder
