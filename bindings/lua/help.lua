@@ -111,7 +111,7 @@ end
 
 -- Raw, so that asking runs none of the user's code.
 local function global_at(path)
-  local value = _G
+  local value = path:find("^[%a_]") and _G or nil
   for key in path:gmatch("[^.:]+") do
     if type(value) ~= "table" then return nil end
     value = rawget(value, key)

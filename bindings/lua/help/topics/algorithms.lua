@@ -67,8 +67,9 @@ local topic = {
       OUT, INPLACE,
     },
     example = [[
-      print(gpu.unique {4, 4, 5, 4})                              --> i64[3] {4, 5, 4}
-      print(gpu.unique({4, 5, 6}, {equal = "x // 2 == y // 2"}))   --> i64[2] {4, 6}]],
+      local x = gpu.buffer("i32", {4, 4, 5, 6, 4})
+      print(x:unique())                              --> i32[4] {4, 5, 6, 4}
+      print(x:unique {equal = "x // 2 == y // 2"})   --> i32[3] {4, 6, 4}]],
   },
   {
     "gpu.partition(x: Input, pred: Function, options?) -> Output, Iterator",
@@ -119,8 +120,11 @@ local topic = {
       {"out", "Output", "Where the sorted keys go, leaving `x` as it is."},
     },
     example = [[
-      local keys, values = gpu.buffer("i32", {3, 1, 2}), gpu.buffer("i32", {0, 1, 2})
-      print(keys:sort {values = values}, values)   --> i32[3] {1, 2, 3}  i32[3] {1, 2, 0}]],
+      local keys = gpu.buffer("i32", {30, 10, 20})
+      local order = gpu.buffer("i32", 3):sequence()
+      print(keys:sort {values = order})   --> i32[3] {10, 20, 30}
+      print(order)                        --> i32[3] {1, 2, 0}
+      print(keys:sort("x > y"))           --> i32[3] {30, 20, 10}]],
   },
 }
 

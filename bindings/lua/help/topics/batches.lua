@@ -9,9 +9,9 @@ return {
       It takes any iterators and types. In a list of buffers, which must have one type, range `r` is
       the buffer `r + 1`.]],
     example = [[
-      local out = gpu.buffer("i32", 5)
-      gpu.copy_batched(gpu.repeats {7, 8, 9}, gpu.ranges(out, {0, 2, 2}), {2, 0, 3})
-      print(out)   --> i32[5] {7, 7, 9, 9, 9}]],
+      local x, out = gpu.buffer("i32", {5, 6, 7, 8, 9}), gpu.buffer("i32", 4)
+      gpu.copy_batched(x:ranges {4, 0}, out:ranges {0, 1}, {1, 3})
+      print(out)   --> i32[4] {9, 5, 6, 7}]],
   },
   {
     "gpu.memcpy_batched(from: Ranges|Buffer[], to: Ranges|Buffer[], sizes: Input, options?) -> any",
@@ -41,7 +41,8 @@ return {
     text = "The source of a batched copy, in which range `r` is `values[r]` over and over.",
     example = [[
       local counts, out = gpu.buffer("i32", {1, 3}), gpu.buffer("i32", 4)
-      gpu.copy_batched(gpu.repeats {7, 8}, out:ranges(counts:exclusive_scan()), counts)
+      local offsets = counts:exclusive_scan()
+      gpu.copy_batched(gpu.repeats {7, 8}, out:ranges(offsets), counts)
       print(out)   --> i32[4] {7, 8, 8, 8}]],
   },
   {

@@ -11,9 +11,9 @@ return {
         default = [["device"]]},
     },
     example = [[
-      print(gpu.buffer("f32", 3))                      --> f32[3] {0.0, 0.0, 0.0}
-      print(gpu.buffer("u8", {1, 2, 3}))               --> u8[3] {1, 2, 3}
-      print(gpu.buffer("u8", gpu.counting(254):take(3)))   --> u8[3] {254, 255, 0}]],
+      local x = gpu.buffer("i32", {1, 2, 300})
+      print(gpu.buffer("u8", x))    --> u8[3] {1, 2, 44}
+      print(gpu.buffer("f32", 3))   --> f32[3] {0.0, 0.0, 0.0}]],
   },
   {
     "gpu.random(type: Type, n: Count, options?) -> Buffer",

@@ -90,8 +90,8 @@ return {
       {"unchecked", "boolean?", "Its result could not be checked against the baseline's."},
     },
     example = [[
-      local results = gpu.bench {quiet = true, setup = function() return nil, "too large" end}
-      print(results.rows[1].skipped)   --> too large]],
+      local function setup() return nil, "too large" end
+      print(gpu.bench {setup = setup}.rows[1].skipped)   --> too large]],
   },
   {
     "results:best() -> Row|Row[]",

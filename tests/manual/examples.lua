@@ -1,0 +1,72 @@
+-- Runs the manual's examples in another gpush, in a scratch folder.
+local project = require "project"
+local t = require "check"
+
+local command = project.command
+local examples = {}
+
+local function absolute(path) return (command.run {"realpath", path}.out:gsub("\n$", "")) end
+
+local PROGRAM, PLAYER = absolute(command.program), absolute("tests/manual/play.lua")
+
+-- Like command.gpush, but in `folder`, and with few samples.
+function examples.gpush(folder, backend, words)
+  local line = {"env", "-C", folder, input = words.input, table.unpack(words.env or {})}
+  local options = {PROGRAM, "--backend", backend, "--timeout", "0.02", "--min-samples", "3"}
+  table.move(options, 1, #options, #line + 1, line)
+  return command.run(table.move(words, 1, #words, #line + 1, line))
+end
+
+-- Calls `run(backend)`, which returns whether something was unsupported. Only that is worth the
+-- time that a GPU's compilers take.
+function examples.on_each_backend(run)
+  if not run("host") then return end
+  if not t.is_real_gpu() then t.skip("a part needs a GPU; the rest passed") end
+  if run("cuda") then t.skip("a part needs nvcc; the rest passed") end
+end
+
+local function serialized(blocks)
+  local lines = {("return {shared = %s,"):format(blocks.shared)}
+  for i, block in ipairs(blocks) do
+    lines[i + 1] =
+      ("{place = %q, line = %d, code = %q},"):format(block.place, block.line, block.code)
+  end
+  return table.concat(lines, "\n") .. "}"
+end
+
+-- See play.lua.
+function examples.play(blocks)
+  local text = serialized(blocks)
+  local file <close> = command.file(text)
+  examples.on_each_backend(function(backend)
+    local folder <close> = command.folder()
+    -- The other tests are using the usual cache.
+    local env = text:find("clear_disk_cache") and {"GPUSH_CACHE_DIR=" .. folder.path .. "/cache"}
+    local result = examples.gpush(folder.path, backend, {PLAYER, file.path, env = env})
+    command.ends(result, 0, "err")
+    return result.out:find("%d needs a GPU\n") ~= nil
+  end)
+end
+
+-- The fenced blocks of a page: {place, line, language, code, is_fragment}.
+function examples.blocks_of(path)
+  local blocks, open, previous, number = {}, nil, "", 0
+  for line in project.read(path):gmatch("([^\n]*)\n?") do
+    number = number + 1
+    local language = line:match("^%s*```(%w*)")
+    if language and open then
+      open.code, open = table.concat(open, "\n"), nil
+    elseif language then
+      open = {place = path, line = number + 1, language = language}
+      open.is_fragment = previous:find("<!-- fragment -->", 1, true) ~= nil
+      table.insert(blocks, open)
+    elseif open then
+      table.insert(open, line)
+    end
+    previous = line
+  end
+  assert(not open, path .. " ends inside a block")
+  return blocks
+end
+
+return examples

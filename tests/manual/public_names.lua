@@ -1,0 +1,82 @@
+-- Every name that scripts and users rely on. Add to these lists; taking a name away breaks someone.
+local ALGORITHM = " impl check_bounds"
+local TIMING = [[ reset check elements bytes flush precision min_samples timeout sync uses_stream
+  threshold tolerance interleave batch profile label]]
+local BUILD = " name defines include options"
+
+local METHODS = [[ save view totable collect free transform zip permutation reverse strided slice
+  take transform_output sequence fill copy equal select select_flagged unique partition reduce
+  inclusive_scan exclusive_scan sort ranges repeats]]
+
+return {
+  gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
+    counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
+    results compare kernel native stream explain device devices impls sync memory configure
+    cache_stats clear_all_caches clear_disk_cache version]],
+
+  options = {
+    ["gpu.buffer"] = "memory",
+    ["gpu.random"] = "min max seed",
+    ["gpu.load"] = "type",
+    ["gpu.sequence"] = ALGORITHM,
+    ["gpu.fill"] = ALGORITHM,
+    ["gpu.copy"] = "out" .. ALGORITHM,
+    ["gpu.equal"] = "tolerance" .. ALGORITHM,
+    ["gpu.select"] = "out inplace" .. ALGORITHM,
+    ["gpu.select_flagged"] = "out inplace" .. ALGORITHM,
+    ["gpu.unique"] = "equal out inplace" .. ALGORITHM,
+    ["gpu.partition"] = "out" .. ALGORITHM,
+    ["gpu.reduce"] = "init out" .. ALGORITHM,
+    ["gpu.inclusive_scan"] = "init out" .. ALGORITHM,
+    ["gpu.exclusive_scan"] = "init out" .. ALGORITHM,
+    ["gpu.sort"] = "values out" .. ALGORITHM,
+    ["gpu.copy_batched"] = ALGORITHM,
+    ["gpu.memcpy_batched"] = ALGORITHM,
+    ["gpu.timeit"] = TIMING,
+    ["gpu.versus"] = TIMING,
+    ["gpu.bench"] = "setup name axes compare quiet" .. TIMING,
+    StateOptions = "columns teardown" .. TIMING,
+    ["gpu.results"] = "benchmark",
+    ["gpu.compare"] = "threshold min_difference",
+    ["gpu.kernel"] = BUILD,
+    ["gpu.native"] = "links" .. BUILD,
+    ["gpu.explain"] = "whole",
+    ["gpu.configure"] = [[backend device cccl benchmark axis list quiet plot json csv md html
+      min_samples timeout precision threshold flush batch profile]],
+    ["gpu.clear_all_caches"] = "disk",
+    ["kernel:launch"] = "grid block shared stream",
+    ["measurement:histogram"] = "bins ascii",
+    ["results:plot"] = "x y ascii",
+    ["results:save"] = "format x y",
+  },
+
+  -- Fields and methods.
+  members = {
+    Buffer = "type bytes ptr" .. METHODS,
+    Device = "backend name index memory architecture sm_count l2_bytes peak_bandwidth",
+    Memory = "used free total",
+    CacheStats = "compiles memory_hits disk_hits compile_seconds",
+    Measurement = [[median ci mean stdev min q1 q3 max samples batch walltime clock throttled
+      timed_out elements bytes bandwidth utilization mode flush device backend sample_count
+      item_rate histogram]],
+    Versus = "old new speedup low high verdict unchecked",
+    Results = "name device rows benchmarks best plot save",
+    Collection = "benchmarks rows best plot save",
+    Row = "params time skipped error columns baseline speedup low high verdict unchecked",
+    Comparison = "rows unmatched warnings regressed",
+    Difference = "benchmark params ref new speedup low high verdict problem regressed",
+    Kernel = "registers local_bytes shared launch",
+    Stream = "sync",
+  },
+
+  types = [[i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool int8 int16 int32 int64 uint8 uint16 uint32
+    uint64 int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t byte short int unsigned
+    size_t float32 float64 float double boolean]],
+
+  flags = [[-e -l -i -v --backend -d --device --devices --cccl --clear-cache -b --benchmark -a
+    --axis --list --min-samples --timeout --precision --threshold --flush --no-batch --profile
+    --json --csv --md --html --plot -q --quiet --compare -h --help --version]],
+
+  variables = [[GPUSH_BACKEND GPUSH_CACHE_DIR GPUSH_CXX CUDA_HOME CUDA_PATH XDG_CACHE_HOME LC_ALL
+    LC_CTYPE LANG]],
+}

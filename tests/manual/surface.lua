@@ -1,0 +1,168 @@
+-- Finds the names that gpush really has, by trying it. Each function gives a set.
+local project = require "project"
+
+local catalog = project.import "help/catalog"
+local surface = {}
+
+-- Whatever name gpush knows is somewhere in its program file, or ends a word that is; and then it
+-- shows as the answer to some misspelling.
+local WORDS = {}
+for word in project.read(project.command.program):gmatch("%f[%w_](%l[%l%d_]*)%f[^%w_]") do
+  if #word <= 20 then WORDS[word] = true end
+end
+
+local function error_of(f, word)
+  local ok, raised = pcall(f, word)
+  return ok and "" or tostring(raised)
+end
+
+-- `try(word)` raises an error that says "unknown" for what gpush does not know.
+local function known_to(try)
+  local known = {}
+  for word in pairs(WORDS) do
+    local nearest = error_of(try, word):match("unknown .* did you mean '(.*)'")
+    known[nearest or word] = true
+  end
+  return known
+end
+
+local function nothing() end
+
+-- No option takes this, so nothing runs.
+local MISFIT = coroutine.create(nothing)
+
+local function new_kernel() return gpu.kernel("__global__ void f() {}", {name = "f"}) end
+local function from_file(name) return gpu.results("tests/api/data/" .. name .. ".json") end
+
+local function sweep()
+  return gpu.bench {
+    axes = {{N = {1, 2, 3}}}, compare = "N", quiet = true, timeout = 0,
+    setup = function(p)
+      if p.N == 3 then return nil, "skipped" end
+      return nothing, {columns = {Half = p.N / 2}}
+    end,
+  }
+end
+
+local RECEIVERS = {
+  results = sweep,
+  measurement = function() return gpu.timeit(nothing, {timeout = 0}) end,
+  kernel = new_kernel,
+  stream = gpu.stream,
+}
+
+local function argument_for(type)
+  local simple = {Type = "i32", string = "x.json", Source = "", ["function"] = nothing}
+  if type == "Run" then return sweep() end
+  return simple[type] or 1
+end
+
+-- Calls the function with the options, and with arguments that pass any checks made before theirs.
+local function caller_of(name)
+  local receiver, short = name:match("^(%a+):"), catalog.short(name)
+  local arguments = {receiver and RECEIVERS[receiver]()}
+  local f = (arguments[1] or gpu)[short]
+  for _, parameter in ipairs(catalog.named[name].signatures[1].parameters) do
+    if not parameter.type then break end
+    table.insert(arguments, argument_for(parameter.type))
+  end
+  local count = #arguments + 1
+  return function(options)
+    arguments[count] = options
+    return f(table.unpack(arguments))
+  end
+end
+
+-- Trying every word would fail thousands of states, so this looks at the rules that are applied.
+local function state_options()
+  local arguments, given, known = project.import "arguments", {}, {}
+  local check = arguments.check_options
+  function arguments.check_options(name, options, rules)
+    for key in pairs(options == given and rules or {}) do known[key] = true end
+    return check(name, options, rules)
+  end
+  gpu.bench {quiet = true, timeout = 0, setup = function() return nothing, given end}
+  arguments.check_options = check
+  return known
+end
+
+-- Empty for a function that takes no options.
+function surface.options(name)
+  if name == "StateOptions" then return state_options() end
+  local call = caller_of(name)
+  local function try(word) call {[word] = MISFIT} end
+  return error_of(try, "qqq"):find("unknown %a* ?option") and known_to(try) or {}
+end
+
+local function keys_of(values)
+  local keys = {}
+  for _, value in ipairs(values) do
+    for _, holder in ipairs {value, (debug.getmetatable(value) or {}).__index} do
+      for key in pairs(type(holder) == "table" and holder or {}) do
+        keys[key] = not key:find("^__") or nil
+      end
+    end
+  end
+  return keys
+end
+
+local function indexed(value) return known_to(function(word) return value[word] end) end
+
+-- Between them, the files' rows have the fields that only a GPU or NVBench gives.
+local function rows()
+  local all = sweep().rows
+  for _, name in ipairs {"format1", "nvbench"} do
+    local more = from_file(name).rows
+    table.move(more, 1, #more, #all + 1, all)
+  end
+  return all
+end
+
+local function times()
+  local all = {RECEIVERS.measurement()}
+  for _, row in ipairs(rows()) do all[#all + 1] = row.time end
+  return all
+end
+
+local function comparison() return gpu.compare(from_file("format1"), from_file("format1")) end
+
+local SAMPLES = {
+  Device = function() return {gpu.device(), table.unpack(gpu.devices())} end,
+  Memory = function() return {gpu.memory()} end,
+  CacheStats = function() return {gpu.cache_stats()} end,
+  Measurement = times,
+  Versus = function() return {gpu.versus(nothing, nothing, {timeout = 0})} end,
+  Results = function() return {sweep(), from_file("format1")} end,
+  Collection = function() return {from_file("nvbench")} end,
+  Row = rows,
+  Comparison = function() return {comparison()} end,
+  Difference = function() return {comparison().rows[1], comparison().unmatched[1]} end,
+  Stream = function() return {gpu.stream()} end,
+}
+
+-- What the library keeps in its results for its own use.
+local PRIVATE = {
+  Measurement = {"relative_stdev"},
+  Results = {"axes", "compared", "groups", "origin", "empty", "new"},
+  Comparison = {"threshold", "min_difference"},
+  Difference = {"ref_time", "new_time", "results"},
+}
+
+-- The fields and methods of a class's values.
+function surface.members(class)
+  if class == "Buffer" then return indexed(gpu.buffer("i32", 1)) end
+  if class == "Kernel" then return indexed(new_kernel()) end
+  local keys = keys_of(SAMPLES[class]())
+  for _, key in ipairs(PRIVATE[class] or {}) do keys[key] = nil end
+  return keys
+end
+
+function surface.flags()
+  local flags = {}
+  for line in project.command.gpush {"--help"}.out:gmatch("\n  (%-[^\n]-)  ") do
+    for flag in line:gmatch("%-[%a-]+") do flags[flag] = true end
+  end
+  return flags
+end
+
+return surface
