@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.18)
-project(gpush VERSION 0.1.0 LANGUAGES C)
+
+file(STRINGS bindings/gpush.h version REGEX "^#define GPUSH_VERSION ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS bindings/gpush.h)
+project(gpush VERSION ${version} DESCRIPTION "Lua shell for GPU benchmarking" LANGUAGES C)
 
 option(GPUSH_WERROR "Treat compiler warnings as errors" OFF)
 option(GPUSH_CUDA "Build the CUDA back end if the CUDA Toolkit is found" ON)
@@ -19,7 +23,7 @@ add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wstrict-prototypes -Wmiss
                     $<$<BOOL:${GPUSH_WERROR}>:-Werror>)
 # Assertions guard fixed-size tables and cost nothing measurable, so every build keeps them.
 add_compile_options(-UNDEBUG)
-add_compile_definitions(_GNU_SOURCE GPUSH_VERSION="${PROJECT_VERSION}")
+add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/Dependencies.cmake)
@@ -44,20 +48,34 @@ file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
 gpush_embed(lua_sources bindings/lua *.lua)
 add_library(gpush_bindings OBJECT ${binding_sources} ${lua_sources})
 target_include_directories(gpush_bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
-target_link_libraries(gpush_bindings PUBLIC gpush_kernels PkgConfig::JANSSON)
+target_link_libraries(gpush_bindings PUBLIC gpush_kernels PkgConfig::JANSSON Threads::Threads)
+target_compile_options(gpush_bindings PRIVATE "SHELL:-include bindings/newer_lua.h")
 
-add_library(gpush_module MODULE)
+# One file is both the library of C hosts and, through a link, Lua's module: a process that meets it
+# in both ways gets one copy.
+add_library(gpush_module SHARED)
 target_link_libraries(gpush_module PRIVATE gpush_bindings)
 # Finalizers and the driver's threads can outlive the host's dlclose.
 target_link_options(gpush_module PRIVATE LINKER:-z,nodelete)
-set_target_properties(gpush_module PROPERTIES OUTPUT_NAME gpush PREFIX "")
+set_target_properties(gpush_module PROPERTIES OUTPUT_NAME gpush EXPORT_NAME gpush SOVERSION 0)
+set(library_file libgpush.so.0)
+file(CREATE_LINK ${library_file} "${PROJECT_BINARY_DIR}/gpush.so" SYMBOLIC)
 
-file(GLOB shell_sources CONFIGURE_DEPENDS shell/*.c)
-add_executable(gpush ${shell_sources})
-target_link_libraries(gpush PRIVATE gpush_bindings PkgConfig::LUA PkgConfig::READLINE)
+# It exports gpush.h, so that a C module that it loads uses its copy of the library.
+function(gpush_add_program target)
+  file(GLOB_RECURSE shell_sources CONFIGURE_DEPENDS shell/*.c)
+  add_executable(${target} ${ARGN} ${shell_sources})
+  target_link_libraries(${target} PRIVATE gpush_bindings PkgConfig::LUA PkgConfig::READLINE)
+  target_link_options(${target} PRIVATE LINKER:--export-dynamic)
+endfunction()
+gpush_add_program(gpush)
+
+include(cmake/Install.cmake)
+include(cmake/Package.cmake)
 
 if(GPUSH_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(tests/embed)
   include(cmake/Bundle.cmake)
 endif()

@@ -28,3 +28,6 @@ int open_timer(lua_State *L);
 void preload_timer(lua_State *L);
 int open_json(lua_State *L);
 int open_report_files(lua_State *L);
+
+/* Gives that Lua the globals as they are now: a user's `type = "i32"` must not break it. */
+void embedded_keep_globals(lua_State *L);

@@ -12,7 +12,23 @@
 
 extern const EmbeddedFile lua_sources[];
 
-static const char modules_key = 0;
+static const char modules_key = 0, globals_key = 0;
+
+/* A library that the host opens later is still found, in the real table. */
+void embedded_keep_globals(lua_State *L) {
+  push_private_table(L, &globals_key);
+  int kept = lua_gettop(L), globals = kept + 2;
+  lua_createtable(L, 0, 1);
+  lua_pushglobaltable(L);
+  for (lua_pushnil(L); lua_next(L, globals);) {
+    lua_pushvalue(L, -2);
+    lua_insert(L, -2);
+    lua_rawset(L, kept);
+  }
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, kept);
+  lua_pop(L, 1);
+}
 
 static void push_loader(lua_State *L, const char *name) {
   static const luaL_Reg in_c[] = {{"gpush", luaopen_gpush},
@@ -30,6 +46,8 @@ static void push_loader(lua_State *L, const char *name) {
   if (!file) raise_error(L, "there is no embedded file %s", path);
   const char *chunk_name = lua_pushfstring(L, "=[gpush] %s", name);
   if (luaL_loadbufferx(L, file->text, strlen(file->text), chunk_name, "t") != LUA_OK) lua_error(L);
+  push_private_table(L, &globals_key);
+  lua_setupvalue(L, -2, 1);
 }
 
 static int import(lua_State *L) {

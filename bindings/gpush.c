@@ -1,7 +1,8 @@
 #include "bindings/gpush.h"
 
 #include "bindings/api.h"
-#include "bindings/state.h"
+#include "bindings/handle.h"
+#include "bindings/version.h"
 
 static const char module_key = 0;
 
@@ -9,10 +10,22 @@ static void add_all(lua_State *L, const luaL_Reg *const *lists) {
   for (; *lists; lists++) register_functions(L, *lists);
 }
 
+/* Two copies of the library would take each other's buffers for their own. */
+static void claim_state(lua_State *L) {
+  static const char claim[] = "gpush.library";
+  lua_getfield(L, LUA_REGISTRYINDEX, claim);
+  if (!lua_isnil(L, -1) && lua_touserdata(L, -1) != &module_key)
+    luaL_error(L, "another copy of the gpush library is already open in this Lua state");
+  lua_pushlightuserdata(L, (void *)&module_key);
+  lua_setfield(L, LUA_REGISTRYINDEX, claim);
+}
+
 int luaopen_gpush(lua_State *L) {
-  luaL_checkversion(L);
+  if (version_check(L) != LUA_OK) return lua_error(L);
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) == LUA_TTABLE) return 1;
+  claim_state(L);
   state_create(L);
+  embedded_keep_globals(L);
 
   /* Whatever takes a buffer or an iterator first is also a method of it. */
   const luaL_Reg *const methods[] = {

@@ -1,15 +1,59 @@
-/* gpush for C hosts of Lua 5.4. */
+/* gpush for C and C++ hosts of Lua 5.4. The manual's page "Embedding" has examples.
+ *
+ * The functions that take a lua_State never raise a Lua error. Like lua_pcall, they return LUA_OK,
+ * or another status with a message pushed. They need three free slots on the stack, and open the
+ * module if the state has not done so. A pointer for a result may be NULL. */
 #ifndef GPUSH_H
 #define GPUSH_H
+
+#include <stdint.h>
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-struct lua_State;
+#include <lua.h>
 
-/* Pushes the module's table. Sets no globals and touches no device. */
-__attribute__((visibility("default"))) int luaopen_gpush(struct lua_State *L);
+#if LUA_VERSION_NUM != 504
+#error "gpush needs the headers of Lua 5.4"
+#endif
+
+#define GPUSH_VERSION "0.1.0"
+
+#define GPUSH_API __attribute__((visibility("default")))
+
+/* The version of the library that is running, which may be later than this header's. */
+GPUSH_API const char *gpush_version(void);
+
+/* For luaL_requiref. Pushes the module's table, sets no globals and touches no device. Being a
+ * lua_CFunction, this one does raise its errors. */
+GPUSH_API int luaopen_gpush(lua_State *L);
+
+/* Opens the state's device, and makes its primary context current on this thread. `gpu` gets its
+ * CUDA number and `stream` the cudaStream_t of all that gpush queues. On the host back end they get
+ * -1 and NULL, and "device memory" is plain memory. */
+GPUSH_API int gpush_get_device(lua_State *L, int *gpu, void **stream);
+
+/* Must not use the lua_State. */
+typedef void (*gpush_Release)(void *context);
+
+/* Pushes a buffer of `length` items of `type`, such as "f32", that lie in the host's memory on that
+ * device. `release`, unless NULL, is called once, when the buffer has been ended, freed or
+ * collected and no queued work can touch the memory. After a failure it is never called. */
+GPUSH_API int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t length,
+                                gpush_Release release, void *context);
+
+/* Describes the buffer at `index`. The address holds while the buffer lives, and the type's name
+ * while the state does. Work that writes the items may still be queued: see gpush_sync. */
+GPUSH_API int gpush_get_buffer(lua_State *L, int index, void **address, const char **type,
+                               int64_t *length);
+
+/* Takes back the memory of a buffer from gpush_push_buffer: waits for queued work, and makes any
+ * later use of the buffer, or of a view or iterator over it, an error. May be repeated. */
+GPUSH_API int gpush_end_buffer(lua_State *L, int index);
+
+/* gpu.sync(): waits for queued work, and fails with the first fault of that work. */
+GPUSH_API int gpush_sync(lua_State *L);
 
 #ifdef __cplusplus
 }

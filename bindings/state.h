@@ -20,7 +20,7 @@ typedef struct State {
 
   int64_t used;        /* Bytes in live buffers. */
   int64_t collect_at;  /* The `used` beyond which garbage is collected first. */
-  uint64_t frees;      /* Buffers and views freed by hand so far. */
+  uint64_t frees;      /* Views with views of their own that were freed by hand. */
   uint64_t seed_calls; /* Default seeds handed out since the last setup. */
   int site_count;
 } State;

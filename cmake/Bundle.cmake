@@ -6,8 +6,9 @@ set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
 function(gpush_bundle_target target folder)
   file(RELATIVE_PATH libraries "/bundle/${folder}" /bundle/lib)
   # Set from the start: the padding that CMake would leave for it means "the current folder".
-  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/${libraries}"
-                        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+  set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}")
+  set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
+                                             INSTALL_RPATH_USE_LINK_PATH ON)
   # Unlike the newer RUNPATH, an RPATH also finds what the libraries need: tinfo, for Readline.
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   install(TARGETS ${target} DESTINATION ${folder} ${in_bundle})
@@ -20,14 +21,29 @@ function(gpush_bundle_sources folder)
   endif()
 endfunction()
 
-gpush_bundle_target(gpush .)
-gpush_bundle_target(gpush_module .)
+# The program again, since the one that gets packaged must have no RPATH.
+gpush_add_program(bundle_gpush EXCLUDE_FROM_ALL)
+set_target_properties(bundle_gpush PROPERTIES OUTPUT_NAME gpush RUNTIME_OUTPUT_DIRECTORY for-bundle)
+gpush_bundle_target(bundle_gpush .)
+
+install(TARGETS gpush_module LIBRARY DESTINATION lib NAMELINK_SKIP ${in_bundle})
+install(CODE "file(INSTALL TYPE FILE FILES \"\${CMAKE_INSTALL_PREFIX}/lib/${library_file}\"
+                   DESTINATION \"\${CMAKE_INSTALL_PREFIX}\" RENAME gpush.so)" ${in_bundle})
+
 get_directory_property(test_programs DIRECTORY tests DEFINITION bundled_programs)
 foreach(target IN LISTS test_programs)
   get_target_property(folder ${target} RUNTIME_OUTPUT_DIRECTORY)
   gpush_bundle_target(${target} tests/${folder})
 endforeach()
+get_directory_property(hosts DIRECTORY tests/embed DEFINITION bundled_hosts)
+foreach(target IN LISTS hosts)
+  # They have one RPATH, so it also serves in the build folder.
+  set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
+  gpush_bundle_target(${target} tests/embed)
+endforeach()
 
+install(FILES README.md DESTINATION . ${in_bundle})
+gpush_bundle_sources(docs)
 gpush_bundle_sources(examples)
 gpush_bundle_sources(scripts)
 gpush_bundle_sources(tests)

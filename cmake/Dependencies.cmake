@@ -1,5 +1,6 @@
 # Finds the system's libraries, and sets GPUSH_CUDA_ROOT if there is a CUDA Toolkit to build against.
 
+find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_search_module(LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54 lua>=5.4)
 pkg_check_modules(READLINE REQUIRED IMPORTED_TARGET readline)

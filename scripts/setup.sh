@@ -23,6 +23,8 @@ has_package() {
     libxxhash-dev) has_library libxxhash ;;
     libjansson-dev) has_library jansson ;;
     libcmocka-dev) has_library cmocka ;;
+    dpkg-dev) has_program dpkg-shlibdeps ;;
+    locales) [[ -e /usr/share/i18n/locales/de_DE ]] ;;
     lua-check) has_program luacheck ;;
     *) has_program "$1" ;;
   esac

@@ -1,0 +1,31 @@
+#!/usr/bin/env bash
+# Builds gpush, and makes a tarball of it and, where there is dpkg, a .deb.
+# usage: scripts/package.sh [-DCMAKE_OPTION=VALUE ...] [FOLDER]
+set -euo pipefail
+# shellcheck source=scripts/setup.sh
+source "$(dirname "$0")/setup.sh"
+
+split_arguments "$@"
+if ((${#other_arguments[@]} > 1)) || [[ ${other_arguments[0]:-} == -* ]]; then
+  echo "usage: scripts/package.sh [-DCMAKE_OPTION=VALUE ...] [FOLDER]" >&2
+  exit 2
+fi
+folder=${other_arguments[0]:-$build/packages}
+
+generators=TGZ
+if has_program dpkg; then
+  need_packages dpkg-dev file
+  generators+=";DEB"
+fi
+configure -DGPUSH_SANITIZE=OFF "${cmake_options[@]}"
+build_targets gpush gpush_module
+
+# CPack leaves its own files beside the packages.
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cpack --config "$build/CPackConfig.cmake" -G "$generators" -B "$work" >&2
+mkdir -p "$folder"
+for package in "$work"/gpush*; do
+  mv "$package" "$folder"
+  echo "$folder/${package##*/}"
+done

@@ -1,0 +1,128 @@
+-- An installed gpush, which .ci/install runs on this file from an empty folder.
+local tests = arg[0]:match("^(.*)/")
+package.path = tests .. "/shell/?.lua;" .. package.path
+local command = require "command"
+local t = require "check"
+
+local prefix = command.program:match("^(.*)/bin/gpush$")
+local from_deb = prefix == "/usr"
+local data = prefix .. "/share/gpush"
+local sweep = data .. "/scripts/sweep_select.lua"
+
+local function output(words)
+  local result = command.run(words)
+  command.ends(result, 0, "out")
+  return result.out
+end
+
+local function write(path, text) assert(assert(io.open(path, "w")):write(text)):close() end
+
+local files = {}
+local listing = from_deb and output {"dpkg", "--listfiles", "gpush"} or output {"find", prefix}
+for path in listing:gmatch("[^\n]+") do files[#files + 1] = path:sub(#prefix + 2) end
+
+local function find(pattern)
+  for _, file in ipairs(files) do
+    if file:find("^" .. pattern .. "$") then return prefix .. "/" .. file end
+  end
+  error("nothing installed matches " .. pattern, 2)
+end
+
+-- With the .deb, Lua and CMake are told nothing.
+local function build(source, folder)
+  local hint = not from_deb and "-DCMAKE_PREFIX_PATH=" .. prefix or nil
+  output {"cmake", "-S", source, "-B", folder, hint}
+  output {"cmake", "--build", folder}
+end
+
+local function stock_lua(...)
+  if from_deb then return command.run {command.stock_lua, "-E", ...} end
+  local path = find("lib.*/lua/5%.4/gpush%.so"):gsub("gpush%.so$", "?.so")
+  return command.run {"env", "LUA_CPATH=" .. path, command.stock_lua, ...}
+end
+
+t.case("all parts are there", function()
+  for _, pattern in ipairs {"include/gpush.h", "share/man/man1/gpush.1.*",
+    "share/bash%-completion/completions/gpush", "share/gpush/scripts/definitions/gpush.lua",
+    "share/gpush/examples/persistent_kernel.cu", "share/doc/gpush/README.md",
+    "share/doc/gpush/docs/embedding.md"} do
+    find(pattern)
+  end
+end)
+
+t.case("nothing of the tests, the bundle or the build is there", function()
+  for _, file in ipairs(files) do
+    for _, pattern in ipairs {"_test", "tests", "bundle", "liblua", "%.sh$", "%.a$",
+      "^[^/]+%.%a", "scripts/reference"} do
+      assert(not file:find(pattern), file)
+    end
+  end
+  for _, file in ipairs {command.program, find "lib.*/libgpush%.so%.0"} do
+    t.is(output {"objdump", "-p", file}:match("R[UN]*PATH[^\n]*"), nil)
+  end
+end)
+
+t.case("the select sweep runs", function()
+  command.ends(command.gpush {sweep, "--json", "select.json"}, 0, "out", "| Keep")
+  local rows = gpu.results("select.json").rows
+  t.is(#rows, 27 * #gpu.impls())
+  for _, row in ipairs(rows) do assert(row.time.median > 0) end
+end)
+
+t.case("stock Lua finds the module, and runs the sweep", function()
+  local setup = "gpu = require 'gpush'; gpu.configure {axis = {'T=i32', 'Keep=50'}}"
+  command.ends(stock_lua("-e", setup, sweep), 0, "out", "| Keep")
+end)
+
+t.case("every ready script finds its parts", function()
+  for _, file in ipairs(files) do
+    if file:find("^share/gpush/scripts/s[wc][^/]*%.lua$") then
+      command.ends(command.gpush {prefix .. "/" .. file, "--list"}, 0, "out")
+    end
+  end
+end)
+
+t.case("the example of a C host builds and runs", function()
+  build(data .. "/examples/embed", "embed")
+  command.ends(command.run {"embed/embed", data .. "/examples/embed/filter.lua"}, 0, "out",
+    gpu.device().name, "C got 3 items of i32")
+end)
+
+t.case("a C++ host builds, and shares one copy of the library with require", function()
+  write("CMakeLists.txt", [[
+    cmake_minimum_required(VERSION 3.18)
+    project(host CXX)
+    find_package(gpush REQUIRED)
+    find_package(gpush REQUIRED)
+    add_executable(host host.cpp)
+    target_compile_options(host PRIVATE -Wall -Wextra -Wpedantic -Werror)
+    target_link_libraries(host gpush::gpush)
+  ]])
+  write("host.cpp", [[
+    #include <gpush.h>
+    #include <lua.hpp>
+    int main(int, char **argv) {
+      lua_State *L = luaL_newstate();
+      luaL_openlibs(L);
+      int64_t length = 0;
+      if (luaL_dostring(L, argv[1]) || gpush_get_buffer(L, -1, nullptr, nullptr, &length))
+        puts(lua_tostring(L, -1));
+      printf("%s %d\n", gpush_version(), int(length));
+      lua_close(L);
+    }
+  ]])
+  build(".", "host")
+  local code = ("package.cpath = %q; return require('gpush').buffer('u8', 5)")
+    :format(find "lib.*/lua/5%.4/gpush%.so")
+  command.prints(command.run {"host/host", code}, gpu.version .. " 5\n")
+end)
+
+if from_deb then
+  t.case("the .deb depends on what gpush loads and runs", function()
+    local depends = output {"dpkg-query", "--show", "--showformat=${Depends}", "gpush"}
+    for _, name in ipairs {"libc6", "liblua5.4", "libreadline", "libjansson", "libxxhash", "g++"} do
+      assert(depends:find(name, 1, true), depends)
+    end
+    assert(not depends:find("cuda") and not depends:find("cmocka"), depends)
+  end)
+end
