@@ -117,14 +117,17 @@ static int count_failed_state(lua_State *L) {
   return 0;
 }
 
-/* Gives nothing unless stderr is a terminal. */
-static int stderr_width(lua_State *L) {
+/* Pushes nothing unless the descriptor is a terminal. */
+static int push_width(lua_State *L, int descriptor) {
   enum { USUAL_WIDTH = 80 };
   struct winsize size;
-  if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) != 0) return 0;
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0) return 0;
   lua_pushinteger(L, size.ws_col > 0 ? size.ws_col : USUAL_WIDTH);
   return 1;
 }
+
+static int stdout_width(lua_State *L) { return push_width(L, STDOUT_FILENO); }
+static int stderr_width(lua_State *L) { return push_width(L, STDERR_FILENO); }
 
 int open_internals(lua_State *L) {
   static const luaL_Reg functions[] = {
@@ -136,6 +139,7 @@ int open_internals(lua_State *L) {
       {"stored", stored},
       {"restart_seeds", restart_seeds},
       {"count_failed_state", count_failed_state},
+      {"stdout_width", stdout_width},
       {"stderr_width", stderr_width},
       {NULL, NULL},
   };

@@ -7,6 +7,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/* After this fault every wait fails, and the user need be told only once. */
+static bool gpu_has_faulted;
+
 /* A slip on the command line, which the script is not to blame for. */
 static bool is_bad_usage(lua_State *L, int index) {
   int top = lua_gettop(L);
@@ -24,7 +27,7 @@ static void add_users_line(lua_State *L, const char *message) {
 
 static int add_traceback(lua_State *L) {
   const char *message = luaL_tolstring(L, 1, NULL);
-  if (interrupt_happened() && strcmp(message, "interrupted!") == 0)
+  if (interrupt_is_error(L, 1))
     add_users_line(L, message);
   else if (!is_bad_usage(L, 1))
     luaL_traceback(L, L, message, 1);
@@ -38,6 +41,7 @@ bool call_report(lua_State *L, int status) {
     lua_remove(L, -2);
   }
   const char *message = lua_tostring(L, -1);
+  if (message && strstr(message, "the GPU has faulted")) gpu_has_faulted = true;
   fflush(stdout);
   fprintf(stderr, "gpush: %s\n", message ? message : "an error with no message");
   lua_pop(L, 1);
@@ -59,10 +63,11 @@ static int wait_for_device(lua_State *L) {
   return 0;
 }
 
-/* Waits after an error too, or the REPL would blame its next line. A fault names the line that
- * queued it, so it needs no traceback. */
+/* Waits after an error too, which a fault may have caused. A fault names the line that queued it,
+ * so it needs no traceback. */
 bool call_chunk(lua_State *L, int argument_count, int result_count) {
   bool ran = call_traced(L, argument_count, result_count);
+  if (gpu_has_faulted) return false;
   luaL_checkstack(L, LUA_MINSTACK, "too many results");
   lua_pushcfunction(L, wait_for_device);
   return call_report(L, lua_pcall(L, 0, 0, 0)) && ran;

@@ -100,8 +100,17 @@ static bool any_state_failed(lua_State *L) {
   return failed;
 }
 
+/* print ignores errors, so results that went to a full disk would be lost without a word. */
+static bool output_was_lost(void) {
+  if (fflush(stdout) == 0 && !ferror(stdout)) return false;
+  fputs("gpush: could not write all of the standard output\n", stderr);
+  return true;
+}
+
 Status finish_run(lua_State *L, Status status) {
   Status of_files = write_files(L, status == STATUS_OK && !interrupt_happened());
+  if (of_files == STATUS_OK && !interrupt_happened() && output_was_lost()) of_files = STATUS_FAILED;
+  if (interrupt_ending()) return (Status)(STATUS_SIGNALLED + interrupt_ending());
   if (interrupt_happened()) return STATUS_INTERRUPTED;
   if (of_files != STATUS_OK) return of_files;
   return status == STATUS_OK && any_state_failed(L) ? STATUS_FAILED : status;

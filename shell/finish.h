@@ -7,6 +7,7 @@ typedef enum Status {
   STATUS_OK = 0,
   STATUS_FAILED = 1,
   STATUS_BAD_USAGE = 2,
+  STATUS_SIGNALLED = 128, /* Plus the signal's number, as a shell reports it. */
   STATUS_INTERRUPTED = 130,
 } Status;
 

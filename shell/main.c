@@ -2,6 +2,7 @@
 #include "bindings/embedded.h"
 #include "bindings/gpush.h"
 #include "shell/call.h"
+#include "shell/coroutines.h"
 #include "shell/finish.h"
 #include "shell/interrupt.h"
 #include "shell/options.h"
@@ -50,6 +51,7 @@ static Status run(lua_State *L, const Options *options) {
   script_set_arg(L, options);
   if (!setup_configure(L, options)) return STATUS_BAD_USAGE;
   finish_prepare(L);
+  coroutines_watch(L);
   interrupt_start(L);
   if (options_have(options, OPTION_COMPARE)) return compare_files(L, options);
   return run_all(L, options) ? STATUS_OK : STATUS_FAILED;

@@ -1,94 +1,107 @@
+/* Reads entries, and hands them to bindings/lua/repl/session.lua. */
 #include "shell/repl.h"
 
+#include "bindings/embedded.h"
 #include "shell/call.h"
+#include "shell/completion.h"
+#include "shell/history.h"
 #include "shell/interrupt.h"
 #include "shell/line.h"
 
-#include <lauxlib.h>
 #include <stdio.h>
-#include <string.h>
 
-static const char first_prompt[] = "gpush> ";
-static const char next_prompt[] = "  ...> ";
+typedef struct Repl {
+  const char *first_prompt, *next_prompt;
+  bool is_edited;
+} Repl;
 
-/* Pushes the chunk, or a syntax error. */
-static int load_with_prefix(lua_State *L, const char *prefix, const char *text) {
-  const char *source = lua_pushfstring(L, "%s%s", prefix, text);
-  int status = luaL_loadbuffer(L, source, strlen(source), "=stdin");
-  lua_remove(L, -2);
-  return status;
+static void call_session(lua_State *L, const char *name, int argument_count, int result_count) {
+  embedded_push(L, "repl/session", name);
+  lua_insert(L, -argument_count - 1);
+  lua_call(L, argument_count, result_count);
 }
 
-/* Lua tells of input that stops short only by the way its message ends. */
-static bool is_unfinished(lua_State *L, int status) {
-  static const char mark[] = "<eof>";
-  if (status != LUA_ERRSYNTAX) return false;
-  size_t length = 0;
-  const char *message = lua_tolstring(L, -1, &length);
-  return length >= strlen(mark) && strcmp(message + length - strlen(mark), mark) == 0;
-}
-
-/* Pushes `text` compiled as an expression, else as statements, else the error. */
-static int load(lua_State *L, const char *text, bool *unfinished) {
-  int status = load_with_prefix(L, "return ", text);
-  *unfinished = is_unfinished(L, status);
-  if (status == LUA_OK) return status;
+/* Puts a question about the entry, which stays at the top of the stack. */
+static bool ask_session(lua_State *L, const char *name) {
+  lua_pushvalue(L, -1);
+  call_session(L, name, 1, 1);
+  bool answer = lua_toboolean(L, -1);
   lua_pop(L, 1);
-  status = load_with_prefix(L, "", text);
-  *unfinished = status != LUA_OK && (*unfinished || is_unfinished(L, status));
-  return status;
+  return answer;
 }
 
-/* Replaces the first line of an entry, on top of the stack, with its chunk or its error. */
-static int read_entry(lua_State *L) {
-  int entry = lua_gettop(L);
-  bool unfinished = false;
-  int status = load(L, lua_tostring(L, entry), &unfinished);
-  while (unfinished && line_push(L, next_prompt)) {
-    lua_pushfstring(L, "%s\n%s", lua_tostring(L, entry), lua_tostring(L, -1));
-    lua_replace(L, entry);
-    lua_settop(L, entry);
-    status = load(L, lua_tostring(L, entry), &unfinished);
-  }
-  line_remember(lua_tostring(L, entry));
-  lua_remove(L, entry);
-  return status;
-}
-
-static int print_values(lua_State *L) {
-  int count = lua_gettop(L);
-  for (int i = 1; i <= count; i++) {
-    size_t length = 0;
-    const char *text = luaL_tolstring(L, i, &length);
-    fwrite(text, 1, length, stdout);
-    putchar(i < count ? '\t' : '\n');
+/* Adds a line to the entry at the top of the stack. */
+static bool read_next_line(lua_State *L, const Repl *repl) {
+  lua_pushvalue(L, -1);
+  lua_pushliteral(L, "\n");
+  lua_concat(L, 2);
+  completion_set_context(L, lua_tostring(L, -1));
+  bool read = line_push(L, repl->next_prompt);
+  if (read) {
+    lua_concat(L, 2);
+    lua_replace(L, -2);
+  } else {
     lua_pop(L, 1);
   }
+  return read;
+}
+
+/* Pushes an entry. One that Ctrl-C cuts short is still in the history. */
+static bool read_entry(lua_State *L, const Repl *repl) {
+  completion_set_context(L, "");
+  if (!line_push(L, repl->first_prompt)) return false;
+  while (ask_session(L, "is_unfinished") && read_next_line(L, repl)) continue;
+  if (repl->is_edited) history_add(lua_tostring(L, -1));
+  return true;
+}
+
+/* Gives whether to go on. */
+static int take_turn(lua_State *L) {
+  bool read = read_entry(L, lua_touserdata(L, 1)), dropped = interrupt_happened();
+  if (dropped) interrupt_forget();
+  lua_pushboolean(L, dropped || (read && ask_session(L, "run")));
+  return 1;
+}
+
+static int start(lua_State *L) {
+  call_session(L, "start", 0, 0);
   return 0;
 }
 
-static void evaluate(lua_State *L) {
-  int printer = lua_gettop(L);
-  lua_pushcfunction(L, print_values);
-  lua_insert(L, printer);
-  if (call_chunk(L, 0, LUA_MULTRET)) call_traced(L, lua_gettop(L) - printer, 0);
+static int finish(lua_State *L) {
+  call_session(L, "finish", 0, 0);
+  return 0;
 }
 
-/* Returns false at the end of the input. Ctrl-C drops the whole entry. */
-static bool take_turn(lua_State *L) {
-  if (!line_push(L, first_prompt)) return interrupt_happened();
-  int status = read_entry(L);
-  if (!interrupt_happened() && call_report(L, status)) evaluate(L);
-  return true;
+/* The session reports the user's errors, but Ctrl-C may strike in its own code. Returns false if
+ * the step does. */
+static bool run_step(lua_State *L, lua_CFunction step, Repl *repl) {
+  lua_pushcfunction(L, step);
+  lua_pushlightuserdata(L, repl);
+  bool goes_on = true;
+  if (call_report(L, lua_pcall(L, 1, 1, 0))) {
+    goes_on = lua_toboolean(L, -1);
+    lua_pop(L, 1);
+  }
+  interrupt_forget();
+  fflush(stdout);
+  return goes_on && !interrupt_ending();
 }
 
 void repl_run(lua_State *L) {
   int top = lua_gettop(L);
-  line_start();
-  do {
-    interrupt_forget();
-    lua_settop(L, top);
-    fflush(stdout);
-  } while (take_turn(L));
-  putchar('\n');
+  Repl repl = {.is_edited = line_start()};
+  lua_pushboolean(L, repl.is_edited);
+  call_session(L, "prompts", 1, 2);
+  repl.first_prompt = lua_tostring(L, -2);
+  repl.next_prompt = lua_tostring(L, -1);
+  if (repl.is_edited) {
+    call_session(L, "history_file", 0, 1);
+    history_start(lua_tostring(L, -1));
+    puts("Type help for a tour, ?name for a function, and Ctrl-D to leave.");
+  }
+  run_step(L, start, &repl);
+  while (run_step(L, take_turn, &repl)) continue;
+  run_step(L, finish, &repl);
+  lua_settop(L, top);
 }

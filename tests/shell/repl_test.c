@@ -1,267 +1,215 @@
-/* The REPL, as seen through a pseudo-terminal. */
-#include "kernels/support/files.h"
-#include "kernels/support/text.h"
+/* The REPL: what becomes of an entry, whether it is typed or pasted. */
+#include "tests/shell/terminal.h"
 
-#include <poll.h>
-#include <pty.h>
-#include <setjmp.h>
-#include <signal.h>
-#include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
-#include <cmocka.h>
-
-/* Only a hung program makes a test wait this long. */
-enum { PATIENCE_MS = 120000 };
-
-static const char prompt[] = "gpush> ";
-static const char next_prompt[] = "...> ";
-static const char control_c[] = "\003";
-static const char control_d[] = "\004";
-
-typedef struct Terminal {
-  int fd;
-  pid_t child;
-  Text output;
-  size_t matched; /* The output before this has been expected already. */
-} Terminal;
-
-static bool read_more(Terminal *terminal) {
-  char bytes[256];
-  struct pollfd readable = {.fd = terminal->fd, .events = POLLIN};
-  if (poll(&readable, 1, PATIENCE_MS) != 1) return false;
-  ssize_t length = read(terminal->fd, bytes, sizeof bytes);
-  if (length > 0) text_append(&terminal->output, bytes, (size_t)length);
-  return length > 0;
+static void expressions_print_and_statements_do_not(void **state) {
+  Terminal *t = start(state);
+  SAYS(t, "6 * 7, nil, ('a'):rep(3)", "42\tnil\taaa\n");
+  SAYS(t, "x = 40", "");
+  SAYS(t, "x + 2 -- a comment", "42\n");
+  SAYS(t, "return x", "40\n");
+  SAYS(t, "nil", "nil\n");
+  SAYS(t, "(function() end)()", "");
+  SAYS(t, "y = 1; y + 1", "2\n");
+  SAYS(t, "#'abc'", "3\n");
+  SAYS(t, "", "");
+  SAYS(t, "-- only a comment", "");
 }
 
-/* After a new prompt nothing more will come, so a failing test need not wait. */
-static bool is_prompting(const Terminal *terminal) {
-  const char *last_line = strrchr(text_string(&terminal->output) + terminal->matched, '\n');
-  return last_line && strcmp(last_line + 1, prompt) == 0;
-}
-
-static void expect(Terminal *terminal, const char *text) {
-  do {
-    const char *output = text_string(&terminal->output);
-    const char *found = strstr(output + terminal->matched, text);
-    if (!found) continue;
-    terminal->matched = (size_t)(found - output) + strlen(text);
-    return;
-  } while (!is_prompting(terminal) && read_more(terminal));
-  fail_msg("no '%s' at the end of:\n%s", text, text_string(&terminal->output));
-}
-
-/* Waits for the prompt first: keys that come before it meet a terminal in another mode. */
-static void type_at(Terminal *terminal, const char *awaited, const char *keys) {
-  expect(terminal, awaited);
-  assert_int_equal(write(terminal->fd, keys, strlen(keys)), strlen(keys));
-}
-
-static void exec_gpush(void) {
-  const char *program = getenv("GPUSH_TEST_PROGRAM");
-  setenv("TERM", "dumb", true);
-  setenv("INPUTRC", "/dev/null", true);
-  execl(program ? program : "build/gpush", "gpush", (char *)NULL);
-  _exit(127);
-}
-
-static int start(void **state) {
-  static Terminal terminal;
-  struct winsize size = {.ws_row = 24, .ws_col = 200};
-  terminal = (Terminal){0};
-  terminal.child = forkpty(&terminal.fd, NULL, NULL, &size);
-  if (terminal.child == 0) exec_gpush();
-  *state = &terminal;
-  return terminal.child > 0 ? 0 : -1;
-}
-
-static int stop(void **state) {
-  Terminal *terminal = *state;
-  if (terminal->child > 0 && kill(terminal->child, SIGKILL) == 0) waitpid(terminal->child, NULL, 0);
-  close(terminal->fd);
-  text_free(&terminal->output);
-  return 0;
-}
-
-static void expressions_print_through_tostring(void **state) {
-  type_at(*state, prompt, "6 * 7, nil, ('a'):rep(3)\n");
-  expect(*state, "42\tnil\taaa\r\n");
-  type_at(*state, prompt, "setmetatable({}, {__tostring = function() return 'a' .. 'b' end})\n");
-  expect(*state, "ab\r\n");
-}
-
-static void statements_print_nothing(void **state) {
-  type_at(*state, prompt, "x = 40\n");
-  type_at(*state, "x = 40\r\ngpush> ", "x + 2\n");
-  expect(*state, "42\r\n");
+static void the_last_value_is_kept_and_a_semicolon_hides_it(void **state) {
+  Terminal *t = start(state);
+  SAYS(t, "6, 7", "6\t7\n");
+  SAYS(t, "_ * 7;  -- hidden", "");
+  SAYS(t, "misspelt", "nil\n");
+  SAYS(t, "x = 1", "");
+  SAYS(t, "_", "42\n");
+  SAYS(t, "'a;' -- ;", "a;\n");
+  SAYS(t, "local _, why = pcall(error, 'b')", "");
+  SAYS(t, "why", "b\n");
+  SAYS(t, "_", "b\n");
+  SAYS(t, "false", "false\n");
+  SAYS(t, "_", "false\n");
 }
 
 static void unfinished_input_continues(void **state) {
-  type_at(*state, prompt, "function twice(x) -- a comment\n");
-  type_at(*state, next_prompt, "\treturn 2 * x\n");
-  type_at(*state, next_prompt, "end\n");
-  type_at(*state, prompt, "2 +\n");
-  type_at(*state, next_prompt, "twice(20)\n");
-  expect(*state, "42\r\n");
+  Terminal *t = start(state);
+  SAYS(t, "function twice(x) -- a comment", NEXT_PROMPT);
+  SAYS(t, "", NEXT_PROMPT);
+  SAYS(t, "\treturn 2 * x", NEXT_PROMPT);
+  SAYS(t, "end", "");
+  SAYS(t, "2 +", NEXT_PROMPT);
+  SAYS(t, "twice(20)", "42\n");
+  SAYS(t, "a,", NEXT_PROMPT);
+  SAYS(t, "b = 1, 2", "");
+  SAYS(t, "[[one", NEXT_PROMPT);
+  SAYS(t, "?two", NEXT_PROMPT);
+  SAYS(t, "%timeit three]]", "one\n?two\n%timeit three\n");
+  SAYS(t, "--[[ a long", NEXT_PROMPT);
+  SAYS(t, "comment ]] b", "2\n");
+  SAYS(t, "'a\\z", NEXT_PROMPT);
+  SAYS(t, "  b'", "ab\n");
 }
 
-static void errors_do_not_end_it(void **state) {
-  type_at(*state, prompt, "error('bo' .. 'om')\n");
-  expect(*state, "stdin:1: boom");
-  type_at(*state, prompt, "x = = 1\n");
-  expect(*state, "unexpected symbol");
-  type_at(*state, prompt, "setmetatable({}, {__tostring = function() error('a' .. 'b') end})\n");
-  expect(*state, "stdin:1: ab");
-  type_at(*state, prompt, "6 * 7\n");
-  expect(*state, "42\r\n");
+static void syntax_errors_name_the_real_slip(void **state) {
+  Terminal *t = start(state);
+  SAYS(t, "x = = 1", "stdin:1: unexpected symbol near '='\n");
+  SAYS(t, "1 + + 2", "stdin:1: unexpected symbol near '+'\n");
+  SAYS(t, "n = 1 000", "stdin:1: unexpected symbol near '000'\n");
+  MENTIONS(t, "print('open", "unfinished string");
+  MENTIONS(t, "break", "break outside");
+  MENTIONS(t, "end, function()", "near 'end'");
+  SAYS(t, "if true then", NEXT_PROMPT);
+  press(t, CONTROL_D);
+  assert_has(await_prompt(t), "'end' expected");
+}
+
+static void errors_show_only_the_users_frames(void **state) {
+  Terminal *t = start(state);
+  SAYS(t, "error('boom')", "stdin:1: boom\n");
+  SAYS(t, "function f() error('deep') end", "");
+  SAYS(t, "1 + f()", "stdin:1: deep\n  stdin:1: in function 'f'\n  stdin:1: 1 + f()\n");
+  SAYS(t, "error {code = 7}", "error: {code = 7}\n");
+  SAYS(t, "error()", "error: nil\n");
+  SAYS(t, "error(setmetatable({}, {__tostring = error}))",
+       "error: a table whose __tostring fails\n");
+  MENTIONS(t, "function r() return 1 + r() end r()", "stack overflow");
+  SAYS(t, "6 * 7", "42\n");
+}
+
+static void a_paste_runs_as_one_block(void **state) {
+  Terminal *t = start(state);
+  SAYS(t, PASTED("local s = ('ab')\n\t:rep(2)\n\t:upper()\nlocal n = 7\n  % 4\n\ns, n\n"),
+       "ABAB\t3\n");
+  SAYS(t, PASTED("#!/usr/bin/env gpush\nfor i = 1, 2 do\n\tprint(i)\nend\n{n}"), "1\n2\n{3}\n");
+  SAYS(t, PASTED("x = 1\r\ny = 2\r\nx + y;\r\n"), "");
+  SAYS(t, PASTED("do goto skip end\nprint 'no'\n::skip::\n_"), "3\n");
+  SAYS(t, PASTED("x = 5\nx +"), NEXT_PROMPT);
+  SAYS(t, "1", "6\n");
+}
+
+static void an_error_stops_a_block_and_shows_its_line(void **state) {
+  Terminal *t = start(state);
+  SAYS(t, PASTED("local a = 1\nlocal b = error('boom')\nc = 3"),
+       "stdin:2: boom\n  stdin:2: local b = error('boom')\n");
+  SAYS(t, "a, b, c", "1\tnil\tnil\n");
+  SAYS(t, PASTED("d = 1\n\n  e = = 2\n"),
+       "stdin:3: unexpected symbol near '='\n  stdin:3: e = = 2\n");
+  SAYS(t, "d", "nil\n");
+}
+
+static void an_unmarked_paste_runs_line_by_line_with_its_tabs(void **state) {
+  Terminal *t = start(state);
+  press(t, "local xpc\t= 20\nfor i = 1, 2 do\n\txpc = xpc + 11\nend\nprint(xpc .. '!')\n");
+  while (!strstr(unmatched(t), "42!") && !strstr(unmatched(t), "stdin:")) assert_true(read_more(t));
+  assert_lacks(unmatched(t), "stdin:");
+}
+
+static void a_pasted_transcript_runs_without_its_prompts_and_output(void **state) {
+  SAYS(start(state), PASTED("gpush> x = 2\ngpush> x * 3\n6\ngpush> x +\n  ...> 5\n7\n"), "6\n7\n");
 }
 
 static void a_device_fault_is_raised_by_its_own_line(void **state) {
-  type_at(*state, prompt, "y = gpu.copy(gpu.counting():transform('1//x'), gpu.buffer('i8', 4))\n");
-  expect(*state, "by zero");
-  type_at(*state, prompt, "gpu.buffer('i32', {6})[0] * 7\n");
-  expect(*state, "42\r\n");
+  Terminal *t = start_on_device(state);
+  SAYS(t, "inverses, out = gpu.counting():transform('1//x'), gpu.buffer('i8', 4)", "");
+  SAYS(t, "gpu.copy(inverses, out)", "stdin:1: copy: integer division of 1 by zero\n");
+  MENTIONS(t, PASTED("x = 1\ny = gpu.copy(inverses, out)\nx = 2"), "stdin:2: copy: integer");
+  MENTIONS(t, "gpu.copy(inverses, out) error('too')", "stdin:1: too\nstdin:1: copy: integer");
+  SAYS(t, "gpu.buffer('i32', {6})[0] * 7", "42\n");
 }
 
-static void earlier_lines_can_be_recalled(void **state) {
-  type_at(*state, prompt, "6 * 7\n");
-  type_at(*state, prompt, "\020 * 10\n"); /* Ctrl-P */
-  expect(*state, "420\r\n");
+static void help_comes_by_name_and_by_value(void **state) {
+  Terminal *t = start_on_device(state);
+  const char *const asking[] = {"?select",   "select?",          " ? gpu.select ",
+                                "?x:select", "help(gpu.select)", "help 'select'"};
+  for (int i = 0; i < COUNT_OF(asking); i++) MENTIONS(t, asking[i], "gpu.select(");
+  MENTIONS(t, "?select", "inplace");
+  MENTIONS(t, "?selcet", "'select'");
+  SAYS(t, "local x = gpu.buffer('i32', 1)", "");
+  MENTIONS(t, "?x", "Buffer");
+  MENTIONS(t, "help(x)", "Buffer");
+  const char *const touring[] = {"help", "help()", "?"};
+  for (int i = 0; i < COUNT_OF(touring); i++) MENTIONS(t, touring[i], "%timeit");
 }
 
-static void control_d_drops_unfinished_input(void **state) {
-  type_at(*state, prompt, "if true then\n");
-  type_at(*state, next_prompt, control_d);
-  expect(*state, "'end' expected");
-  expect(*state, prompt);
+static void timeit_shows_time_bandwidth_and_a_histogram(void **state) {
+  Terminal *t = start_on_device(state);
+  SAYS(t, "gpu.configure {timeout = 0.05} local x = gpu.buffer('i32', 1000)", "");
+  const char *answer = enter(t, "%timeit gpu.fill(x, 7)");
+  assert_has(answer, "B/s");
+  assert_has(answer, " samples");
+  assert_true(strstr(answer, "s +#") || strstr(answer, "s \u2524\u2588"));
+  SAYS(t, "x[0], _.bytes", "7\t4000\n");
+  MENTIONS(t, PASTED("n = 0\n%timeit local kept = 1 n = n + 1\nm = n"), " samples");
+  SAYS(t, "m > 3, kept", "true\tnil\n");
+  SAYS(t, "function work() gpu.fill(x, 8) end", "");
+  MENTIONS(t, "%timeit work", "B/s");
 }
 
-static int final_status(Terminal *terminal) {
-  int status = -1;
-  while (read_more(terminal)) continue;
-  assert_int_equal(waitpid(terminal->child, &status, 0), terminal->child);
-  terminal->child = 0;
-  return status;
+static void timeit_refuses_what_it_cannot_time(void **state) {
+  Terminal *t = start_on_device(state);
+  MENTIONS(t, "%timeit", "needs something to time");
+  MENTIONS(t, "%time 1", "did you mean '%timeit'?");
+  MENTIONS(t, "%timeit 1 + + 1", "near '+'");
+  MENTIONS(t, "%timeit gpu.counting():take(3)", "only builds an iterator");
+  SAYS(t, "%timeit error(", NEXT_PROMPT);
+  MENTIONS(t, "'boom')", "stdin:1: boom");
 }
 
-static void control_d_ends_it_with_success(void **state) {
-  type_at(*state, prompt, "error()\n");
-  type_at(*state, prompt, control_d);
-  assert_int_equal(final_status(*state), 0);
+#define SWEEP                                                                                      \
+  "gpu.bench {name = 'tiny', axes = {{N = {1, 2}}}, timeout = 0, setup = function() return "       \
+  "os.clock end}"
+
+static void a_sweep_shows_its_progress_and_its_table_once(void **state) {
+  Terminal *t = start_on_device(state);
+  const char *answer = enter(t, SWEEP);
+  assert_has(answer, "[....................] 0/2  tiny N=1");
+  assert_has(answer, "[##########..........] 1/2, about ");
+  assert_has(answer, "    ## tiny");
+  assert_lacks(strstr(answer, "## tiny") + 1, "## tiny");
+  MENTIONS(t, "_", "## tiny");
+  SAYS(t, "gpu.configure {quiet = true}", "");
+  SAYS(t, "#" SWEEP ".rows", "2\n");
 }
 
-static void control_c_drops_what_was_typed(void **state) {
-  type_at(*state, prompt, "if true then\n");
-  type_at(*state, next_prompt, "half a line");
-  type_at(*state, "half a line", control_c);
-  type_at(*state, prompt, control_c);
-  type_at(*state, prompt, "6 * 7\n");
-  expect(*state, "42\r\n");
-  type_at(*state, prompt, control_d);
-  assert_int_equal(final_status(*state), 0);
+static void it_outlives_the_loss_of_standard_globals(void **state) {
+  Terminal *t = start(state);
+  SAYS(t, "type, select, table, print, io, load, tostring, gpu = 'i32', 1", "");
+  SAYS(t, "{type, select}", "{\"i32\", 1}\n");
+  SAYS(t, "setmetatable(_G, {__index = error, __newindex = error});", "");
+  SAYS(t, "6 * 7", "42\n");
 }
 
-/* Each line prints "busy" once it is under way. */
-static void control_c_interrupts(Terminal *terminal, const char *line) {
-  type_at(terminal, prompt, line);
-  type_at(terminal, "busy", control_c);
-  expect(terminal, "interrupted!");
-  type_at(terminal, prompt, "#gpu.timeit(os.clock, {timeout = 0}).samples * 14\n");
-  expect(terminal, "42\r\n");
+static void control_d_and_exit_end_it_with_success(void **state) {
+  const char *const endings[] = {CONTROL_D, "exit\n", "quit()\n"};
+  for (int i = 0; i < COUNT_OF(endings); i++) {
+    enter(start(state), "error()");
+    press(*state, endings[i]);
+    assert_int_equal(final_status(*state), 0);
+    stop(*state);
+  }
+  SAYS(start(state), "exit = 1", "");
+  SAYS(*state, "exit", "1\n");
+  press(*state, "os.exit(7)\n");
+  assert_int_equal(WEXITSTATUS(final_status(*state)), 7);
 }
-
-static void control_c_interrupts_lua(void **state) {
-  control_c_interrupts(*state, "print('bu' .. 'sy') while true do end\n");
-}
-
-static void control_c_interrupts_a_measurement(void **state) {
-  type_at(*state, prompt, "n = 0 function work() n = n + 1 if n == 9 then say() end end\n");
-  type_at(*state, prompt, "function say() print('bu' .. 'sy') end\n");
-  control_c_interrupts(*state, "gpu.timeit(work, {min_samples = 1e15, timeout = 1e9})\n");
-}
-
-static void control_c_interrupts_a_compile(void **state) {
-  type_at(*state, prompt, "gpu.configure {backend = 'host'} gpu.clear_all_caches()\n");
-  control_c_interrupts(*state, "gpu.sequence(gpu.buffer('i32', 4))\n");
-}
-
-static void the_third_unanswered_control_c_ends_it(void **state) {
-  Terminal *terminal = *state;
-  type_at(terminal, prompt, "function spin() print('bu' .. 'sy') while true do end end\n");
-  type_at(terminal, prompt, "setmetatable({}, {__gc = spin}) collectgarbage()\n");
-  expect(terminal, "busy");
-  /* Presses that come together merge into one signal, so they go on until the terminal closes. */
-  struct pollfd closed = {.fd = terminal->fd};
-  while (write(terminal->fd, control_c, 1) == 1 && poll(&closed, 1, 50) == 0) continue;
-  int status = final_status(terminal);
-  assert_true(WIFSIGNALED(status) && WTERMSIG(status) == SIGINT);
-}
-
-static const char sweep[] = "r = gpu.bench {name = 'tiny', axes = {{N = {1, 2}}}, timeout = 0, "
-                            "setup = function() return os.clock end}\n";
-
-static void a_sweep_shows_its_progress(void **state) {
-  type_at(*state, prompt, sweep);
-  expect(*state, "[....................] 0/2  tiny N=1");
-  expect(*state, "[##########..........] 1/2, about ");
-  expect(*state, " left  tiny N=2");
-  expect(*state, "    \r## tiny");
-}
-
-static void a_quiet_sweep_does_not(void **state) {
-  Terminal *terminal = *state;
-  type_at(terminal, prompt, "gpu.configure {quiet = true}\n");
-  type_at(terminal, prompt, sweep);
-  type_at(terminal, prompt, "#r.rows * 21\n");
-  expect(terminal, "42\r\n");
-  assert_null(strstr(text_string(&terminal->output), "0/2"));
-}
-
-static Path compiler_folder;
-
-static int start_with_endless_compiler(void **state) {
-  static const char script[] = "#!/bin/sh\necho busy >/dev/tty\nexec sleep 600\n";
-  Path compiler;
-  assert_null(folder_make_temporary(&compiler_folder));
-  assert_null(path_format(&compiler, "%s/c++", compiler_folder.text));
-  assert_null(file_replace(compiler.text, script, strlen(script)));
-  assert_int_equal(chmod(compiler.text, S_IRWXU), 0);
-  setenv("GPUSH_CXX", compiler.text, true);
-  int status = start(state);
-  unsetenv("GPUSH_CXX");
-  return status;
-}
-
-static int stop_and_remove_compiler(void **state) {
-  folder_remove(compiler_folder.text);
-  return stop(state);
-}
-
-#define REPL_TEST(name) cmocka_unit_test_setup_teardown(name, start, stop)
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      REPL_TEST(expressions_print_through_tostring),
-      REPL_TEST(statements_print_nothing),
+      REPL_TEST(expressions_print_and_statements_do_not),
+      REPL_TEST(the_last_value_is_kept_and_a_semicolon_hides_it),
       REPL_TEST(unfinished_input_continues),
-      REPL_TEST(errors_do_not_end_it),
+      REPL_TEST(syntax_errors_name_the_real_slip),
+      REPL_TEST(errors_show_only_the_users_frames),
+      REPL_TEST(a_paste_runs_as_one_block),
+      REPL_TEST(an_error_stops_a_block_and_shows_its_line),
+      REPL_TEST(an_unmarked_paste_runs_line_by_line_with_its_tabs),
+      REPL_TEST(a_pasted_transcript_runs_without_its_prompts_and_output),
       REPL_TEST(a_device_fault_is_raised_by_its_own_line),
-      REPL_TEST(earlier_lines_can_be_recalled),
-      REPL_TEST(control_d_drops_unfinished_input),
-      REPL_TEST(control_d_ends_it_with_success),
-      REPL_TEST(control_c_drops_what_was_typed),
-      REPL_TEST(control_c_interrupts_lua),
-      REPL_TEST(control_c_interrupts_a_measurement),
-      REPL_TEST(the_third_unanswered_control_c_ends_it),
-      REPL_TEST(a_sweep_shows_its_progress),
-      REPL_TEST(a_quiet_sweep_does_not),
-      cmocka_unit_test_setup_teardown(control_c_interrupts_a_compile, start_with_endless_compiler,
-                                      stop_and_remove_compiler),
+      REPL_TEST(help_comes_by_name_and_by_value),
+      REPL_TEST(timeit_shows_time_bandwidth_and_a_histogram),
+      REPL_TEST(timeit_refuses_what_it_cannot_time),
+      REPL_TEST(a_sweep_shows_its_progress_and_its_table_once),
+      REPL_TEST(it_outlives_the_loss_of_standard_globals),
+      REPL_TEST(control_d_and_exit_end_it_with_success),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -77,3 +77,55 @@ t.case("failed benchmark states exit with 1, after everything has run", function
   ends(gpush {"-e", set .. 2, "-e", "print 'went on'"}, 1, "out", "went on")
   prints(gpush {"-e", set .. 0}, "")
 end)
+
+t.case("a script may have a #! line, a BOM and CRLF, and its lines keep their numbers", function()
+  for _, start in ipairs {"#!/usr/bin/env gpush", "\u{FEFF}", "\u{FEFF}#!/usr/bin/env gpush"} do
+    local text = start .. "\r\nprint(#[[a\r\nb]])\r\nerror('boom')\r\n"
+    local script <close> = command.file(text)
+    for _, words in ipairs {{script.path}, {input = text}, {"-", input = text}} do
+      local result = gpush(words)
+      ends(result, 1, "err", ":4: boom", "stack traceback:")
+      t.is(result.out, "3\n")
+    end
+  end
+end)
+
+t.case("init.lua is for the REPL alone, and piped lines leave no history", function()
+  local folder <close> = command.folder()
+  local env = {"XDG_CONFIG_HOME=" .. folder.path, "XDG_STATE_HOME=" .. folder.path}
+  command.run {"sh", "-c", 'mkdir "$0" && echo "x = 42" >"$0/init.lua"', folder.path .. "/gpush"}
+  prints(gpush {"-e", "print(x, help)", env = env}, "nil\tnil\n")
+  prints(gpush {input = "print(x)", env = env}, "nil\n")
+  ends(gpush {"-i", input = "x\n", env = env}, 0, "out", "42\n")
+  prints(command.run {"ls", folder.path .. "/gpush"}, "init.lua\n")
+end)
+
+t.case("-i takes piped lines as they are, and shows no colour", function()
+  local input = "local a\t= 1 +\r\n2\r\n{a, io.read()}\nread me\nerror('boom')\na"
+  local result = gpush {"-i", input = input, env = {"TERM=xterm", "XDG_CONFIG_HOME=/dev/null"}}
+  t.is(result.status, 0)
+  t.is(result.out:match("\n(.*)"),
+    'gpush>   ...> gpush> {3, "read me"}\ngpush> gpush> 3\ngpush> \n')
+  t.is(result.err, "stdin:1: boom\n")
+end)
+
+t.case("coroutines behave as in lua", function()
+  local script <close> = command.file [[
+    local function try(f) print(select(2, pcall(f))) end
+    local co = coroutine.create(function(...) print(coroutine.yield(...)) error({}) end)
+    print(coroutine.resume(co, 1, nil, 3))
+    print((coroutine.resume(co, nil)), coroutine.resume(co))
+    print(coroutine.close(coroutine.create(print)), coroutine.resume(coroutine.running()))
+    local once = coroutine.wrap(function(a) return a, coroutine.yield() end)
+    print(select("#", once(1)), once(2, nil))
+    try(function() once() end)
+    try(function() coroutine.wrap(function() error("boom") end)() end)
+    try(function() coroutine.wrap(error)(42) end)
+    try(function() coroutine.resume(1) end)
+    try(function() coroutine.wrap() end)
+    try(function() coroutine.close(coroutine.running()) end)
+  ]]
+  local stock = command.run {command.stock_lua, script.path}
+  ends(stock, 0, "out", "cannot resume dead coroutine")
+  prints(gpush {script.path}, stock.out)
+end)

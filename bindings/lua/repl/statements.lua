@@ -1,0 +1,88 @@
+-- Finds the top-level statements of Lua text, where a bare expression counts as one. In doubt it
+-- takes two statements for one, which is always safe.
+local import = ...
+local tokens = import "repl/tokens"
+
+local statements = {}
+
+---@class gpush.Declaration
+---@field name string
+---@field attribute? gpush.Token The word const or close.
+
+local set = tokens.set
+local OPENS, CLOSES = set "( [ { do for function if repeat while", set ") ] } end until"
+local LOOPS = set "for while"
+local BEGINS_STATEMENT = set "break do for goto if local repeat return while"
+local BEGINS_OPERAND = set "# ... false function nil not true"
+local ENDS_OPERAND = set ") ] }"
+-- A bracket or a string after one of these is no call.
+local ENDS_UNCALLABLE = set "... end false nil true"
+local CALLS = set "( {"
+
+local function follows_operand(previous, token)
+  local uncallable = previous.kind == "number" or ENDS_UNCALLABLE[previous.text]
+  if token.kind == "string" or CALLS[token.text] then return uncallable end
+  local ended = uncallable or ENDS_OPERAND[previous.text] or previous.kind == "name"
+    or previous.kind == "string"
+  return ended and (token.kind == "name" or token.kind == "number" or BEGINS_OPERAND[token.text])
+end
+
+local function begins_anew(previous, token)
+  if BEGINS_STATEMENT[token.text] or token.kind == "label" then return true end
+  return previous.kind == "label" or follows_operand(previous, token)
+end
+
+-- The `do` of a loop goes on with the block that its `for` or `while` has opened.
+local function nest(open, word)
+  if word == "do" and LOOPS[open[#open]] then
+    open[#open] = word
+  elseif OPENS[word] then
+    open[#open + 1] = word
+  elseif CLOSES[word] then
+    open[#open] = nil
+  end
+end
+
+---@param list gpush.Token[]
+---@return gpush.Token[][] statements Without the semicolons between them.
+function statements.of(list)
+  local found, open, current = {}, {}, nil
+  for i, token in ipairs(list) do
+    if #open == 0 and token.text == ";" then
+      current = nil
+    elseif #open == 0 and (not current or begins_anew(list[i - 1], token)) then
+      current = {token}
+      found[#found + 1] = current
+    else
+      table.insert(current, token)
+    end
+    nest(open, token.text)
+  end
+  return found
+end
+
+---@param statement gpush.Token[]
+---@return boolean
+function statements.may_be_expression(statement)
+  local head, second = statement[1], statement[2]
+  if head.text == "function" then return second ~= nil and second.text == "(" end
+  return head.kind ~= "label" and not BEGINS_STATEMENT[head.text]
+end
+
+---@param statement gpush.Token[] Known to be valid.
+---@return gpush.Declaration[]
+function statements.locals(statement)
+  if statement[1].text ~= "local" then return {} end
+  if statement[2].text == "function" then return {{name = statement[3].text}} end
+  local declared, at = {}, 2
+  local function comes(text) return statement[at + 1] and statement[at + 1].text == text end
+  while true do
+    local declaration = {name = statement[at].text}
+    declared[#declared + 1] = declaration
+    if comes("<") then declaration.attribute, at = statement[at + 2], at + 3 end
+    if not comes(",") then return declared end
+    at = at + 2
+  end
+end
+
+return statements
