@@ -1,25 +1,11 @@
 /* Devices and caches: gpu.device, gpu.configure, gpu.cache_stats and their kin. */
 #include "bindings/api.h"
 #include "bindings/embedded.h"
+#include "bindings/fields.h"
 #include "bindings/state.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/compiler.h"
-#include "kernels/jit/store.h"
-
-static void set_integer(lua_State *L, const char *name, int64_t value) {
-  lua_pushinteger(L, value);
-  lua_setfield(L, -2, name);
-}
-
-static void set_number(lua_State *L, const char *name, double value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, name);
-}
-
-static void set_string(lua_State *L, const char *name, const char *value) {
-  lua_pushstring(L, value);
-  lua_setfield(L, -2, name);
-}
+#include "kernels/jit/eviction.h"
 
 static void push_info(lua_State *L, const DeviceInfo *info) {
   lua_newtable(L);
@@ -97,9 +83,10 @@ static int configure(lua_State *L) {
 
 static int impls(lua_State *L) {
   expect_arguments(L, 0);
-  Path nvcc;
-  bool has_cub =
-      state_engine(L)->device->info.is_gpu && compiler_find_in_toolkit("bin/nvcc", &nvcc);
+  bool is_gpu = state_engine(L)->device->info.is_gpu;
+  Error *obstacle = is_gpu ? compiler_check_nvcc() : NULL;
+  bool has_cub = is_gpu && !obstacle;
+  error_free(obstacle);
   lua_newtable(L);
   if (has_cub) {
     lua_pushliteral(L, "cub");
@@ -153,7 +140,7 @@ static int clear_disk_cache(lua_State *L) {
   expect_arguments(L, 0);
   Path folder;
   raise_on_error(L, store_locate(&folder));
-  raise_on_error(L, store_clear(&folder));
+  raise_on_error(L, eviction_clear(&folder));
   lua_pushstring(L, folder.text);
   return 1;
 }

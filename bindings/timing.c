@@ -1,5 +1,6 @@
 /* The timer and the statistics, as the embedded Lua sees them: its module "timer". */
 #include "bindings/api.h"
+#include "bindings/fields.h"
 #include "bindings/state.h"
 #include "kernels/support/clock.h"
 #include "kernels/timing/profiler.h"
@@ -52,7 +53,7 @@ static Timer *timer_of(lua_State *L) {
 
 void preload_timer(lua_State *L) {
   Sampler *sampler = &timer_of(L)->sampler;
-  raise_on_error(L, stage_prepare(&sampler->stage, sampler->engine, FLUSH_NONE));
+  RUN_WITH_MEMORY(L, stage_prepare(&sampler->stage, sampler->engine, FLUSH_NONE));
 }
 
 static Timer *idle_timer(lua_State *L) {
@@ -71,21 +72,12 @@ static bool run_work(lua_State *L, Timer *timer, int result_count) {
   return status == LUA_OK;
 }
 
-static void set_number(lua_State *L, const char *name, double value) {
-  lua_pushnumber(L, value);
-  lua_setfield(L, -2, name);
-}
-
 static void push_traffic(lua_State *L, Traffic traffic, Conduct conduct) {
   lua_createtable(L, 0, 4);
-  lua_pushinteger(L, traffic.elements);
-  lua_setfield(L, -2, "elements");
-  lua_pushinteger(L, traffic.bytes);
-  lua_setfield(L, -2, "bytes");
-  lua_pushboolean(L, traffic.overwrites_input);
-  lua_setfield(L, -2, "overwrites_input");
-  lua_pushstring(L, conducts[conduct]);
-  lua_setfield(L, -2, "conduct");
+  set_integer(L, "elements", traffic.elements);
+  set_integer(L, "bytes", traffic.bytes);
+  set_boolean(L, "overwrites_input", traffic.overwrites_input);
+  set_string(L, "conduct", conducts[conduct]);
 }
 
 /* observe(work): runs it untimed and waits. Gives what it did, and then its own results. */

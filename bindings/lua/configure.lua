@@ -90,6 +90,7 @@ end
 ---For the shell: makes what has been set so far win over a script's own calls.
 ---@return boolean stdout_is_taken
 function configure.pin()
+  settings.in_shell = true
   for name in pairs(settings.given) do pinned[name] = RULES[name] ~= nil end
   return record.takes_stdout()
 end

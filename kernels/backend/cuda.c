@@ -1,21 +1,7 @@
 /* The CUDA back end: the device's primary context, one stream, and a stream-ordered pool. */
-#include "kernels/backend/cuda_driver.h"
-#include "kernels/backend/device.h"
+#include "kernels/backend/cuda_backend.h"
 
 #include <stdlib.h>
-
-enum { OLDEST_ARCHITECTURE = 75 };
-
-typedef struct Cuda {
-  Device device;
-  Driver driver;
-  CUdevice handle;
-  CUcontext context;
-  CUstream stream;
-  CUmemoryPool pool;
-} Cuda;
-
-#define CHECK(cuda, call, action) driver_check(&(cuda)->driver, (cuda)->driver.call, action)
 
 /* The current context belongs to the thread, and a host may call from any. If this fails, so does
  * the call that follows, with the better message. */
@@ -35,21 +21,37 @@ static Error *cuda_wait(Device *device) {
   return CHECK(cuda, cuStreamSynchronize(cuda->stream), "wait for the GPU");
 }
 
+/* The pool may hold all the memory that there is, while the driver needs some outside it for code
+ * and stacks. What queued work still holds, and what the pool keeps in pieces, may be enough. */
+static Error *shrink_pool(Cuda *cuda) {
+  TRY(device_wait(&cuda->device));
+  return CHECK(cuda, cuMemPoolTrimTo(cuda->pool, 0), "shrink the memory pool");
+}
+
+/* Like TRY(CHECK(...)), and makes the call once more if the pool was in its way. */
+#define TRY_WITH_ROOM(cuda, call, action)                                                          \
+  do {                                                                                             \
+    CUresult result = (cuda)->driver.call;                                                         \
+    if (result == CUDA_ERROR_OUT_OF_MEMORY) {                                                      \
+      TRY(shrink_pool(cuda));                                                                      \
+      result = (cuda)->driver.call;                                                                \
+    }                                                                                              \
+    if (result != CUDA_SUCCESS) return driver_check(&(cuda)->driver, result, action);              \
+  } while (0)
+
 static Error *allocate_from_pool(Cuda *cuda, size_t bytes, void **address) {
   CUdeviceptr *pointer = (CUdeviceptr *)address;
   if (bytes > (size_t)cuda->device.info.memory) return error_of_kind(ERROR_NO_MEMORY, "too large");
-  if (cuda->driver.cuMemAllocFromPoolAsync(pointer, bytes, cuda->pool, cuda->stream) == 0)
-    return NULL;
-  /* What queued work still holds, and what the pool keeps in pieces, may be enough. */
-  TRY(device_wait(&cuda->device));
-  TRY(CHECK(cuda, cuMemPoolTrimTo(cuda->pool, 0), "shrink the memory pool"));
-  return CHECK(cuda, cuMemAllocFromPoolAsync(pointer, bytes, cuda->pool, cuda->stream), "allocate");
+  TRY_WITH_ROOM(cuda, cuMemAllocFromPoolAsync(pointer, bytes, cuda->pool, cuda->stream),
+                "allocate memory");
+  return NULL;
 }
 
 static Error *cuda_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
   Cuda *cuda = enter(device);
   if (kind == MEMORY_DEVICE) return allocate_from_pool(cuda, (size_t)bytes, address);
-  return CHECK(cuda, cuMemHostAlloc(address, (size_t)bytes, CU_MEMHOSTALLOC_DEVICEMAP), "pin");
+  return CHECK(cuda, cuMemHostAlloc(address, (size_t)bytes, CU_MEMHOSTALLOC_DEVICEMAP),
+               "pin memory");
 }
 
 static void cuda_release(Device *device, MemoryKind kind, void *address) {
@@ -98,7 +100,8 @@ static Error *cuda_set_bytes(Device *device, void *to, int value, int64_t bytes)
 
 static Error *cuda_load(Device *device, const void *image, void **module) {
   Cuda *cuda = enter(device);
-  return CHECK(cuda, cuModuleLoadData((CUmodule *)module, image), "load compiled code");
+  TRY_WITH_ROOM(cuda, cuModuleLoadData((CUmodule *)module, image), "load compiled code");
+  return NULL;
 }
 
 static void cuda_unload(Device *device, void *module) {
@@ -110,7 +113,7 @@ static Error *cuda_find_kernel(Device *device, void *module, const char *name, v
   Cuda *cuda = enter(device);
   const char *action = "load a kernel";
   int fixed = 0;
-  TRY(CHECK(cuda, cuModuleGetFunction((CUfunction *)kernel, module, name), action));
+  TRY_WITH_ROOM(cuda, cuModuleGetFunction((CUfunction *)kernel, module, name), action);
   TRY(CHECK(cuda, cuFuncGetAttribute(&fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, *kernel),
             action));
   return CHECK(cuda,
@@ -122,10 +125,11 @@ static Error *cuda_find_kernel(Device *device, void *module, const char *name, v
 static Error *cuda_launch(Device *device, void *kernel, Launch launch, void *arguments) {
   Cuda *cuda = enter(device);
   if (launch.blocks > INT32_MAX) return error_new("there are too many items for one launch");
-  return CHECK(cuda,
-               cuLaunchKernel(kernel, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads, 1, 1,
-                              (unsigned)launch.shared_bytes, cuda->stream, &arguments, NULL),
-               "launch a kernel");
+  TRY_WITH_ROOM(cuda,
+                cuLaunchKernel(kernel, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads, 1,
+                               1, (unsigned)launch.shared_bytes, cuda->stream, &arguments, NULL),
+                "launch a kernel");
+  return NULL;
 }
 
 static Error *cuda_event_create(Device *device, void **event) {
@@ -168,11 +172,12 @@ static Error *cuda_describe_kernel(Device *device, void *kernel, KernelFacts *fa
 static Error *cuda_launch_grid(Device *device, void *stream, void *kernel, Grid grid,
                                void **arguments) {
   Cuda *cuda = enter(device);
-  return CHECK(cuda,
-               cuLaunchKernel(kernel, grid.blocks[0], grid.blocks[1], grid.blocks[2],
-                              grid.threads[0], grid.threads[1], grid.threads[2], grid.shared_bytes,
-                              stream ? stream : cuda->stream, arguments, NULL),
-               "launch a kernel");
+  TRY_WITH_ROOM(cuda,
+                cuLaunchKernel(kernel, grid.blocks[0], grid.blocks[1], grid.blocks[2],
+                               grid.threads[0], grid.threads[1], grid.threads[2], grid.shared_bytes,
+                               stream ? stream : cuda->stream, arguments, NULL),
+                "launch a kernel");
+  return NULL;
 }
 
 /* Non-blocking, or whatever a library queues on the default stream would wait for it. */
@@ -214,7 +219,7 @@ static void cuda_close(Device *device) {
   free(cuda);
 }
 
-static const Backend cuda_backend = {
+const Backend cuda_backend = {
     .allocate = cuda_allocate,
     .release = cuda_release,
     .free_bytes = cuda_free_bytes,
@@ -240,90 +245,3 @@ static const Backend cuda_backend = {
     .stream_wait = cuda_stream_wait,
     .stream_is_busy = cuda_stream_is_busy,
 };
-
-static int attribute(const Cuda *cuda, CUdevice_attribute which) {
-  int value = 0;
-  cuda->driver.cuDeviceGetAttribute(&value, which, cuda->handle);
-  return value;
-}
-
-static void read_attributes(const Cuda *cuda, DeviceInfo *info) {
-  info->architecture = 10 * attribute(cuda, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
-                       attribute(cuda, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
-  info->sm_count = attribute(cuda, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT);
-  info->threads_per_sm = attribute(cuda, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR);
-  info->shared_per_block = attribute(cuda, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
-  info->shared_per_sm = attribute(cuda, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR);
-  info->l2_bytes = attribute(cuda, CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE);
-  double hertz = 1e3 * attribute(cuda, CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE);
-  double bus_bits = attribute(cuda, CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH);
-  info->peak_bandwidth = 2 * hertz * bus_bits / 8;
-}
-
-static Error *count_devices(Cuda *cuda, int *count) {
-  TRY(driver_open(&cuda->driver));
-  return CHECK(cuda, cuDeviceGetCount(count), "count the GPUs");
-}
-
-static Error *identify(Cuda *cuda, int index, DeviceInfo *info) {
-  int count = 0;
-  TRY(count_devices(cuda, &count));
-  if (index >= count) return error_new("there is no GPU %d: the driver sees %d", index, count);
-  *info = (DeviceInfo){.is_gpu = true, .index = index};
-  size_t memory = 0;
-  const char *action = "identify the GPU";
-  TRY(CHECK(cuda, cuDeviceGet(&cuda->handle, index), action));
-  TRY(CHECK(cuda, cuDeviceGetName(info->name, sizeof info->name, cuda->handle), action));
-  TRY(CHECK(cuda, cuDeviceTotalMem(&memory, cuda->handle), action));
-  info->memory = (int64_t)memory;
-  read_attributes(cuda, info);
-  return NULL;
-}
-
-/* The pool keeps what it has been given, so a buffer made inside timed work costs no system call.
- */
-static Error *make_pool(Cuda *cuda) {
-  CUmemPoolProps properties = {
-      .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
-      .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = cuda->handle}};
-  cuuint64_t keep = UINT64_MAX;
-  const char *action = "make a memory pool";
-  TRY(CHECK(cuda, cuMemPoolCreate(&cuda->pool, &properties), action));
-  return CHECK(cuda, cuMemPoolSetAttribute(cuda->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &keep),
-               action);
-}
-
-static Error *start(Cuda *cuda, int index) {
-  DeviceInfo *info = &cuda->device.info;
-  TRY(identify(cuda, index, info));
-  if (info->architecture < OLDEST_ARCHITECTURE)
-    return error_new("%s is sm_%d, and CUDA 13 needs sm_%d or later", info->name,
-                     info->architecture, OLDEST_ARCHITECTURE);
-  TRY(CHECK(cuda, cuDevicePrimaryCtxRetain(&cuda->context, cuda->handle), "open the GPU"));
-  enter(&cuda->device);
-  /* A blocking stream stays in order with what others queue on the default stream. */
-  TRY(CHECK(cuda, cuStreamCreate(&cuda->stream, CU_STREAM_DEFAULT), "make a stream"));
-  return make_pool(cuda);
-}
-
-Error *device_count_cuda(int *count) {
-  Cuda cuda = {0};
-  return count_devices(&cuda, count);
-}
-
-Error *device_describe_cuda(int index, DeviceInfo *info) {
-  Cuda cuda = {0};
-  return identify(&cuda, index, info);
-}
-
-Error *device_open_cuda(int index, Device **device) {
-  Cuda *cuda = calloc(1, sizeof *cuda);
-  if (!cuda) return error_no_host_memory();
-  cuda->device.backend = &cuda_backend;
-  Error *error = start(cuda, index);
-  if (error)
-    cuda_close(&cuda->device);
-  else
-    *device = &cuda->device;
-  return error;
-}

@@ -12,7 +12,7 @@ enum { MAX_UNWAITED_UPLOAD = 64 * 1024 };
 #ifndef GPUSH_CUDA_ROOT
 Error *device_count_cuda(int *count) {
   *count = 0;
-  return error_new("this gpush was built without the CUDA Toolkit");
+  return error_new("this gpush was built without the CUDA Toolkit; install that, and build again");
 }
 
 Error *device_describe_cuda(int index, DeviceInfo *info) {
@@ -45,12 +45,15 @@ void device_close(Device *device) {
 
 static Error *explain_shortage(Device *device, MemoryKind kind, int64_t bytes) {
   if (kind == MEMORY_PINNED)
-    return error_of_kind(ERROR_NO_MEMORY, "out of pinned host memory: %" PRId64 " bytes wanted",
+    return error_of_kind(ERROR_NO_MEMORY,
+                         "out of pinned host memory: %" PRId64
+                         " bytes wanted; free some pinned buffers, or use device memory",
                          bytes);
   int64_t free_bytes = 0;
   TRY(device->backend->free_bytes(device, &free_bytes));
   return error_of_kind(ERROR_NO_MEMORY,
-                       "out of memory on %s: %" PRId64 " bytes wanted, %" PRId64 " free",
+                       "out of memory on %s: %" PRId64 " bytes wanted, %" PRId64
+                       " free; free some buffers, or use fewer items",
                        device->info.name, bytes, free_bytes);
 }
 
@@ -60,7 +63,9 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
   if (kind == MEMORY_PINNED) device_expect_wait(device);
   if (device->postponed) streams_are_busy(device);
   Error *error = device->backend->allocate(device, kind, bytes, address);
-  if (!error || error->kind != ERROR_NO_MEMORY) return error;
+  if (!error) return NULL;
+  *address = NULL;
+  if (error->kind != ERROR_NO_MEMORY) return error;
   error_free(error);
   return explain_shortage(device, kind, bytes);
 }

@@ -11,6 +11,8 @@
 typedef struct CacheEntry {
   struct CacheEntry *next;
   Digest shape;
+  uint64_t used; /* The cache's count of lookups at its last use. */
+  bool is_lasting;
   Module module;
 } CacheEntry;
 
@@ -20,8 +22,9 @@ typedef struct Miss {
   Device *device;
   const Program *program; /* NULL for a user's code, whose build has its source already. */
   Build build;
-  Text source, identity, image;
+  Text source, image;
   Digest key;
+  Store store;
   Path file;
   bool on_disk; /* Whether `file` can be used. */
 } Miss;
@@ -36,7 +39,9 @@ static bool disk_works(Cache *cache, Error *error) {
   if (!error) return true;
   if (!cache->warned_of_disk) {
     Text message = {0};
-    text_format(&message, "compiled code will not be kept: %s", error->message);
+    text_format(&message,
+                "compiled code will not be kept: %s (GPUSH_CACHE_DIR can name another folder)",
+                error->message);
     tell(cache, &message);
   }
   cache->warned_of_disk = true;
@@ -67,24 +72,31 @@ static void announce(const Miss *miss) {
 static Error *compile(Miss *miss, const Build *build) {
   Cache *cache = miss->cache;
   if (build->target == TARGET_CUB) announce(miss);
+  if (cache->stats.compiles == 0) scratch_remove_abandoned();
   double start = clock_seconds();
   TRY(compiler_for(build->target)->compile(build, &miss->image));
   cache->stats.compiles++;
   cache->stats.compile_seconds += clock_seconds() - start;
   miss->on_disk =
-      miss->on_disk && disk_works(cache, store_write(&miss->file, miss->key, &miss->image));
+      miss->on_disk && disk_works(cache, store_write(&miss->store, miss->key, &miss->image));
   return NULL;
 }
 
+Error *cache_key(const Build *build, Digest *key) {
+  Text identity = {0};
+  Error *error = compiler_for(build->target)->identify(build, &identity);
+  if (build->user) text_join(&identity, build->user->identity);
+  *key = digest_extend(digest_of(text_string(&identity), identity.length), build->source,
+                       strlen(build->source));
+  if (!error) error = text_status(&identity);
+  text_free(&identity);
+  return error;
+}
+
 static Error *locate(Miss *miss, const Build *build) {
-  TRY(compiler_for(build->target)->identify(build, &miss->identity));
-  if (build->user) text_join(&miss->identity, build->user->identity);
-  TRY(text_status(&miss->identity));
-  miss->key = digest_extend(digest_of(miss->identity.data, miss->identity.length), build->source,
-                            strlen(build->source));
-  Path folder;
-  miss->on_disk = disk_works(miss->cache, store_open(&folder)) &&
-                  disk_works(miss->cache, store_path(&folder, miss->key, &miss->file));
+  TRY(cache_key(build, &miss->key));
+  miss->on_disk = disk_works(miss->cache, store_open(&miss->store)) &&
+                  disk_works(miss->cache, store_path(&miss->store, miss->key, &miss->file));
   return NULL;
 }
 
@@ -142,11 +154,29 @@ static Error *make_room(Cache *cache) {
   return NULL;
 }
 
+/* Looking at every entry costs far less than the load that follows. */
+static void unload_least_used(Cache *cache, Device *device) {
+  CacheEntry **oldest = NULL;
+  size_t count = 0;
+  for (size_t i = 0; i < cache->bucket_count; i++)
+    for (CacheEntry **link = &cache->buckets[i]; *link; link = &(*link)->next) {
+      if ((*link)->is_lasting) continue;
+      count++;
+      if (!oldest || (*link)->used < (*oldest)->used) oldest = link;
+    }
+  if (!oldest || count < CACHE_MAX_LOADED) return;
+  CacheEntry *entry = *oldest;
+  *oldest = entry->next;
+  cache->entry_count--;
+  module_unload(&entry->module, device);
+  free(entry);
+}
+
 static Error *fill_entry(Miss miss, CacheEntry *entry) {
   device_expect_wait(miss.device);
+  if (miss.cache->entry_count >= CACHE_MAX_LOADED) unload_least_used(miss.cache, miss.device);
   Error *error = obtain(&miss, &entry->module);
   text_free(&miss.source);
-  text_free(&miss.identity);
   text_free(&miss.image);
   return error;
 }
@@ -162,6 +192,9 @@ static Error *add_entry(const Miss *miss, Digest shape, Module **module) {
     return error;
   }
   entry->shape = shape;
+  entry->used = ++cache->lookups;
+  /* A user's code has variables to keep, and a CUB object cannot be unloaded. */
+  entry->is_lasting = miss->build.user || miss->build.target == TARGET_CUB;
   link_entry(cache, entry);
   cache->entry_count++;
   *module = &entry->module;
@@ -179,6 +212,7 @@ static Error *find(Cache *cache, Device *device, const Program *program, Build b
     return add_entry(&(Miss){.cache = cache, .device = device, .program = program, .build = build},
                      shape, module);
   cache->stats.memory_hits++;
+  entry->used = ++cache->lookups;
   *module = &entry->module;
   return NULL;
 }

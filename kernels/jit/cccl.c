@@ -1,6 +1,8 @@
 #include "kernels/jit/cccl.h"
 
+#include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
+#include "kernels/jit/identity.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -11,14 +13,17 @@
 static const char *const layouts[][4] = {
     {"/cub", "/thrust", "/libcudacxx/include"}, {""}, {"/include"}, {"/include/cccl"}};
 
+static bool has_header(const char *folder, const char *below, const char *name) {
+  Path header;
+  Error *error = path_format(&header, "%s%s/%s", folder, below, name);
+  bool found = !error && access(header.text, R_OK) == 0;
+  error_free(error);
+  return found;
+}
+
 static const char *const *layout_of(const char *folder) {
-  for (int i = 0; i < COUNT_OF(layouts); i++) {
-    Path header;
-    Error *error = path_format(&header, "%s%s/cub/version.cuh", folder, layouts[i][0]);
-    bool found = !error && access(header.text, R_OK) == 0;
-    error_free(error);
-    if (found) return layouts[i];
-  }
+  for (int i = 0; i < COUNT_OF(layouts); i++)
+    if (has_header(folder, layouts[i][0], "cub/version.cuh")) return layouts[i];
   return NULL;
 }
 
@@ -47,15 +52,29 @@ Error *cccl_options(const char *folder, CcclOptions *options) {
 }
 
 /* Only the headers count: a checkout also holds tests, build folders and its history. */
-Error *cccl_identify(const char *folder, Text *identity) {
+static Error *identify_libraries(const char *folder, Text *identity) {
   static const char *const libraries[] = {"cub", "thrust", "cuda", "nv"};
+  for (int i = 0; i < COUNT_OF(libraries); i++) {
+    Path tree;
+    TRY(path_format(&tree, "%s/%s", folder, libraries[i]));
+    identify_tree(tree.text, identity);
+  }
+  return NULL;
+}
+
+Error *cccl_identify(const char *folder, Text *identity) {
   CcclOptions options;
   TRY(cccl_options(folder, &options));
   for (int i = 0; i < options.count; i++)
-    for (int library = 0; library < COUNT_OF(libraries); library++) {
-      Path tree;
-      TRY(path_format(&tree, "%s/%s", options.options[i].text + strlen("-I"), libraries[library]));
-      compiler_identify_tree(tree.text, identity);
-    }
+    TRY(identify_libraries(options.options[i].text + strlen("-I"), identity));
+  return NULL;
+}
+
+Error *cccl_identify_among(const Text *folders, Text *identity) {
+  FOR_EACH_STRING(folder, folders) {
+    if (has_header(folder, "", "cub/version.cuh") || has_header(folder, "", "thrust/version.h") ||
+        has_header(folder, "", "cuda/version"))
+      TRY(identify_libraries(folder, identity));
+  }
   return NULL;
 }

@@ -15,3 +15,7 @@ Error *cccl_resolve(const char *folder, Path *resolved);
 /* For these two, NULL is the toolkit's. */
 Error *cccl_options(const char *folder, CcclOptions *options);
 Error *cccl_identify(const char *folder, Text *identity);
+
+/* For the parts of CCCL in other include folders, which take the place of the chosen one's.
+ * `folders` holds strings, each with its terminator. */
+Error *cccl_identify_among(const Text *folders, Text *identity);

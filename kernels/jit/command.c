@@ -15,6 +15,6 @@ bool command_names_machine(const Command *command) {
   static const char *const names[] = {"-arch", "--gpu-architecture", "-gencode", "--generate-code"};
   for (int i = 0; i < command->count; i++)
     for (int name = 0; name < COUNT_OF(names); name++)
-      if (strncmp(command->words[i], names[name], strlen(names[name])) == 0) return true;
+      if (text_starts_with(command->words[i], names[name])) return true;
   return false;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/expr/program.h"
-#include "kernels/support/files.h"
+#include "kernels/jit/scratch.h"
 
 enum { BUILD_SYMBOLS = 2 };
 
@@ -25,7 +25,6 @@ typedef struct Build {
 } Build;
 
 typedef struct Compiler {
-  const char *name;
   /* Appends all that decides the output besides the source: compiler, options, headers. */
   Error *(*identify)(const Build *build, Text *identity);
   Error *(*compile)(const Build *build, Text *image);
@@ -36,18 +35,19 @@ extern const Compiler host_compiler, nvrtc_compiler, nvcc_compiler;
 const Compiler *compiler_for(Target target);
 
 /* Finds a file, such as "bin/nvcc", in the CUDA Toolkit: that of $CUDA_HOME or $CUDA_PATH, of the
- * nvcc on PATH, of the build, or /usr/local/cuda. */
+ * nvcc on PATH, of the build, or in one of the usual places. */
 bool compiler_find_in_toolkit(const char *name, Path *path);
 
-/* Appends what changes when a file is replaced: its real path, size and time. */
-void compiler_identify_file(const char *path, Text *identity);
+/* Appends the identity of such a file, if there is one. */
+void compiler_identify_in_toolkit(const char *name, Text *identity);
 
-/* The same for every file under a folder. */
-void compiler_identify_tree(const char *root, Text *identity);
+/* NULL if nvcc and the C++ compiler that it needs are there. */
+Error *compiler_check_nvcc(void);
 
-void compiler_identify_options(const char *const *options, Text *identity);
+/* Runs a compiler in `scratch`, where it finds `source` under the name `source_name` and the linker
+ * script "exports.map", and leaves "program.so". */
+Error *compiler_run(const Scratch *scratch, const char *const *command, const char *source_name,
+                    const char *source, Text *image);
 
-/* Runs a compiler in a folder of its own, in which it finds `source` under the name `source_name`
- * and the linker script "exports.map", and leaves "program.so". */
-Error *compiler_run(const char *const *command, const char *source_name, const char *source,
-                    Text *image);
+/* For a GPU that is newer than the compiler. */
+Error *compiler_too_old(const char *name, int architecture);

@@ -18,10 +18,10 @@ static Error *open_object(Module *module, const char *path) {
   return error_new("%s has no entry point", path);
 }
 
-static Error *open_object_in(Module *module, const Path *folder, const Text *image) {
+static Error *open_copy(Module *module, const Scratch *scratch, const Text *image) {
   Path path;
-  TRY(path_format(&path, "%s/program.so", folder->text));
-  TRY(file_replace(path.text, image->data, image->length));
+  TRY(scratch_path(scratch, "program.so", &path));
+  TRY(scratch_write(scratch, "program.so", image->data, image->length));
   return open_object(module, path.text);
 }
 
@@ -32,10 +32,10 @@ static Error *load_object(Module *module, const Text *image, const Path *file) {
     if (!error) return NULL;
     error_free(error);
   }
-  Path folder;
-  TRY(folder_make_temporary(&folder));
-  Error *error = open_object_in(module, &folder, image);
-  folder_remove(folder.text);
+  Scratch scratch;
+  TRY(scratch_open(&scratch));
+  Error *error = open_copy(module, &scratch, image);
+  scratch_close(&scratch);
   return error;
 }
 

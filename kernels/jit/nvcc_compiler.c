@@ -2,8 +2,12 @@
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
+#include "kernels/jit/identity.h"
+#include "kernels/jit/nvcc_paths.h"
+#include "kernels/support/process.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 /* -O3 is for the host's code, which nvcc would leave unoptimised. */
 static const char *const common_options[] = {
@@ -13,40 +17,129 @@ static const char *const common_options[] = {
 static const char *const own_options[] = {"-std=c++17", "-w", "--fmad=false",
                                           "-Xcompiler=-ffp-contract=off", NULL};
 
-static Error *find_nvcc(const Build *build, Path *path) {
-  if (compiler_find_in_toolkit("bin/nvcc", path)) return NULL;
+/* Those of its manual, and those that its nvcc.profile extends. */
+static const char *const variables[] = {
+    "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",      "CUDAFE_FLAGS", "NVVM_FLAGS",
+    "PTXAS_FLAGS",        "INCLUDES",          "SYSTEM_INCLUDES", "LIBRARIES",    NULL};
+
+/* Package managers update these one by one. */
+static const char *const toolkit_parts[] = {"bin/nvcc.profile", "bin/ptxas", "nvvm/bin/cicc",
+                                            "include/cuda_runtime_api.h"};
+
+static bool names_cxx(const char *options) {
+  return options && (strstr(options, "-ccbin") || strstr(options, "--compiler-bindir"));
+}
+
+static bool options_name_cxx(const Text *options) {
+  FOR_EACH_STRING(option, options) {
+    if (names_cxx(option)) return true;
+  }
+  return false;
+}
+
+static bool cxx_is_chosen(const UserBuild *user) {
+  if (user && options_name_cxx(user->options)) return true;
+  return getenv("NVCC_CCBIN") || names_cxx(getenv("NVCC_PREPEND_FLAGS")) ||
+         names_cxx(getenv("NVCC_APPEND_FLAGS"));
+}
+
+static Error *find_nvcc(const UserBuild *user, Path *path) {
+  const char *what = user ? "host C++" : "CUB";
+  Path cxx;
+  if (!compiler_find_in_toolkit("bin/nvcc", path))
+    return error_of_kind(ERROR_UNSUPPORTED,
+                         "%s needs nvcc; install the CUDA Toolkit, or set CUDA_HOME to it", what);
+  if (cxx_is_chosen(user) || process_find("g++", &cxx)) return NULL;
   return error_of_kind(ERROR_UNSUPPORTED,
-                       "%s needs nvcc; install the CUDA Toolkit, or set CUDA_HOME to it",
-                       build->user ? "host C++" : "CUB");
+                       "%s needs a C++ compiler for nvcc; install g++, or set NVCC_CCBIN to one",
+                       what);
+}
+
+Error *compiler_check_nvcc(void) {
+  Path nvcc;
+  return find_nvcc(NULL, &nvcc);
+}
+
+static Error *identify_cxx(Text *identity) {
+  const char *chosen = getenv("NVCC_CCBIN");
+  Path cxx;
+  Text folders = {0};
+  identify_cxx_variables(identity);
+  folders_in_variables(&folders);
+  identity->failed |= folders.failed;
+  Error *error = cccl_identify_among(&folders, identity);
+  text_free(&folders);
+  if (error || !process_find(chosen ? chosen : "gcc", &cxx)) return error;
+  return identify_compiler(cxx.text, identity);
 }
 
 static Error *identify(const Build *build, Text *identity) {
   Path nvcc;
-  TRY(find_nvcc(build, &nvcc));
-  compiler_identify_file(nvcc.text, identity);
-  compiler_identify_options(common_options, identity);
-  if (!build->user) compiler_identify_options(own_options, identity);
+  TRY(find_nvcc(build->user, &nvcc));
+  TRY(identify_compiler(nvcc.text, identity));
+  TRY(identify_cxx(identity));
+  for (int i = 0; i < COUNT_OF(toolkit_parts); i++)
+    compiler_identify_in_toolkit(toolkit_parts[i], identity);
+  identify_variables(variables, identity);
+  identify_options(common_options, identity);
+  if (!build->user) identify_options(own_options, identity);
   text_format(identity, "sm_%d\n", build->architecture);
   return cccl_identify(build->cccl, identity);
 }
 
-static Error *compile(const Build *build, Text *image) {
-  Path nvcc;
+/* The options that may hold paths. */
+static Error *gather_options(const Build *build, const Scratch *scratch, Text *words) {
   CcclOptions cccl = {0};
-  TRY(find_nvcc(build, &nvcc));
+  int count = 0;
   if (build->cccl) TRY(cccl_options(build->cccl, &cccl));
+  const Text *users = build->user ? build->user->options : &(Text){0};
+  FOR_EACH_STRING(option, users) TRY(nvcc_add_option(scratch, option, count++, words));
+  for (int i = 0; i < cccl.count; i++)
+    TRY(nvcc_add_option(scratch, cccl.options[i].text, count++, words));
+  return NULL;
+}
+
+/* `architecture` is 0 if a user's option chose it. */
+static Error *explain_failure(const Scratch *scratch, const char *nvcc, int architecture,
+                              const char *log) {
+  if (architecture && strstr(log, "Unsupported gpu architecture"))
+    return compiler_too_old(nvcc, architecture);
+  Text restored = {0};
+  nvcc_restore_paths(scratch, log, &restored);
+  Error *error = error_new("%s", restored.failed ? log : text_string(&restored));
+  text_free(&restored);
+  return error;
+}
+
+static Error *run(const Build *build, const Scratch *scratch, const Text *options, Text *image) {
+  Path nvcc;
+  TRY(find_nvcc(build->user, &nvcc));
   Command command = {1, {nvcc.text}};
   command_add_all(&command, common_options);
-  if (build->user)
-    FOR_EACH_STRING(option, build->user->options) command_add(&command, option);
-  else
-    command_add_all(&command, own_options);
-  for (int i = 0; i < cccl.count; i++) command_add(&command, cccl.options[i].text);
+  if (!build->user) command_add_all(&command, own_options);
+  FOR_EACH_STRING(option, options) command_add(&command, option);
   char machine[64];
   (void)snprintf(machine, sizeof machine, "-gencode=arch=compute_%d,code=sm_%d",
                  build->architecture, build->architecture);
-  if (!command_names_machine(&command)) command_add(&command, machine);
-  return compiler_run(command.words, "program.cu", build->source, image);
+  bool for_device = !command_names_machine(&command);
+  if (for_device) command_add(&command, machine);
+  Error *failure = compiler_run(scratch, command.words, "program.cu", build->source, image);
+  if (!failure) return NULL;
+  Error *error =
+      explain_failure(scratch, nvcc.text, for_device ? build->architecture : 0, failure->message);
+  error_free(failure);
+  return error;
 }
 
-const Compiler nvcc_compiler = {"nvcc", identify, compile};
+static Error *compile(const Build *build, Text *image) {
+  Scratch scratch;
+  Text options = {0};
+  TRY(scratch_open(&scratch));
+  Error *error = gather_options(build, &scratch, &options);
+  if (!error) error = run(build, &scratch, &options, image);
+  text_free(&options);
+  scratch_close(&scratch);
+  return error;
+}
+
+const Compiler nvcc_compiler = {identify, compile};

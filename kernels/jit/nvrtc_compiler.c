@@ -2,11 +2,13 @@
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
+#include "kernels/jit/identity.h"
 #include "kernels/jit/source.h"
 #include "kernels/support/library.h"
 
 #include <dlfcn.h>
 #include <link.h>
+#include <locale.h>
 #include <nvrtc.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,9 +38,27 @@ typedef struct Nvrtc {
 
 #define LIBRARY "libnvrtc.so.13"
 
+/* NVRTC opens its builtins by their bare name, which outside the loader's folders only works if
+ * they are loaded already. */
+static void open_builtins_beside(void *library, const Path *path) {
+  nvrtcResult (*get_version)(int *, int *) = NULL;
+  int major = 0, minor = 0;
+  if (library_bind(library, &(LibrarySymbol){"nvrtcVersion", &get_version}, 1)) return;
+  get_version(&major, &minor);
+  Path builtins;
+  Error *error =
+      path_format(&builtins, "%.*s/libnvrtc-builtins.so.%d.%d",
+                  (int)(strrchr(path->text, '/') - path->text), path->text, major, minor);
+  if (!error) dlopen(builtins.text, RTLD_NOW | RTLD_LOCAL);
+  error_free(error);
+}
+
 static void *open_in_toolkit(const char *name) {
   Path path;
-  return compiler_find_in_toolkit(name, &path) ? dlopen(path.text, RTLD_NOW | RTLD_LOCAL) : NULL;
+  if (!compiler_find_in_toolkit(name, &path)) return NULL;
+  void *library = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
+  if (library) open_builtins_beside(library, &path);
+  return library;
 }
 
 static Error *open_nvrtc(Nvrtc *nvrtc) {
@@ -53,7 +73,7 @@ static Error *open_nvrtc(Nvrtc *nvrtc) {
 #undef X
   };
   const char *missing = library_bind(library, symbols, COUNT_OF(symbols));
-  if (missing) return error_new(LIBRARY " lacks %s", missing);
+  if (missing) return error_new(LIBRARY " lacks %s; install CUDA Toolkit 13 again", missing);
   struct link_map *map = NULL;
   nvrtc->path = dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : LIBRARY;
   return NULL;
@@ -62,11 +82,15 @@ static Error *open_nvrtc(Nvrtc *nvrtc) {
 static Error *identify(const Build *build, Text *identity) {
   Nvrtc nvrtc = {0};
   TRY(open_nvrtc(&nvrtc));
-  compiler_identify_file(nvrtc.path, identity);
+  identify_file(nvrtc.path, identity);
+  identify_variables((const char *[]){"NVRTC_APPEND_FLAGS", NULL}, identity);
   text_format(identity, "sm_%d\n", build->architecture);
-  if (build->user) return cccl_identify(build->cccl, identity);
-  compiler_identify_options((const char *[]){OPTIONS, NULL}, identity);
-  return NULL;
+  if (!build->user) {
+    identify_options((const char *[]){OPTIONS, NULL}, identity);
+    return NULL;
+  }
+  compiler_identify_in_toolkit("include/cuda_runtime_api.h", identity);
+  return cccl_identify(build->cccl, identity);
 }
 
 /* NVRTC hands over its log and its output alike: a size, then the bytes. */
@@ -82,11 +106,16 @@ static Error *fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, 
   return fetched ? text_status(text) : error_new("NVRTC gave no output");
 }
 
-static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program, nvrtcResult result) {
+/* `architecture` is 0 if a user's option chose it. */
+static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program, nvrtcResult result,
+                              int architecture) {
   Text log = {0};
   error_free(fetch(program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &log));
-  Error *error =
-      error_new("NVRTC failed (%s):\n%s", nvrtc->nvrtcGetErrorString(result), text_string(&log));
+  bool is_too_old = architecture && result == NVRTC_ERROR_INVALID_OPTION &&
+                    strstr(text_string(&log), "--gpu-architecture");
+  Error *error = is_too_old ? compiler_too_old(nvrtc->path, architecture)
+                            : error_new("NVRTC failed (%s):\n%s",
+                                        nvrtc->nvrtcGetErrorString(result), text_string(&log));
   text_free(&log);
   return error;
 }
@@ -103,14 +132,28 @@ static Error *append_symbols(const Nvrtc *nvrtc, nvrtcProgram program, const Use
   return text_status(image);
 }
 
+/* NVRTC runs in the host's process, whose decimal mark may be a comma. */
+static nvrtcResult compile_in_c_locale(const Nvrtc *nvrtc, nvrtcProgram program,
+                                       const Command *command) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+  if (!plain) return NVRTC_ERROR_OUT_OF_MEMORY;
+  locale_t hosts = uselocale(plain);
+  nvrtcResult result = nvrtc->nvrtcCompileProgram(program, command->count, command->words);
+  uselocale(hosts);
+  freelocale(plain);
+  return result;
+}
+
 /* The output is a CUBIN, since a driver cannot load PTX that is newer than itself. */
 static Error *compile_program(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
                               Command command, Text *image) {
   char machine[32];
   (void)snprintf(machine, sizeof machine, "-arch=sm_%d", build->architecture);
-  if (!command_names_machine(&command)) command_add(&command, machine);
-  nvrtcResult result = nvrtc->nvrtcCompileProgram(program, command.count, command.words);
-  if (result != NVRTC_SUCCESS) return explain_failure(nvrtc, program, result);
+  bool for_device = !command_names_machine(&command);
+  if (for_device) command_add(&command, machine);
+  nvrtcResult result = compile_in_c_locale(nvrtc, program, &command);
+  if (result != NVRTC_SUCCESS)
+    return explain_failure(nvrtc, program, result, for_device ? build->architecture : 0);
   TRY(fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image));
   return image->length ? NULL : error_new("NVRTC made no machine code; -arch must name an sm_XX");
 }
@@ -166,4 +209,4 @@ static Error *compile(const Build *build, Text *image) {
   return error;
 }
 
-const Compiler nvrtc_compiler = {"NVRTC", identify, compile};
+const Compiler nvrtc_compiler = {identify, compile};

@@ -14,13 +14,9 @@ typedef struct Assembly {
   bool included[MAX_FILES];
 } Assembly;
 
-static bool starts_with(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const EmbeddedFile *included_by(const char *line) {
   static const char directive[] = "#include \"";
-  if (!starts_with(line, directive)) return NULL;
+  if (!text_starts_with(line, directive)) return NULL;
   const char *name = line + strlen(directive);
   return embedded_find(runtime_sources, name, strcspn(name, "\""));
 }
@@ -36,7 +32,7 @@ static void expand(Assembly *assembly, const char *name, const char *text) {
       assembly->included[file - runtime_sources] = true;
       expand(assembly, file->name, file->text);
       text_format(assembly->source, "#line %d \"%s\"", number + 1, name);
-    } else if (!file && !starts_with(text, "#pragma once")) {
+    } else if (!file && !text_starts_with(text, "#pragma once")) {
       text_append(assembly->source, text, length);
     }
     text_add(assembly->source, "\n");

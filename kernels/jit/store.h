@@ -1,21 +1,28 @@
-/* Compiled code on disk: one file an entry, named by the digest of all that went into it. */
+/* Compiled code on disk: one file an entry, named by the digest of all that went into it. Any
+ * number of processes may share a store, and none waits for another. */
 #pragma once
 
 #include "kernels/support/digest.h"
 #include "kernels/support/files.h"
 
+typedef struct Store {
+  Path folder;
+  int64_t limit; /* Bytes */
+} Store;
+
 /* $GPUSH_CACHE_DIR, else $XDG_CACHE_HOME/gpush, else ~/.cache/gpush. */
 Error *store_locate(Path *folder);
 
 /* Makes the folder if need be. Refuses one that others can write to, since its files get run. */
-Error *store_open(Path *folder);
+Error *store_open(Store *store);
 
-Error *store_path(const Path *folder, Digest key, Path *entry);
+Error *store_path(const Store *store, Digest key, Path *entry);
 
-/* False if the entry is missing or damaged. */
+/* False if the entry is missing, damaged, or open to others' changes. */
 bool store_read(const Path *entry, Digest key, Text *image);
 
-Error *store_write(const Path *entry, Digest key, const Text *image);
+/* May delete other entries to stay within the limit. */
+Error *store_write(const Store *store, Digest key, const Text *image);
 
-/* Deletes the entries, and no other file of the folder. */
-Error *store_clear(const Path *folder);
+/* Whether entries have such a name. */
+bool store_is_name(const char *name);

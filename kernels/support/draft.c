@@ -1,14 +1,15 @@
 #include "kernels/support/draft.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
-static Error *failure(const Draft *draft) {
-  return error_new("cannot write %s: %s", draft->target.text, strerror(errno));
-}
+#define PREFIX ".gpush-"
+
+static Error *failure(const Draft *draft) { return file_error("write", draft->target.text); }
 
 static int folder_length(const Path *path) {
   const char *slash = strrchr(path->text, '/');
@@ -28,17 +29,34 @@ static Error *follow_links(Draft *draft) {
   return failure(draft);
 }
 
-/* mkstemp would make the file private, and the umask cannot be read without changing it. */
+/* mkstemp would always make the file private, and the umask cannot be read without changing it. */
 static Error *open_temporary(Draft *draft) {
   Path path;
-  for (unsigned attempt = 0; !draft->file; attempt++) {
-    TRY(path_format(&path, "%.*s.gpush-%d-%u", folder_length(&draft->target), draft->target.text,
+  int descriptor = -1;
+  for (unsigned attempt = 0; descriptor < 0; attempt++) {
+    TRY(path_format(&path, "%.*s" PREFIX "%d-%u", folder_length(&draft->target), draft->target.text,
                     (int)getpid(), attempt));
-    draft->file = fopen(path.text, "wbxe");
-    if (!draft->file && errno != EEXIST) return failure(draft);
+    descriptor =
+        open(path.text, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, draft->is_private ? 0600 : 0666);
+    if (descriptor < 0 && errno != EEXIST) return failure(draft);
   }
   draft->temporary = path;
-  return NULL;
+  draft->file = fdopen(descriptor, "wb");
+  if (draft->file) return NULL;
+  close(descriptor);
+  return error_no_host_memory();
+}
+
+bool draft_is_name(const char *name) {
+  int end = 0;
+  (void)sscanf(name, PREFIX "%*[0-9]-%*[0-9]%n", &end);
+  return end > 0 && !name[end];
+}
+
+Error *draft_open_private(Draft *draft, const char *path) {
+  draft->is_private = true;
+  TRY(path_format(&draft->target, "%s", path));
+  return open_temporary(draft);
 }
 
 Error *draft_open(Draft *draft, const char *path) {
@@ -76,7 +94,8 @@ Error *draft_write(Draft *draft, const void *bytes, size_t length) {
 Error *draft_commit(Draft *draft) {
   if (fflush(draft->file) != 0) return failure(draft);
   if (!draft->temporary.text[0]) return NULL;
-  if (fsync(fileno(draft->file)) != 0 && errno != EINVAL) return failure(draft);
+  if (!draft->is_private && fsync(fileno(draft->file)) != 0 && errno != EINVAL)
+    return failure(draft);
   if (rename(draft->temporary.text, draft->target.text) != 0) return failure(draft);
   draft->temporary.text[0] = '\0';
   return NULL;

@@ -1,5 +1,5 @@
-/* A user's file, written piece by piece under another name so that it replaces the old one whole or
- * not at all. Links are followed and permissions kept. A pipe or a device is written directly. */
+/* A file, written piece by piece under another name so that it replaces the old one whole or not at
+ * all. */
 #pragma once
 
 #include "kernels/support/files.h"
@@ -11,9 +11,16 @@ typedef struct Draft {
   FILE *file;
   Path target;
   Path temporary; /* Empty unless a file of this name is ours to remove. */
+  bool is_private;
 } Draft;
 
+/* For a user's file. Links are followed and permissions kept. A pipe or a device is written
+ * directly. */
 Error *draft_open(Draft *draft, const char *path);
+
+/* For a file of gpush's own, which replaces whatever has that name. Only its user can read it, and
+ * it may not survive a crash of the machine. */
+Error *draft_open_private(Draft *draft, const char *path);
 
 /* Refuses at once what would otherwise fill the disk before it failed. */
 Error *draft_check_room(const Draft *draft, double bytes);
@@ -23,3 +30,6 @@ Error *draft_commit(Draft *draft);
 
 /* Drops what has not been committed. Idempotent. */
 void draft_close(Draft *draft);
+
+/* Whether drafts have such a name. A process that is killed leaves its draft behind. */
+bool draft_is_name(const char *name);

@@ -8,6 +8,7 @@ typedef enum ErrorKind {
   ERROR_GENERAL,
   ERROR_NO_MEMORY,   /* Worth another try once garbage is collected. */
   ERROR_UNSUPPORTED, /* A valid request that this machine cannot serve. */
+  ERROR_DISK_FULL,
 } ErrorKind;
 
 typedef struct Error {

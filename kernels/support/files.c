@@ -1,7 +1,8 @@
 #include "kernels/support/files.h"
 
+#include "kernels/support/draft.h"
+
 #include <errno.h>
-#include <fcntl.h>
 #include <ftw.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -10,8 +11,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static Error *system_error(const char *action, const char *path) {
-  return error_new("cannot %s %s: %s", action, path, strerror(errno));
+Error *file_error(const char *action, const char *path) {
+  bool is_full = errno == ENOSPC || errno == EDQUOT;
+  return error_of_kind(is_full ? ERROR_DISK_FULL : ERROR_GENERAL, "cannot %s %s: %s%s", action,
+                       path, strerror(errno), is_full ? "; free some space on that disk" : "");
 }
 
 Error *path_format(Path *path, const char *format, ...) {
@@ -25,35 +28,21 @@ Error *path_format(Path *path, const char *format, ...) {
 
 Error *file_read(const char *path, Text *contents) {
   FILE *file = fopen(path, "rbe");
-  if (!file) return system_error("read", path);
+  if (!file) return file_error("read", path);
   char block[16384];
   for (size_t got = 0; (got = fread(block, 1, sizeof block, file)) > 0;)
     text_append(contents, block, got);
-  Error *error = ferror(file) ? system_error("read", path) : text_status(contents);
+  Error *error = ferror(file) ? file_error("read", path) : text_status(contents);
   (void)fclose(file);
   return error;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t length) {
-  while (length > 0) {
-    ssize_t written = write(descriptor, bytes, length);
-    if (written < 0 && errno == EINTR) continue;
-    if (written < 0) return false;
-    bytes += written;
-    length -= (size_t)written;
-  }
-  return true;
-}
-
 Error *file_replace(const char *path, const void *bytes, size_t length) {
-  Path draft;
-  TRY(path_format(&draft, "%s.XXXXXX", path));
-  int descriptor = mkostemp(draft.text, O_CLOEXEC);
-  if (descriptor < 0) return system_error("write", path);
-  Error *error = write_all(descriptor, bytes, length) ? NULL : system_error("write", path);
-  if (close(descriptor) != 0 && !error) error = system_error("write", path);
-  if (!error && rename(draft.text, path) != 0) error = system_error("write", path);
-  if (error) unlink(draft.text);
+  Draft draft = {0};
+  Error *error = draft_open_private(&draft, path);
+  if (!error) error = draft_write(&draft, bytes, length);
+  if (!error) error = draft_commit(&draft);
+  draft_close(&draft);
   return error;
 }
 
@@ -62,7 +51,7 @@ static Error *make_with_parents(const char *path, mode_t mode) {
   TRY(path_format(&parent, "%s/", path));
   for (char *slash = strchr(parent.text + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
     *slash = '\0';
-    if (mkdir(parent.text, mode) != 0 && errno != EEXIST) return system_error("make", parent.text);
+    if (mkdir(parent.text, mode) != 0 && errno != EEXIST) return file_error("make", parent.text);
     *slash = '/';
   }
   return NULL;
@@ -72,11 +61,15 @@ Error *folder_make(const char *path) { return make_with_parents(path, 0700); }
 
 Error *folder_make_public(const char *path) { return make_with_parents(path, 0777); }
 
+const char *folder_for_temporaries(void) {
+  const char *chosen = getenv("TMPDIR");
+  return chosen && access(chosen, W_OK | X_OK) == 0 ? chosen : "/tmp";
+}
+
 Error *folder_make_temporary(Path *path) {
-  const char *root = getenv("TMPDIR");
-  if (!root || !*root) root = "/tmp";
+  const char *root = folder_for_temporaries();
   TRY(path_format(path, "%s/gpush-XXXXXX", root));
-  return mkdtemp(path->text) ? NULL : system_error("make a folder in", root);
+  return mkdtemp(path->text) ? NULL : file_error("make a folder in", root);
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {

@@ -11,6 +11,9 @@ typedef struct Path {
 
 Error *path_format(Path *path, const char *format, ...) PRINTF_LIKE(2);
 
+/* Says that `action`, such as "write", has failed for the reason in errno. */
+Error *file_error(const char *action, const char *path) __attribute__((returns_nonnull));
+
 /* Appends the file's bytes to `contents`. */
 Error *file_read(const char *path, Text *contents);
 
@@ -23,7 +26,10 @@ Error *folder_make(const char *path);
 /* The same, with the permissions that the umask leaves. */
 Error *folder_make_public(const char *path);
 
-/* Makes a new private folder under $TMPDIR. */
+/* $TMPDIR if that can be written to, else /tmp. */
+const char *folder_for_temporaries(void);
+
+/* Makes a new private folder there. */
 Error *folder_make_temporary(Path *path);
 
 /* Removes a folder and all that it holds, as far as it can. */

@@ -5,6 +5,7 @@
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -16,7 +17,9 @@ static bool find_in(const char *folder, int length, const char *name, Path *path
   if (*start != '/' && !getcwd(here, sizeof here)) return false;
   Error *error = path_format(path, "%s%s%.*s%s%s", here, *here ? "/" : "", length, folder,
                              length > 0 ? "/" : "", name);
-  bool found = !error && access(path->text, X_OK) == 0;
+  struct stat status;
+  bool found = !error && access(path->text, X_OK) == 0 && stat(path->text, &status) == 0 &&
+               S_ISREG(status.st_mode);
   error_free(error);
   return found;
 }
@@ -33,6 +36,20 @@ bool process_find(const char *name, Path *path) {
   return false;
 }
 
+/* The caller frees the list. A relative TMPDIR needs no quoting, whatever the folder is called. */
+static char **make_environment(void) {
+  size_t count = 0, kept = 0;
+  while (environ && environ[count]) count++;
+  char **list = calloc(count + 3, sizeof *list);
+  if (!list) return NULL;
+  list[kept++] = "TMPDIR=.";
+  list[kept++] = "LC_ALL=C";
+  for (size_t i = 0; i < count; i++)
+    if (!text_starts_with(environ[i], "TMPDIR=") && !text_starts_with(environ[i], "LC_ALL="))
+      list[kept++] = environ[i];
+  return list;
+}
+
 static int start(const char *const *arguments, const char *folder, int output, pid_t *child) {
   posix_spawn_file_actions_t actions;
   int failure = posix_spawn_file_actions_init(&actions);
@@ -41,7 +58,11 @@ static int start(const char *const *arguments, const char *folder, int output, p
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addchdir_np(&actions, folder);
-  failure = posix_spawn(child, arguments[0], &actions, NULL, (char *const *)arguments, environ);
+  char **environment = make_environment();
+  failure = environment ? posix_spawn(child, arguments[0], &actions, NULL, (char *const *)arguments,
+                                      environment)
+                        : ENOMEM;
+  free(environment);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
 }

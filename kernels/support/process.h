@@ -7,5 +7,6 @@
 bool process_find(const char *name, Path *path);
 
 /* Runs `arguments`, a list that ends with NULL, in `folder`, and appends what it prints to
- * `output`. An exit status other than 0 is an error that quotes the output. */
+ * `output`. An exit status other than 0 is an error that quotes the output. The program keeps its
+ * temporary files in that folder too, and speaks English. */
 Error *process_run(const char *const *arguments, const char *folder, Text *output);

@@ -6,6 +6,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <string.h>
 
 typedef struct Text {
   char *data;
@@ -25,3 +26,7 @@ const char *text_string(const Text *text);
 
 Error *text_status(const Text *text);
 void text_free(Text *text);
+
+static inline bool text_starts_with(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}

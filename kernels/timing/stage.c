@@ -56,11 +56,27 @@ static Error *load_kernels(Stage *stage) {
   return NULL;
 }
 
+static Error *allocate_ballast(Device *device, int64_t bytes, void **ballast) {
+  Error *error = device_allocate(device, MEMORY_DEVICE, bytes, ballast);
+  if (!error || error->kind != ERROR_NO_MEMORY) return error;
+  error_free(error);
+  return error_of_kind(ERROR_NO_MEMORY,
+                       "out of memory on %s: the timer needs %lld bytes to evict the L2 cache; "
+                       "free some buffers, or use flush = \"none\"",
+                       device->info.name, (long long)bytes);
+}
+
 static Error *make_ballast(Stage *stage) {
   Device *device = stage->engine->device;
   int64_t bytes = ballast_blocks(device) * BLOCK_BYTES;
-  TRY(device_allocate(device, MEMORY_DEVICE, bytes, &stage->ballast));
-  return device_set_bytes(device, stage->ballast, 0, bytes);
+  void *ballast = NULL;
+  TRY(allocate_ballast(device, bytes, &ballast));
+  Error *error = device_set_bytes(device, ballast, 0, bytes);
+  if (error)
+    device_release(device, MEMORY_DEVICE, ballast);
+  else
+    stage->ballast = ballast;
+  return error;
 }
 
 Error *stage_prepare(Stage *stage, Engine *engine, Flush flush) {

@@ -1,6 +1,7 @@
 #include "kernels/user/recipe.h"
 
 #include "kernels/jit/command.h"
+#include "kernels/jit/identity.h"
 #include "kernels/jit/source.h"
 #include "kernels/user/headers.h"
 
@@ -92,7 +93,6 @@ static Error *add_library_folder(Recipe *recipe, const char *folder) {
 static Error *add_first_header(Recipe *recipe, const char *path) {
   Path real;
   TRY(resolve(path, false, &real));
-  text_format(&recipe->inputs, "#include \"%s\"\n", real.text);
   return add_word(recipe, "--pre-include=", real.text);
 }
 
@@ -110,7 +110,7 @@ static const struct {
 Error *recipe_add_option(Recipe *recipe, const char *option) {
   for (int i = 0; i < COUNT_OF(path_options); i++) {
     const char *name = path_options[i].name;
-    if (strncmp(option, name, strlen(name)) != 0) continue;
+    if (!text_starts_with(option, name)) continue;
     const char *path = option + strlen(name);
     path += strspn(path, "= ");
     if (*path) return path_options[i].add(recipe, path);
@@ -124,7 +124,6 @@ Error *recipe_add_link(Recipe *recipe, const char *library) {
   Path path;
   if (strchr(library, '/')) {
     TRY(resolve(library, false, &path));
-    compiler_identify_file(path.text, &recipe->inputs);
     return add_word(recipe, "-Xlinker=", path.text);
   }
   if (compiler_find_in_toolkit("lib64", &path) || compiler_find_in_toolkit("lib", &path))
@@ -144,6 +143,43 @@ static void write_ending(const Recipe *recipe, Text *source) {
               name);
 }
 
+/* A shared library is not copied into the build, so it may change. */
+static Error *identify_archives(const Text *options, const char *name, Text *identity) {
+  FOR_EACH_STRING(option, options) {
+    if (!text_starts_with(option, "-L")) continue;
+    Path archive;
+    const char *folder = option + strlen("-L");
+    TRY(*name == ':' ? path_format(&archive, "%s/%s", folder, name + 1)
+                     : path_format(&archive, "%s/lib%s.a", folder, name));
+    identify_file(archive.text, identity);
+  }
+  return NULL;
+}
+
+static Error *identify_headers(const Recipe *recipe, Text *identity) {
+  Text folders = {0};
+  text_join(&folders, &recipe->folders);
+  FOR_EACH_STRING(option, &recipe->options) {
+    if (!text_starts_with(option, "-I")) folders_in_options(option, &folders);
+  }
+  folders_in_variables(&folders);
+  identity->failed |= folders.failed;
+  Error *error = headers_identify(text_string(&recipe->text), &recipe->options, &folders, identity);
+  text_free(&folders);
+  return error;
+}
+
+static Error *identify(const Recipe *recipe, Text *identity) {
+  text_join(identity, &recipe->options);
+  identity->failed |= recipe->name.failed;
+  FOR_EACH_STRING(option, &recipe->options) {
+    identify_named_files(option, identity);
+    if (text_starts_with(option, "-l"))
+      TRY(identify_archives(&recipe->options, option + strlen("-l"), identity));
+  }
+  return identify_headers(recipe, identity);
+}
+
 Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
   bool is_kernel = recipe->target == TARGET_DEVICE;
   Text *source = &assembled->source, *identity = &assembled->identity;
@@ -151,11 +187,7 @@ Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
       is_kernel ? "#include \"prelude/signature.cuh\"" : "#include \"prelude/native.cuh\"", source);
   text_join(source, &recipe->text);
   write_ending(recipe, source);
-  text_join(identity, &recipe->options);
-  text_join(identity, &recipe->inputs);
-  identity->failed |= recipe->folders.failed | recipe->name.failed;
-  TRY(headers_identify(text_string(&recipe->inputs), &recipe->folders, identity));
-  TRY(headers_identify(text_string(&recipe->text), &recipe->folders, identity));
+  TRY(identify(recipe, identity));
   assembled->user =
       (UserBuild){.name = text_string(&recipe->name),
                   .options = &recipe->options,
@@ -175,5 +207,4 @@ void recipe_free(Recipe *recipe) {
   text_free(&recipe->text);
   text_free(&recipe->options);
   text_free(&recipe->folders);
-  text_free(&recipe->inputs);
 }

@@ -11,7 +11,6 @@ typedef struct Recipe {
   Text text;    /* The definitions, then the user's source. */
   Text options; /* Strings, each with its terminator. */
   Text folders; /* Likewise: where headers are looked for. */
-  Text inputs;  /* Stands for the files that the options name. */
   int option_count;
 } Recipe;
 

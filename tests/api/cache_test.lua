@@ -22,9 +22,8 @@ local function run_in(path, script) return run_with({"GPUSH_CACHE_DIR=" .. path}
 
 local function files_in(path)
   local files = {}
-  for file in command.run {"find", path, "-type", "f"}.out:gmatch "[^\n]+" do
-    table.insert(files, file)
-  end
+  local found = command.run {"find", path, "-type", "f", "!", "-name", ".gpush-tally"}
+  for file in found.out:gmatch "[^\n]+" do table.insert(files, file) end
   return files
 end
 
@@ -64,12 +63,23 @@ t.case("a damaged entry is rebuilt", function()
     function() return "" end,
     function(bytes) return bytes:sub(1, #bytes // 2) end,
     function(bytes) return (bytes:gsub("ELF", "ELG", 1)) end,
+    function(bytes) return bytes:sub(1, -2) end,
+    function(bytes) return bytes .. "\0" end,
+    function(bytes) return ("\0"):rep(#bytes) end,
   } do
     rewrite(files_in(folder.path)[1], damage)
     command.prints(run_in(folder.path), COMPILED)
   end
   command.prints(run_in(folder.path), FROM_DISK)
   t.is(#files_in(folder.path), 1)
+end)
+
+t.case("an entry under another's name is not served", function()
+  local folder <close> = command.folder()
+  local script = "work() assert(gpu.constant(3.5)[0] == 3.5) report()"
+  command.prints(run_in(folder.path, script), "2\t0\t0\n")
+  command.prints(command.run {"cp", table.unpack(files_in(folder.path))}, "")
+  command.prints(run_in(folder.path, script), "1\t1\t0\n")
 end)
 
 t.case("clear_all_caches forces a compile or a load, and deletes nothing", function()
@@ -110,11 +120,11 @@ t.case("an unusable folder is told once, and work goes on", function()
   t.is(files_in(shared.path), {})
 end)
 
-t.case("folders may have spaces and quotes in their names", function()
+t.case("folders may have spaces, quotes and accents in their names", function()
   local folder <close> = command.folder()
   local scratch = folder.path .. "/it's a $scratch"
   command.prints(command.run {"mkdir", scratch}, "")
-  local env = {"GPUSH_CACHE_DIR=" .. folder.path .. '/my "own"/new cache', "TMPDIR=" .. scratch}
+  local env = {"GPUSH_CACHE_DIR=" .. folder.path .. '/my "own"/new café', "TMPDIR=" .. scratch}
   command.prints(run_with(env), COMPILED)
   command.prints(run_with(env), FROM_DISK)
   t.is(command.run {"ls", "-A", scratch}.out, "")
@@ -122,7 +132,7 @@ end)
 
 t.case("without GPUSH_CACHE_DIR the cache is under XDG_CACHE_HOME, or else HOME", function()
   local folder <close> = command.folder()
-  for below, caches in pairs {["/xdg/gpush"] = folder.path .. "/xdg", ["/.cache/gpush"] = ""} do
+  for below, caches in pairs {["/xdg/gpush"] = folder.path .. "/xdg", ["/.cache/gpush"] = "rel"} do
     local env = {"GPUSH_CACHE_DIR=", "XDG_CACHE_HOME=" .. caches, "HOME=" .. folder.path}
     command.prints(run_with(env), COMPILED)
     t.is(#files_in(folder.path .. below), 1)

@@ -1,14 +1,8 @@
 /* What needs compilers and no GPU: parameter types, compile errors, and what the cache goes by. */
 #include "kernels/jit/cccl.h"
+#include "kernels/support/process.h"
 #include "kernels/user/routine.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
-#include <stdlib.h>
-#include <string.h>
-
-#include <cmocka.h>
+#include "tests/unit/helpers.h"
 
 /* A device that loads anything and runs nothing. */
 static Error *load(Device *device, const void *image, void **module) {
@@ -43,32 +37,9 @@ static const Backend backend = {.load = load,
 static Device device = {.backend = &backend, .info.architecture = 90};
 static Engine engine = {.device = &device};
 static Routine routine;
-static Path folder;
-
-static void assert_works(Error *error) {
-  if (error) fail_msg("%s", error->message);
-}
-
-static void assert_fails(Error *error, const char *text) {
-  const char *message = error ? error->message : "no error";
-  if (!strstr(message, text)) fail_msg("got \"%s\", want \"%s\"", message, text);
-  error_free(error);
-}
-
-static Path in_folder(const char *name) {
-  Path path;
-  assert_works(path_format(&path, "%s/%s", folder.text, name));
-  return path;
-}
-
-static void write_file(const char *name, const char *text) {
-  assert_works(file_replace(in_folder(name).text, text, strlen(text)));
-}
 
 static void begin(Target target, const char *name) {
-  Path nvcc;
-  if (compiler_for(TARGET_DEVICE) == &host_compiler || !compiler_find_in_toolkit("bin/nvcc", &nvcc))
-    skip();
+  need_toolkit();
   recipe_free(&routine.recipe);
   routine = (Routine){.recipe.target = target};
   text_add(&routine.recipe.name, name);
@@ -220,28 +191,116 @@ static void reads_a_native_function(void **state) {
   assert_parameter(1, GPUSH_SCALAR, SCALAR_U64);
 }
 
-static int set_up(void **state) {
+/* nvcc hands its options to a shell, and splits them at commas. */
+#define AWKWARD "it's \"a\" $dir, `é` \\(1)"
+
+static void make_awkward_files(void) {
+  assert_works(folder_make(in_folder(AWKWARD "/more").text));
+  write_file(AWKWARD "/first one.h", "#include \"more/type.h\"\n");
+  write_file(AWKWARD "/more/type.h", "using T = short;\n");
+  write_file(AWKWARD "/second.h", "using U = double;\n");
+  write_file(AWKWARD "/broken.h", "#error broken\n");
+}
+
+static void add_awkward_option(const char *name, const char *rest) {
+  Path option;
+  assert_works(path_format(&option, "%s%s%s", name, in_folder(AWKWARD).text, rest));
+  assert_works(recipe_add_option(&routine.recipe, option.text));
+}
+
+static void nvrtc_takes_awkward_paths(void **state) {
   (void)state;
-  assert_works(folder_make_temporary(&folder));
-  return setenv("GPUSH_CACHE_DIR", in_folder("cache").text, 1);
+  make_awkward_files();
+  write_file(AWKWARD "/k.cu", "#include \"second.h\"\n__global__ void k(T, U) {}");
+  begin(TARGET_DEVICE, "k");
+  add_awkward_option("--pre-include=", "/first one.h");
+  assert_works(recipe_set_file(&routine.recipe, in_folder(AWKWARD "/k.cu").text));
+  assert_works(routine_prepare(&routine, &engine));
+  assert_parameter(0, GPUSH_SCALAR, SCALAR_I16);
+  assert_parameter(1, GPUSH_SCALAR, SCALAR_F64);
+}
+
+static void make_library(const char *file, const char *definition) {
+  Path cxx;
+  Text log = {0};
+  assert_true(process_find("g++", &cxx));
+  write_file(AWKWARD "/library.cpp", definition);
+  assert_works(process_run((const char *[]){cxx.text, "-shared", "-o", file, "library.cpp", NULL},
+                           in_folder(AWKWARD).text, &log));
+  text_free(&log);
+}
+
+/* The object loads only if the real paths of its libraries were written into it. */
+static void nvcc_takes_awkward_paths(void **state) {
+  (void)state;
+  begin(TARGET_CUB, "f");
+  make_awkward_files();
+  make_library("libone.so", "int one() { return 1; }");
+  make_library("two.so", "int two() { return 2; }");
+  add_awkward_option("-I", "");
+  add_awkward_option("-L", "");
+  add_awkward_option("--pre-include=", "/first one.h");
+  assert_works(recipe_add_link(&routine.recipe, "one"));
+  assert_works(recipe_add_link(&routine.recipe, in_folder(AWKWARD "/two.so").text));
+  setenv("TMPDIR", in_folder(AWKWARD).text, true);
+  Error *error =
+      finish("#include <second.h>\nint one(), two(); int f(T, U) { return one() + two(); }");
+  unsetenv("TMPDIR");
+  assert_works(error);
+  assert_parameter(0, GPUSH_SCALAR, SCALAR_I16);
+  assert_parameter(1, GPUSH_SCALAR, SCALAR_F64);
+}
+
+static void nvccs_log_has_the_real_paths(void **state) {
+  (void)state;
+  begin(TARGET_CUB, "f");
+  make_awkward_files();
+  add_awkward_option("-I", "");
+  assert_fails(finish("#include <broken.h>"), AWKWARD "/broken.h:1");
+}
+
+static Error *build_for(int architecture, Target target, const char *option) {
+  begin(target, "k");
+  if (option) assert_works(recipe_add_option(&routine.recipe, option));
+  device.info.architecture = architecture;
+  Error *error = finish("void k() {}");
+  device.info.architecture = 90;
+  return error;
+}
+
+static void a_gpu_newer_than_the_compiler_asks_for_a_toolkit(void **state) {
+  (void)state;
+  const Target targets[] = {TARGET_DEVICE, TARGET_CUB};
+  for (int i = 0; i < COUNT_OF(targets); i++) {
+    assert_fails(build_for(990, targets[i], NULL), "this GPU is sm_990, which /");
+    assert_fails(build_for(990, targets[i], NULL), "install a newer CUDA Toolkit");
+    assert_fails(build_for(90, targets[i], "-arch=sm_990"), " failed");
+  }
 }
 
 static int tear_down(void **state) {
-  (void)state;
   recipe_free(&routine.recipe);
   cache_clear(&engine.cache, &device);
-  folder_remove(folder.text);
-  return 0;
+  return remove_folder(state);
 }
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(reads_scalars),           cmocka_unit_test(reads_pointers),
-      cmocka_unit_test(finds_mangled_names),     cmocka_unit_test(refuses_what_lua_cannot_call),
-      cmocka_unit_test(keeps_line_numbers),      cmocka_unit_test(sees_a_changed_header),
-      cmocka_unit_test(sees_changed_options),    cmocka_unit_test(survives_a_cleared_cache),
-      cmocka_unit_test(sees_another_cccl),       cmocka_unit_test(compiles_block_level_cub),
+      cmocka_unit_test(reads_scalars),
+      cmocka_unit_test(reads_pointers),
+      cmocka_unit_test(finds_mangled_names),
+      cmocka_unit_test(refuses_what_lua_cannot_call),
+      cmocka_unit_test(keeps_line_numbers),
+      cmocka_unit_test(sees_a_changed_header),
+      cmocka_unit_test(sees_changed_options),
+      cmocka_unit_test(survives_a_cleared_cache),
+      cmocka_unit_test(sees_another_cccl),
+      cmocka_unit_test(compiles_block_level_cub),
       cmocka_unit_test(reads_a_native_function),
+      cmocka_unit_test(nvrtc_takes_awkward_paths),
+      cmocka_unit_test(nvcc_takes_awkward_paths),
+      cmocka_unit_test(nvccs_log_has_the_real_paths),
+      cmocka_unit_test(a_gpu_newer_than_the_compiler_asks_for_a_toolkit),
   };
-  return cmocka_run_group_tests(tests, set_up, tear_down);
+  return cmocka_run_group_tests(tests, make_folder, tear_down);
 }

@@ -1,0 +1,271 @@
+/* The bounds of the cache, on disk and in memory, and its use from several threads. */
+#include "kernels/jit/cache.h"
+#include "kernels/jit/eviction.h"
+#include "kernels/jit/source.h"
+#include "tests/unit/helpers.h"
+
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+/* With its checksum, such an entry fills one block, and the store holds ROOM of them. */
+enum { IMAGE_BYTES = 4000, ROOM = 32, HOUR = 3600 };
+#define LIMIT "128K"
+
+static Store store;
+
+static void open_store(const char *limit) {
+  setenv("GPUSH_CACHE_SIZE", limit, true);
+  assert_works(store_open(&store));
+}
+
+static Digest key_of(int number) { return digest_of(&number, sizeof number); }
+
+static Path path_of(int number) {
+  Path path;
+  assert_works(store_path(&store, key_of(number), &path));
+  return path;
+}
+
+static Error *write_entry(int number) {
+  char bytes[IMAGE_BYTES];
+  memset(bytes, number, sizeof bytes);
+  return store_write(&store, key_of(number), &(Text){.data = bytes, .length = sizeof bytes});
+}
+
+static bool use_entry(int number) {
+  Text image = {0};
+  Path path = path_of(number);
+  bool found = store_read(&path, key_of(number), &image);
+  text_free(&image);
+  return found;
+}
+
+static bool exists(Path path) { return access(path.text, F_OK) == 0; }
+
+static int count_entries(int written) {
+  int count = 0;
+  for (int i = 0; i < written; i++) count += exists(path_of(i));
+  return count;
+}
+
+static void set_age(Path path, int seconds) {
+  struct timespec then = {.tv_sec = time(NULL) - seconds};
+  assert_int_equal(utimensat(AT_FDCWD, path.text, (struct timespec[]){then, then}, 0), 0);
+}
+
+/* Entry 0 is the oldest. */
+static void fill_store(void) {
+  open_store(LIMIT);
+  for (int i = 0; i < ROOM; i++) {
+    assert_works(write_entry(i));
+    set_age(path_of(i), (ROOM - i) * HOUR);
+  }
+  assert_int_equal(count_entries(ROOM), ROOM);
+}
+
+static void the_store_stays_within_its_limit(void **state) {
+  (void)state;
+  fill_store();
+  for (int i = ROOM; i < 4 * ROOM; i++) {
+    assert_works(write_entry(i));
+    assert_true(use_entry(i));
+    assert_in_range(count_entries(i + 1), ROOM * 7 / 8, ROOM);
+  }
+}
+
+static void the_least_recently_used_entries_go(void **state) {
+  (void)state;
+  fill_store();
+  assert_true(use_entry(0));
+  assert_works(write_entry(ROOM));
+  for (int i = 0; i <= ROOM; i++) assert_int_equal(exists(path_of(i)), i == 0 || i > ROOM / 8);
+}
+
+static void a_lower_limit_or_a_lost_tally_is_noticed(void **state) {
+  (void)state;
+  fill_store();
+  open_store("64k");
+  assert_works(write_entry(ROOM));
+  assert_in_range(count_entries(ROOM + 1), 1, ROOM / 2);
+  assert_int_equal(unlink(in_folder("cache/.gpush-tally").text), 0);
+  open_store("32K");
+  assert_works(write_entry(ROOM + 1));
+  assert_in_range(count_entries(ROOM + 2), 1, ROOM / 4);
+  open_store("1K");
+  assert_fails(write_entry(0), "larger than GPUSH_CACHE_SIZE");
+}
+
+static void a_bad_limit_is_refused(void **state) {
+  (void)state;
+  const char *limits[] = {"500", "M", "-1G", "1.5G", "2GB", "1T", "99999999999999999999G"};
+  for (int i = 0; i < COUNT_OF(limits); i++) {
+    setenv("GPUSH_CACHE_SIZE", limits[i], true);
+    assert_fails(store_open(&store), "must be a size such as 500M");
+  }
+  open_store("3m");
+  assert_int_equal(store.limit, 3 << 20);
+  open_store("");
+  assert_int_equal(store.limit, 1 << 30);
+}
+
+static void only_gpushs_own_files_are_deleted(void **state) {
+  (void)state;
+  const char *kept[] = {"cache/notes.gpush", "cache/0123456789abcdef0123456789abcdef",
+                        "cache/0123456789abcdef0123456789abcdef.gpush.bak", "cache/.gpush-1-0.txt",
+                        "cache/below/0123456789abcdef0123456789abcdef.gpush"};
+  fill_store();
+  assert_works(folder_make(in_folder("cache/below").text));
+  for (int i = 0; i < COUNT_OF(kept); i++) {
+    write_file(kept[i], "mine");
+    set_age(in_folder(kept[i]), 1000 * HOUR);
+  }
+  write_file("cache/.gpush-1-0", "being written");
+  write_file("cache/.gpush-2-0", "abandoned");
+  set_age(in_folder("cache/.gpush-2-0"), 1000 * HOUR);
+  assert_works(write_entry(ROOM));
+  assert_false(exists(in_folder("cache/.gpush-2-0")));
+  assert_works(eviction_clear(&store.folder));
+  assert_int_equal(count_entries(ROOM + 1), 0);
+  assert_true(exists(in_folder("cache/.gpush-1-0")));
+  for (int i = 0; i < COUNT_OF(kept); i++) assert_true(exists(in_folder(kept[i])));
+}
+
+enum { THREADS = 8 };
+
+/* cmocka's assertions are for one thread, so each returns what went wrong, or NULL. */
+static void run_threads(void *(*work)(void *)) {
+  pthread_t threads[THREADS];
+  int numbers[THREADS];
+  void *errors[THREADS];
+  for (int i = 0; i < THREADS; i++) {
+    numbers[i] = i;
+    assert_int_equal(pthread_create(&threads[i], NULL, work, &numbers[i]), 0);
+  }
+  for (int i = 0; i < THREADS; i++) pthread_join(threads[i], &errors[i]);
+  for (int i = 0; i < THREADS; i++) assert_works(errors[i]);
+}
+
+static void *write_and_read(void *thread) {
+  for (int i = 0; i < 8 * ROOM; i++) {
+    int number = (i * (1 + *(int *)thread)) % (4 * ROOM);
+    Path path;
+    Text image = {0};
+    TRY(write_entry(number));
+    TRY(store_path(&store, key_of(number), &path));
+    bool wrong = store_read(&path, key_of(number), &image) && image.data[99] != (char)number;
+    text_free(&image);
+    if (wrong) return error_new("entry %d is wrong", number);
+  }
+  return NULL;
+}
+
+/* While one thread evicts, the others go on writing. The next write makes up for that. */
+static void eviction_is_safe_beside_other_writers(void **state) {
+  (void)state;
+  open_store(LIMIT);
+  run_threads(write_and_read);
+  assert_works(write_entry(0));
+  assert_in_range(count_entries(4 * ROOM), 1, ROOM + THREADS);
+}
+
+/* Code for the host that returns its own number, as text. */
+static Error *find_numbered(Cache *cache, Device *device, int number, Module **module) {
+  char source[100];
+  (void)snprintf(source, sizeof source,
+                 "extern \"C\" const char *gpush_entry(void *, void *) { return \"%d\"; }", number);
+  UserBuild user = {.options = &(Text){0}, .identity = &(Text){0}};
+  TRY(cache_find_build(cache, device, (Build){.source = source, .user = &user}, module));
+  bool is_right = strtol((*module)->entry(NULL, NULL), NULL, 10) == number;
+  return is_right ? NULL : error_new("the code of %d is another's", number);
+}
+
+static void *compile_and_run(void *thread) {
+  Cache cache = {0};
+  Device *device = NULL;
+  Module *module = NULL;
+  Error *error = device_open_host(&device);
+  for (int i = 0; !error && i < 3; i++)
+    error = find_numbered(&cache, device, (*(int *)thread + i) % 3, &module);
+  if (!error && cache.warned_of_disk) error = error_new("the disk failed");
+  cache_clear(&cache, device);
+  device_close(device);
+  return error;
+}
+
+static void threads_fill_it_at_once(void **state) {
+  (void)state;
+  open_store("");
+  run_threads(compile_and_run);
+}
+
+static int loaded;
+
+static Error *load(Device *device, const void *image, void **module) {
+  (void)device, (void)image, (void)module;
+  loaded++;
+  return NULL;
+}
+
+static void unload(Device *device, void *module) {
+  (void)device, (void)module;
+  loaded--;
+}
+
+static Error *wait_for(Device *device) {
+  (void)device;
+  return NULL;
+}
+
+/* Puts something on disk under its key first, so that nothing has to be compiled. */
+static void find_program(Cache *cache, Device *device, int number) {
+  Program program;
+  Text source = {0};
+  Digest key;
+  Module *module = NULL;
+  program_begin(&program, TARGET_DEVICE, "timer");
+  program_constant(&program, "NUMBER", number);
+  assert_works(source_assemble(&program, &source));
+  assert_works(cache_key(&(Build){.target = TARGET_DEVICE, .source = source.data}, &key));
+  text_free(&source);
+  assert_works(store_write(&store, key, &(Text){.data = "code", .length = 4}));
+  assert_works(cache_find(cache, device, &program, &module));
+}
+
+static void the_least_recently_used_code_is_unloaded(void **state) {
+  (void)state;
+  need_toolkit();
+  open_store("");
+  Device device = {.backend = &(Backend){.load = load, .unload = unload, .wait = wait_for}};
+  Cache cache = {0};
+  for (int i = 0; i < CACHE_MAX_LOADED; i++) find_program(&cache, &device, i);
+  find_program(&cache, &device, 0);
+  find_program(&cache, &device, CACHE_MAX_LOADED);
+  assert_int_equal(loaded, CACHE_MAX_LOADED);
+  find_program(&cache, &device, 0);
+  find_program(&cache, &device, 2);
+  assert_int_equal(cache.stats.memory_hits, 3);
+  find_program(&cache, &device, 1);
+  assert_int_equal(cache.stats.disk_hits, CACHE_MAX_LOADED + 2);
+  cache_clear(&cache, &device);
+  assert_int_equal(loaded, 0);
+}
+
+#define CACHE_TEST(name) cmocka_unit_test_setup_teardown(name, make_folder, remove_folder)
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      CACHE_TEST(the_store_stays_within_its_limit),
+      CACHE_TEST(the_least_recently_used_entries_go),
+      CACHE_TEST(a_lower_limit_or_a_lost_tally_is_noticed),
+      CACHE_TEST(a_bad_limit_is_refused),
+      CACHE_TEST(only_gpushs_own_files_are_deleted),
+      CACHE_TEST(eviction_is_safe_beside_other_writers),
+      CACHE_TEST(threads_fill_it_at_once),
+      CACHE_TEST(the_least_recently_used_code_is_unloaded),
+  };
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
