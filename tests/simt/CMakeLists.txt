@@ -68,12 +68,20 @@ foreach(architecture sm_75 sm_90 sm_120)
                  GPUSH_SIMT_ARCH=${architecture} "${run}" tests/run.lua tests/simt/nvrtc_test.lua)
 endforeach()
 
+gpush_add_test(simt/messages "${run}" tests/run.lua tests/simt/messages_test.lua)
 gpush_add_test(simt/mutation "${run}" tests/run.lua tests/simt/mutation_test.lua)
 
-add_executable(simt_driver_test driver_test.c)
-target_compile_options(simt_driver_test PRIVATE -Wno-unused-parameter)
-target_link_libraries(simt_driver_test PRIVATE gpush_kernels PkgConfig::CMOCKA)
-target_link_options(simt_driver_test PRIVATE ${sanitizers})
-add_dependencies(simt_driver_test simt_cuda simt_nvrtc)
-gpush_add_test(simt/driver ${CMAKE_COMMAND} -E env "LD_LIBRARY_PATH=${CMAKE_CURRENT_BINARY_DIR}"
-               ASAN_OPTIONS=detect_leaks=0 $<TARGET_FILE:simt_driver_test>)
+# A program of C tests, which finds the shim in the place of the driver.
+function(add_c_test name)
+  set(target simt_${name}_test)
+  add_executable(${target} ${name}_test.c)
+  target_compile_options(${target} PRIVATE -Wno-unused-parameter)
+  target_include_directories(${target} SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
+  target_link_libraries(${target} PRIVATE ${ARGN} PkgConfig::CMOCKA)
+  target_link_options(${target} PRIVATE ${sanitizers})
+  add_dependencies(${target} simt_cuda simt_nvrtc)
+  gpush_add_test(simt/${name} "${run}" --program $<TARGET_FILE:${target}>)
+endfunction()
+
+add_c_test(driver gpush_kernels)
+add_c_test(faults gpush_bindings PkgConfig::LUA)

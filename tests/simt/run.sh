@@ -1,8 +1,13 @@
 #!/usr/bin/env bash
 # Runs gpush on the SIMT shim. The build copies this beside the shim, as tests/simt/run.
-# usage: build/tests/simt/run [gpush's arguments]
+# usage: build/tests/simt/run [--program FILE] [gpush's arguments]
 set -euo pipefail
 here=$(dirname "$(readlink -f "$0")")
+program=$here/gpush
+if [[ ${1:-} == --program ]]; then
+  program=$2
+  shift 2
+fi
 
 # The toolkit's NVRTC opens a library beside itself, and AddressSanitizer's dlopen forgets where.
 export LD_LIBRARY_PATH=$here:@toolkit_libraries@${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
@@ -18,7 +23,7 @@ ulimit -Sn hard
 if [[ -v GPUSH_SIMT_REPLACE || -v GPUSH_SIMT_NVRTC ]]; then
   GPUSH_CACHE_DIR=$(mktemp -d)
   trap 'rm -rf "$GPUSH_CACHE_DIR"' EXIT
-  "$here/gpush" "$@"
+  "$program" "$@"
 else
-  exec "$here/gpush" "$@"
+  exec "$program" "$@"
 fi

@@ -1,8 +1,7 @@
-/* The device and its properties. Work is done as it is queued, so contexts, streams and events
- * have nothing to do. */
+/* The device and its properties. */
 #include "kernels/support/error.h"
-#include "tests/simt/driver/api.h"
 #include "tests/simt/driver/model.h"
+#include "tests/simt/driver/trouble.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,6 +14,7 @@ static const Model models[] = {
     {"sm_90", 9, 0, 2048, 227 * KIB, 228 * KIB},
     {"sm_75", 7, 5, 1024, 64 * KIB, 64 * KIB},
     {"sm_120", 12, 0, 1536, 99 * KIB, 100 * KIB},
+    {"sm_70", 7, 0, 2048, 96 * KIB, 96 * KIB},
 };
 
 const Model *model_chosen(void) {
@@ -40,29 +40,48 @@ static int attribute(const Model *model, CUdevice_attribute which) {
 static const char *describe(CUresult result) {
   switch (result) {
   case CUDA_ERROR_OUT_OF_MEMORY: return "out of memory";
-  case CUDA_ERROR_NO_DEVICE: return "GPUSH_SIMT_ARCH must be sm_75, sm_90 or sm_120";
+  case CUDA_ERROR_NO_DEVICE: return "GPUSH_SIMT_ARCH must be sm_70, sm_75, sm_90 or sm_120";
   case CUDA_ERROR_INVALID_VALUE: return "it asks for more than the device has, or for nothing";
   case CUDA_ERROR_INVALID_IMAGE: return "the SIMT shim cannot load it";
   case CUDA_ERROR_NOT_FOUND: return "named symbol not found";
+  case CUDA_ERROR_ILLEGAL_ADDRESS: return "an injected illegal address";
+  case CUDA_ERROR_UNKNOWN: return "an injected error";
   default: return "the SIMT shim does not support that";
   }
 }
 
-static CUresult give(int *result, int value) {
-  *result = value;
+CUresult cuInit(unsigned flags) {
+  MAY_FAIL();
+  return model_chosen() ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE;
+}
+
+CUresult cuDriverGetVersion(int *version) {
+  MAY_FAIL();
+  const char *chosen = getenv("GPUSH_SIMT_VERSION");
+  *version = chosen ? (int)strtol(chosen, NULL, 10) : CUDA_VERSION;
   return CUDA_SUCCESS;
 }
 
-CUresult cuInit(unsigned flags) { return model_chosen() ? CUDA_SUCCESS : CUDA_ERROR_NO_DEVICE; }
-CUresult cuDriverGetVersion(int *version) { return give(version, CUDA_VERSION); }
-CUresult cuDeviceGetCount(int *count) { return give(count, 1); }
-CUresult cuDeviceGet(CUdevice *device, int index) { return give(device, index); }
+CUresult cuDeviceGetCount(int *count) {
+  MAY_FAIL();
+  *count = 1;
+  return CUDA_SUCCESS;
+}
+
+CUresult cuDeviceGet(CUdevice *device, int index) {
+  MAY_FAIL();
+  *device = index;
+  return CUDA_SUCCESS;
+}
 
 CUresult cuDeviceGetAttribute(int *value, CUdevice_attribute which, CUdevice device) {
-  return give(value, attribute(model_chosen(), which));
+  MAY_FAIL();
+  *value = attribute(model_chosen(), which);
+  return CUDA_SUCCESS;
 }
 
 CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
+  MAY_FAIL();
   snprintf(name, (size_t)size, "SIMT shim (tests only)");
   return CUDA_SUCCESS;
 }
@@ -71,22 +90,3 @@ CUresult cuGetErrorString(CUresult result, const char **text) {
   *text = describe(result);
   return CUDA_SUCCESS;
 }
-
-/* gpush takes a null handle for one that was never made. */
-static CUresult give_handle(void *result) {
-  static char nothing;
-  memcpy(result, &(void *){&nothing}, sizeof(void *));
-  return CUDA_SUCCESS;
-}
-
-CUresult cuDevicePrimaryCtxRetain(CUcontext *made, CUdevice device) { return give_handle(made); }
-CUresult cuDevicePrimaryCtxRelease(CUdevice device) { return CUDA_SUCCESS; }
-CUresult cuCtxSetCurrent(CUcontext context) { return CUDA_SUCCESS; }
-CUresult cuStreamCreate(CUstream *made, unsigned flags) { return give_handle(made); }
-CUresult cuStreamDestroy(CUstream stream) { return CUDA_SUCCESS; }
-CUresult cuStreamSynchronize(CUstream stream) { return CUDA_SUCCESS; }
-CUresult cuEventCreate(CUevent *made, unsigned flags) { return give_handle(made); }
-CUresult cuEventDestroy(CUevent event) { return CUDA_SUCCESS; }
-CUresult cuEventRecord(CUevent event, CUstream stream) { return CUDA_SUCCESS; }
-CUresult cuMemPoolCreate(CUmemoryPool *made, const CUmemPoolProps *p) { return give_handle(made); }
-CUresult cuMemPoolDestroy(CUmemoryPool pool) { return CUDA_SUCCESS; }

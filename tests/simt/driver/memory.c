@@ -1,6 +1,6 @@
 /* Device memory is the host's. The pool keeps nothing, so that a use after a free is seen. */
-#include "tests/simt/driver/api.h"
 #include "tests/simt/driver/junk.h"
+#include "tests/simt/driver/trouble.h"
 
 #include <malloc.h>
 
@@ -11,32 +11,41 @@ enum { ALIGNMENT = 256 };
 static size_t used;
 
 CUresult cuDeviceTotalMem(size_t *bytes, CUdevice device) {
+  MAY_FAIL();
   *bytes = CAPACITY;
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemGetInfo(size_t *unused, size_t *total) {
+  MAY_FAIL();
   *unused = CAPACITY - used;
   *total = CAPACITY;
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolGetAttribute(CUmemoryPool pool, CUmemPool_attribute which, void *value) {
+  MAY_FAIL();
   *(cuuint64_t *)value = used;
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemPoolSetAttribute(CUmemoryPool pool, CUmemPool_attribute which, void *value) {
+  MAY_FAIL();
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytes) { return CUDA_SUCCESS; }
+CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytes) {
+  MAY_FAIL();
+  return CUDA_SUCCESS;
+}
 
 CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
                                  CUstream stream) {
+  MAY_FAIL();
   void *memory = bytes <= CAPACITY - used ? junk_allocate(bytes, ALIGNMENT) : NULL;
   if (!memory) return CUDA_ERROR_OUT_OF_MEMORY;
   used += bytes;
+  simt_trouble.live++;
   *address = (CUdeviceptr)memory;
   return CUDA_SUCCESS;
 }
@@ -45,25 +54,31 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPoo
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
   used -= malloc_usable_size((void *)address);
   free((void *)address);
-  return CUDA_SUCCESS;
+  return RELEASED();
 }
 
 CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned flags) {
+  trouble_pass_gate(__func__);
+  MAY_FAIL();
   *address = bytes <= CAPACITY ? junk_allocate(bytes, ALIGNMENT) : NULL;
+  simt_trouble.live += *address != NULL;
   return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult cuMemFreeHost(void *address) {
+  trouble_pass_gate(__func__);
   free(address);
-  return CUDA_SUCCESS;
+  return RELEASED();
 }
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
+  MAY_FAIL();
   memcpy((void *)to, (const void *)from, bytes);
   return CUDA_SUCCESS;
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
+  MAY_FAIL();
   memset((void *)to, value, bytes);
   return CUDA_SUCCESS;
 }

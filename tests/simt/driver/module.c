@@ -1,9 +1,9 @@
 /* Modules and launches. An image is the size of a shared object, as a size_t, and then its bytes.
  */
 #include "kernels/support/library.h"
-#include "tests/simt/driver/api.h"
 #include "tests/simt/driver/grid.h"
 #include "tests/simt/driver/model.h"
+#include "tests/simt/driver/trouble.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -18,6 +18,7 @@ struct CUfunc_st {
   CUfunction next;
   Kernel kernel;
   unsigned shared_limit;
+  bool is_gate;
 };
 
 struct CUmod_st {
@@ -42,6 +43,7 @@ static bool open_image(CUmodule module, const char *image) {
 }
 
 CUresult cuModuleUnload(CUmodule module) {
+  trouble_pass_gate(__func__);
   for (CUfunction next = NULL; module->functions; module->functions = next) {
     next = module->functions->next;
     free(module->functions);
@@ -49,12 +51,15 @@ CUresult cuModuleUnload(CUmodule module) {
   if (module->library) dlclose(module->library);
   close(module->file);
   free(module);
-  return CUDA_SUCCESS;
+  return RELEASED();
 }
 
 CUresult cuModuleLoadData(CUmodule *loaded, const void *image) {
+  trouble_pass_gate(__func__);
+  MAY_FAIL();
   CUmodule module = calloc(1, sizeof *module);
   if (!module) return CUDA_ERROR_OUT_OF_MEMORY;
+  simt_trouble.live++;
   module->file = memfd_create("kernels", MFD_CLOEXEC);
   if (!open_image(module, image)) {
     cuModuleUnload(module);
@@ -65,22 +70,27 @@ CUresult cuModuleLoadData(CUmodule *loaded, const void *image) {
 }
 
 CUresult cuModuleGetFunction(CUfunction *found, CUmodule module, const char *name) {
+  trouble_pass_gate(__func__);
+  MAY_FAIL();
   Kernel kernel = {0};
   const LibrarySymbol symbols[] = {{name, &kernel.function}, {"simt_enter", &kernel.enter}};
   if (library_bind(module->library, symbols, 2)) return CUDA_ERROR_NOT_FOUND;
   CUfunction function = malloc(sizeof *function);
   if (!function) return CUDA_ERROR_OUT_OF_MEMORY;
-  *function = (struct CUfunc_st){module->functions, kernel, SHARED_WITHOUT_ASKING};
+  *function = (struct CUfunc_st){module->functions, kernel, SHARED_WITHOUT_ASKING,
+                                 strcmp(name, "hold_gate") == 0};
   *found = module->functions = function;
   return CUDA_SUCCESS;
 }
 
 CUresult cuFuncGetAttribute(int *value, CUfunction_attribute which, CUfunction function) {
+  MAY_FAIL();
   *value = 0;
   return which == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
 }
 
 CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute which, int value) {
+  MAY_FAIL();
   if (which != CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES) return CUDA_ERROR_NOT_SUPPORTED;
   if (value < 0 || value > model_chosen()->shared_per_block) return CUDA_ERROR_INVALID_VALUE;
   function->shared_limit = (unsigned)value;
@@ -90,11 +100,15 @@ CUresult cuFuncSetAttribute(CUfunction function, CUfunction_attribute which, int
 CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocks_y, unsigned blocks_z,
                         unsigned threads, unsigned threads_y, unsigned threads_z,
                         unsigned shared_bytes, CUstream stream, void **parameters, void **extra) {
+  MAY_FAIL();
   if (blocks_y != 1 || blocks_z != 1 || threads_y != 1 || threads_z != 1)
     return CUDA_ERROR_NOT_SUPPORTED;
   if (blocks == 0 || threads == 0 || threads > MAX_BLOCK_THREADS ||
       shared_bytes > function->shared_limit)
     return CUDA_ERROR_INVALID_VALUE;
-  grid_run(&(Grid){function->kernel, parameters[0], blocks, threads, shared_bytes});
+  if (function->is_gate)
+    trouble_watch_gate(parameters[0]);
+  else
+    grid_run(&(Grid){function->kernel, parameters[0], blocks, threads, shared_bytes});
   return CUDA_SUCCESS;
 }

@@ -1,5 +1,4 @@
-/* Whatever gpush looks up and the other files do not define fails when it is called. That includes
- * cuEventElapsedTime: the shim is never a source of timings. */
+/* Whatever gpush looks up and the other files do not define fails when it is called. */
 #include "tests/simt/driver/api.h"
 
 #include "kernels/backend/cuda_driver.h"

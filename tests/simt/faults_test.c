@@ -1,0 +1,153 @@
+/* Fails calls of each driver function in turn while faults_script.lua runs. The script checks the
+ * messages, the saved states, the gate and later results; here, that nothing is left behind. */
+#include "bindings/gpush.h"
+#include "kernels/support/files.h"
+#include "tests/simt/driver/trouble.h"
+
+#include "kernels/backend/cuda_driver.h"
+
+#include <dlfcn.h>
+#include <lauxlib.h>
+#include <lualib.h>
+#include <setjmp.h>
+#include <stdarg.h>
+#include <stdlib.h>
+
+#include <cmocka.h>
+
+/* Of a function with more calls, this many are chosen, evenly spread. */
+enum { SAMPLED_CALLS = 8 };
+
+static const char *const functions[] = {
+#define X(name) #name,
+    DRIVER_FUNCTIONS(X)
+#undef X
+};
+
+static Trouble *trouble;
+static Path folder, json;
+
+typedef struct Plan {
+  CUresult result;
+  bool repeats;
+  const char *expected[3];
+  int most_failures; /* Of the script's steps. */
+} Plan;
+
+static int has_struck(lua_State *L) {
+  lua_pushboolean(L, trouble->has_struck);
+  return 1;
+}
+
+static int gate_is_closed(lua_State *L) {
+  lua_pushboolean(L, trouble->gate && !*trouble->gate);
+  return 1;
+}
+
+/* Ends the trouble, unless it has faulted the device. One that is yet to come stays. */
+static int recover(lua_State *L) {
+  trouble->repeats = false;
+  lua_pushboolean(L, trouble->has_struck && trouble->result != CUDA_ERROR_ILLEGAL_ADDRESS);
+  return 1;
+}
+
+static int run_script(lua_State *L) {
+  static const luaL_Reg view[] = {
+      {"has_struck", has_struck}, {"gate_is_closed", gate_is_closed}, {"recover", recover}, {0}};
+  const Plan *plan = lua_touserdata(L, 1);
+  luaL_openlibs(L);
+  luaL_requiref(L, "gpush", luaopen_gpush, false);
+  if (luaL_loadfile(L, "tests/simt/faults_script.lua") != LUA_OK) lua_error(L);
+  luaL_newlib(L, view);
+  lua_newtable(L);
+  for (int i = 0; plan->expected[i]; i++) {
+    lua_pushstring(L, plan->expected[i]);
+    lua_rawseti(L, -2, i + 1);
+  }
+  lua_pushstring(L, json.text);
+  lua_call(L, 3, 1);
+  return 1;
+}
+
+/* Returns how often the function was called. Call 0 is none. */
+static long fail_call(const Plan *plan, const char *function, long call) {
+  *trouble = (Trouble){.failing_call = call, .repeats = plan->repeats, .result = plan->result};
+  snprintf(trouble->function, sizeof trouble->function, "%s", function);
+  lua_State *L = luaL_newstate();
+  lua_pushcfunction(L, run_script);
+  lua_pushlightuserdata(L, (void *)plan);
+  if (lua_pcall(L, 1, 1, 0) != LUA_OK)
+    fail_msg("call %ld of %s: %s", call, function, lua_tostring(L, -1));
+  if (lua_tointeger(L, -1) > plan->most_failures)
+    fail_msg("call %ld of %s: %lld steps failed", call, function, lua_tointeger(L, -1));
+  lua_close(L);
+  if (trouble->live != 0)
+    fail_msg("call %ld of %s: %ld things leak", call, function, trouble->live);
+  return trouble->calls;
+}
+
+static long count_calls(const char *function) {
+  static long counts[COUNT_OF(functions)];
+  int i = 0;
+  while (strcmp(functions[i], function) != 0) i++;
+  if (!counts[i]) counts[i] = fail_call(&(Plan){0}, function, 0);
+  return counts[i];
+}
+
+static void fail_calls(const Plan *plan, const char *function) {
+  long count = count_calls(function);
+  long step = getenv("GPUSH_TEST_ALL_CALLS") ? 1 : (count + SAMPLED_CALLS - 1) / SAMPLED_CALLS;
+  if (count == 0) fail_msg("the script does not call %s", function);
+  for (long call = 1; call <= count; call += step) fail_call(plan, function, call);
+}
+
+/* One explains the others' errors, and one serves only users' kernels, which cannot run here. */
+static void fail_every_function(const Plan *plan) {
+  for (int i = 0; i < COUNT_OF(functions); i++)
+    if (!strstr("cuGetErrorString cuStreamWaitEvent", functions[i])) fail_calls(plan, functions[i]);
+}
+
+static void a_passing_error_fails_one_step(void **state) {
+  fail_every_function(
+      &(Plan){CUDA_ERROR_UNKNOWN, false, {"an injected error", "no working NVIDIA driver"}, 1});
+}
+
+static void a_fatal_error_asks_for_a_restart(void **state) {
+  fail_every_function(&(Plan){
+      CUDA_ERROR_ILLEGAL_ADDRESS, false, {"the GPU has faulted", "no working NVIDIA driver"}, 4});
+}
+
+static const char *const need_memory[] = {"cuMemAllocFromPoolAsync", "cuModuleLoadData",
+                                          "cuModuleGetFunction", "cuLaunchKernel"};
+
+static void memory_that_the_pool_holds_is_given_up(void **state) {
+  for (int i = 0; i < COUNT_OF(need_memory); i++)
+    fail_calls(&(Plan){.result = CUDA_ERROR_OUT_OF_MEMORY}, need_memory[i]);
+}
+
+static void a_lack_of_memory_has_a_remedy(void **state) {
+  const Plan plan = {CUDA_ERROR_OUT_OF_MEMORY, true, {"; free some "}, 4};
+  for (int i = 0; i < COUNT_OF(need_memory); i++) fail_calls(&plan, need_memory[i]);
+  fail_calls(&plan, "cuMemHostAlloc");
+}
+
+static int set_up(void **state) {
+  trouble = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "simt_trouble");
+  return !trouble || folder_make_temporary(&folder) ||
+         path_format(&json, "%s/sweep.json", folder.text);
+}
+
+static int tear_down(void **state) {
+  folder_remove(folder.text);
+  return 0;
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_passing_error_fails_one_step),
+      cmocka_unit_test(a_fatal_error_asks_for_a_restart),
+      cmocka_unit_test(memory_that_the_pool_holds_is_given_up),
+      cmocka_unit_test(a_lack_of_memory_has_a_remedy),
+  };
+  return cmocka_run_group_tests(tests, set_up, tear_down);
+}

@@ -1,0 +1,78 @@
+-- The faults that need a driver, as a user of the shell meets them: one message, with the cause and
+-- the remedy, and no state lost.
+local t = require "check"
+
+local command = dofile("tests/shell/command.lua")
+local hindrance = dofile("tests/shell/hindrance.lua")
+
+local says_once = hindrance.says_once
+
+local USE = "gpu.buffer('i8', 1) gpu.buffer('i8', 1)"
+local TIMED = "GPUSH_SIMT_FAIL=cuInit:0:0"
+
+local function check_start(setting, ...)
+  says_once(command.gpush {"-e", USE, env = {setting}}, 1, ...)
+  says_once(command.gpush {"-e", USE, env = {setting, "GPUSH_BACKEND="}}, 0, "host back end", ...)
+end
+
+t.case("a driver that is too old, a stub, or unlike its kernel module", function()
+  check_start("GPUSH_SIMT_VERSION=12040", "it is for CUDA 12.4", "install version 580")
+  check_start("GPUSH_SIMT_FAIL=cuDriverGetVersion:1:34", "no working NVIDIA driver", "stubs")
+  check_start("GPUSH_SIMT_FAIL=cuInit:1:803", "cannot start the NVIDIA driver", "reboot")
+end)
+
+t.case("a GPU that is too old, or full", function()
+  check_start("GPUSH_SIMT_ARCH=sm_70", "is sm_70, and CUDA 13 needs sm_75", "--device")
+  check_start("GPUSH_SIMT_FAIL=cuDevicePrimaryCtxRetain:1:2", "out of memory", "other programs")
+end)
+
+t.case("a missing NVRTC", function()
+  local machine <close> = hindrance.new()
+  says_once(machine.gpush {"-e", "gpu.counting():take(1):collect()", env = {"HIDDEN=libnvrtc"}}, 1,
+    "libnvrtc.so.13 was not found; install CUDA Toolkit 13")
+end)
+
+-- `body` is that of setup, and each state that works takes four runs.
+local function sweep(run, body, ...)
+  local folder <close> = command.folder()
+  local json = folder.path .. "/sweep.json"
+  local result = run {"--json", json, "-e", ([[
+    gpu.bench {axes = {{N = {1, 2, 3}}}, timeout = 1e-9, batch = false, setup = function(p) %s end}
+  ]]):format(body), env = {...}}
+  return result, hindrance.outcomes(json)
+end
+
+t.case("a missing nvcc, or C++ compiler for it, skips CUB", function()
+  local machine <close> = hindrance.new()
+  local BODY = [[
+    assert(#gpu.impls() == 1)
+    local x = gpu.buffer("i32", 1)
+    return function() x:fill(1, {impl = p.N > 1 and "cub" or "gpush"}) end
+  ]]
+  for _, case in ipairs {
+    {"HIDDEN=bin/nvcc", "CUB needs nvcc; install the CUDA Toolkit"},
+    {"PATH=" .. machine.path, "CUB needs a C++ compiler for nvcc; install g++"},
+  } do
+    local result, outcomes = sweep(machine.gpush, BODY, TIMED, case[1])
+    says_once(result, 0, case[2])
+    t.is(outcomes, {"timed", "skipped", "skipped"})
+  end
+end)
+
+t.case("no memory for the timer's eviction", function()
+  local result, outcomes = sweep(command.gpush, [[
+    local x = gpu.buffer("i32", 1)
+    return function() x:fill(1) end, {flush = p.N == 1 and "none" or "read"}
+  ]], "GPUSH_SIMT_FAIL=cuMemAllocFromPoolAsync:5+:2")
+  says_once(result, 1, "to evict the L2 cache", 'use flush = "none"')
+  t.is(outcomes, {"timed", "failed", "failed"})
+end)
+
+t.case("no memory for code", function()
+  local result, outcomes = sweep(command.gpush, [[
+    local x = gpu.buffer(p.N == 2 and "f32" or "i32", 1)
+    return function() x:fill(1) end
+  ]], "GPUSH_SIMT_FAIL=cuModuleLoadData:3+:2")
+  says_once(result, 1, "cannot load compiled code: out of memory; free some buffers")
+  t.is(outcomes, {"timed", "failed", "timed"})
+end)
