@@ -1,5 +1,6 @@
 /* The timer and the statistics, as the embedded Lua sees them: its module "timer". */
 #include "bindings/api.h"
+#include "bindings/closing.h"
 #include "bindings/fields.h"
 #include "bindings/state.h"
 #include "kernels/support/clock.h"
@@ -25,10 +26,13 @@ static const char timer_key = 0;
 typedef struct Timer {
   Sampler sampler;
   bool busy; /* Some work is running. */
+  bool closed;
 } Timer;
 
 static int close_timer(lua_State *L) {
-  sampler_close(&((Timer *)lua_touserdata(L, 1))->sampler);
+  Timer *timer = lua_touserdata(L, 1);
+  sampler_close(&timer->sampler);
+  timer->closed = true;
   return 0;
 }
 
@@ -39,6 +43,7 @@ static void create_timer(lua_State *L, Engine *engine) {
   lua_pushcfunction(L, close_timer);
   lua_setfield(L, -2, "__gc");
   lua_setmetatable(L, -2);
+  closing_watch(L);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &timer_key);
 }
 
@@ -48,6 +53,7 @@ static Timer *timer_of(lua_State *L) {
   lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key);
   Timer *timer = lua_touserdata(L, -1);
   lua_pop(L, 2);
+  if (timer->closed) raise_error(L, "the timer has been closed along with its Lua state");
   return timer;
 }
 

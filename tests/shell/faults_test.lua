@@ -54,15 +54,19 @@ t.case("a full disk under the compiler", function()
   check_sweep(command.gpush, machine.path, {"GPUSH_CXX=" .. compiler.path}, MESSAGE)
 end)
 
-t.case("a disk that fills under the results keeps their last whole file", function()
+t.case("a disk that fills keeps the last whole results, and the rest go elsewhere", function()
+  local spare <close> = command.folder()
   local machine <close> = hindrance.new()
   local json, folder = machine.path .. "/sweep.json", machine.path
   local result = machine.gpush {"--json", json, "-e", [[
     gpu.bench {timeout = 0.01, setup = function() return os.clock end}
     io.open(os.getenv("FULL_AFTER"), "w"):close()
     gpu.bench {name = "second", timeout = 0.01, setup = function() return os.clock end}
-  ]], env = {"GPUSH_BACKEND=host", "FULL=" .. folder, "FULL_AFTER=" .. folder .. "/full"}}
-  says_once(result, 1, "sweep.json: No space left on device; free some space", "## second")
+  ]], env = {"GPUSH_BACKEND=host", "FULL=" .. folder, "FULL_AFTER=" .. folder .. "/full",
+    "TMPDIR=" .. spare.path}}
+  command.ends(result, 1, "err", "sweep.json: No space left on device; free some space")
+  says_once(result, 1, "## second", "the results are in")
+  command.ends(command.run {"cat", result.err:match("are in (.-) instead")}, 0, "out", '"second"')
   t.is(hindrance.outcomes(json), {"timed"})
   t.is(command.run {"find", folder, "-name", ".gpush-*"}.out, "")
 end)

@@ -76,3 +76,34 @@ t.case("no memory for code", function()
   says_once(result, 1, "cannot load compiled code: out of memory; free some buffers")
   t.is(outcomes, {"timed", "failed", "timed"})
 end)
+
+t.case("a fault of the device ends a sweep, and keeps its finished states", function()
+  local result, outcomes = sweep(command.gpush, [[
+    local x = gpu.buffer("i32", 1)
+    return function() x:fill(1) end
+  ]], "GPUSH_SIMT_FAIL=cuEventElapsedTime:6:700")
+  says_once(result, 1, "must restart", "compute-sanitizer", "stopped after 2 of 3 states")
+  t.is(outcomes, {"timed", "failed"})
+end)
+
+t.case("a fault of the device is told once, also if the script does not wait", function()
+  for _, script in ipairs {USE, USE .. " gpu.sync()"} do
+    local env = {"GPUSH_SIMT_FAIL=cuStreamSynchronize:1:700"}
+    says_once(command.gpush {"-e", script, env = env}, 1, "must restart")
+  end
+end)
+
+t.case("the prompt lives on after a fault of the device", function()
+  local result = command.gpush {"-i", input = USE .. "\n20 + 22\n40 + 3\n",
+    env = {"GPUSH_SIMT_FAIL=cuStreamSynchronize:1:700"}}
+  says_once(result, 0, "must restart", "42", "43")
+end)
+
+t.case("a finalizer can time work while the state closes, unless the timer has closed", function()
+  local LATE = [[
+    function work() gpu.timeit(function() gpu.buffer("i8", 1) end, {timeout = 1e-9}) end
+    late = setmetatable({}, {__gc = function() print(pcall(work)) end})
+  ]]
+  command.prints(command.gpush {"-e", LATE, env = {TIMED}}, "true\n")
+  command.ends(command.gpush {"-e", LATE, "-e", "work()", env = {TIMED}}, 0, "out", "closed")
+end)
