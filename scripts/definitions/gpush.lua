@@ -715,7 +715,7 @@ function gpu.versus(old, new, options) end
 ---@field check? function
 ---The items of one run. gpush's algorithms count their own.
 ---@field elements? gpu.Count
----The bytes that one run reads and writes; counted likewise.
+---The bytes that one run reads and writes; likewise counted.
 ---@field bytes? gpu.Count
 ---How L2 is evicted before each sample. By default `"read"`.
 ---@field flush? "read"|"write"|"none"
@@ -742,26 +742,26 @@ function gpu.versus(old, new, options) end
 ---@field batch? boolean
 ---One untimed run in an NVTX range, and no samples. By default `false`.
 ---@field profile? boolean
----The name of that range.
+---The name of the NVTX range of a profile.
 ---@field label? string
 
 ---The time of one piece of work, in seconds. It prints as one line.
 ---@class gpu.Measurement
----Of the samples.
+---The median of the samples: the time that is shown.
 ---@field median number
 ---Half the width of the median's 95% interval, over the median.
 ---@field ci number
----Of the samples.
+---The mean of the samples.
 ---@field mean number
----Their standard deviation.
+---The standard deviation of the samples.
 ---@field stdev number
----The shortest.
+---The shortest sample.
 ---@field min number
 ---The lower quartile.
 ---@field q1 number
 ---The upper quartile.
 ---@field q3 number
----The longest.
+---The longest sample.
 ---@field max number
 ---Every sample, in the order taken.
 ---@field samples number[]
@@ -810,17 +810,17 @@ function Measurement:histogram(options) end
 
 ---What `gpu.versus` gives. It prints both times and the verdict.
 ---@class gpu.Versus
----The baseline.
+---The time of the baseline.
 ---@field old gpu.Measurement
----The other.
+---The time of the new work.
 ---@field new gpu.Measurement
 ---The old median over the new.
 ---@field speedup number
 ---The lower end of the speed-up's 95% interval.
 ---@field low number
----Its upper end.
+---The upper end of the speed-up's 95% interval.
 ---@field high number
----On the new work.
+---Whether the new work is faster.
 ---@field verdict gpu.Verdict
 ---There was no `check`, and no result to compare.
 ---@field unchecked boolean?
@@ -880,7 +880,7 @@ function gpu.steps(first, last, step) end
 
 ---The results of one benchmark on one device. They print as a Markdown table.
 ---@class gpu.Results
----The benchmark's.
+---The benchmark's name.
 ---@field name string
 ---Where it ran.
 ---@field device gpu.Device
@@ -924,9 +924,9 @@ function Results:save(path, options) end
 ---@field speedup number?
 ---The lower end of the speed-up's 95% interval.
 ---@field low number?
----Its upper end.
+---The upper end of the speed-up's 95% interval.
 ---@field high number?
----The baseline has none.
+---With `compare`: whether it beats the baseline.
 ---@field verdict gpu.Verdict?
 ---Its result could not be checked against the baseline's.
 ---@field unchecked boolean?
@@ -990,9 +990,9 @@ function Collection:plot(options) end
 function Collection:save(path, options) end
 
 ---@class gpu.CompareOptions
----Percent. By default `5`.
+---The least difference that counts, in percent. By default `5`.
 ---@field threshold? number
----Seconds. By default `1e-6`.
+---The least that counts, in seconds. By default `1e-6`.
 ---@field min_difference? number
 
 ---Matches two runs state by state, as `gpush --compare` does. A difference
@@ -1010,7 +1010,7 @@ function gpu.compare(ref, new, options) end
 ---@class gpu.Comparison
 ---The states that both runs measured alike.
 ---@field rows gpu.Difference[]
----The others.
+---The states that could not be compared.
 ---@field unmatched gpu.Difference[]
 ---Sentences on how the runs differ, in device or method.
 ---@field warnings string[]
@@ -1031,9 +1031,9 @@ function gpu.compare(ref, new, options) end
 ---@field speedup number?
 ---The lower end of the speed-up's 95% interval.
 ---@field low number?
----Its upper end.
+---The upper end of the speed-up's 95% interval.
 ---@field high number?
----On the new run.
+---Whether the new run is faster.
 ---@field verdict gpu.Verdict?
 ---Why the times were not compared.
 ---@field problem string?
@@ -1048,9 +1048,9 @@ function gpu.kernel(source, options) end
 
 ---What `gpu.kernel` gives. It prints its parameters.
 ---@class gpu.Kernel
----For one thread.
+---The registers of one thread.
 ---@field registers integer
----Local memory for one thread.
+---The local memory of one thread.
 ---@field local_bytes integer
 ---A block's static shared memory, in bytes.
 ---@field shared integer
@@ -1147,7 +1147,7 @@ function gpu.devices() end
 ---@field name string
 ---Its number, for `--device`.
 ---@field index integer
----Bytes.
+---The size of its memory, in bytes.
 ---@field memory integer
 ---90 for sm_90.
 ---@field architecture integer
@@ -1178,7 +1178,7 @@ function gpu.memory() end
 ---@field used integer
 ---Left to allocate.
 ---@field free integer
----The device's.
+---All that the device has.
 ---@field total integer
 
 ---@class gpu.ConfigureOptions

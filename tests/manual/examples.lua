@@ -9,12 +9,30 @@ local function absolute(path) return (command.run {"realpath", path}.out:gsub("\
 
 local PROGRAM, PLAYER = absolute(command.program), absolute("tests/manual/play.lua")
 
--- Like command.gpush, but in `folder`, and with few samples.
+local LARGEST_EXPONENT, SHRUNK = 20, "2^16"
+
+-- The same code, with sizes that a CPU gets through quickly.
+function examples.shrunk(code)
+  local function power(exponent) return tonumber(exponent) > LARGEST_EXPONENT and SHRUNK or nil end
+  local function axis(first, last)
+    local excess = math.max(0, last - LARGEST_EXPONENT)
+    return ("pow2(%d, %d"):format(math.max(0, first - excess), last - excess)
+  end
+  return (code:gsub("%f[%w]2%^(%d+)", power):gsub("pow2%((%d+), (%d+)", axis))
+end
+
+-- Runs gpush in `folder`, with few samples and none of the user's set-up. Its stderr is in `out`.
 function examples.gpush(folder, backend, words)
-  local line = {"env", "-C", folder, input = words.input, table.unpack(words.env or {})}
-  local options = {PROGRAM, "--backend", backend, "--timeout", "0.02", "--min-samples", "3"}
-  table.move(options, 1, #options, #line + 1, line)
-  return command.run(table.move(words, 1, #words, #line + 1, line))
+  local line = {"env", "-C", folder, "XDG_CONFIG_HOME=" .. folder, "XDG_STATE_HOME=" .. folder}
+  local function add(list) table.move(list, 1, #list, #line + 1, line) end
+  add(words.env or {})
+  add {"sh", "-c", 'exec "$@" 2>&1', "sh", PROGRAM}
+  if words[1] ~= "--compare" then
+    add {"--backend", backend, "--timeout=0.02", "--min-samples=3"}
+  end
+  add(words)
+  line.input = words.input
+  return command.run(line)
 end
 
 -- Calls `run(backend)`, which returns whether something was unsupported. Only that is worth the
@@ -28,8 +46,8 @@ end
 local function serialized(blocks)
   local lines = {("return {shared = %s,"):format(blocks.shared)}
   for i, block in ipairs(blocks) do
-    lines[i + 1] =
-      ("{place = %q, line = %d, code = %q},"):format(block.place, block.line, block.code)
+    lines[i + 1] = ("{place = %q, line = %d, code = %q},")
+      :format(block.place, block.line, examples.shrunk(block.code))
   end
   return table.concat(lines, "\n") .. "}"
 end
@@ -43,7 +61,7 @@ function examples.play(blocks)
     -- The other tests are using the usual cache.
     local env = text:find("clear_disk_cache") and {"GPUSH_CACHE_DIR=" .. folder.path .. "/cache"}
     local result = examples.gpush(folder.path, backend, {PLAYER, file.path, env = env})
-    command.ends(result, 0, "err")
+    command.ends(result, 0, "out")
     return result.out:find("%d needs a GPU\n") ~= nil
   end)
 end

@@ -3,26 +3,9 @@
 -- Prints "needs a GPU" if a block was unsupported.
 local blocks = dofile(arg[1])
 
-local LARGEST_EXPONENT, SHRUNK = 20, 16
-
 local function squeezed(text) return (text:gsub("%s+", " "):match("^ ?(.-) ?$")) end
 
-local function shrunk(code)
-  return (code:gsub("%f[%w]2%^(%d+)", function(exponent)
-    return tonumber(exponent) > LARGEST_EXPONENT and "2^" .. SHRUNK or nil
-  end))
-end
-
-local pow2, complain = gpu.pow2, print
-function gpu.pow2(...) -- luacheck: ignore 122
-  local small = {}
-  for _, value in ipairs(pow2(...)) do
-    if value <= 1 << LARGEST_EXPONENT then table.insert(small, value) end
-  end
-  return #small > 0 and small or {1 << SHRUNK}
-end
-
-local printed = {}
+local announce, printed = print, {}
 function print(...) -- luacheck: ignore 121
   local words = table.pack(...)
   for i = 1, words.n do words[i] = tostring(words[i]) end
@@ -47,7 +30,7 @@ end
 local function run(block)
   local known = table.concat({"keep_locals", table.unpack(names)}, ", ")
   local text = ("local %s = ...;%s%s\n%s"):format(known, ("\n"):rep(block.line - 1),
-    shrunk(block.code), blocks.shared and ";keep_locals()" or "")
+    block.code, blocks.shared and ";keep_locals()" or "")
   assert(load(text, "=" .. block.place))(keep_locals, table.unpack(values, 1, #names))
   gpu.sync()
 end
@@ -70,7 +53,7 @@ for _, block in ipairs(blocks) do
   local ok, raised = pcall(run, block)
   if ok then ok, raised = pcall(check_printed, block) end
   if not ok and tostring(raised):find("^unsupported:") then
-    complain(("%s:%d needs a GPU"):format(block.place, block.line))
+    announce(("%s:%d needs a GPU"):format(block.place, block.line))
   elseif not ok then
     table.insert(failures, tostring(raised))
   end

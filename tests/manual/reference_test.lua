@@ -61,3 +61,11 @@ t.case("every link leads to a file, and to a heading in it", function()
   t.is(broken, {})
   for _, entry in ipairs(catalog.entries) do assert(project.read("docs/" .. entry.page)) end
 end)
+
+t.case("the defaults of a measurement are those that the help gives", function()
+  local documented = {}
+  for _, option in ipairs(catalog.named.TimingOptions.options) do
+    if option.default then documented[option.name] = load("return " .. option.default)() end
+  end
+  t.is(documented, project.import("options").resolve())
+end)

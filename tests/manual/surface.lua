@@ -20,8 +20,9 @@ end
 local function known_to(try)
   local known = {}
   for word in pairs(WORDS) do
-    local nearest = error_of(try, word):match("unknown .* did you mean '(.*)'")
-    known[nearest or word] = true
+    local message = error_of(try, word)
+    local nearest = message:match("unknown .* did you mean '(.*)'")
+    if not message:find("there is no option") then known[nearest or word] = true end
   end
   return known
 end

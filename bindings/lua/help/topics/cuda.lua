@@ -19,13 +19,13 @@ return {
     metatable = "gpush.kernel",
     text = "What `gpu.kernel` gives. It prints its parameters.",
     fields = {
-      {"registers", "integer", "For one thread."},
-      {"local_bytes", "integer", "Local memory for one thread."},
+      {"registers", "integer", "The registers of one thread."},
+      {"local_bytes", "integer", "The local memory of one thread."},
       {"shared", "integer", "A block's static shared memory, in bytes."},
     },
     example = [[
       local empty = gpu.kernel("__global__ void empty() {}", {name = "empty"})
-      print(empty.shared)   --> 0]],
+      print(empty, empty.registers)]],
   },
   {
     "kernel:launch(options, ...: Buffer|number|boolean)",

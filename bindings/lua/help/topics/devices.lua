@@ -32,7 +32,7 @@ return {
       {"backend", [["cuda"|"host"]], "Which of the two it is."},
       {"name", "string", "As results show it."},
       {"index", "integer", "Its number, for `--device`."},
-      {"memory", "integer", "Bytes."},
+      {"memory", "integer", "The size of its memory, in bytes."},
       {"architecture", "integer", "90 for sm_90."},
       {"sm_count", "integer", "Multiprocessors."},
       {"l2_bytes", "integer", "The size of the L2 cache."},
@@ -68,7 +68,7 @@ return {
     fields = {
       {"used", "integer", "In buffers that are not yet freed or collected."},
       {"free", "integer", "Left to allocate."},
-      {"total", "integer", "The device's."},
+      {"total", "integer", "All that the device has."},
     },
   },
   {

@@ -64,8 +64,8 @@ return {
     text = [[Matches two runs state by state, as `gpush --compare` does. A difference counts if it
       exceeds both limits.]],
     options = {
-      {"threshold", "number", "Percent.", default = "5"},
-      {"min_difference", "number", "Seconds.", default = "1e-6"},
+      {"threshold", "number", "The least difference that counts, in percent.", default = "5"},
+      {"min_difference", "number", "The least that counts, in seconds.", default = "1e-6"},
     },
     example = SWEEP .. [[
       results:save("before.json")
@@ -83,7 +83,7 @@ return {
     text = "What `gpu.compare` gives. It prints as a table for each benchmark.",
     fields = {
       {"rows", "Difference[]", "The states that both runs measured alike."},
-      {"unmatched", "Difference[]", "The others."},
+      {"unmatched", "Difference[]", "The states that could not be compared."},
       {"warnings", "string[]", "Sentences on how the runs differ, in device or method."},
       {"regressed", "boolean", "Whether any state is a regression."},
     },
@@ -98,8 +98,8 @@ return {
       {"new", "Row?", "Its row in the new run."},
       {"speedup", "number?", "The reference's time over the new one."},
       {"low", "number?", "The lower end of the speed-up's 95% interval."},
-      {"high", "number?", "Its upper end."},
-      {"verdict", "Verdict?", "On the new run."},
+      {"high", "number?", "The upper end of the speed-up's 95% interval."},
+      {"verdict", "Verdict?", "Whether the new run is faster."},
       {"problem", "string?", "Why the times were not compared."},
       {"regressed", "boolean", "It is `SLOW`, or only the reference has a time that counts."},
     },

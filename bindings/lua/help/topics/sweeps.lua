@@ -61,7 +61,7 @@ return {
     metatable = "gpush.results",
     text = "The results of one benchmark on one device. They print as a Markdown table.",
     fields = {
-      {"name", "string", "The benchmark's."},
+      {"name", "string", "The benchmark's name."},
       {"device", "Device", "Where it ran."},
       {"rows", "Row[]", "One for each state."},
       {"benchmarks", "Results[]?", "For results from a file: a list that holds just them."},
@@ -85,8 +85,8 @@ return {
       {"baseline", "boolean?", "With `compare`: the first variant of its group that ran."},
       {"speedup", "number?", "With `compare`: the baseline's median over this one's."},
       {"low", "number?", "The lower end of the speed-up's 95% interval."},
-      {"high", "number?", "Its upper end."},
-      {"verdict", "Verdict?", "The baseline has none."},
+      {"high", "number?", "The upper end of the speed-up's 95% interval."},
+      {"verdict", "Verdict?", "With `compare`: whether it beats the baseline."},
       {"unchecked", "boolean?", "Its result could not be checked against the baseline's."},
     },
     example = [[
