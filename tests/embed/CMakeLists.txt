@@ -41,6 +41,8 @@ if(NOT TARGET simt_cuda)
   return()
 endif()
 
+gpush_add_test(embed/toolkit gpush tests/run.lua tests/embed/toolkit_test.lua)
+
 function(add_shim_host name)
   add_host(shim_${name} ${ARGN})
   target_link_options(embed_shim_${name} PRIVATE -fsanitize=address,undefined)
