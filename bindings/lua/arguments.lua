@@ -88,6 +88,19 @@ function arguments.check_options(name, options, rules)
     end
     arguments.check(name, key, value, rules[key])
   end
+  -- An option may also come from a metatable.
+  for key, rule in pairs(getmetatable(options) ~= nil and rules or {}) do
+    if options[key] ~= nil then arguments.check(name, key, options[key], rule) end
+  end
+end
+
+---@param name string The method's, or "printing".
+---@param self any
+---@param class table
+function arguments.check_self(name, self, class)
+  if getmetatable(self) == class then return end
+  arguments.raise(name, "the first argument must be a %s, got %s; call a method with a colon",
+    class.__name, internals.describe(self))
 end
 
 ---@param expected string
@@ -149,7 +162,7 @@ arguments.list = arguments.rule("a list", function(value)
   for i = 1, count do
     if value[i] == nil then return false end
   end
-  return true
+  return #value == count and (getmetatable(value) == nil or value[count + 1] == nil)
 end)
 
 return arguments

@@ -106,9 +106,10 @@ local function bench(given, ...)
   local name, list = given.name or "benchmark", axes.read(given.axes or {}, compare)
   local number = selection.apply(name, list)
   if number and settings.given.list then show(io.stdout, listing.render(number, name, list)) end
-  if not number or settings.given.list then return Results.empty(name, gpu.device(), list) end
+  local results = Results(name, gpu.device(), list)
+  if not number or settings.given.list then return results end
   check_size(name, list)
-  local results = Results.new(name, gpu.device(), list)
+  results.rows, results.groups = grid.span(list)
   run(results, given)
   return results
 end

@@ -17,6 +17,7 @@ local Collection = {__name = "gpush.collection"}
 Collection.__index = Collection
 
 function Collection:__tostring()
+  arguments.check_self("printing", self, Collection)
   local texts = lists.map(self.benchmarks, tostring)
   return #texts > 0 and table.concat(texts, "\n\n") or "No states were run."
 end
@@ -24,6 +25,7 @@ end
 ---The best rows of every benchmark, in one list.
 ---@return gpush.Row[]
 function Collection:best()
+  arguments.check_self("best", self, Collection)
   local rows = {}
   for _, results in ipairs(self.benchmarks) do
     local best = results:best() or {}
@@ -34,11 +36,17 @@ end
 
 ---@param options? table
 ---@return string
-function Collection:plot(options, ...) return import("plot").text(self.benchmarks, options, ...) end
+function Collection:plot(options, ...)
+  arguments.check_self("plot", self, Collection)
+  return import("plot").text(self.benchmarks, options, ...)
+end
 
 ---@param path string
 ---@param options? table
-function Collection:save(path, options, ...) output.save(self.benchmarks, path, options, ...) end
+function Collection:save(path, options, ...)
+  arguments.check_self("save", self, Collection)
+  output.save(self.benchmarks, path, options, ...)
+end
 
 local function read(caller, path)
   local list, failure = reader.read(path)

@@ -1,5 +1,6 @@
 -- Judges a run against a reference that was measured at another time.
 local import = ...
+local arguments = import "arguments"
 local comparison_table = import "comparison_table"
 local matching = import "matching"
 local report = import "report"
@@ -39,7 +40,12 @@ local DEFAULT_THRESHOLD, DEFAULT_MIN_DIFFERENCE = 5, 1e-6
 ---@field regressed boolean
 ---@field threshold number
 ---@field min_difference number
-local Comparison = {__name = "gpush.comparison", __tostring = comparison_table.render}
+local Comparison = {__name = "gpush.comparison"}
+
+function Comparison:__tostring()
+  arguments.check_self("printing", self, Comparison)
+  return comparison_table.render(self)
+end
 
 local function warn(self, format, ...)
   local warning = format:format(...)

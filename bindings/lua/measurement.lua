@@ -1,5 +1,6 @@
 -- What gpu.timeit returns, and how it prints.
 local import = ...
+local arguments = import "arguments"
 local format = import "format"
 local gpu = import "gpush"
 local timer = import "timer"
@@ -36,6 +37,7 @@ Measurement.__index = Measurement
 ---@param options? {bins?: integer, ascii?: boolean}
 ---@return string
 function Measurement:histogram(options, ...)
+  arguments.check_self("histogram", self, Measurement)
   return import("histogram").text(self.samples, options, ...)
 end
 
@@ -51,6 +53,7 @@ local function remarks_on(time)
 end
 
 function Measurement:__tostring()
+  arguments.check_self("printing", self, Measurement)
   if self.mode == "profile" then return self.device .. ", run once for a profiler, not timed" end
   local parts = {("%s ±%s"):format(format.time(self.median), format.interval(self.ci))}
   if self.elements then

@@ -1,6 +1,6 @@
 -- What gpu.bench returns.
 local import = ...
-local grid = import "grid"
+local arguments = import "arguments"
 local lists = import "lists"
 local markdown = import "markdown"
 local report = import "report"
@@ -28,29 +28,22 @@ local report = import "report"
 ---@field groups gpush.Row[][]
 ---@field origin? table For results from a file: the version, date and command line of their run.
 ---@field benchmarks? gpush.Results[] For results from a file: a list of themselves.
-local Results = {__name = "gpush.results", __tostring = markdown.render}
+---@overload fun(name: string, device: table, list: gpush.Axis[]): gpush.Results
+local Results = {__name = "gpush.results"}
 Results.__index = Results
 
----Results with no rows.
----@param name string
----@param device table
----@param list gpush.Axis[]
----@return gpush.Results
-function Results.empty(name, device, list)
+-- Calling the class makes results with no rows. As a field, this would be a method too.
+setmetatable(Results --[[@as table]], {__call = function(_, name, device, list)
   local results = {name = name, device = device, axes = list, rows = {}, groups = {}}
   results.compared = lists.filter(list, function(axis) return axis.compared end)
-  return setmetatable(results, Results)
-end
+  return setmetatable(results, Results --[[@as table]])
+end})
 
----Its rows have only their `params` so far.
----@param name string
----@param device table
----@param list gpush.Axis[]
----@return gpush.Results
-function Results.new(name, device, list)
-  local results = Results.empty(name, device, list)
-  results.rows, results.groups = grid.span(list)
-  return results
+local function check(name, self) arguments.check_self(name, self, Results --[[@as table]]) end
+
+function Results:__tostring()
+  check("printing", self)
+  return markdown.render(self)
 end
 
 local function fastest(rows)
@@ -65,16 +58,23 @@ end
 ---The fastest row; with `compare`, a list of the fastest of each group that has a time.
 ---@return gpush.Row|gpush.Row[]|nil
 function Results:best()
+  check("best", self)
   if #self.compared == 0 then return fastest(self.rows) end
   return lists.map(self.groups, fastest)
 end
 
 ---@param options? {x?: string, y?: string, ascii?: boolean}
 ---@return string
-function Results:plot(options, ...) return import("plot").text({self}, options, ...) end
+function Results:plot(options, ...)
+  check("plot", self)
+  return import("plot").text({self}, options, ...)
+end
 
 ---@param path string Its ending chooses the format.
 ---@param options? {format?: string, x?: string, y?: string}
-function Results:save(path, options, ...) import("output").save({self}, path, options, ...) end
+function Results:save(path, options, ...)
+  check("save", self)
+  import("output").save({self}, path, options, ...)
+end
 
 return Results

@@ -24,6 +24,7 @@ local RULES = options.rules()
 local Versus = {__name = "gpush.versus"}
 
 function Versus:__tostring()
+  arguments.check_self("printing", self, Versus)
   local times = ("old: %s\nnew: %s"):format(self.old, self.new)
   if not self.verdict then return times end
   return ("%s\n%s: speed-up %sx (%s to %s)%s"):format(times, self.verdict,

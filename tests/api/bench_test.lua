@@ -179,6 +179,7 @@ t.case("misuse is refused before anything runs, at the caller's line", function(
   refuses("axes must be a list such as", {axes = {N = {1}}})
   refuses("entry 1 of axes must be a table of named lists", {axes = {{1, 2}}})
   refuses("axis 'N' must be a list, got 5", {axes = {{N = 5}}})
+  refuses("axis 'N' must be a list", {axes = {{N = setmetatable({1}, {__len = os.clock})}}})
   refuses("axis 'N' has no values", {axes = {{N = {}}}})
   refuses("axis 'N' is given twice", {axes = {{N = {1}}, {N = {2}}}})
   refuses("axis '\255' is given twice", {axes = {{["\254"] = {1}}, {["\255"] = {2}}}})

@@ -32,6 +32,7 @@ local scale = 0.1
 local x = gpu.buffer("(F32,INT8)", {{1.5, 1}, {-2.25, 2}})
 local y = x:transform(function(a, b) return a * 0.5 + b / 1e-3 + scale end, "f64")
 for _, value in ipairs(y:totable()) do show((("%.17g"):format(value):gsub(",", "."))) end
+show(x, y, select(2, pcall(gpu.buffer, "i32", {1.5})))
 show((gpu.explain(function() y:collect() end)))
 ]]
 

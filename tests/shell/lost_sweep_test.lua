@@ -87,6 +87,33 @@ t.case("results that their file cannot take are put elsewhere", function()
   end
 end)
 
+t.case("a reader that leaves, as head does, costs no finished state", function()
+  local folder <close> = command.folder()
+  local result = in_shell('"$@" --json $out/j | head -1', [[
+    local function visit(p)
+      while p.N == 40 do print "more" end
+    end
+    bench("a", {{N = gpu.steps(1, 50)}}, {visit = visit})
+  ]], folder)
+  t.is(result, {status = 0, out = "a N=1\n", err = ""})
+  t.is(#gpu.results(folder.path .. "/j").rows, 39)
+  result = in_shell('"$@" --json stdout --csv $out/c 2>$out/err | head -1',
+    "bench('a', {{N = gpu.steps(1, 50)}}) os.exit(0)", folder)
+  t.is({result.out, read(folder.path .. "/err"):find("gpush")}, {"{\n"})
+  t.is(select(2, read(folder.path .. "/c"):gsub("\n", "")), 51)
+end)
+
+t.case("being terminated or hung up on costs no finished state", function()
+  for signal, status in pairs {TERM = 143, HUP = 129} do
+    local file <close> = command.file("")
+    local result = run(([[
+      local function visit(p) if p.N == 40 then io.popen("kill -%s $PPID"):close() end end
+      bench("a", {{N = gpu.steps(1, 50)}}, {visit = visit})
+    ]]):format(signal), "--json", file.path)
+    t.is({result.status, #gpu.results(file.path).rows}, {status, 39})
+  end
+end)
+
 t.case("many benchmarks all reach the file", function()
   local file <close> = command.file("")
   ends(run("for i = 1, 100 do bench('b' .. i, {{N = {i}}}) end", "--json", file.path), 0, "out")

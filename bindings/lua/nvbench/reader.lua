@@ -113,7 +113,7 @@ local function add_benchmark(list, benchmark, devices)
     if type(state) ~= "table" then refusal.raise("%s is not an object", where) end
     local device = device_for(state, devices, where)
     if not by_device[device] then
-      by_device[device], groups[device] = Results.empty(name, device, axes_of(benchmark, whole)), {}
+      by_device[device], groups[device] = Results(name, device, axes_of(benchmark, whole)), {}
       list[#list + 1] = by_device[device]
     end
     local row = row_of(state, by_device[device], where)

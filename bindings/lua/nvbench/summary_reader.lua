@@ -21,6 +21,7 @@ local StoredTime = {__name = "gpush.measurement"}
 StoredTime.__index = StoredTime
 
 function StoredTime:__tostring()
+  arguments.check_self("printing", self, StoredTime)
   local interval = self.ci and " ±" .. format.interval(self.ci) or ""
   return ("%s%s   %s, %s %s time"):format(format.time(report.seconds(self)), interval,
     self.device, self.median and "median" or "mean", self.mode == "wall" and "CPU" or "GPU")
