@@ -11,7 +11,7 @@ local chart = {}
 
 local MOST_SERIES = 8
 
----@class gpush.View
+---@class gpush.ChartView
 ---@field caller string The API function that errors name.
 ---@field x? string
 ---@field y? string
@@ -182,7 +182,7 @@ end
 
 ---All have the same scales. There are none if no state has the quantity.
 ---@param results gpush.Results
----@param view gpush.View
+---@param view gpush.ChartView
 ---@return gpush.Chart[]
 function chart.of(results, view)
   local axis, quantity = view.x and named_axis(results, view), quantity_of(results, view)
@@ -204,7 +204,7 @@ end
 
 ---Of several benchmarks, those that lack the axis `x` choose their own, as long as one has it.
 ---@param list gpush.Results[]
----@param view gpush.View
+---@param view gpush.ChartView
 ---@return gpush.Chart[][] One list for each of the results.
 function chart.of_each(list, view)
   local has_x, charts = {}, {}

@@ -10,7 +10,7 @@ local report_files = import "report_files"
 local output = {}
 
 ---It hands the file's text to `write`, in as many pieces as it likes.
----@alias gpush.Format fun(write: fun(text: string), list: gpush.Results[], view: gpush.View)
+---@alias gpush.Format fun(write: fun(text: string), list: gpush.Results[], view: gpush.ChartView)
 
 local EPIPE = 32
 

@@ -89,13 +89,13 @@ end)
 
 t.case("a reader that leaves, as head does, costs no finished state", function()
   local folder <close> = command.folder()
-  local result = in_shell('"$@" --json $out/j | head -1', [[
+  local result = in_shell('"$@" --json $out/j | head -41 | tail -1', [[
     local function visit(p)
       while p.N == 40 do print "more" end
     end
     bench("a", {{N = gpu.steps(1, 50)}}, {visit = visit})
   ]], folder)
-  t.is(result, {status = 0, out = "a N=1\n", err = ""})
+  t.is(result, {status = 0, out = "more\n", err = ""})
   t.is(#gpu.results(folder.path .. "/j").rows, 39)
   result = in_shell('"$@" --json stdout --csv $out/c 2>$out/err | head -1',
     "bench('a', {{N = gpu.steps(1, 50)}}) os.exit(0)", folder)
