@@ -77,6 +77,6 @@ return {
     --axis --list --min-samples --timeout --precision --threshold --flush --no-batch --profile
     --json --csv --md --html --plot -q --quiet --compare -h --help --version]],
 
-  variables = [[GPUSH_BACKEND GPUSH_CACHE_DIR GPUSH_CXX CUDA_HOME CUDA_PATH XDG_CACHE_HOME
-    XDG_CONFIG_HOME XDG_STATE_HOME TMPDIR NO_COLOR TERM LC_ALL LC_CTYPE LANG]],
+  variables = [[GPUSH_BACKEND GPUSH_CACHE_DIR GPUSH_CACHE_SIZE GPUSH_CXX CUDA_HOME CUDA_PATH
+    XDG_CACHE_HOME XDG_CONFIG_HOME XDG_STATE_HOME TMPDIR NO_COLOR TERM LC_ALL LC_CTYPE LANG]],
 }
