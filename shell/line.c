@@ -67,12 +67,17 @@ static void take_line(char *line) {
 
 /* Ctrl-C stays ours: Readline's handler would leave the cursor anywhere. */
 static void begin_line(const char *prompt) {
+  sigset_t control_c, mask;
+  sigemptyset(&control_c);
+  sigaddset(&control_c, SIGINT);
+  sigprocmask(SIG_BLOCK, &control_c, &mask);
   struct sigaction ours;
   sigaction(SIGINT, NULL, &ours);
   rl_reset_screen_size();
   is_reading = true;
   rl_callback_handler_install(prompt, take_line);
   sigaction(SIGINT, &ours, NULL);
+  sigprocmask(SIG_SETMASK, &mask, NULL);
 }
 
 static void drop_line(void) {

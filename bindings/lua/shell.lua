@@ -22,10 +22,11 @@ end
 ---@param new string
 ---@return boolean regressed
 function shell.compare(reference, new)
-  local text, regressed =
-    import("output").compare_files(reference, new, {threshold = settings.given.threshold})
+  local limits = {threshold = settings.given.threshold}
+  local comparison = import("collection").compare(reference, new, limits)
+  local text = tostring(comparison)
   if not settings.given.quiet then io.stdout:write((text:gsub("\n*$", "\n", 1))) end
-  return regressed
+  return comparison.regressed
 end
 
 return shell
