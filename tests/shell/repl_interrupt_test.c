@@ -75,8 +75,15 @@ static void the_first_press_can_be_caught_and_the_second_cannot(void **state) {
 
 static void assert_device_works(Terminal *terminal) {
   SAYS(terminal, "gpu.sequence(x, kept)", "i32[4] {42, 43, 44, 45}\n");
+}
+
+static void assert_timer_works(Terminal *terminal) {
+  assert_device_works(terminal);
   SAYS(terminal, "gpu.timeit(function() gpu.sequence(x) end, {timeout = 0}).median > 0", "true\n");
 }
+
+#define ON_HOST "gpu.configure {backend = 'host'}"
+#define CAN_TIME "not gpu.device().name:find('SIMT shim')"
 
 /* On a GPU the gate is closed while the ninth run queues its work. */
 static void interrupt_measurements(Terminal *terminal) {
@@ -84,13 +91,13 @@ static void interrupt_measurements(Terminal *terminal) {
   SAYS(terminal, "x, endless = gpu.buffer('i32', 4), {min_samples = 1e15, timeout = 1e9}", "");
   SAYS(terminal, "function work() gpu.sequence(x) n = n + 1 if n == 9 then ninth() end end", "");
   interrupt(terminal, "n, ninth = 0, spin gpu.timeit(work, endless)");
-  assert_device_works(terminal);
+  assert_timer_works(terminal);
   interrupt(terminal, "n, ninth = 0, busy gpu.timeit(work, endless)");
-  assert_device_works(terminal);
+  assert_timer_works(terminal);
 }
 
 static void it_interrupts_a_measurement_on_the_host(void **state) {
-  start_with(*state, (const char *[]){"GPUSH_BACKEND", "host", NULL});
+  SAYS(start(state), ON_HOST, "");
   interrupt_measurements(*state);
 }
 
@@ -99,12 +106,13 @@ static void skip_unless(Terminal *terminal, const char *condition) {
 }
 
 static void it_interrupts_a_measurement_on_a_gpu(void **state) {
-  skip_unless(start_on_device(state), "gpu.device().backend == 'cuda'");
+  skip_unless(start_on_device(state), "gpu.device().backend == 'cuda' and " CAN_TIME);
   interrupt_measurements(*state);
 }
 
 static void it_interrupts_a_sweep_which_keeps_its_finished_states(void **state) {
   Terminal *t = start_on_device(state);
+  skip_unless(t, CAN_TIME);
   prepare(t);
   SAYS(t, "function setup(p) return p.N == 1 and os.clock or function() print() spin() end end",
        "");
@@ -123,8 +131,8 @@ static void it_interrupts_a_compile_which_can_then_be_repeated(void **state) {
                 ": >\"$HOME/tried\"; echo busy >/dev/tty; exec sleep 600\n");
   Path compiler = in_home(t, "c++"), cache = in_home(t, "cache");
   assert_int_equal(chmod(compiler.text, S_IRWXU), 0);
-  start_with(t, (const char *[]){"GPUSH_BACKEND", "host", "GPUSH_CXX", compiler.text,
-                                 "GPUSH_CACHE_DIR", cache.text, NULL});
+  start_with(t, (const char *[]){"GPUSH_CXX", compiler.text, "GPUSH_CACHE_DIR", cache.text, NULL});
+  SAYS(t, ON_HOST, "");
   prepare(t);
   interrupt(t, "x = gpu.buffer('i32', {0, 0, 0, 0}) gpu.sequence(x, kept)");
   assert_device_works(t);
@@ -147,13 +155,14 @@ static bool is_running(const Terminal *terminal, const char *name) {
   return found;
 }
 
+/* The shim will do, since CUB never gets to run. */
 static void it_interrupts_nvcc_on_a_gpu(void **state) {
   enum { STEP_MS = 20 };
   Terminal *t = *state;
   Path cache = in_home(t, "cache");
   start_with(t, (const char *[]){"GPUSH_CACHE_DIR", cache.text, NULL});
   enter(t, "gpu.device();");
-  skip_unless(t, "gpu.impls()[1] == 'cub' and not gpu.device().name:find('SIMT shim')");
+  skip_unless(t, "gpu.impls()[1] == 'cub'");
   prepare(t);
   begin(t, "x = gpu.buffer('i32', 4) busy() x:select('x < 2', {impl = 'cub'})");
   /* cicc is the longest of nvcc's steps. */

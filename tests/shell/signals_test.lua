@@ -10,7 +10,8 @@ local PRELUDE = [[
   local _ <close> = setmetatable({}, {__close = function() io.stderr:write("cleaned up\n") end})
 ]]
 
-local function run(script) return gpush {"-e", PRELUDE .. script} end
+-- The tests themselves may be running under nohup.
+local function run(script) return gpush {"-e", PRELUDE .. script, env = {"--default-signal"}} end
 
 -- In the shell's line, $0 is gpush and $1 the script.
 local function in_shell(line, script)
