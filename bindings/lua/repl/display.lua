@@ -12,7 +12,7 @@ local display = {}
 local MOST_ITEMS, MOST_INNER_ITEMS, MOST_VALUES, DEEPEST = 100, 20, 1000, 6
 local LONGEST_TEXT, LONGEST_INNER_TEXT = 100000, 200
 
----@class gpush.View
+---@class gpush.Printing
 ---@field paint gpush.Paint
 ---@field width integer
 ---@field open table<table, boolean> The tables around the value at hand.
@@ -102,7 +102,7 @@ local function show_table(view, value, depth, taken)
   return layout.braces(items, room, taken, count == 0 and type(rawget(value, 1)) ~= "table")
 end
 
----@param view gpush.View
+---@param view gpush.Printing
 ---@param value any
 ---@param depth integer
 ---@param taken integer The columns before it on its line, beyond the indentation.

@@ -46,15 +46,14 @@ end
 ---@param list gpush.Token[]
 ---@return gpush.Token[][] statements Without the semicolons between them.
 function statements.of(list)
-  local found, open, current = {}, {}, nil
+  local found, open, ended = {}, {}, true
   for i, token in ipairs(list) do
     if #open == 0 and token.text == ";" then
-      current = nil
-    elseif #open == 0 and (not current or begins_anew(list[i - 1], token)) then
-      current = {token}
-      found[#found + 1] = current
+      ended = true
+    elseif #open == 0 and (ended or begins_anew(list[i - 1], token)) then
+      found[#found + 1], ended = {token}, false
     else
-      table.insert(current, token)
+      table.insert(found[#found], token)
     end
     nest(open, token.text)
   end
