@@ -4,7 +4,6 @@
 #include "kernels/support/draft.h"
 #include "kernels/support/embedded.h"
 
-#include <errno.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -32,14 +31,14 @@ static Error *try_writing(Draft *draft) {
   static const char block[4096];
   size_t length = draft->temporary.text[0] ? sizeof block : 0;
   if (write(fileno(draft->file), block, length) >= 0) return NULL;
-  return error_new("cannot write %s: %s", draft->target.text, strerror(errno));
+  return file_error("write", draft->target.text);
 }
 
 /* A pipe is not opened: its reader would take the closing for the end of the report. */
 static Error *try_draft(Draft *draft, const char *path) {
   struct stat status;
   if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
-    return access(path, W_OK) == 0 ? NULL : error_new("cannot write %s: %s", path, strerror(errno));
+    return access(path, W_OK) == 0 ? NULL : file_error("write", path);
   TRY(open_draft(draft, path));
   return try_writing(draft);
 }

@@ -48,6 +48,7 @@ t.case("a result file that is too large is refused", function()
   refuses("results", sparse_file("{", (4 << 30) + 1), "a result file may have 4 GiB")
   refuses("results", command.file('{"benchmarks": [{"states": ["' .. ("a"):rep(33 << 20)),
     "a state or any other part of a result file may have 32 MiB")
+  refuses("results", command.file('{"benchmarks": [' .. ("1,"):rep(1e6)), "may have 1000000 states")
   refuses("results", command.file('{"meta": ' .. ("["):rep(1e6)), "maximum parsing depth")
 end)
 

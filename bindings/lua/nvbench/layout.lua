@@ -4,7 +4,7 @@ local layout = {}
 
 layout.MOST_BYTES = 4 << 30
 layout.MOST_PART_BYTES = 32 << 20
-layout.MOST_PARTS = 4000000
+layout.MOST_PARTS = 1000000
 
 ---A plan is for an object, whose keys may have plans of their own, or for a list. What has no plan
 ---is one part.
