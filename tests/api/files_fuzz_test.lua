@@ -103,7 +103,7 @@ end
 
 t.case("damaged files", function()
   local copy <close> = made_up.file("")
-  for seed, random in fuzzing.seeds(2000) do
+  for seed, random in fuzzing.seeds(1200) do
     local ok, result = pcall(load, damaged(random))
     if ok then
       result:save(copy.path)

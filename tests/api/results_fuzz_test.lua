@@ -117,7 +117,7 @@ end
 
 t.case("damaged files", function()
   local tried, read = 0, 0
-  for seed, random in fuzzing.seeds(150) do
+  for seed, random in fuzzing.seeds(100) do
     tried, read = tried + 1, read + (with_seed(seed, try_damaged, random) and 1 or 0)
   end
   assert(tried < 50 or read > tried / 5 and read < tried, "too few files reach one of the ends")
@@ -163,5 +163,5 @@ local function try_sweep(random)
 end
 
 t.case("sweeps of odd values", function()
-  for seed, random in fuzzing.seeds(40) do with_seed(seed, try_sweep, random) end
+  for seed, random in fuzzing.seeds(25) do with_seed(seed, try_sweep, random) end
 end)

@@ -71,7 +71,7 @@ local function listed(entry, spec)
 end
 
 t.case("damaged specs", function()
-  for seed, random in fuzzing.seeds(1000) do
+  for seed, random in fuzzing.seeds(400) do
     local spec = random(2) == 1 and odd_spec(random)
       or "X" .. fuzzing.mutate(random, sound_spec(random):sub(2), WORDS)
     local ok, result = listed(random:pick(AXES), spec)

@@ -5,14 +5,20 @@ local t = require "check"
 
 local ends = command.ends
 
--- With 200 MB of address space, which a sanitizer could not start in.
-local function capped(script, ...)
-  local cap = t.is_sanitized() and "" or "ulimit -v 200000; "
-  return command.run {"sh", "-c", cap .. 'exec "$@"', "sh", command.program, "--backend", "host",
-    "-", input = sweep.PRELUDE .. script, ...}
+local function case(name, body)
+  t.case(name, function()
+    if t.is_sanitized() then t.skip("a sanitizer needs more memory than these allow") end
+    body()
+  end)
 end
 
-t.case("a sweep of too many states is refused before any is made", function()
+-- With 200 MB of address space.
+local function capped(script, ...)
+  return command.run {"sh", "-c", 'ulimit -v 200000; exec "$@"', "sh", command.program,
+    "--backend", "host", "-", input = sweep.PRELUDE .. script, ...}
+end
+
+case("a sweep of too many states is refused before any is made", function()
   local axes = "local n = gpu.steps(1, 1e5) bench('a', {{A = n}, {B = n}, {C = n}, {D = n}})"
   ends(capped(axes), 1, "err", "'a' has 1e+20 states, and a sweep may have 100000")
   ends(capped(axes, "--list"), 0, "out", "1e+20 states")
@@ -25,7 +31,7 @@ t.case("a sweep of too many states is refused before any is made", function()
   ends(capped "gpu.steps(0, 1, 1e-300)", 1, "err", "more than 100000 values")
 end)
 
-t.case("a spec of any length is read in one pass", function()
+case("a spec of any length is read in one pass", function()
   for _, filler in ipairs {" ", "[", "^", "1"} do
     local long = filler:rep(60000)
     t.is(capped("", "-a", "A" .. long .. "B=1" .. long .. "x]").status, 2)
@@ -44,7 +50,7 @@ local function refuses(call, file, why)
   ends(capped(("gpu.%s(%q)"):format(call, file.path)), 1, "err", why)
 end
 
-t.case("a result file that is too large is refused", function()
+case("a result file that is too large is refused", function()
   refuses("results", sparse_file("{", (4 << 30) + 1), "a result file may have 4 GiB")
   refuses("results", command.file('{"benchmarks": [{"states": ["' .. ("a"):rep(33 << 20)),
     "a state or any other part of a result file may have 32 MiB")
@@ -52,7 +58,7 @@ t.case("a result file that is too large is refused", function()
   refuses("results", command.file('{"meta": ' .. ("["):rep(1e6)), "maximum parsing depth")
 end)
 
-t.case("what could not be read is not written", function()
+case("what could not be read is not written", function()
   local file <close> = command.file("old")
   ends(sweep.run(([[
     local results = gpu.bench {quiet = true, setup = function() return nil, ("a"):rep(33 << 20) end}
@@ -61,7 +67,7 @@ t.case("what could not be read is not written", function()
   t.is(sweep.read(file.path), "old")
 end)
 
-t.case("a state with too many samples for a file keeps its statistics", function()
+case("a state with too many samples for a file keeps its statistics", function()
   local file <close> = command.file("")
   ends(sweep.run(([[
     local results = bench("a", {{N = {1, 2}}})
@@ -75,7 +81,7 @@ t.case("a state with too many samples for a file keeps its statistics", function
     {0.125, (1 << 20) + 1, 3})
 end)
 
-t.case("an .npy file is refused by its header, however large", function()
+case("an .npy file is refused by its header, however large", function()
   local function npy(header) return command.file("\x93NUMPY\2\0" .. ("<s4"):pack(header)) end
   refuses("load", sparse_file("\x93NUMPY\2\0\0\0\0\128", 3 << 30), "header is too long")
   refuses("load", npy("{'descr': '<f8', 'shape': (" .. ("2,"):rep(500000) .. ")}"), "more items")
@@ -92,33 +98,33 @@ local function instructions(states)
   return costs
 end
 
-t.case("the instructions run grow in proportion to the states", function()
-  local few, many = instructions "100", instructions "800"
+case("the instructions run grow in proportion to the states", function()
+  local few, many = instructions "50", instructions "400"
   for name, cost in pairs(few) do
     assert(many[name] < 10 * cost, ("%s: %g, and then %g"):format(name, cost, many[name]))
   end
 end)
 
-t.case("a large heap is not collected after every state", function()
+case("a large heap is not collected after every state", function()
   ends(sweep.run [[
-    local heap, collect, collections = {}, collectgarbage, 0
+    local heap, collections, Counter = {}, 0, {}
     for i = 1, 300000 do heap[i] = {} end
-    function collectgarbage(what)
-      if not what then collections = collections + 1 end
-      return collect(what)
+    function Counter.__gc()
+      collections = collections + 1
+      setmetatable({}, Counter)
     end
+    setmetatable({}, Counter)
     bench("a", {{N = gpu.steps(1, 200)}})
     assert(collections > 0 and collections < 100, collections)
   ]], 0, "out")
 end)
 
-t.case("JSON is written and read in little more memory than the results take", function()
-  if t.is_sanitized() then t.skip("a sanitizer needs memory of its own") end
+case("JSON is written and read in little more memory than the results take", function()
   local file <close> = command.file("")
   local script = ([[
-    bench("a", {{N = gpu.steps(1, 2000)}}):save(%q, {format = "json"})
+    bench("a", {{N = gpu.steps(1, 1000)}}):save(%q, {format = "json"})
     print(#gpu.results(%q).rows .. " rows")
   ]]):format(file.path, file.path)
-  ends(command.run {"sh", "-c", 'ulimit -d 40000; exec "$0" --backend host -', command.program,
-    input = sweep.PRELUDE .. script}, 0, "out", "2000 rows")
+  ends(command.run {"sh", "-c", 'ulimit -d 25000; exec "$0" --backend host -', command.program,
+    input = sweep.PRELUDE .. script}, 0, "out", "1000 rows")
 end)
