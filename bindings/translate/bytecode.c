@@ -9,12 +9,13 @@ typedef struct Reader {
   char *at, *end;
 } Reader;
 
-static _Noreturn void unknown_format(const Reader *reader) {
-  raise_error(reader->arena->L, "this Lua's bytecode is not that of Lua 5.4 with 64-bit numbers");
+/* Lua's loader takes a binary chunk on trust. */
+static _Noreturn void damaged(const Reader *reader) {
+  raise_error(reader->arena->L, "the function's bytecode is damaged");
 }
 
 static const char *read_bytes(Reader *reader, size_t count) {
-  if (count > (size_t)(reader->end - reader->at)) unknown_format(reader);
+  if (count > (size_t)(reader->end - reader->at)) damaged(reader);
   reader->at += count;
   return reader->at - count;
 }
@@ -28,7 +29,7 @@ static int read_int(Reader *reader) {
     value = value << 7 | (byte & 0x7f);
     if (byte & 0x80) return value;
   }
-  unknown_format(reader);
+  damaged(reader);
 }
 
 static String read_string(Reader *reader) {
@@ -39,6 +40,7 @@ static String read_string(Reader *reader) {
 
 static void *read_array(Reader *reader, int *count, size_t size) {
   *count = read_int(reader);
+  if (*count > reader->end - reader->at) damaged(reader);
   return arena_allocate(reader->arena, (size_t)*count, size);
 }
 
@@ -60,18 +62,19 @@ static Instruction decode(uint32_t bits) {
 
 static void read_instructions(Reader *reader, Prototype *prototype) {
   prototype->instructions = read_array(reader, &prototype->instruction_count, sizeof(Instruction));
+  if (prototype->instruction_count == 0) damaged(reader);
   for (int i = 0; i < prototype->instruction_count; i++) {
     uint32_t bits = 0;
     memcpy(&bits, read_bytes(reader, sizeof bits), sizeof bits);
     prototype->instructions[i] = decode(bits);
-    if (prototype->instructions[i].opcode >= OPCODE_COUNT) unknown_format(reader);
+    if (prototype->instructions[i].opcode >= OPCODE_COUNT) damaged(reader);
   }
 }
 
 static void read_constants(Reader *reader, Prototype *prototype) {
-  int count = 0;
-  prototype->constants = read_array(reader, &count, sizeof(Constant));
-  for (Constant *constant = prototype->constants; count-- > 0; constant++) {
+  prototype->constants = read_array(reader, &prototype->constant_count, sizeof(Constant));
+  for (int i = 0; i < prototype->constant_count; i++) {
+    Constant *constant = &prototype->constants[i];
     constant->kind = read_byte(reader);
     if (constant->kind == CONSTANT_INTEGER || constant->kind == CONSTANT_FLOAT)
       memcpy(&constant->number, read_bytes(reader, sizeof(Word)), sizeof(Word));
@@ -92,14 +95,20 @@ static void read_upvalues(Reader *reader, Prototype *prototype) {
 static void read_lines(Reader *reader, Prototype *prototype) {
   enum { ABSOLUTE = -0x80 };
   int count = read_int(reader), line = prototype->first_line;
-  if (count > prototype->instruction_count) unknown_format(reader);
+  if (count > prototype->instruction_count) damaged(reader);
   const signed char *steps = (const signed char *)read_bytes(reader, (size_t)count);
-  read_int(reader);
+  int absolute_lines = read_int(reader);
   for (int i = 0; i < count; i++) {
-    if (steps[i] == ABSOLUTE) read_int(reader);
-    line = steps[i] == ABSOLUTE ? read_int(reader) : line + steps[i];
+    if (steps[i] == ABSOLUTE) {
+      read_int(reader);
+      line = read_int(reader);
+      absolute_lines--;
+    } else if (__builtin_add_overflow(line, steps[i], &line)) {
+      damaged(reader);
+    }
     prototype->instructions[i].line = line;
   }
+  if (absolute_lines != 0) damaged(reader);
 }
 
 static void read_names(Reader *reader, Prototype *prototype) {
@@ -109,7 +118,7 @@ static void read_names(Reader *reader, Prototype *prototype) {
     read_int(reader);
   }
   int count = read_int(reader);
-  if (count > prototype->upvalue_count) unknown_format(reader);
+  if (count > prototype->upvalue_count) damaged(reader);
   for (int i = 0; i < count; i++) prototype->upvalues[i].name = read_string(reader).text;
 }
 
@@ -124,9 +133,8 @@ static void read_prototype(Reader *reader, Prototype *prototype) {
   read_instructions(reader, prototype);
   read_constants(reader, prototype);
   read_upvalues(reader, prototype);
-  int children = 0;
-  prototype->children = read_array(reader, &children, sizeof(Prototype));
-  for (int i = 0; i < children; i++) read_prototype(reader, &prototype->children[i]);
+  prototype->children = read_array(reader, &prototype->child_count, sizeof(Prototype));
+  for (int i = 0; i < prototype->child_count; i++) read_prototype(reader, &prototype->children[i]);
   read_lines(reader, prototype);
   read_names(reader, prototype);
 }
@@ -136,7 +144,7 @@ static void read_header(Reader *reader) {
   static const char header[] = "\x1bLua\x54\0\x19\x93\r\n\x1a\n\4\10\10"
                                "\x78\x56\0\0\0\0\0\0\0\0\0\0\0\x28\x77\x40";
   if (memcmp(read_bytes(reader, sizeof header - 1), header, sizeof header - 1) != 0)
-    unknown_format(reader);
+    raise_error(reader->arena->L, "this Lua's bytecode is not that of Lua 5.4 with 64-bit numbers");
   read_byte(reader);
 }
 

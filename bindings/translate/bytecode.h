@@ -63,7 +63,7 @@ typedef struct Prototype {
   const char *source;
   int first_line;
   int parameter_count, register_count;
-  int instruction_count, upvalue_count;
+  int instruction_count, constant_count, upvalue_count, child_count;
   Instruction *instructions;
   Constant *constants;
   Upvalue *upvalues;

@@ -6,7 +6,23 @@
  */
 enum { MAX_FUNCTION_DEPTH = 12 };
 
+/* Far more than are in use at once. A script that makes functions can make any number. */
+enum { MAX_KEPT_TRANSLATIONS = 4096 };
+
 static const char translations_key = 0;
+
+/* The table holds its own count at 0. What a running call uses is on that call's stack. */
+static void count_translation(lua_State *L) {
+  push_private_table(L, &translations_key);
+  lua_rawgeti(L, -1, 0);
+  lua_Integer count = lua_tointeger(L, -1) + 1;
+  lua_pushinteger(L, count);
+  lua_rawseti(L, -3, 0);
+  lua_pop(L, 2);
+  if (count <= MAX_KEPT_TRANSLATIONS) return;
+  lua_pushnil(L);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &translations_key);
+}
 
 /* Pushes the list of translations for this code and these parameters. */
 static int push_candidates(Call *call, int index, Signature signature) {
@@ -86,6 +102,7 @@ static const Closure *find_or_translate(Call *call, int index, Signature signatu
     const Closure *closure = try_translation(call, index);
     if (closure) return closure;
   }
+  count_translation(L);
   translator_run(call, index, signature);
   lua_pushvalue(L, -1);
   lua_rawseti(L, candidates, (lua_Integer)lua_rawlen(L, candidates) + 1);

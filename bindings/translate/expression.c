@@ -3,6 +3,7 @@
 #include "bindings/translate/closure.h"
 
 #include <lualib.h>
+#include <string.h>
 
 static const char environment_key = 0, expressions_key = 0;
 
@@ -27,13 +28,18 @@ void open_expressions(lua_State *L) {
   lua_pop(L, 2);
 }
 
+static const char *hint_for(const char *text) {
+  bool looks_like_c = strchr(text, '!') || strstr(text, "&&") || strstr(text, "||");
+  return looks_like_c ? "; Lua writes ~=, and, or, not" : "";
+}
+
 /* The text is the body of a chunk, so it cannot close the function early and run what follows. */
 static void compile_expression(lua_State *L, int index, const char *what) {
   const char *text = check_string(L, index, what);
   const char *name = lua_pushfstring(L, "=\"%s\"", text);
   const char *source = lua_pushfstring(L, "local x, y, z = ...; return %s", text);
   if (luaL_loadbufferx(L, source, lua_rawlen(L, -1), name, "t") != LUA_OK)
-    raise_error(L, "%s is no Lua expression: %s", what, lua_tostring(L, -1));
+    raise_error(L, "%s is no Lua expression: %s%s", what, lua_tostring(L, -1), hint_for(text));
   push_private_table(L, &environment_key);
   lua_setupvalue(L, -2, 1);
 }

@@ -12,9 +12,18 @@ static Values own_registers(const Frame *frame) {
   return (Values){frame->prototype->register_count, frame->registers};
 }
 
+int frame_index(const Frame *frame, int index, int count) {
+  if (index < 0 || index >= count) refuse(frame->translator, "the function's bytecode is damaged");
+  return index;
+}
+
+static Junction *junction_at(const Frame *frame, int pc) {
+  return &frame->junctions[frame_index(frame, pc, frame->prototype->instruction_count)];
+}
+
 void frame_jump(Frame *frame, int target) {
   Translator *translator = frame->translator;
-  Junction *junction = &frame->junctions[target];
+  Junction *junction = junction_at(frame, target);
   frame->reachable = false;
   if (target > frame->pc) {
     junction_approach(translator, junction, own_registers(frame));
@@ -67,7 +76,7 @@ static void mark_loops(Frame *frame) {
     if (instruction->opcode == OP_JMP) target += instruction->jump;
     if (instruction->opcode == OP_FORLOOP) target -= instruction->bx;
     if (target > pc) continue;
-    Junction *head = &frame->junctions[target];
+    Junction *head = junction_at(frame, target);
     head->assumed =
         arena_allocate(&frame->translator->arena, (size_t)prototype->register_count, sizeof(Join));
     head->tests_last = target < pc && opcode_is_test(instruction[-1].opcode);
@@ -100,6 +109,7 @@ static void visit(Frame *frame) {
   if (++translator->effort > MAX_EFFORT)
     refuse(translator, "the function is too large to translate");
   if (frame->reachable) instruction_translate(frame);
+  if (frame->reachable) junction_at(frame, frame->pc + 1); /* No path may run off the end. */
 }
 
 static void run_passes(Frame *frame) {
@@ -107,7 +117,8 @@ static void run_passes(Frame *frame) {
   const Code before = translator->code;
   const int block = translator->block;
   do {
-    translator->code = before;
+    translator->code.count = before.count;
+    translator->code.block_count = before.block_count;
     translator->block = block;
     begin_pass(frame);
     for (frame->pc = 0; frame->pc < frame->prototype->instruction_count; frame->pc++) visit(frame);

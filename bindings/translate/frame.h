@@ -28,6 +28,10 @@ typedef struct Frame {
 /* Calls any value. False if the call never returns. */
 bool frame_call(Translator *translator, Value function, Values arguments, Values *results);
 
+/* Gives `index`, which the bytecode supplied, if it is from 0 to below `count`. Lua's compiler
+ * makes no other, but its loader checks nothing. */
+int frame_index(const Frame *frame, int index, int count);
+
 /* Ends the current path by going to the instruction at `target`. */
 void frame_jump(Frame *frame, int target);
 

@@ -42,11 +42,13 @@ static const char *const refused[OPCODE_COUNT] = {
 };
 
 static Value constant(const Frame *frame, int index) {
+  index = frame_index(frame, index, frame->prototype->constant_count);
   return value_constant(frame->translator, &frame->prototype->constants[index]);
 }
 
 /* A function that was defined on the device reads its parent's registers as they are now. */
 static Value upvalue(const Frame *frame, int index) {
+  index = frame_index(frame, index, frame->prototype->upvalue_count);
   if (frame->function.form != FORM_FUNCTION)
     return capture_upvalue(frame->translator, frame->function, index);
   const Frame *parent = frame->function.parent;
@@ -67,7 +69,8 @@ static void close_scope(Frame *frame, int first) {
 
 /* In calls and returns, a count is stored plus one, and 0 means all up to the frame's top. */
 static Values registers_from(const Frame *frame, int first, int stored_count) {
-  return (Values){stored_count ? stored_count - 1 : frame->top - first, frame->registers + first};
+  int count = stored_count ? stored_count - 1 : frame->top - first;
+  return (Values){frame_index(frame, count, FRAME_REGISTERS - first + 1), frame->registers + first};
 }
 
 static void receive(Frame *frame, int first, int stored_count, Values values) {
@@ -144,6 +147,17 @@ static Value arithmetic(const Frame *frame, const Instruction *at) {
                                : operator_binary(translator, operation, left, small);
 }
 
+static const Instruction *next_instruction(const Frame *frame) {
+  const Prototype *prototype = frame->prototype;
+  return &prototype->instructions[frame_index(frame, frame->pc + 1, prototype->instruction_count)];
+}
+
+static Value inner_function(const Frame *frame, int index) {
+  const Prototype *outer = frame->prototype;
+  const Prototype *inner = &outer->children[frame_index(frame, index, outer->child_count)];
+  return (Value){.form = FORM_FUNCTION, .detail = inner, .parent = frame};
+}
+
 /* For the instructions that only set register A. */
 static Value evaluate(const Frame *frame, const Instruction *at) {
   Translator *translator = frame->translator;
@@ -153,7 +167,7 @@ static Value evaluate(const Frame *frame, const Instruction *at) {
   case OP_LOADI: return value_integer(translator, at->signed_bx);
   case OP_LOADF: return value_float(translator, at->signed_bx);
   case OP_LOADK: return constant(frame, at->bx);
-  case OP_LOADKX: return constant(frame, at[1].ax);
+  case OP_LOADKX: return constant(frame, next_instruction(frame)->ax);
   case OP_LOADFALSE: return value_of_tag(TAG_FALSE);
   case OP_LOADTRUE: return value_of_tag(TAG_TRUE);
   case OP_GETUPVAL: return upvalue(frame, at->b);
@@ -163,9 +177,7 @@ static Value evaluate(const Frame *frame, const Instruction *at) {
     return capture_index(translator, registers[at->b], value_integer(translator, at->c));
   case OP_GETFIELD: return capture_index(translator, registers[at->b], constant(frame, at->c));
   case OP_LEN: return capture_length(translator, registers[at->b]);
-  case OP_CLOSURE:
-    return (Value){
-        .form = FORM_FUNCTION, .detail = &frame->prototype->children[at->bx], .parent = frame};
+  case OP_CLOSURE: return inner_function(frame, at->bx);
   default: return arithmetic(frame, at);
   }
 }

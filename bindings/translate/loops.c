@@ -44,11 +44,16 @@ static int prepare_integers(Translator *translator, Value *loop, int *steps) {
   return float_limit ? emit_binary(translator, DO_BIT_AND, SCALAR_BOOL, starts, reaches) : starts;
 }
 
-void loop_prepare(Frame *frame, const Instruction *instruction) {
+static Value *loop_registers(Frame *frame, const Instruction *instruction) {
   static const char *const roles[] = {"a loop's start", "a loop's limit", "a loop's step"};
-  Translator *translator = frame->translator;
   Value *loop = frame->registers + instruction->a;
-  for (int i = INDEX; i < VARIABLE; i++) value_require_number(translator, loop[i], roles[i]);
+  for (int i = INDEX; i < VARIABLE; i++) value_require_number(frame->translator, loop[i], roles[i]);
+  return loop;
+}
+
+void loop_prepare(Frame *frame, const Instruction *instruction) {
+  Translator *translator = frame->translator;
+  Value *loop = loop_registers(frame, instruction);
   bool counts = !numeric_is_float(numeric_join(loop[INDEX].numeric, loop[STEP].numeric));
   int steps[VARIABLE] = {0};
   Fork fork = frame_fork(frame, counts ? prepare_integers(translator, loop, steps)
@@ -72,7 +77,7 @@ static int count_down(Translator *translator, Value *repeats) {
 
 void loop_repeat(Frame *frame, const Instruction *instruction) {
   Translator *translator = frame->translator;
-  Value *loop = frame->registers + instruction->a;
+  Value *loop = loop_registers(frame, instruction);
   Numeric numeric = loop[INDEX].numeric;
   int step = value_as(translator, loop[STEP], numeric);
   int index = emit_binary(translator, DO_ADD, numeric_scalar(numeric), loop[INDEX].number, step);

@@ -20,11 +20,20 @@ void refuse(const Translator *translator, const char *format, ...) {
   raise_error(L, "%s:%d: %s", prototype->source, line, reason);
 }
 
+static void grow_steps(Translator *translator) {
+  Code *code = &translator->code;
+  translator->step_room = code->count > 0 ? 4 * code->count : 256;
+  Step *steps = arena_reserve(&translator->arena, (size_t)translator->step_room * sizeof(Step));
+  if (code->count > 0) memcpy(steps, code->steps, (size_t)code->count * sizeof(Step));
+  code->steps = steps;
+}
+
 int emit(Translator *translator, Step step) {
   Code *code = &translator->code;
   if (code->count == CODE_MAX_STEPS)
     refuse(translator, "with its helpers inlined, the function has more than %d steps",
            CODE_MAX_STEPS);
+  if (code->count == translator->step_room) grow_steps(translator);
   step.block = translator->block;
   code->steps[code->count] = step;
   return code->count++;
@@ -66,7 +75,7 @@ static void begin(Translator *translator, Call *call, Signature signature) {
   *translator = (Translator){.L = L, .call = call, .function.signature = signature};
   Arena *arena = &translator->arena;
   arena_begin(arena, L);
-  translator->code = (Code){arena_reserve(arena, CODE_MAX_STEPS * sizeof(Step)), 0, 1};
+  translator->code = (Code){.block_count = 1};
   translator->probes = arena_reserve(arena, MAX_PROBES * sizeof(Probe));
   translator->prototypes = arena_allocate(arena, MAX_PROBES, sizeof(Prototype *));
   lua_newtable(L);

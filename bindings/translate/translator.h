@@ -24,6 +24,7 @@ typedef struct Translator {
   Call *call;
   Arena arena;
   Code code;
+  int step_room;       /* The steps move when they outgrow it. */
   int block;           /* Where steps are being added. */
   int effort;          /* Instructions visited, counting every pass. */
   struct Frame *frame; /* The innermost; NULL outside any Lua function. */

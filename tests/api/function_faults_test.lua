@@ -125,7 +125,13 @@ local function conditional(n)
   return i
 end
 
-for name, f in pairs {["for"] = counted, ["while"] = conditional} do
+local function tested_last(n)
+  local i = 0
+  repeat i = i + 1 until i >= n
+  return i
+end
+
+for name, f in pairs {["for"] = counted, ["while"] = conditional, ["repeat"] = tested_last} do
   check.case(("a %s loop may make 2^24 trips and no more"):format(name), function()
     faults("more than 16777216 trips", gpu.buffer("i32", {1, MAX_TRIPS + 1}), f)
     check.is(oracle.run(gpu.buffer("i32", {MAX_TRIPS, MAX_TRIPS}), f), {MAX_TRIPS, MAX_TRIPS})

@@ -152,3 +152,9 @@ check.case("nothing runs before a refusal", function()
   end)
   check.is(out, {7, 7})
 end)
+
+check.case("an expression in C's spelling is told Lua's", function()
+  for _, text in ipairs {"x != 1", "x > 0 && x < 9", "x < 0 || x > 9", "!(x > 0)"} do
+    check.fails("; Lua writes ~=, and, or, not", function() gpu.select({1}, text) end)
+  end
+end)
