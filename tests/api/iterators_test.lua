@@ -146,7 +146,38 @@ t.case("a slice must lie within its input", function()
     t.fails("out of range", function() x:take(4) end)
     t.fails("the first position must be", function() x:slice(-1) end)
   end
-  t.fails("beyond 2^63", function() gpu.counting():slice(2^62):slice(2^62) end)
+end)
+
+t.case("no position in an unbounded input wraps", function()
+  local far, two = gpu.counting(0.5):slice(math.maxinteger - 2), gpu.counting(0.5):strided(2^62)
+  t.is({far:take(2), two:take(2)}, {{2^63, 2^63}, {0.5, 2^62}})
+  t.is(tostring(two), "f64[unbounded] {0.5, 4.6116860184274e+18, ...}")
+  t.is(gpu.select_flagged({7, 8}, two), {7, 8})
+  local zeros = two:transform("0")
+  for _, x in ipairs {far, two, zeros, gpu.counting():permutation(zeros)} do
+    for _, use in ipairs {
+      function() return x[2] end,
+      function() return x:take(3) end,
+      function() return x:slice(1):slice(1) end,
+      function() return x:zip {1, 2, 3} end,
+      function() return x:copy(gpu.buffer("f64", 3)) end,
+      function() return gpu.select_flagged({1, 2, 3}, x) end,
+    } do
+      t.fails("beyond 2^63", use)
+    end
+  end
+  t.fails("out of range for 2 items", function() return two:permutation {2}[0] end)
+  t.fails("out of range for 2 items", function()
+    return gpu.transform({2}, function(i) return two[i] end)[0]
+  end)
+end)
+
+t.case("one call takes at most 2^46 items", function()
+  local many = gpu.permutation({1}, gpu.constant(0):take((1 << 46) + 1))
+  t.fails("the limit is 2^46", function() many:reduce() end)
+  t.fails("the limit is 2^46", function() many:copy(gpu.discard()) end)
+  t.fails("the limit is 2^46", function() gpu.discard():take(2^62):fill(0) end)
+  t.is(many[1 << 46], 1)
 end)
 
 t.case("transform_output stores what its function returns", function()

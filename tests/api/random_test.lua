@@ -89,7 +89,7 @@ end)
 t.case("a bad range is refused", function()
   for cause, call in pairs {
     ["min must not be above max, got 0 and -5"] = {"i32", {max = -5}},
-    ["min must not be above max"] = {"u64", {min = 2^63, max = 5}},
+    ["above max, got 9223372036854775808 and 5"] = {"u64", {min = 2^63, max = 5}},
     ["max must be a whole number from 0 to 255 (u8), got 256"] = {"u8", {max = 256}},
     ["min must be a whole number"] = {"i32", {min = 0.5}},
     ["min must be below max"] = {"f64", {min = 1}},

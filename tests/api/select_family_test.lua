@@ -98,7 +98,7 @@ t.case("overlaps are refused, and partition has no in-place form", function()
   t.fails("overlap", function() x:slice(1):unique {out = x} end)
   t.fails("overlap", function() x:unique {equal = reads_x, inplace = true} end)
   t.fails("overlap", function() x:partition(is_odd, {out = x}) end)
-  t.fails("inplace", function() x:partition(is_odd, {inplace = true}) end)
+  t.fails("needs a second buffer", function() x:partition(is_odd, {inplace = true}) end)
   t.is(x, {0, 1, 2, 3, 4, 5})
 end)
 

@@ -97,6 +97,9 @@ end)
 
 t.case("work that only builds an iterator is refused", function()
   t.fails(":collect()", function() gpu.timeit(function() return gpu.counting():take(5) end) end)
+  for _, list in ipairs {{1, 2}, gpu.counting():take(20000):totable()} do
+    t.fails(":collect()", function() gpu.timeit(function() return gpu.transform(list, "x") end) end)
+  end
   t.is(gpu.timeit(function() return gpu.zip(sequence(), x) end, quick()).elements, 4096)
 end)
 

@@ -1,0 +1,166 @@
+-- One process of the API fuzzer: session.lua sweep, or session.lua SEED CALLS [KERNELS].
+-- It writes in the current folder: the latest call, for when it crashes, and what it found.
+local here = arg[0]:match("^(.*)/")
+package.path = ("%s/?.lua;%s/../?.lua"):format(here, here)
+local gpu = require "gpush"
+local calls = require "calls"
+local corpus = require "corpus"
+local fuzzing = require "fuzzing"
+local world = require "world"
+
+local latest = assert(io.open("latest.txt", "w"))
+local found = assert(io.open("found.txt", "w"))
+local has_compiler = os.getenv("GPUSH_CXX") ~= "none"
+local on_host = gpu.device().backend == "host"
+local made, passed, reported = 0, 0, {}
+
+-- An emptied cache would have every kernel compiled again; nvcc takes ten seconds a time.
+local function is_costly(name)
+  if name:find("^gpu%.clear_") then return has_compiler end
+  return not on_host and (name == "gpu.sort" or name == "gpu.native")
+end
+
+-- Unchecked, a bad index would touch memory that is not the call's.
+local function is_allowed(call, text)
+  local is_unchecked = text:find('["check_bounds"] = false', 1, true)
+  return not is_costly(call[1]) and not (is_unchecked and has_compiler)
+end
+
+local function report(call, text, message)
+  local complaint = calls.complaint(call, message)
+  local key = complaint and call[1] .. tostring(message):gsub("'.*", ""):sub(1, 60)
+  if not key or reported[key] then return end
+  reported[key] = true
+  found:write(("%s\n  %s: %s\n"):format(text, complaint, tostring(message):sub(1, 300))):flush()
+end
+
+local function directly(action) return action() end
+local function in_coroutine(action) return coroutine.wrap(action)() end
+
+local function in_finalizer(action)
+  local outcome
+  setmetatable({}, {__gc = function() outcome = action() end})
+  repeat collectgarbage() until outcome
+  return outcome
+end
+
+-- Gives the outcome, or nil if the call was not made or yielded.
+local function try(call, context)
+  local text = calls.text(call)
+  if not is_allowed(call, text) then return nil end
+  latest:seek("set")
+  latest:write(text, "\n"):flush()
+  local prepared = calls.prepare(call)
+  pcall(gpu.sync)
+  local outcome = prepared and (context or directly)(function() return calls.make(prepared) end)
+  if call[1] == "gpu.configure" then world.restore_settings() end
+  if not outcome then return nil end
+  made, passed = made + 1, passed + (outcome[1] and 1 or 0)
+  if not outcome[1] then report(call, text, outcome[2]) end
+  return outcome
+end
+
+local function copy_of(call)
+  if type(call) == "string" then return call end
+  local copy = {}
+  for key, value in pairs(call) do copy[key] = copy_of(value) end
+  return copy
+end
+
+-- Every place in a call that holds an argument or a part of one, as {table, key}.
+local function places_in(holder, places)
+  for _, key in ipairs(calls.sorted_keys(holder)) do
+    if places or key ~= 1 then places = places or {} end
+    if places then places[#places + 1] = {holder, key} end
+    if type(holder[key]) == "table" then places_in(holder[key], places) end
+  end
+  return places or {}
+end
+
+local function options_of(call)
+  for i = #call, 2, -1 do
+    if type(call[i]) == "table" and not call[i][1] then return call[i] end
+  end
+end
+
+local function sweep_place(call, holder, key)
+  local usual = holder[key]
+  for _, value in ipairs(corpus.values) do
+    holder[key] = value
+    try(call)
+  end
+  holder[key] = usual
+end
+
+local function takes_option(call, options, name)
+  options[name] = "0 / 0"
+  local outcome = try(call)
+  options[name] = nil
+  return outcome and (outcome[1] or not tostring(outcome[2]):find("unknown"))
+end
+
+-- Each value in each place of each call, one at a time.
+local function sweep(known)
+  for _, call in ipairs(known) do
+    for _, place in ipairs(places_in(call)) do sweep_place(call, table.unpack(place)) end
+    sweep_place(call, call, #call + 1)
+    local options = options_of(call)
+    for _, name in ipairs(options and corpus.options or {}) do
+      if not options[name] and takes_option(call, options, name) then
+        sweep_place(call, options, name)
+      end
+    end
+  end
+end
+
+local function mutated(random, call, values)
+  call = copy_of(call)
+  for _ = 1, random:pick {1, 1, 1, 2, 3} do
+    local places, options = places_in(call), options_of(call)
+    places[#places + 1] = {call, #call + 1}
+    if options then places[#places + 1] = {options, random:pick(corpus.options)} end
+    local holder, key = table.unpack(random:pick(places))
+    holder[key] = random:pick(values)
+  end
+  return call
+end
+
+local function length_of(value) return #value end
+
+-- gpu.wrap takes any address on trust, so nothing may look at what it returns.
+local function is_reusable(call, value)
+  if type(value) ~= "userdata" or call[1] == "gpu.wrap" then return false end
+  local is_bounded, length = pcall(length_of, value)
+  return not is_bounded or length <= 4096 or length > 1 << 47
+end
+
+local function kernels_loaded()
+  local stats = gpu.cache_stats()
+  return stats.compiles + stats.disk_hits
+end
+
+-- A call that works becomes a start for others, and what it returns becomes an argument.
+local function explore(known, random, most_calls, most_kernels)
+  local values = table.move(corpus.values, 1, #corpus.values, 1, {})
+  while made < most_calls and kernels_loaded() < most_kernels do
+    local call = mutated(random, random:pick(known), values)
+    local context = random(50) == 1 and in_finalizer or random:pick {directly, in_coroutine}
+    local outcome, text = try(call, context), calls.text(call)
+    if outcome and outcome[1] and #text < 200 and is_reusable(call, outcome[2]) then
+      known[#known + 1], values[#values + 1] = call, "(" .. text .. ")"
+      try {"getmetatable(ints()).__tostring", values[#values]}
+    end
+  end
+end
+
+world.restore_settings()
+local known = copy_of(corpus.calls)
+local functions = calls.discover(corpus.values)
+for _, name in ipairs(functions) do known[#known + 1] = {name} end
+if arg[1] == "sweep" then
+  sweep(known)
+else
+  local random = fuzzing.random(tonumber(arg[1]))
+  explore(known, random, tonumber(arg[2]), arg[3] and tonumber(arg[3]) or math.huge)
+end
+assert(io.open("counts.txt", "w")):write(("%d, %d, %d"):format(#functions, made, passed)):close()

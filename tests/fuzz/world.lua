@@ -1,0 +1,108 @@
+-- The names that the API fuzzer's calls may use. Each function makes a fresh value, so the text of
+-- a call is all that it takes to repeat it.
+local gpu = require "gpush"
+
+local world = setmetatable({gpu = gpu}, {__index = _G})
+
+function world.ints() return gpu.buffer("i32", {3, 0, 2, 2}) end
+function world.floats() return gpu.buffer("f64", {0.5, -1, 0 / 0, 1 / 0}) end
+function world.pairs_of() return gpu.buffer("(i32,f64)", {{1, 2}, {0, 1}, {1, 0}, {0, 0}}) end
+function world.spare() return gpu.buffer("i32", 16) end
+function world.pinned() return gpu.buffer("i32", 4, {memory = "pinned"}) end
+function world.ranges() return gpu.ranges(world.spare(), gpu.counting(0, 4)) end
+
+-- Its length is still on the device.
+function world.selected() return world.ints():select("x < 3") end
+
+function world.freed(wrap)
+  local buffer = world.ints()
+  local value = wrap and wrap(buffer) or buffer
+  buffer:free()
+  return value
+end
+
+-- As another finalizer would find it.
+function world.finalized(object)
+  getmetatable(object).__gc(object)
+  return object
+end
+
+function world.small(x) return x < 3 end
+function world.add(a, b) return a + b end
+function world.less(a, b) return a < b end
+function world.idle() end
+function world.faulty(x) return 1 // (x - x) < 0 end
+function world.raises() error("the caller's own error") end
+function world.yields() coroutine.yield() end
+function world.recursive(x) return x and world.recursive(not x) end
+function world.work() return world.ints():copy() end
+function world.setup() return world.idle end
+function world.giving(...)
+  local values = table.pack(...)
+  return function() return table.unpack(values, 1, values.n) end
+end
+function world.reading(input) return function(i) return input[i] > 0 end end
+
+-- A list of any length. Reading all of a huge one would be hours of honest work, so it gives up.
+function world.proxy(length, item)
+  local function index(_, key) return math.type(key) and key > 100 and world.raises() or item end
+  return setmetatable({}, {__len = world.giving(length), __index = index})
+end
+
+function world.spiteful()
+  local raises = world.raises
+  return setmetatable({}, {__index = raises, __len = raises, __pairs = raises, __tostring = raises})
+end
+
+function world.cyclic()
+  local list = {}
+  list[1] = list
+  return list
+end
+
+-- These take milliseconds to make, and no call should change them.
+local kept = {}
+local function once(name, make)
+  world[name] = function()
+    kept[name] = kept[name] or make()
+    return kept[name]
+  end
+end
+
+once("measurement", function() return gpu.timeit(world.idle) end)
+once("duel", function() return gpu.versus(world.idle, world.idle) end)
+once("results", function()
+  return gpu.bench {axes = {{N = {1, 2}}}, setup = world.setup, quiet = true}
+end)
+once("collection", function()
+  gpu.configure {json = "several.json"}
+  for _, name in ipairs {"first", "second"} do gpu.bench {name = name, setup = world.setup} end
+  world.restore_settings()
+  return gpu.results("several.json")
+end)
+once("comparison", function() return gpu.compare(world.results(), world.collection()) end)
+once("memory", world.spare)
+
+function world.array_file()
+  world.ints():save("kept.npy")
+  return "kept.npy"
+end
+
+function world.results_file()
+  world.results():save("kept.json")
+  return "kept.json"
+end
+
+-- It touches no memory, whatever it is given.
+world.SOURCE = "__global__ void idle(int *items, int count) {}"
+function world.kernel() return gpu.kernel(world.SOURCE, {name = "idle"}) end
+
+-- Settings win over options, so these keep every measurement short, whatever it asks for.
+function world.restore_settings()
+  gpu.configure {
+    timeout = 0, min_samples = 1, flush = "none", batch = false, profile = false, quiet = true,
+    list = false, plot = false, benchmark = {}, axis = {}, json = {}, csv = {}, md = {}, html = {},
+  }
+end
+
+return world
