@@ -78,17 +78,6 @@ function output.write(list, ending, path)
   raise_refusal(write_file, list, ending, path, {caller = "save"})
 end
 
----What `gpush --compare` prints, and whether it must fail.
----@param ref_path string
----@param new_path string
----@param limits? gpush.Limits
----@return string text
----@return boolean regressed
-function output.compare_files(ref_path, new_path, limits)
-  local comparison = import("collection").compare(ref_path, new_path, limits)
-  return tostring(comparison), comparison.regressed
-end
-
 local function format_of(path)
   local ending = format.lower(path:match("%.(%w+)$") or "")
   if FORMAT.accepts(ending) then return ending end
