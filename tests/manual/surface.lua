@@ -144,7 +144,7 @@ local SAMPLES = {
 -- What the library keeps in its results for its own use.
 local PRIVATE = {
   Measurement = {"relative_stdev"},
-  Results = {"axes", "compared", "groups", "origin", "empty", "new"},
+  Results = {"axes", "compared", "groups", "origin"},
   Comparison = {"threshold", "min_difference"},
   Difference = {"ref_time", "new_time", "results"},
 }

@@ -49,5 +49,7 @@ return {
     class = "Ranges",
     metatable = "gpush.ranges",
     text = "The source or destination of a batched copy, from `gpu.ranges` or `gpu.repeats`.",
+    example = [[
+      print(gpu.ranges("x + y"))   --> ranges of a function]],
   },
 }
