@@ -46,12 +46,17 @@ void compiler_identify_in_toolkit(const char *name, Text *identity) {
   if (compiler_find_in_toolkit(name, &path)) identify_file(path.text, identity);
 }
 
+/* GCC's preprocessor does not always give the right reason. */
+static bool tells_of_full_disk(const char *log) {
+  return strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
+         strstr(log, "fatal error: when writing output to");
+}
+
 /* After a full disk the log has a line for each tool that gave up, and none says what to do. */
 static Error *run_command(const Scratch *scratch, const char *const *command) {
   Text log = {0};
   Error *error = process_run(command, scratch->folder.text, &log);
-  bool is_full = error && (strstr(text_string(&log), "No space left on device") ||
-                           strstr(text_string(&log), "Disk quota exceeded"));
+  bool is_full = error && tells_of_full_disk(text_string(&log));
   text_free(&log);
   if (!is_full) return error;
   error_free(error);

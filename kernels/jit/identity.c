@@ -124,5 +124,4 @@ void folders_in_variables(Text *folders) {
   add_folders(getenv("CPLUS_INCLUDE_PATH"), folders);
   folders_in_options(getenv("NVCC_PREPEND_FLAGS"), folders);
   folders_in_options(getenv("NVCC_APPEND_FLAGS"), folders);
-  folders_in_options(getenv("NVRTC_APPEND_FLAGS"), folders);
 }

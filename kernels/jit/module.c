@@ -7,11 +7,20 @@
 #include <dlfcn.h>
 #include <string.h>
 
+/* The path is left out: it is of a temporary copy, and differs from one failure to the next. */
+static Error *explain_load(const char *path, const char *reason) {
+  bool is_of_object = text_starts_with(reason, path);
+  if (is_of_object) reason += strlen(path) + strspn(reason + strlen(path), ": ");
+  bool is_unmapped = is_of_object && strstr(reason, "failed to map segment");
+  return error_new("cannot load compiled code: %s%s", reason,
+                   is_unmapped ? "; set GPUSH_CACHE_DIR to a disk that is not mounted noexec" : "");
+}
+
 /* A CUB object has its own CUDA runtime, with handlers that run at exit; it must stay mapped. */
 static Error *open_object(Module *module, const char *path) {
   int lifetime = module->target == TARGET_CUB ? RTLD_NODELETE : 0;
   module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | lifetime);
-  if (!module->handle) return error_new("cannot load compiled code: %s", dlerror());
+  if (!module->handle) return explain_load(path, dlerror());
   if (!library_bind(module->handle, &(LibrarySymbol){"gpush_entry", &module->entry}, 1))
     return NULL;
   dlclose(module->handle);

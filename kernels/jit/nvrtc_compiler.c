@@ -83,6 +83,7 @@ static Error *identify(const Build *build, Text *identity) {
   Nvrtc nvrtc = {0};
   TRY(open_nvrtc(&nvrtc));
   identify_file(nvrtc.path, identity);
+  /* The library knows this name, though its manual does not. */
   identify_variables((const char *[]){"NVRTC_APPEND_FLAGS", NULL}, identity);
   text_format(identity, "sm_%d\n", build->architecture);
   if (!build->user) {

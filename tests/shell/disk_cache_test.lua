@@ -38,13 +38,17 @@ t.case("eight processes fill it at once, also while they evict", function()
     for i in $4; do "$0" "$1" $i || echo failed >&2 & done
     wait
   ]]
-  for _, size in ipairs {"100K", "1G"} do
-    local folder <close> = command.folder()
-    local result = shell(START, script.path, folder.path, size, "1 2 3 4 5 6 7 8")
+  local function fill(folder, size)
+    local result = shell(START, script.path, folder, size, "1 2 3 4 5 6 7 8")
     t.is({result.err, select(2, result.out:gsub("\n", ""))}, {"", 8})
-    t.is(list(folder.path, ".gpush-*", "%f "), ".gpush-tally ")
-    if size == "1G" then t.is(shell(START, script.path, folder.path, size, "1").out, "0\n") end
+    t.is(list(folder, ".gpush-*", "%f "), ".gpush-tally ")
   end
+  local roomy <close> = command.folder()
+  local tight <close> = command.folder()
+  fill(roomy.path, "1G")
+  command.prints(shell(START, script.path, roomy.path, "1G", "1"), "0\n")
+  local entry_bytes = tonumber(list(roomy.path, "*.gpush", "%s "):match("%d+"))
+  fill(tight.path, 3 * entry_bytes // 1024 .. "K")
 end)
 
 t.case("its folders and files are private, whatever the umask", function()

@@ -49,9 +49,16 @@ t.case("a full disk under the compiler", function()
   local machine <close> = hindrance.new()
   local MESSAGE = "the disk is full; free some space there, or set TMPDIR"
   check_sweep(machine.gpush, machine.path, {"FULL=.gpush-scratch"}, MESSAGE)
-  local compiler <close> = command.file('#!/bin/sh\n[ "$1" = --version ] || cat "$0" >/dev/full\n')
-  command.prints(command.run {"chmod", "+x", compiler.path}, "")
-  check_sweep(command.gpush, machine.path, {"GPUSH_CXX=" .. compiler.path}, MESSAGE)
+  -- What GCC and its linker print on such a disk.
+  for _, log in ipairs {
+    "/usr/bin/ld: final link failed: No space left on device",
+    "<built-in>: fatal error: when writing output to ./program.ii: Invalid argument",
+  } do
+    local script = '#!/bin/sh\n[ "$1" = --version ] && exit\necho "%s"\nexit 1\n'
+    local compiler <close> = command.file(script:format(log))
+    command.prints(command.run {"chmod", "+x", compiler.path}, "")
+    check_sweep(command.gpush, machine.path, {"GPUSH_CXX=" .. compiler.path}, MESSAGE)
+  end
 end)
 
 t.case("a disk that fills keeps the last whole results, and the rest go elsewhere", function()
@@ -69,6 +76,18 @@ t.case("a disk that fills keeps the last whole results, and the rest go elsewher
   command.ends(command.run {"cat", result.err:match("are in (.-) instead")}, 0, "out", '"second"')
   t.is(hindrance.outcomes(json), {"timed"})
   t.is(command.run {"find", folder, "-name", ".gpush-*"}.out, "")
+end)
+
+t.case("disks on which nothing may be run", function()
+  local folder <close> = command.folder()
+  local function run(script)
+    return command.run {"unshare", "--map-root-user", "--mount", "sh", "-c",
+      'mount -t tmpfs -o noexec,mode=700 none "$1" && ' .. script, command.program, folder.path}
+  end
+  if run("true").status ~= 0 then t.skip("needs unshare and mount") end
+  local WORK = [[GPUSH_CACHE_DIR="$1" "$0" --backend host -e "print(gpu.counting(7)[0])"]]
+  command.prints(run(WORK), "7\n")
+  says_once(run('TMPDIR="$1" ' .. WORK), 1, "cannot load compiled code", "not mounted noexec")
 end)
 
 t.case("a state that runs out of memory fails alone", function()

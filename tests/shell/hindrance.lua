@@ -3,12 +3,11 @@ local command = dofile("tests/shell/command.lua")
 
 local hindrance = {}
 
--- Paths that hold $HIDDEN are missing. What is written to those that hold $FULL goes to /dev/full.
+-- Paths that hold $HIDDEN are missing. Those that hold $FULL have no room for any bytes.
 -- If $FULL_AFTER is set, that begins once the file of that name exists.
 local SOURCE = [[
 #include <dlfcn.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -32,13 +31,15 @@ extern "C" char *__realpath_chk(const char *path, char *real, size_t) {
   return realpath(path, real);
 }
 
+static ssize_t refuse(void *, const char *, size_t) { return errno = ENOSPC, 0; }
+static int finish(void *descriptor) { return close((long)descriptor); }
+
 extern "C" FILE *fdopen(int descriptor, const char *mode) {
   char link[64], path[4096] = "";
   snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
-  if (getenv("FULL_AFTER") && access(getenv("FULL_AFTER"), F_OK) != 0)
-    return NEXT(fdopen)(descriptor, mode);
-  if (readlink(link, path, sizeof path - 1) > 0 && holds(path, "FULL"))
-    dup2(open("/dev/full", O_WRONLY), descriptor);
+  bool has_begun = !getenv("FULL_AFTER") || access(getenv("FULL_AFTER"), F_OK) == 0;
+  if (has_begun && readlink(link, path, sizeof path - 1) > 0 && holds(path, "FULL"))
+    return fopencookie((void *)(long)descriptor, mode, {nullptr, refuse, nullptr, finish});
   return NEXT(fdopen)(descriptor, mode);
 }
 ]]

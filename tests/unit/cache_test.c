@@ -163,13 +163,13 @@ static void *write_and_read(void *thread) {
   return NULL;
 }
 
-/* While one thread evicts, the others go on writing. The next write makes up for that. */
+/* While one thread evicts, the others go on writing. The next eviction makes up for that. */
 static void eviction_is_safe_beside_other_writers(void **state) {
   (void)state;
   open_store(LIMIT);
   run_threads(write_and_read);
-  assert_works(write_entry(0));
-  assert_in_range(count_entries(4 * ROOM), 1, ROOM + THREADS);
+  for (int i = 0; i <= ROOM; i++) assert_works(write_entry(i));
+  assert_in_range(count_entries(4 * ROOM), 1, ROOM);
 }
 
 /* Code for the host that returns its own number, as text. */
