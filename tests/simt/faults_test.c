@@ -15,8 +15,9 @@
 
 #include <cmocka.h>
 
-/* Of a function with more calls, this many are chosen, evenly spread. */
-enum { SAMPLED_CALLS = 8 };
+/* To save time, a few evenly spread calls may stand for all. A passing error gets every call, since
+ * each has its own way back, unless the function is called more often than MANY_CALLS. */
+enum { SAMPLED_CALLS = 4, MANY_CALLS = 100 };
 
 static const char *const functions[] = {
 #define X(name) #name,
@@ -96,7 +97,9 @@ static long count_calls(const char *function) {
 
 static void fail_calls(const Plan *plan, const char *function) {
   long count = count_calls(function);
-  long step = getenv("GPUSH_TEST_ALL_CALLS") ? 1 : (count + SAMPLED_CALLS - 1) / SAMPLED_CALLS;
+  bool fails_all =
+      getenv("GPUSH_TEST_ALL_CALLS") || (plan->result == CUDA_ERROR_UNKNOWN && count <= MANY_CALLS);
+  long step = fails_all ? 1 : (count + SAMPLED_CALLS - 1) / SAMPLED_CALLS;
   if (count == 0) fail_msg("the script does not call %s", function);
   for (long call = 1; call <= count; call += step) fail_call(plan, function, call);
 }
