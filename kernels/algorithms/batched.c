@@ -76,12 +76,12 @@ static Error *launch_both(const Job *job, const Program *program, int64_t count)
   Engine *engine = job->engine;
   const DeviceInfo *info = &engine->device->info;
   TRY(job_launch(job, program, "copy_short_ranges",
-                 (Launch){divide_up(count, THREADS), THREADS, SHARED_BYTES}));
+                 (Launch){divide_up(count, THREADS), THREADS, SHARED_BYTES, false}));
   int64_t *used = engine->queue_lengths[0];
   engine->queue_lengths[0] = engine->queue_lengths[1];
   engine->queue_lengths[1] = used;
   int64_t resident = (int64_t)info->sm_count * BLOCKS_PER_SM;
-  return job_launch(job, program, "copy_long_ranges", (Launch){resident, THREADS, 0});
+  return job_launch(job, program, "copy_long_ranges", (Launch){resident, THREADS, 0, false});
 }
 
 static Error *launch(const Job *job, Program *program, const Batch *batch) {

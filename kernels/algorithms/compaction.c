@@ -48,7 +48,7 @@ static Error *launch(const Job *job, Program *program, Compaction compaction, Cr
   program_constant(program, "WRITE_RUNS", size <= 2 && iterator_widest(compaction.out) <= size);
   program_integer(program, "in_place", in_place);
   program_integer(program, "skew", iterator_skew(compaction.out));
-  return job_launch(job, program, "compact_tiles", (Launch){tiles, tiling.threads, shared});
+  return job_launch(job, program, "compact_tiles", (Launch){tiles, tiling.threads, shared, false});
 }
 
 /* In place, flags may be made from the items too: a tile reads both before it publishes. */

@@ -19,7 +19,7 @@ static Error *launch(const Job *job, Program *program, const Iterator *in, const
   tiling_declare(tiling, program);
   program_integer(program, "head", head);
   return job_launch(job, program, "copy_tiles",
-                    (Launch){tiling_count(tiling, length - head), tiling.threads, 0});
+                    (Launch){tiling_count(tiling, length - head), tiling.threads, 0, false});
 }
 
 Error *algorithm_copy(const Job *job, CopyKind kind, const Iterator *in, const Iterator *out,

@@ -12,7 +12,7 @@ static Error *queue(const Job *job, Program *program, const Iterator *left, cons
   Tiling tiling = tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){left, right, NULL});
   tiling_declare(tiling, program);
   return job_launch(job, program, "find_mismatch",
-                    (Launch){tiling_count(tiling, length), tiling.threads, 0});
+                    (Launch){tiling_count(tiling, length), tiling.threads, 0, false});
 }
 
 /* Gives the first difference within `length` items, or a number that is no such position. */

@@ -31,7 +31,7 @@ static Error *launch(const Job *job, Program *program, Fold fold) {
   program_constant(program, "SHARED_BYTES", shared);
   program_pointer(program, "Total *", "block_totals", block_totals);
   program_pointer(program, "u64 *", "finished_blocks", job->engine->finished_blocks);
-  Error *error = job_launch(job, program, "reduce_tiles", (Launch){blocks, THREADS, shared});
+  Error *error = job_launch(job, program, "reduce_tiles", (Launch){blocks, THREADS, shared, false});
   device_release(device, MEMORY_DEVICE, block_totals);
   return error;
 }

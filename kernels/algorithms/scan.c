@@ -27,7 +27,7 @@ static Error *launch(const Job *job, Program *program, Fold fold) {
   program_constant(program, "SHARED_BYTES", shared);
   program_constant(program, "BLOCKS_PER_SM", RESIDENT_THREADS / tiling.threads);
   TRY(job_add_descriptors(job, program, tiles, descriptor_bytes));
-  return job_launch(job, program, "scan_tiles", (Launch){tiles, tiling.threads, shared});
+  return job_launch(job, program, "scan_tiles", (Launch){tiles, tiling.threads, shared, false});
 }
 
 Error *algorithm_scan(const Job *job, Fold fold, bool exclusive) {

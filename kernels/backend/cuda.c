@@ -3,6 +3,8 @@
 
 #include <stdlib.h>
 
+enum { OLDEST_THAT_OVERLAPS = 90 };
+
 /* The current context belongs to the thread, and a host may call from any. If this fails, so does
  * the call that follows, with the better message. */
 static Cuda *enter(Device *device) {
@@ -122,9 +124,28 @@ static Error *cuda_find_kernel(Device *device, void *module, const char *name, v
                action);
 }
 
+static Error *launch_overlapping(Cuda *cuda, void *kernel, Launch launch, void *arguments) {
+  CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+  CUlaunchConfig config = {.gridDimX = (unsigned)launch.blocks,
+                           .gridDimY = 1,
+                           .gridDimZ = 1,
+                           .blockDimX = (unsigned)launch.threads,
+                           .blockDimY = 1,
+                           .blockDimZ = 1,
+                           .sharedMemBytes = (unsigned)launch.shared_bytes,
+                           .hStream = cuda->stream,
+                           .attrs = &overlap,
+                           .numAttrs = 1};
+  TRY_WITH_ROOM(cuda, cuLaunchKernelEx(&config, kernel, &arguments, NULL), "launch a kernel");
+  return NULL;
+}
+
 static Error *cuda_launch(Device *device, void *kernel, Launch launch, void *arguments) {
   Cuda *cuda = enter(device);
   if (launch.blocks > INT32_MAX) return error_new("there are too many items for one launch");
+  if (launch.overlaps && device->info.architecture >= OLDEST_THAT_OVERLAPS)
+    return launch_overlapping(cuda, kernel, launch, arguments);
   TRY_WITH_ROOM(cuda,
                 cuLaunchKernel(kernel, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads, 1,
                                1, (unsigned)launch.shared_bytes, cuda->stream, &arguments, NULL),

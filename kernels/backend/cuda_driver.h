@@ -41,6 +41,7 @@
   X(cuModuleGetFunction)                                                                           \
   X(cuFuncGetAttribute)                                                                            \
   X(cuFuncSetAttribute)                                                                            \
+  X(cuLaunchKernelEx)                                                                              \
   X(cuLaunchKernel)                                                                                \
   X(cuEventCreate)                                                                                 \
   X(cuEventDestroy)                                                                                \

@@ -35,7 +35,7 @@ static Error *launch(const Stage *stage, void *kernel, Launch shape) {
 }
 
 static Error *launch_gate(const Stage *stage) {
-  return launch(stage, stage->hold_gate, (Launch){1, 1, 0});
+  return launch(stage, stage->hold_gate, (Launch){1, 1, 0, false});
 }
 
 /* A kernel's first launch may wait for the queue, so these have theirs with the gate open. */
@@ -102,7 +102,7 @@ Error *stage_evict(Stage *stage, Flush flush) {
   if (flush == FLUSH_NONE) return NULL;
   if (flush == FLUSH_WRITE)
     return device_set_bytes(device, stage->ballast, 0, device->info.l2_bytes);
-  return launch(stage, stage->read_ballast, (Launch){ballast_blocks(device), THREADS, 0});
+  return launch(stage, stage->read_ballast, (Launch){ballast_blocks(device), THREADS, 0, false});
 }
 
 Error *stage_close_gate(Stage *stage) {
@@ -115,7 +115,7 @@ Error *stage_close_gate(Stage *stage) {
 bool stage_gate_gave_up(const Stage *stage) { return stage->gate->gave_up != 0; }
 
 Error *stage_read_clock(Stage *stage) {
-  return launch(stage, stage->read_clock, (Launch){1, 1, 0});
+  return launch(stage, stage->read_clock, (Launch){1, 1, 0, false});
 }
 
 /* A reading that took much too long was interrupted, and may have ended on another SM. */

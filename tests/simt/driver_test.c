@@ -43,7 +43,8 @@ static void fails(Error *error, const char *text) {
 }
 
 static Error *launch(int blocks, int threads, int shared_bytes) {
-  return device->backend->launch(device, kernel, (Launch){blocks, threads, shared_bytes}, &right);
+  return device->backend->launch(device, kernel, (Launch){blocks, threads, shared_bytes, false},
+                                 &right);
 }
 
 static int load_kernel(void **state) {
@@ -65,6 +66,12 @@ static void intrinsics_give_what_cuda_does(void **state) {
   assert_int_equal(*right, 9600);
 }
 
+static void a_launch_may_overlap(void **state) {
+  *right = 0;
+  succeeds(device->backend->launch(device, kernel, (Launch){3, 64, 0, true}, &right));
+  assert_int_equal(*right, 192);
+}
+
 static void launches_past_the_limits_are_refused(void **state) {
   int shared = device->info.shared_per_block;
   succeeds(launch(1, 1024, shared));
@@ -84,6 +91,7 @@ static void nothing_can_be_timed(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(intrinsics_give_what_cuda_does),
+      cmocka_unit_test(a_launch_may_overlap),
       cmocka_unit_test(launches_past_the_limits_are_refused),
       cmocka_unit_test(nothing_can_be_timed),
   };

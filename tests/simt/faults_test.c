@@ -104,10 +104,15 @@ static void fail_calls(const Plan *plan, const char *function) {
   for (long call = 1; call <= count; call += step) fail_call(plan, function, call);
 }
 
-/* One explains the others' errors, and one serves only users' kernels, which cannot run here. */
+static bool is_left_out(const char *function) {
+  return strcmp(function, "cuGetErrorString") == 0 ||  /* It explains the others' errors. */
+         strcmp(function, "cuStreamWaitEvent") == 0 || /* Users' kernels cannot run here. */
+         strcmp(function, "cuLaunchKernelEx") == 0;    /* It counts as cuLaunchKernel. */
+}
+
 static void fail_every_function(const Plan *plan) {
   for (int i = 0; i < COUNT_OF(functions); i++)
-    if (!strstr("cuGetErrorString cuStreamWaitEvent", functions[i])) fail_calls(plan, functions[i]);
+    if (!is_left_out(functions[i])) fail_calls(plan, functions[i]);
 }
 
 static void a_passing_error_fails_one_step(void **state) {

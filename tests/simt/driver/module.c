@@ -112,3 +112,11 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocks_y,
     grid_run(&(Grid){function->kernel, parameters[0], blocks, threads, shared_bytes});
   return CUDA_SUCCESS;
 }
+
+/* Launches here never overlap, so the attributes are ignored. It fails as cuLaunchKernel. */
+CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
+                          void **extra) {
+  return cuLaunchKernel(function, config->gridDimX, config->gridDimY, config->gridDimZ,
+                        config->blockDimX, config->blockDimY, config->blockDimZ,
+                        config->sharedMemBytes, config->hStream, parameters, extra);
+}
