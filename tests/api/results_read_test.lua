@@ -57,6 +57,11 @@ t.case("NVBench's files give results for each benchmark and device", function()
   t.is(tostring(reloaded(all)), tostring(all))
 end)
 
+t.case("a rate that makes no sense gives no count of items, and the file can be saved", function()
+  local results = made_up.load((made_up.read(NVBENCH):gsub("3276800000.0", "-3276800000.0")))
+  t.is(reloaded(results).rows[1].time.elements, nil)
+end)
+
 t.case("an old file's means are not passed off as medians", function()
   local old = gpu.results(NVBENCH).benchmarks[2]
   t.is({old.rows[1].time.median, old.rows[1].time.mean}, {nil, 4e-5})

@@ -94,7 +94,8 @@ local function complete_foreign(time, by_host_clock)
   time.mode, time.flush = by_host_clock and "wall" or "gated", by_host_clock and "none" or "write"
   time.ci = estimate_interval(time)
   local function amount(rate)
-    return rate and time.mean and math.tointeger((rate * time.mean + 0.5) // 1) or nil
+    local count = rate and time.mean and (rate * time.mean + 0.5) // 1
+    return COUNT.accepts(count) and math.tointeger(count) or nil
   end
   time.elements, time.bytes = amount(time.item_rate), amount(time.bandwidth)
 end
