@@ -74,19 +74,22 @@ static bool is_script(const char *path) {
   return found;
 }
 
-static bool is_wrapper(const char *path) {
+static bool is_wrapper(const char *real_path, const struct stat *status) {
   static const char *const wrappers[] = {"ccache", "sccache", "distcc", "icecc"};
-  Path real;
-  if (!realpath(path, real.text)) return false;
+  enum { LONGEST_SCRIPT = 256 << 10 };
   for (int i = 0; i < COUNT_OF(wrappers); i++)
-    if (strcmp(strrchr(real.text, '/') + 1, wrappers[i]) == 0) return true;
-  return is_script(real.text);
+    if (strcmp(strrchr(real_path, '/') + 1, wrappers[i]) == 0) return true;
+  return status->st_size <= LONGEST_SCRIPT && is_script(real_path);
 }
 
 /* Asking every compiler would cost more than the rest of a hit on disk. */
 Error *identify_compiler(const char *path, Text *identity) {
-  identify_file(path, identity);
-  if (!is_wrapper(path)) return NULL;
+  Path real;
+  struct stat status;
+  if (!realpath(path, real.text) || stat(real.text, &status) != 0) return file_error("run", path);
+  Digest digest = digest_of_file(real.text, &status);
+  text_append(identity, &digest, sizeof digest);
+  if (!is_wrapper(real.text, &status)) return NULL;
   Text version = {0};
   Error *error = process_run((const char *[]){path, "--version", NULL}, "/", &version);
   text_join(identity, &version);

@@ -4,6 +4,7 @@
 #include "kernels/jit/compiler.h"
 #include "kernels/jit/identity.h"
 #include "kernels/jit/source.h"
+#include "kernels/support/deep_stack.h"
 #include "kernels/support/library.h"
 
 #include <dlfcn.h>
@@ -133,16 +134,24 @@ static Error *append_symbols(const Nvrtc *nvrtc, nvrtcProgram program, const Use
   return text_status(image);
 }
 
+typedef struct Compilation {
+  const Nvrtc *nvrtc;
+  nvrtcProgram program;
+  const Command *command;
+  nvrtcResult result;
+} Compilation;
+
 /* NVRTC runs in the host's process, whose decimal mark may be a comma. */
-static nvrtcResult compile_in_c_locale(const Nvrtc *nvrtc, nvrtcProgram program,
-                                       const Command *command) {
+static void *compile_in_c_locale(void *context) {
+  Compilation *job = context;
   locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-  if (!plain) return NVRTC_ERROR_OUT_OF_MEMORY;
+  if (!plain) return NULL;
   locale_t hosts = uselocale(plain);
-  nvrtcResult result = nvrtc->nvrtcCompileProgram(program, command->count, command->words);
+  job->result =
+      job->nvrtc->nvrtcCompileProgram(job->program, job->command->count, job->command->words);
   uselocale(hosts);
   freelocale(plain);
-  return result;
+  return NULL;
 }
 
 /* The output is a CUBIN, since a driver cannot load PTX that is newer than itself. */
@@ -152,9 +161,10 @@ static Error *compile_program(const Nvrtc *nvrtc, nvrtcProgram program, const Bu
   (void)snprintf(machine, sizeof machine, "-arch=sm_%d", build->architecture);
   bool for_device = !command_names_machine(&command);
   if (for_device) command_add(&command, machine);
-  nvrtcResult result = compile_in_c_locale(nvrtc, program, &command);
-  if (result != NVRTC_SUCCESS)
-    return explain_failure(nvrtc, program, result, for_device ? build->architecture : 0);
+  Compilation job = {nvrtc, program, &command, NVRTC_ERROR_OUT_OF_MEMORY};
+  call_on_deep_stack(compile_in_c_locale, &job);
+  if (job.result != NVRTC_SUCCESS)
+    return explain_failure(nvrtc, program, job.result, for_device ? build->architecture : 0);
   TRY(fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image));
   return image->length ? NULL : error_new("NVRTC made no machine code; -arch must name an sm_XX");
 }

@@ -83,5 +83,5 @@ function(add_c_test name)
   gpush_add_test(simt/${name} "${run}" --program $<TARGET_FILE:${target}>)
 endfunction()
 
-add_c_test(driver gpush_kernels)
+add_c_test(driver gpush_kernels Threads::Threads)
 add_c_test(faults gpush_bindings PkgConfig::LUA)

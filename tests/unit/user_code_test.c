@@ -4,6 +4,8 @@
 #include "kernels/user/routine.h"
 #include "tests/unit/helpers.h"
 
+#include <pthread.h>
+
 /* A device that loads anything and runs nothing. */
 static Error *load(Device *device, const void *image, void **module) {
   assert_memory_equal(image, "\177ELF", 4);
@@ -191,6 +193,28 @@ static void reads_a_native_function(void **state) {
   assert_parameter(1, GPUSH_SCALAR, SCALAR_U64);
 }
 
+static void *build_nested_templates(void *unused) {
+  (void)unused;
+  return finish("template <int n> struct Deep { using T = typename Deep<n - 1>::T; };"
+                "template <> struct Deep<0> { using T = float; };"
+                "__global__ void k(Deep<150>::T) {}");
+}
+
+static void compiles_from_a_thread_with_a_small_stack(void **state) {
+  (void)state;
+  pthread_attr_t attributes;
+  pthread_t thread;
+  void *error = NULL;
+  begin(TARGET_DEVICE, "k");
+  pthread_attr_init(&attributes);
+  pthread_attr_setstacksize(&attributes, 256 << 10);
+  assert_int_equal(pthread_create(&thread, &attributes, build_nested_templates, NULL), 0);
+  pthread_join(thread, &error);
+  pthread_attr_destroy(&attributes);
+  assert_works(error);
+  assert_parameter(0, GPUSH_SCALAR, SCALAR_F32);
+}
+
 /* nvcc hands its options to a shell, and splits them at commas. */
 #define AWKWARD "it's \"a\" $dir, `é` \\(1)"
 
@@ -297,6 +321,7 @@ int main(void) {
       cmocka_unit_test(sees_another_cccl),
       cmocka_unit_test(compiles_block_level_cub),
       cmocka_unit_test(reads_a_native_function),
+      cmocka_unit_test(compiles_from_a_thread_with_a_small_stack),
       cmocka_unit_test(nvrtc_takes_awkward_paths),
       cmocka_unit_test(nvcc_takes_awkward_paths),
       cmocka_unit_test(nvccs_log_has_the_real_paths),
