@@ -48,14 +48,19 @@ static bool others_can_write(const struct stat *status) {
   return status->st_uid != geteuid() || status->st_mode & (S_IWGRP | S_IWOTH);
 }
 
+static Error *find_or_make(const char *folder, Path *real) {
+  if (realpath(folder, real->text)) return NULL;
+  TRY(folder_make(folder));
+  return realpath(folder, real->text) ? NULL : file_error("open", folder);
+}
+
 Error *store_open(Store *store) {
   Path given;
   struct stat status;
   TRY(read_limit(&store->limit));
   TRY(store_locate(&given));
-  TRY(folder_make(given.text));
-  if (!realpath(given.text, store->folder.text) || stat(store->folder.text, &status) != 0)
-    return file_error("open", given.text);
+  TRY(find_or_make(given.text, &store->folder));
+  if (stat(store->folder.text, &status) != 0) return file_error("open", given.text);
   if (!S_ISDIR(status.st_mode)) return error_new("%s is no folder", given.text);
   if (status.st_uid != geteuid()) return error_new("%s belongs to another user", given.text);
   if (others_can_write(&status))
