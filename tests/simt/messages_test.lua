@@ -59,6 +59,7 @@ t.case("a missing nvcc, or C++ compiler for it, skips CUB", function()
   end
 end)
 
+-- Two allocations open the device, and the first two states make one each.
 t.case("no memory for the timer's eviction", function()
   local result, outcomes = sweep(command.gpush, [[
     local x = gpu.buffer("i32", 1)
@@ -68,6 +69,7 @@ t.case("no memory for the timer's eviction", function()
   t.is(outcomes, {"timed", "failed", "failed"})
 end)
 
+-- The first state loads its own code and the timer's.
 t.case("no memory for code", function()
   local result, outcomes = sweep(command.gpush, [[
     local x = gpu.buffer(p.N == 2 and "f32" or "i32", 1)
