@@ -57,3 +57,10 @@ t.case("the runner fails when there is no case", function()
   ends(run_cases(""), 1, "out", "no case")
   ends(run_cases(MIXED, "other"), 1, "out", "no case")
 end)
+
+t.case("errors that a case provokes on purpose do not decide the runner's status", function()
+  command.prints(run_cases [[
+    t.case("state", function() gpu.bench {quiet = true, setup = error} end)
+    t.case("axis", function() t.fails("axis", function() gpu.configure {axis = ""} end) end)
+  ]], "2 passed, 0 failed, 0 skipped\n")
+end)
