@@ -77,15 +77,20 @@ typedef struct Step {
   int block;
 } Step;
 
+static inline bool step_is_division(const Step *step) {
+  return step->operation == DO_FLOOR_DIVIDE || step->operation == DO_MODULO ||
+         step->operation == DO_REMAINDER;
+}
+
 enum { CODE_MAX_STEPS = 50000 };
 
 /* Start one as {0}. Lowering `count` undoes the steps added since. */
 typedef struct Code {
-  Step *steps; /* Room for CODE_MAX_STEPS, which the builder provides and does not exceed. */
+  Step *steps; /* The builder provides the room, and adds at most CODE_MAX_STEPS. */
   int count;
   int block_count;
 } Code;
 
-/* Writes the C++ body, and fills in what the function's other fields do not yet say: can_fault,
- * cost and digest. */
+/* Writes the C++ body, and fills in what the function's other fields do not yet say: divisors,
+ * can_fault, cost and digest. */
 Error *code_finish(const Code *code, Function *function, Text *body);

@@ -112,7 +112,7 @@ static bool is_uniform(const Step *step, const Facts *facts) {
 
 bool step_can_fault(const Code *code, const Facts *facts, const Step *step) {
   Operation operation = step->operation;
-  if (operation != DO_FLOOR_DIVIDE && operation != DO_MODULO && operation != DO_REMAINDER)
+  if (!step_is_division(step))
     return operation == DO_READ || operation == DO_TO_INTEGER || operation == DO_LOOP_STARTS ||
            operation == DO_TRIP;
   const Step *divisor = &code->steps[step->operands[1]];

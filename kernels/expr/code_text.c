@@ -138,9 +138,25 @@ static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   return true;
 }
 
+/* Which captured integer the step divides by, or -1. Function.divisors has room for 64. */
+static int captured_divisor(const Writer *writer, const Step *step) {
+  if (step->type != SCALAR_I64 || !step_is_division(step)) return -1;
+  const Step *divisor = step_at(writer, step->operands[1]);
+  return divisor->operation == DO_CAPTURED && divisor->index < 64 ? divisor->index : -1;
+}
+
+static bool write_division_by_captured(const Writer *writer, const Step *step) {
+  int divisor = captured_divisor(writer, step);
+  if (divisor < 0) return false;
+  text_format(writer->text, "lua::%s_by(guard, bit_cast<lua::Reciprocal>(r%d), ",
+              calls[step->operation].name, divisor);
+  write_operands(writer, step->operands, 2);
+  return true;
+}
+
 static void write_call(const Writer *writer, int id) {
   const Step *step = step_at(writer, id);
-  if (write_uniform_comparison(writer, step)) return;
+  if (write_uniform_comparison(writer, step) || write_division_by_captured(writer, step)) return;
   Width width = calls[step->operation].width;
   Scalar type = step_at(writer, step->operands[0])->type;
   if (width == WIDTH_WRAPPING) type = held_type(writer, id);
@@ -241,14 +257,14 @@ static void write_blocks(const Writer *writer, Text *blocks) {
   }
 }
 
-/* What is uniform is done once a thread, and an integer division by a constant is a product. */
+/* What is uniform is done once a thread, and an integer division by a known number is a product. */
 static int cost_of(const Writer *writer, int id) {
-  enum { CONSTANT_DIVISION = 8 };
+  enum { CONSTANT_DIVISION = 8, CAPTURED_DIVISION = 20 };
   const Step *step = step_at(writer, id);
   if (writer->facts[id].uniform && step->operation < DO_ASSIGN && step->operation != DO_READ)
     return 0;
-  bool is_division = calls[step->operation].guarded && step->operand_count == 2;
-  if (is_division && !scalar_is_float(step->type) &&
+  if (captured_divisor(writer, step) >= 0) return CAPTURED_DIVISION;
+  if (step_is_division(step) && !scalar_is_float(step->type) &&
       step_at(writer, step->operands[1])->operation == DO_CONSTANT)
     return CONSTANT_DIVISION;
   return calls[step->operation].cost;
@@ -257,8 +273,12 @@ static int cost_of(const Writer *writer, int id) {
 static void summarise(const Writer *writer, Function *function) {
   for (int id = 0; id < writer->code->count; id++) {
     if (!writer->facts[id].needed) continue;
-    function->can_fault |= step_can_fault(writer->code, writer->facts, step_at(writer, id));
     function->cost += cost_of(writer, id);
+    int divisor = captured_divisor(writer, step_at(writer, id));
+    if (divisor >= 0)
+      function->divisors |= (uint64_t)1 << divisor;
+    else
+      function->can_fault |= step_can_fault(writer->code, writer->facts, step_at(writer, id));
   }
   int counts[] = {function->value_count, function->input_count, function->cost,
                   function->can_fault};

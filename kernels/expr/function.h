@@ -17,8 +17,10 @@ typedef struct Function {
   Type result;
   int value_count; /* Captured numbers and booleans: `c0`, `c1`, ... in the body. */
   int input_count; /* Captured buffers and iterators: `input0`, `input1`, ... */
-  bool can_fault;  /* If not, calling it on padding is harmless. */
-  int cost;        /* Roughly its machine instructions, to decide on inlining. */
+  uint64_t
+      divisors;   /* Bit i is set if the body divides by `ci`, and so reads its reciprocal `ri`. */
+  bool can_fault; /* Other than because one of those is 0. */
+  int cost;       /* Roughly its machine instructions, to decide on inlining. */
   const char *body;
   Digest digest; /* Of all the above. */
 } Function;

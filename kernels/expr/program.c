@@ -92,9 +92,17 @@ static void add_word(Arguments *arguments, Word word) {
 
 static void add_iterator_words(Arguments *arguments, const Iterator *iterator);
 
+/* lua::Reciprocal of kernels/prelude/division.cuh. */
+static Word reciprocal_of(int64_t divisor) {
+  if (divisor < 1 || divisor > INT32_MAX) return (Word){0};
+  return (Word){.bits = UINT32_MAX / (uint64_t)divisor << 32 | (uint64_t)divisor};
+}
+
 static void add_closure_words(Arguments *arguments, const Closure *closure) {
   const Function *function = closure->function;
   for (int i = 0; i < function->value_count; i++) add_word(arguments, closure->values[i]);
+  for (uint64_t left = function->divisors; left; left &= left - 1)
+    add_word(arguments, reciprocal_of(closure->values[__builtin_ctzll(left)].integer));
   for (int i = 0; i < function->input_count; i++) {
     add_word(arguments, (Word){.integer = closure->inputs[i]->length});
     add_iterator_words(arguments, closure->inputs[i]);

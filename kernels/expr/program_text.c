@@ -39,6 +39,8 @@ static void name_iterator(Writer *writer, const Iterator *iterator, Text *name);
 static void write_captures(Writer *writer, const Closure *closure, Text *members) {
   const Function *function = closure->function;
   for (int i = 0; i < function->value_count; i++) text_format(members, "  u64 c%d;\n", i);
+  for (uint64_t left = function->divisors; left; left &= left - 1)
+    text_format(members, "  u64 r%d;\n", __builtin_ctzll(left));
   writer->captured_depth++;
   for (int i = 0; i < function->input_count; i++) {
     text_add(members, "  Checked<");
@@ -49,25 +51,45 @@ static void write_captures(Writer *writer, const Closure *closure, Text *members
   if (function->value_count + function->input_count == 0) text_add(members, "  u64 unused;\n");
 }
 
+/* What kernels know of a function. FAULTS_OTHERWISE is whether it can fault though it divides
+ * quickly (kernels/prelude/division.cuh). */
+static void write_facts(const Function *function, Text *members) {
+  text_format(members, "  static constexpr int VALUES = %d, COST = %d;\n", function->value_count,
+              function->cost);
+  text_format(members, "  static constexpr bool CAN_FAULT = %d, FAULTS_OTHERWISE = %d;\n",
+              function->divisors || function->can_fault, function->can_fault);
+
+  text_add(members, "  INLINE bool divides_quickly() const { return true");
+  for (uint64_t left = function->divisors; left; left &= left - 1)
+    text_format(members, " && bit_cast<lua::Reciprocal>(r%d).divisor", __builtin_ctzll(left));
+  text_add(members, "; }\n");
+}
+
+/* See Run::operand in kernels/device/run.cuh. */
+static Type passed_as(const Writer *writer, Type type) {
+  bool is_small = !type.tuple && type.fields[0] != SCALAR_BOOL && type_size(type) <= 2;
+  return is_small && writer->target == TARGET_DEVICE ? type_of(SCALAR_I32) : type;
+}
+
 /* A called function takes its guard by value, which keeps the guard in registers. One within a
  * captured iterator is always inlined, so that its loops count toward its reader's limit. */
 static void write_call_operator(Writer *writer, const Function *function, Text *members) {
   bool called = writer->target == TARGET_DEVICE && writer->captured_depth == 0 &&
                 function->cost > MAX_INLINED_COST;
   text_format(members, "  using Result = %s;\n", declare_type(writer, function->result).text);
-  text_format(members, "  static constexpr bool CAN_FAULT = %s;\n",
-              function->can_fault ? "true" : "false");
+
   text_format(members, "  %s Result operator()(Guard %sguard", called ? "OUTLINED" : "INLINE",
               called ? "" : "&");
   for (int i = 0; i < function->signature.count; i++)
-    text_format(members, ", %s p%d", declare_type(writer, function->signature.parameters[i]).text,
-                i);
+    text_format(members, ", %s p%d",
+                declare_type(writer, passed_as(writer, function->signature.parameters[i])).text, i);
   text_format(members, ") const {\n%s  }\n", function->body);
 }
 
 static void name_closure(Writer *writer, const Closure *closure, Text *name) {
   Text members = {0};
   write_captures(writer, closure, &members);
+  write_facts(closure->function, &members);
   write_call_operator(writer, closure->function, &members);
   int number = writer->function_count++;
   text_format(writer->source, "struct Function%d {\n", number);
