@@ -3,6 +3,9 @@
 
 #include <cub/device/device_copy.cuh>
 #include <cub/device/device_memcpy.cuh>
+#include <thrust/iterator/constant_iterator.h>
+#include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_iterator.h>
 
 // The items of one range that is not plain memory.
 template <class Side> struct Within {
@@ -39,6 +42,42 @@ template <class Side, bool WRITABLE> struct Starts {
   }
 };
 
+template <bool WRITABLE, class Side>
+static auto starts_for_cub(const Side &side, i64, Guard guard) {
+  return reader(Starts<Side, WRITABLE>{side}, guard);
+}
+
+// The two common sides take the form that they would have in C++. With the general one, CUB's
+// run-length decode needs more registers, and is up to a quarter slower.
+template <class T> struct AtOffset {
+  T *base;
+  template <class Offset> INLINE T *operator()(Offset offset) const { return base + offset; }
+};
+
+template <bool WRITABLE, class T, class Offset>
+static auto starts_for_cub(const Ranges<T, Buffer<T>, Buffer<Offset>> &side, i64, Guard guard) {
+  using General = Starts<Ranges<T, Buffer<T>, Buffer<Offset>>, WRITABLE>;
+  if constexpr (General::IS_POINTER && is_integer<Offset>)
+    return thrust::make_transform_iterator(side.offsets.data, AtOffset<T>{side.items.data});
+  else
+    return reader(General{side}, guard);
+}
+
+template <class Values> struct Repeat {
+  Values values;
+  Guard guard;
+  INLINE auto operator()(int range) const {
+    return thrust::make_constant_iterator(get(values, range, guard));
+  }
+};
+
+template <bool WRITABLE, class T, class Values>
+static auto starts_for_cub(const RepeatedRanges<T, Values> &side, i64 count, Guard guard) {
+  if (count > highest<int>) throw std::runtime_error("it is given at most 2^31 - 1 repeats");
+  return thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
+                                         Repeat<Values>{side.values, guard});
+}
+
 // A bad range is given to CUB as an empty one.
 struct CheckedSizes {
   using Item = u64;
@@ -60,8 +99,8 @@ template <class A> static auto sizes_for_cub(const A &arguments, Guard guard) {
 }
 
 static void run(const Arguments &arguments, const Context &context) {
-  auto from = reader(Starts<From, false>{arguments.from}, context.guard);
-  auto to = reader(Starts<To, true>{arguments.to}, context.guard);
+  auto from = starts_for_cub<false>(arguments.from, arguments.count, context.guard);
+  auto to = starts_for_cub<true>(arguments.to, arguments.count, context.guard);
   auto sizes = sizes_for_cub(arguments, context.guard);
   using Algorithm = Either<COUNTS_BYTES, cub::DeviceMemcpy, cub::DeviceCopy>;
   context.run([&](void *storage, size_t &bytes) {

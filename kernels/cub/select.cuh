@@ -1,9 +1,9 @@
-#include "cub/adapters.cuh"
+#include "cub/narrowed.cuh"
 
 #include <cub/device/device_select.cuh>
 
-static void run(const Arguments &arguments, const Context &context) {
-  auto keep = functor<bool, In::Item>(arguments.keep, context.guard);
+template <class Predicate>
+static void select_by(const Arguments &arguments, const Context &context, Predicate keep) {
   context.run([&](void *storage, size_t &bytes) {
     if constexpr (IN_PLACE)
       return cub::DeviceSelect::If(storage, bytes, writer<In::Item>(arguments.out, context.guard),
@@ -14,4 +14,9 @@ static void run(const Arguments &arguments, const Context &context) {
           limited_writer<In::Item>(arguments.out, arguments.capacity, context.guard),
           arguments.count, arguments.length, keep, context.stream);
   });
+}
+
+static void run(const Arguments &arguments, const Context &context) {
+  with_predicate<In::Item>(arguments.keep, context.guard,
+                           [&](auto keep) { select_by(arguments, context, keep); });
 }
