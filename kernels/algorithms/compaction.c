@@ -12,43 +12,62 @@
 
 enum {
   DESCRIPTOR_BYTES = 32,
-  STAGING_OVERHEAD = 192,  /* Of struct Staging in kernels/device/compact.cuh. */
+  STAGING_OVERHEAD = 448,  /* Of struct Staging in kernels/device/compact.cuh. */
   SHARED_RESERVED = 1024,  /* What the driver keeps of an SM's shared memory for each block. */
   RESIDENT_THREADS = 1024, /* For each SM, which leaves each thread 64 registers. */
 };
 
-/* Small inputs need many tiles to reach every SM. Large ones need few, since each tile waits once
- * for those before it; small items need more work a byte, and more blocks overlap that better. */
-static Tiling tune(const DeviceInfo *info, const Iterator *in, const Iterator *flags) {
+typedef struct Tuning {
+  int threads, thread_bytes;
+  bool many_tiles; /* For each block, and just enough blocks to fill the GPU. */
+} Tuning;
+
+/* Small inputs need many tiles to reach every SM. Large ones need few, since each tile looks back.
+ * Items under four bytes are held up by the work for each, which more blocks overlap better, unless
+ * they come with flags; the others by memory, which must not idle while a tile looks back. */
+static Tuning tuning_for(const DeviceInfo *info, const Iterator *in, bool has_flags) {
+  int size = type_size(in->type);
+  if (!tiling_is_large(info, in)) return (Tuning){256, 64, false};
+  if (size > 2) return (Tuning){512, 128, true};
+  if (has_flags) return (Tuning){256, 128, true};
+  return (Tuning){256, size == 2 ? 144 : 128, false};
+}
+
+static Tiling tiling_for(const DeviceInfo *info, Tuning tuning, const Iterator *in,
+                         const Iterator *flags) {
   /* A thread holds its items and its flags at once, as if they were zipped. */
   Iterator held = {ITERATOR_ZIP, in->type, .part_count = flags ? 2 : 1,
                    .parts = (const Iterator *[]){in, flags}};
-  const Iterator *inputs[] = {&held, NULL};
-  int size = type_size(in->type);
-  Tiling tiling = tiling_is_large(info, in) ? tiling_choose(size <= 2 ? 256 : 512, 128, inputs)
-                                            : tiling_choose(256, 32, inputs);
+  Tiling tiling =
+      tiling_choose(tuning.threads, tuning.thread_bytes, (const Iterator *[]){&held, NULL});
   int room = info->shared_per_sm / 2 - SHARED_RESERVED - STAGING_OVERHEAD;
-  while (tiling_items(tiling) * size > room && tiling.threads > 32) tiling.threads /= 2;
+  while (tiling_items(tiling) * type_size(in->type) > room && tiling.threads > 32)
+    tiling.threads /= 2;
   return tiling;
 }
 
 static Error *launch(const Job *job, Program *program, Compaction compaction, Criteria criteria,
                      bool in_place) {
   const DeviceInfo *info = &job->engine->device->info;
-  Tiling tiling = tune(info, compaction.in, criteria.flags);
+  Tuning tuning = tuning_for(info, compaction.in, criteria.flags != NULL);
+  Tiling tiling = tiling_for(info, tuning, compaction.in, criteria.flags);
   int size = type_size(compaction.in->type);
   int shared = tiling_items(tiling) * size + STAGING_OVERHEAD;
+  int64_t resident =
+      min_of(RESIDENT_THREADS / tiling.threads, info->shared_per_sm / (shared + SHARED_RESERVED));
   int64_t tiles = tiling_count(tiling, compaction.in->length);
   TRY(job_add_descriptors(job, program, tiles, DESCRIPTOR_BYTES));
   tiling_declare(tiling, program);
   program_constant(program, "SHARED_BYTES", shared);
-  program_constant(program, "BLOCKS_PER_SM",
-                   (int)min_of(RESIDENT_THREADS / tiling.threads,
-                               info->shared_per_sm / (shared + SHARED_RESERVED)));
+  program_constant(program, "BLOCKS_PER_SM", (int)resident);
+  program_constant(program, "MANY_TILES", tuning.many_tiles);
   program_constant(program, "WRITE_RUNS", size <= 2 && iterator_widest(compaction.out) <= size);
+  program_integer(program, "tiles", tiles);
+  program_pointer(program, "u64 *", "tiles_drawn", job->engine->tally);
   program_integer(program, "in_place", in_place);
   program_integer(program, "skew", iterator_skew(compaction.out));
-  return job_launch(job, program, "compact_tiles", (Launch){tiles, tiling.threads, shared, false});
+  int64_t blocks = tuning.many_tiles ? min_of(tiles, info->sm_count * resident) : tiles;
+  return job_launch(job, program, "compact_tiles", (Launch){blocks, tiling.threads, shared, false});
 }
 
 /* In place, flags may be made from the items too: a tile reads both before it publishes. */

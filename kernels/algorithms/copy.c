@@ -8,8 +8,10 @@ enum { THREADS = 256, THREAD_BYTES = 16 };
 
 /* A computed input is narrowed as it is stored, so only the output decides the length of a run. */
 static Tiling tune(const Iterator *in, const Iterator *out) {
-  const Iterator *both[] = {out, iterator_stored_size(in) > 0 ? in : NULL, NULL};
-  return tiling_choose(THREADS, THREAD_BYTES, both);
+  if (iterator_stored_size(in) > 0)
+    return tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){out, in, NULL});
+  int runs = type_size(out->type) == 1 ? 2 : 1; /* Bytes take longer to make than to store. */
+  return tiling_choose(THREADS, runs * THREAD_BYTES, (const Iterator *[]){out, NULL});
 }
 
 static Error *launch(const Job *job, Program *program, const Iterator *in, const Iterator *out,

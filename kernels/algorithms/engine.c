@@ -11,8 +11,8 @@ Error *engine_open(Engine *engine, Device *device) {
   TRY(device_allocate(device, MEMORY_PINNED, sizeof(FaultReport), (void **)&engine->fault_report));
   *engine->fault_report = (FaultReport){0};
   TRY(device_allocate(device, MEMORY_DEVICE, sizeof(FaultState), (void **)&engine->fault_state));
-  TRY(engine_take_counter(engine, &engine->finished_blocks));
-  TRY(device_set_bytes(device, engine->finished_blocks, 0, sizeof(int64_t)));
+  TRY(engine_take_counter(engine, &engine->tally));
+  TRY(device_set_bytes(device, engine->tally, 0, sizeof(int64_t)));
   for (int i = 0; i < COUNT_OF(engine->queue_lengths); i++) {
     TRY(engine_take_counter(engine, &engine->queue_lengths[i]));
     TRY(device_set_bytes(device, engine->queue_lengths[i], 0, sizeof(int64_t)));
@@ -42,6 +42,7 @@ void engine_close(Engine *engine) {
     device_release(device, MEMORY_DEVICE, pop_pointer(&engine->counter_slabs));
   text_free(&engine->counter_slabs);
   text_free(&engine->spare_counters);
+  device_release(device, MEMORY_DEVICE, engine->scratch);
   device_release(device, MEMORY_DEVICE, engine->descriptors);
   device_release(device, MEMORY_DEVICE, engine->fault_state);
   device_release(device, MEMORY_PINNED, engine->fault_report);
@@ -71,6 +72,31 @@ void engine_return_counter(Engine *engine, int64_t *counter) {
 
 Error *engine_read_counter(Engine *engine, const int64_t *counter, int64_t *value) {
   return device_download(engine->device, value, counter, sizeof *value);
+}
+
+/* Allocating and releasing put work on the queue, which would be part of each call's time. So a
+ * block is kept, unless it is large, when the call is long anyway. */
+Error *engine_take_scratch(Engine *engine, int64_t bytes, void **scratch) {
+  enum { MOST_KEPT_BYTES = 16 << 20 };
+  if (engine->scratch_is_taken || bytes > MOST_KEPT_BYTES)
+    return device_allocate(engine->device, MEMORY_DEVICE, bytes, scratch);
+  if (bytes > engine->scratch_bytes) {
+    device_release(engine->device, MEMORY_DEVICE, engine->scratch);
+    engine->scratch = NULL;
+    engine->scratch_bytes = 0;
+    TRY(device_allocate(engine->device, MEMORY_DEVICE, bytes, &engine->scratch));
+    engine->scratch_bytes = bytes;
+  }
+  engine->scratch_is_taken = true;
+  *scratch = engine->scratch;
+  return NULL;
+}
+
+void engine_return_scratch(Engine *engine, void *scratch) {
+  if (scratch == engine->scratch)
+    engine->scratch_is_taken = false;
+  else
+    device_release(engine->device, MEMORY_DEVICE, scratch);
 }
 
 static Error *grow_descriptors(Engine *engine, int64_t bytes) {

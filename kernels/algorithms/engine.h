@@ -35,6 +35,10 @@ typedef struct Engine {
   Text spare_counters; /* int64_t *, each a device address */
   Text counter_slabs;  /* void * */
 
+  void *scratch;
+  int64_t scratch_bytes;
+  bool scratch_is_taken;
+
   void *descriptors;
   int64_t descriptor_bytes;
   int64_t epoch;
@@ -42,7 +46,7 @@ typedef struct Engine {
   /* Counters that kernels leave at zero for the next launch, which saves a launch that clears them.
    * A batched copy uses the first queue length and clears the second, and then they change places.
    */
-  int64_t *finished_blocks;
+  int64_t *tally;
   int64_t *queue_lengths[2];
 } Engine;
 
@@ -56,6 +60,10 @@ void engine_return_counter(Engine *engine, int64_t *counter);
 
 /* Waits for the value. */
 Error *engine_read_counter(Engine *engine, const int64_t *counter, int64_t *value);
+
+/* Device memory for the work that is queued before it is returned. */
+Error *engine_take_scratch(Engine *engine, int64_t bytes, void **scratch);
+void engine_return_scratch(Engine *engine, void *scratch);
 
 /* Descriptors for one launch that looks back (kernels/device/look_back.cuh): `stride` bytes for
  * each tile, in none of which the status has the epoch that engine->epoch then holds. */

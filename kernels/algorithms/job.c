@@ -47,7 +47,7 @@ enum { MAX_SCRATCH_BLOCKS = 4 };
 
 typedef struct Lender {
   Services services;
-  Device *device;
+  Engine *engine;
   Error *error;
   int count;
   void *blocks[MAX_SCRATCH_BLOCKS];
@@ -57,7 +57,7 @@ static void *lend_scratch(Services *services, long long bytes) {
   Lender *lender = (Lender *)services;
   if (lender->error || lender->count == MAX_SCRATCH_BLOCKS) return NULL;
   void **block = &lender->blocks[lender->count++];
-  lender->error = device_allocate(lender->device, MEMORY_DEVICE, bytes, block);
+  lender->error = engine_take_scratch(lender->engine, bytes, block);
   return *block;
 }
 
@@ -65,13 +65,15 @@ Error *job_call(const Job *job, const Program *program) {
   Device *device = job->engine->device;
   Arguments arguments;
   Module *module = NULL;
-  Lender lender = {.services.scratch = lend_scratch, .device = device};
+  Lender lender = {.services.scratch = lend_scratch, .engine = job->engine};
   TRY(prepare(job, program, &arguments, &module));
   if (device->info.is_gpu) TRY(device->backend->enter(device, &lender.services.stream));
   const char *failure = module->entry(arguments.words, &lender.services);
-  for (int i = 0; i < lender.count; i++) device_release(device, MEMORY_DEVICE, lender.blocks[i]);
+  for (int i = 0; i < lender.count; i++) engine_return_scratch(job->engine, lender.blocks[i]);
   if (lender.error) return lender.error;
-  return failure ? error_new("CUB failed: %s", failure) : NULL;
+  if (!failure) return NULL;
+  TRY(device_wait(device)); /* If the device has faulted, this says so, and what to do. */
+  return error_new("CUB failed: %s", failure);
 }
 
 void job_count_traffic(const Job *job, int64_t elements, int64_t bytes) {

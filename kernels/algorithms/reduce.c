@@ -26,13 +26,13 @@ static Error *launch(const Job *job, Program *program, Fold fold) {
       min_of(tiling_count(tiling, fold.in->length), (int64_t)device->info.sm_count * BLOCKS_PER_SM);
   int size = type_size(fold.total), shared = (THREADS / 32 + 1) * size;
   void *block_totals = NULL;
-  TRY(device_allocate(device, MEMORY_DEVICE, blocks * size, &block_totals));
+  TRY(engine_take_scratch(job->engine, blocks * size, &block_totals));
   tiling_declare(tiling, program);
   program_constant(program, "SHARED_BYTES", shared);
   program_pointer(program, "Total *", "block_totals", block_totals);
-  program_pointer(program, "u64 *", "finished_blocks", job->engine->finished_blocks);
+  program_pointer(program, "u64 *", "finished_blocks", job->engine->tally);
   Error *error = job_launch(job, program, "reduce_tiles", (Launch){blocks, THREADS, shared, false});
-  device_release(device, MEMORY_DEVICE, block_totals);
+  engine_return_scratch(job->engine, block_totals);
   return error;
 }
 

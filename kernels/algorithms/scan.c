@@ -3,7 +3,7 @@
 #include "kernels/algorithms/tiling.h"
 #include "kernels/support/integers.h"
 
-enum { SECTOR = 32, RESIDENT_THREADS = 1024 };
+enum { SECTOR = 32, RESIDENT_THREADS = 1024, AHEAD_BYTES_PER_SM = 16 * 1024 };
 
 /* A thread keeps one total for each of its runs, besides its items. */
 static Tiling tune(const DeviceInfo *info, Fold fold) {
@@ -26,6 +26,10 @@ static Error *launch(const Job *job, Program *program, Fold fold) {
   tiling_declare(tiling, program);
   program_constant(program, "SHARED_BYTES", shared);
   program_constant(program, "BLOCKS_PER_SM", RESIDENT_THREADS / tiling.threads);
+  int64_t tile_bytes = tiling_items(tiling) * max_of(iterator_stored_size(fold.in), 1);
+  program_integer(
+      program, "ahead",
+      divide_up((int64_t)engine->device->info.sm_count * AHEAD_BYTES_PER_SM, tile_bytes));
   TRY(job_add_descriptors(job, program, tiles, descriptor_bytes));
   return job_launch(job, program, "scan_tiles", (Launch){tiles, tiling.threads, shared, false});
 }

@@ -16,7 +16,7 @@ Tiling tiling_choose(int threads, int thread_bytes, const Iterator *const *itera
     held = max_of(held, held_size(*iterators));
   }
   int run = power_of_two_within(min_of(ACCESS_BYTES / widest, MAX_RUN_BYTES / held));
-  int runs = (int)min_of(max_of(thread_bytes / (run * held), 1), MAX_RUNS);
+  int runs = (int)min_of(max_of((thread_bytes + run * held / 3) / (run * held), 1), MAX_RUNS);
   return (Tiling){threads, run, runs};
 }
 

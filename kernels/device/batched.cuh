@@ -1,134 +1,96 @@
 // A batched copy in two launches, which keeps all lanes busy whatever the sizes are.
 //
-// In the first, a warp takes 32 ranges and deals their pieces out evenly over its lanes; when all
-// 32 are tiny it deals out single units, so that one instruction covers each sector. Long ranges go
-// on a queue instead. The second launch cuts those into slices for the whole grid.
-#include "device/piece.cuh"
-#include "device/warp.cuh"
+// In the first, a warp takes up to 32 ranges, and deals out evenly over its lanes first the pieces
+// of their bodies and then the units of their edges, so that one instruction covers each sector.
+// Long ranges are left to the second.
+#include "device/long_ranges.cuh"
 
-constexpr int TINY_BYTES = 64, PIECES_A_THREAD = 4, SLICE_PIECES = THREADS * PIECES_A_THREAD;
+constexpr int TINY_BYTES = 32; // A range of no more is all edge.
+constexpr int PIECES_AT_ONCE = 2, UNITS_AT_ONCE = 6;
 
-// The queue's length is one word, ranges above slices, so that one atomic reserves both and the
-// queue is in the order of its slices.
-constexpr int SLICE_BITS = 37;
-constexpr u64 SLICE_MASK = (1ull << SLICE_BITS) - 1;
-
-struct Queued {
-  Stretch<i64> stretch;
-  u64 first_slice;
-};
-static_assert(sizeof(Queued) == QUEUED_BYTES);
-
-INLINE u64 slice_count(Stretch<i64> stretch) {
-  return (stretch.piece_count<PIECE_UNITS>() + SLICE_PIECES - 1) / SLICE_PIECES;
-}
-
-// False if the queue is full, which takes destinations that overlap or are no memory at all.
-INLINE bool enqueue(const Arguments &arguments, Stretch<i64> stretch) {
-  u64 capacity = arguments.queue_capacity;
-  if (arguments.queue_may_fill && load_relaxed(arguments.queue_length) >> SLICE_BITS >= capacity)
-    return false;
-  u64 length = atomicAdd(arguments.queue_length, 1ull << SLICE_BITS | slice_count(stretch));
-  if (length >> SLICE_BITS >= capacity) return false;
-  ((Queued *)arguments.queue)[length >> SLICE_BITS] = {stretch, length & SLICE_MASK};
-  return true;
-}
-
-// Each lane's range, in shared memory, where any lane reaches it with one wide load.
+// Each lane's range, in shared memory, where any lane reaches it with wide loads. The parcel that
+// is dealt as number i has the offset i * N + `early` if i is below `turn`, and else i * N +
+// `late`.
 struct alignas(16) Cursors {
   i64 from, to;
 };
-struct alignas(8) Extent {
-  int units, pieces_before;
+struct alignas(16) Offsets {
+  int early, turn, late;
 };
 struct Table {
   Cursors cursors[WARP];
-  Extent extents[WARP];
+  Offsets offsets[WARP];
 };
 static_assert(sizeof(Table) * (THREADS / WARP) <= SHARED_BYTES);
 
-// Empty ranges are left out of the table, so that each row starts at a piece of its own. The row of
-// a piece is then the number of starts up to it, and one mask has those for 32 pieces.
-template <int N, int AT_ONCE> INLINE void deal_out(const Arguments &arguments, Stretch<int> own) {
+// Moves `count` parcels of each lane's range: `before` of them from its start, and the others from
+// `skip` units further on.
+//
+// Empty ranges are left out of the table, so that each row starts at a parcel of its own. The row
+// of a parcel is then the number of starts up to it, and one mask has those for 32 parcels.
+template <int N, int AT_ONCE>
+INLINE void deal_out(const Arguments &arguments, Stretch<int> own, int count, int before,
+                     int skip) {
+  u32 filled = __ballot_sync(ALL_LANES, count > 0);
+  if (!filled) return;
   Table &table = ((Table *)shared_memory())[warp_index()];
   u32 lanes_to_own = ALL_LANES >> (WARP - 1 - lane_index());
-  int count = own.piece_count<N>(), through = warp_running_sum(count), start = through - count;
-  int total = from_lane(through, WARP - 1);
-  int own_row = __popc(__ballot_sync(ALL_LANES, count > 0) & lanes_to_own) - 1, last_row = -1;
-  if (count > 0)
-    table.cursors[own_row] = {own.from, own.to}, table.extents[own_row] = {own.units, start};
+  int through = warp_running_sum(count), start = through - count;
+  int total = from_lane(through, WARP - 1), last_row = -1;
+  if (count > 0) {
+    int row = __popc(filled & lanes_to_own) - 1;
+    table.cursors[row] = {own.from, own.to};
+    table.offsets[row] = {-start * N, start + before, skip - start * N};
+  }
   __syncwarp();
+#pragma unroll 1
   for (int first = 0; first < total; first += AT_ONCE * WARP)
-    move_pieces<AT_ONCE>(arguments, [&](int u) {
-      int base = first + u * WARP;
+    move_parcels<N, AT_ONCE>(arguments, [&](int u) {
+      int base = first + u * WARP, wanted = base + lane_index(), dealt = smaller(wanted, total - 1);
       u32 starts = warp_sum(count > 0 && u32(start - base) < WARP ? 1u << (start - base) : 0);
       int row = last_row + __popc(starts & lanes_to_own);
       last_row += __popc(starts);
       Cursors cursors = table.cursors[row];
-      Extent extent = table.extents[row];
-      return fetch_piece<N>(arguments, Stretch<int>{cursors.from, cursors.to, extent.units},
-                            base + lane_index() - extent.pieces_before);
+      Offsets offsets = table.offsets[row];
+      int offset = dealt * N + (N == 1 && dealt < offsets.turn ? offsets.early : offsets.late);
+      return Place{cursors.from, cursors.to, u32(offset), wanted == dealt};
     });
+  __syncwarp();
 }
 
-static OUTLINED void copy_with_warp(const Arguments &arguments, Stretch<i64> stretch) {
-  for (i64 piece = lane_index(); piece < stretch.piece_count<PIECE_UNITS>(); piece += WARP)
-    store_piece(arguments, fetch_piece<PIECE_UNITS>(arguments, stretch, piece));
+// Ranges that continue one another on both sides, as kept neighbours do after a filter, become one,
+// which has no edges between them.
+INLINE Stretch<int> join_neighbours(Stretch<int> own) {
+  i64 bytes = own.units * i64(sizeof(Unit)), end = own.to + bytes;
+  bool follows = (from_lane(end, lane_index() - 1) == own.to) &
+                 (from_lane(own.from + bytes, lane_index() - 1) == own.from);
+  u32 followers = __ballot_sync(ALL_LANES, follows && lane_index() > 0);
+  if (!followers) return own;
+  int last = lane_index() + __ffs(~(followers >> 1 >> lane_index())) - 1;
+  u32 joined_bytes = from_lane(u32(end), last) - u32(own.to);
+  return {own.from, own.to, followers >> lane_index() & 1 ? 0 : int(joined_bytes / sizeof(Unit))};
 }
 
-KERNEL(THREADS, BLOCKS_PER_SM) copy_short_ranges(ARGUMENTS) {
-  i64 range = i64(blockIdx.x) * THREADS + threadIdx.x;
-  if (range == 0) *arguments.next_queue_length = 0;
+INLINE void copy_with_warp(const Arguments &arguments, Stretch<int> own) {
+  Cut<int> cut = {own.units, own.units, 0};
+  if (PIECE_UNITS > 1 && __any_sync(ALL_LANES, own.units * sizeof(Unit) > TINY_BYTES)) {
+    if (MOVES_BYTES) own = join_neighbours(own);
+    cut = cut_up(arguments, own);
+    deal_out<PIECE_UNITS, PIECES_AT_ONCE>(arguments, own, cut.pieces, 0, cut.head);
+  }
+  deal_out<1, UNITS_AT_ONCE>(arguments, own, cut.edges, cut.head, cut.pieces * PIECE_UNITS);
+}
+
+KERNEL(THREADS, SHORT_BLOCKS_PER_SM) copy_short_ranges(ARGUMENTS) {
+  let_next_launch_start();
+  if (blockIdx.x == 0 && threadIdx.x == 0) *arguments.next_queue_length = 0;
+  int taken = int(arguments.ranges_a_warp);
+  i64 range = i64(blockIdx.x) * (THREADS / WARP * taken) + (warp_index() * taken + lane_index());
   Span span = {};
-  if (range < arguments.count)
+  if (lane_index() < taken && range < arguments.count)
     span = open_range(arguments.from, arguments.to, arguments.sizes, range, guard_for(arguments));
-  Stretch<i64> stretch = {span.from, span.to, span.size * UNITS_PER_SIZE};
-
-  bool is_long = span.size > LONG_SIZE;
-  u32 unqueued = __ballot_sync(ALL_LANES, is_long && !enqueue(arguments, stretch));
-  for (; unqueued; unqueued &= unqueued - 1)
-    copy_with_warp(arguments, from_lane(stretch, __ffs(unqueued) - 1));
-
-  Stretch<int> own = {span.from, span.to, is_long ? 0 : int(stretch.units)};
-  if (PIECE_UNITS == 1 || __all_sync(ALL_LANES, own.units * sizeof(Unit) <= TINY_BYTES))
-    deal_out<1, 4>(arguments, own);
-  else
-    deal_out<PIECE_UNITS, 2>(arguments, own);
-}
-
-// The last entry that starts at or before `slice`. Each step looks at 32 entries at once.
-INLINE const Queued *find_queued(const Queued *queue, u32 length, u64 slice) {
-  while (length > 1) {
-    u32 step = (length + WARP - 1) / WARP, probe = lane_index() * step;
-    u32 skipped =
-        (__popc(__ballot_sync(ALL_LANES, probe < length && queue[probe].first_slice <= slice)) -
-         1) *
-        step;
-    queue += skipped;
-    length = smaller(step, length - skipped);
-  }
-  return queue;
-}
-
-INLINE void copy_slices(const Arguments &arguments, Stretch<i64> stretch, i64 first, i64 end) {
-  for (i64 piece = first * SLICE_PIECES + threadIdx.x; first < end; first++, piece += SLICE_PIECES)
-    move_pieces<PIECES_A_THREAD>(arguments, [&](int u) {
-      return fetch_piece<PIECE_UNITS>(arguments, stretch, piece + u * THREADS);
-    });
-}
-
-// A block's slices are neighbours, so it searches the queue once and then walks along it.
-KERNEL(THREADS, BLOCKS_PER_SM) copy_long_ranges(ARGUMENTS) {
-  u64 length = *arguments.queue_length, slices = length & SLICE_MASK;
-  u64 slice = slices * blockIdx.x / gridDim.x, end = slices * (blockIdx.x + 1) / gridDim.x;
-  if (slice == end) return;
-  const Queued *queue = (const Queued *)arguments.queue;
-  u32 ranges = u32(smaller<u64>(length >> SLICE_BITS, arguments.queue_capacity));
-  for (const Queued *at = find_queued(queue, ranges, slice); at < queue + ranges && slice < end;
-       at++) {
-    Queued queued = *at;
-    u64 stop = smaller(end, queued.first_slice + slice_count(queued.stretch));
-    copy_slices(arguments, queued.stretch, slice - queued.first_slice, stop - queued.first_slice);
-    slice = stop;
-  }
+  i64 units = span.size * UNITS_PER_SIZE;
+  bool is_long = span.size > arguments.long_size;
+  hand_over(arguments, {span.from, span.to, units}, is_long);
+  copy_with_warp(arguments, {span.from, span.to, is_long ? 0 : int(units)});
 }

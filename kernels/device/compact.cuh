@@ -1,165 +1,142 @@
 // What the selecting algorithms share: given which of a tile's items to keep, writes them out in
-// order, in the same launch.
+// order, in the same launch. A tile is loaded into registers and counted; staged, without its gaps,
+// in shared memory; and written once its look-back has found where it goes.
 //
-// It is fast because items stay packed in registers from one wide load; several runs' counts share
-// one warp scan; the tile is compacted into shared memory while its look-back is in flight; and
-// from there it leaves in whole, aligned lines.
+// It is fast because items stay packed from one wide load, because they leave in whole lines, and
+// because on large inputs a block has its next tile loaded before it asks where the last one goes.
 #pragma once
 
 #include "device/look_back.cuh"
-#include "device/tile.cuh"
+#include "device/stage.cuh"
+#include "device/unstage.cuh"
 
 using Item = In::Item;
 using TileItems = Runs<Item, TileShare>;
 
-// Bit k of runs[r] is set if that item is kept.
-struct Choices {
-  u32 runs[RUNS];
-};
-
 struct Staging {
   u64 kept_before;
+  u32 next_tile;
   u32 warp_counts[WARPS];
+  u8 answers[256]; // See predicate.cuh.
   alignas(16) Item items[TILE];
-  uint4 overrun[2]; // Read, and not used, by the last wide store.
+  uint4 overrun[2]; // Touched, and not used, by the last wide access.
 };
 static_assert(sizeof(Staging) <= SHARED_BYTES);
 
-// `keeps(r, k)` may say anything about padding.
-template <class Keeps> INLINE Choices choose(TileShare share, Keeps keeps) {
-  Choices choices = {};
-  FOR_EACH_ITEM(r, k, TileShare) if (keeps(r, k)) choices.runs[r] |= 1u << k;
-  if (!share.has_all()) FOR_EACH_RUN(r, TileShare) choices.runs[r] &= (1u << share.count(r)) - 1;
-  return choices;
-}
+INLINE Staging &staging() { return *(Staging *)shared_memory(); }
 
-// Gives each run the number of kept items before it in its warp, and returns the warp's count.
-INLINE u32 rank_in_warp(const Choices &choices, u32 (&ranks)[RUNS]) {
-  constexpr int BITS = WARP * RUN < 256 ? 8 : 10, PER_SCAN = 32 / BITS;
-  constexpr u32 MASK = (1u << BITS) - 1;
-  u32 count = 0;
-#pragma unroll
-  for (int group = 0; group < RUNS; group += PER_SCAN) {
-    u32 own = 0;
-#pragma unroll
-    for (int j = 0; j < PER_SCAN && group + j < RUNS; j++)
-      own |= __popc(choices.runs[group + j]) << j * BITS;
-    u32 through = warp_running_sum(own), all = __shfl_sync(ALL_LANES, through, WARP - 1);
-#pragma unroll
-    for (int j = 0; j < PER_SCAN && group + j < RUNS; j++) {
-      ranks[group + j] = count + ((through - own) >> j * BITS & MASK);
-      count += all >> j * BITS & MASK;
+// An algorithm derives from this, adds `choose`, and replaces what else it does differently.
+struct Selection {
+  const Arguments &arguments;
+
+  struct Loaded {
+    TileItems items;
+  };
+  INLINE Loaded load(TileShare share) const {
+    return {get_runs(arguments.in, share, guard_for(arguments))};
+  }
+
+  INLINE void stage(u32, const TileItems &items, const Places &places) const {
+    stage_tile(staging().items, items, places);
+  }
+
+  INLINE void write(u32 tile, u32 kept, i64 start) const {
+    if (tile == arguments.tiles - 1 && threadIdx.x == 0) {
+      *arguments.count = start + kept;
+      if (start + kept > arguments.capacity)
+        guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + kept, arguments.capacity);
     }
+    int count = int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0));
+    write_staged(arguments, staging().items, 0, count, start);
   }
-  return count;
+};
+
+INLINE Statuses statuses_of(const Arguments &arguments) {
+  return {arguments.descriptors, u64(arguments.epoch)};
 }
 
-// The same within the tile.
-INLINE u32 rank_in_tile(Staging &staging, const Choices &choices, u32 (&ranks)[RUNS]) {
-  u32 own_count = rank_in_warp(choices, ranks);
-  if (lane_index() == 0) staging.warp_counts[warp_index()] = own_count;
-  __syncthreads();
-  u32 count = lane_index() < WARPS ? staging.warp_counts[lane_index()] : 0;
-  u32 before = warp_sum(lane_index() < warp_index() ? count : 0);
-  FOR_EACH_RUN(r, TileShare) ranks[r] += before;
-  return warp_sum(count);
+// In place, later tiles overwrite this one's input as soon as they have its count. So that follows
+// a barrier, and is released. The fence is slow, and is left to a warp that does not look back.
+INLINE void release_count(const Arguments &arguments, u32 tile, bool running, u64 count) {
+  if (threadIdx.x == THREADS - 1) fence(), statuses_of(arguments).publish(tile, running, count);
 }
 
-template <int DIRECTION = 1> INLINE void stage_run(Item *to, Run<Item, RUN> run, u32 chosen) {
-  if (RUN > 4 && !chosen) return;
-  run.stay_packed();
-#pragma unroll
-  for (int k = 0; k < RUN; k++)
-    if (chosen >> k & 1) *to = run.at(k), to += DIRECTION;
+template <class Algorithm, class Loaded>
+INLINE Places count_tile(const Algorithm &algorithm, u32 tile, const Loaded &loaded) {
+  const Arguments &arguments = algorithm.arguments;
+  Choices choices = algorithm.choose(own_share(tile, arguments.length), loaded);
+  Places places = rank_in_tile(staging().warp_counts, choices);
+  if (arguments.in_place)
+    release_count(arguments, tile, tile == 0, places.kept);
+  else if (threadIdx.x == 0)
+    statuses_of(arguments).publish(tile, tile == 0, places.kept);
+  return places;
 }
 
-// In place, later tiles overwrite this one's input as soon as they have its count, so every field
-// of every kept item must be safe in shared memory before that is published.
-template <class Stage>
-INLINE i64 stage_and_look_back(const Arguments &arguments, Staging &staging, u32 kept,
-                               Stage stage) {
-  Statuses statuses = {arguments.descriptors, u64(arguments.epoch)};
-  int tile = blockIdx.x;
-  if (!arguments.in_place && threadIdx.x == 0) statuses.publish(tile, tile == 0, kept);
-  stage();
-  if (arguments.in_place) {
-    __syncthreads();
-    if (threadIdx.x == 0) fence(), statuses.publish(tile, tile == 0, kept);
-  }
+// The number of items that earlier tiles keep.
+INLINE i64 look_back(const Arguments &arguments, u32 tile, u32 kept) {
+  Statuses statuses = statuses_of(arguments);
   if (warp_index() == 0) {
     u64 before = tile == 0 ? 0 : count_before(statuses, tile);
-    if (arguments.in_place) fence(), __syncwarp();
+    if (arguments.in_place) acquire_fence();
     if (lane_index() == 0) {
-      if (tile > 0) statuses.publish(tile, true, before + kept);
-      staging.kept_before = before;
+      if (tile > 0 && !arguments.in_place) statuses.publish(tile, true, before + kept);
+      staging().kept_before = before;
     }
   }
   __syncthreads();
-  return staging.kept_before;
+  i64 before = staging().kept_before;
+  if (tile > 0 && arguments.in_place) release_count(arguments, tile, true, before + kept);
+  return before;
 }
 
-// Threads are shifted so that a warp's stores fall in as few lines as they can.
-template <class T>
-INLINE void write_items(const Arguments &arguments, const T *staged, int first, int count,
-                        i64 start) {
-  int lead = u32(start + arguments.skew) % WARP;
-  for (int i = int(threadIdx.x) - lead; i < count; i += THREADS)
-    if (i >= 0) put(arguments.out, start + i, staged[first + i], guard_for(arguments));
+template <class Algorithm> INLINE void write_tile(const Algorithm &algorithm, u32 tile, u32 kept) {
+  algorithm.write(tile, kept, look_back(algorithm.arguments, tile, kept));
 }
 
-// Small items leave as aligned 16-byte runs, with the few at either end on their own.
-template <class T>
-INLINE void write_runs(const Arguments &arguments, const T *staged, int first, int count,
-                       i64 start) {
-  using OneRun = Share<16 / sizeof(T), 1, 0>;
-  constexpr u32 N = OneRun::RUN;
-  Guard guard = guard_for(arguments);
-  int head = smaller<int>(count, -u32(start + arguments.skew) % N), runs = (count - head) / N;
-  int edge = threadIdx.x + (int(threadIdx.x) < head ? 0 : runs * N);
-  if (edge < count) put(arguments.out, start + edge, staged[first + edge], guard);
-  const uint4 *chunks = (const uint4 *)staged + (first + head) / N;
-  for (int r = threadIdx.x; r < runs; r += THREADS) {
-    uint4 run = straddle(chunks[r], chunks[r + 1], (first + head) % N * sizeof(T));
-    store_runs(arguments.out, OneRun{start + head + r * i64(N), N}, bit_cast<Runs<T, OneRun>>(run),
-               guard);
+template <class Algorithm> INLINE void compact_one_tile(const Algorithm &algorithm) {
+  u32 tile = blockIdx.x;
+  auto loaded = algorithm.load(own_share(tile, algorithm.arguments.length));
+  Places places = count_tile(algorithm, tile, loaded);
+  algorithm.stage(tile, loaded.items, places);
+  write_tile(algorithm, tile, places.kept);
+}
+
+// Tiles are drawn in order, so one only ever waits for those that a running block holds. Each block
+// draws one too many, and the last to do so leaves the counter at zero.
+INLINE u32 draw_tile(const Arguments &arguments) {
+  if (threadIdx.x == 0) {
+    u32 tile = staging().next_tile = u32(atomicAdd(arguments.tiles_drawn, 1ull));
+    if (tile == arguments.tiles + gridDim.x - 1) *arguments.tiles_drawn = 0;
+  }
+  __syncthreads();
+  return staging().next_tile;
+}
+
+// A block has two tiles in hand, one in registers and one in shared memory. By the time that it has
+// counted the newer, the older has nothing to wait for, so its loads are rarely held up.
+template <class Algorithm> INLINE void compact_many_tiles(const Algorithm &algorithm) {
+  const Arguments &arguments = algorithm.arguments;
+  constexpr u32 NONE = ~0u;
+  for (u32 tile = draw_tile(arguments), staged = NONE, staged_kept = 0;;) {
+    typename Algorithm::Loaded loaded;
+    Places places;
+    if (tile < arguments.tiles) {
+      loaded = algorithm.load(own_share(tile, arguments.length));
+      places = count_tile(algorithm, tile, loaded);
+      FOR_EACH_RUN(r, TileShare) forget_origin(places.runs[r]);
+    }
+    if (staged != NONE) write_tile(algorithm, staged, staged_kept);
+    if (tile >= arguments.tiles) return;
+    u32 next = draw_tile(arguments); // Its barrier also ends the reading of what was staged.
+    algorithm.stage(tile, loaded.items, places);
+    staged = tile, staged_kept = places.kept, tile = next;
   }
 }
 
-// Writes `count` staged items, from `first` on, to the output from `start` on.
-template <class T>
-INLINE void write_staged(const Arguments &arguments, const T *staged, int first, int count,
-                         i64 start) {
-  if constexpr (WRITE_RUNS)
-    write_runs(arguments, staged, first, count, start);
+template <class Algorithm> INLINE void compact(const Algorithm &algorithm) {
+  if constexpr (MANY_TILES)
+    compact_many_tiles(algorithm);
   else
-    write_items(arguments, staged, first, count, start);
-}
-
-INLINE void write_kept(const Arguments &arguments, const Item *staged, u32 kept, i64 start) {
-  if (blockIdx.x == gridDim.x - 1 && threadIdx.x == 0) {
-    *arguments.count = start + kept;
-    if (start + kept > arguments.capacity)
-      guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + kept, arguments.capacity);
-  }
-  int count = int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0));
-  write_staged(arguments, staged, 0, count, start);
-}
-
-INLINE void compact(const Arguments &arguments, const TileItems &items, const Choices &choices) {
-  Staging &staging = *(Staging *)shared_memory();
-  u32 ranks[RUNS];
-  u32 kept = rank_in_tile(staging, choices, ranks);
-  i64 start = stage_and_look_back(arguments, staging, kept, [&] {
-    FOR_EACH_RUN(r, TileShare) stage_run(staging.items + ranks[r], items.runs[r], choices.runs[r]);
-  });
-  write_kept(arguments, staging.items, kept, start);
-}
-
-// Asks a predicate about each real item.
-template <class Predicate>
-INLINE Choices choose_by(const Predicate &keep, TileShare share, const TileItems &items,
-                         Guard guard) {
-  return choose(share, [&](int r, int k) {
-    return may_call(keep, share, r, k) && holds(keep, guard, items.at(r, k));
-  });
+    compact_one_tile(algorithm);
 }

@@ -1,8 +1,8 @@
 // Decoupled look-back (Merrill and Garland): each tile publishes its own total at once, then adds
 // up those of the tiles before it until it meets one that already knows its running total.
 //
-// Like CUB, this relies on blocks starting in the order of their indices: a tile only ever waits
-// for tiles that are running or done.
+// Where each block has one tile, this relies on blocks starting in the order of their indices, as
+// CUB does: a tile only ever waits for tiles that are running or done.
 #pragma once
 
 #include "device/warp.cuh"

@@ -20,9 +20,48 @@ INLINE void *shared_memory() {
   return dynamic_shared;
 }
 
-// For data that is read once: it is the first to leave the cache. Unlike the read-only cache, this
-// path is coherent, so the same kernel may overwrite the data later.
-INLINE uint4 load_streaming(const uint4 *from) { return __ldcs(from); }
+// One load from global memory. Unlike the read-only cache, this path is coherent, so the same
+// kernel may overwrite the data later. Marking it as read once measures 5% slower on large inputs.
+template <class T> INLINE T load_whole(const T *from) { return __ldca(from); }
+
+// A hint to load these bytes into L2. Both numbers are multiples of 16.
+INLINE void prefetch_bytes(const u8 *from, u32 bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(from), "r"(bytes));
+#endif
+}
+
+// A launch that overlaps the one before it may start once all of that one's blocks have allowed it.
+// It must wait before it reads anything that they write, and before it ends.
+INLINE void let_next_launch_start() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+INLINE void await_previous_launch() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" : : : "memory");
+#endif
+}
+
+// Byte n of the result is the one of these eight that hexadecimal digit n of `order` names, from 0
+// to 7.
+INLINE u32 permute_bytes(u32 low, u32 high, u32 order) {
+  u32 result;
+  asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(order));
+  return result;
+}
+
+// Number k of the small integers in a word. A dot product does that in one instruction, and spares
+// the unit that compares and shifts, which is the busiest in a kernel on such items.
+template <class T> INLINE i32 part_of(u32 word, int k) {
+  using Word = Either<is_signed<T>, i32, u32>;
+  if constexpr (sizeof(T) == 1)
+    return __dp4a(Word(word), Word(1 << 8 * k), Word(0));
+  else
+    return __dp2a_lo(Word(word), Word(1 << 8 * k), Word(0));
+}
 
 // One store to global memory. A plain assignment may be split into narrow ones, if the compiler
 // sees the same bytes stored narrowly on another path.
@@ -40,6 +79,15 @@ INLINE void store_relaxed(u64 *to, u64 value) {
 
 // Before a relaxed store, makes it a release; after a relaxed load, makes it an acquire.
 INLINE void fence() { asm volatile("fence.acq_rel.gpu;" : : : "memory"); }
+
+// The second of those alone, which does not wait for this thread's stores.
+INLINE void acquire_fence() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("fence.acquire.gpu;" : : : "memory");
+#else
+  fence();
+#endif
+}
 
 // Every loop that waits for another block or for the host calls this.
 INLINE void back_off() { __nanosleep(100); }

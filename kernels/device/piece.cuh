@@ -1,127 +1,123 @@
-// A piece is the part of a range that falls in one aligned 16 bytes of the destination. Cutting
-// there makes all stores but a range's first and last one wide, however either side is aligned.
+// How a batched copy cuts a range. Its body fills whole sectors of the destination, and moves in
+// pieces of 16 bytes, however the source is aligned. Its edges, before and after that, move a unit
+// at a time. So no store is ragged, and the loop that moves most bytes has no special cases.
 #pragma once
 
 #include "device/run.cuh"
 #include "prelude/batch.cuh"
 
-// Units that do not divide 16 bytes, or that go anywhere but to memory, go one at a time.
+// Units that do not divide 16 bytes, or that go anywhere but to memory, are each a piece.
 constexpr int PIECE_UNITS = To::IS_MEMORY && 16 % sizeof(Unit) == 0 && sizeof(Unit) == alignof(Unit)
                                 ? 16 / sizeof(Unit)
                                 : 1;
+constexpr int SECTOR_PIECES = 2, SECTOR_UNITS = SECTOR_PIECES * PIECE_UNITS;
 
 // A range's cursors, and its length in units. Count is int where the length is known to be short.
 template <class Count> struct Stretch {
   i64 from, to;
   Count units;
+};
 
-  // How far into its first piece the range starts.
-  template <int N> INLINE int lead() const { return u32(to) / sizeof(Unit) % N; }
-  template <int N> INLINE Count piece_count() const {
-    return units ? (lead<N>() + units + N - 1) / N : 0;
+template <class Count> struct Cut {
+  int head, edges; // The units before the body, and those with the units after it.
+  Count pieces;
+};
+
+// A piece is read from the aligned 16 bytes around it, which must not overhang the buffer: memory
+// that others own has no padding.
+template <class F, class Count>
+INLINE bool may_read_body(const F &from, Stretch<Count> stretch, int head, Count pieces) {
+  if constexpr (MOVES_BYTES) {
+    u64 low = stretch.from + head * sizeof(Unit), high = low + pieces * u64(16);
+    return from.may_read(low & -16, (high + 15) & -16, stretch.from,
+                         stretch.units * i64(sizeof(Unit)));
+  } else {
+    return true;
   }
-};
+}
 
-// Its units `low` to `high` belong to the range. Unit 0 would be at `offset` in the range.
-template <int N, class Count> struct Piece {
+template <class Count>
+INLINE Cut<Count> cut_up(const Arguments &arguments, Stretch<Count> stretch) {
+  if (PIECE_UNITS == 1) return {0, 0, stretch.units};
+  int head = -u32(stretch.to) / sizeof(Unit) % SECTOR_UNITS;
+  Count pieces = larger<Count>(stretch.units - head, 0) / SECTOR_UNITS * SECTOR_PIECES;
+  if (!may_read_body(arguments.from, stretch, head, pieces))
+    head += SECTOR_UNITS, pieces = larger<Count>(pieces - 2 * SECTOR_PIECES, 0);
+  return {head, int(stretch.units - pieces * PIECE_UNITS), pieces};
+}
+
+// N units between their load and their store. Nothing is done with loaded bytes until the store, so
+// that all of a thread's loads are in flight together.
+template <int N, bool SHIFTED = MOVES_BYTES && (N > 1)> struct Parcel {
   Run<Unit, N> run;
-  i64 to;
-  Count offset;
-  int low, high;
+  INLINE Run<Unit, N> units() const { return run; }
 };
 
-// Reads the one or two aligned 16 bytes that hold the piece; false if they overhang the buffer.
-template <class F, class Count, int N>
-INLINE bool load_wide(const F &from, Stretch<Count> stretch, Piece<N, Count> &piece) {
-  u64 address = stretch.from + piece.offset * i64(sizeof(Unit));
-  u32 shift = address % 16;
-  const uint4 *chunks = (const uint4 *)(address - shift);
-  bool needs_first =
-      shift + piece.low * sizeof(Unit)<16, needs_second = shift + piece.high * sizeof(Unit)> 16;
-  if (!from.may_read(u64(chunks + !needs_first), u64(chunks + 1 + needs_second), stretch.from,
-                     stretch.units * i64(sizeof(Unit))))
-    return false;
-  uint4 first = {}, second = {};
-  if (needs_first) first = chunks[0];
-  if (needs_second) second = chunks[1];
-  piece.run = bit_cast<Run<Unit, N>>(straddle(first, second, shift));
-  return true;
-}
-
-template <int N> OUTLINED Run<Unit, N> load_overhanging(const Unit *from, int low, int high) {
-  Run<Unit, N> run = {};
-#pragma unroll
-  for (int k = 0; k < N; k++)
-    if (k >= low && k < high) run.set(k, from[k]);
-  return run;
-}
+template <int N> struct Parcel<N, true> {
+  uint4 low, high;
+  u32 shift;
+  INLINE Run<Unit, N> units() const { return bit_cast<Run<Unit, N>>(straddle(low, high, shift)); }
+};
 
 template <class F> constexpr bool is_repeated = false;
 template <class T, class Values> constexpr bool is_repeated<RepeatedRanges<T, Values>> = true;
 
-template <class F, class Count, int N>
-INLINE void load_piece(const F &from, Stretch<Count> stretch, Piece<N, Count> &piece, Guard guard) {
+template <int N> INLINE Parcel<N> load_parcel(const Arguments &arguments, i64 cursor, i64 offset) {
+  Parcel<N> parcel = {};
   if constexpr (MOVES_BYTES && N > 1) {
-    if (!load_wide(from, stretch, piece))
-      piece.run =
-          load_overhanging<N>((const Unit *)stretch.from + piece.offset, piece.low, piece.high);
-  } else if constexpr (is_repeated<F>) {
-    Unit unit = read_unit(from, stretch.from, 0, guard);
-#pragma unroll
-    for (int k = 0; k < N; k++) piece.run.set(k, unit);
+    u64 address = cursor + offset * sizeof(Unit);
+    parcel = {load_whole((const uint4 *)(address & -16)),
+              load_whole((const uint4 *)((address + 15) & -16)), u32(address)};
+  } else if constexpr (MOVES_BYTES) {
+    parcel.run.set(0, load_whole((const Unit *)cursor + offset));
   } else {
+    Unit unit{};
 #pragma unroll
-    for (int k = 0; k < N; k++)
-      if (k >= piece.low && k < piece.high)
-        piece.run.set(k, read_unit(from, stretch.from, piece.offset + k, guard));
+    for (int k = 0; k < N; k++) {
+      if (k == 0 || !is_repeated<From>)
+        unit = read_unit(arguments.from, cursor, offset + k, guard_for(arguments));
+      parcel.run.set(k, unit);
+    }
   }
+  return parcel;
 }
 
-// An index past the range's pieces gives an empty one.
-template <int N, class Count>
-INLINE Piece<N, Count> fetch_piece(const Arguments &arguments, Stretch<Count> stretch,
-                                   Count index) {
-  Piece<N, Count> piece = {{}, stretch.to, index * N - stretch.template lead<N>()};
-  piece.low = N == 1 ? 0 : int(larger<Count>(-piece.offset, 0));
-  piece.high = N == 1 ? index < stretch.units
-                      : int(larger<Count>(smaller<Count>(stretch.units - piece.offset, N), 0));
-  if (piece.high > piece.low) load_piece(arguments.from, stretch, piece, guard_for(arguments));
-  return piece;
+// The destination's cursor, `offset` units further on.
+INLINE i64 advanced(i64 cursor, i64 offset) {
+  return cursor + offset * (To::IS_MEMORY ? i64(sizeof(Unit)) : 1);
 }
 
-// The end of a range of small units still goes by whole words where it can.
-template <int N> INLINE void store_ragged(Unit *to, Run<Unit, N> run, int low, int high) {
-  constexpr int PER_WORD = Run<Unit, N>::PER_WORD;
+template <int N>
+INLINE void store_parcel(const Arguments &arguments, i64 cursor, Parcel<N> parcel) {
+  if constexpr (N > 1)
+    store_aligned((void *)cursor, parcel.units());
+  else if constexpr (MOVES_BYTES)
+    store_whole((Unit *)cursor, parcel.units().at(0));
+  else
+    write_unit(arguments.to, cursor, 0, parcel.units().at(0), guard_for(arguments));
+}
+
+// A lane that has no parcel of its own loads another lane's, which costs less than a test, and does
+// not store it.
+struct Place {
+  i64 from, to, offset;
+  bool is_own;
+};
+
+// Moves COUNT parcels of N units; `locate(u)` gives the place of number u. All are loaded before
+// any is stored.
+template <int N, int COUNT, class Locate>
+INLINE void move_parcels(const Arguments &arguments, Locate locate) {
+  Parcel<N> parcels[COUNT];
+  i64 to[COUNT];
+  bool is_own[COUNT];
 #pragma unroll
-  for (int first = 0; first < N; first += PER_WORD) {
-    bool is_whole = first >= low && first + PER_WORD <= high;
-    if (is_whole) *(u32 *)(to + first) = run.words[first / PER_WORD];
-#pragma unroll
-    for (int k = first; k < first + PER_WORD; k++)
-      if (!is_whole && k >= low && k < high) to[k] = run.at(k);
+  for (int u = 0; u < COUNT; u++) {
+    Place place = locate(u);
+    parcels[u] = load_parcel<N>(arguments, place.from, place.offset);
+    to[u] = advanced(place.to, place.offset), is_own[u] = place.is_own;
   }
-}
-
-template <int N, class Count>
-INLINE void store_piece(const Arguments &arguments, const Piece<N, Count> &piece) {
-  if (piece.high <= piece.low) return;
-  if (N > 1 && piece.high - piece.low == N) {
-    store_aligned((Unit *)piece.to + piece.offset, piece.run);
-  } else if constexpr (is_packed<Unit, N>) {
-    store_ragged((Unit *)piece.to + piece.offset, piece.run, piece.low, piece.high);
-  } else {
 #pragma unroll
-    for (int k = 0; k < N; k++)
-      if (k >= piece.low && k < piece.high)
-        write_unit(arguments.to, piece.to, piece.offset + k, piece.run.at(k), guard_for(arguments));
-  }
-}
-
-// `fetch(u)` gives the thread's piece number u. All are loaded before any is stored.
-template <int COUNT, class Fetch> INLINE void move_pieces(const Arguments &arguments, Fetch fetch) {
-  decltype(fetch(0)) pieces[COUNT];
-#pragma unroll
-  for (int u = 0; u < COUNT; u++) pieces[u] = fetch(u);
-#pragma unroll
-  for (int u = 0; u < COUNT; u++) store_piece(arguments, pieces[u]);
+  for (int u = 0; u < COUNT; u++)
+    if (is_own[u]) store_parcel(arguments, to[u], parcels[u]);
 }

@@ -10,6 +10,7 @@ template <class T, int N> constexpr bool is_packed = sizeof(T) <= 2 && N * sizeo
 template <class T, int N, bool PACKED = is_packed<T, N>> struct Run {
   T items[N];
   INLINE T at(int k) const { return items[k]; }
+  INLINE T operand(int k) const { return items[k]; }
   INLINE void set(int k, T item) { items[k] = item; }
   INLINE void stay_packed() {}
 };
@@ -21,6 +22,17 @@ template <class T, int N> struct Run<T, N, true> {
 
   static INLINE int shift(int k) { return k % PER_WORD * 8 * sizeof(T); }
   INLINE T at(int k) const { return bit_cast<T>(Bits(words[k / PER_WORD] >> shift(k))); }
+
+  INLINE u32 bits(int k) const { return part_of<Bits>(words[k / PER_WORD], k % PER_WORD); }
+
+  // As `at`, for a function, which takes a small integer as an i32. Left to itself, the compiler
+  // spends three instructions on that.
+  INLINE auto operand(int k) const {
+    if constexpr (is_tuple<T> || is_same<T, flag>)
+      return at(k);
+    else
+      return part_of<T>(words[k / PER_WORD], k % PER_WORD);
+  }
 
   // Once for each item, in a run that started as zeros.
   INLINE void set(int k, T item) { words[k / PER_WORD] |= u32(bit_cast<Bits>(item)) << shift(k); }
@@ -53,11 +65,7 @@ template <class R> INLINE R load_aligned(const void *address) {
   Chunks<R> loaded;
   auto from = (const typename Chunks<R>::Type *)address;
 #pragma unroll
-  for (int c = 0; c < Chunks<R>::COUNT; c++)
-    if constexpr (sizeof(R) == 16)
-      loaded.chunks[c] = load_streaming(from + c);
-    else
-      loaded.chunks[c] = from[c];
+  for (int c = 0; c < Chunks<R>::COUNT; c++) loaded.chunks[c] = load_whole(from + c);
   return bit_cast<R>(loaded);
 }
 

@@ -5,6 +5,7 @@
 // shared memory, and because they wait for the look-back in their own width: the running totals,
 // which are often wider, are only made as they are stored.
 #include "device/look_back.cuh"
+#include "device/prefetch.cuh"
 #include "device/tile.cuh"
 #include "prelude/fold.cuh"
 
@@ -66,7 +67,7 @@ INLINE Partial look_back(const Arguments &arguments, Total tile_total) {
 
 INLINE void scan_across_warps(const Arguments &arguments, Shared &shared) {
   Join join = {arguments};
-  int lane = lane_index(), whole_warps = tile_length(arguments.length) / WARP_ITEMS;
+  int lane = lane_index(), whole_warps = tile_length(blockIdx.x, arguments.length) / WARP_ITEMS;
   Total through = warp_running_fold(shared.warp_totals[lane % WARPS], lane < whole_warps, join);
   Partial before_tile = from_lane(look_back(arguments, from_lane(through, WARPS - 1)), 0);
   Partial within = {from_lane(through, lane - 1), lane > 0 && lane <= whole_warps};
@@ -89,7 +90,8 @@ INLINE void store_run(const Arguments &arguments, TileShare share, const TileIte
 
 KERNEL(THREADS, BLOCKS_PER_SM) scan_tiles(ARGUMENTS) {
   Shared &shared = *(Shared *)shared_memory();
-  TileShare share = own_share(arguments.length);
+  prefetch_block(arguments.in, arguments.ahead, TILE, arguments.length);
+  TileShare share = own_share(blockIdx.x, arguments.length);
   TileItems items = get_runs(arguments.in, share, guard_for(arguments));
   Total before[RUNS];
   Total warp_total = scan_in_warp(arguments, share, items, before);

@@ -153,7 +153,7 @@ INLINE Runs<To, S> map_runs(const Function &function, S share, const Runs<From, 
   Runs<To, S> to = {};
   FOR_EACH_ITEM(r, k, S) {
     if (may_call(function, share, r, k))
-      to.set(r, k, convert<To>(call(function, guard, from.at(r, k))));
+      to.set(r, k, convert<To>(call(function, guard, from.runs[r].operand(k))));
   }
   return to;
 }

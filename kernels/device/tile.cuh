@@ -9,10 +9,13 @@ constexpr int WARPS = THREADS / WARP, WARP_ITEMS = WARP * RUNS * RUN, TILE = WAR
 // A warp's runs are neighbours, so it goes through its items without hearing from other warps.
 using TileShare = Share<RUN, RUNS, WARP * RUN>;
 
-INLINE i64 tile_start() { return i64(blockIdx.x) * TILE; }
-INLINE int tile_length(i64 length) { return int(smaller<i64>(length - tile_start(), TILE)); }
+INLINE i64 tile_start(u32 tile) { return i64(tile) * TILE; }
+INLINE int tile_length(u32 tile, i64 length) {
+  return int(smaller<i64>(length - tile_start(tile), TILE));
+}
 INLINE int offset_in_tile() { return warp_index() * WARP_ITEMS + lane_index() * RUN; }
 
-INLINE TileShare own_share(i64 length) {
-  return TileShare::between(tile_start() + offset_in_tile(), length);
+INLINE TileShare own_share(u32 tile, i64 length) {
+  int left = larger(tile_length(tile, length) - offset_in_tile(), 0);
+  return {tile_start(tile) + offset_in_tile(), smaller(left, int(TileShare::SPAN))};
 }

@@ -7,25 +7,34 @@
 #include "device/compact.cuh"
 #include "prelude/operators.cuh"
 
-KERNEL(THREADS, BLOCKS_PER_SM) compact_tiles(ARGUMENTS) {
-  Guard guard = guard_for(arguments);
-  TileShare share = own_share(arguments.length);
-  bool is_first = share.first == 0;
-  Item before_warp{};
-  if (lane_index() == 0 && !is_first && share.has(0, 0))
-    before_warp = get(arguments.in, share.first - 1, guard);
-  TileItems items = get_runs(arguments.in, share, guard);
-
-  auto item_before = [&](int r) {
-    bool wraps = lane_index() == WARP - 1 && r > 0;
-    Item passed =
-        from_lane(wraps ? items.at(r - (r > 0), RUN - 1) : items.at(r, RUN - 1), lane_index() - 1);
-    return lane_index() == 0 && r == 0 ? before_warp : passed;
+struct Unique : Selection {
+  struct Loaded {
+    Item before_warp;
+    TileItems items;
   };
-  const auto &equal = function_or<SameItems>(arguments);
-  compact(arguments, items, choose(share, [&](int r, int k) {
-            Item before = k == 0 ? item_before(r) : items.at(r, k - 1);
-            if (r == 0 && k == 0 && is_first) return true;
-            return may_call(equal, share, r, k) && !holds(equal, guard, before, items.at(r, k));
-          }));
-}
+  INLINE Loaded load(TileShare share) const {
+    Guard guard = guard_for(arguments);
+    bool reads_before = lane_index() == 0 && share.first > 0 && share.has(0, 0);
+    return {reads_before ? get(arguments.in, share.first - 1, guard) : Item{},
+            get_runs(arguments.in, share, guard)};
+  }
+
+  static INLINE Item item_before(const Loaded &loaded, int r) {
+    bool wraps = lane_index() == WARP - 1 && r > 0;
+    Item last = wraps ? loaded.items.at(r - (r > 0), RUN - 1) : loaded.items.at(r, RUN - 1);
+    Item passed = from_lane(last, lane_index() - 1);
+    return lane_index() == 0 && r == 0 ? loaded.before_warp : passed;
+  }
+
+  INLINE Choices choose(TileShare share, const Loaded &loaded) const {
+    const auto &equal = function_or<SameItems>(arguments);
+    return choose_where(share, [&](int r, int k) {
+      Item before = k == 0 ? item_before(loaded, r) : loaded.items.at(r, k - 1);
+      if (r == 0 && k == 0 && share.first == 0) return true;
+      return may_call(equal, share, r, k) &&
+             !holds(equal, guard_for(arguments), before, loaded.items.at(r, k));
+    });
+  }
+};
+
+KERNEL(THREADS, BLOCKS_PER_SM) compact_tiles(ARGUMENTS) { compact(Unique{{arguments}}); }

@@ -8,12 +8,13 @@ local selecting = require "selecting"
 local t = require "check"
 
 local PERIOD = 20011
-local TILE_BYTES, LARGE_BYTES_PER_SM = 64 * 1024, 96 * 1024
+local TILE_BYTES, TILES_PER_SM = 64 * 1024, 5
 local PADDING = 16
 
--- Ends within one item of a tile's boundary or anywhere, at least 34 tiles into the large tuning.
+-- Ends within one item of a tile's boundary or anywhere. There are over 33 tiles, and several for
+-- each block that is resident.
 local function at_long_sizes(type, body)
-  local start = (gpu.device().sm_count or 1) * LARGE_BYTES_PER_SM // TILE_BYTES + 34
+  local start = (gpu.device().sm_count or 1) * TILES_PER_SM + 34
   local tile = TILE_BYTES // gpu.sizeof(type)
   local sides = {-1, 0, 1, math.random(tile), math.random(tile)}
   for _, side in ipairs(t.is_real_gpu() and sides or {model.pick(sides)}) do

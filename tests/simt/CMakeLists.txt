@@ -3,9 +3,9 @@
 
 # The files of tests/api that run on the shim too, as "simt/api/NAME".
 set(api_tests
-    batched buffer copy files fold interference iterators property_batched property_copy
-    property_flagged property_long property_reduce property_scan property_select property_unique
-    random select select_family types)
+    batched batched_paths buffer copy files fold interference iterators property_batched
+    property_copy property_flagged property_long property_reduce property_scan property_select
+    property_unique random select select_family select_paths types)
 
 # A case that is skipped shows in the summary of scripts/test.sh.
 macro(skip_shim why)

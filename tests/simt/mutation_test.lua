@@ -4,20 +4,20 @@ local command = require "shell.command"
 
 local RUN = command.program:gsub("gpush$", "run")
 
--- Some 120 tiles, the last of them partial. The answer is known without a select.
+-- Some 110 tiles, a block for each and the last partial. The answer is known without a select.
 local SELECT = [[
   local n = 2000001
-  local x = gpu.sequence(gpu.buffer("i32", n))
-  local kept = x:select(function(v) return v % 3 == 0 end)
-  print(gpu.equal(kept, gpu.counting(0, 3):take((n + 2) // 3)) and "right" or "wrong")
+  local x = gpu.sequence(gpu.buffer("u16", n))
+  local kept = x:select(function(v) return v % 4 == 0 end)
+  print(gpu.equal(kept, gpu.counting(0, 4, "u16"):take((n + 3) // 4)) and "right" or "wrong")
 ]]
 
 local MISALIGNED_COPY = [[gpu.copy(gpu.buffer("i32", 10000):slice(1), gpu.buffer("i32", 9999))]]
 
 local function run_mutated(script, old, new, setting)
   local result = command.run {
-    "env", "GPUSH_SIMT_REPLACE=" .. old, "GPUSH_SIMT_WITH=" .. new, setting or "GPUSH_SIMT_SEED=0",
-    RUN, "-e", script,
+    "env", "-u", "ASAN_OPTIONS", "-u", "UBSAN_OPTIONS", "GPUSH_SIMT_REPLACE=" .. old,
+    "GPUSH_SIMT_WITH=" .. new, setting or "GPUSH_SIMT_SEED=0", RUN, "-e", script,
   }
   assert(result.err:find("mutated a kernel", 1, true), "no kernel has the text " .. old)
   return result
@@ -40,7 +40,7 @@ t.case("a look-back that stops at 32 tiles gives a wrong result", function()
 end)
 
 t.case("a missing barrier gives a wrong result", function()
-  local old, new = "__syncthreads();\n  return staging.kept_before;", "return staging.kept_before;"
+  local old, new = "__syncthreads();\n  i64 before = staging()", "i64 before = staging()"
   local result = run_mutated(SELECT, old, new)
   assert(result.out == "wrong\n" or result.err:find("AddressSanitizer"), result.out .. result.err)
 end)
@@ -52,7 +52,7 @@ end)
 
 t.case("a barrier that some threads miss is reported", function()
   local result = run_mutated(SELECT, "  __syncthreads();", "  if (threadIdx.x) __syncthreads();")
-  command.ends(result, 1, "err", "divergent barrier", "device/compact.cuh:")
+  command.ends(result, 1, "err", "divergent barrier", "device/rank.cuh:")
 end)
 
 t.case("a read past the end of a buffer is reported", function()
@@ -66,7 +66,7 @@ t.case("a misaligned wide load is reported", function()
 end)
 
 t.case("code that only NVRTC rejects fails when NVRTC is asked", function()
-  local old, new = "__ldcs(from)", "no_such_load(from)"
+  local old, new = "__ldca(from)", "no_such_load(from)"
   command.prints(run_mutated(MISALIGNED_COPY, old, new), "")
   local result = run_mutated(MISALIGNED_COPY, old, new, "GPUSH_SIMT_NVRTC=1")
   command.ends(result, 1, "err", "the toolkit's NVRTC failed", "no_such_load")

@@ -1,7 +1,7 @@
 // The functions that kernels/device/machine.cuh leaves to the tests. It follows builtins.hpp.
 
 inline void *shared_memory() { return simt->shared; }
-inline uint4 load_streaming(const uint4 *from) { return *from; }
+template <class T> inline T load_whole(const T *from) { return *from; }
 template <class T> inline void store_whole(T *to, T value) { *to = value; }
 
 inline unsigned long long load_relaxed(const unsigned long long *from, SIMT_SITE) {
@@ -17,7 +17,25 @@ inline void store_relaxed(unsigned long long *to, unsigned long long value, SIMT
 }
 
 inline void fence() {}
+inline void acquire_fence() {}
 inline void back_off(SIMT_SITE) { simt->yield({file, line}); }
 inline unsigned long long nanoseconds() { return simt->nanoseconds(); }
 inline unsigned long long cycles() { return simt->nanoseconds(); }
 inline void forget_origin(unsigned &) {}
+inline void let_next_launch_start() {}
+inline void await_previous_launch() {}
+
+// Touches both ends, so that a hint that strays outside a buffer is caught.
+inline void prefetch_bytes(const volatile unsigned char *from, unsigned bytes) {
+  (void)(from[0] + from[bytes - 1]);
+}
+
+inline unsigned permute_bytes(unsigned low, unsigned high, unsigned order) {
+  unsigned result = 0;
+  for (int n = 0; n < 4; n++, order >>= 4) {
+    result |= ((1ull * high << 32 | low) >> (order & 15) * 8 & 255) << 8 * n;
+  }
+  return result;
+}
+
+template <class T> inline int part_of(unsigned word, int k) { return T(word >> 8 * sizeof(T) * k); }

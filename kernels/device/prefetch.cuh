@@ -1,0 +1,41 @@
+// Asks L2 for items that a later block will load. A block that waits for others has no loads in
+// flight, so without this the memory idles for part of each block's life.
+#pragma once
+
+#include "device/machine.cuh"
+#include "prelude/iterators.cuh"
+
+// The items must exist. Only those that lie side by side in memory are asked for.
+template <class In> INLINE void prefetch(const In &, i64, int) {}
+
+template <class T> INLINE void prefetch(const Buffer<T> &buffer, i64 first, int count) {
+  u64 low = (u64(buffer.data + first) + 15) & -16, high = u64(buffer.data + first + count) & -16;
+  if (low < high) prefetch_bytes((const u8 *)low, u32(high - low));
+}
+
+template <class T, class Source>
+INLINE void prefetch(const Slice<T, Source> &slice, i64 first, int count) {
+  prefetch(slice.source, lua::add(slice.first, first), count);
+}
+
+template <class T, class Source, class Function>
+INLINE void prefetch(const Transform<T, Source, Function> &transform, i64 first, int count) {
+  prefetch(transform.source, first, count);
+}
+
+template <class T, class First, class... Rest>
+INLINE void prefetch(const Parts<T, First, Rest...> &parts, i64 first, int count) {
+  prefetch(parts.first, first, count);
+  if constexpr (sizeof...(Rest) > 0) prefetch(parts.rest, first, count);
+}
+
+template <class T, class... Sources>
+INLINE void prefetch(const Zip<T, Sources...> &zip, i64 first, int count) {
+  prefetch(zip.parts, first, count);
+}
+
+// The share of the block that starts `ahead` blocks after this one.
+template <class In> INLINE void prefetch_block(const In &in, i64 ahead, int share, i64 length) {
+  i64 first = (blockIdx.x + ahead) * share;
+  if (threadIdx.x == 0 && first + share <= length) prefetch(in, first, share);
+}
