@@ -37,7 +37,7 @@ local collections, live_kib = Pace.new(), 0
 local function release_buffers()
   if live_kib > SMALL_HEAP_KIB and not collections:allows(SHARE_FOR_COLLECTING) then return end
   collections:run(collectgarbage)
-  live_kib = collectgarbage("count")
+  live_kib = collectgarbage("count") or live_kib -- A finalizer gets no count.
 end
 
 -- A row's first error stands, since later ones are likely to follow from it.

@@ -135,6 +135,16 @@ t.case("what a finalizer brings back says that it is gone", function()
   t.is(resurrected(function() return gpu.counting():take(2) end), {0, 1})
 end)
 
+t.case("a sweep in a finalizer works, and so do later ones", function()
+  local function rows()
+    return #gpu.bench {quiet = true, timeout = 0, setup = function() return os.clock end}.rows
+  end
+  local got
+  setmetatable({}, {__gc = function() got = select(2, pcall(rows)) end})
+  repeat collectgarbage() until got
+  t.is({got, rows()}, {1, 1})
+end)
+
 local AT_CLOSE = [[
   local function at_close(name)
     return setmetatable({}, {__gc = function()
