@@ -200,15 +200,21 @@ static void write_expression(const Writer *writer, int id) {
   }
 }
 
+/* Paths meet in a variable, so the compiler may see a minimum or a maximum in it. */
+static void write_assignment(const Writer *writer, const Step *step) {
+  Scalar type = held_type(writer, step->operands[0]);
+  text_format(writer->text, "v%d = ", step->operands[0]);
+  bool is_narrow = type == SCALAR_I32 || type == SCALAR_U32;
+  if (is_narrow) text_format(writer->text, "lua::chosen<%s>(", scalar_name(type));
+  write_around(writer, step, is_narrow ? ")" : "");
+}
+
 static void write_step(const Writer *writer, int id) {
   const Step *step = step_at(writer, id);
   Text *text = writer->text;
   text_add(text, "    ");
   switch (step->operation) {
-  case DO_ASSIGN:
-    text_format(text, "v%d = ", step->operands[0]);
-    write_around(writer, step, "");
-    break;
+  case DO_ASSIGN: write_assignment(writer, step); break;
   case DO_RESULT:
     text_format(text, "convert_scalar(field<%d>(result), ", step->index);
     write_around(writer, step, ")");

@@ -29,6 +29,17 @@ template <class T> INLINE T compared(T value) {
   return value;
 }
 
+// For whatever a comparison has chosen. From sm_90, ptxas (12.8 to 13.3 at least) joins two minima
+// or maxima of 32 bits in one instruction, and in doing so can drop an operand's negation. It
+// cannot join them across this, which changes nothing, since grids have one dimension.
+template <class T> INLINE T chosen(T value) {
+#if defined(__CUDACC__) && __CUDA_ARCH__ >= 900
+  if constexpr (!is_tuple<T> && !is_float<T> && !is_same<T, flag> && sizeof(T) <= 4)
+    return T(value ^ blockIdx.z);
+#endif
+  return value;
+}
+
 template <class T> INLINE bool less(T a, T b) { return compared(a) < b; }
 template <class T> INLINE bool less_equal(T a, T b) { return compared(a) <= b; }
 template <class T> INLINE bool equal(T a, T b) { return a == b; }

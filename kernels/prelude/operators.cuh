@@ -54,7 +54,9 @@ struct Sum : Builtin {
 // Since NaN comes last, it is skipped unless there is nothing else.
 template <bool LEAST> struct Extreme : Builtin {
   template <class T> INLINE T operator()(Guard &, T a, T b) const {
-    return precedes<LEAST>(b, a) ? b : a;
+    T extreme = precedes<LEAST>(b, a) ? b : a;
+    if constexpr (field_count<T>() == 1) field<0>(extreme) = lua::chosen(field<0>(extreme));
+    return extreme;
   }
 };
 

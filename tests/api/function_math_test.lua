@@ -13,6 +13,22 @@ local function calls(names)
   return oracle.map(present, function(name) return ("math.%s(x)"):format(name) end)
 end
 
+-- ptxas drops a negation when it joins two minima or maxima of 32 bits, however they are written.
+check.case("extremes of negated integers", function()
+  local small = {-100, -7, -1, 0, 1, 2, 9, 100}
+  oracle.expressions(oracle.pairs("i16", "i16", small, small), {
+    "math.min(x, -y, 3)", "math.max(x, 0 - y, x + y)", "math.max(-x, -y, x * y)",
+    "math.min(x & 255, (y & 255) * -1, y)", "math.max(x < -y and -y or x, x * y)",
+    "(x < -x and -x or x) < y and y or (x < -x and -x or x)",
+  })
+  local x = gpu.random("i32", 5000, {min = 1, max = 1 << 30, seed = 1})
+  local negated = x:transform("-x", "i32")
+  check.is({negated:reduce("min"), negated:reduce("max")}, {-x:reduce("max"), -x:reduce("min")})
+  check.is(negated:inclusive_scan("min"), x:inclusive_scan("max"):transform("-x"):totable())
+  local function least(a, b) return gpu.i32(b < a and b or a) end
+  check.is(negated:reduce(least), -x:reduce("max"))
+end)
+
 for _, type in ipairs(TYPES) do
   check.case("exact functions of " .. type, function()
     oracle.expressions(edges(type), {
