@@ -9,9 +9,9 @@ enum {
   LONG_BLOCKS_PER_SM = 8,   /* And this, 64. */
 
   WARP_BYTES = 4096, /* About what a warp should copy in the first launch. */
-  MOST_WAVES = 16,   /* Of warps in it, before they take more, whatever the sizes seem to be. */
-  MOSTLY_LONG_BYTES =
-      12288, /* From this mean size, the first launch does little but fill the queue. */
+  MOST_WAVES = 16, /* Of blocks in a launch, which bounds what a wrong guess at the sizes costs. */
+  /* From this mean size, the first launch does little but fill the queue. */
+  MOSTLY_LONG_BYTES = 12288,
 
   QUEUED_BYTES = 32,
   MAX_SLICES = 4096, /* For one range, and one more if it starts inside a slice. */
@@ -31,14 +31,19 @@ bool batch_side_is_memory(const Iterator *side) {
          (side->kind == ITERATOR_RANGES && side->parts[0]->kind == ITERATOR_BUFFER);
 }
 
-/* The most bytes that can be written with no overlap. For what is not memory, it is a guess. */
-static int64_t destination_bytes(const Batch *batch) {
+/* The most bytes that can be written with no overlap. If the items cannot all be in memory, as
+ * those of a discard are not, it is a guess. */
+static int64_t destination_bytes(const DeviceInfo *info, const Batch *batch) {
   int64_t items = 0, size = type_size(batch->to->type);
-  if (batch->to->kind == ITERATOR_RANGES)
-    items = batch->to->parts[0]->length;
-  else
+  if (batch->to->kind == ITERATOR_LISTED_RANGES) {
     for (int64_t i = 0; i < batch->sizes->length; i++) items += batch->listed[i].length;
-  return (batch_side_is_memory(batch->to) ? items : min_of(items, GUESSED_BYTES / size)) * size;
+    return items * size;
+  }
+  const Iterator *written = batch->to->parts[0];
+  int stored = iterator_stored_size(written);
+  bool is_stored =
+      written->kind == ITERATOR_BUFFER || (stored > 0 && written->length <= info->memory / stored);
+  return (is_stored ? written->length : min_of(written->length, GUESSED_BYTES / size)) * size;
 }
 
 /* The sizes are on the device, but their mean is mostly what the smaller side has room for. A wrong
@@ -66,7 +71,7 @@ static int ranges_a_warp(const DeviceInfo *info, int64_t count, int64_t mean) {
 }
 
 static Plan plan_for(const DeviceInfo *info, const Batch *batch) {
-  int64_t count = batch->sizes->length, room = destination_bytes(batch);
+  int64_t count = batch->sizes->length, room = destination_bytes(info, batch);
   int64_t mean = likely_mean_bytes(batch, room), unit = unit_size(batch);
   bool reads_memory = batch_side_is_memory(batch->from), mostly_long = mean > MOSTLY_LONG_BYTES;
   int slice_units =
@@ -77,9 +82,8 @@ static Plan plan_for(const DeviceInfo *info, const Batch *batch) {
   int64_t long_ranges = min_of(count, room / plan.long_bytes + 1);
   plan.queue_capacity = min_of(long_ranges * (MAX_SLICES + 1), whole_slices + 2 * long_ranges);
   /* A block for each slice keeps to the order of memory, but costs time if the queue is empty. */
-  int64_t blocks = mostly_long ? count + count * mean / (slice_units * unit)
-                               : (int64_t)info->sm_count * LONG_BLOCKS_PER_SM;
-  plan.long_blocks = min_of(blocks, plan.queue_capacity);
+  int64_t resident = (int64_t)info->sm_count * LONG_BLOCKS_PER_SM;
+  plan.long_blocks = min_of(plan.queue_capacity, mostly_long ? resident * MOST_WAVES : resident);
   return plan;
 }
 

@@ -23,8 +23,9 @@ typedef struct Tuning {
 } Tuning;
 
 /* Small inputs need many tiles to reach every SM. Large ones need few, since each tile looks back.
- * Items under four bytes are held up by the work for each, which more blocks overlap better, unless
- * they come with flags; the others by memory, which must not idle while a tile looks back. */
+ * Items of one or two bytes are held up by the work for each, which more blocks overlap better,
+ * unless they come with flags; the others by memory, which must not idle while a tile looks back.
+ */
 static Tuning tuning_for(const DeviceInfo *info, const Iterator *in, bool has_flags) {
   int size = type_size(in->type);
   if (!tiling_is_large(info, in)) return (Tuning){256, 64, false};
@@ -33,13 +34,25 @@ static Tuning tuning_for(const DeviceInfo *info, const Iterator *in, bool has_fl
   return (Tuning){256, size == 2 ? 144 : 128, false};
 }
 
+/* A tuple takes a register for each field, however narrow, and for each byte of padding. */
+static int register_bytes(Type type) {
+  int size = type_size(type), bytes = 0;
+  if (size <= 2) return size;
+  for (int i = 0; i < type.count; i++) {
+    int field = type_size(type_of(type.fields[i]));
+    bytes += (int)max_of(field, 4);
+    size -= field;
+  }
+  return bytes + 4 * size;
+}
+
 static Tiling tiling_for(const DeviceInfo *info, Tuning tuning, const Iterator *in,
                          const Iterator *flags) {
   /* A thread holds its items and its flags at once, as if they were zipped. */
   Iterator held = {ITERATOR_ZIP, in->type, .part_count = flags ? 2 : 1,
                    .parts = (const Iterator *[]){in, flags}};
-  Tiling tiling =
-      tiling_choose(tuning.threads, tuning.thread_bytes, (const Iterator *[]){&held, NULL});
+  int thread_bytes = tuning.thread_bytes * type_size(in->type) / register_bytes(in->type);
+  Tiling tiling = tiling_choose(tuning.threads, thread_bytes, (const Iterator *[]){&held, NULL});
   int room = info->shared_per_sm / 2 - SHARED_RESERVED - STAGING_OVERHEAD;
   while (tiling_items(tiling) * type_size(in->type) > room && tiling.threads > 32)
     tiling.threads /= 2;

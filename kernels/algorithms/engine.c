@@ -75,7 +75,7 @@ Error *engine_read_counter(Engine *engine, const int64_t *counter, int64_t *valu
 }
 
 /* Allocating and releasing put work on the queue, which would be part of each call's time. So a
- * block is kept, unless it is large, when the call is long anyway. */
+ * block is kept, unless it is too large to hold back from users. */
 Error *engine_take_scratch(Engine *engine, int64_t bytes, void **scratch) {
   enum { MOST_KEPT_BYTES = 16 << 20 };
   if (engine->scratch_is_taken || bytes > MOST_KEPT_BYTES)

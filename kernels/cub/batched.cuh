@@ -73,7 +73,8 @@ template <class Values> struct Repeat {
 
 template <bool WRITABLE, class T, class Values>
 static auto starts_for_cub(const RepeatedRanges<T, Values> &side, i64 count, Guard guard) {
-  if (count > highest<int>) throw std::runtime_error("it is given at most 2^31 - 1 repeats");
+  if (count > highest<int>)
+    throw std::runtime_error("through gpush it takes at most 2^31 - 1 repeats");
   return thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
                                          Repeat<Values>{side.values, guard});
 }

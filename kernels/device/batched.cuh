@@ -6,7 +6,7 @@
 #include "device/long_ranges.cuh"
 
 constexpr int TINY_BYTES = 32; // A range of no more is all edge.
-constexpr int PIECES_AT_ONCE = 2, UNITS_AT_ONCE = 6;
+constexpr int PIECES_AT_ONCE = 2, UNITS_AT_ONCE = at_once(6);
 
 // Each lane's range, in shared memory, where any lane reaches it with wide loads. The parcel that
 // is dealt as number i has the offset i * N + `early` if i is below `turn`, and else i * N +

@@ -31,7 +31,7 @@ struct Slicing {
   }
 };
 
-// The queue is only full if destinations overlap, or are no memory at all.
+// The queue is only full if destinations overlap, or store nothing.
 INLINE void copy_unqueued(const Arguments &arguments, Stretch<i64> range, i64 offset) {
 #pragma unroll 1
   for (i64 unit = offset + lane_index(); unit < range.units; unit += WARP)
@@ -63,7 +63,7 @@ INLINE void hand_over(const Arguments &arguments, Stretch<i64> own, bool is_long
 // A thread's edge unit, if it has one, is in flight with its first pieces.
 INLINE void copy_slice(const Arguments &arguments, Queued slice) {
   static_assert(4 * SECTOR_UNITS <= THREADS);
-  constexpr int AT_ONCE = 4;
+  constexpr int AT_ONCE = at_once(4);
   Stretch<i64> range = slice.stretch;
   i64 skipped = slice.offset * i64(sizeof(Unit));
   Cut<i64> cut =

@@ -12,6 +12,11 @@ constexpr int PIECE_UNITS = To::IS_MEMORY && 16 % sizeof(Unit) == 0 && sizeof(Un
                                 : 1;
 constexpr int SECTOR_PIECES = 2, SECTOR_UNITS = SECTOR_PIECES * PIECE_UNITS;
 
+// How many parcels a thread has registers for, given the number if they are of ordinary units.
+constexpr int at_once(int ordinary) {
+  return sizeof(Unit) <= 8 ? ordinary : sizeof(Unit) <= 32 ? 2 : 1;
+}
+
 // A range's cursors, and its length in units. Count is int where the length is known to be short.
 template <class Count> struct Stretch {
   i64 from, to;

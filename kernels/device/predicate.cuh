@@ -3,7 +3,7 @@
 
 #include "device/compact.cuh"
 
-// A byte has no more values than a block has threads, so a costly predicate is asked once about
+// A byte has only 256 values, so a costly predicate is asked once about
 // each. That also leaves one copy of it to compile.
 template <class Predicate, class Byte>
 INLINE Choices choose_from_table(const Predicate &keep, TileShare share,

@@ -138,9 +138,11 @@ static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   return true;
 }
 
-/* Which captured integer the step divides by, or -1. Function.divisors has room for 64. */
+/* Which captured integer the step divides by, or -1. A uniform division is left as it is, since
+ * the compiler then does it once. Function.divisors has room for 64. */
 static int captured_divisor(const Writer *writer, const Step *step) {
   if (step->type != SCALAR_I64 || !step_is_division(step)) return -1;
+  if (writer->facts[step->operands[0]].uniform) return -1;
   const Step *divisor = step_at(writer, step->operands[1]);
   return divisor->operation == DO_CAPTURED && divisor->index < 64 ? divisor->index : -1;
 }

@@ -53,6 +53,14 @@ t.case("a function knows where in a long range each item lies", function()
   t.is({gpu.equal(out:slice(3), gpu.counting():take(2 * size))}, {true})
 end)
 
+t.case("long ranges of wide items go to a zip", function()
+  local size = 20011
+  local from = gpu.zip(gpu.counting(), gpu.counting(0, 2), gpu.counting(0, 3)):take(2 * size)
+  local out = gpu.zip(gpu.buffer("i64", #from), gpu.buffer("i64", #from), gpu.buffer("i64", #from))
+  gpu.copy_batched(from:collect():ranges {size, 0}, out:ranges {size, 0}, {size, size})
+  t.is({gpu.equal(out, from)}, {true})
+end)
+
 t.case("long ranges that overfill the queue are still copied", function()
   local size, count = 30000, 9
   local from, out = gpu.random("u8", size, {seed = 3}), gpu.buffer("u8", 2 * size + 1)
