@@ -24,6 +24,45 @@ INLINE void *shared_memory() {
 // kernel may overwrite the data later. Marking it as read once measures 5% slower on large inputs.
 template <class T> INLINE T load_whole(const T *from) { return __ldca(from); }
 
+// The next two are what an `if` would compile to in the end. But a kernel has dozens of each, and
+// as branches they take a third of the time to compile it. T is u32 or u64.
+#define ONLY_IF(test, instructions) "{ .reg .pred p; setp.ne.u32 p, " test ", 0; " instructions " }"
+
+template <class T> INLINE T load_if(u32 wanted, const T *from) {
+  T value = 0;
+  if constexpr (sizeof(T) == 4)
+    asm volatile(ONLY_IF("%2", "@p ld.global.b32 %0, [%1];")
+                 : "+r"(value)
+                 : "l"(from), "r"(wanted)
+                 : "memory");
+  else
+    asm volatile(ONLY_IF("%2", "@p ld.global.b64 %0, [%1];")
+                 : "+l"(value)
+                 : "l"(from), "r"(wanted)
+                 : "memory");
+  return value;
+}
+
+// Stores words one after another in shared memory, forwards or backwards.
+template <class T, int DIRECTION> struct Appender {
+  static constexpr int STEP = DIRECTION * int(sizeof(T));
+  u32 address;
+  INLINE Appender(T *to) : address(u32(__cvta_generic_to_shared(to))) {}
+
+  INLINE void add_if(u32 wanted, T value) {
+    if constexpr (sizeof(T) == 4)
+      asm volatile(ONLY_IF("%2", "@p st.shared.b32 [%0], %1; @p add.s32 %0, %0, %3;")
+                   : "+r"(address)
+                   : "r"(value), "r"(wanted), "n"(STEP)
+                   : "memory");
+    else
+      asm volatile(ONLY_IF("%2", "@p st.shared.b64 [%0], %1; @p add.s32 %0, %0, %3;")
+                   : "+r"(address)
+                   : "l"(value), "r"(wanted), "n"(STEP)
+                   : "memory");
+  }
+};
+
 // A hint to load these bytes into L2. Both numbers are multiples of 16.
 INLINE void prefetch_bytes(const u8 *from, u32 bytes) {
 #if __CUDA_ARCH__ >= 900

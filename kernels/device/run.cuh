@@ -4,7 +4,7 @@
 
 #include "device/machine.cuh"
 
-// Items under four bytes share registers; one each would leave room for a quarter of the tile.
+// Items of one or two bytes share registers; one each would leave room for a quarter of the tile.
 template <class T, int N> constexpr bool is_packed = sizeof(T) <= 2 && N * sizeof(T) >= 4;
 
 template <class T, int N, bool PACKED = is_packed<T, N>> struct Run {
@@ -76,11 +76,17 @@ template <class R> INLINE void store_aligned(void *address, R run) {
     store_whole((typename Chunks<R>::Type *)address + c, stored.chunks[c]);
 }
 
+// Whether an item moves as one u32 or u64.
+template <class T> constexpr bool is_word = sizeof(T) == alignof(T) && sizeof(T) >= 4;
+
 template <int N, class T> INLINE Run<T, N> load_items(const T *from, int count) {
   Run<T, N> run = {};
 #pragma unroll
   for (int k = 0; k < N; k++)
-    if (k < count) run.set(k, from[k]);
+    if constexpr (is_word<T>)
+      run.set(k, bit_cast<T>(load_if(k < count, (const Chunk<sizeof(T)> *)from + k)));
+    else if (k < count)
+      run.set(k, from[k]);
   return run;
 }
 

@@ -4,10 +4,17 @@
 #include "device/rank.cuh"
 
 template <int DIRECTION = 1, class T> INLINE void stage_run(T *to, Run<T, RUN> run, u32 chosen) {
-  run.stay_packed();
+  if constexpr (is_word<T>) {
+    using Word = Chunk<sizeof(T)>;
+    Appender<Word, DIRECTION> appender((Word *)to);
 #pragma unroll
-  for (int k = 0; k < RUN; k++)
-    if (chosen >> k & 1) *to = run.at(k), to += DIRECTION;
+    for (int k = 0; k < RUN; k++) appender.add_if(chosen & 1 << k, bit_cast<Word>(run.at(k)));
+  } else {
+    run.stay_packed();
+#pragma unroll
+    for (int k = 0; k < RUN; k++)
+      if (chosen >> k & 1) *to = run.at(k), to += DIRECTION;
+  }
 }
 
 // With few to keep, it is quicker to visit those than to ask about each.

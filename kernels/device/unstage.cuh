@@ -9,8 +9,10 @@ template <class T>
 INLINE void write_items(const Arguments &arguments, const T *staged, int first, int count,
                         i64 start) {
   int lead = u32(start + arguments.skew) % WARP;
-  for (int i = int(threadIdx.x) - lead; i < count; i += THREADS)
-    if (i >= 0) put(arguments.out, start + i, staged[first + i], guard_for(arguments));
+  int from = int(threadIdx.x) - lead;
+#pragma unroll 4
+  for (int i = from < 0 ? from + THREADS : from; i < count; i += THREADS)
+    put(arguments.out, start + i, staged[first + i], guard_for(arguments));
 }
 
 // Small items leave as aligned 16-byte runs, with the few at either end on their own.

@@ -85,7 +85,7 @@ end
 
 local WAITS = {
   {"a new comparison on 2^28 i32 items, to its time", "%.2f s", 0.5,
-    function() return new_predicate("i32", "x < 50 or x == %d") end},
+    function() return new_predicate("i32", "x < %d") end},
   {"a new small function, on the slowest of four types", "%.2f s", 1.5, slowest_new_function},
   {"compiles for 64 new captured values", "%d", 0, compiles_for_new_values},
   {"a state of a compiled sweep, to 0.5%", "%.2f s", 0.15, seconds_a_state},

@@ -56,7 +56,7 @@ t.case("a barrier that some threads miss is reported", function()
 end)
 
 t.case("a read past the end of a buffer is reported", function()
-  local result = run_mutated(MISALIGNED_COPY, "if (k < count) run.set(", "if (k <= count) run.set(")
+  local result = run_mutated(MISALIGNED_COPY, "load_if(k < count,", "load_if(k <= count,")
   command.ends(result, 1, "err", "heap-buffer-overflow", "device/run.cuh:")
 end)
 

@@ -22,6 +22,16 @@ inline void back_off(SIMT_SITE) { simt->yield({file, line}); }
 inline unsigned long long nanoseconds() { return simt->nanoseconds(); }
 inline unsigned long long cycles() { return simt->nanoseconds(); }
 inline void forget_origin(unsigned &) {}
+template <class T> inline T load_if(unsigned wanted, const T *from) { return wanted ? *from : 0; }
+
+template <class T, int DIRECTION> struct Appender {
+  T *to;
+  Appender(T *first) : to(first) {}
+  void add_if(unsigned wanted, T value) {
+    if (wanted) __builtin_memcpy(to, &value, sizeof value), to += DIRECTION;
+  }
+};
+
 inline void let_next_launch_start() {}
 inline void await_previous_launch() {}
 
