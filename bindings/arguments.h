@@ -26,7 +26,8 @@ _Noreturn void raise_expected(lua_State *L, int index, const char *what, const c
 /* Frees the error and raises it. Does nothing for NULL. */
 void raise_on_error(lua_State *L, Error *error);
 
-/* Pushes a short description of a value: "300", "the string 'a'", "a table". */
+/* Pushes a short description of a value: "300", "the string 'a'", "a table". It may leave another
+ * value below that. */
 const char *push_description(lua_State *L, int index);
 
 /* Whether the value is an integer, or a float with a whole value. Strings are neither. */

@@ -1,6 +1,7 @@
 #include "bindings/call.h"
 
 #include "bindings/buffer.h"
+#include "bindings/objects.h"
 #include "bindings/room.h"
 #include "bindings/translate/closure.h"
 #include "kernels/algorithms/checks.h"

@@ -1,6 +1,9 @@
 #include "bindings/closing.h"
 
-#include "bindings/state.h"
+#include "bindings/objects.h"
+
+#include <lauxlib.h>
+#include <stdbool.h>
 
 static const char watched_key = 0;
 

@@ -1,16 +1,13 @@
 /* The part of the API that is written in Lua (bindings/lua). A file is loaded when it is first
  * needed, and gets one argument: `import`, which is `require` for gpush's own modules and keeps
  * them out of the host's package.loaded. */
-#include "kernels/support/embedded.h"
 
-#include "bindings/api.h"
 #include "bindings/embedded.h"
+#include "bindings/api.h"
 #include "bindings/gpush.h"
-#include "bindings/state.h"
+#include "bindings/objects.h"
 
 #include <string.h>
-
-extern const EmbeddedFile lua_sources[];
 
 static const char modules_key = 0, globals_key = 0;
 

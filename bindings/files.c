@@ -2,6 +2,7 @@
 #include "bindings/api.h"
 #include "bindings/buffer.h"
 #include "bindings/call.h"
+#include "bindings/objects.h"
 #include "kernels/algorithms/algorithms.h"
 #include "kernels/formats/array_file.h"
 #include "kernels/support/integers.h"
@@ -13,11 +14,7 @@ static int close_file(lua_State *L) {
 
 /* It is closed when the running function ends. In a coroutine that dies, only __gc can do that. */
 static ArrayFile *push_file(lua_State *L) {
-  ArrayFile *file = lua_newuserdatauv(L, sizeof *file, 0);
-  *file = (ArrayFile){0};
-  if (luaL_newmetatable(L, "gpush.file"))
-    luaL_setfuncs(L, (luaL_Reg[]){{"__close", close_file}, {"__gc", close_file}, {NULL, NULL}}, 0);
-  lua_setmetatable(L, -2);
+  ArrayFile *file = push_owner(L, sizeof *file, close_file);
   lua_toclose(L, -1);
   return file;
 }
@@ -28,8 +25,7 @@ static const char *check_path(lua_State *L, int index) {
   return path;
 }
 
-/* Copies `count` items of the input at `from`, from `first` on, to the front of the buffer at `to`.
- */
+/* Copies `count` items of the input at `from`, from `first` on, into the buffer at `to`. */
 static void copy_range(lua_State *L, int from, int64_t first, int64_t count, int to) {
   int top = lua_gettop(L);
   Call call;

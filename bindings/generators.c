@@ -16,8 +16,7 @@ static Handle *push_generator(lua_State *L, IteratorKind kind, Type type, int64_
   return handle;
 }
 
-/* A generator makes scalars; for a tuple there is one a field, on top of the stack, to be zipped.
- */
+/* A generator makes scalars. A tuple has one a field, on top of the stack, to be zipped. */
 static void zip_fields(lua_State *L, Type type, int64_t length) {
   if (!type.tuple) return;
   int first = lua_gettop(L) - type.count + 1;

@@ -3,6 +3,7 @@
 #include "bindings/buffer.h"
 #include "bindings/gpush.h"
 #include "bindings/loan.h"
+#include "bindings/objects.h"
 #include "bindings/version.h"
 
 typedef struct Request {
@@ -53,8 +54,7 @@ static int get_device(lua_State *L) {
   request->gpu = device->info.is_gpu ? device->info.index : -1;
   if (!device->info.is_gpu) return 0;
   raise_on_error(L, device->backend->enter(device, &request->stream));
-  /* The host may be about to queue work, and the timer would not put idle work on the GPU's clock.
-   */
+  /* The host may be about to queue work, and the timer must not take that for idle. */
   device->queued++;
   return 0;
 }

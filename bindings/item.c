@@ -7,8 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Every platform that CUDA runs on is little-endian: a narrow integer is a wide one's first bytes.
- */
+/* CUDA's platforms are all little-endian: a narrow integer is a wide one's first bytes. */
 Word scalar_load(Scalar scalar, const void *bytes) {
   Word word = {0};
   memcpy(&word, bytes, (size_t)scalar_size(scalar));

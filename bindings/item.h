@@ -1,5 +1,4 @@
-/* Between Lua values and the bytes of items. A tuple is a list; a u64 is an integer with its bits.
- */
+/* Between Lua values and the bytes of items. A tuple is a list; a u64 keeps its bits. */
 #pragma once
 
 #include "bindings/arguments.h"

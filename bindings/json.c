@@ -1,5 +1,6 @@
 /* JSON text to and from Lua values, by Jansson: the embedded Lua's module "json". */
 #include "bindings/api.h"
+#include "bindings/objects.h"
 
 #include <jansson.h>
 
@@ -21,12 +22,7 @@ static int release_tree(lua_State *L) {
 
 /* It is released when the running function ends or raises. */
 static Tree *push_tree(lua_State *L) {
-  Tree *tree = lua_newuserdatauv(L, sizeof *tree, 0);
-  *tree = (Tree){0};
-  if (luaL_newmetatable(L, "gpush.json"))
-    luaL_setfuncs(L, (luaL_Reg[]){{"__close", release_tree}, {"__gc", release_tree}, {NULL, NULL}},
-                  0);
-  lua_setmetatable(L, -2);
+  Tree *tree = push_owner(L, sizeof *tree, release_tree);
   lua_toclose(L, -1);
   return tree;
 }

@@ -1,16 +1,14 @@
 /* Puts reports on disk: the embedded Lua's module "report_files". `check` and a draft's methods
  * give a message if they fail, and otherwise nothing. */
 #include "bindings/api.h"
+#include "bindings/embedded.h"
 #include "kernels/support/draft.h"
-#include "kernels/support/embedded.h"
 
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #define DRAFT "gpush.draft"
-
-extern const EmbeddedFile lua_sources[];
 
 static Error *make_folder_of(const char *path) {
   const char *slash = strrchr(path, '/');

@@ -1,5 +1,6 @@
 #include "bindings/state.h"
 
+#include "bindings/objects.h"
 #include "kernels/algorithms/fault.h"
 
 #include <stdio.h>
@@ -8,14 +9,6 @@
 const char *const backend_names[] = {"auto", "cuda", "host", NULL};
 
 static const char state_key = 0, sites_key = 0;
-
-void push_private_table(lua_State *L, const void *key) {
-  if (lua_rawgetp(L, LUA_REGISTRYINDEX, key) == LUA_TTABLE) return;
-  lua_pop(L, 1);
-  lua_newtable(L);
-  lua_pushvalue(L, -1);
-  lua_rawsetp(L, LUA_REGISTRYINDEX, key);
-}
 
 static void print_notice(void *context, const char *message) {
   (void)context;
@@ -31,13 +24,9 @@ static int close_state(lua_State *L) {
 }
 
 void state_create(lua_State *L) {
-  State *state = lua_newuserdatauv(L, sizeof *state, 0);
+  State *state = push_owner(L, sizeof *state, close_state);
   *state = (State){
       .engine.cache.listener.notice = print_notice, .backend = BACKEND_UNSET, .device_index = -1};
-  lua_createtable(L, 0, 1);
-  lua_pushcfunction(L, close_state);
-  lua_setfield(L, -2, "__gc");
-  lua_setmetatable(L, -2);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &state_key);
 }
 
@@ -79,6 +68,14 @@ Engine *state_engine(lua_State *L) {
   if (error) engine_close(&state->engine);
   raise_on_error(L, error);
   return &state->engine;
+}
+
+Engine *state_gpu_engine(lua_State *L) {
+  Engine *engine = state_engine(L);
+  if (!engine->device->info.is_gpu)
+    raise_on_error(
+        L, error_of_kind(ERROR_UNSUPPORTED, "this needs a GPU, and this is the host back end"));
+  return engine;
 }
 
 /* The table of sites maps each name to its number and back. Site 0 has no name. */

@@ -30,6 +30,8 @@ State *state_of(lua_State *L);
 
 /* Opens the device if this is its first use. */
 Engine *state_engine(lua_State *L);
+/* The same, but raises "unsupported:" on the host back end. */
+Engine *state_gpu_engine(lua_State *L);
 
 /* Names the running function and the Lua line that called it, for a fault that shows later. */
 int state_site(lua_State *L);
@@ -51,6 +53,3 @@ bool state_collected_after(lua_State *L, Error *error);
   do {                                                                                             \
     if (state_collected_after(L, action)) raise_on_error(L, action);                               \
   } while (0)
-
-/* Pushes the registry's table for `key`, which is made on first use. */
-void push_private_table(lua_State *L, const void *key);

@@ -6,14 +6,6 @@
 
 #define STREAM_NAME "gpush.stream"
 
-Engine *gpu_engine(lua_State *L) {
-  Engine *engine = state_engine(L);
-  if (!engine->device->info.is_gpu)
-    raise_on_error(
-        L, error_of_kind(ERROR_UNSUPPORTED, "this needs a GPU, and this is the host back end"));
-  return engine;
-}
-
 Stream *stream_check(lua_State *L, int index, const char *what) {
   Stream **stream = luaL_testudata(L, index, STREAM_NAME);
   if (!stream || !*stream) raise_expected(L, index, what, "a stream from gpu.stream()");
@@ -50,7 +42,7 @@ static void push_metatable(lua_State *L) {
 /* Once a persistent kernel is running, the timer could no longer load its own. */
 static int new_stream(lua_State *L) {
   expect_arguments(L, 0);
-  Device *device = gpu_engine(L)->device;
+  Device *device = state_gpu_engine(L)->device;
   preload_timer(L);
   Stream **stream = lua_newuserdatauv(L, sizeof(Stream *), 0);
   *stream = NULL;

@@ -1,4 +1,4 @@
-/* Side streams, and what users' code has in common with them. */
+/* Side streams, for users' kernels. */
 #pragma once
 
 #include "bindings/state.h"
@@ -7,6 +7,3 @@ Stream *stream_check(lua_State *L, int index, const char *what);
 
 /* Touches no device if none is open. */
 bool stream_any_busy(lua_State *L);
-
-/* Raises "unsupported:" on the host back end. */
-Engine *gpu_engine(lua_State *L);

@@ -2,6 +2,7 @@
 #include "bindings/api.h"
 #include "bindings/closing.h"
 #include "bindings/fields.h"
+#include "bindings/objects.h"
 #include "bindings/state.h"
 #include "kernels/support/clock.h"
 #include "kernels/timing/profiler.h"
@@ -38,11 +39,8 @@ static int close_timer(lua_State *L) {
 
 /* It is younger than the state, so Lua finalizes it while the device is still open. */
 static void create_timer(lua_State *L, Engine *engine) {
-  *(Timer *)lua_newuserdatauv(L, sizeof(Timer), 0) = (Timer){.sampler.engine = engine};
-  lua_createtable(L, 0, 1);
-  lua_pushcfunction(L, close_timer);
-  lua_setfield(L, -2, "__gc");
-  lua_setmetatable(L, -2);
+  Timer *timer = push_owner(L, sizeof *timer, close_timer);
+  timer->sampler.engine = engine;
   closing_watch(L);
   lua_rawsetp(L, LUA_REGISTRYINDEX, &timer_key);
 }

@@ -1,9 +1,9 @@
 #include "bindings/translate/closure.h"
 
+#include "bindings/objects.h"
 #include "bindings/translate/translator.h"
 
-/* Functions that read iterators that have functions, and so on. Ends an iterator that reads itself.
- */
+/* Functions read iterators that have functions, and so on. This ends one that reads itself. */
 enum { MAX_FUNCTION_DEPTH = 12 };
 
 /* Far more than are in use at once. A script that makes functions can make any number. */

@@ -1,5 +1,6 @@
 /* Strings as functions: "x < 50" is short for function(x, y, z) return x < 50 end. */
 #include "bindings/api.h"
+#include "bindings/objects.h"
 #include "bindings/translate/closure.h"
 
 #include <lualib.h>

@@ -66,8 +66,7 @@ bool frame_take(Frame *frame, Fork fork, bool way) {
   return frame->reachable;
 }
 
-/* The last jump back decides: if a test may skip it, the loop is left at its end, as `repeat` is.
- */
+/* The last jump back decides: if a test may skip it, the loop tests last, as `repeat` does. */
 static void mark_loops(Frame *frame) {
   const Prototype *prototype = frame->prototype;
   for (int pc = 0; pc < prototype->instruction_count; pc++) {

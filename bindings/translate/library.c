@@ -1,5 +1,6 @@
 #include "bindings/translate/library.h"
 
+#include "bindings/objects.h"
 #include "bindings/translate/operators.h"
 #include "bindings/types.h"
 
@@ -178,7 +179,7 @@ int library_identify(lua_State *L, int index) {
 }
 
 static Value cast(Translator *translator, Scalar scalar, Value value) {
-  bool is_boolean = value.form == FORM_SCALAR && !(value.kinds & ~MAY_BE_BOOLEAN);
+  bool is_boolean = value_is_boolean(value);
   if (!is_boolean) value_require_number(translator, value, "the argument of a cast");
   int step = is_boolean ? value_truth(translator, value) : value.number;
   Value result = value_of_step(translator, emit_conversion(translator, scalar, step));

@@ -27,8 +27,7 @@ typedef struct Finding {
 
 typedef enum Move { MOVE_NONE, MOVE_UPVALUE, MOVE_FIELD, MOVE_LENGTH } Move;
 
-/* Probe 0 is the function itself. The key of a field is in a Lua table, under the probe's number.
- */
+/* Probe 0 is the function itself. A field's key is in a Lua table, under the probe's number. */
 typedef struct Probe {
   Move move;
   int parent;

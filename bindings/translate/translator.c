@@ -98,7 +98,7 @@ static Values emit_parameters(Translator *translator, Signature signature) {
 }
 
 static Type emit_result(Translator *translator, Value value, int field) {
-  bool is_boolean = value.form == FORM_SCALAR && !(value.kinds & ~MAY_BE_BOOLEAN);
+  bool is_boolean = value_is_boolean(value);
   if (!is_boolean && !value_is_number(value))
     refuse(translator, "the function must return numbers or booleans, and its result %d %s",
            field + 1, value_describe(translator, value));

@@ -8,8 +8,7 @@
 
 enum { MAX_PROBES = 2000, MAX_CALL_DEPTH = 64 };
 
-/* The outcome, as a userdata. Its user values are the keys of its probes and the function's body.
- */
+/* A userdata, whose user values are the keys of its probes and the function's body. */
 typedef struct Translation {
   Function function;
   int probe_count;

@@ -78,6 +78,9 @@ Value value_field(Translator *translator, int item, Type type, int field);
 static inline bool value_is_number(Value value) {
   return value.form == FORM_SCALAR && value.kinds == MAY_BE_NUMBER;
 }
+static inline bool value_is_boolean(Value value) {
+  return value.form == FORM_SCALAR && !(value.kinds & ~MAY_BE_BOOLEAN);
+}
 static inline bool kinds_are_mixed(int kinds) { return (kinds & (kinds - 1)) != 0; }
 
 /* The step that holds the value's number, converted. */
@@ -89,7 +92,7 @@ int value_tag(Translator *translator, Value value, Scalar type);
 /* A bool step: whether Lua takes the value for true. */
 int value_truth(Translator *translator, Value value);
 
-/* Completes a sentence: "is nil ('limit')", "may be a boolean". */
+/* Completes a sentence: "is nil ('limit')", "is a boolean". */
 const char *value_describe(const Translator *translator, Value value);
 
 /* Refuses what is not surely a number. `role` is the subject of the message. */

@@ -49,8 +49,7 @@ static Error *identify(Cuda *cuda, int index, DeviceInfo *info) {
   return read_attributes(cuda, info);
 }
 
-/* The pool keeps what it has been given, so a buffer made inside timed work costs no system call.
- */
+/* The pool keeps what it is given, so a buffer made inside timed work costs no system call. */
 static Error *make_pool(Cuda *cuda) {
   CUmemPoolProps properties = {
       .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,

@@ -27,8 +27,8 @@ typedef struct Launch {
   int64_t blocks;
   int threads;
   int shared_bytes;
-  bool overlaps; /* It may start before the launch ahead of it has ended, and waits for that itself.
-                  */
+  /* It may start before the launch ahead of it has ended, and waits for that itself. */
+  bool overlaps;
 } Launch;
 
 /* A launch of a user's kernel, which may have three dimensions. */

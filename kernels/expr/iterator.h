@@ -7,27 +7,27 @@
 
 #include "kernels/expr/function.h"
 
-typedef enum IteratorKind {                           /* words; parts */
-                            ITERATOR_BUFFER,          /* address, length */
-                            ITERATOR_COUNTING,        /* start, step */
-                            ITERATOR_COUNTING_FLOATS, /* start, step, both f64 */
-                            ITERATOR_CONSTANT,        /* the scalar's bytes */
-                            ITERATOR_RANDOM,          /* seed, min, max */
-                            ITERATOR_SHUFFLE,         /* seed, length, bits of the largest index */
-                            ITERATOR_DISCARD, /* one unused word, since C++ has no empty struct */
-                            ITERATOR_SLICE,   /* first; source */
-                            ITERATOR_STRIDED, /* first, step; source */
-                            ITERATOR_PERMUTATION,      /* the source's extent; source, indices */
-                            ITERATOR_ZIP,              /* none; any number */
-                            ITERATOR_TRANSFORM,        /* none; source */
-                            ITERATOR_TRANSFORM_OUTPUT, /* none; destination */
-                            /* The sides of a batched copy (kernels/prelude/ranges.cuh). Their
-                               lengths count ranges. */
-                            ITERATOR_RANGES,          /* the items' length; items, offsets */
-                            ITERATOR_LISTED_RANGES,   /* the address of a table of buffers */
-                            ITERATOR_REPEATED_RANGES, /* none; values */
-                            ITERATOR_COMPUTED_RANGES, /* none */
-                            ITERATOR_KIND_COUNT,
+/* Beside each: its words; its parts. */
+typedef enum IteratorKind {
+  ITERATOR_BUFFER,           /* address, length */
+  ITERATOR_COUNTING,         /* start, step */
+  ITERATOR_COUNTING_FLOATS,  /* start, step, both f64 */
+  ITERATOR_CONSTANT,         /* the scalar's bytes */
+  ITERATOR_RANDOM,           /* seed, min, max */
+  ITERATOR_SHUFFLE,          /* seed, length, bits of the largest index */
+  ITERATOR_DISCARD,          /* one unused word, since C++ has no empty struct */
+  ITERATOR_SLICE,            /* first; source */
+  ITERATOR_STRIDED,          /* first, step; source */
+  ITERATOR_PERMUTATION,      /* the source's extent; source, indices */
+  ITERATOR_ZIP,              /* none; any number */
+  ITERATOR_TRANSFORM,        /* none; source */
+  ITERATOR_TRANSFORM_OUTPUT, /* none; destination */
+  /* The sides of a batched copy (kernels/prelude/ranges.cuh). Their lengths count ranges. */
+  ITERATOR_RANGES,          /* the items' length; items, offsets */
+  ITERATOR_LISTED_RANGES,   /* the address of a table of buffers */
+  ITERATOR_REPEATED_RANGES, /* none; values */
+  ITERATOR_COMPUTED_RANGES, /* none */
+  ITERATOR_KIND_COUNT,
 } IteratorKind;
 
 enum { ITERATOR_MAX_WORDS = 3 };

@@ -1,8 +1,7 @@
 #include "kernels/jit/cccl.h"
 
-#include "kernels/jit/command.h"
-#include "kernels/jit/compiler.h"
 #include "kernels/jit/identity.h"
+#include "kernels/jit/toolkit.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -42,7 +41,7 @@ Error *cccl_resolve(const char *folder, Path *resolved) {
 Error *cccl_options(const char *folder, CcclOptions *options) {
   Path in_toolkit;
   options->count = 0;
-  if (!folder && !compiler_find_in_toolkit("include/cccl", &in_toolkit)) return NULL;
+  if (!folder && !toolkit_find("include/cccl", &in_toolkit)) return NULL;
   if (!folder) folder = in_toolkit.text;
   const char *const *layout = layout_of(folder);
   if (!layout) return no_cccl(folder);

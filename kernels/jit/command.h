@@ -3,19 +3,12 @@
 
 #include "kernels/support/text.h"
 
-#include <string.h>
-
 enum { COMMAND_MAX_USER_WORDS = 256 };
 
 typedef struct Command {
   int count;
   const char *words[COMMAND_MAX_USER_WORDS + 32]; /* Ends with NULL. */
 } Command;
-
-/* Walks a Text that holds strings, each with its terminator. */
-#define FOR_EACH_STRING(string, list)                                                              \
-  for (const char *(string) = text_string(list); (string) < text_string(list) + (list)->length;    \
-       (string) += strlen(string) + 1)
 
 void command_add(Command *command, const char *word);
 

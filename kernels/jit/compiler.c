@@ -1,9 +1,7 @@
 #include "kernels/jit/compiler.h"
 
-#include "kernels/jit/identity.h"
 #include "kernels/support/process.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 const Compiler *compiler_for(Target target) {
@@ -11,39 +9,6 @@ const Compiler *compiler_for(Target target) {
   if (target == TARGET_DEVICE) return &nvrtc_compiler;
 #endif
   return target == TARGET_CUB ? &nvcc_compiler : &host_compiler;
-}
-
-static bool find_under(const char *root, const char *name, Path *path) {
-  if (!root || !*root) return false;
-  Path joined;
-  Error *error = path_format(&joined, "%s/%s", root, name);
-  bool found = !error && realpath(joined.text, path->text);
-  error_free(error);
-  return found;
-}
-
-static const char *toolkit_on_path(Path *root) {
-  Path nvcc;
-  if (!process_find("nvcc", &nvcc) || !realpath(nvcc.text, root->text)) return NULL;
-  for (int level = 0; level < 2 && strrchr(root->text, '/'); level++) *strrchr(root->text, '/') = 0;
-  return root->text;
-}
-
-bool compiler_find_in_toolkit(const char *name, Path *path) {
-  Path on_path;
-  const char *roots[] = {getenv("CUDA_HOME"),  getenv("CUDA_PATH"), toolkit_on_path(&on_path),
-#ifdef GPUSH_CUDA_ROOT
-                         GPUSH_CUDA_ROOT,
-#endif
-                         "/usr/local/cuda-13", "/usr/local/cuda",   "/opt/cuda"};
-  for (int i = 0; i < COUNT_OF(roots); i++)
-    if (find_under(roots[i], name, path)) return true;
-  return false;
-}
-
-void compiler_identify_in_toolkit(const char *name, Text *identity) {
-  Path path;
-  if (compiler_find_in_toolkit(name, &path)) identify_file(path.text, identity);
 }
 
 /* GCC's preprocessor does not always give the right reason. */

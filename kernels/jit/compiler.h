@@ -34,13 +34,6 @@ extern const Compiler host_compiler, nvrtc_compiler, nvcc_compiler;
 
 const Compiler *compiler_for(Target target);
 
-/* Finds a file, such as "bin/nvcc", in the CUDA Toolkit: that of $CUDA_HOME or $CUDA_PATH, of the
- * nvcc on PATH, of the build, or in one of the usual places. */
-bool compiler_find_in_toolkit(const char *name, Path *path);
-
-/* Appends the identity of such a file, if there is one. */
-void compiler_identify_in_toolkit(const char *name, Text *identity);
-
 /* NULL if nvcc and the C++ compiler that it needs are there. */
 Error *compiler_check_nvcc(void);
 

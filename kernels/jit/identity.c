@@ -38,7 +38,7 @@ void identify_tree(const char *root, Text *identity) {
 }
 
 void identify_options(const char *const *options, Text *identity) {
-  for (; *options; options++) text_append(identity, *options, strlen(*options) + 1);
+  for (; *options; options++) text_add_item(identity, *options);
 }
 
 static void identify_if_file(const char *path, size_t length, Text *identity) {
@@ -102,29 +102,4 @@ void identify_cxx_variables(Text *identity) {
                                       "COMPILER_PATH", "GCC_EXEC_PREFIX", "CCC_OVERRIDE_OPTIONS",
                                       NULL},
                      identity);
-}
-
-/* A relative one leads nowhere, since compilers run in a folder of their own. */
-static void add_folders(const char *list, Text *folders) {
-  while (list && *list) {
-    size_t length = strcspn(list, ":");
-    if (*list == '/') text_format(folders, "%.*s%c", (int)length, list, '\0');
-    list += length + (list[length] == ':');
-  }
-}
-
-void folders_in_options(const char *options, Text *folders) {
-  while (options && (options = strstr(options, "-I"))) {
-    options += strlen("-I");
-    options += strspn(options, " =\"");
-    if (*options == '/')
-      text_format(folders, "%.*s%c", (int)strcspn(options, ", \""), options, '\0');
-  }
-}
-
-void folders_in_variables(Text *folders) {
-  add_folders(getenv("CPATH"), folders);
-  add_folders(getenv("CPLUS_INCLUDE_PATH"), folders);
-  folders_in_options(getenv("NVCC_PREPEND_FLAGS"), folders);
-  folders_in_options(getenv("NVCC_APPEND_FLAGS"), folders);
 }

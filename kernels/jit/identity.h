@@ -1,5 +1,4 @@
-/* The parts of a cache key. Each function appends to `identity` what changes when its subject does.
- */
+/* The parts of a cache key. Each function appends what changes when its subject does. */
 #pragma once
 
 #include "kernels/support/text.h"
@@ -17,14 +16,8 @@ void identify_variables(const char *const *names, Text *identity);
 /* The files that an option names by an absolute path, as in "-Xlinker=/a/b.o,/c/d.a". */
 void identify_named_files(const char *option, Text *identity);
 
-/* Its file; and if that only hands over to a compiler, as ccache does, the version that it gives.
- */
+/* Its file; and if that only hands over to a compiler, as ccache does, the version it gives. */
 Error *identify_compiler(const char *path, Text *identity);
 
 /* The variables of the environment that GCC and Clang obey. */
 void identify_cxx_variables(Text *identity);
-
-/* These append absolute folders of headers, each with its terminator: those that the environment
- * adds for any compiler, and those that follow "-I" anywhere in `options`. */
-void folders_in_variables(Text *folders);
-void folders_in_options(const char *options, Text *folders);

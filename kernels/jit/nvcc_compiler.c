@@ -2,8 +2,10 @@
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
+#include "kernels/jit/header_folders.h"
 #include "kernels/jit/identity.h"
 #include "kernels/jit/nvcc_paths.h"
+#include "kernels/jit/toolkit.h"
 #include "kernels/support/process.h"
 
 #include <stdio.h>
@@ -46,7 +48,7 @@ static bool cxx_is_chosen(const UserBuild *user) {
 static Error *find_nvcc(const UserBuild *user, Path *path) {
   const char *what = user ? "host C++" : "CUB";
   Path cxx;
-  if (!compiler_find_in_toolkit("bin/nvcc", path))
+  if (!toolkit_find("bin/nvcc", path))
     return error_of_kind(ERROR_UNSUPPORTED,
                          "%s needs nvcc; install the CUDA Toolkit, or set CUDA_HOME to it", what);
   if (cxx_is_chosen(user) || process_find("g++", &cxx)) return NULL;
@@ -65,7 +67,7 @@ static Error *identify_cxx(Text *identity) {
   Path cxx;
   Text folders = {0};
   identify_cxx_variables(identity);
-  folders_in_variables(&folders);
+  header_folders_in_variables(&folders);
   identity->failed |= folders.failed;
   Error *error = cccl_identify_among(&folders, identity);
   text_free(&folders);
@@ -78,8 +80,7 @@ static Error *identify(const Build *build, Text *identity) {
   TRY(find_nvcc(build->user, &nvcc));
   TRY(identify_compiler(nvcc.text, identity));
   TRY(identify_cxx(identity));
-  for (int i = 0; i < COUNT_OF(toolkit_parts); i++)
-    compiler_identify_in_toolkit(toolkit_parts[i], identity);
+  for (int i = 0; i < COUNT_OF(toolkit_parts); i++) toolkit_identify(toolkit_parts[i], identity);
   identify_variables(variables, identity);
   identify_options(common_options, identity);
   if (!build->user) identify_options(own_options, identity);

@@ -4,6 +4,7 @@
 #include "kernels/jit/compiler.h"
 #include "kernels/jit/identity.h"
 #include "kernels/jit/source.h"
+#include "kernels/jit/toolkit.h"
 #include "kernels/support/deep_stack.h"
 #include "kernels/support/library.h"
 
@@ -33,8 +34,7 @@ typedef struct Nvrtc {
 #undef X
 } Nvrtc;
 
-/* Lua fuses no multiply-add. NVRTC's own cache would hide the compiles that gpush is asked to time.
- */
+/* Lua fuses no multiply-add. NVRTC's own cache would hide the compiles that users time. */
 #define OPTIONS "-std=c++17", "--fmad=false", "--minimal", "--no-cache", "-default-device", "-w"
 
 #define LIBRARY "libnvrtc.so.13"
@@ -56,7 +56,7 @@ static void open_builtins_beside(void *library, const Path *path) {
 
 static void *open_in_toolkit(const char *name) {
   Path path;
-  if (!compiler_find_in_toolkit(name, &path)) return NULL;
+  if (!toolkit_find(name, &path)) return NULL;
   void *library = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
   if (library) open_builtins_beside(library, &path);
   return library;
@@ -91,7 +91,7 @@ static Error *identify(const Build *build, Text *identity) {
     identify_options((const char *[]){OPTIONS, NULL}, identity);
     return NULL;
   }
-  compiler_identify_in_toolkit("include/cuda_runtime_api.h", identity);
+  toolkit_identify("include/cuda_runtime_api.h", identity);
   return cccl_identify(build->cccl, identity);
 }
 
@@ -185,7 +185,7 @@ static Error *compile_users(const Nvrtc *nvrtc, nvrtcProgram program, const Buil
   FOR_EACH_STRING(word, build->user->options) command_add(&command, word);
   TRY(cccl_options(build->cccl, &cccl));
   for (int i = 0; i < cccl.count; i++) command_add(&command, cccl.options[i].text);
-  if (compiler_find_in_toolkit("include", &headers)) {
+  if (toolkit_find("include", &headers)) {
     TRY(path_format(&option, "-I%s", headers.text));
     command_add(&command, option.text);
   }
@@ -210,12 +210,10 @@ static nvrtcResult create_program(const Nvrtc *nvrtc, const Build *build, nvrtcP
 
 static Error *compile(const Build *build, Text *image) {
   Nvrtc nvrtc = {0};
-  /* TRY would do, but clang-tidy 14 supposes that error_new can return NULL. */
-  Error *error = open_nvrtc(&nvrtc);
-  if (error || !nvrtc.nvrtcCreateProgram) return error;
+  TRY(open_nvrtc(&nvrtc));
   nvrtcProgram program = NULL;
   if (create_program(&nvrtc, build, &program) != NVRTC_SUCCESS) return error_no_host_memory();
-  error = (build->user ? compile_users : compile_own)(&nvrtc, program, build, image);
+  Error *error = (build->user ? compile_users : compile_own)(&nvrtc, program, build, image);
   nvrtc.nvrtcDestroyProgram(&program);
   return error;
 }

@@ -1,5 +1,4 @@
-/* For code that recurses deeply, since a host may call from a thread or fiber with a small stack.
- */
+/* For code that recurses deeply: a host may call from a thread or fiber with a small stack. */
 #pragma once
 
 /* Returns once `work` has. It runs on another thread, unless none can be started. */

@@ -1,4 +1,4 @@
-/* Small sums that the tunings and checks share. */
+/* Small sums on counts and sizes. */
 #pragma once
 
 #include <stdint.h>

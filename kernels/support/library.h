@@ -1,8 +1,6 @@
 /* Fills a struct of function pointers from a shared library. */
 #pragma once
 
-#include <stdbool.h>
-
 typedef struct LibrarySymbol {
   const char *name;
   void *pointer; /* To the function pointer that receives it. */

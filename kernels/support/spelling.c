@@ -1,11 +1,11 @@
 #include "kernels/support/spelling.h"
 
+#include "kernels/support/integers.h"
+
 #include <limits.h>
 #include <string.h>
 
 enum { LONGEST = 48 };
-
-static int smaller(int a, int b) { return a < b ? a : b; }
 
 /* Insertions, deletions and swaps of neighbours cost 2, and a changed letter 3: a name that is cut
  * short or transposed is likelier than one with other letters. */
@@ -16,10 +16,11 @@ static int distance(const char *a, const char *b) {
   for (int i = 1; i <= rows; i++)
     for (int j = 1; j <= columns; j++) {
       int change = spelling_lower(a[i - 1]) == spelling_lower(b[j - 1]) ? 0 : 3;
-      int best = smaller(cost[i - 1][j - 1] + change, smaller(cost[i - 1][j], cost[i][j - 1]) + 2);
+      int64_t best =
+          min_of(cost[i - 1][j - 1] + change, min_of(cost[i - 1][j], cost[i][j - 1]) + 2);
       if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        best = smaller(best, cost[i - 2][j - 2] + 2);
-      cost[i][j] = best;
+        best = min_of(best, cost[i - 2][j - 2] + 2);
+      cost[i][j] = (int)best;
     }
   return cost[rows][columns];
 }

@@ -26,6 +26,10 @@ void text_append(Text *text, const void *bytes, size_t length) {
 
 void text_add(Text *text, const char *string) { text_append(text, string, strlen(string)); }
 
+void text_add_item(Text *list, const char *string) {
+  text_append(list, string, strlen(string) + 1);
+}
+
 void text_format(Text *text, const char *format, ...) {
   char *piece = NULL;
   va_list arguments;

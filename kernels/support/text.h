@@ -27,6 +27,12 @@ const char *text_string(const Text *text);
 Error *text_status(const Text *text);
 void text_free(Text *text);
 
+/* A Text can be a list of strings, each with its terminator. These add to one, and walk it. */
+void text_add_item(Text *list, const char *string);
+#define FOR_EACH_STRING(string, list)                                                              \
+  for (const char *(string) = text_string(list); (string) < text_string(list) + (list)->length;    \
+       (string) += strlen(string) + 1)
+
 static inline bool text_starts_with(const char *string, const char *prefix) {
   return strncmp(string, prefix, strlen(prefix)) == 0;
 }

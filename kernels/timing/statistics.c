@@ -57,8 +57,7 @@ static double share_below(const double *samples, int64_t count, double level) {
   return below / (double)count;
 }
 
-/* The standard error of the share of samples below `level`, with each stretch as one observation.
- */
+/* The standard error of the share of samples below `level`, each stretch being one observation. */
 static double error_between_stretches(const double *samples, int64_t count, double level) {
   double whole = share_below(samples, count, level), squares = 0;
   for (int i = 0; i < STRETCHES; i++) {
@@ -94,8 +93,7 @@ static Estimate estimate_median(const double *samples, Sorted sorted) {
   return (Estimate){median, value_at(sorted, outside), value_at(sorted, last - outside)};
 }
 
-/* Runs may start in step with the timer, so no number of them says where in its tick a time lies.
- */
+/* Runs may start in step with the timer, so no number of them places a time within its tick. */
 static Estimate widen_to_tick(Estimate median, double tick) {
   return (Estimate){median.value, fmax(fmin(median.low, median.value - tick / 2), 0),
                     fmax(median.high, median.value + tick / 2)};

@@ -1,7 +1,6 @@
 #include "kernels/user/headers.h"
 
 #include "kernels/jit/cccl.h"
-#include "kernels/jit/command.h"
 #include "kernels/jit/identity.h"
 #include "kernels/support/digest.h"
 

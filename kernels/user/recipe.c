@@ -1,24 +1,22 @@
 #include "kernels/user/recipe.h"
 
 #include "kernels/jit/command.h"
+#include "kernels/jit/header_folders.h"
 #include "kernels/jit/identity.h"
 #include "kernels/jit/source.h"
+#include "kernels/jit/toolkit.h"
 #include "kernels/user/headers.h"
 
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 
-static void add_string(Text *list, const char *string) {
-  text_append(list, string, strlen(string) + 1);
-}
-
 static Error *add_word(Recipe *recipe, const char *prefix, const char *rest) {
   if (++recipe->option_count > COMMAND_MAX_USER_WORDS)
     return error_new("a build takes at most %d options, folders and libraries",
                      COMMAND_MAX_USER_WORDS);
   text_add(&recipe->options, prefix);
-  add_string(&recipe->options, rest);
+  text_add_item(&recipe->options, rest);
   return text_status(&recipe->options);
 }
 
@@ -79,7 +77,7 @@ Error *recipe_set_file(Recipe *recipe, const char *path) {
 Error *recipe_add_include(Recipe *recipe, const char *folder) {
   Path real;
   TRY(resolve(folder, true, &real));
-  add_string(&recipe->folders, real.text);
+  text_add_item(&recipe->folders, real.text);
   return add_word(recipe, "-I", real.text);
 }
 
@@ -126,7 +124,7 @@ Error *recipe_add_link(Recipe *recipe, const char *library) {
     TRY(resolve(library, false, &path));
     return add_word(recipe, "-Xlinker=", path.text);
   }
-  if (compiler_find_in_toolkit("lib64", &path) || compiler_find_in_toolkit("lib", &path))
+  if (toolkit_find("lib64", &path) || toolkit_find("lib", &path))
     TRY(add_library_folder(recipe, path.text));
   return add_word(recipe, "-l", library);
 }
@@ -160,9 +158,9 @@ static Error *identify_headers(const Recipe *recipe, Text *identity) {
   Text folders = {0};
   text_join(&folders, &recipe->folders);
   FOR_EACH_STRING(option, &recipe->options) {
-    if (!text_starts_with(option, "-I")) folders_in_options(option, &folders);
+    if (!text_starts_with(option, "-I")) header_folders_in_options(option, &folders);
   }
-  folders_in_variables(&folders);
+  header_folders_in_variables(&folders);
   identity->failed |= folders.failed;
   Error *error = headers_identify(text_string(&recipe->text), &recipe->options, &folders, identity);
   text_free(&folders);

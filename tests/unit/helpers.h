@@ -2,6 +2,7 @@
 #pragma once
 
 #include "kernels/jit/compiler.h"
+#include "kernels/jit/toolkit.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -34,8 +35,7 @@ static inline void write_file(const char *name, const char *text) {
 
 static inline void need_toolkit(void) {
   Path nvcc;
-  if (compiler_for(TARGET_DEVICE) == &host_compiler || !compiler_find_in_toolkit("bin/nvcc", &nvcc))
-    skip();
+  if (compiler_for(TARGET_DEVICE) == &host_compiler || !toolkit_find("bin/nvcc", &nvcc)) skip();
 }
 
 /* The cache is its "cache". */
