@@ -29,5 +29,5 @@ void preload_timer(lua_State *L);
 int open_json(lua_State *L);
 int open_report_files(lua_State *L);
 
-/* Gives that Lua the globals as they are now: a user's `type = "i32"` must not break it. */
+/* Gives that Lua the libraries as they are now: a user's `type = "i32"` must not break it. */
 void embedded_keep_globals(lua_State *L);

@@ -11,15 +11,27 @@
 
 static const char modules_key = 0, globals_key = 0;
 
-/* A library that the host opens later is still found, in the real table. */
+/* For the global whose name and value are at the top of the stack. */
+static bool is_of_a_library(lua_State *L) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_pushvalue(L, -3);
+  lua_rawget(L, -2);
+  bool is_module = lua_rawequal(L, -1, -3);
+  lua_pop(L, 2);
+  return is_module || lua_iscfunction(L, -1);
+}
+
+/* The host's own data is left out, or it could never be collected. A library that the host opens
+ * later is still found, in the real table. */
 void embedded_keep_globals(lua_State *L) {
   push_private_table(L, &globals_key);
   int kept = lua_gettop(L), globals = kept + 2;
   lua_createtable(L, 0, 1);
   lua_pushglobaltable(L);
-  for (lua_pushnil(L); lua_next(L, globals);) {
+  for (lua_pushnil(L); lua_next(L, globals); lua_pop(L, 1)) {
+    if (!is_of_a_library(L)) continue;
     lua_pushvalue(L, -2);
-    lua_insert(L, -2);
+    lua_pushvalue(L, -2);
     lua_rawset(L, kept);
   }
   lua_setfield(L, -2, "__index");

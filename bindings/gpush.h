@@ -2,7 +2,8 @@
  *
  * The functions that take a lua_State never raise a Lua error. Like lua_pcall, they return LUA_OK,
  * or another status with a message pushed. They need three free slots on the stack, and open the
- * module if the state has not done so. A pointer for a result may be NULL. */
+ * module if the state has not done so. A pointer for a result may be NULL, and after a failure what
+ * it points to is unchanged. */
 #ifndef GPUSH_H
 #define GPUSH_H
 
@@ -31,29 +32,35 @@ GPUSH_API int luaopen_gpush(lua_State *L);
 
 /* Opens the state's device, and makes its primary context current on this thread. `gpu` gets its
  * CUDA number and `stream` the cudaStream_t of all that gpush queues. On the host back end they get
- * -1 and NULL, and "device memory" is plain memory. */
+ * -1 and NULL, and "device memory" is plain memory. Timed work that queues on that stream must call
+ * this each time. */
 GPUSH_API int gpush_get_device(lua_State *L, int *gpu, void **stream);
 
-/* Must not use the lua_State. */
+/* Runs on the thread that is using the lua_State, and must not use that state itself. */
 typedef void (*gpush_Release)(void *context);
 
 /* Pushes a buffer of `length` items of `type`, such as "f32", that lie in the host's memory on that
  * device. `release`, unless NULL, is called once, when the buffer has been ended, freed or
- * collected and no queued work can touch the memory. After a failure it is never called. */
+ * collected and no queued work can touch the memory. After a failure it is never called; nor is it
+ * if the state closes while a kernel on a side stream may be using the buffer. */
 GPUSH_API int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t length,
                                 gpush_Release release, void *context);
 
 /* Describes the buffer at `index`. The address holds while the buffer lives, and the type's name
- * while the state does. Work that writes the items may still be queued: see gpush_sync. */
+ * while the state does. Waits only for a length that is still on the device, so work that writes
+ * the items may still be queued: see gpush_sync. */
 GPUSH_API int gpush_get_buffer(lua_State *L, int index, void **address, const char **type,
                                int64_t *length);
 
 /* Takes back the memory of a buffer from gpush_push_buffer: waits for queued work, and makes any
- * later use of the buffer, or of a view or iterator over it, an error. May be repeated. */
+ * later use of the buffer, or of a view or iterator over it, an error. May be repeated. Fails, and
+ * changes nothing, while a kernel on a side stream may be using the buffer. */
 GPUSH_API int gpush_end_buffer(lua_State *L, int index);
 
 /* gpu.sync(): waits for queued work, and fails with the first fault of that work. */
 GPUSH_API int gpush_sync(lua_State *L);
+
+#undef GPUSH_API
 
 #ifdef __cplusplus
 }

@@ -12,10 +12,9 @@ typedef struct Request {
   int index;          /* Of that value; 0 if there is none. */
   int results;
 
-  void *address, *stream, *context;
+  void *address, *stream;
   const char *type;
   int64_t length;
-  gpush_Release release;
   int gpu;
 } Request;
 
@@ -75,20 +74,22 @@ static int push_buffer(lua_State *L) {
   lua_pushstring(L, request->type);
   lua_pushinteger(L, request->length);
   buffer_wrap(L);
-  loan_begin(L, request->release, request->context);
+  loan_begin(L);
   return 1;
 }
 
+/* A hook may still raise as the body returns, so only success hands `release` over. */
 int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t length,
                       gpush_Release release, void *context) {
-  return run(L, &(Request){.name = __func__,
-                           .body = push_buffer,
-                           .results = 1,
-                           .address = address,
-                           .type = type,
-                           .length = length,
-                           .release = release,
-                           .context = context});
+  Request request = {.name = __func__,
+                     .body = push_buffer,
+                     .results = 1,
+                     .address = address,
+                     .type = type,
+                     .length = length};
+  int status = run(L, &request);
+  if (status == LUA_OK) loan_set_release(L, release, context);
+  return status;
 }
 
 /* The table maps each name to itself: the string that was stored first is the one that lasts. */

@@ -44,7 +44,7 @@ static int finalize(lua_State *L) {
   return 0;
 }
 
-void loan_begin(lua_State *L, gpush_Release release, void *context) {
+void loan_begin(lua_State *L) {
   int buffer = lua_gettop(L);
   Loan *loan = lua_newuserdatauv(L, sizeof *loan, 1);
   *loan = (Loan){.buffer = lua_touserdata(L, buffer)};
@@ -56,9 +56,13 @@ void loan_begin(lua_State *L, gpush_Release release, void *context) {
   lua_pushvalue(L, buffer);
   lua_setiuservalue(L, -2, 1);
   lua_setiuservalue(L, buffer, 1);
-  *loan = (Loan){loan->buffer, release, context};
   loan->buffer->allocation = loan;
   loan->buffer->give_back = give_back;
+}
+
+void loan_set_release(lua_State *L, gpush_Release release, void *context) {
+  Handle *buffer = lua_touserdata(L, -1);
+  *(Loan *)buffer->allocation = (Loan){buffer, release, context};
 }
 
 void loan_end(lua_State *L, int index) {

@@ -62,8 +62,10 @@ Engine *state_engine(lua_State *L) {
   State *state = state_of(L);
   if (state->engine.device) return &state->engine;
   if (state->closed) raise_error(L, "gpush has been closed along with its Lua state");
+  BackendChoice choice = chosen_backend(L, state);
+  if (state->engine.device) return &state->engine; /* A finalizer has just opened it. */
   Device *device = NULL;
-  raise_on_error(L, open_device(chosen_backend(L, state), state->device_index, &device));
+  raise_on_error(L, open_device(choice, state->device_index, &device));
   Error *error = engine_open(&state->engine, device);
   if (error) engine_close(&state->engine);
   raise_on_error(L, error);

@@ -1,5 +1,6 @@
 #include "bindings/translate/translator.h"
 
+#include "bindings/objects.h"
 #include "bindings/translate/capture.h"
 #include "bindings/translate/frame.h"
 
@@ -123,6 +124,21 @@ static Type emit_results(Translator *translator, Values results) {
   return type;
 }
 
+static int free_text(lua_State *L) {
+  text_free(lua_touserdata(L, 1));
+  return 0;
+}
+
+static const char *push_body(Translator *translator, Function *function) {
+  lua_State *L = translator->L;
+  Text *text = push_owner(L, sizeof *text, free_text);
+  raise_on_error(L, code_finish(&translator->code, function, text));
+  const char *body = lua_pushstring(L, text_string(text));
+  text_free(text);
+  lua_remove(L, -2);
+  return body;
+}
+
 static Translation *push_translation(Translator *translator) {
   lua_State *L = translator->L;
   size_t probe_bytes = (size_t)translator->probe_count * sizeof(Probe);
@@ -133,11 +149,7 @@ static Translation *push_translation(Translator *translator) {
   lua_pushvalue(L, translator->probe_keys);
   lua_setiuservalue(L, -2, 1);
 
-  Text body = {0};
-  Error *error = code_finish(&translator->code, &translation->function, &body);
-  translation->function.body = lua_pushstring(L, text_string(&body));
-  text_free(&body);
-  raise_on_error(L, error);
+  translation->function.body = push_body(translator, &translation->function);
   lua_setiuservalue(L, -2, 2);
   return translation;
 }

@@ -47,6 +47,14 @@ static void start_file(Text *text, const char *name) {
   text_add(text, "\"\n");
 }
 
+/* Compilers take a byte order mark only at the very start, and gpush's own text comes first. */
+static Error *add_source(Recipe *recipe, const char *name, const char *source) {
+  static const char mark[] = "\xEF\xBB\xBF";
+  start_file(&recipe->text, name);
+  text_add(&recipe->text, source + (text_starts_with(source, mark) ? strlen(mark) : 0));
+  return text_status(&recipe->text);
+}
+
 static bool has_quoted_include(const char *source) {
   for (const char *at = source; (at = strstr(at, "include"));) {
     at += strlen("include");
@@ -57,19 +65,24 @@ static bool has_quoted_include(const char *source) {
 
 /* The folder is left out unless it is needed, so that the cache serves a script from any folder. */
 Error *recipe_set_text(Recipe *recipe, const char *source) {
-  start_file(&recipe->text, "source");
-  text_add(&recipe->text, source);
-  TRY(text_status(&recipe->text));
+  TRY(add_source(recipe, "source", source));
   return has_quoted_include(source) ? recipe_add_include(recipe, ".") : NULL;
+}
+
+static Error *read_source(const char *path, const char *name, Text *source) {
+  TRY(file_read(path, source));
+  if (strlen(text_string(source)) == source->length) return NULL;
+  return error_new("'%s' must be source text, and it holds a zero byte", name);
 }
 
 Error *recipe_set_file(Recipe *recipe, const char *path) {
   Path real;
   TRY(resolve(path, false, &real));
-  start_file(&recipe->text, real.text);
-  TRY(file_read(real.text, &recipe->text));
-  if (strlen(recipe->text.data) != recipe->text.length)
-    return error_new("'%s' must be source text, and it holds a zero byte", path);
+  Text source = {0};
+  Error *error = read_source(real.text, path, &source);
+  if (!error) error = add_source(recipe, real.text, text_string(&source));
+  text_free(&source);
+  TRY(error);
   strrchr(real.text, '/')[1] = '\0';
   return recipe_add_include(recipe, real.text);
 }

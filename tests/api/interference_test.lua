@@ -145,6 +145,19 @@ t.case("a sweep in a finalizer works, and so do later ones", function()
   t.is({got, rows()}, {1, 1})
 end)
 
+-- Memory from one opening that was given back to another would count as more than there is.
+t.case("a finalizer that is first to use the device does not get one of its own", function()
+  command.prints(command.gpush {env = {"GPUSH_BACKEND=host"}, "-e", [[
+    local Early = {__gc = function() x = gpu.buffer("i8", 2^20) end}
+    collectgarbage("incremental", 4, 1000, 30)
+    collectgarbage()
+    setmetatable({}, Early)
+    gpu.device()
+    x:free()
+    print(gpu.memory().free <= gpu.memory().total)
+  ]]}, "true\n")
+end)
+
 local AT_CLOSE = [[
   local function at_close(name)
     return setmetatable({}, {__gc = function()

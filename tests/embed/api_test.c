@@ -2,6 +2,7 @@
  * real device memory on every back end, and is read through another stream. */
 #include "tests/embed/host.h"
 
+#include <lualib.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stddef.h>
@@ -289,6 +290,63 @@ static void no_memory_at_any_step_is_a_status(void **state) {
   assert_true(allowed > 3);
 }
 
+static int translate_within(int allowed) {
+  int left = INT_MAX;
+  lua_State *L = lua_newstate(allocate_until_spent, &left);
+  luaL_openlibs(L);
+  luaL_requiref(L, "gpush", luaopen_gpush, false);
+  lua_setglobal(L, "gpu");
+  RUN(L, "gpu.configure {backend = 'host'}; gpu.device(); x = gpu.counting():transform('x + 1')");
+  OK(luaL_loadstring(L, "return x.type"));
+  left = allowed;
+  int status = lua_pcall(L, 0, 0, 0);
+  left = INT_MAX;
+  lua_close(L);
+  return status;
+}
+
+/* It is a sanitized build that sees a leak. */
+static void no_memory_during_a_translation_leaks_nothing(void **state) {
+  (void)state;
+  int allowed = 0;
+  while (allowed < 1000 && translate_within(allowed) != LUA_OK) allowed++;
+  assert_in_range(allowed, 1, 999);
+}
+
+/* An interpreter answers Ctrl-C with such a hook. */
+static void interrupt_when_due(lua_State *L, lua_Debug *event) {
+  (void)event;
+  int *events_left = *(int **)lua_getextraspace(L);
+  if ((*events_left)-- == 0) luaL_error(L, "interrupted");
+}
+
+static void an_interrupted_loan_is_not_released(void **state) {
+  Fixture *f = *state;
+  int status = LUA_ERRRUN, allowed = 0, left = 0;
+  *(int **)lua_getextraspace(f->L) = &left;
+  for (; status != LUA_OK; allowed++) {
+    left = allowed;
+    lua_sethook(f->L, interrupt_when_due, LUA_MASKCALL | LUA_MASKRET, 0);
+    status = gpush_push_buffer(f->L, f->memory, "i32", LENGTH, count_release, f);
+    lua_sethook(f->L, NULL, 0, 0);
+    lua_settop(f->L, 0);
+    lua_gc(f->L, LUA_GCCOLLECT);
+    assert_int_equal(f->releases, status == LUA_OK);
+  }
+  assert_true(allowed > 3);
+}
+
+static void the_hosts_globals_are_not_kept_alive(void **state) {
+  (void)state;
+  lua_State *L = luaL_newstate();
+  luaL_openlibs(L);
+  RUN(L, "local held = {}; list, callback = {}, function() return held end\n"
+         "alive = setmetatable({list, held}, {__mode = 'v'})");
+  OK(gpush_sync(L));
+  RUN(L, "list, callback = nil; collectgarbage(); assert(next(alive) == nil, 'one is alive')");
+  lua_close(L);
+}
+
 static void skip_without_gpu(lua_State *L) {
   if (evaluate(L, "local device = gpu.device() "
                   "return device.backend == 'cuda' and not device.name:find('SIMT') and 1") == 0)
@@ -349,6 +407,9 @@ int main(void) {
       CASE(a_fault_comes_from_sync_and_outlasts_the_loan),
       CASE(a_bare_state_gets_the_module),
       CASE(no_memory_at_any_step_is_a_status),
+      CASE(no_memory_during_a_translation_leaks_nothing),
+      CASE(an_interrupted_loan_is_not_released),
+      CASE(the_hosts_globals_are_not_kept_alive),
       CASE(a_side_stream_puts_the_release_off),
       CASE(work_that_asks_for_the_stream_is_timed_on_the_gpu),
   };

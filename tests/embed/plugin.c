@@ -1,7 +1,7 @@
 /* A C module for Lua that uses gpush.h, as a user's binding of some CUDA library would. */
 #include <gpush.h>
 
-GPUSH_API int luaopen_plugin(lua_State *L);
+__attribute__((visibility("default"))) int luaopen_plugin(lua_State *L);
 
 static int describe(lua_State *L) {
   const char *type = NULL;

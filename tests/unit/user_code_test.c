@@ -119,6 +119,14 @@ static Scalar type_with_header(void) {
   return routine.signature.parameters[0].scalar;
 }
 
+static void skips_a_byte_order_mark(void **state) {
+  (void)state;
+  static const char source[] = "\xEF\xBB\xBF#define T short\r\n__global__ void k(T) {}\r\n";
+  write_file("k.cu", source);
+  assert_int_equal(type_with_header(), SCALAR_I16);
+  assert_works(build_kernel("k", source));
+}
+
 static void sees_a_changed_header(void **state) {
   (void)state;
   write_file("k.cu", "#include \"outer.h\"\n__global__ void k(T) {}");
@@ -315,6 +323,7 @@ int main(void) {
       cmocka_unit_test(finds_mangled_names),
       cmocka_unit_test(refuses_what_lua_cannot_call),
       cmocka_unit_test(keeps_line_numbers),
+      cmocka_unit_test(skips_a_byte_order_mark),
       cmocka_unit_test(sees_a_changed_header),
       cmocka_unit_test(sees_changed_options),
       cmocka_unit_test(survives_a_cleared_cache),
