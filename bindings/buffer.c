@@ -2,9 +2,8 @@
 
 #include "bindings/api.h"
 #include "bindings/closing.h"
-#include "bindings/item.h"
+#include "bindings/list.h"
 #include "bindings/reading.h"
-#include "bindings/room.h"
 #include "kernels/support/integers.h"
 
 static Handle *push_empty_buffer(lua_State *L, Type type, int64_t length) {
@@ -73,63 +72,6 @@ Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) 
   return buffer;
 }
 
-static Type natural_list_type(lua_State *L, int index, int64_t length) {
-  Type type = type_of(SCALAR_I64);
-  for (int64_t i = 1; i <= length; i++) {
-    lua_geti(L, index, i);
-    Type item = item_natural_type(L, -1, "each item of the list");
-    lua_pop(L, 1);
-    if (i == 1) type = item;
-    for (int field = 0; field < type.count; field++)
-      if (type.fields[field] == SCALAR_I64 && item.fields[field] == SCALAR_F64)
-        type.fields[field] = SCALAR_F64;
-  }
-  return type;
-}
-
-/* A table of options in the wrong place, or a list that starts at 0, would lose items silently. */
-static void check_is_list(lua_State *L, int index, int64_t length) {
-  int64_t key = 0;
-  for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
-    if (to_whole(L, -2, &key) ? key >= 1 && key <= length : length > 0) continue;
-    raise_error(L, "a list has items at 1, 2, 3 and so on, and one of this table's keys is %s",
-                push_description(L, -2));
-  }
-}
-
-/* For the value at the top of the stack. */
-static _Noreturn void raise_misfit(lua_State *L, lua_Integer key, Type type) {
-  int value = lua_gettop(L);
-  item_raise_misfit(L, value, lua_pushfstring(L, "the list's item [%I]", key), type);
-}
-
-static int64_t list_length(lua_State *L, int index) {
-  int64_t length = 0;
-  lua_len(L, index);
-  if (!to_whole(L, -1, &length) || length < 0)
-    raise_expected(L, lua_gettop(L), "the length of a list", "a whole number of 0 or more");
-  lua_pop(L, 1);
-  return length;
-}
-
-Handle *buffer_push_list(lua_State *L, int index, const Type *type, MemoryKind memory) {
-  int64_t length = list_length(L, index);
-  check_host_memory(L, length, 1);
-  check_is_list(L, index, length);
-  Type item = type ? *type : natural_list_type(L, index, length);
-  int64_t bytes = checked_size(L, item, length), size = type_size(item);
-  char *items = push_host_memory(L, length, size);
-  for (int64_t i = 0; i < length; i++) {
-    lua_geti(L, index, i + 1);
-    if (!item_fits(L, -1, item, items + i * size)) raise_misfit(L, i + 1, item);
-    lua_pop(L, 1);
-  }
-  Handle *buffer = buffer_push(L, item, length, memory);
-  raise_on_error(L, device_upload(state_engine(L)->device, buffer->words[0].pointer, items, bytes));
-  lua_remove(L, -2);
-  return buffer;
-}
-
 Handle *buffer_push_view(lua_State *L, int index, int64_t offset, Type type, int64_t length) {
   index = lua_absindex(L, index);
   Handle *base = lua_touserdata(L, index), *view = push_empty_buffer(L, type, length);
@@ -161,7 +103,7 @@ static int buffer(lua_State *L) {
   if (lua_type(L, 2) == LUA_TNUMBER)
     push_zeros(L, type, check_count(L, 2, "the length"), memory);
   else if (lua_istable(L, 2))
-    buffer_push_list(L, 2, &type, memory);
+    list_upload(L, 2, &type, memory);
   else if (handle_test(L, 2))
     reading_collect(L, 2, &type, memory);
   else

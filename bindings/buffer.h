@@ -6,9 +6,6 @@
 /* Its items are left as they are found. */
 Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory);
 
-/* With no type, takes i64, or f64 if any item is a float; field by field for lists of lists. */
-Handle *buffer_push_list(lua_State *L, int index, const Type *type, MemoryKind memory);
-
 /* A view of the buffer at `index` that starts `offset` bytes into it. */
 Handle *buffer_push_view(lua_State *L, int index, int64_t offset, Type type, int64_t length);
 

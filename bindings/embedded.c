@@ -1,8 +1,8 @@
 /* The part of the API that is written in Lua (bindings/lua). A file is loaded when it is first
  * needed, and gets one argument: `import`, which is `require` for gpush's own modules and keeps
  * them out of the host's package.loaded. */
-
 #include "bindings/embedded.h"
+
 #include "bindings/api.h"
 #include "bindings/gpush.h"
 #include "bindings/objects.h"

@@ -1,6 +1,6 @@
 #include "bindings/handle.h"
 
-#include "bindings/buffer.h"
+#include "bindings/list.h"
 #include "kernels/algorithms/checks.h"
 #include "kernels/backend/stream.h"
 #include "kernels/support/integers.h"
@@ -88,7 +88,7 @@ static void upload_input(lua_State *L, int index) {
   const Engine *engine = state_engine(L);
   Device *device = engine->device;
   uint64_t queued = device->queued, waits = device->waits;
-  buffer_push_list(L, index, NULL, MEMORY_DEVICE)->writable = false;
+  list_upload(L, index, NULL, MEMORY_DEVICE)->writable = false;
   lua_replace(L, index);
   if (!engine->traffic.counting) return;
   device->queued = queued;
