@@ -1,6 +1,7 @@
 -- The part of gpu.configure that concerns measurements, sweeps and their files.
 local import = ...
 local arguments = import "arguments"
+local lists = import "lists"
 local options = import "options"
 local record = import "record"
 local settings = import "settings"
@@ -36,11 +37,7 @@ local RULES = {
 for _, name in ipairs(FORMATS) do RULES[name] = STRINGS end
 for _, name in ipairs(OVERRIDES) do RULES[name] = options.rules()[name] end
 
-local function map(value, convert)
-  local list = {}
-  for i, item in ipairs(as_list(value)) do list[i] = convert(item) end
-  return list
-end
+local function map(value, convert) return lists.map(as_list(value), convert) end
 
 local function read_choice(item)
   if type(item) == "string" then return {name = item, specs = {}} end
@@ -75,11 +72,11 @@ local pinned = {}
 ---Changes nothing if it raises an error.
 ---@param changes? table With no unknown names.
 function configure.apply(changes)
-  local given = {}
-  for name, value in pairs(settings.given) do given[name] = value end
-  for name, value in pairs(changes or {}) do
-    if RULES[name] then value = read(name, value) end
-    if not pinned[name] then given[name] = value end
+  local given = lists.merge(settings.given)
+  for name in pairs(RULES) do
+    local value = (changes or {})[name]
+    if value ~= nil then value = read(name, value) end
+    if value ~= nil and not pinned[name] then given[name] = value end
   end
   local files = files_of(given)
   for _, file in ipairs(files) do import("output").check(file.path) end
@@ -91,7 +88,7 @@ end
 ---@return boolean stdout_is_taken
 function configure.pin()
   settings.in_shell = true
-  for name in pairs(settings.given) do pinned[name] = RULES[name] ~= nil end
+  for name in pairs(settings.given) do pinned[name] = true end
   return record.takes_stdout()
 end
 

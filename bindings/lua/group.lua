@@ -63,6 +63,7 @@ local function set_up(sweep, state)
   arguments.check("bench", "what setup returns", work,
     arguments.rule('a function, or nil and a reason', arguments.callback.accepts))
   arguments.check_options("bench", given, STATE_RULES)
+  state.columns = given and given.columns
   return Trial.new("bench", work, options.resolve({label = label}, sweep.options, given))
 end
 
@@ -80,10 +81,11 @@ local function start(sweep, state, referee)
   state.trial = trial
 end
 
-local function record_trial(row, trial)
+local function record_trial(state)
+  local row, trial = state.row, state.trial
   if trial.error then return record_error(row, trial.error) end
   row.time = measurement.of(trial)
-  row.columns = trial.options.columns and lists.merge(trial.options.columns)
+  row.columns = state.columns and lists.merge(state.columns)
 end
 
 local function measure(live, thresholds)
@@ -93,7 +95,7 @@ local function measure(live, thresholds)
   for _, state in ipairs(live) do
     if state.trial then
       thresholds[state.row] = state.trial.options.threshold / 100
-      record_trial(state.row, state.trial)
+      record_trial(state)
     end
   end
 end

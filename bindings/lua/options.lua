@@ -23,8 +23,6 @@ local options = {}
 ---@field batch boolean
 ---@field profile boolean
 ---@field label? string Of the NVTX range.
----@field teardown? fun() Only in a sweep.
----@field columns? table<string, any> Only in a sweep.
 
 local DEFAULTS = {
   flush = "read", precision = 0.5, min_samples = 20, timeout = 2, threshold = 1, tolerance = 0,
@@ -54,8 +52,19 @@ local RULES = {
 ---@return table<string, gpush.Rule>
 function options.rules(more) return lists.merge(RULES, more) end
 
+---By name and not by `pairs`, since an option may come from a metatable.
 ---@param ... table? Checked options; later ones win, and gpu.configure's win over all.
 ---@return gpush.Options
-function options.resolve(...) return lists.merge(lists.merge(DEFAULTS, ...), settings.overrides) end
+function options.resolve(...)
+  local resolved = lists.merge(DEFAULTS)
+  for i = 1, select("#", ...) do
+    local given = select(i, ...) or {}
+    for name in pairs(RULES) do
+      local value = given[name]
+      if value ~= nil then resolved[name] = value end
+    end
+  end
+  return lists.merge(resolved, settings.overrides)
+end
 
 return options

@@ -4,8 +4,12 @@ local format = import "format"
 local gpu = import "gpush"
 local internals = import "internals"
 local interrupt = import "interrupt"
+local lists = import "lists"
 
 local snapshot = {}
+
+-- The size of Lua's stack.
+local MOST_PACKED = 1000000
 
 ---@class gpush.Snapshot
 ---@field items? any A buffer; none for an output that stores nothing.
@@ -23,11 +27,17 @@ local function is_comparable(value)
   return is_bounded
 end
 
+-- table.pack's `n` counts the nils too, but a user's field of that name may hold anything.
+local function last_position(list)
+  local n = rawget(list, "n")
+  return math.max(rawlen(list), math.type(n) == "integer" and n <= MOST_PACKED and n or 0)
+end
+
 local function gather(value, found, seen)
   if is_comparable(value) then found[#found + 1] = value end
   if type(value) ~= "table" or seen[value] then return end
   seen[value] = true
-  for i = 1, rawget(value, "n") or rawlen(value) do gather(rawget(value, i), found, seen) end
+  for i = 1, last_position(value) do gather(rawget(value, i), found, seen) end
 end
 
 ---The buffers, iterators, numbers and booleans among the results, and in lists among them.
@@ -48,17 +58,11 @@ end
 
 ---@param values any[] Comparable ones.
 ---@return gpush.Snapshot[]
-function snapshot.take(values)
-  local copies = {}
-  for i, value in ipairs(values) do copies[i] = copy_of(value) end
-  return copies
-end
+function snapshot.take(values) return lists.map(values, copy_of) end
 
 local function show(value)
   if type(value) ~= "table" then return format.value(value) end
-  local fields = {}
-  for i, field in ipairs(value) do fields[i] = format.value(field) end
-  return "(" .. table.concat(fields, ", ") .. ")"
+  return "(" .. table.concat(lists.map(value, format.value), ", ") .. ")"
 end
 
 local function scalars_agree(got, want, tolerance)

@@ -104,6 +104,28 @@ t.case("an iterator for output only is compared by what it stored", function()
   t.fails("overwritten", function() gpu.versus(write, skip, quick()) end)
 end)
 
+t.case("a result's field n is a length only where table.pack could have set it", function()
+  for _, n in ipairs {"many", 1 << 40, 0} do
+    t.fails("the result is 2, not 1", function()
+      gpu.versus(function() return {1, n = n} end, function() return {2, n = n} end, quick())
+    end)
+  end
+  t.fails("the result is 2, not 1", function()
+    gpu.versus(function() return table.pack(nil, 1, nil) end,
+      function() return table.pack(nil, 2, nil) end, quick())
+  end)
+end)
+
+t.case("options may come from a metatable, as those of algorithms may", function()
+  local function inherited(options) return setmetatable({}, {__index = quick(options)}) end
+  t.is(#gpu.versus(sequence, sequence, inherited {min_samples = 7}).new.samples, 7)
+  t.is(#gpu.timeit(sequence, inherited {min_samples = 8}).samples, 8)
+  local row = gpu.bench(inherited {quiet = true, min_samples = 9, setup = function()
+    return sequence, inherited {elements = 5, columns = {Regs = 32}}
+  end}).rows[1]
+  t.is({#row.time.samples, row.time.elements, row.columns.Regs}, {9, 5, 32})
+end)
+
 t.case("misuse names the argument", function()
   t.fails("versus: the old work must be a function, got 1", function() gpu.versus(1, sequence) end)
   t.fails("versus: the new work must be a function", function() gpu.versus(sequence) end)

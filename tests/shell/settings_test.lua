@@ -23,6 +23,11 @@ t.case("gpu.configure does the same, unless a flag has said otherwise", function
   prints(run(script, "--min-samples=12"), "12\n12\n")
 end)
 
+t.case("gpu.configure takes settings from a metatable too", function()
+  local script = "gpu.configure(setmetatable({precision = 1e9}, {__index = {min_samples = 11}}))"
+  prints(run(script .. SAMPLES), "11\n11\n")
+end)
+
 t.case("a refused gpu.configure changes nothing", function()
   local script = "print((pcall(gpu.configure, {timeout = 0, min_samples = 0})))" .. SAMPLES
   prints(run(script, "--precision", "1e9"), "false\n5\n5\n")
