@@ -70,11 +70,20 @@ static const char *nearest_long_name(const char *name) {
   return spelling_nearest(name, names);
 }
 
+/* For NVBench's options, whose spelling would lead to the wrong one. */
+static const char *counterpart_of(const char *name) {
+  static const char *const pairs[][2] = {
+      {"--max-noise", "--precision"}, {"--min-time", "--precision"}, {"--run-once", "--profile"}};
+  for (int i = 0; i < COUNT_OF(pairs); i++)
+    if (strcmp(name, pairs[i][0]) == 0) return pairs[i][1];
+  return NULL;
+}
+
 static Error *unknown_option(const Options *options, const char *name) {
   const char *hint = options->script ? " (the script's own options go after '--')" : "";
   if (strlen(name) == 2) return error_new("unknown option '%s'%s", name, hint);
-  return error_new("unknown option '%s'; did you mean '%s'?%s", name, nearest_long_name(name),
-                   hint);
+  const char *meant = counterpart_of(name) ? counterpart_of(name) : nearest_long_name(name);
+  return error_new("unknown option '%s'; did you mean '%s'?%s", name, meant, hint);
 }
 
 static Error *parse_count(const char *name, Flag *flag) {
@@ -116,6 +125,13 @@ static bool is_long_with_one_dash(const char *word) {
   return find(name) != NULL;
 }
 
+/* NVBench's "--devices 1" would hand the 1 to the script, and measure on another GPU. */
+static Error *refuse_device_list(const Options *options, int at) {
+  const char *next = at + 1 < options->argc ? options->argv[at + 1] : "";
+  if (strcmp(next, "all") != 0 && (!*next || next[strspn(next, "0123456789,[]")])) return NULL;
+  return error_new("--devices lists the devices; choose one with --device N");
+}
+
 static Error *parse_flag(Options *options, int *at) {
   char name[LONGEST_NAME];
   const char *word = options->argv[*at];
@@ -124,7 +140,9 @@ static Error *parse_flag(Options *options, int *at) {
   if (!flag.option || is_long_with_one_dash(word))
     return unknown_option(options, word[1] == '-' ? name : word);
   if (options->script && !flag.option->long_name)
-    return error_new("%s goes before the script, or after '--' if it is the script's own", name);
+    return error_new("%s goes before the script, or after '--' if it is the script's own%s", name,
+                     flag.option->kind == OPTION_REQUIRE ? "; --list lists benchmarks" : "");
+  if (flag.option->kind == OPTION_DEVICES) TRY(refuse_device_list(options, *at));
   TRY(parse_value(options, at, name, &flag));
   options->flags[options->flag_count++] = flag;
   return NULL;

@@ -51,6 +51,17 @@ t.case("an unknown option is bad usage, and the nearest is named", function()
   ends(gpush {"-", "--clear"}, 2, "err", "after '--'")
 end)
 
+t.case("NVBench's options lead to their counterparts", function()
+  ends(gpush {"--max-noise", "1"}, 2, "err", "'--precision'")
+  ends(gpush {"--min-time=1"}, 2, "err", "'--precision'")
+  ends(gpush {"--run-once"}, 2, "err", "'--profile'")
+  ends(gpush {"-", "-l"}, 2, "err", "--list")
+  for _, devices in ipairs {"1", "0,1", "[0,1]", "all"} do
+    ends(gpush {"-", "--devices", devices, input = "os.exit(7)"}, 2, "err", "--device N")
+  end
+  t.is(gpush {"--devices", "-", input = "os.exit(7)"}.status, 7)
+end)
+
 t.case("lua's options are refused after the script", function()
   ends(gpush {"-", "-e", "x = 1"}, 2, "err", "-e goes before the script")
 end)

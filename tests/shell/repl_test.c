@@ -54,6 +54,9 @@ static void syntax_errors_name_the_real_slip(void **state) {
   SAYS(t, "x = = 1", "stdin:1: unexpected symbol near '='\n");
   SAYS(t, "1 + + 2", "stdin:1: unexpected symbol near '+'\n");
   SAYS(t, "n = 1 000", "stdin:1: unexpected symbol near '000'\n");
+  MENTIONS(t, "1 != 2", "Lua writes ~=");
+  MENTIONS(t, "function f(v) return v > 1 && v < 5 end", "Lua writes ~=, and, or");
+  SAYS(t, "x = = '!' -- ||", "stdin:1: unexpected symbol near '='\n");
   MENTIONS(t, "print('open", "unfinished string");
   MENTIONS(t, "break", "break outside");
   MENTIONS(t, "end, function()", "near 'end'");

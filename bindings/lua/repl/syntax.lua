@@ -41,6 +41,15 @@ local function joined(list, first)
   return all
 end
 
+-- Lua's own complaint about !=, && or || may point at quite another token.
+local function advice_on(list)
+  for i, token in ipairs(list) do
+    local is_doubled = token.text:find("^[&|]$") and i > 1 and list[i - 1].text == token.text
+    if token.text == "!" or is_doubled then return "; Lua writes ~=, and, or, not" end
+  end
+  return ""
+end
+
 ---@param text string
 ---@return gpush.Parse? parse
 ---@return string? complaint
@@ -56,10 +65,9 @@ function syntax.parse(text)
   end
   local complaint = not parse.expression and complaint_about(text)
   if not complaint then return parse end
-  if stops_short(complaint) or not as_expression or is_beside_the_point(as_expression) then
-    return nil, complaint
-  end
-  return nil, as_expression
+  if stops_short(complaint) then return nil, complaint end
+  if as_expression and not is_beside_the_point(as_expression) then complaint = as_expression end
+  return nil, complaint .. advice_on(list)
 end
 
 ---@param text string
