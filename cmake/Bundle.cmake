@@ -14,13 +14,6 @@ function(gpush_bundle_target target folder)
   install(TARGETS ${target} DESTINATION ${folder} ${in_bundle})
 endfunction()
 
-function(gpush_bundle_sources folder)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/${folder}")
-    install(DIRECTORY "${PROJECT_SOURCE_DIR}/${folder}" DESTINATION . ${in_bundle}
-            REGEX "/tests/simt$|/tests/.*\\.[ch]$|/tests/bundle$|\\.sh$|/CMakeLists\\.txt$" EXCLUDE)
-  endif()
-endfunction()
-
 # The program again, since the one that gets packaged must have no RPATH.
 gpush_add_program(bundle_gpush EXCLUDE_FROM_ALL)
 set_target_properties(bundle_gpush PROPERTIES OUTPUT_NAME gpush RUNTIME_OUTPUT_DIRECTORY for-bundle)
@@ -43,10 +36,8 @@ foreach(target IN LISTS hosts)
 endforeach()
 
 install(FILES README.md DESTINATION . ${in_bundle})
-gpush_bundle_sources(docs)
-gpush_bundle_sources(examples)
-gpush_bundle_sources(scripts)
-gpush_bundle_sources(tests)
+install(DIRECTORY docs examples scripts tests DESTINATION . ${in_bundle}
+        REGEX "/tests/simt$|/tests/.*\\.[ch]$|/tests/bundle$|\\.sh$|/CMakeLists\\.txt$" EXCLUDE)
 
 get_filename_component(stock_lua "${GPUSH_LUA}" REALPATH)
 install(PROGRAMS "${stock_lua}" DESTINATION lib RENAME lua5.4 ${in_bundle})

@@ -2,6 +2,7 @@
 -- function that the user called.
 local import = ...
 local internals = import "internals"
+local lists = import "lists"
 
 local arguments = {}
 
@@ -21,23 +22,6 @@ end
 ---@param name string
 ---@param format string
 function arguments.raise(name, format, ...) error(arguments.locate(name, format, ...), 0) end
-
--- Lua's own order of strings follows the host's locale.
-local function precedes(a, b)
-  for i = 1, math.min(#a, #b) do
-    if a:byte(i) ~= b:byte(i) then return a:byte(i) < b:byte(i) end
-  end
-  return #a < #b
-end
-
----@param map table<string, any>
----@return string[]
-function arguments.sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys, precedes)
-  return keys
-end
 
 ---@param name string
 ---@param what string
@@ -84,7 +68,7 @@ function arguments.check_options(name, options, rules)
       arguments.raise(name, "options need names; got %s with none", internals.describe(value))
     end
     if not rules[key] then
-      arguments.raise_unknown(name, "option", key, arguments.sorted_keys(rules))
+      arguments.raise_unknown(name, "option", key, lists.sorted_keys(rules))
     end
     arguments.check(name, key, value, rules[key])
   end

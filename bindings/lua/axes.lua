@@ -121,7 +121,7 @@ end
 
 local function add_entry(list, entry, number)
   arguments.check("bench", ("entry %d of axes"):format(number), entry, ENTRY)
-  local names = arguments.sorted_keys(entry)
+  local names = lists.sorted_keys(entry)
   for _, name in ipairs(names) do
     local values = entry[name]
     arguments.check("bench", ("axis '%s'"):format(name), values, arguments.list)

@@ -51,7 +51,7 @@ QUANTITIES.median = QUANTITIES.time
 local filter = lists.filter
 
 local function quantity_of(results, view)
-  local name, known = view.y or "time", arguments.sorted_keys(QUANTITIES)
+  local name, known = view.y or "time", lists.sorted_keys(QUANTITIES)
   for _, column in ipairs(report.user_columns(results)) do
     if column == name then
       return {column, format.value, function(row) return (row.columns or {})[column] end}
@@ -140,9 +140,7 @@ end
 -- axes go last, since their lines are the ones to see together.
 local function split_axes(others, points)
   local outer, inner = {}, filter(others, function(axis) return not axis.compared end)
-  for _, axis in ipairs(others) do
-    if axis.compared then inner[#inner + 1] = axis end
-  end
+  lists.append(inner, filter(others, function(axis) return axis.compared end))
   while #inner > 1 and #group_by_axes(points, inner) > MOST_SERIES do
     outer[#outer + 1] = table.remove(inner, 1)
   end

@@ -86,6 +86,16 @@ function format.value(value)
   return whole and tostring(whole) or printed("%.14g", value)
 end
 
+---Such as "function(a, ...)".
+---@param f function One written in Lua.
+---@return string
+function format.signature(f)
+  local info, parameters = debug.getinfo(f, "u"), {}
+  for i = 1, info.nparams do parameters[i] = debug.getlocal(f, i) or "?" end
+  if info.isvararg then table.insert(parameters, "...") end
+  return ("function(%s)"):format(table.concat(parameters, ", "))
+end
+
 ---Replaces each byte that is not UTF-8.
 ---@param text string
 ---@return string

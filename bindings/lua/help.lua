@@ -1,10 +1,10 @@
 -- The help at the prompt. help/catalog.lua holds what it says.
 local import = ...
-local arguments = import "arguments"
 local catalog = import "help/catalog"
 local functions = import "help/functions"
 local gpu = import "gpush"
 local internals = import "internals"
+local lists = import "lists"
 local screen = import "help/screen"
 local wrap = import "help/wrap"
 
@@ -50,7 +50,7 @@ end
 local function entries_called(name)
   if catalog.named[name] then return {name} end
   local found, short, is_method = {}, catalog.short(name), name:find(":")
-  for _, known in ipairs(arguments.sorted_keys(catalog.named)) do
+  for _, known in ipairs(lists.sorted_keys(catalog.named)) do
     local can_be_method = catalog.named[known].method or known:find(":")
     if catalog.short(known) == short and (can_be_method or not is_method) then
       table.insert(found, known)
@@ -68,12 +68,11 @@ function help.options(name)
       set[option.name] = true
     end
   end
-  return next(set) and arguments.sorted_keys(set) or nil
+  return next(set) and lists.sorted_keys(set) or nil
 end
 
 local function about_entries(names)
-  local texts = {}
-  for i, name in ipairs(names) do texts[i] = screen.entry(name) end
+  local texts = lists.map(names, screen.entry)
   return #texts > 0 and table.concat(texts, "\n\n" .. ("-"):rep(40) .. "\n\n") or nil
 end
 

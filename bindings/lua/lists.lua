@@ -57,4 +57,21 @@ function lists.merge(...)
   return merged
 end
 
+-- Lua's own order of strings follows the host's locale.
+local function precedes(a, b)
+  for i = 1, math.min(#a, #b) do
+    if a:byte(i) ~= b:byte(i) then return a:byte(i) < b:byte(i) end
+  end
+  return #a < #b
+end
+
+---@param map table<string, any>
+---@return string[]
+function lists.sorted_keys(map)
+  local keys = {}
+  for key in pairs(map) do keys[#keys + 1] = key end
+  table.sort(keys, precedes)
+  return keys
+end
+
 return lists

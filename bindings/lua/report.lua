@@ -1,7 +1,7 @@
 -- What a report of some results says, as plain text in no particular format.
 local import = ...
-local arguments = import "arguments"
 local format = import "format"
+local lists = import "lists"
 local states = import "states"
 
 local report = {}
@@ -113,7 +113,7 @@ function report.user_columns(results)
   for _, row in ipairs(results.rows) do
     for name in pairs(row.columns or {}) do names[name] = true end
   end
-  return arguments.sorted_keys(names)
+  return lists.sorted_keys(names)
 end
 
 ---A column with nothing in it is left out.

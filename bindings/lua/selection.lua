@@ -1,7 +1,7 @@
 -- Which benchmarks run, and over which values: the settings `benchmark` (-b) and `axis` (-a).
 local import = ...
-local arguments = import "arguments"
 local internals = import "internals"
+local lists = import "lists"
 local narrowing = import "narrowing"
 local settings = import "settings"
 local spec = import "spec"
@@ -19,7 +19,7 @@ local benchmark_count = 0
 local benchmarks_seen, axes_seen = {}, {}
 
 local function suggestion(name, known)
-  local names = arguments.sorted_keys(known)
+  local names = lists.sorted_keys(known)
   return #names > 0 and ("; did you mean '%s'?"):format(internals.nearest(name, names)) or ""
 end
 

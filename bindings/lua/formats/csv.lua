@@ -1,6 +1,5 @@
 -- One line a state, in base units and with every digit. Benchmarks share columns of the same name.
 local import = ...
-local arguments = import "arguments"
 local format = import "format"
 local lists = import "lists"
 local report = import "report"
@@ -80,7 +79,7 @@ local function add_users_columns(columns, list)
     end
     for _, name in ipairs(report.user_columns(results)) do extras[name] = true end
   end
-  for _, name in ipairs(arguments.sorted_keys(extras)) do
+  for _, name in ipairs(lists.sorted_keys(extras)) do
     add_column(columns, name, function(row) return (row.columns or {})[name] end)
   end
 end

@@ -1,6 +1,7 @@
 -- Finds out what a function value is: one of gpush's, one of Lua's or the user's own.
 local import = ...
 local catalog = import "help/catalog"
+local format = import "format"
 local gpu = import "gpush"
 
 local functions = {}
@@ -85,13 +86,10 @@ end
 ---@param f function
 ---@return string
 function functions.describe(f)
-  local info = debug.getinfo(f, "Su")
+  local info = debug.getinfo(f, "S")
   if info.what == "C" then return describe_c(f) end
-  local parameters = {}
-  for i = 1, info.nparams do parameters[i] = debug.getlocal(f, i) or "?" end
-  if info.isvararg then table.insert(parameters, "...") end
-  return ("function(%s), defined at %s:%d%s")
-    :format(table.concat(parameters, ", "), info.short_src, info.linedefined, source_of(info))
+  return ("%s, defined at %s:%d%s")
+    :format(format.signature(f), info.short_src, info.linedefined, source_of(info))
 end
 
 return functions

@@ -1,3 +1,4 @@
+-- The line breaks of the help, and of the files that are made from it.
 local WIDTH = 79
 
 ---Breaks a text at spaces into lines that fit a terminal.

@@ -1,6 +1,5 @@
 -- Writes a result file's tables as JSON, a part to a line.
 local import = ...
-local arguments = import "arguments"
 local json = import "json"
 local layout = import "nvbench/layout"
 local lists = import "lists"
@@ -26,7 +25,7 @@ end
 
 -- The short keys go first, so that the head of a file says what it is.
 local function keys_of(object, plan)
-  local keys = arguments.sorted_keys(object)
+  local keys = lists.sorted_keys(object)
   return lists.append(lists.filter(keys, function(key) return not plan.keys[key] end),
     lists.filter(keys, function(key) return plan.keys[key] end))
 end

@@ -1,6 +1,5 @@
 -- Turns a row's measurement, verdict and columns into a state's summaries.
 local import = ...
-local arguments = import "arguments"
 local format = import "format"
 local lists = import "lists"
 local report = import "report"
@@ -49,7 +48,7 @@ return function(row, with_samples)
   add_summaries(summaries, schema.TIME, stored_fields(row.time, with_samples),
     row.time.mode == "wall")
   add_summaries(summaries, schema.ROW, row, false)
-  for _, name in ipairs(arguments.sorted_keys(row.columns or {})) do
+  for _, name in ipairs(lists.sorted_keys(row.columns or {})) do
     local title, value = format.utf8(name), row.columns[name]
     summaries[#summaries + 1] =
       summary_of(schema.COLUMN .. title, title, value, values.type_of {value})

@@ -1,7 +1,9 @@
 -- Values as the prompt shows them: in Lua's own notation, and cut short if they are large.
 local import = ...
 local failure = import "repl/failure"
+local format = import "format"
 local gpu = import "gpush"
+local interrupt = import "interrupt"
 local keys = import "repl/keys"
 local layout = import "repl/layout"
 local style = import "repl/style"
@@ -51,12 +53,9 @@ local function show_function(value)
   for name, known in next, gpu do
     if known == value then return "function gpu." .. tostring(name) end
   end
-  local info, parameters = debug.getinfo(value, "Su"), {}
+  local info = debug.getinfo(value, "S")
   if info.what == "C" then return ("function: %p"):format(value) end
-  for i = 1, info.nparams do parameters[i] = debug.getlocal(value, i) or "?" end
-  parameters[#parameters + 1] = info.isvararg and "..." or nil
-  return ("function(%s) at %s:%d")
-    :format(table.concat(parameters, ", "), info.short_src, info.linedefined)
+  return ("%s at %s:%d"):format(format.signature(value), info.short_src, info.linedefined)
 end
 
 -- One field that cannot be shown must not hide the others.
@@ -64,7 +63,7 @@ local function show_object(view, value, depth)
   if depth == 0 then return tostring(value) end
   local shown, text = pcall(tostring, value)
   if shown then return text end
-  if failure.is_interrupt(text) then error(text, 0) end
+  interrupt.pass_on(text)
   return view.paint("error", ("<cannot be shown: %s>"):format(failure.message(text)))
 end
 

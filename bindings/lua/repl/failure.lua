@@ -14,10 +14,6 @@ local gpu_has_faulted = false
 function failure.is_gpu_lost() return gpu_has_faulted end
 
 ---@param raised any
----@return boolean
-function failure.is_interrupt(raised) return raised == "interrupted!" end
-
----@param raised any
 ---@return string
 function failure.message(raised)
   local converted, text = pcall(tostring, raised)
@@ -67,7 +63,7 @@ function failure.report(raised, frames)
   local paint, message = style.painter("stderr"), describe(raised)
   gpu_has_faulted = gpu_has_faulted or message:find("the GPU has faulted", 1, true) ~= nil
   -- The terminal has just echoed ^C.
-  local lines = {failure.is_interrupt(raised) and internals.stderr_width() and "" or nil}
+  local lines = {raised == "interrupted!" and internals.stderr_width() and "" or nil}
   lines[#lines + 1] = paint("error", message)
   for _, frame in ipairs(frames or {}) do lines[#lines + 1] = paint("aside", "  " .. frame) end
   io.stdout:flush()

@@ -1,5 +1,6 @@
 -- Decides what a text is: statements, perhaps with an expression at the end, or not finished yet.
 local import = ...
+local lists = import "lists"
 local statements = import "repl/statements"
 local tokens = import "repl/tokens"
 
@@ -37,7 +38,7 @@ end
 
 local function joined(list, first)
   local all = {}
-  for i = first, #list do table.move(list[i], 1, #list[i], #all + 1, all) end
+  for i = first, #list do lists.append(all, list[i]) end
   return all
 end
 

@@ -8,10 +8,16 @@ local tokens = {}
 ---@field last integer
 ---@field open? boolean The text ends within this string or comment.
 
----@type table<string, boolean>
-tokens.KEYWORDS = {}
-for word in ([[and break do else elseif end false for function goto if in local nil not or repeat
-  return then true until while]]):gmatch("%S+") do tokens.KEYWORDS[word] = true end
+---@param words string Separated by spaces.
+---@return table<string, boolean>
+function tokens.set(words)
+  local set = {}
+  for word in words:gmatch("%S+") do set[word] = true end
+  return set
+end
+
+tokens.KEYWORDS = tokens.set [[and break do else elseif end false for function goto if in local nil
+  not or repeat return then true until while]]
 
 -- Not %a and %w, which follow the locale.
 local NAME = "[A-Za-z_][A-Za-z0-9_]*"
@@ -80,14 +86,6 @@ function tokens.of(text)
     first = text:find("%S", last + 1)
   end
   return list, ends_in_comment
-end
-
----@param words string Separated by spaces.
----@return table<string, boolean>
-function tokens.set(words)
-  local set = {}
-  for word in words:gmatch("%S+") do set[word] = true end
-  return set
 end
 
 ---The names that are not fields.
