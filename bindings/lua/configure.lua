@@ -1,11 +1,13 @@
 -- The part of gpu.configure that concerns measurements, sweeps and their files.
 local import = ...
 local arguments = import "arguments"
+local internals = import "internals"
 local lists = import "lists"
 local options = import "options"
 local record = import "record"
 local settings = import "settings"
 local spec = import "spec"
+local usage = import "usage"
 
 local configure = {}
 
@@ -39,17 +41,29 @@ for _, name in ipairs(OVERRIDES) do RULES[name] = options.rules()[name] end
 
 local function map(value, convert) return lists.map(as_list(value), convert) end
 
+-- The shell's flags come from no line of a script, and their errors name no function.
+local function located(message)
+  return internals.caller() == "" and message or arguments.locate("configure", "%s", message)
+end
+
+local function read_spec(text)
+  local ok, result = pcall(spec.parse, text)
+  if ok then return result end
+  if usage.is_error(result) then usage.raise("%s", located(tostring(result))) end
+  error(result, 0)
+end
+
 local function read_choice(item)
   if type(item) == "string" then return {name = item, specs = {}} end
   arguments.check_options("configure", item, CHOICE_RULES)
-  return {name = item.name, specs = map(item.axis, spec.parse)}
+  return {name = item.name, specs = map(item.axis, read_spec)}
 end
 
 local function read_path(path) return path == "/dev/stdout" and "stdout" or path end
 
 local function read(name, value)
   arguments.check("configure", name, value, RULES[name])
-  if name == "axis" then return map(value, spec.parse) end
+  if name == "axis" then return map(value, read_spec) end
   if name == "benchmark" then return map(value, read_choice) end
   return RULES[name] == STRINGS and map(value, read_path) or value
 end
@@ -79,7 +93,10 @@ function configure.apply(changes)
     if value ~= nil and not pinned[name] then given[name] = value end
   end
   local files = files_of(given)
-  for _, file in ipairs(files) do import("output").check(file.path) end
+  for _, file in ipairs(files) do
+    local obstacle = import("output").obstacle(file.path)
+    if obstacle then error(located(obstacle), 0) end
+  end
   settings.given, settings.files = given, files
   for _, name in ipairs(OVERRIDES) do settings.overrides[name] = given[name] end
 end

@@ -60,22 +60,20 @@ local function check_file(path)
   demand(report_files.check(path))
 end
 
-local function raise_refusal(action, ...)
-  local _, failure = refusal.catch(action, ...)
-  if failure then error(failure, 0) end
-end
-
----Raises an error unless the file can be written. Makes its missing folders.
+---Makes the file's missing folders.
 ---@param path string
-function output.check(path)
-  if path ~= "stdout" then raise_refusal(check_file, path) end
+---@return string? obstacle Why the file cannot be written, if it cannot.
+function output.obstacle(path)
+  if path == "stdout" then return nil end
+  return (select(2, refusal.catch(check_file, path)))
 end
 
 ---@param list gpush.Results[]
 ---@param ending string The format's.
 ---@param path string Or "stdout".
 function output.write(list, ending, path)
-  raise_refusal(write_file, list, ending, path, {caller = "save"})
+  local _, failure = refusal.catch(write_file, list, ending, path, {caller = "save"})
+  if failure then error(failure, 0) end
 end
 
 local function format_of(path)

@@ -10,4 +10,8 @@ function usage.raise(format, ...)
   error(setmetatable({message = format:format(...)}, BadUsage))
 end
 
+---@param raised any
+---@return boolean
+function usage.is_error(raised) return getmetatable(raised) == BadUsage end
+
 return usage

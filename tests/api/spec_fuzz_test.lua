@@ -79,7 +79,8 @@ t.case("damaged specs", function()
       assert(#result.axes[1].values > 0, seed)
     else
       local message = tostring(result)
-      t.is({seed, message:match("^axis '") or message, fuzzing.unclear(message)}, {seed, "axis '"})
+      local start = message:match("^[^ ]+:%d+: configure: (axis ')") or message:match("^axis '")
+      t.is({seed, start or message, fuzzing.unclear(message)}, {seed, "axis '"})
     end
   end
 end)

@@ -76,8 +76,6 @@ local OWN_ERRORS = {
 
 local function names_function(message, call)
   local name = call[1]:match("[%w_]+$")
-  -- Its settings are the command line's too, and their errors name the setting.
-  if name == "configure" then return true end
   local is_indirect = name:find("^__") or message:find("world%.lua:%d+: [%w_]+: ")
   return message:find(is_indirect and "%f[%w_][%a_][%w_]*: " or "%f[%w_]" .. name .. ": ")
 end

@@ -28,6 +28,13 @@ t.case("gpu.configure takes settings from a metatable too", function()
   prints(run(script .. SAMPLES), "11\n11\n")
 end)
 
+t.case("a bad spec or path names gpu.configure and its line, unless a flag gave it", function()
+  ends(run('gpu.configure {axis = "T=["}'), 2, "err", "stdin:", ": configure: axis 'T=['")
+  ends(run('gpu.configure {json = "~/a.json"}'), 1, "err", ": configure: cannot write ~/a.json")
+  ends(run("", "-a", "T=["), 2, "err", "gpush: axis 'T=['")
+  ends(run("", "--json", "~/a.json"), 2, "err", "gpush: cannot write ~/a.json")
+end)
+
 t.case("a refused gpu.configure changes nothing", function()
   local script = "print((pcall(gpu.configure, {timeout = 0, min_samples = 0})))" .. SAMPLES
   prints(run(script, "--precision", "1e9"), "false\n5\n5\n")
