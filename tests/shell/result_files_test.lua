@@ -26,7 +26,9 @@ t.case("each format gets every benchmark, in folders that are made", function()
   t.is(select(2, read(stem .. "2"):gsub("\n", "")), 4)
   assert(read(stem .. "3"):find("## a.*## b"))
   assert(read(stem .. "4"):find("<html"))
-  t.is(read(stem .. "5"), read(stem .. "1"))
+  -- Each file has the second in which it was written.
+  local function undated(path) return (read(path):gsub('"date": "[%dTZ:-]+"', "", 1)) end
+  t.is(undated(stem .. "5"), undated(stem .. "1"))
 end)
 
 t.case("an unwritable file is bad usage, before the script runs", function()
