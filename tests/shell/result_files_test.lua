@@ -17,6 +17,9 @@ local function cut_short(action, more)
   return result, read(path)
 end
 
+-- Each file has the second in which it was written.
+local function undated(json) return (json:gsub('"date": "[%dTZ:-]+"', "", 1)) end
+
 t.case("each format gets every benchmark, in folders that are made", function()
   local folder <close> = command.folder()
   local stem = folder.path .. "/new/er/out."
@@ -26,9 +29,7 @@ t.case("each format gets every benchmark, in folders that are made", function()
   t.is(select(2, read(stem .. "2"):gsub("\n", "")), 4)
   assert(read(stem .. "3"):find("## a.*## b"))
   assert(read(stem .. "4"):find("<html"))
-  -- Each file has the second in which it was written.
-  local function undated(path) return (read(path):gsub('"date": "[%dTZ:-]+"', "", 1)) end
-  t.is(undated(stem .. "5"), undated(stem .. "1"))
+  t.is(undated(read(stem .. "5")), undated(read(stem .. "1")))
 end)
 
 t.case("an unwritable file is bad usage, before the script runs", function()
@@ -151,5 +152,5 @@ t.case("another host gets its files, and stdout's when the state closes", functi
   local result = command.run {command.stock_lua, "-", input = script}
   t.is(result.status, 0)
   t.is(states(read(path)), "N=4,N=5,M=3")
-  t.is(result.out, read(path))
+  t.is(undated(result.out), undated(read(path)))
 end)
