@@ -66,6 +66,8 @@ endforeach()
 foreach(architecture sm_75 sm_90 sm_120)
   gpush_add_test(simt/nvrtc_${architecture} ${CMAKE_COMMAND} -E env GPUSH_SIMT_NVRTC=1
                  GPUSH_SIMT_ARCH=${architecture} "${run}" tests/run.lua tests/simt/nvrtc_test.lua)
+  # The longest tests start first, so that no core idles at the end.
+  set_tests_properties(simt/nvrtc_${architecture} PROPERTIES COST 100)
 endforeach()
 
 gpush_add_test(simt/messages "${run}" tests/run.lua tests/simt/messages_test.lua)
