@@ -25,7 +25,7 @@ INLINE void *shared_memory() {
 template <class T> INLINE T load_whole(const T *from) { return __ldca(from); }
 
 // The next two are what an `if` would compile to in the end. But a kernel has dozens of each, and
-// as branches they take a third of the time to compile it. T is u32 or u64.
+// as branches they take longer to compile. T is u32 or u64.
 #define ONLY_IF(test, instructions) "{ .reg .pred p; setp.ne.u32 p, " test ", 0; " instructions " }"
 
 template <class T> INLINE T load_if(u32 wanted, const T *from) {

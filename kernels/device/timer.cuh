@@ -1,9 +1,9 @@
 // What the timer queues around its events: a read that evicts L2, the gate, and a clock reading.
 #include "device/machine.cuh"
 
-// Ordinary loads, unlike streaming ones, displace what the cache holds, and they leave no dirty
-// lines for the timed work to write back. The ballast is all zeros, so the store never happens; it
-// only keeps the compiler from dropping the loads.
+// Ordinary loads displace what the cache holds, and they leave no dirty lines for the timed work to
+// write back. The ballast is all zeros, so the store never happens; it only keeps the compiler from
+// dropping the loads.
 KERNEL(THREADS) read_ballast(ARGUMENTS) {
   const uint4 *from = arguments.ballast + i64(blockIdx.x) * (THREADS * LOADS) + threadIdx.x;
   u32 seen = 0;

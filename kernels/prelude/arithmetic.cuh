@@ -29,7 +29,7 @@ template <class T> INLINE T compared(T value) {
   return value;
 }
 
-// For whatever a comparison has chosen. From sm_90, ptxas (12.8 to 13.3 at least) joins two minima
+// For whatever a comparison has chosen. From sm_90, the ptxas of CUDA 13.0 joins two minima
 // or maxima of 32 bits in one instruction, and in doing so can drop an operand's negation. It
 // cannot join them across this, which changes nothing, since grids have one dimension.
 template <class T> INLINE T chosen(T value) {
