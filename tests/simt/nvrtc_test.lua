@@ -18,8 +18,13 @@ local algorithms = {
   {"memcpy_batched", function(x) gpu.memcpy_batched(gpu.ranges(x, {0}), {x:slice(1)}, {1}) end},
 }
 
--- Packed in registers, plain, and too wide for one load.
-local TYPES = {"i8", "f32", "(i64,i32,i16,i8,i8,f64)"}
+-- Packed in registers, plain, and too wide for one load. NVRTC is slow under the sanitizers, so
+-- the architectures share them out. Both the old and the new instructions meet the first two.
+local TYPES = assert(({
+  sm_75 = {"i8", "f32"},
+  sm_90 = {"f32"},
+  sm_120 = {"i8", "(i64,i32,i16,i8,i8,f64)"},
+})[os.getenv("GPUSH_SIMT_ARCH") or "sm_90"])
 -- On either side of where the tunings change, for the shim's two SMs.
 local SMALL_BYTES, LARGE_BYTES = 1000, 300000
 
