@@ -35,7 +35,7 @@ file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*.c)
 if(NOT GPUSH_CUDA_ROOT)
   list(FILTER kernel_sources EXCLUDE REGEX "/(cuda|nvrtc)[a-z_]*\\.c$")
 endif()
-gpush_embed(runtime_sources kernels prelude/* device/* cub/* host/*)
+gpush_embed(runtime_sources kernels *.cuh *.hpp prelude/*.h)
 add_library(gpush_kernels STATIC ${kernel_sources} ${runtime_sources})
 target_link_libraries(gpush_kernels PRIVATE PkgConfig::XXHASH PUBLIC ${CMAKE_DL_LIBS} m)
 if(GPUSH_CUDA_ROOT)
@@ -49,7 +49,7 @@ gpush_embed(lua_sources bindings/lua *.lua)
 add_library(gpush_bindings OBJECT ${binding_sources} ${lua_sources})
 target_include_directories(gpush_bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 target_link_libraries(gpush_bindings PUBLIC gpush_kernels PkgConfig::JANSSON Threads::Threads)
-target_compile_options(gpush_bindings PRIVATE "SHELL:-include bindings/newer_lua.h")
+target_compile_options(gpush_bindings PRIVATE "SHELL:-include bindings/core/newer_lua.h")
 
 # One file is both the library of C hosts and, through a link, Lua's module: a process that meets it
 # in both ways gets one copy.

@@ -1,8 +1,8 @@
 #include "bindings/gpush.h"
 
-#include "bindings/api.h"
-#include "bindings/handle.h"
-#include "bindings/version.h"
+#include "bindings/core/api.h"
+#include "bindings/core/version.h"
+#include "bindings/handles/handle.h"
 
 static const char module_key = 0;
 

@@ -22,9 +22,9 @@ install(EXPORT gpush NAMESPACE gpush:: FILE gpushTargets.cmake DESTINATION "${cm
 install(FILES cmake/gpushConfig.cmake "${PROJECT_BINARY_DIR}/gpushConfigVersion.cmake"
         DESTINATION "${cmake_package}")
 
-# scripts/reference writes files of the source tree.
+# scripts/dev/reference writes files of the source tree.
 install(DIRECTORY scripts DESTINATION "${data}" FILES_MATCHING PATTERN *.lua PATTERN *.cu
-        PATTERN reference EXCLUDE)
+        PATTERN dev EXCLUDE)
 install(DIRECTORY examples DESTINATION "${data}" PATTERN build EXCLUDE)
 install(FILES scripts/completion.bash RENAME gpush
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")

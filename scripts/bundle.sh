@@ -3,8 +3,8 @@
 # That machine needs a glibc no older than this one's, a C++ compiler, and CUDA for the GPU.
 # usage: scripts/bundle.sh [-DCMAKE_OPTION=VALUE ...] [FOLDER]
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$0")/setup.sh"
+# shellcheck source=scripts/dev/setup.sh
+source "$(dirname "$0")/dev/setup.sh"
 
 split_arguments "$@"
 bundle=$(realpath -m "${other_arguments[0]:-$build/bundle}")

@@ -2,8 +2,8 @@
 # Builds gpush, and makes a tarball of it and, where there is dpkg, a .deb.
 # usage: scripts/package.sh [-DCMAKE_OPTION=VALUE ...] [FOLDER]
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$0")/setup.sh"
+# shellcheck source=scripts/dev/setup.sh
+source "$(dirname "$0")/dev/setup.sh"
 
 split_arguments "$@"
 if ((${#other_arguments[@]} > 1)) || [[ ${other_arguments[0]:-} == -* ]]; then

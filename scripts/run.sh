@@ -2,8 +2,8 @@
 # Builds gpush and runs the select sweep.
 # usage: scripts/run.sh [-DCMAKE_OPTION=VALUE ...] [gpush options]
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$0")/setup.sh"
+# shellcheck source=scripts/dev/setup.sh
+source "$(dirname "$0")/dev/setup.sh"
 
 split_arguments "$@"
 configure "${cmake_options[@]}"

@@ -2,8 +2,8 @@
 # Builds gpush and runs the tests.
 # usage: scripts/test.sh [-DCMAKE_OPTION=VALUE ...] [ctest options, such as -R select]
 set -euo pipefail
-# shellcheck source=scripts/setup.sh
-source "$(dirname "$0")/setup.sh"
+# shellcheck source=scripts/dev/setup.sh
+source "$(dirname "$0")/dev/setup.sh"
 
 split_arguments "$@"
 configure -DGPUSH_TESTS=ON "${cmake_options[@]}"

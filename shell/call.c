@@ -1,6 +1,6 @@
 #include "shell/call.h"
 
-#include "bindings/arguments.h"
+#include "bindings/core/arguments.h"
 #include "shell/interrupt.h"
 
 #include <lauxlib.h>

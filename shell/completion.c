@@ -1,6 +1,6 @@
 #include "shell/completion.h"
 
-#include "bindings/embedded.h"
+#include "bindings/core/embedded.h"
 
 #include <stdbool.h>
 #include <stdio.h>

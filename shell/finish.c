@@ -1,7 +1,7 @@
 #include "shell/finish.h"
 
-#include "bindings/embedded.h"
-#include "bindings/stream.h"
+#include "bindings/core/embedded.h"
+#include "bindings/user/stream.h"
 #include "shell/call.h"
 #include "shell/interrupt.h"
 

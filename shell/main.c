@@ -1,5 +1,5 @@
 /* The gpush program: lua with the gpush module built in. */
-#include "bindings/embedded.h"
+#include "bindings/core/embedded.h"
 #include "bindings/gpush.h"
 #include "shell/call.h"
 #include "shell/coroutines.h"

@@ -1,7 +1,7 @@
 /* Reads entries, and hands them to bindings/lua/repl/session.lua. */
 #include "shell/repl.h"
 
-#include "bindings/embedded.h"
+#include "bindings/core/embedded.h"
 #include "shell/call.h"
 #include "shell/completion.h"
 #include "shell/history.h"

@@ -1,6 +1,6 @@
 #include "shell/setup.h"
 
-#include "bindings/embedded.h"
+#include "bindings/core/embedded.h"
 #include "shell/call.h"
 #include "shell/finish.h"
 

@@ -1,4 +1,4 @@
-# Each *_test.lua and *_test.c below is one test, named like "api/buffer" and run from the root.
+# Each *_test.lua and *_test.c below is one test, named like "data/buffer" and run from the root.
 
 pkg_check_modules(CMOCKA REQUIRED IMPORTED_TARGET cmocka)
 find_package(Threads REQUIRED)
@@ -19,8 +19,8 @@ function(gpush_add_test file)
   set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
 endfunction()
 
-file(GLOB lua_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     api/*_test.lua manual/*_test.lua shell/*_test.lua)
+file(GLOB lua_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.lua)
+list(FILTER lua_tests EXCLUDE REGEX "^(embed|simt)/")
 foreach(file IN LISTS lua_tests)
   gpush_add_test(${file} gpush tests/run.lua tests/${file})
 endforeach()

@@ -6,7 +6,8 @@ if not file then
 end
 
 local function folder_of(path) return path:match("^(.*)/") or "." end
-package.path = ("%s/?.lua;%s/?.lua;%s"):format(folder_of(file), folder_of(arg[0]), package.path)
+package.path = ("%s/?.lua;%s/support/?.lua;%s")
+  :format(folder_of(file), folder_of(arg[0]), package.path)
 
 local gpu = require "gpush"
 local check = require "check"

@@ -1,5 +1,5 @@
 -- Prints the table of costs in docs/limits.md: gpush --backend host tests/scaling.lua
-package.path = arg[0]:gsub("[^/]*$", "?.lua")
+package.path = arg[0]:gsub("[^/]*$", "support/?.lua")
 local growth = require "growth"
 
 local CALLS = 100

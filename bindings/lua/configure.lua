@@ -1,13 +1,13 @@
 -- The part of gpu.configure that concerns measurements, sweeps and their files.
 local import = ...
-local arguments = import "arguments"
+local arguments = import "util/arguments"
 local internals = import "internals"
-local lists = import "lists"
-local options = import "options"
-local record = import "record"
-local settings = import "settings"
-local spec = import "spec"
-local usage = import "usage"
+local lists = import "util/lists"
+local options = import "config/options"
+local record = import "results/record"
+local settings = import "config/settings"
+local spec = import "sweep/spec"
+local usage = import "util/usage"
 
 local configure = {}
 
@@ -94,7 +94,7 @@ function configure.apply(changes)
   end
   local files = files_of(given)
   for _, file in ipairs(files) do
-    local obstacle = import("output").obstacle(file.path)
+    local obstacle = import("results/output").obstacle(file.path)
     if obstacle then error(located(obstacle), 0) end
   end
   settings.given, settings.files = given, files

@@ -1,9 +1,9 @@
 -- What the gpush program needs of the library beyond its API.
 local import = ...
-local record = import "record"
-local selection = import "selection"
-local settings = import "settings"
-local usage = import "usage"
+local record = import "results/record"
+local selection = import "sweep/selection"
+local settings = import "config/settings"
+local usage = import "util/usage"
 
 local shell = {}
 
@@ -23,7 +23,7 @@ end
 ---@return boolean regressed
 function shell.compare(reference, new)
   local limits = {threshold = settings.given.threshold}
-  local comparison = import("collection").compare(reference, new, limits)
+  local comparison = import("results/collection").compare(reference, new, limits)
   local text = tostring(comparison)
   if not settings.given.quiet then io.stdout:write((text:gsub("\n*$", "\n", 1))) end
   return comparison.regressed

@@ -1,7 +1,7 @@
 /* Memory for one translation. Lua owns it, so a refusal, which is a Lua error, leaks nothing. */
 #pragma once
 
-#include "bindings/arguments.h"
+#include "bindings/core/arguments.h"
 
 typedef struct Arena {
   lua_State *L;

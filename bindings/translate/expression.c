@@ -1,7 +1,7 @@
 /* Strings as functions: "x < 50" is short for function(x, y, z) return x < 50 end. */
-#include "bindings/api.h"
-#include "bindings/objects.h"
-#include "bindings/translate/closure.h"
+#include "bindings/calls/closure.h"
+#include "bindings/core/api.h"
+#include "bindings/core/objects.h"
 
 #include <lualib.h>
 #include <string.h>

@@ -5,7 +5,7 @@
  * narrow, the function is translated again with a wider one. Types only widen, so this ends. */
 #pragma once
 
-#include "bindings/translate/junction.h"
+#include "bindings/translate/merge_point.h"
 
 /* Calls with an open number of results go beyond a function's own registers. */
 enum { FRAME_REGISTERS = 384 };

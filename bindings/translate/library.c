@@ -1,8 +1,8 @@
 #include "bindings/translate/library.h"
 
-#include "bindings/objects.h"
+#include "bindings/core/objects.h"
+#include "bindings/handles/casts.h"
 #include "bindings/translate/operators.h"
-#include "bindings/types.h"
 
 #include <lualib.h>
 #include <math.h>

@@ -3,7 +3,7 @@
  * same sorts of things, and following them again yields the values for the next launch. */
 #pragma once
 
-#include "bindings/call.h"
+#include "bindings/calls/call.h"
 
 typedef enum Sort {
   SORT_NIL,

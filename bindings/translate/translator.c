@@ -1,6 +1,6 @@
 #include "bindings/translate/translator.h"
 
-#include "bindings/objects.h"
+#include "bindings/core/objects.h"
 #include "bindings/translate/capture.h"
 #include "bindings/translate/frame.h"
 

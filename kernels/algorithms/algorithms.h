@@ -2,7 +2,7 @@
  * readable and outputs writable; unless said otherwise, inputs are bounded. */
 #pragma once
 
-#include "kernels/algorithms/job.h"
+#include "kernels/runtime/job.h"
 
 /* The three are one kernel in gpush, and three calls in Thrust. */
 typedef enum CopyKind { COPY_ITEMS, COPY_SEQUENCE, COPY_FILL } CopyKind;

@@ -1,7 +1,7 @@
 // The tile of the kernels that keep their items in order: selects and scans.
 #pragma once
 
-#include "device/share.cuh"
+#include "device/thread_tile.cuh"
 #include "device/warp.cuh"
 
 constexpr int WARPS = THREADS / WARP, WARP_ITEMS = WARP * RUNS * RUN, TILE = WARPS * WARP_ITEMS;

@@ -1,7 +1,7 @@
 // Writes items from shared memory to the output, in whole, aligned lines.
 #pragma once
 
-#include "device/share.cuh"
+#include "device/thread_tile.cuh"
 #include "device/warp.cuh"
 
 // Threads are shifted so that a warp's stores fall in as few lines as they can.

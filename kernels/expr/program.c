@@ -3,8 +3,9 @@
 #include <assert.h>
 #include <string.h>
 
-void program_begin(Program *program, Target target, const char *name) {
+void program_begin(Program *program, Target target, const char *folder, const char *name) {
   program->target = target;
+  program->folder = folder;
   program->name = name;
   program->cccl = NULL;
   program->part_count = 0;

@@ -38,8 +38,8 @@ enum { PROGRAM_MAX_PARTS = 32, PROGRAM_MAX_WORDS = 448 };
 
 typedef struct Program {
   Target target;
-  const char *name; /* Of the source file, without folder or extension. */
-  const char *cccl; /* For TARGET_CUB: a folder, or NULL for the default. */
+  const char *folder, *name; /* The source file is kernels/FOLDER/NAME_TARGET.cuh, or .hpp. */
+  const char *cccl;          /* For TARGET_CUB: a folder, or NULL for the default. */
   int part_count;
   ProgramPart parts[PROGRAM_MAX_PARTS];
 } Program;
@@ -50,7 +50,7 @@ typedef struct Arguments {
 } Arguments;
 
 /* Names are kept by reference. */
-void program_begin(Program *program, Target target, const char *name);
+void program_begin(Program *program, Target target, const char *folder, const char *name);
 void program_constant(Program *program, const char *name, int value);
 void program_type(Program *program, const char *name, Type type);
 void program_integer(Program *program, const char *name, int64_t value);

@@ -65,7 +65,7 @@ static void write_facts(const Function *function, Text *members) {
   text_add(members, "; }\n");
 }
 
-/* See Run::operand in kernels/device/run.cuh. */
+/* See Run::operand in kernels/device/vector.cuh. */
 static Type passed_as(const Writer *writer, Type type) {
   bool is_small = !type.tuple && type.fields[0] != SCALAR_BOOL && type_size(type) <= 2;
   return is_small && writer->target == TARGET_DEVICE ? type_of(SCALAR_I32) : type;
@@ -153,11 +153,11 @@ static void write_arguments(const Program *program, Text *source) {
 }
 
 void program_write(const Program *program, Text *source) {
-  static const char *const folders[] = {
+  static const char *const targets[] = {
       [TARGET_HOST] = "host", [TARGET_DEVICE] = "device", [TARGET_CUB] = "cub"};
   write_constants(program, source);
   text_add(source, "#include \"prelude/prelude.cuh\"\n\n");
   write_arguments(program, source);
-  text_format(source, "#include \"%s/%s.%s\"\n", folders[program->target], program->name,
-              program->target == TARGET_HOST ? "hpp" : "cuh");
+  text_format(source, "#include \"%s/%s_%s.%s\"\n", program->folder, program->name,
+              targets[program->target], program->target == TARGET_HOST ? "hpp" : "cuh");
 }

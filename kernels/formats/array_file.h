@@ -2,7 +2,7 @@
 #pragma once
 
 #include "kernels/formats/layout.h"
-#include "kernels/support/draft.h"
+#include "kernels/support/atomic_file.h"
 
 /* Start one as {0}, and close it whether or not opening it worked. */
 typedef struct ArrayFile {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/expr/program.h"
-#include "kernels/jit/scratch.h"
+#include "kernels/jit/build_folder.h"
 
 enum { BUILD_SYMBOLS = 2 };
 

@@ -2,7 +2,7 @@
  * gets a plain stand-in, in its scratch folder, for each path that would not survive that. */
 #pragma once
 
-#include "kernels/jit/scratch.h"
+#include "kernels/jit/build_folder.h"
 
 /* Appends the option or its stand-in to `words`, with a terminator. Each option of one command
  * needs its own `number`. */

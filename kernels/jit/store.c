@@ -1,6 +1,6 @@
 #include "kernels/jit/store.h"
 
-#include "kernels/jit/eviction.h"
+#include "kernels/jit/pruning.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

@@ -1,6 +1,6 @@
 #include "kernels/support/files.h"
 
-#include "kernels/support/draft.h"
+#include "kernels/support/atomic_file.h"
 
 #include <errno.h>
 #include <ftw.h>

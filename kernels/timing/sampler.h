@@ -5,7 +5,7 @@
  * is queued, so the device never waits for the host between the two events. */
 #pragma once
 
-#include "kernels/timing/stage.h"
+#include "kernels/timing/timer_kernels.h"
 
 typedef enum Mode {
   MODE_GATED,

@@ -1,7 +1,7 @@
 /* A user's kernel or host function, ready to run. */
 #pragma once
 
-#include "kernels/algorithms/engine.h"
+#include "kernels/runtime/engine.h"
 #include "kernels/user/recipe.h"
 #include "kernels/user/signature.h"
 

@@ -1,6 +1,6 @@
 ---@meta gpush
 -- The gpush API, for editors that use lua-language-server: add this folder to `workspace.library`.
--- Written by scripts/reference/write.lua from bindings/lua/help/topics. Edit those.
+-- Written by scripts/dev/reference/write.lua from bindings/lua/help/topics. Edit those.
 
 ---@class gpu
 gpu = {}

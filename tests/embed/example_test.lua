@@ -1,5 +1,4 @@
 -- examples/embed. On a GPU its memory comes from cudaMalloc.
-package.path = "tests/shell/?.lua;" .. package.path
 local command = require "command"
 local t = require "check"
 

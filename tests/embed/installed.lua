@@ -1,6 +1,4 @@
 -- An installed gpush, which .ci/install runs on this file from an empty folder.
-local tests = arg[0]:match("^(.*)/")
-package.path = tests .. "/shell/?.lua;" .. package.path
 local command = require "command"
 local t = require "check"
 
@@ -53,7 +51,7 @@ end)
 t.case("nothing of the tests, the bundle or the build is there", function()
   for _, file in ipairs(files) do
     for _, pattern in ipairs {"_test", "tests", "bundle", "liblua", "%.sh$", "%.a$",
-      "^[^/]+%.%a", "scripts/reference"} do
+      "^[^/]+%.%a", "scripts/dev/reference"} do
       assert(not file:find(pattern), file)
     end
   end

@@ -1,5 +1,4 @@
 -- A C module that links the library, loaded into programs that have gpush already.
-package.path = "tests/shell/?.lua;" .. package.path
 local command = require "command"
 local t = require "check"
 

@@ -1,5 +1,4 @@
 -- A package on a machine whose CUDA Toolkit is not where the loader looks.
-package.path = "tests/shell/?.lua;" .. package.path
 local command = require "command"
 local t = require "check"
 

@@ -1,7 +1,7 @@
 -- One process of the API fuzzer: session.lua sweep, or session.lua SEED CALLS [KERNELS].
 -- It writes in the current folder: the latest call, for when it crashes, and what it found.
 local here = arg[0]:match("^(.*)/")
-package.path = ("%s/?.lua;%s/../?.lua"):format(here, here)
+package.path = ("%s/?.lua;%s/../support/?.lua"):format(here, here)
 local gpu = require "gpush"
 local calls = require "calls"
 local corpus = require "corpus"

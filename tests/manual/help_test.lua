@@ -2,7 +2,7 @@
 local project = require "project"
 local t = require "check"
 
-local help = project.import "help"
+local help = project.import "help/help"
 
 local function says(subject, ...)
   local text = help.about(subject)
@@ -77,7 +77,7 @@ t.case("values", function()
   local time = gpu.timeit(function() end, {timeout = 0})
   says(time, "Measurement\n", "median")
   says(time.histogram, "measurement:histogram(")
-  local results = gpu.results("tests/api/data/format1.json")
+  local results = gpu.results("tests/fixtures/format1.json")
   says(results, "Results\n", "best plot save")
   says(results.plot, "results:plot(")
   says(gpu.compare(results, results), "Comparison\n")

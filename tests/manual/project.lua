@@ -1,7 +1,6 @@
 -- What the tests of the manual read: the project's files, and gpush's embedded modules.
 local t = require "check"
 
-package.path = "tests/shell/?.lua;" .. package.path
 local command = require "command"
 
 local project = {command = command}
@@ -32,7 +31,7 @@ end
 
 -- Embedded modules are private, but the functions that load them late hold on to `import`.
 local function find_import()
-  local plot = gpu.results("tests/api/data/format1.json").plot
+  local plot = gpu.results("tests/fixtures/format1.json").plot
   for i = 1, debug.getinfo(plot, "u").nups do
     local name, value = debug.getupvalue(plot, i)
     if name == "import" then return value end

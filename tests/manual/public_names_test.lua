@@ -5,7 +5,7 @@ local surface = require "surface"
 local t = require "check"
 
 local catalog = project.import "help/catalog"
-local sorted_keys = project.import("lists").sorted_keys
+local sorted_keys = project.import("util/lists").sorted_keys
 
 local NEEDS_A_GPU = {Kernel = true, Stream = true, ["kernel:launch"] = true, ["stream:sync"] = true}
 

@@ -7,17 +7,17 @@ local command = project.command
 
 t.case("docs/reference.md and the definitions for editors are up to date", function()
   project.needs("bindings/lua/help/catalog.lua")
-  command.prints(command.gpush {"scripts/reference/write.lua", "check"}, "")
+  command.prints(command.gpush {"scripts/dev/reference/write.lua", "check"}, "")
 end)
 
 t.case("a change to a topic makes them stale, and the script mends them", function()
   project.needs("bindings/lua/help/catalog.lua")
   local copy <close> = command.folder()
   command.prints(command.run {"cp", "-r", "--parents", "bindings/lua/help", "docs/reference.md",
-    "scripts/reference", "scripts/definitions", copy.path}, "")
+    "scripts/dev/reference", "scripts/definitions", copy.path}, "")
   local topic = copy.path .. "/bindings/lua/help/topics/types.lua"
   project.write(topic, (project.read(topic):gsub("padding included", "and its padding")))
-  local script = copy.path .. "/scripts/reference/write.lua"
+  local script = copy.path .. "/scripts/dev/reference/write.lua"
   command.ends(command.gpush {script, "check"}, 1, "err", "is out of date")
   command.prints(command.gpush {script}, "")
   for _, path in ipairs {"/docs/reference.md", "/scripts/definitions/gpush.lua"} do
@@ -67,5 +67,5 @@ t.case("the defaults of a measurement are those that the help gives", function()
   for _, option in ipairs(catalog.named.TimingOptions.options) do
     if option.default then documented[option.name] = load("return " .. option.default)() end
   end
-  t.is(documented, project.import("options").resolve())
+  t.is(documented, project.import("config/options").resolve())
 end)

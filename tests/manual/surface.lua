@@ -33,7 +33,7 @@ local function nothing() end
 local MISFIT = coroutine.create(nothing)
 
 local function new_kernel() return gpu.kernel("__global__ void f() {}", {name = "f"}) end
-local function from_file(name) return gpu.results("tests/api/data/" .. name .. ".json") end
+local function from_file(name) return gpu.results("tests/fixtures/" .. name .. ".json") end
 
 local function sweep()
   return gpu.bench {
@@ -76,7 +76,7 @@ end
 
 -- Trying every word would fail thousands of states, so this looks at the rules that are applied.
 local function state_options()
-  local arguments, given, known = project.import "arguments", {}, {}
+  local arguments, given, known = project.import "util/arguments", {}, {}
   local check = arguments.check_options
   function arguments.check_options(name, options, rules)
     for key in pairs(options == given and rules or {}) do known[key] = true end

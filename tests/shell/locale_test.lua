@@ -8,7 +8,7 @@ if arg[1] ~= "C" then assert(os.setlocale(arg[1]) and ("%.1f"):format(0.5) == "0
 local function show(...) for _, value in ipairs {...} do print(value) end end
 
 for _, name in ipairs {"format1", "format1_several", "nvbench"} do
-  local results = gpu.results(("tests/api/data/%s.json"):format(name))
+  local results = gpu.results(("tests/fixtures/%s.json"):format(name))
   for _, format in ipairs {"json", "csv", "md", "html", "svg"} do
     results:save("stdout", {format = format})
   end

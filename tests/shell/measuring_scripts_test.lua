@@ -1,4 +1,4 @@
-local command = require "shell.command"
+local command = require "command"
 local t = require "check"
 
 t.case("the self-check says that it needs a GPU, and gives no figures without one", function()

@@ -1,11 +1,14 @@
 # The SIMT shim: doubles of the driver and of NVRTC that run the GPU's kernels on the CPU.
 # See docs/testing.md.
 
-# The files of tests/api that run on the shim too, as "simt/api/NAME".
+# The test files that run on the shim too, as "simt/FOLDER/NAME".
 set(api_tests
-    batched batched_paths buffer copy files fold interference iterators property_batched
-    property_copy property_flagged property_long property_reduce property_scan property_select
-    property_unique random select select_family select_paths types)
+    algorithms/batched algorithms/batched_paths algorithms/copy algorithms/fold
+    algorithms/property_batched algorithms/property_copy algorithms/property_flagged
+    algorithms/property_long algorithms/property_reduce algorithms/property_scan
+    algorithms/property_select algorithms/property_unique algorithms/select algorithms/select_family
+    algorithms/select_paths data/buffer data/files data/iterators data/random data/types
+    runtime/interference)
 
 # A case that is skipped shows in the summary of scripts/test.sh.
 macro(skip_shim why)
@@ -60,7 +63,7 @@ set(run "${CMAKE_CURRENT_BINARY_DIR}/run")
 configure_file(run.sh "${run}" @ONLY)
 
 foreach(name IN LISTS api_tests)
-  gpush_add_test(simt/api/${name} "${run}" tests/run.lua tests/api/${name}_test.lua)
+  gpush_add_test(simt/${name} "${run}" tests/run.lua tests/${name}_test.lua)
 endforeach()
 
 foreach(architecture sm_75 sm_90 sm_120)

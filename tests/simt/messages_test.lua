@@ -2,8 +2,8 @@
 -- the remedy, and no state lost.
 local t = require "check"
 
-local command = dofile("tests/shell/command.lua")
-local hindrance = dofile("tests/shell/hindrance.lua")
+local command = require "command"
+local hindrance = require "hindrance"
 
 local says_once = hindrance.says_once
 

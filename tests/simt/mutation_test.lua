@@ -1,6 +1,6 @@
 -- The shim catches broken kernels: each case breaks the real source in one place.
 local t = require "check"
-local command = require "shell.command"
+local command = require "command"
 
 local RUN = command.program:gsub("gpush$", "run")
 
@@ -57,12 +57,12 @@ end)
 
 t.case("a read past the end of a buffer is reported", function()
   local result = run_mutated(MISALIGNED_COPY, "load_if(k < count,", "load_if(k <= count,")
-  command.ends(result, 1, "err", "heap-buffer-overflow", "device/run.cuh:")
+  command.ends(result, 1, "err", "heap-buffer-overflow", "device/vector.cuh:")
 end)
 
 t.case("a misaligned wide load is reported", function()
   local result = run_mutated(MISALIGNED_COPY, "u64(address) % chunk_size<R> == 0", "true")
-  command.ends(result, 1, "err", "misaligned address", "device/run.cuh:")
+  command.ends(result, 1, "err", "misaligned address", "device/vector.cuh:")
 end)
 
 t.case("code that only NVRTC rejects fails when NVRTC is asked", function()

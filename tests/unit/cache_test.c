@@ -1,6 +1,6 @@
 /* The bounds of the cache, on disk and in memory, and its use from several threads. */
 #include "kernels/jit/cache.h"
-#include "kernels/jit/eviction.h"
+#include "kernels/jit/pruning.h"
 #include "kernels/jit/source.h"
 #include "tests/unit/helpers.h"
 
@@ -226,7 +226,7 @@ static void find_program(Cache *cache, Device *device, int number) {
   Text source = {0};
   Digest key;
   Module *module = NULL;
-  program_begin(&program, TARGET_DEVICE, "timer");
+  program_begin(&program, TARGET_DEVICE, "timing", "timer");
   program_constant(&program, "NUMBER", number);
   assert_works(source_assemble(&program, &source));
   assert_works(cache_key(&(Build){.target = TARGET_DEVICE, .source = source.data}, &key));

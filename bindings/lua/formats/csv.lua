@@ -1,9 +1,9 @@
 -- One line a state, in base units and with every digit. Benchmarks share columns of the same name.
 local import = ...
-local format = import "format"
-local lists = import "lists"
-local report = import "report"
-local states = import "states"
+local format = import "util/format"
+local lists = import "util/lists"
+local report = import "report/report"
+local states = import "report/states"
 
 local function of_row(field) return function(row) return row[field] end end
 

@@ -1,10 +1,10 @@
 -- One page that needs no scripts, no network and no other file.
 local import = ...
-local chart = import "chart"
-local drawing = import "drawing"
-local lists = import "lists"
-local markup = import "markup"
-local report = import "report"
+local chart = import "plot/chart"
+local drawing = import "plot/drawing"
+local lists = import "util/lists"
+local markup = import "util/markup"
+local report = import "report/report"
 
 local fill = markup.fill
 

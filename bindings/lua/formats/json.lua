@@ -1,14 +1,14 @@
 -- NVBench's JSON, version 1.0.0, with what gpush knows besides under names of its own.
 local import = ...
-local axes = import "axes"
+local axes = import "report/axes"
 local encoder = import "nvbench/encoder"
-local format = import "format"
+local format = import "util/format"
 local gpu = import "gpush"
 local json = import "json"
-local lists = import "lists"
-local report = import "report"
+local lists = import "util/lists"
+local report = import "report/report"
 local schema = import "nvbench/schema"
-local states = import "states"
+local states = import "report/states"
 local summaries_of = import "nvbench/summary_writer"
 local values = import "nvbench/values"
 

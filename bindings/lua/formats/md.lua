@@ -1,6 +1,6 @@
 -- The tables that gpu.bench prints.
 local import = ...
-local markdown = import "markdown"
+local markdown = import "report/markdown"
 
 ---@type gpush.Format
 return function(write, list)

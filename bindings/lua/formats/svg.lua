@@ -1,8 +1,8 @@
 -- Every chart of the results in one picture.
 local import = ...
-local chart = import "chart"
-local drawing = import "drawing"
-local report = import "report"
+local chart = import "plot/chart"
+local drawing = import "plot/drawing"
+local report = import "report/report"
 
 ---@type gpush.Format
 return function(write, list, view)

@@ -1,6 +1,6 @@
 -- The API reference as data: help/topics, with signatures parsed and texts on one line. The help at
 -- the prompt, docs/reference.md and the definitions for editors are all made from it, so run
--- scripts/reference/write.lua after changing a topic.
+-- scripts/dev/reference/write.lua after changing a topic.
 --
 -- A topic is a list of entries. An entry is a list of signatures, or has one of `class`, `alias`
 -- and `constant`. Types are written as in LuaCATS; those with a capital are entries themselves.

@@ -1,7 +1,7 @@
 -- Finds out what a function value is: one of gpush's, one of Lua's or the user's own.
 local import = ...
 local catalog = import "help/catalog"
-local format = import "format"
+local format = import "util/format"
 local gpu = import "gpush"
 
 local functions = {}
@@ -27,8 +27,8 @@ local function method_tables()
   end
   return {
     ["gpu."] = methods,
-    ["results:"] = import "results",
-    ["measurement:"] = getmetatable(import("measurement").restore {}),
+    ["results:"] = import "results/results",
+    ["measurement:"] = getmetatable(import("measure/measurement").restore {}),
     ["kernel:"] = registry["gpush.kernel"],
     ["stream:"] = (registry["gpush.stream"] or {}).__index,
   }

@@ -1,9 +1,9 @@
 -- Reads the JSON of a result file into tables, a part at a time.
 local import = ...
-local format = import "format"
+local format = import "util/format"
 local json = import "json"
 local layout = import "nvbench/layout"
-local refusal = import "refusal"
+local refusal = import "util/refusal"
 
 local decoder = {}
 

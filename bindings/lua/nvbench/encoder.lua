@@ -2,8 +2,8 @@
 local import = ...
 local json = import "json"
 local layout = import "nvbench/layout"
-local lists = import "lists"
-local refusal = import "refusal"
+local lists = import "util/lists"
+local refusal = import "util/refusal"
 
 local encoder = {}
 

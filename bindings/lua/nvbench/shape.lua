@@ -1,8 +1,8 @@
 -- Takes the parts of a decoded file, refusing those of the wrong kind.
 local import = ...
-local arguments = import "arguments"
+local arguments = import "util/arguments"
 local internals = import "internals"
-local refusal = import "refusal"
+local refusal = import "util/refusal"
 local values = import "nvbench/values"
 
 local shape = {}

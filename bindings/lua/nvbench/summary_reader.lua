@@ -1,11 +1,11 @@
 -- Turns a state's summaries back into its measurement, verdict and columns.
 local import = ...
-local arguments = import "arguments"
-local format = import "format"
+local arguments = import "util/arguments"
+local format = import "util/format"
 local internals = import "internals"
-local measurement = import "measurement"
-local refusal = import "refusal"
-local report = import "report"
+local measurement = import "measure/measurement"
+local refusal = import "util/refusal"
+local report = import "report/report"
 local schema = import "nvbench/schema"
 local shape = import "nvbench/shape"
 local values = import "nvbench/values"

@@ -1,10 +1,10 @@
 -- Turns a row's measurement, verdict and columns into a state's summaries.
 local import = ...
-local format = import "format"
-local lists = import "lists"
-local report = import "report"
+local format = import "util/format"
+local lists = import "util/lists"
+local report = import "report/report"
 local schema = import "nvbench/schema"
-local states = import "states"
+local states = import "report/states"
 local values = import "nvbench/values"
 
 local function ratio(part, whole) return part and whole and part / whole end

@@ -1,7 +1,7 @@
 -- NVBench's typed values: a string beside a `type`. What NVBench has no type for is a string with a
 -- `lua_type`, by which it comes back as it was.
 local import = ...
-local format = import "format"
+local format = import "util/format"
 
 local values = {}
 

@@ -75,7 +75,7 @@ local function options_for(list)
   local bracket, before, found = open_bracket(list, #list), text_at(list, #list), {}
   if text_at(list, bracket) ~= "{" or before ~= "{" and before ~= "," then return found end
   local name = callee(list, bracket)
-  for _, option in ipairs(name and import("help").options(name) or {}) do
+  for _, option in ipairs(name and import("help/help").options(name) or {}) do
     found[option .. " = "] = true
   end
   return found

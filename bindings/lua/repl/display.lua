@@ -1,9 +1,9 @@
 -- Values as the prompt shows them: in Lua's own notation, and cut short if they are large.
 local import = ...
 local failure = import "repl/failure"
-local format = import "format"
+local format = import "util/format"
 local gpu = import "gpush"
-local interrupt = import "interrupt"
+local interrupt = import "util/interrupt"
 local keys = import "repl/keys"
 local layout = import "repl/layout"
 local style = import "repl/style"

@@ -20,7 +20,7 @@ local sync, timeit = gpu.sync, gpu.timeit
 local function say(text) io.stdout:write(text, text:sub(-1) == "\n" and "" or "\n") end
 
 local function help(...)
-  local manual = import "help"
+  local manual = import "help/help"
   say(select("#", ...) == 0 and manual.tour() or manual.about((...)))
 end
 

@@ -1,6 +1,6 @@
 -- Decides what a text is: statements, perhaps with an expression at the end, or not finished yet.
 local import = ...
-local lists = import "lists"
+local lists = import "util/lists"
 local statements = import "repl/statements"
 local tokens = import "repl/tokens"
 

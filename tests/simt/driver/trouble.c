@@ -1,6 +1,6 @@
 #include "tests/simt/driver/trouble.h"
 
-#include "kernels/timing/stage.h"
+#include "kernels/timing/timer_kernels.h"
 
 #include <stdio.h>
 #include <stdlib.h>

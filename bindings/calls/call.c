@@ -1,0 +1,253 @@
+#include "bindings/calls/call.h"
+
+#include "bindings/calls/closure.h"
+#include "bindings/core/host_limits.h"
+#include "bindings/core/objects.h"
+#include "bindings/handles/buffer.h"
+#include "kernels/jit/cccl.h"
+#include "kernels/runtime/checks.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* Each translation that is tried for a function looks at the iterators that it reads, and so tries
+ * those of their functions in turn. */
+enum { MAX_EFFORT = 1 << 18 };
+
+/* The table keeps the resolved path alive, and spares a repeated call the file system. */
+static const char *resolve_cccl(lua_State *L, const char *folder) {
+  static const char folders_key = 0;
+  push_private_table(L, &folders_key);
+  if (lua_getfield(L, -1, folder) == LUA_TSTRING) return lua_tostring(L, -1);
+  Path resolved;
+  raise_on_error(L, cccl_resolve(folder, &resolved));
+  const char *kept = lua_pushstring(L, resolved.text);
+  lua_setfield(L, -3, folder);
+  return kept;
+}
+
+/* Sets `folder` for "cub@DIR". */
+static bool wants_cub(lua_State *L, int options, const char **folder) {
+  static const char prefix[] = "cub@";
+  int index = options ? push_option(L, options, "impl") : 0;
+  if (!index) return false;
+  const char *impl = check_string(L, index, "impl");
+  if (strncmp(impl, prefix, strlen(prefix)) == 0) *folder = impl + strlen(prefix);
+  return *folder || check_choice(L, index, "impl", (const char *[]){"gpush", "cub", NULL}) == 1;
+}
+
+void call_begin(Call *call, lua_State *L, int options) {
+  check_c_stack(L);
+  int top = lua_gettop(L);
+  const char *folder = NULL;
+  bool use_cub = wants_cub(L, options, &folder);
+  bool check_bounds = options ? boolean_option(L, options, "check_bounds", !use_cub) : true;
+  Engine *engine = state_engine(L);
+  if (use_cub && !engine->device->info.is_gpu)
+    raise_on_error(L, error_of_kind(ERROR_UNSUPPORTED,
+                                    "impl = \"cub\" needs a GPU, and this is the host back end"));
+  const char *cccl = folder ? resolve_cccl(L, folder) : NULL;
+  lua_settop(L, top);
+  call->L = L;
+  call->job = (Job){engine, use_cub, check_bounds, 0, cccl};
+  call->function_depth = 0;
+  call->effort = 0;
+  call->used = (CallUsage){0};
+}
+
+static int reserve(const Call *call, int *used, int count, int limit) {
+  if (*used + count > limit)
+    raise_error(call->L,
+                "one call can involve at most %d iterators and %d captured values; collect() a "
+                "part of them first",
+                CALL_MAX_NODES, PROGRAM_MAX_WORDS);
+  *used += count;
+  return *used - count;
+}
+
+const Iterator **call_links(Call *call, int count) {
+  return call->links + reserve(call, &call->used.links, count, CALL_MAX_NODES);
+}
+
+Word *call_values(Call *call, int count) {
+  return call->values + reserve(call, &call->used.values, count, PROGRAM_MAX_WORDS);
+}
+
+const Closure *call_keep_closure(Call *call, Closure closure) {
+  Closure *kept = call->closures + reserve(call, &call->used.closures, 1, CALL_MAX_NODES);
+  *kept = closure;
+  return kept;
+}
+
+static Iterator *add_node(Call *call, Handle *handle, Iterator node) {
+  if (++call->effort > MAX_EFFORT)
+    raise_error(call->L, "functions and the iterators that they read are nested in too many ways; "
+                         "collect() a part of them first");
+  int slot = reserve(call, &call->used.nodes, 1, CALL_MAX_NODES);
+  call->handles[slot] = handle;
+  call->nodes[slot] = node;
+  return &call->nodes[slot];
+}
+
+/* The node for a handle, with its parts still to be filled in. */
+static Iterator *start_node(Call *call, int index, const Iterator ***parts) {
+  Handle *handle = lua_touserdata(call->L, index);
+  luaL_checkstack(call->L, LUA_MINSTACK + handle->part_count, NULL);
+  handle_check_live(call->L, handle);
+  int64_t length = handle_reach(call->L, handle);
+  *parts = call_links(call, handle->part_count);
+  if (handle->kind == ITERATOR_BUFFER)
+    return add_node(call, handle, iterator_buffer(handle->type, handle->words[0].pointer, length));
+  const Word *words = handle->words;
+  return add_node(call, handle,
+                  (Iterator){handle->kind,
+                             handle->type,
+                             length,
+                             {words[0], words[1], words[2]},
+                             handle->part_count,
+                             *parts,
+                             NULL});
+}
+
+static int push_part(const Call *call, int index, int part) {
+  luaL_checkstack(call->L, 1, NULL);
+  lua_getiuservalue(call->L, index, part + 1);
+  return lua_gettop(call->L);
+}
+
+static Type zipped_type(lua_State *L, const Iterator *zip) {
+  Type type = {0};
+  for (int i = 0; i < zip->part_count; i++)
+    raise_on_error(L, type_append(&type, zip->parts[i]->type));
+  return type;
+}
+
+static void finish_node(lua_State *L, Iterator *node) {
+  if (node->kind == ITERATOR_ZIP) node->type = zipped_type(L, node);
+  if (node->type.count == 0 && node->part_count > 0) node->type = node->parts[0]->type;
+  if (node->kind != ITERATOR_PERMUTATION) return;
+  assert(node->part_count == 2);
+  raise_on_error(L, check_scalars(node->parts[1], "a permutation's indices", false));
+}
+
+static void bind_function(Call *call, int index, Iterator *node, Type argument) {
+  node->closure =
+      closure_bind(call, push_part(call, index, node->part_count), (Signature){1, {argument}});
+}
+
+static void type_transform(Call *call, int index, Iterator *node) {
+  assert(node->part_count == 1);
+  bind_function(call, index, node, node->parts[0]->type);
+  Type result = node->closure->function->result;
+  if (node->type.count == 0) node->type = result;
+  if (node->type.count != result.count)
+    raise_error(call->L, "a transform to %s needs %d results from its function, got %d",
+                type_name(node->type).text, node->type.count, result.count);
+}
+
+const Iterator *call_input(Call *call, int index) {
+  index = lua_absindex(call->L, index);
+  const Iterator **parts = NULL;
+  Iterator *node = start_node(call, index, &parts);
+  for (int i = 0; i < node->part_count; i++) parts[i] = call_input(call, push_part(call, index, i));
+  if (node->kind == ITERATOR_TRANSFORM) type_transform(call, index, node);
+  finish_node(call->L, node);
+  return node;
+}
+
+/* How many fields an output takes, or 0 if it takes whatever is written. */
+static int fields_taken(Call *call, int index) {
+  const Handle *handle = lua_touserdata(call->L, index);
+  if (handle->kind == ITERATOR_BUFFER) return handle->type.count;
+  if (handle->kind == ITERATOR_DISCARD || handle->kind == ITERATOR_TRANSFORM_OUTPUT) return 0;
+  if (handle->kind != ITERATOR_ZIP) return fields_taken(call, push_part(call, index, 0));
+  int total = 0;
+  bool open = false;
+  for (int i = 0; i < handle->part_count; i++) {
+    int fields = fields_taken(call, push_part(call, index, i));
+    open |= fields == 0;
+    total += fields;
+  }
+  return open ? 0 : total;
+}
+
+/* Of the parts that take whatever is written, each gets one field and the last also the rest. */
+static void bind_zipped_outputs(Call *call, int index, const Iterator **parts, int count,
+                                Type written) {
+  int fields[HANDLE_MAX_NODES], left = written.count, last_open = -1;
+  for (int i = 0; i < count; i++) {
+    fields[i] = fields_taken(call, push_part(call, index, i));
+    if (fields[i] == 0) fields[last_open = i] = 1;
+    left -= fields[i];
+  }
+  if (left < 0 || (left > 0 && last_open < 0))
+    raise_error(call->L, "items of type %s cannot be stored in a zip of %d fields",
+                type_name(written).text, written.count - left);
+  if (last_open >= 0) fields[last_open] += left;
+  for (int i = 0, first = 0; i < count; first += fields[i++])
+    parts[i] = call_output(call, push_part(call, index, i), type_part(written, first, fields[i]));
+}
+
+const Iterator *call_output(Call *call, int index, Type written) {
+  index = lua_absindex(call->L, index);
+  const Iterator **parts = NULL;
+  Iterator *node = start_node(call, index, &parts);
+  if (node->kind == ITERATOR_DISCARD || node->kind == ITERATOR_TRANSFORM_OUTPUT)
+    node->type = written;
+  if (node->kind == ITERATOR_TRANSFORM_OUTPUT) {
+    bind_function(call, index, node, written);
+    written = node->closure->function->result;
+  }
+  if (node->kind == ITERATOR_ZIP)
+    bind_zipped_outputs(call, index, parts, node->part_count, written);
+  else if (node->part_count > 0)
+    parts[0] = call_output(call, push_part(call, index, 0), written);
+  if (node->kind == ITERATOR_PERMUTATION) parts[1] = call_input(call, push_part(call, index, 1));
+  finish_node(call->L, node);
+  if (node->kind == ITERATOR_TRANSFORM_OUTPUT)
+    raise_on_error(call->L, check_storable(written, parts[0]));
+  return node;
+}
+
+int call_push_output(Call *call, int options, Type type, int64_t length) {
+  if (push_option(call->L, options, "out"))
+    handle_check_output(call->L, lua_gettop(call->L), "out");
+  else
+    buffer_push(call->L, type, length, MEMORY_DEVICE);
+  return lua_gettop(call->L);
+}
+
+const Iterator *call_bounded_input(Call *call, int index, const char *what) {
+  Handle *input = handle_check_input(call->L, index, what);
+  raise_on_error(call->L, check_length(handle_bounded_length(call->L, input, what)));
+  return call_input(call, index);
+}
+
+const Iterator *call_node(Call *call, Iterator node) {
+  const Iterator **parts = call_links(call, node.part_count);
+  for (int i = 0; i < node.part_count; i++) parts[i] = node.parts[i];
+  node.parts = parts;
+  return add_node(call, NULL, node);
+}
+
+const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, int64_t length) {
+  return call_node(call,
+                   (Iterator){ITERATOR_SLICE, source->type, length, {{first}}, 1, &source, NULL});
+}
+
+const Job *call_job(Call *call) {
+  luaL_checkstack(call->L, LUA_MINSTACK, NULL);
+  call->job.site = state_site(call->L);
+  for (int i = 0; i < call->used.nodes; i++)
+    if (call->handles[i]) handle_check_live(call->L, call->handles[i]);
+  return &call->job;
+}
+
+Type call_item_type(lua_State *L, int index) {
+  int top = lua_gettop(L);
+  Call call;
+  call_begin(&call, L, 0);
+  Type type = call_input(&call, index)->type;
+  lua_settop(L, top);
+  return type;
+}

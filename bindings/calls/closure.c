@@ -1,0 +1,124 @@
+#include "bindings/calls/closure.h"
+
+#include "bindings/core/objects.h"
+#include "bindings/translate/translator.h"
+
+/* Functions read iterators that have functions, and so on. This ends one that reads itself. */
+enum { MAX_FUNCTION_DEPTH = 12 };
+
+/* Far more than are in use at once. A script that makes functions can make any number. */
+enum { MAX_KEPT_TRANSLATIONS = 4096 };
+
+static const char translations_key = 0;
+
+/* The table holds its own count at 0. What a running call uses is on that call's stack. */
+static void count_translation(lua_State *L) {
+  push_private_table(L, &translations_key);
+  lua_rawgeti(L, -1, 0);
+  lua_Integer count = lua_tointeger(L, -1) + 1;
+  lua_pushinteger(L, count);
+  lua_rawseti(L, -3, 0);
+  lua_pop(L, 2);
+  if (count <= MAX_KEPT_TRANSLATIONS) return;
+  lua_pushnil(L);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &translations_key);
+}
+
+/* Pushes the list of translations for this code and these parameters. */
+static int push_candidates(Call *call, int index, Signature signature) {
+  lua_State *L = call->L;
+  Finding root = probe_examine(call, index, NULL, NULL);
+  Digest key = digest_extend(root.code, (int[]){root.sort, root.detail}, 2 * sizeof(int));
+  key = digest_extend(key, &signature, sizeof signature);
+  push_private_table(L, &translations_key);
+  lua_pushlstring(L, (const char *)&key, sizeof key);
+  lua_pushvalue(L, -1);
+  if (lua_rawget(L, -3) == LUA_TNIL) {
+    lua_newtable(L);
+    lua_replace(L, -2);
+    lua_pushvalue(L, -2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, -5);
+  }
+  return lua_gettop(L);
+}
+
+static bool examine(Call *call, int index, const Probe *probe, Word *values,
+                    const Iterator **inputs) {
+  Word value = {0};
+  const Iterator *input = NULL;
+  luaL_checkstack(call->L, LUA_MINSTACK, NULL);
+  Finding finding = probe_examine(call, index, &value, &input);
+  if (!finding_equal(&finding, &probe->finding)) return false;
+  if (sort_is_scalar(finding.sort)) values[probe->slot] = value;
+  if (finding.sort == SORT_INPUT) inputs[probe->slot] = input;
+  return true;
+}
+
+/* What each probe finds goes in a stack slot of its own, which also keeps it alive for the call.
+ * Inputs come last: looking at one binds its functions, which a misfit elsewhere would waste. */
+static bool follow_probes(Call *call, int index, const Translation *translation, Word *values,
+                          const Iterator **inputs) {
+  lua_State *L = call->L;
+  const Probe *probes = translation->probes;
+  luaL_checkstack(L, translation->probe_count + LUA_MINSTACK, NULL);
+  lua_getiuservalue(L, -1, 1);
+  int keys = lua_gettop(L), found = keys + 1;
+  lua_settop(L, keys + translation->probe_count);
+  lua_copy(L, index, found);
+  for (int i = 1; i < translation->probe_count; i++) {
+    if (probes[i].move == MOVE_FIELD) lua_rawgeti(L, keys, i);
+    probe_follow(L, &probes[i], found + probes[i].parent);
+    lua_replace(L, found + i);
+    if (probes[i].finding.sort != SORT_INPUT &&
+        !examine(call, found + i, &probes[i], values, inputs))
+      return false;
+  }
+  for (int i = 1; i < translation->probe_count; i++)
+    if (probes[i].finding.sort == SORT_INPUT &&
+        !examine(call, found + i, &probes[i], values, inputs))
+      return false;
+  return true;
+}
+
+/* Tries the translation at the top of the stack, and pops it if it does not hold. */
+static const Closure *try_translation(Call *call, int index) {
+  int top = lua_gettop(call->L);
+  const Translation *translation = lua_touserdata(call->L, top);
+  CallUsage before = call->used;
+  Word *values = call_values(call, translation->function.value_count);
+  const Iterator **inputs = call_links(call, translation->function.input_count);
+  if (follow_probes(call, index, translation, values, inputs))
+    return call_keep_closure(call, (Closure){&translation->function, values, inputs});
+  call->used = before;
+  lua_settop(call->L, top - 1);
+  return NULL;
+}
+
+static const Closure *find_or_translate(Call *call, int index, Signature signature) {
+  lua_State *L = call->L;
+  int candidates = push_candidates(call, index, signature);
+  for (int i = 1; lua_rawgeti(L, candidates, i) != LUA_TNIL; i++) {
+    const Closure *closure = try_translation(call, index);
+    if (closure) return closure;
+  }
+  count_translation(L);
+  translator_run(call, index, signature);
+  lua_pushvalue(L, -1);
+  lua_rawseti(L, candidates, (lua_Integer)lua_rawlen(L, candidates) + 1);
+  const Closure *closure = try_translation(call, index);
+  if (!closure) raise_error(L, "what the function captures changes its type each time it is read");
+  return closure;
+}
+
+const Closure *closure_bind(Call *call, int index, Signature signature) {
+  luaL_checkstack(call->L, LUA_MINSTACK, NULL);
+  if (++call->function_depth > MAX_FUNCTION_DEPTH)
+    raise_error(call->L,
+                "functions and the iterators that they read nest more than %d deep; does an "
+                "iterator read itself?",
+                MAX_FUNCTION_DEPTH);
+  const Closure *closure = find_or_translate(call, lua_absindex(call->L, index), signature);
+  call->function_depth--;
+  return closure;
+}

@@ -1,0 +1,166 @@
+#include "bindings/core/arguments.h"
+
+#include "kernels/expr/number_text.h"
+#include "kernels/support/spelling.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void register_functions(lua_State *L, const luaL_Reg *functions) {
+  for (; functions->name; functions++) {
+    lua_pushstring(L, functions->name);
+    lua_pushcclosure(L, functions->func, 1);
+    lua_setfield(L, -2, functions->name);
+  }
+}
+
+const char *function_name(lua_State *L) {
+  const char *name = lua_tostring(L, lua_upvalueindex(1));
+  return name ? name : "gpush";
+}
+
+const char *push_caller(lua_State *L) {
+  static const char own[] = "=[gpush]";
+  lua_Debug frame;
+  for (int level = 1; lua_getstack(L, level, &frame); level++) {
+    lua_getinfo(L, "Sl", &frame);
+    if (frame.currentline > 0 && strncmp(frame.source, own, strlen(own)) != 0)
+      return lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
+  }
+  return lua_pushliteral(L, "");
+}
+
+void raise_error(lua_State *L, const char *format, ...) {
+  luaL_checkstack(L, 4, NULL);
+  const char *caller = push_caller(L);
+  lua_pushfstring(L, "%s%s%s: ", caller, *caller ? ": " : "", function_name(L));
+  va_list arguments;
+  va_start(arguments, format);
+  lua_pushvfstring(L, format, arguments);
+  va_end(arguments);
+  lua_concat(L, 2);
+  lua_error(L);
+  abort();
+}
+
+/* "unsupported:" comes first, with no position before it, so that sweeps and scripts can tell. */
+void raise_on_error(lua_State *L, Error *error) {
+  if (!error) return;
+  bool unsupported = error->kind == ERROR_UNSUPPORTED;
+  const char *message = lua_pushstring(L, error->message);
+  error_free(error);
+  if (!unsupported) raise_error(L, "%s", message);
+  lua_pushfstring(L, "unsupported: %s: %s", function_name(L), message);
+  lua_error(L);
+}
+
+const char *push_description(lua_State *L, int index) {
+  enum { LONGEST_QUOTE = 40 };
+  switch (lua_type(L, index)) {
+  case LUA_TNONE:
+  case LUA_TNIL: return lua_pushliteral(L, "nil");
+  case LUA_TBOOLEAN: return lua_pushstring(L, lua_toboolean(L, index) ? "true" : "false");
+  case LUA_TNUMBER:
+    if (lua_isinteger(L, index)) return lua_pushfstring(L, "%I", lua_tointeger(L, index));
+    return lua_pushstring(L, number_text(lua_tonumber(L, index), LUA_DIGITS).text);
+  case LUA_TSTRING:
+    if (lua_rawlen(L, index) > LONGEST_QUOTE) return lua_pushliteral(L, "a long string");
+    return lua_pushfstring(L, "the string '%s'", lua_tostring(L, index));
+  case LUA_TUSERDATA:
+    if (luaL_getmetafield(L, index, "__name") != LUA_TSTRING)
+      return lua_pushliteral(L, "a userdata");
+    return lua_pushfstring(L, "a %s", lua_tostring(L, -1));
+  default: return lua_pushfstring(L, "a %s", luaL_typename(L, index));
+  }
+}
+
+void raise_expected(lua_State *L, int index, const char *what, const char *expected) {
+  luaL_checkstack(L, 4, NULL);
+  raise_error(L, "%s must be %s, got %s", what, expected, push_description(L, index));
+}
+
+bool to_whole(lua_State *L, int index, int64_t *value) {
+  int is_whole = 0;
+  if (lua_type(L, index) == LUA_TNUMBER) *value = lua_tointegerx(L, index, &is_whole);
+  return is_whole;
+}
+
+int64_t check_whole(lua_State *L, int index, const char *what) {
+  int64_t value = 0;
+  if (!to_whole(L, index, &value)) raise_expected(L, index, what, "a whole number");
+  return value;
+}
+
+/* The largest integer is no count, since it stands for "unbounded". */
+int64_t check_count(lua_State *L, int index, const char *what) {
+  int64_t value = 0;
+  if (!to_whole(L, index, &value) || value < 0 || value == INT64_MAX)
+    raise_expected(L, index, what, "a whole number from 0 to 2^63 - 2");
+  return value;
+}
+
+double check_number(lua_State *L, int index, const char *what) {
+  if (lua_type(L, index) != LUA_TNUMBER) raise_expected(L, index, what, "a number");
+  return lua_tonumber(L, index);
+}
+
+const char *check_string(lua_State *L, int index, const char *what) {
+  if (lua_type(L, index) != LUA_TSTRING) raise_expected(L, index, what, "a string");
+  const char *text = lua_tostring(L, index);
+  if (strlen(text) != lua_rawlen(L, index)) raise_error(L, "%s must hold no zero byte", what);
+  return text;
+}
+
+Type check_type(lua_State *L, int index, const char *what) {
+  if (lua_type(L, index) != LUA_TSTRING) raise_expected(L, index, what, "a type such as \"i32\"");
+  Type type = {0};
+  raise_on_error(L, type_parse(check_string(L, index, what), &type));
+  return type;
+}
+
+int check_choice(lua_State *L, int index, const char *what, const char *const *choices) {
+  const char *name = check_string(L, index, what);
+  for (int i = 0; choices[i]; i++)
+    if (strcmp(name, choices[i]) == 0) return i;
+  raise_error(L, "unknown %s '%s'; did you mean '%s'?", what, name,
+              spelling_nearest(name, choices));
+}
+
+void expect_arguments(lua_State *L, int count) {
+  for (int i = count + 1; i <= lua_gettop(L); i++)
+    if (!lua_isnil(L, i))
+      raise_error(L, "takes at most %d arguments, got %s as argument %d", count,
+                  push_description(L, i), i);
+  lua_settop(L, count);
+}
+
+void expect_options(lua_State *L, int required, int count, const char *const *known) {
+  int options = count + 1, last = lua_gettop(L);
+  expect_arguments(L, options);
+  if (last > required && last < options && lua_istable(L, last)) lua_rotate(L, last, -1);
+  if (lua_isnil(L, options)) return;
+  if (!lua_istable(L, options)) raise_expected(L, options, "the options", "a table");
+  for (lua_pushnil(L); lua_next(L, options); lua_pop(L, 1)) {
+    if (lua_type(L, -2) != LUA_TSTRING)
+      raise_error(L, "options need names, as in {%s = ...}; got %s with none", known[0],
+                  push_description(L, -1));
+    check_choice(L, -2, "option", known);
+  }
+}
+
+int push_option(lua_State *L, int options, const char *name) {
+  if (lua_isnil(L, options)) return 0;
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  if (lua_getfield(L, options, name) != LUA_TNIL) return lua_gettop(L);
+  lua_pop(L, 1);
+  return 0;
+}
+
+bool boolean_option(lua_State *L, int options, const char *name, bool otherwise) {
+  int index = push_option(L, options, name);
+  if (!index) return otherwise;
+  if (!lua_isboolean(L, index)) raise_expected(L, index, name, "true or false");
+  bool value = lua_toboolean(L, index);
+  lua_pop(L, 1);
+  return value;
+}

@@ -1,0 +1,100 @@
+/* The part of the API that is written in Lua (bindings/lua). A file is loaded when it is first
+ * needed, and gets one argument: `import`, which is `require` for gpush's own modules and keeps
+ * them out of the host's package.loaded. */
+#include "bindings/core/embedded.h"
+
+#include "bindings/core/api.h"
+#include "bindings/core/objects.h"
+#include "bindings/gpush.h"
+
+#include <string.h>
+
+static const char modules_key = 0, globals_key = 0;
+
+/* For the global whose name and value are at the top of the stack. */
+static bool is_of_a_library(lua_State *L) {
+  luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_pushvalue(L, -3);
+  lua_rawget(L, -2);
+  bool is_module = lua_rawequal(L, -1, -3);
+  lua_pop(L, 2);
+  return is_module || lua_iscfunction(L, -1);
+}
+
+/* The host's own data is left out, or it could never be collected. A library that the host opens
+ * later is still found, in the real table. */
+void embedded_keep_globals(lua_State *L) {
+  push_private_table(L, &globals_key);
+  int kept = lua_gettop(L), globals = kept + 2;
+  lua_createtable(L, 0, 1);
+  lua_pushglobaltable(L);
+  for (lua_pushnil(L); lua_next(L, globals); lua_pop(L, 1)) {
+    if (!is_of_a_library(L)) continue;
+    lua_pushvalue(L, -2);
+    lua_pushvalue(L, -2);
+    lua_rawset(L, kept);
+  }
+  lua_setfield(L, -2, "__index");
+  lua_setmetatable(L, kept);
+  lua_pop(L, 1);
+}
+
+static void push_loader(lua_State *L, const char *name) {
+  static const luaL_Reg in_c[] = {{"gpush", luaopen_gpush},
+                                  {"internals", open_internals},
+                                  {"timer", open_timer},
+                                  {"json", open_json},
+                                  {"report_files", open_report_files}};
+  for (int i = 0; i < COUNT_OF(in_c); i++) {
+    if (strcmp(name, in_c[i].name) != 0) continue;
+    lua_pushcfunction(L, in_c[i].func);
+    return;
+  }
+  const char *path = lua_pushfstring(L, "%s.lua", name);
+  const EmbeddedFile *file = embedded_find(lua_sources, path, strlen(path));
+  if (!file) raise_error(L, "there is no embedded file %s", path);
+  const char *chunk_name = lua_pushfstring(L, "=[gpush] %s", name);
+  if (luaL_loadbufferx(L, file->text, strlen(file->text), chunk_name, "t") != LUA_OK) lua_error(L);
+  push_private_table(L, &globals_key);
+  lua_setupvalue(L, -2, 1);
+}
+
+static int import(lua_State *L) {
+  const char *name = luaL_checkstring(L, 1);
+  lua_settop(L, 1);
+  push_private_table(L, &modules_key);
+  if (lua_getfield(L, 2, name) != LUA_TNIL) return 1;
+  push_loader(L, name);
+  lua_pushcfunction(L, import);
+  lua_call(L, 1, 1);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, 2, name);
+  return 1;
+}
+
+void embedded_push(lua_State *L, const char *module, const char *name) {
+  lua_pushcfunction(L, import);
+  lua_pushstring(L, module);
+  lua_call(L, 1, 1);
+  lua_getfield(L, -1, name);
+  lua_remove(L, -2);
+}
+
+/* Calls the module's function that has the running function's name. */
+static int forward_to(lua_State *L, const char *module) {
+  embedded_push(L, module, function_name(L));
+  lua_insert(L, 1);
+  lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  return lua_gettop(L);
+}
+
+static int in_timeit(lua_State *L) { return forward_to(L, "measure/timeit"); }
+static int in_versus(lua_State *L) { return forward_to(L, "measure/versus"); }
+static int in_bench(lua_State *L) { return forward_to(L, "sweep/bench"); }
+static int in_collection(lua_State *L) { return forward_to(L, "results/collection"); }
+static int in_axes(lua_State *L) { return forward_to(L, "report/axes"); }
+
+const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},      {"versus", in_versus},
+                                       {"bench", in_bench},        {"pow2", in_axes},
+                                       {"steps", in_axes},         {"results", in_collection},
+                                       {"compare", in_collection}, {NULL, NULL}};

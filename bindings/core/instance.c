@@ -1,0 +1,135 @@
+#include "bindings/core/instance.h"
+
+#include "bindings/core/objects.h"
+#include "kernels/runtime/fault.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+const char *const backend_names[] = {"auto", "cuda", "host", NULL};
+
+static const char state_key = 0, sites_key = 0;
+
+static void print_notice(void *context, const char *message) {
+  (void)context;
+  (void)fprintf(stderr, "gpush: %s\n", message);
+}
+
+/* Buffers are younger than the state, so Lua has finalized them by now. */
+static int close_state(lua_State *L) {
+  State *state = lua_touserdata(L, 1);
+  engine_close(&state->engine);
+  state->closed = true;
+  return 0;
+}
+
+void state_create(lua_State *L) {
+  State *state = push_owner(L, sizeof *state, close_state);
+  *state = (State){
+      .engine.cache.listener.notice = print_notice, .backend = BACKEND_UNSET, .device_index = -1};
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &state_key);
+}
+
+State *state_of(lua_State *L) {
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &state_key);
+  State *state = lua_touserdata(L, -1);
+  lua_pop(L, 1);
+  return state;
+}
+
+static BackendChoice chosen_backend(lua_State *L, const State *state) {
+  const char *name = getenv("GPUSH_BACKEND");
+  if (state->backend != BACKEND_UNSET) return state->backend;
+  if (!name || !*name) return BACKEND_AUTO;
+  lua_pushstring(L, name);
+  BackendChoice choice = check_choice(L, -1, "GPUSH_BACKEND", backend_names);
+  lua_pop(L, 1);
+  return choice;
+}
+
+/* Someone who names a GPU wants that GPU, and no stand-in. */
+static Error *open_device(BackendChoice choice, int index, Device **device) {
+  if (choice == BACKEND_HOST) return device_open_host(device);
+  Error *error = device_open_cuda(index < 0 ? 0 : index, device);
+  if (!error || choice == BACKEND_CUDA || index >= 0) return error;
+  (void)fprintf(stderr, "gpush: running on the host back end, so times are CPU times: %s\n",
+                error->message);
+  error_free(error);
+  return device_open_host(device);
+}
+
+Engine *state_engine(lua_State *L) {
+  State *state = state_of(L);
+  if (state->engine.device) return &state->engine;
+  if (state->closed) raise_error(L, "gpush has been closed along with its Lua state");
+  BackendChoice choice = chosen_backend(L, state);
+  if (state->engine.device) return &state->engine; /* A finalizer has just opened it. */
+  Device *device = NULL;
+  raise_on_error(L, open_device(choice, state->device_index, &device));
+  Error *error = engine_open(&state->engine, device);
+  if (error) engine_close(&state->engine);
+  raise_on_error(L, error);
+  return &state->engine;
+}
+
+Engine *state_gpu_engine(lua_State *L) {
+  Engine *engine = state_engine(L);
+  if (!engine->device->info.is_gpu)
+    raise_on_error(
+        L, error_of_kind(ERROR_UNSUPPORTED, "this needs a GPU, and this is the host back end"));
+  return engine;
+}
+
+/* The table of sites maps each name to its number and back. Site 0 has no name. */
+int state_site(lua_State *L) {
+  State *state = state_of(L);
+  int top = lua_gettop(L), sites = top + 1, name = top + 3;
+  push_private_table(L, &sites_key);
+  const char *caller = push_caller(L);
+  lua_pushfstring(L, "%s%s%s", caller, *caller ? ": " : "", function_name(L));
+  lua_pushvalue(L, name);
+  int site = lua_rawget(L, sites) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : 0;
+  if (site == 0 && state->site_count + 1 < 1 << FAULT_SITE_BITS) {
+    site = ++state->site_count;
+    lua_pushvalue(L, name);
+    lua_rawseti(L, sites, site);
+    lua_pushvalue(L, name);
+    lua_pushinteger(L, site);
+    lua_rawset(L, sites);
+  }
+  lua_settop(L, top);
+  return site;
+}
+
+void state_raise_fault(lua_State *L) {
+  int site = 0;
+  Error *fault = fault_take(state_engine(L), &site);
+  if (!fault) return;
+  push_private_table(L, &sites_key);
+  const char *name = lua_rawgeti(L, -1, site) == LUA_TSTRING ? lua_tostring(L, -1) : "gpush";
+  lua_pushfstring(L, "%s: %s", name, fault->message);
+  error_free(fault);
+  lua_error(L);
+}
+
+void state_wait(lua_State *L) {
+  Device *device = state_of(L)->engine.device;
+  if (!device) return;
+  raise_on_error(L, device_wait(device));
+  state_raise_fault(L);
+}
+
+void state_download(lua_State *L, void *to, const void *from, int64_t bytes) {
+  raise_on_error(L, device_download(state_engine(L)->device, to, from, bytes));
+  state_raise_fault(L);
+}
+
+bool state_collected_after(lua_State *L, Error *error) {
+  if (!error || error->kind != ERROR_NO_MEMORY) {
+    raise_on_error(L, error);
+    return false;
+  }
+  error_free(error);
+  lua_gc(L, LUA_GCCOLLECT);
+  return true;
+}

@@ -1,0 +1,185 @@
+#include "bindings/handles/item.h"
+
+#include "kernels/expr/number_text.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* CUDA's platforms are all little-endian: a narrow integer is a wide one's first bytes. */
+Word scalar_load(Scalar scalar, const void *bytes) {
+  Word word = {0};
+  memcpy(&word, bytes, (size_t)scalar_size(scalar));
+  if (scalar == SCALAR_F32) {
+    float narrow = 0;
+    memcpy(&narrow, bytes, sizeof narrow);
+    word.number = narrow;
+  } else if (scalar_min(scalar) < 0 && word.integer > scalar_max(scalar)) {
+    word.integer += 2 * scalar_min(scalar);
+  }
+  return word;
+}
+
+void scalar_store(Scalar scalar, Word value, void *bytes) {
+  if (scalar == SCALAR_F32)
+    memcpy(bytes, &(float){(float)value.number}, sizeof(float));
+  else
+    memcpy(bytes, &value, (size_t)scalar_size(scalar));
+}
+
+static void push_scalar(lua_State *L, Scalar scalar, const void *bytes) {
+  Word value = scalar_load(scalar, bytes);
+  if (scalar == SCALAR_BOOL)
+    lua_pushboolean(L, value.bits != 0);
+  else if (scalar_is_float(scalar))
+    lua_pushnumber(L, value.number);
+  else
+    lua_pushinteger(L, value.integer);
+}
+
+void item_push(lua_State *L, Type type, const void *bytes) {
+  if (!type.tuple) {
+    push_scalar(L, type.fields[0], bytes);
+    return;
+  }
+  lua_createtable(L, type.count, 0);
+  for (int i = 0; i < type.count; i++) {
+    push_scalar(L, type.fields[i], (const char *)bytes + type_offset(type, i));
+    lua_rawseti(L, -2, i + 1);
+  }
+}
+
+/* The f64 with the fewest digits that rounds to the same f32. */
+static double shortest(float value) {
+  char digits[32];
+  for (int precision = 1; precision <= 9; precision++) {
+    (void)snprintf(digits, sizeof digits, "%.*g", precision, value);
+    if (strtof(digits, NULL) == value) break;
+  }
+  return strtod(digits, NULL);
+}
+
+static void print_scalar(luaL_Buffer *text, Scalar scalar, const void *bytes) {
+  Word value = scalar_load(scalar, bytes);
+  char digits[24];
+  if (scalar == SCALAR_BOOL) {
+    luaL_addstring(text, value.bits ? "true" : "false");
+  } else if (scalar_is_integer(scalar)) {
+    (void)snprintf(digits, sizeof digits, scalar == SCALAR_U64 ? "%llu" : "%lld",
+                   (long long)value.integer);
+    luaL_addstring(text, digits);
+  } else if (isnan(value.number)) {
+    luaL_addstring(text, "nan");
+  } else {
+    double number = scalar == SCALAR_F32 ? shortest((float)value.number) : value.number;
+    luaL_addstring(text, number_text(number, LUA_DIGITS).text);
+  }
+}
+
+void item_print(luaL_Buffer *text, Type type, const void *bytes) {
+  if (type.tuple) luaL_addchar(text, '{');
+  for (int i = 0; i < type.count; i++) {
+    if (i > 0) luaL_addstring(text, ", ");
+    print_scalar(text, type.fields[i], (const char *)bytes + type_offset(type, i));
+  }
+  if (type.tuple) luaL_addchar(text, '}');
+}
+
+static bool to_integer(lua_State *L, int index, Scalar scalar, Word *value) {
+  if (to_whole(L, index, &value->integer))
+    return scalar == SCALAR_U64
+               ? lua_isinteger(L, index) || value->integer >= 0
+               : value->integer >= scalar_min(scalar) && value->integer <= scalar_max(scalar);
+  double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : 0;
+  if (scalar != SCALAR_U64 || !(number >= 0x1p63 && number < 0x1p64)) return false;
+  value->bits = (uint64_t)number;
+  return true;
+}
+
+static bool to_scalar(lua_State *L, int index, Scalar scalar, Word *value) {
+  if (scalar == SCALAR_BOOL && lua_isboolean(L, index)) {
+    value->bits = (uint64_t)lua_toboolean(L, index);
+    return true;
+  }
+  if (!scalar_is_float(scalar)) return to_integer(L, index, scalar, value);
+  /* Going through f64 would round a large integer twice. */
+  bool rounds_once = scalar == SCALAR_F32 && lua_isinteger(L, index);
+  value->number = rounds_once ? (float)lua_tointeger(L, index) : lua_tonumber(L, index);
+  return lua_type(L, index) == LUA_TNUMBER;
+}
+
+static const char *push_expectation(lua_State *L, Scalar scalar) {
+  const char *name = scalar_name(scalar);
+  if (scalar == SCALAR_BOOL) return "true or false";
+  if (scalar_is_float(scalar)) return lua_pushfstring(L, "a number (%s)", name);
+  if (scalar_size(scalar) == 8) return lua_pushfstring(L, "a whole number that fits %s", name);
+  return lua_pushfstring(L, "a whole number from %I to %I (%s)", (lua_Integer)scalar_min(scalar),
+                         (lua_Integer)scalar_max(scalar), name);
+}
+
+static bool scalar_fits(lua_State *L, int index, Scalar scalar, void *bytes) {
+  Word value = {0};
+  if (!to_scalar(L, index, scalar, &value)) return false;
+  scalar_store(scalar, value, bytes);
+  return true;
+}
+
+static bool has_fields(lua_State *L, int index, Type type) {
+  return lua_istable(L, index) && lua_rawlen(L, index) == type.count;
+}
+
+/* How many of a tuple's fields fit before one does not. */
+static int store_fields(lua_State *L, int index, Type type, char *bytes) {
+  memset(bytes, 0, (size_t)type_size(type));
+  for (int i = 0; i < type.count; i++) {
+    lua_rawgeti(L, index, i + 1);
+    bool fits = scalar_fits(L, -1, type.fields[i], bytes + type_offset(type, i));
+    lua_pop(L, 1);
+    if (!fits) return i;
+  }
+  return type.count;
+}
+
+bool item_fits(lua_State *L, int index, Type type, void *bytes) {
+  if (!type.tuple) return scalar_fits(L, index, type.fields[0], bytes);
+  return has_fields(L, index, type) && store_fields(L, index, type, bytes) == type.count;
+}
+
+void item_raise_misfit(lua_State *L, int index, const char *what, Type type) {
+  index = lua_absindex(L, index);
+  luaL_checkstack(L, 4, NULL);
+  if (!type.tuple) raise_expected(L, index, what, push_expectation(L, type.fields[0]));
+  if (!has_fields(L, index, type))
+    raise_expected(L, index, what,
+                   lua_pushfstring(L, "a list of %d fields, %s", type.count, type_name(type).text));
+  char bytes[TYPE_MAX_SIZE];
+  int field = store_fields(L, index, type, bytes);
+  const char *expected = push_expectation(L, type.fields[field]);
+  what = lua_pushfstring(L, "field %d of %s", field + 1, what);
+  lua_rawgeti(L, index, field + 1);
+  raise_expected(L, lua_gettop(L), what, expected);
+}
+
+void item_check(lua_State *L, int index, const char *what, Type type, void *bytes) {
+  if (!item_fits(L, index, type, bytes)) item_raise_misfit(L, index, what, type);
+}
+
+static Type natural_scalar(lua_State *L, int index, const char *what) {
+  if (lua_isboolean(L, index)) return type_of(SCALAR_BOOL);
+  if (lua_type(L, index) != LUA_TNUMBER)
+    raise_expected(L, index, what, "a number, a boolean or a flat list of those");
+  return type_of(lua_isinteger(L, index) ? SCALAR_I64 : SCALAR_F64);
+}
+
+Type item_natural_type(lua_State *L, int index, const char *what) {
+  index = lua_absindex(L, index);
+  if (!lua_istable(L, index) || lua_rawlen(L, index) == 0) return natural_scalar(L, index, what);
+  Type type = {0};
+  for (lua_Unsigned i = 1; i <= lua_rawlen(L, index); i++) {
+    lua_rawgeti(L, index, (lua_Integer)i);
+    raise_on_error(L, type_append(&type, natural_scalar(L, -1, what)));
+    lua_pop(L, 1);
+  }
+  return type;
+}

@@ -1,0 +1,23 @@
+/* Between Lua values and the bytes of items. A tuple is a list; a u64 keeps its bits. */
+#pragma once
+
+#include "bindings/core/arguments.h"
+
+void item_push(lua_State *L, Type type, const void *bytes);
+
+/* Adds an item as people read it: a u64 unsigned, an f32 with no more digits than it has. */
+void item_print(luaL_Buffer *text, Type type, const void *bytes);
+
+/* Raises an error if the value does not fit. Floats just round. */
+void item_check(lua_State *L, int index, const char *what, Type type, void *bytes);
+
+/* The two halves of item_check, for a caller that would rather not name every value beforehand. */
+bool item_fits(lua_State *L, int index, Type type, void *bytes);
+_Noreturn void item_raise_misfit(lua_State *L, int index, const char *what, Type type);
+
+/* The type that a value has if none is given: i64, f64, bool, or a tuple of those. */
+Type item_natural_type(lua_State *L, int index, const char *what);
+
+/* An integer scalar's value, or a float's as an f64, from its bytes and back. */
+Word scalar_load(Scalar scalar, const void *bytes);
+void scalar_store(Scalar scalar, Word value, void *bytes);

@@ -1,0 +1,156 @@
+-- The help at the prompt. help/catalog.lua holds what it says.
+local import = ...
+local catalog = import "help/catalog"
+local functions = import "help/functions"
+local gpu = import "gpush"
+local internals = import "internals"
+local lists = import "util/lists"
+local screen = import "help/screen"
+local wrap = import "help/wrap"
+
+local help = {}
+
+local TOUR = [[
+gpush is Lua 5.4 with a GPU attached. Positions count from 0.
+
+  x = gpu.random("i32", 2^20, {max = 99})      a buffer on the device
+  x:select(function(v) return v < 50 end)      Lua, compiled for the device
+  x:transform("x * x"):reduce()                iterators fuse into one kernel
+  %timeit x:select("x < 50")                   time, bandwidth and a histogram
+  %timeit x:select("x < 50", {impl = "cub"})   the same by CUB, on a GPU
+
+Buffers     buffer random load save wrap view totable collect free
+Iterators   counting constant shuffle transform zip permutation reverse strided
+            slice take discard transform_output
+Algorithms  select select_flagged unique partition reduce inclusive_scan sort
+            exclusive_scan sequence fill copy equal copy_batched memcpy_batched
+Measuring   timeit versus bench results compare
+Your CUDA   kernel native stream explain
+
+  ?select   signature, options, example     ?gpu      every function
+  help(x)   what a value is and has         Tab       completes names
+  _         the last value                  x;        hides the value
+  Ctrl-C    clears the line, or interrupts  Ctrl-D    leaves
+
+docs/tutorial.md goes from here to a sweep; docs/from-cub.md is for CUB users.]]
+
+---@return string
+function help.tour() return TOUR end
+
+---What `about` has an entry for: "select", "results:plot", "Buffer".
+---@return string[]
+function help.names()
+  local names = {}
+  for name in pairs(catalog.named) do names[#names + 1] = name:gsub("^gpu%.", "") end
+  table.sort(names)
+  return names
+end
+
+-- The variable before a colon can have any name, so "r:save" finds both methods called save.
+local function entries_called(name)
+  if catalog.named[name] then return {name} end
+  local found, short, is_method = {}, catalog.short(name), name:find(":")
+  for _, known in ipairs(lists.sorted_keys(catalog.named)) do
+    local can_be_method = catalog.named[known].method or known:find(":")
+    if catalog.short(known) == short and (can_be_method or not is_method) then
+      table.insert(found, known)
+    end
+  end
+  return found
+end
+
+---@param name string Of a function or method.
+---@return string[]? options Sorted.
+function help.options(name)
+  local set = {}
+  for _, found in ipairs(entries_called(name)) do
+    for _, option in ipairs(catalog.members(catalog.named[found], "options")) do
+      set[option.name] = true
+    end
+  end
+  return next(set) and lists.sorted_keys(set) or nil
+end
+
+local function about_entries(names)
+  local texts = lists.map(names, screen.entry)
+  return #texts > 0 and table.concat(texts, "\n\n" .. ("-"):rep(40) .. "\n\n") or nil
+end
+
+local function each_member(visit)
+  for _, entry in ipairs(catalog.entries) do
+    for _, option in ipairs(entry.options) do visit(option, "An option of ", entry) end
+    for _, field in ipairs(entry.fields) do visit(field, "A field of ", entry) end
+  end
+end
+
+-- Entries that say the same of it are listed together.
+local function about_member(name)
+  local groups, with_text = {}, {}
+  each_member(function(member, role, entry)
+    if member.name ~= name then return end
+    local text = screen.member(member, #name)
+    if not with_text[text] then
+      with_text[text] = {role = role, text = text}
+      table.insert(groups, with_text[text])
+    end
+    table.insert(with_text[text], entry.name)
+  end)
+  for i, group in ipairs(groups) do
+    groups[i] = wrap(group.role .. table.concat(group, ", ") .. ":") .. "\n" .. group.text
+  end
+  return #groups > 0 and table.concat(groups, "\n\n") or nil
+end
+
+local function about_unknown(name)
+  local known = help.names()
+  each_member(function(member) table.insert(known, member.name) end)
+  return ("There is no help on '%s'; did you mean '%s'? ?gpu lists every function.")
+    :format(name, internals.nearest(catalog.short(name), known))
+end
+
+-- Raw, so that asking runs none of the user's code.
+local function global_at(path)
+  local value = path:find("^[%a_]") and _G or nil
+  for key in path:gmatch("[^.:]+") do
+    if type(value) ~= "table" then return nil end
+    value = rawget(value, key)
+  end
+  return value
+end
+
+local function class_of(value)
+  local name = rawget(debug.getmetatable(value) or {}, "__name")
+  for _, entry in ipairs(catalog.entries) do
+    if name and entry.metatable == name then return entry.name end
+  end
+end
+
+local function about_value(value)
+  if rawequal(value, gpu) then return screen.index() end
+  if type(value) == "function" then
+    local name = functions.public_name(value)
+    return name and screen.entry(name) or functions.describe(value)
+  end
+  local class = class_of(value)
+  if class then return screen.entry(class) end
+  return ("That is %s, a plain Lua value."):format(internals.describe(value))
+end
+
+local function about_name(name)
+  if name == "" or name == "help" then return TOUR end
+  if name == "gpu" or name == "gpush" then return screen.index() end
+  -- "table.sort" is not gpu.sort, though a bare "select" is gpu.select.
+  local value = global_at(name)
+  if type(value) == "function" and name:find("[.:]") then return about_value(value) end
+  return about_entries(entries_called(name)) or value ~= nil and about_value(value) or
+    about_member(catalog.short(name)) or about_unknown(name)
+end
+
+---@param subject any A string is taken as a name.
+---@return string
+function help.about(subject)
+  if type(subject) ~= "string" then return about_value(subject) end
+  return about_name(subject:match("^[%s?]*([^%s(){}?]*)"))
+end
+
+return help

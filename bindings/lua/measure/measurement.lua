@@ -1,0 +1,104 @@
+-- What gpu.timeit returns, and how it prints.
+local import = ...
+local arguments = import "util/arguments"
+local format = import "util/format"
+local gpu = import "gpush"
+local timer = import "timer"
+
+local measurement = {}
+
+---Times are in seconds. In mode "profile" there are no samples, statistics or traffic.
+---@class gpush.Measurement
+---@field median number
+---@field ci number Half the width of the median's 95% interval, over the median.
+---@field mean number
+---@field stdev number
+---@field min number
+---@field q1 number
+---@field q3 number
+---@field max number
+---@field samples number[] In the order taken.
+---@field batch? number For one run among many in a row, with a warm cache.
+---@field walltime number What taking the samples took, by the host's clock.
+---@field clock? number The mean rate of the SM clock, in Hz.
+---@field throttled integer How many samples were dropped for a low clock.
+---@field timed_out boolean Sampling ended short of `precision` or `min_samples`.
+---@field mode gpush.Mode
+---@field flush string
+---@field elements? integer
+---@field bytes? integer
+---@field bandwidth? number Bytes a second.
+---@field utilization? number The bandwidth over the device's peak.
+---@field device string
+---@field backend string
+local Measurement = {__name = "gpush.measurement"}
+Measurement.__index = Measurement
+
+---@param options? {bins?: integer, ascii?: boolean}
+---@return string
+function Measurement:histogram(options, ...)
+  arguments.check_self("histogram", self, Measurement)
+  return import("plot/histogram").text(self.samples, options, ...)
+end
+
+local function method_of(time)
+  if time.backend == "host" then return "CPU time" end
+  if time.mode == "wall" then return "wall-clock time" end
+  return (time.flush == "none" and "warm" or "cold") .. (time.mode == "sync" and ", sync" or "")
+end
+
+local function remarks_on(time)
+  local throttled = time.throttled > 0 and (", %d more throttled"):format(time.throttled) or ""
+  return throttled .. (time.timed_out and ", timed out" or "")
+end
+
+function Measurement:__tostring()
+  arguments.check_self("printing", self, Measurement)
+  if self.mode == "profile" then return self.device .. ", run once for a profiler, not timed" end
+  local parts = {("%s ±%s"):format(format.time(self.median), format.interval(self.ci))}
+  if self.elements then
+    parts[#parts + 1] = format.count(self.elements / self.median) .. " items/s"
+  end
+  if self.bandwidth then
+    local share = self.utilization and (" (%s of peak)"):format(format.percent(self.utilization, 0))
+    parts[#parts + 1] = format.bandwidth(self.bandwidth) .. (share or "")
+  end
+  parts[#parts + 1] = ("%s, %s, %d samples%s")
+    :format(self.device, method_of(self), #self.samples, remarks_on(self))
+  return table.concat(parts, "   ")
+end
+
+-- A count of 0 means that the work is not gpush's, so nothing is known of its traffic.
+local function given_or_counted(given, counted)
+  if given then return math.tointeger(given) end
+  return counted > 0 and counted or nil
+end
+
+local function add_traffic(time, trial, device)
+  time.elements = given_or_counted(trial.options.elements, trial.traffic.elements)
+  time.bytes = given_or_counted(trial.options.bytes, trial.traffic.bytes)
+  time.bandwidth = time.bytes and time.bytes / time.median
+  if time.bandwidth and device.peak_bandwidth > 0 then
+    time.utilization = time.bandwidth / device.peak_bandwidth
+  end
+end
+
+---@param trial gpush.Trial
+---@return gpush.Measurement
+function measurement.of(trial)
+  local device, timed = gpu.device(), trial.mode ~= "profile"
+  local time = timed and timer.summarize(trial.samples) or {}
+  time.samples, time.timed_out = trial.samples, timed and not trial:is_precise()
+  time.batch, time.walltime, time.throttled = trial.batch, trial.spent, trial.throttled
+  time.clock = trial.clocks[1] and timer.summarize(trial.clocks).mean
+  time.flush = timed and trial.mode ~= "wall" and trial.options.flush or "none"
+  time.mode, time.device, time.backend = trial.mode, device.name, device.backend
+  if timed then add_traffic(time, trial, device) end
+  return setmetatable(time, Measurement)
+end
+
+---@param fields table As read from a file.
+---@return gpush.Measurement
+function measurement.restore(fields) return setmetatable(fields, Measurement) end
+
+return measurement

@@ -1,0 +1,110 @@
+-- Samples trials in rounds, each in a new order so that drift hits all alike, and decides when to
+-- stop. A trial that raises an error keeps it in `.error`, and the others go on.
+local import = ...
+local attempt = import "util/attempt"
+local batch = import "measure/batch_time"
+local gpu = import "gpush"
+local timer = import "timer"
+
+local sampling = {}
+
+local LEAST_SAMPLES = 3
+-- Bounds the memory that very short work can take within its timeout.
+local MOST_SAMPLES = 100000
+
+-- A GPU lowers its clocks when it idles, as it does during a compile.
+local WARM_UP_SECONDS, WARM_UP_SECONDS_AFTER_IDLING, IDLE_SECONDS = 0.01, 0.1, 0.25
+local last_busy = -math.huge
+
+-- Knuth's linear congruential generator: math.random's sequence belongs to the user.
+local random_state = 0
+local function random_position(count)
+  random_state = random_state * 6364136223846793005 + 1442695040888963407
+  return (random_state >> 33) % count + 1
+end
+
+local function is_sampled(trial) return trial.error == nil and trial.mode ~= "profile" end
+
+local function shuffled(trials, wanted)
+  local order = {}
+  for _, trial in ipairs(trials) do
+    if is_sampled(trial) and wanted(trial) then
+      local last, place = #order + 1, random_position(#order + 1)
+      order[last] = order[place]
+      order[place] = trial
+    end
+  end
+  return order
+end
+
+-- Returns whether any trial took part.
+local function run_round(trials, wanted)
+  local order = shuffled(trials, wanted)
+  for _, trial in ipairs(order) do trial.error = attempt(trial.sample, trial) end
+  return #order > 0
+end
+
+local function warm_up(trials)
+  local began = timer.now()
+  local seconds = began - last_busy > IDLE_SECONDS and WARM_UP_SECONDS_AFTER_IDLING or
+    WARM_UP_SECONDS
+  local function is_cold(trial)
+    if not trial.settled then return true end
+    return trial.mode ~= "wall" and timer.now() - began < math.min(seconds, trial.options.timeout)
+  end
+  repeat until not run_round(trials, is_cold)
+  for _, trial in ipairs(trials) do trial:forget_samples() end
+end
+
+local function has_time(trial)
+  local count = #trial.samples
+  if count < LEAST_SAMPLES then return true end
+  return trial.spent < trial.options.timeout and
+    count < math.max(MOST_SAMPLES, trial.options.min_samples)
+end
+
+local function is_finished(trial)
+  if not is_sampled(trial) or not has_time(trial) then return true end
+  return #trial.samples >= LEAST_SAMPLES and trial:is_precise()
+end
+
+local function all_finished(trials)
+  for _, trial in ipairs(trials) do
+    if not is_finished(trial) then return false end
+  end
+  return true
+end
+
+-- A trial that is already precise stays in the rounds, or the others would see a later stretch of
+-- time than it did. The test sorts every sample, so it comes ever more rarely.
+local function sample_until_finished(trials)
+  local rounds, next_test = 0, LEAST_SAMPLES
+  for _, trial in ipairs(trials) do next_test = math.max(next_test, trial.options.min_samples) end
+  while run_round(trials, has_time) do
+    rounds = rounds + 1
+    if rounds >= next_test then
+      if all_finished(trials) then return end
+      next_test = rounds + rounds // 4 + 1
+    end
+  end
+end
+
+---@param trials gpush.Trial[] Each has been started.
+function sampling.run(trials)
+  warm_up(trials)
+  sample_until_finished(trials)
+  for _, trial in ipairs(trials) do
+    if is_sampled(trial) then trial.error = attempt(batch.measure, trial) end
+  end
+  -- Samples by the host's clock do not wait, so a fault may have yet to show.
+  local fault = attempt(gpu.sync)
+  for _, trial in ipairs(trials) do
+    if trial.mode ~= "wall" then
+      last_busy = timer.now()
+    elseif trial.error == nil then
+      trial.error = fault
+    end
+  end
+end
+
+return sampling

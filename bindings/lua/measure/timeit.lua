@@ -1,0 +1,26 @@
+-- gpu.timeit.
+local import = ...
+local Trial = import "measure/trial"
+local arguments = import "util/arguments"
+local measurement = import "measure/measurement"
+local options = import "config/options"
+local sampling = import "measure/sampling"
+
+local RULES = options.rules()
+
+---@param work function
+---@param given? table
+---@return gpush.Measurement
+local function timeit(work, given, ...)
+  arguments.check("timeit", "the work", work, arguments.callback)
+  arguments.check_options("timeit", given, RULES)
+  arguments.check_no_more("timeit", 2, ...)
+  local trial = Trial.new("timeit", work, options.resolve(given))
+  trial:start()
+  if trial:lacks_reset() then trial:warn_of_reset() end
+  sampling.run {trial}
+  if trial.error then error(trial.error, 0) end
+  return measurement.of(trial)
+end
+
+return {timeit = timeit}

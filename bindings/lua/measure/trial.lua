@@ -1,0 +1,177 @@
+-- One piece of work while it is measured: its untimed runs, its samples and its mode.
+local import = ...
+local arguments = import "util/arguments"
+local gpu = import "gpush"
+local internals = import "internals"
+local timer = import "timer"
+
+-- One late compile may be a branch that the first run missed. This many in a row are the work.
+local LOADS_IN_A_ROW = 2
+
+-- A sample is throttled below this share of the highest SM clock that its work has run at.
+local THROTTLED_SHARE, RECOVERY_SECONDS = 0.75, 0.01
+
+---@alias gpush.Mode "gated"|"sync"|"wall"|"profile"
+---@alias gpush.Conduct "idle"|"queued"|"waited"|"loaded"
+
+---@class gpush.Traffic
+---@field elements integer
+---@field bytes integer
+---@field overwrites_input boolean
+---@field conduct gpush.Conduct
+
+---@class gpush.Trial
+---@field name string Of the API function, for errors.
+---@field work function
+---@field options gpush.Options
+---@field mode gpush.Mode
+---@field traffic gpush.Traffic Of the first run.
+---@field samples number[]
+---@field spent number The seconds that taking the samples took.
+---@field clocks number[] The SM clock's rates during the samples, where known.
+---@field top_clock number
+---@field throttled integer How many samples were dropped for a low clock.
+---@field batch? number The seconds for one of many runs in a row.
+---@field settled boolean Whether the work has had a valid sample.
+---@field loads integer How many of the latest runs in a row have loaded code.
+---@field times_loading boolean Whether loading code is part of the work.
+---@field error? any What ended it early.
+local Trial = {}
+Trial.__index = Trial
+
+local function first_mode(options)
+  if options.profile then return "profile" end
+  if gpu.device().backend == "host" or not options.uses_stream then return "wall" end
+  return options.sync and "sync" or "gated"
+end
+
+---@param name string
+---@param work function
+---@param options gpush.Options
+---@return gpush.Trial
+function Trial.new(name, work, options)
+  return setmetatable({
+    name = name, work = work, options = options, mode = first_mode(options),
+    samples = {}, spent = 0, clocks = {}, top_clock = 0, throttled = 0,
+    settled = false, loads = 0, times_loading = false,
+  }, Trial)
+end
+
+local function split(traffic, ...) return table.pack(...), traffic end
+
+local RANGE = setmetatable({}, {__close = timer.end_range})
+
+-- The wait keeps earlier work out of the range.
+local function open_range(label)
+  gpu.sync()
+  timer.begin_range(label)
+  return RANGE
+end
+
+---Runs the work once, untimed, and waits for it.
+---@return table results As from table.pack.
+---@return gpush.Traffic
+function Trial:run()
+  if self.options.reset then self.options.reset() end
+  local _ <close> = self.mode == "profile" and open_range(self.options.label or self.name)
+  return split(timer.observe(self.work))
+end
+
+local function refuse_lazy(trial, results)
+  if trial.traffic.conduct ~= "idle" then return end
+  for i = 1, results.n do
+    if internals.kind(results[i]) == "iterator" then
+      arguments.raise(trial.name, "the work only builds an iterator, which computes nothing " ..
+        "until it is read; use :collect(), or give it to an algorithm")
+    end
+  end
+end
+
+local function apply_check(trial, results)
+  if not trial.options.check then return end
+  local passed, why = trial.options.check(table.unpack(results, 1, results.n))
+  gpu.sync()
+  if passed ~= false then return end
+  local detail = why == nil and "" or (" (%s)"):format(why)
+  arguments.raise(trial.name, "check returned false%s", detail)
+end
+
+---The first run, which compiles, counts the traffic and is checked.
+---@return table results
+function Trial:start()
+  local results, traffic = self:run()
+  self.traffic = traffic
+  refuse_lazy(self, results)
+  apply_check(self, results)
+  return results
+end
+
+---Whether each run sees other data than the one before.
+---@return boolean
+function Trial:lacks_reset()
+  return self.traffic.overwrites_input and not self.options.reset and self.mode ~= "profile"
+end
+
+function Trial:warn_of_reset()
+  io.stderr:write("gpush: warning: ", arguments.locate(self.name, "the work overwrites its own " ..
+    "input, so each run sees other data; restore it with reset = function() ... end"), "\n")
+end
+
+function Trial:forget_samples()
+  self.samples, self.spent, self.clocks, self.throttled = {}, 0, {}, 0
+end
+
+-- Samples of two modes do not measure the same thing.
+local function change_mode(trial, mode)
+  trial.mode = mode
+  trial:forget_samples()
+end
+
+-- Changes the mode if the work's conduct calls for it. Returns whether the sample is valid.
+local function adapt(trial, conduct)
+  if trial.times_loading then return true end
+  trial.loads = conduct == "loaded" and trial.loads + 1 or 0
+  if trial.loads == LOADS_IN_A_ROW then
+    trial.times_loading, trial.settled = true, true
+    change_mode(trial, "wall")
+  elseif trial.mode == "gated" and conduct == "waited" then
+    change_mode(trial, "sync")
+  elseif trial.mode == "gated" and conduct == "idle" and not trial.settled then
+    change_mode(trial, "wall")
+  else
+    return conduct ~= "loaded"
+  end
+  return false
+end
+
+-- Once the time is up no sample is dropped, or a clock that stays low would leave none.
+local function is_throttled(trial, clock)
+  if not clock then return false end
+  trial.top_clock = math.max(trial.top_clock, clock)
+  return clock < THROTTLED_SHARE * trial.top_clock and trial.spent < trial.options.timeout
+end
+
+---Takes one sample, and keeps it if it is valid.
+function Trial:sample()
+  local began = timer.now()
+  if self.options.reset then self.options.reset() end
+  local seconds, conduct, clock = timer.sample(self.work, self.mode, self.options.flush)
+  if not adapt(self, conduct) then return end
+  self.settled = true
+  if is_throttled(self, clock) then
+    self.throttled = self.throttled + 1
+    timer.pause(RECOVERY_SECONDS)
+  else
+    self.samples[#self.samples + 1] = seconds
+    self.clocks[#self.clocks + 1] = clock
+  end
+  self.spent = self.spent + (timer.now() - began)
+end
+
+---@return boolean
+function Trial:is_precise()
+  return #self.samples >= self.options.min_samples and
+    100 * timer.sampling_ci(self.samples) <= self.options.precision
+end
+
+return Trial

@@ -1,0 +1,222 @@
+-- Decides what the charts of some results show, for the terminal and for SVG alike.
+local import = ...
+local arguments = import "util/arguments"
+local format = import "util/format"
+local lists = import "util/lists"
+local report = import "report/report"
+local scale = import "plot/scale"
+local states = import "report/states"
+
+local chart = {}
+
+local MOST_SERIES = 8
+
+---@class gpush.ChartView
+---@field caller string The API function that errors name.
+---@field x? string
+---@field y? string
+
+---@class gpush.Point
+---@field row gpush.Row
+---@field value number
+---@field text string The value with its unit.
+---@field label string The state, by its axes that vary.
+---@field x? number From 0 to 1.
+---@field y number From 0 to 1.
+
+---Lines over a numeric axis if it has `x`, and otherwise bars.
+---@class gpush.Chart
+---@field title string
+---@field y_title string
+---@field y gpush.Scale
+---@field x_title? string
+---@field x? gpush.Scale
+---@field series? {name: string, points: gpush.Point[]}[]
+---@field bars? gpush.Point[]
+
+local function of_time(field) return function(row) return row.time[field] end end
+
+-- Only times span decades that all matter. Of a rate, the top of the range does.
+local QUANTITIES = {
+  time = {"Time", format.time, function(row) return report.seconds(row.time) end, log = true},
+  batch = {"Batch time", format.time, of_time "batch", log = true},
+  items = {"Items/s", format.count, function(row) return report.item_rate(row.time) end},
+  bandwidth = {"Bandwidth", format.bandwidth, of_time "bandwidth"},
+  utilization = {"Share of peak bandwidth", function(share) return format.percent(share, 1) end,
+    of_time "utilization"},
+  speedup = {"Speed-up", format.speedup, function(row) return row.speedup end},
+}
+QUANTITIES.median = QUANTITIES.time
+
+local filter = lists.filter
+
+local function quantity_of(results, view)
+  local name, known = view.y or "time", lists.sorted_keys(QUANTITIES)
+  for _, column in ipairs(report.user_columns(results)) do
+    if column == name then
+      return {column, format.value, function(row) return (row.columns or {})[column] end}
+    end
+    known[#known + 1] = column
+  end
+  return QUANTITIES[name] or arguments.raise_unknown(view.caller, "y", name, known)
+end
+
+local function points_of(results, quantity)
+  local points, show, read = {}, quantity[2], quantity[3]
+  for _, row in ipairs(results.rows) do
+    local value = row.time and read(row)
+    if scale.can_hold(value) then
+      points[#points + 1] = {row = row, value = value + 0.0, text = show(value)}
+    end
+  end
+  return points
+end
+
+local function group_by(points, name_of)
+  local groups, names = lists.group(points, name_of)
+  for i, name in ipairs(names) do groups[i] = {name = name, points = groups[i]} end
+  return groups
+end
+
+local function group_by_axes(points, list)
+  return group_by(points, function(point) return states.label(list, point.row) end)
+end
+
+local function is_numeric(axis, points)
+  for _, point in ipairs(points) do
+    if not scale.can_hold(point.row.params[axis.name]) then return false end
+  end
+  return true
+end
+
+local function named_axis(results, view)
+  local known = {}
+  for i, axis in ipairs(results.axes) do
+    if axis.name == view.x then return axis end
+    known[i] = axis.name
+  end
+  if #known == 0 then arguments.raise(view.caller, "x is '%s', but there are no axes", view.x) end
+  arguments.raise_unknown(view.caller, "axis", view.x, known)
+end
+
+-- A size in powers of two if there is one, and otherwise the numeric axis with most values.
+local function default_axis(varying, points)
+  local best, most = nil, 0
+  for _, axis in ipairs(varying) do
+    local score = axis.pow2 and math.huge or #group_by_axes(points, {axis})
+    if score > most and is_numeric(axis, points) then best, most = axis, score end
+  end
+  return best
+end
+
+local function x_scale(axis, points)
+  local ticks = {}
+  for i, group in ipairs(group_by_axes(points, {axis})) do
+    local row = group.points[1].row
+    ticks[i] = {value = row.params[axis.name], label = states.show(axis, row)}
+  end
+  table.sort(ticks, function(a, b) return a.value < b.value end)
+  return scale.swept(ticks)
+end
+
+local function y_scale(points, quantity, allow_log)
+  local low, high = math.huge, -math.huge
+  for _, point in ipairs(points) do
+    low, high = math.min(low, point.value), math.max(high, point.value)
+  end
+  local y = scale.measured(low, high, quantity[2], allow_log)
+  for _, point in ipairs(points) do point.y = y.place(point.value) end
+  return y
+end
+
+-- A time by the host's clock must not pass for the GPU's.
+local function label_of(list, point)
+  local label, time = states.label(list, point.row), point.row.time
+  if time.mode ~= "wall" or time.backend == "host" then return label end
+  return label == "" and "wall clock" or label .. " (wall clock)"
+end
+
+-- Moves axes from the legend to charts of their own until the legend is short enough. Compared
+-- axes go last, since their lines are the ones to see together.
+local function split_axes(others, points)
+  local outer, inner = {}, filter(others, function(axis) return not axis.compared end)
+  lists.append(inner, filter(others, function(axis) return axis.compared end))
+  while #inner > 1 and #group_by_axes(points, inner) > MOST_SERIES do
+    outer[#outer + 1] = table.remove(inner, 1)
+  end
+  return outer, inner
+end
+
+local function line_charts(points, axis, others)
+  local charts, x, outer, inner = {}, x_scale(axis, points), split_axes(others, points)
+  for _, point in ipairs(points) do point.x = x.place(point.row.params[axis.name]) end
+  for _, panel in ipairs(group_by_axes(points, outer)) do
+    local all = group_by(panel.points, function(point) return label_of(inner, point) end)
+    for _, series in ipairs(all) do
+      table.sort(series.points, function(a, b) return a.x < b.x end)
+    end
+    for first = 1, #all, MOST_SERIES do
+      local series = table.move(all, first, math.min(first + MOST_SERIES - 1, #all), 1, {})
+      local x_title = axis.name .. (x.is_log and " (log scale)" or "")
+      charts[#charts + 1] = {title = panel.name, x = x, x_title = x_title, series = series}
+    end
+  end
+  return charts
+end
+
+-- Bars that differ only in `x` stand together.
+local function bar_charts(points, others)
+  local bars = {}
+  for _, group in ipairs(group_by_axes(points, others)) do
+    lists.append(bars, group.points)
+  end
+  return {{title = "", bars = bars}}
+end
+
+local function y_title_of(results, quantity, y)
+  local on_host = quantity == QUANTITIES.time and results.device.backend == "host"
+  return (on_host and "CPU time" or quantity[1]) .. (y.is_log and " (log scale)" or "")
+end
+
+---All have the same scales. There are none if no state has the quantity.
+---@param results gpush.Results
+---@param view gpush.ChartView
+---@return gpush.Chart[]
+function chart.of(results, view)
+  local axis, quantity = view.x and named_axis(results, view), quantity_of(results, view)
+  local points = points_of(results, quantity)
+  if #points == 0 then return {} end
+  local varying = filter(results.axes, function(one) return #group_by_axes(points, {one}) > 1 end)
+  for _, point in ipairs(points) do point.label = label_of(varying, point) end
+  axis = axis or default_axis(varying, points)
+  local others = filter(varying, function(one) return not axis or one.entry ~= axis.entry end)
+  local has_lines = axis ~= nil and #others < #varying and is_numeric(axis, points)
+  local y = y_scale(points, quantity, has_lines and quantity.log)
+  local charts = has_lines and line_charts(points, axis, others) or bar_charts(points, others)
+  for _, one in ipairs(charts) do
+    one.title = results.name .. (one.title == "" and "" or ": " .. one.title)
+    one.y, one.y_title = y, y_title_of(results, quantity, y)
+  end
+  return charts
+end
+
+---Of several benchmarks, those that lack the axis `x` choose their own, as long as one has it.
+---@param list gpush.Results[]
+---@param view gpush.ChartView
+---@return gpush.Chart[][] One list for each of the results.
+function chart.of_each(list, view)
+  local has_x, charts = {}, {}
+  for _, results in ipairs(list) do
+    for _, axis in ipairs(results.axes) do
+      if axis.name == view.x then has_x[results] = true end
+    end
+  end
+  for i, results in ipairs(list) do
+    local x = (has_x[results] or not next(has_x)) and view.x or nil
+    charts[i] = #results.rows > 0 and chart.of(results, {caller = view.caller, x = x, y = view.y})
+      or {}
+  end
+  return charts
+end
+
+return chart

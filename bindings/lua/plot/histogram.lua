@@ -1,0 +1,71 @@
+-- A measurement's samples as a histogram for the terminal.
+local import = ...
+local arguments = import "util/arguments"
+local format = import "util/format"
+local glyphs = import "plot/glyphs"
+local lists = import "util/lists"
+
+local histogram = {}
+
+local WIDTH, MOST_BINS = 50, 16
+local RULES = {bins = arguments.whole(1, 1000), ascii = arguments.boolean}
+
+-- One sample that took ten times as long would push all the others into one bin, so those beyond
+-- both Tukey's outer fence and the 95th percentile share a last line.
+local function main_count(sorted)
+  local count = #sorted
+  local q1, q3 = sorted[(count + 3) // 4], sorted[(3 * count + 3) // 4]
+  local fence = math.max(q3 + 3 * (q3 - q1), sorted[math.ceil(0.95 * count)])
+  while sorted[count] > fence do count = count - 1 end
+  return count
+end
+
+-- More bins than a coarse timer has values would show gaps that mean nothing.
+local function default_bins(sorted, count)
+  local distinct = 1
+  for i = 2, count do
+    if sorted[i] > sorted[i - 1] then distinct = distinct + 1 end
+  end
+  return math.min(distinct, math.ceil(math.sqrt(count)), MOST_BINS)
+end
+
+local function bins_of(sorted, wanted)
+  local count = main_count(sorted)
+  local low, range, bins = sorted[1], sorted[count] - sorted[1], {}
+  wanted = range > 0 and (wanted or default_bins(sorted, count)) or 1
+  for i = 1, wanted do
+    bins[i] = {label = format.time(low + (i - 1) * range / wanted), count = 0}
+  end
+  for i = 1, count do
+    local place = range > 0 and math.floor((sorted[i] - low) / range * wanted) or 0
+    local bin = bins[math.min(place + 1, #bins)]
+    bin.count = bin.count + 1
+  end
+  if count < #sorted then
+    bins[#bins + 1] = {label = ">" .. format.time(sorted[count]), count = #sorted - count}
+  end
+  return bins
+end
+
+---One line a bin, labelled with its lower edge.
+---@param samples number[] Seconds.
+---@param options? {bins?: integer, ascii?: boolean}
+---@return string
+function histogram.text(samples, options, ...)
+  arguments.check_options("histogram", options, RULES)
+  arguments.check_no_more("histogram", 2, ...)
+  if #samples == 0 then arguments.raise("histogram", "this measurement has no samples") end
+  options = options or {}
+  local sorted = lists.append({}, samples)
+  table.sort(sorted)
+  local set, bins, fullest = glyphs.choose(options.ascii), bins_of(sorted, options.bins), 0
+  for _, bin in ipairs(bins) do fullest = math.max(fullest, bin.count) end
+  local lines = {}
+  for i, bin in ipairs(bins) do
+    local bar = glyphs.bar(set, bin.count / fullest, WIDTH)
+    lines[i] = ("%9s %s%s %d"):format(bin.label, set.tick, bar, bin.count)
+  end
+  return table.concat(lines, "\n")
+end
+
+return histogram

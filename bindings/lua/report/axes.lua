@@ -1,0 +1,163 @@
+-- The axes of a sweep as a script gives them, with gpu.pow2 and gpu.steps.
+local import = ...
+local arguments = import "util/arguments"
+local format = import "util/format"
+local lists = import "util/lists"
+
+local axes = {}
+
+---Of one sweep, and so also the most values of an axis.
+axes.MOST_STATES = 100000
+
+-- An axis of smaller powers of two, such as block sizes, reads better in full.
+local LEAST_SHOWN_AS_POWER = 8192
+
+---@class gpush.Axis
+---@field name string
+---@field values any[]
+---@field entry integer Axes of one entry advance together.
+---@field pow2 boolean Whether its values are shown as powers of two.
+---@field compared boolean
+
+local function whole_if_possible(value) return math.tointeger(value) or value end
+
+-- Exact for integers. For floats, the slack keeps the last value of 0.1 to 0.3 by 0.1, which
+-- rounding puts just beyond the end.
+local function step_count(low, high, step)
+  local distance = high - low
+  local has_wrapped = (distance < 0) ~= (high < low) or distance == math.mininteger
+  if math.type(distance + step) == "integer" and not has_wrapped then return distance // step end
+  local count = (high + 0.0 - low) / step
+  return count < 0 and -1 or math.floor(count + 1e-9)
+end
+
+---@param low number
+---@param high number
+---@param step number
+---@return number[]? values
+---@return string? why There are none.
+function axes.range(low, high, step)
+  if step == 0 then return nil, "the step must not be 0" end
+  local last = step_count(low, high, step)
+  if last < 0 or last >= axes.MOST_STATES then
+    local outcome = last < 0 and "no values" or ("more than %d values"):format(axes.MOST_STATES)
+    return nil, ("from %s to %s by %s gives %s"):format(format.value(low), format.value(high),
+      format.value(step), outcome)
+  end
+  local values = {low + 0 * step}
+  for i = 1, last do
+    local value = low + i * step
+    if value ~= values[i] and (value < values[i]) ~= (step < 0) then break end -- It has wrapped.
+    values[i + 1] = value
+  end
+  return values
+end
+
+local function steps(name, low, high, step)
+  local values, why = axes.range(low, high, step)
+  if not values then arguments.raise(name, "%s", why) end
+  return values or {}
+end
+
+---@param low number
+---@param high number
+---@param step? number
+---@return number[]
+function axes.steps(low, high, step, ...)
+  if step == nil then step = 1 end
+  arguments.check("steps", "the first value", low, arguments.finite)
+  arguments.check("steps", "the last value", high, arguments.finite)
+  arguments.check("steps", "the step", step, arguments.finite)
+  arguments.check_no_more("steps", 3, ...)
+  return steps("steps", whole_if_possible(low), whole_if_possible(high), whole_if_possible(step))
+end
+
+---@param low integer
+---@param high integer
+---@param step? integer
+---@return integer[]
+function axes.pow2(low, high, step, ...)
+  if step == nil then step = 1 end
+  arguments.check("pow2", "the first exponent", low, arguments.whole(0, 62))
+  arguments.check("pow2", "the last exponent", high, arguments.whole(0, 62))
+  arguments.check("pow2", "the step", step, arguments.whole(-62, 62))
+  arguments.check_no_more("pow2", 3, ...)
+  local values = steps("pow2", low, high, step)
+  for i, exponent in ipairs(values) do values[i] = 1 << exponent end
+  return values
+end
+
+---@param value any
+---@return integer? exponent Nil unless the value is a whole power of two.
+function axes.exponent(value)
+  local whole = math.type(value) and math.tointeger(value)
+  if not whole or whole < 1 or whole & (whole - 1) ~= 0 then return nil end
+  return math.floor(math.log(whole, 2) + 0.5)
+end
+
+---Whether all are powers of two, and the largest is at least `least`.
+---@param values any[]
+---@param least? integer
+---@return boolean
+function axes.are_powers(values, least)
+  local largest = 0
+  for _, value in ipairs(values) do
+    if not axes.exponent(value) then return false end
+    largest = math.max(largest, value)
+  end
+  return largest >= (least or 1)
+end
+
+local ENTRY = arguments.rule("a table of named lists, such as {N = {1, 2}}", function(entry)
+  return arguments.named.accepts(entry) and next(entry) ~= nil
+end)
+
+-- Names that a file could not tell apart are the same.
+local function find(list, name)
+  for _, axis in ipairs(list) do
+    if format.utf8(axis.name) == format.utf8(name) then return axis end
+  end
+end
+
+local function add_entry(list, entry, number)
+  arguments.check("bench", ("entry %d of axes"):format(number), entry, ENTRY)
+  local names = lists.sorted_keys(entry)
+  for _, name in ipairs(names) do
+    local values = entry[name]
+    arguments.check("bench", ("axis '%s'"):format(name), values, arguments.list)
+    if #values == 0 then arguments.raise("bench", "axis '%s' has no values", name) end
+    if find(list, name) then arguments.raise("bench", "axis '%s' is given twice", name) end
+    if #values ~= #entry[names[1]] then
+      arguments.raise("bench", "joined axes must be equally long, got %d values of '%s' and %d " ..
+        "of '%s'", #entry[names[1]], names[1], #values, name)
+    end
+    list[#list + 1] = {
+      name = name, values = lists.append({}, values), entry = number,
+      pow2 = axes.are_powers(values, LEAST_SHOWN_AS_POWER), compared = false,
+    }
+  end
+end
+
+-- An axis cannot vary without those joined to it.
+local function mark_compared(list, name)
+  arguments.check("bench", "each name in compare", name, arguments.string)
+  if #list == 0 then arguments.raise("bench", "compare names '%s', but there are no axes", name) end
+  local named, known = find(list, name), {}
+  for i, axis in ipairs(list) do
+    known[i] = axis.name
+    axis.compared = axis.compared or named ~= nil and axis.entry == named.entry
+  end
+  if not named then arguments.raise_unknown("bench", "axis", name, known) end
+end
+
+---@param entries table[] gpu.bench's `axes`.
+---@param compare string[]
+---@return gpush.Axis[]
+function axes.read(entries, compare)
+  local list = {}
+  for number, entry in ipairs(entries) do add_entry(list, entry, number) end
+  for _, name in ipairs(compare) do mark_compared(list, name) end
+  return list
+end
+
+return axes

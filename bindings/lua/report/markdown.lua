@@ -1,0 +1,151 @@
+-- Results as Markdown that also reads well in a terminal.
+local import = ...
+local format = import "util/format"
+local report = import "report/report"
+
+local markdown = {}
+
+local WIDTH = 120
+local NARROWEST_CUT = 7
+
+local function width_of(text) return utf8.len(text) or #text end
+
+-- An underscore within a word is no markup, and is common in names.
+local function escape(text)
+  text = format.line(text):gsub("[\\`*|<>%[%]&~$]", "\\%0")
+  return (text:gsub("()_", function(at)
+    return at > 1 and text:find("^[0-9A-Za-z]_[0-9A-Za-z]", at - 1) and "_" or "\\_"
+  end))
+end
+
+local function escape_within(text, width)
+  local escaped = escape(text)
+  for length = math.min(width, width_of(escaped)), 1, -1 do
+    if width_of(escaped) <= width then break end
+    escaped = escape(format.shortened(format.utf8(text), length))
+  end
+  return escaped
+end
+
+local function natural_width(column)
+  local width = math.max(2, width_of(escape(column.title)))
+  for _, cell in ipairs(column.cells) do width = math.max(width, width_of(escape(cell))) end
+  return width
+end
+
+local function table_width(columns)
+  local width = 1
+  for _, column in ipairs(columns) do width = width + column.width + 3 end
+  return width
+end
+
+local function position_of_highest(columns, score)
+  local position, highest = nil, 0
+  for i, column in ipairs(columns) do
+    local value = score(column) or 0
+    if value > highest then position, highest = i, value end
+  end
+  return position
+end
+
+local function spareness(column) return column.spare end
+local function slack(column) return column.free_text and column.width - NARROWEST_CUT end
+
+-- Columns that follow from the others go before any text is cut.
+local function fit(columns)
+  for _, column in ipairs(columns) do column.width = math.min(natural_width(column), WIDTH) end
+  while table_width(columns) > WIDTH do
+    local spare = position_of_highest(columns, spareness)
+    local widest = position_of_highest(columns, slack)
+    if spare then
+      table.remove(columns, spare)
+    elseif widest then
+      columns[widest].width = columns[widest].width - 1
+    else
+      return
+    end
+  end
+end
+
+local function padded(column, text)
+  text = escape_within(text, column.width)
+  local padding = (" "):rep(column.width - width_of(text))
+  return column.left and text .. padding or padding .. text
+end
+
+local function rule_under(column)
+  local dashes = ("-"):rep(column.width - 1)
+  return column.left and ":" .. dashes or dashes .. ":"
+end
+
+local function line_of(columns, cell_of)
+  local cells = {}
+  for i, column in ipairs(columns) do cells[i] = cell_of(column) end
+  return "| " .. table.concat(cells, " | ") .. " |"
+end
+
+---@param columns gpush.Column[] Those that do not fit are removed.
+---@return string
+function markdown.table(columns)
+  if #columns == 0 then return "No states were run." end
+  fit(columns)
+  local lines = {
+    line_of(columns, function(column) return padded(column, column.title) end),
+    line_of(columns, rule_under),
+  }
+  for i = 1, #columns[1].cells do
+    lines[i + 2] = line_of(columns, function(column) return padded(column, column.cells[i]) end)
+  end
+  return table.concat(lines, "\n")
+end
+
+-- A word that starts a line must not be taken for a heading or a list's marker.
+local function escape_first(word)
+  return (word:gsub("^[#+=-]", "\\%0"):gsub("^(%d+)([.)])$", "%1\\%2"))
+end
+
+local function list_item(marker, text)
+  local lines, line = {}, marker
+  for word in escape(text):gmatch("[^ ]+") do
+    if line ~= marker and width_of(line) + 1 + width_of(word) > WIDTH then
+      lines[#lines + 1] = line
+      line = (" "):rep(#marker + 1) .. escape_first(word)
+    else
+      line = line .. " " .. word
+    end
+  end
+  lines[#lines + 1] = line
+  return table.concat(lines, "\n")
+end
+
+---@param sentences string[]
+---@param numbered boolean
+---@return string? list Nil if there are no sentences.
+function markdown.list(sentences, numbered)
+  local items = {}
+  for i, sentence in ipairs(sentences) do
+    items[i] = list_item(numbered and i .. "." or "-", sentence)
+  end
+  return #items > 0 and table.concat(items, "\n") or nil
+end
+
+markdown.escape = escape
+
+---@param text string
+---@return string
+function markdown.heading(text) return "## " .. escape_within(text, WIDTH - 3) end
+
+---@param results gpush.Results
+---@return string
+function markdown.render(results)
+  local blocks = {
+    markdown.heading(results.name),
+    escape(report.caption(results)),
+    markdown.table(report.columns(results)),
+  }
+  blocks[#blocks + 1] = markdown.list(report.means(results), false)
+  blocks[#blocks + 1] = markdown.list(report.reasons(results), true)
+  return table.concat(blocks, "\n\n")
+end
+
+return markdown

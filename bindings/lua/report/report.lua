@@ -1,0 +1,216 @@
+-- What a report of some results says, as plain text in no particular format.
+local import = ...
+local format = import "util/format"
+local lists = import "util/lists"
+local states = import "report/states"
+
+local report = {}
+
+---@class gpush.Column
+---@field title string
+---@field cells string[] One a row.
+---@field left? boolean Aligned to the left.
+---@field free_text? boolean The user's, of any length.
+---@field spare? integer If the table is too wide, the column with the highest goes first.
+
+local METHODS = {
+  read = "cold L2 (evicted by reading)", write = "cold L2 (evicted by writing)", none = "warm L2",
+}
+
+---The median, or the mean where an old file has none. A profiled run has neither.
+---@param time gpush.Measurement
+---@return number
+function report.seconds(time) return time.median or time.mean end
+
+---NVBench's files give a count, but no samples.
+---@param time gpush.Measurement|gpush.StoredTime
+---@return integer?
+function report.sample_count(time)
+  return #time.samples > 0 and #time.samples or time.sample_count
+end
+
+---@param time gpush.Measurement|gpush.StoredTime
+---@return number?
+function report.item_rate(time)
+  return time.item_rate or time.elements and time.elements / report.seconds(time)
+end
+
+---The eviction of the first row that is timed on the device. Rows that depart from it say so.
+---@param results gpush.Results
+---@return string?
+function report.usual_flush(results)
+  for _, row in ipairs(results.rows) do
+    local mode = row.time and row.time.mode
+    if mode and mode ~= "wall" and mode ~= "profile" then return row.time.flush end
+  end
+end
+
+---@param device table
+---@return string
+function report.device_caption(device)
+  return device.name .. (device.backend == "host" and ": CPU times, not GPU times." or ".")
+end
+
+local function has_only_means(results)
+  for _, row in ipairs(results.rows) do
+    if row.time and row.time.mean and not row.time.median then return true end
+  end
+end
+
+---@param results gpush.Results
+---@return string
+function report.caption(results)
+  local flush = report.usual_flush(results)
+  local caption = flush and ("%s, %s."):format(results.device.name, METHODS[flush])
+    or report.device_caption(results.device)
+  return caption .. (has_only_means(results) and " Mean times." or "")
+end
+
+local function reason_of(row)
+  return row.error and "failed: " .. row.error or row.skipped and "skipped: " .. row.skipped
+end
+
+---Why states have no time, each reason once.
+---@param results gpush.Results
+---@return string[] reasons
+---@return table<string, integer> numbers Each one's place in the list.
+function report.reasons(results)
+  local reasons, numbers = {}, {}
+  for _, row in ipairs(results.rows) do
+    local reason = reason_of(row)
+    if reason and not numbers[reason] then
+      reasons[#reasons + 1] = reason
+      numbers[reason] = #reasons
+    end
+  end
+  return reasons, numbers
+end
+
+local function marks_of(row, flush)
+  local marks, time = {}, row.time
+  if time.mode == "profile" then return "profiled, not timed" end
+  if time.backend ~= "host" and time.mode ~= "gated" then marks[#marks + 1] = time.mode end
+  if time.mode ~= "wall" and time.flush ~= flush then marks[#marks + 1] = "flush=" .. time.flush end
+  if (time.throttled or 0) > 0 then marks[#marks + 1] = "throttled" end
+  if time.timed_out then marks[#marks + 1] = "timed out" end
+  if row.unchecked then marks[#marks + 1] = "unchecked" end
+  return table.concat(marks, ", ")
+end
+
+local function notes_for(results)
+  local flush, _, numbers = report.usual_flush(results), report.reasons(results)
+  return function(row)
+    if row.time then return marks_of(row, flush) end
+    local number = numbers[reason_of(row)]
+    return number and ("%s (%d)"):format(row.error and "FAILED" or "skipped", number)
+  end
+end
+
+---@param results gpush.Results
+---@return string[]
+function report.user_columns(results)
+  local names = {}
+  for _, row in ipairs(results.rows) do
+    for name in pairs(row.columns or {}) do names[name] = true end
+  end
+  return lists.sorted_keys(names)
+end
+
+---A column with nothing in it is left out.
+---@param columns gpush.Column[]
+---@param rows table[]
+---@param column table A column without its cells.
+---@param cell_of fun(row: table): string|false|nil
+function report.add_column(columns, rows, column, cell_of)
+  local is_empty = true
+  column.cells = {}
+  for i, row in ipairs(rows) do
+    column.cells[i] = cell_of(row) or ""
+    is_empty = is_empty and column.cells[i] == ""
+  end
+  if not is_empty then columns[#columns + 1] = column end
+end
+
+---@param add fun(column: table, cell_of: fun(row: table): string)
+---@param results gpush.Results
+function report.add_axes(add, results)
+  for _, axis in ipairs(results.axes) do
+    add({title = axis.name, left = not math.type(axis.values[1]), free_text = true},
+      function(row) return states.show(axis, row) end)
+  end
+end
+
+local function add_times(add, on_host)
+  local function add_timed(column, cell_of)
+    add(column, function(row) return row.time and cell_of(row.time) end)
+  end
+  local title = on_host and "CPU time" or "Time"
+  add_timed({title = title}, function(t)
+    return t.mode ~= "profile" and format.time(report.seconds(t))
+  end)
+  add_timed({title = "±"}, function(t) return t.ci and format.interval(t.ci) end)
+  add_timed({title = "Items/s", spare = 3}, function(t)
+    return t.elements and format.count(report.item_rate(t))
+  end)
+  add_timed({title = "Bandwidth", spare = 1}, function(t)
+    return t.bandwidth and format.bandwidth(t.bandwidth)
+  end)
+  add_timed({title = "Of peak", spare = 2}, function(t)
+    return t.utilization and format.percent(t.utilization, 0)
+  end)
+end
+
+---@param results gpush.Results
+---@return gpush.Column[]
+function report.columns(results)
+  local columns = {}
+  local function add(column, cell_of)
+    report.add_column(columns, results.rows, column, cell_of)
+  end
+  report.add_axes(add, results)
+  for _, name in ipairs(report.user_columns(results)) do
+    add({title = name, free_text = true}, function(row)
+      return row.columns and row.columns[name] ~= nil and format.value(row.columns[name])
+    end)
+  end
+  add_times(add, results.device.backend == "host")
+  add({title = "Speed-up"}, function(row) return row.verdict and format.speedup(row.speedup) end)
+  add({title = "Verdict", left = true}, function(row)
+    return row.baseline and "baseline" or row.verdict
+  end)
+  add({title = "Notes", left = true}, notes_for(results))
+  return columns
+end
+
+-- Ratios to different baselines are kept apart, since their mean would say nothing.
+local function speedups_by_pair(results)
+  local names, speedups = {}, {}
+  for _, rows in ipairs(results.groups) do
+    local baseline
+    for _, row in ipairs(rows) do
+      if row.baseline then baseline = states.label(results.compared, row) end
+      if row.verdict then
+        local name = ("%s over %s"):format(states.label(results.compared, row), baseline)
+        if not speedups[name] then names[#names + 1], speedups[name] = name, {} end
+        table.insert(speedups[name], row.speedup)
+      end
+    end
+  end
+  return names, speedups
+end
+
+---One sentence a variant.
+---@param results gpush.Results
+---@return string[]
+function report.means(results)
+  local sentences, names, speedups = {}, speedups_by_pair(results)
+  for i, name in ipairs(names) do
+    local sum, count = 0, #speedups[name]
+    for _, speedup in ipairs(speedups[name]) do sum = sum + math.log(speedup) end
+    sentences[i] = ("Geometric mean speed-up of %s: %s (%d %s)"):format(name,
+      format.speedup(math.exp(sum / count)), count, count == 1 and "state" or "states")
+  end
+  return sentences
+end
+
+return report

@@ -1,0 +1,104 @@
+-- gpu.results and gpu.compare, which deal in any number of benchmarks.
+local import = ...
+local Results = import "results/results"
+local arguments = import "util/arguments"
+local comparison = import "results/comparison"
+local lists = import "util/lists"
+local output = import "results/output"
+local reader = import "results/reader"
+
+local collection = {}
+
+---What gpu.results gives for a file that has other than one benchmark on one device.
+---@class gpush.Collection
+---@field benchmarks gpush.Results[]
+---@field rows gpush.Row[] Those of all the benchmarks.
+local Collection = {__name = "gpush.collection"}
+Collection.__index = Collection
+
+function Collection:__tostring()
+  arguments.check_self("printing", self, Collection)
+  local texts = lists.map(self.benchmarks, tostring)
+  return #texts > 0 and table.concat(texts, "\n\n") or "No states were run."
+end
+
+---The best rows of every benchmark, in one list.
+---@return gpush.Row[]
+function Collection:best()
+  arguments.check_self("best", self, Collection)
+  local rows = {}
+  for _, results in ipairs(self.benchmarks) do
+    local best = results:best() or {}
+    lists.append(rows, best.params and {best} or best)
+  end
+  return rows
+end
+
+---@param options? table
+---@return string
+function Collection:plot(options, ...)
+  arguments.check_self("plot", self, Collection)
+  return import("plot/plot").text(self.benchmarks, options, ...)
+end
+
+---@param path string
+---@param options? table
+function Collection:save(path, options, ...)
+  arguments.check_self("save", self, Collection)
+  output.save(self.benchmarks, path, options, ...)
+end
+
+local function read(caller, path)
+  local list, failure = reader.read(path)
+  return list or arguments.raise(caller, "%s", failure)
+end
+
+local function named(list, name, path)
+  local kept, known = {}, {}
+  for i, results in ipairs(list) do
+    known[i] = results.name
+    if results.name == name then kept[#kept + 1] = results end
+  end
+  if #list == 0 then arguments.raise("results", "%s has no benchmarks", path) end
+  if #kept == 0 then arguments.raise_unknown("results", "benchmark", name, known) end
+  return kept
+end
+
+---@param path string
+---@param options? {benchmark?: string}
+---@return gpush.Results|gpush.Collection
+function collection.results(path, options, ...)
+  arguments.check("results", "the path", path, arguments.string)
+  arguments.check_options("results", options, {benchmark = arguments.string})
+  arguments.check_no_more("results", 2, ...)
+  local list, rows = read("results", path), {}
+  if options and options.benchmark then list = named(list, options.benchmark, path) end
+  for _, results in ipairs(list) do
+    results.benchmarks = {results}
+    lists.append(rows, results.rows)
+  end
+  return #list == 1 and list[1] or setmetatable({benchmarks = list, rows = rows}, Collection)
+end
+
+local SIDE = arguments.rule("results, or the path of a JSON file", function(side)
+  return type(side) == "string" or getmetatable(side) == Results or getmetatable(side) == Collection
+end)
+
+local function list_of(side, what)
+  arguments.check("compare", what, side, SIDE)
+  if type(side) == "string" then return read("compare", side) end
+  return side.benchmarks or {side}
+end
+
+---@param ref gpush.Results|gpush.Collection|string
+---@param new gpush.Results|gpush.Collection|string
+---@param options? gpush.Limits
+---@return gpush.Comparison
+function collection.compare(ref, new, options, ...)
+  arguments.check_options("compare", options,
+    {threshold = arguments.amount, min_difference = arguments.amount})
+  arguments.check_no_more("compare", 3, ...)
+  return comparison.of(list_of(ref, "the reference"), list_of(new, "the new run"), options or {})
+end
+
+return collection

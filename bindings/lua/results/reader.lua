@@ -1,0 +1,172 @@
+-- Reads a JSON file of gpush's or NVBench's.
+local import = ...
+local Results = import "results/results"
+local arguments = import "util/arguments"
+local axes = import "report/axes"
+local decoder = import "nvbench/decoder"
+local format = import "util/format"
+local refusal = import "util/refusal"
+local schema = import "nvbench/schema"
+local shape = import "nvbench/shape"
+local summary_reader = import "nvbench/summary_reader"
+
+local reader = {}
+
+-- NVBench's CPU-only states name no device.
+local NO_DEVICE = {backend = "host", name = "host CPU", index = -1}
+
+local BACKENDS = arguments.one_of {"cuda", "host"}
+
+local function device_of(record, where)
+  local version = shape.optional(record, "sm_version", shape.integer, where)
+  local device = {
+    index = shape.required(record, "id", shape.integer, where),
+    name = shape.required(record, "name", arguments.string, where),
+    backend = shape.optional(record, "backend", BACKENDS, where) or "cuda",
+    architecture = version and version // 10,
+  }
+  for field, key in pairs(schema.DEVICE) do
+    device[field] = shape.optional(record, key, arguments.amount, where)
+  end
+  device.peak_bandwidth = device.peak_bandwidth and device.peak_bandwidth + 0.0
+  return device
+end
+
+local function devices_of(root)
+  local devices = {[NO_DEVICE.index] = NO_DEVICE}
+  for i, record in ipairs(shape.records(root, "devices", "the file")) do
+    local device = device_of(record, "device " .. i)
+    devices[device.index] = device
+  end
+  return devices
+end
+
+-- The values of a type axis have only an input string.
+local function axis_of(record, role, where)
+  local name = shape.required(record, "name", arguments.string, "an axis of " .. where)
+  local axis = {name = name, values = {}, pow2 = record.flags == "pow2"}
+  axis.entry, axis.compared = role.entry, role.compared == true
+  where = ("axis '%s' of %s"):format(name, where)
+  for i, given in ipairs(shape.records(record, "values", where)) do
+    local typed = {type = record.type, lua_type = given.lua_type, value = given.value}
+    if given.value == nil then typed.value = given.input_string end
+    axis.values[i] = shape.value(typed, "each value of " .. where)
+  end
+  return axis
+end
+
+local function axes_of(benchmark, where)
+  local list, roles = {}, shape.records(shape.part(benchmark, "gpush", where), "axes", where)
+  for i, record in ipairs(shape.records(benchmark, "axes", where)) do
+    list[i] = axis_of(record, roles[i] or {}, where)
+    list[i].entry = math.tointeger(list[i].entry) or i
+  end
+  return list
+end
+
+local function params_of(state, list, where)
+  local params = {}
+  for _, record in ipairs(shape.records(state, "axis_values", where)) do
+    local name = shape.required(record, "name", arguments.string, "an axis value of " .. where)
+    params[name] = shape.value(record, ("axis '%s' of %s"):format(name, where))
+  end
+  for _, axis in ipairs(list) do
+    local value = params[axis.name]
+    if value == nil then refusal.raise("%s has no value for axis '%s'", where, axis.name) end
+    axis.pow2 = axis.pow2 and axes.exponent(value) ~= nil
+  end
+  return params
+end
+
+local function row_of(state, results, where)
+  local row = {params = params_of(state, results.axes, where)}
+  if not shape.optional(state, "is_skipped", arguments.boolean, where) then
+    summary_reader.read(row, state, results.device, where)
+    return row
+  end
+  local reason = shape.optional(state, "skip_reason", arguments.string, where) or "no reason given"
+  if shape.part(state, "gpush", where).failed then row.error = reason else row.skipped = reason end
+  return row
+end
+
+local function add_row(results, row, groups, key)
+  if not groups[key] then
+    groups[key] = {}
+    table.insert(results.groups, groups[key])
+  end
+  table.insert(groups[key], row)
+  table.insert(results.rows, row)
+end
+
+local function device_for(state, devices, where)
+  local id = shape.optional(state, "device", shape.integer, where) or NO_DEVICE.index
+  return devices[id] or refusal.raise("%s names device %d, which the file does not list", where, id)
+end
+
+-- A benchmark that ran on several devices gives results for each.
+local function add_benchmark(list, benchmark, devices)
+  local name = shape.required(benchmark, "name", arguments.string, "a benchmark")
+  local whole, by_device, groups = ("benchmark '%s'"):format(name), {}, {}
+  local unread = shape.optional(benchmark, "states", shape.unread_records, whole) or {}
+  for i, read_state in ipairs(unread) do
+    local state, where = read_state(), ("state %d of %s"):format(i, whole)
+    if type(state) ~= "table" then refusal.raise("%s is not an object", where) end
+    local device = device_for(state, devices, where)
+    if not by_device[device] then
+      by_device[device], groups[device] = Results(name, device, axes_of(benchmark, whole)), {}
+      list[#list + 1] = by_device[device]
+    end
+    local row = row_of(state, by_device[device], where)
+    add_row(by_device[device], row, groups[device], shape.part(state, "gpush", where).group or row)
+  end
+end
+
+local function check_version(meta)
+  local own = shape.optional(shape.part(meta, "gpush", "meta"), "format", shape.integer, "meta")
+  if own and own > schema.FORMAT then
+    refusal.raise("it is in gpush's format %d, and this gpush reads up to %d; use a newer gpush",
+      own, schema.FORMAT)
+  end
+  local version = shape.part(shape.part(meta, "version", "meta"), "json", "meta.version")
+  local major = shape.optional(version, "major", shape.integer, "meta.version.json")
+  if major and major ~= 1 then
+    refusal.raise("it is in version %d of NVBench's format, and gpush reads version 1", major)
+  end
+end
+
+local function origin_of(meta)
+  local own, origin = shape.part(meta, "gpush", "meta"), {argv = {}}
+  for _, key in ipairs {"version", "lua", "date"} do
+    origin[key] = shape.optional(own, key, arguments.string, "meta.gpush")
+  end
+  for i, word in ipairs(shape.part(meta, "argv", "meta")) do origin.argv[i] = format.exact(word) end
+  return origin
+end
+
+-- The version goes first, since a newer format may have anything else in another place.
+local function read(path)
+  local file <close> = decoder.open(path)
+  local root, list = decoder.read(file), {}
+  local meta = shape.part(root, "meta", "the file")
+  check_version(meta)
+  if root.benchmarks == nil and not (root.meta and root.devices) then
+    refusal.raise("it has no 'benchmarks', so it is not a file of gpush's or NVBench's results")
+  end
+  local devices, origin = devices_of(root), origin_of(meta)
+  for _, benchmark in ipairs(shape.records(root, "benchmarks", "the file")) do
+    add_benchmark(list, benchmark, devices)
+  end
+  for _, results in ipairs(list) do results.origin = origin end
+  return list
+end
+
+---@param path string
+---@return gpush.Results[]? list One for each benchmark and device.
+---@return string? failure
+function reader.read(path)
+  if path:find("\0", 1, true) then return nil, "the path must hold no zero byte" end
+  local list, failure = refusal.catch(read, path)
+  return list, failure and ("cannot read %s: %s"):format(path, failure)
+end
+
+return reader

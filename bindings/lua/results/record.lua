@@ -1,0 +1,119 @@
+-- Keeps the results of every benchmark, and writes them to the files that were asked for.
+local import = ...
+local Pace = import "util/time_budget"
+local attempt = import "util/attempt"
+local format = import "util/format"
+local lists = import "util/lists"
+local report_files = import "report_files"
+local settings = import "config/settings"
+local states = import "report/states"
+
+local record = {}
+
+-- Writing early guards against a crash or a kill, and may take these parts of the time.
+local SHARE_WITHIN_A_SWEEP, SHARE_AFTER_A_SWEEP, NEGLIGIBLE_SECONDS = 0.02, 0.5, 0.02
+
+local recorded, checkpoints, has_warned, finished = {}, Pace.new(), {}, false
+
+local function finished_rows(rows) return lists.filter(rows, states.is_finished) end
+
+---The same results, less the states that have not run.
+---@param results gpush.Results
+---@return gpush.Results
+function record.finished_part(results)
+  local part = lists.merge(results, {rows = finished_rows(results.rows)})
+  part.groups = lists.filter(lists.map(results.groups, finished_rows), next)
+  return setmetatable(part, getmetatable(results))
+end
+
+local function finished_parts()
+  local parts = lists.map(recorded, record.finished_part)
+  return lists.filter(parts, function(part) return #part.rows > 0 end)
+end
+
+---@return boolean
+function record.takes_stdout()
+  for _, file in ipairs(settings.files) do
+    if file.path == "stdout" then return true end
+  end
+  return false
+end
+
+---@param results gpush.Results Its rows may be filled in later.
+function record.add(results)
+  if #settings.files > 0 then recorded[#recorded + 1] = results end
+end
+
+local function is_stream(file) return file.path == "stdout" or report_files.is_stream(file.path) end
+local function is_replaceable(file) return not is_stream(file) end
+
+local function say(...) io.stderr:write("gpush: ", string.format(...), "\n") end
+
+-- The warning comes while there is still time to make room on a disk.
+local function update_files()
+  local parts = finished_parts()
+  for _, file in ipairs(#parts > 0 and lists.filter(settings.files, is_replaceable) or {}) do
+    local failure = attempt(import("results/output").write, parts, file.format, file.path)
+    if failure and not has_warned[file.path] then
+      say("warning: %s; it will be tried again", format.text(failure))
+      has_warned[file.path] = true
+    end
+  end
+end
+
+local function is_recording() return not finished and #recorded > 0 end
+
+---Within a sweep: brings the files up to date, if that is due.
+function record.checkpoint()
+  if is_recording() and checkpoints:allows(SHARE_WITHIN_A_SWEEP) then
+    checkpoints:run(update_files)
+  end
+end
+
+---The same after a sweep. Only the shell is sure to finish, so only there can the files wait.
+function record.conclude()
+  local can_wait = settings.in_shell and checkpoints.took > NEGLIGIBLE_SECONDS
+  if is_recording() and (not can_wait or checkpoints:allows(SHARE_AFTER_A_SWEEP)) then
+    checkpoints:run(update_files)
+  end
+end
+
+local function write(parts, file)
+  local written, why = pcall(import("results/output").write, parts, file.format, file.path)
+  if not written then say("%s", format.text(why)) end
+  return written
+end
+
+local function rescue(parts)
+  local folder, why = report_files.temporary_folder()
+  if not folder then return say("the results are lost: %s", why) end
+  local file = {format = "json", path = folder .. "/results.json"}
+  if write(parts, file) then say("the results are in %s instead", file.path) end
+end
+
+-- Streams go last: one may wait for its reader, or end the process if that has gone.
+local function write_all(parts)
+  local files, written, has_json = lists.filter(settings.files, is_replaceable), true, false
+  for _, file in ipairs(lists.append(files, lists.filter(settings.files, is_stream))) do
+    local ok = write(parts, file)
+    written, has_json = written and ok, has_json or ok and file.format == "json"
+  end
+  if not (written or has_json) then rescue(parts) end
+  return written
+end
+
+---Writes every file for the last time. One that fails is reported, and does not stop the others.
+---@return boolean written
+function record.finish()
+  if finished then return true end
+  finished = true
+  local parts = finished_parts()
+  if #parts > 0 then return write_all(parts) end
+  for _, file in ipairs(settings.files) do
+    say("no state has run, so nothing is written to %s", file.path)
+  end
+  return true
+end
+
+-- Hosts other than the shell finish by closing the Lua state.
+return setmetatable(record, {__gc = record.finish})

@@ -1,0 +1,80 @@
+-- What gpu.bench returns.
+local import = ...
+local arguments = import "util/arguments"
+local lists = import "util/lists"
+local markdown = import "report/markdown"
+local report = import "report/report"
+
+---One state. Once it has run, it has exactly one of `time`, `skipped` and `error`.
+---@class gpush.Row
+---@field params table<string, any>
+---@field time? gpush.Measurement
+---@field skipped? string
+---@field error? string
+---@field columns? table<string, any>
+---@field baseline? boolean
+---@field speedup? number The baseline's time over this one's.
+---@field low? number Of the speed-up's 95% interval.
+---@field high? number
+---@field verdict? "FAST"|"SLOW"|"SAME"|"UNSURE"
+---@field unchecked? boolean
+
+---@class gpush.Results
+---@field name string
+---@field device table As from gpu.device.
+---@field axes gpush.Axis[]
+---@field compared gpush.Axis[] Those of the axes that are compared.
+---@field rows gpush.Row[]
+---@field groups gpush.Row[][]
+---@field origin? table For results from a file: the version, date and command line of their run.
+---@field benchmarks? gpush.Results[] For results from a file: a list of themselves.
+---@overload fun(name: string, device: table, list: gpush.Axis[]): gpush.Results
+local Results = {__name = "gpush.results"}
+Results.__index = Results
+
+-- Calling the class makes results with no rows. As a field, this would be a method too.
+setmetatable(Results --[[@as table]], {__call = function(_, name, device, list)
+  local results = {name = name, device = device, axes = list, rows = {}, groups = {}}
+  results.compared = lists.filter(list, function(axis) return axis.compared end)
+  return setmetatable(results, Results --[[@as table]])
+end})
+
+local function check(name, self) arguments.check_self(name, self, Results --[[@as table]]) end
+
+function Results:__tostring()
+  check("printing", self)
+  return markdown.render(self)
+end
+
+local function fastest(rows)
+  local best
+  for _, row in ipairs(rows) do
+    local seconds = row.time and report.seconds(row.time)
+    if seconds and (not best or seconds < report.seconds(best.time)) then best = row end
+  end
+  return best
+end
+
+---The fastest row; with `compare`, a list of the fastest of each group that has a time.
+---@return gpush.Row|gpush.Row[]|nil
+function Results:best()
+  check("best", self)
+  if #self.compared == 0 then return fastest(self.rows) end
+  return lists.map(self.groups, fastest)
+end
+
+---@param options? {x?: string, y?: string, ascii?: boolean}
+---@return string
+function Results:plot(options, ...)
+  check("plot", self)
+  return import("plot/plot").text({self}, options, ...)
+end
+
+---@param path string Its ending chooses the format.
+---@param options? {format?: string, x?: string, y?: string}
+function Results:save(path, options, ...)
+  check("save", self)
+  import("results/output").save({self}, path, options, ...)
+end
+
+return Results

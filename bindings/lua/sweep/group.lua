@@ -1,0 +1,173 @@
+-- Sets up, checks, measures and tears down the states of one compare group, and fills in their
+-- rows. With no `compare`, each state is a group of its own.
+local import = ...
+local Pace = import "util/time_budget"
+local Referee = import "verify/verifier"
+local Trial = import "measure/trial"
+local arguments = import "util/arguments"
+local attempt = import "util/attempt"
+local format = import "util/format"
+local gpu = import "gpush"
+local internals = import "internals"
+local lists = import "util/lists"
+local measurement = import "measure/measurement"
+local options = import "config/options"
+local sampling = import "measure/sampling"
+local states = import "report/states"
+local timer = import "timer"
+
+local group = {}
+
+---@class gpush.Sweep
+---@field results gpush.Results
+---@field setup fun(params: table): any, any
+---@field options table Those given to gpu.bench.
+---@field compares boolean
+---@field quiet boolean Whether no table is printed.
+---@field progress gpush.Progress
+---@field warned? boolean Of a missing reset, which is said once.
+
+local STATE_RULES = options.rules {teardown = arguments.callback, columns = arguments.named}
+
+-- A collection walks every row so far. Once that is slow, small dropped buffers wait for a later
+-- one; an allocation still collects for itself if they are in its way.
+local SMALL_HEAP_KIB, SHARE_FOR_COLLECTING = 2048, 0.1
+local collections, live_kib = Pace.new(), 0
+
+local function release_buffers()
+  if live_kib > SMALL_HEAP_KIB and not collections:allows(SHARE_FOR_COLLECTING) then return end
+  collections:run(collectgarbage)
+  live_kib = collectgarbage("count") or live_kib -- A finalizer gets no count.
+end
+
+-- A row's first error stands, since later ones are likely to follow from it.
+local function record_error(row, raised)
+  if raised == nil or row.error then return end
+  local message = format.text(raised)
+  row.time, row.columns, row.unchecked, row.skipped = nil, nil, nil, nil
+  if message:find("^unsupported:") then row.skipped = message else row.error = message end
+end
+
+local function set_up(sweep, state)
+  local label = states.title(sweep.results, state.row)
+  internals.restart_seeds()
+  local work, given = sweep.setup(lists.merge(state.row.params))
+  if type(given) == "table" and type(given.teardown) == "function" then
+    state.teardown = given.teardown
+  end
+  gpu.sync()
+  if work == nil and type(given) == "string" then
+    state.row.skipped = given
+    return nil
+  end
+  arguments.check("bench", "what setup returns", work,
+    arguments.rule('a function, or nil and a reason', arguments.callback.accepts))
+  arguments.check_options("bench", given, STATE_RULES)
+  state.columns = given and given.columns
+  return Trial.new("bench", work, options.resolve({label = label}, sweep.options, given))
+end
+
+local function start(sweep, state, referee)
+  local trial = set_up(sweep, state)
+  if not trial then return end
+  state.interleave = trial.options.interleave
+  local results = trial:start()
+  if trial:lacks_reset() and not sweep.warned then
+    sweep.warned = true
+    trial:warn_of_reset()
+  end
+  local compared = referee and referee:judge(trial, results)
+  if sweep.compares and not (compared or trial.options.check) then state.row.unchecked = true end
+  state.trial = trial
+end
+
+local function record_trial(state)
+  local row, trial = state.row, state.trial
+  if trial.error then return record_error(row, trial.error) end
+  row.time = measurement.of(trial)
+  row.columns = state.columns and lists.merge(state.columns)
+end
+
+local function measure(live, thresholds)
+  local trials = {}
+  for _, state in ipairs(live) do trials[#trials + 1] = state.trial end
+  sampling.run(trials)
+  for _, state in ipairs(live) do
+    if state.trial then
+      thresholds[state.row] = state.trial.options.threshold / 100
+      record_trial(state)
+    end
+  end
+end
+
+local function run_and_wait(action)
+  action()
+  gpu.sync()
+end
+
+-- Empties the list, latest first. If Ctrl-C ends one teardown, closing the list does the others.
+local function tear_down(live)
+  while #live > 0 do
+    local state = table.remove(live)
+    if state.teardown then record_error(state.row, attempt(run_and_wait, state.teardown)) end
+  end
+end
+
+local function add_state(sweep, live, row, referee)
+  local state = {row = row, interleave = sweep.options.interleave ~= false}
+  live[#live + 1] = state
+  record_error(row, attempt(start, sweep, state, referee))
+  return state.interleave
+end
+
+local function is_timed(row) return row.time and row.time.mode ~= "profile" end
+
+local function clear_verdict(row)
+  row.baseline, row.speedup, row.low, row.high, row.verdict = nil, nil, nil, nil, nil
+end
+
+-- Compares the rows from `first` to `last`. Returns the baseline, which may be one of them.
+local function compare_rows(rows, first, last, baseline, thresholds)
+  for i = first, last do
+    local row = rows[i]
+    clear_verdict(row)
+    if is_timed(row) and baseline then
+      row.speedup, row.low, row.high, row.verdict =
+        timer.compare(baseline.time.samples, row.time.samples, thresholds[row],
+          row.time.mode ~= "wall")
+    elseif is_timed(row) then
+      baseline, row.baseline, row.speedup = row, true, 1.0
+    end
+  end
+  return baseline
+end
+
+-- Rows are compared as soon as they have times, since the process may end in any user's code, and
+-- again after their teardowns, which can take a time away.
+local function measure_rows(sweep, rows)
+  local live <close> = setmetatable({}, {__close = tear_down})
+  local referee, thresholds = #rows > 1 and Referee.new() or nil, {}
+  local first, baseline = 1, nil
+  for i, row in ipairs(rows) do
+    local interleave = add_state(sweep, live, row, referee)
+    if i == #rows or not interleave then
+      if referee and i < #rows then referee:release_baseline() end
+      measure(live, thresholds)
+      if sweep.compares then compare_rows(rows, first, i, baseline, thresholds) end
+      tear_down(live)
+      if sweep.compares then baseline = compare_rows(rows, first, i, baseline, thresholds) end
+      first = i + 1
+      if i < #rows then release_buffers() end
+    end
+  end
+end
+
+---The group's buffers are released on return, unless the user still holds them.
+---@param sweep gpush.Sweep
+---@param rows gpush.Row[]
+function group.run(sweep, rows)
+  measure_rows(sweep, rows)
+  release_buffers()
+end
+
+return group

@@ -1,0 +1,38 @@
+-- What --list says of a benchmark.
+local import = ...
+local format = import "util/format"
+local grid = import "sweep/grid"
+local lists = import "util/lists"
+local states = import "report/states"
+
+local listing = {}
+
+local function remark_on(list, axis)
+  local remarks, joined = {}, {}
+  for _, other in ipairs(list) do
+    if other ~= axis and other.entry == axis.entry then joined[#joined + 1] = other.name end
+  end
+  if #joined > 0 then remarks[1] = "joined to " .. table.concat(joined, ", ") end
+  if axis.compared then remarks[#remarks + 1] = "compared" end
+  return #remarks > 0 and (" (%s)"):format(table.concat(remarks, "; ")) or ""
+end
+
+-- In the notation of -a, so that a line can be copied.
+local function line_for(list, axis)
+  local shown = lists.map(axis.values, function(value) return states.show_value(axis, value) end)
+  return ("    %s=[%s]%s"):format(axis.name, table.concat(shown, ","), remark_on(list, axis))
+end
+
+---@param number integer
+---@param name string
+---@param list gpush.Axis[]
+---@return string
+function listing.render(number, name, list)
+  local size = grid.size(list)
+  local lines = {("[%d] %s: %s %s"):format(number, name, format.value(size),
+    size == 1 and "state" or "states")}
+  for i, axis in ipairs(list) do lines[i + 1] = line_for(list, axis) end
+  return table.concat(lines, "\n")
+end
+
+return listing

@@ -1,0 +1,139 @@
+-- Numbers and names as text, the same in every locale.
+local import = ...
+local interrupt = import "util/interrupt"
+
+local format = {}
+
+-- The sign of a NaN means nothing, and differs between processors.
+local function printed(template, value)
+  return value ~= value and "nan" or (template:format(value):gsub("[^0-9a-z+-]+", "."))
+end
+
+local LOWER_CASE = {}
+for code = ("A"):byte(), ("Z"):byte() do LOWER_CASE[string.char(code)] = string.char(code + 32) end
+
+---string.lower follows the locale, and a Turkish one does not make i of I.
+---@param text string
+---@return string
+function format.lower(text) return (text:gsub("[A-Z]", LOWER_CASE)) end
+
+---tostring for a user's value, whose __tostring may fail.
+---@param value any
+---@return string
+function format.text(value)
+  local ok, text = pcall(tostring, value)
+  if ok then return text end
+  interrupt.pass_on(text)
+  return ("%s: %p"):format(type(value), value)
+end
+
+---@param value number
+---@param decimals integer
+---@return string
+function format.fixed(value, decimals) return printed("%." .. decimals .. "f", value) end
+
+-- The limits allow for rounding, so that 999.96 is not printed with one digit too many.
+local function significant(value, digits)
+  local decimals = digits - 1
+  while decimals > 0 and value >= 10 ^ (digits - decimals) - 0.5 / 10 ^ decimals do
+    decimals = decimals - 1
+  end
+  return format.fixed(value, decimals)
+end
+
+local function scaled(value, digits, units)
+  local unit = 1
+  while unit < #units and value >= 1000 - 500 / 10 ^ digits do
+    value, unit = value / 1000, unit + 1
+  end
+  return significant(value, digits) .. units[unit]
+end
+
+---@param seconds number
+---@return string
+function format.time(seconds) return scaled(seconds * 1e9, 4, {" ns", " us", " ms", " s"}) end
+
+---@param count number
+---@return string
+function format.count(count) return scaled(count, 4, {"", " k", " M", " G", " T", " P"}) end
+
+---@param rate number Bytes a second.
+---@return string
+function format.bandwidth(rate)
+  return scaled(rate, 3, {" B/s", " kB/s", " MB/s", " GB/s", " TB/s", " PB/s"})
+end
+
+---@param fraction number
+---@param decimals integer
+---@return string
+function format.percent(fraction, decimals) return format.fixed(100 * fraction, decimals) .. "%" end
+
+---Half an interval's width. None is shown as 0, which would claim an exact result.
+---@param fraction number
+---@return string
+function format.interval(fraction) return format.percent(math.max(fraction, 0.001), 1) end
+
+---@param ratio number
+---@return string
+function format.speedup(ratio) return format.fixed(ratio, ratio < 0.1 and 4 or 2) .. "x" end
+
+---A value of an axis or of a user's column.
+---@param value any
+---@return string
+function format.value(value)
+  if math.type(value) ~= "float" then return format.text(value) end
+  local whole = math.tointeger(value)
+  return whole and tostring(whole) or printed("%.14g", value)
+end
+
+---Such as "function(a, ...)".
+---@param f function One written in Lua.
+---@return string
+function format.signature(f)
+  local info, parameters = debug.getinfo(f, "u"), {}
+  for i = 1, info.nparams do parameters[i] = debug.getlocal(f, i) or "?" end
+  if info.isvararg then table.insert(parameters, "...") end
+  return ("function(%s)"):format(table.concat(parameters, ", "))
+end
+
+---Replaces each byte that is not UTF-8.
+---@param text string
+---@return string
+function format.utf8(text)
+  if utf8.len(text) then return text end
+  local parts, from = {}, 1
+  while true do
+    local _, bad = utf8.len(text, from)
+    parts[#parts + 1] = text:sub(from, bad and bad - 1)
+    if not bad then return table.concat(parts, "?") end
+    from = bad + 1
+  end
+end
+
+---Text that is safe to show on one line.
+---@param text string
+---@return string
+function format.line(text) return (format.utf8(text):gsub("[\0-\31\127]+", " ")) end
+
+---Cuts from the middle, since names that differ tend to do so at an end.
+---@param text string Valid UTF-8.
+---@param length integer The most characters of the result, 1 or more.
+---@return string
+function format.shortened(text, length)
+  if utf8.len(text) <= length then return text end
+  local head, tail = (length - 1) // 2, length // 2
+  return text:sub(1, utf8.offset(text, head + 1) - 1) .. "…" ..
+    text:sub(utf8.offset(text, -tail, #text + 1))
+end
+
+---Any value for a file. A number gets as many digits as it needs to read back the same.
+---@param value any
+---@return string
+function format.exact(value)
+  if math.type(value) ~= "float" then return format.utf8(format.text(value)) end
+  if math.tointeger(value) then return tostring(math.tointeger(value)) end
+  local short = printed("%.15g", value)
+  return tonumber(short) == value and short or printed("%.17g", value)
+end
+
+return format

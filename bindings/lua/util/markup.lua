@@ -1,0 +1,29 @@
+-- Elements of HTML and SVG.
+local import = ...
+local format = import "util/format"
+
+local markup = {}
+
+local ENTITIES = {["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;"}
+
+---XML has no way to write control characters, U+FFFE or U+FFFF.
+---@param text string
+---@return string
+function markup.escape(text)
+  return (format.line(text):gsub("\239\191[\190\191]", "?"):gsub('[&<>"]', ENTITIES))
+end
+
+---Like string.format, where each %s takes a string, which is escaped, or a number.
+---@param template string
+---@param ... string|number
+---@return string
+function markup.fill(template, ...)
+  local texts = {}
+  for i, value in ipairs {...} do
+    texts[i] = type(value) == "string" and markup.escape(value)
+      or format.fixed(value --[[@as number]], 1):gsub("%.0$", "")
+  end
+  return template:format(table.unpack(texts))
+end
+
+return markup

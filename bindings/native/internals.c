@@ -1,0 +1,148 @@
+/* What the embedded Lua needs of gpush beyond the public API: its module "internals". */
+#include "bindings/core/api.h"
+#include "bindings/handles/handle.h"
+#include "kernels/support/spelling.h"
+
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static int caller(lua_State *L) {
+  push_caller(L);
+  return 1;
+}
+
+static int describe(lua_State *L) {
+  push_description(L, 1);
+  return 1;
+}
+
+/* nearest(name, known): the list of strings `known` keeps them alive. */
+static int nearest(lua_State *L) {
+  const char *name = luaL_checkstring(L, 1);
+  lua_Integer count = luaL_len(L, 2);
+  luaL_argcheck(L, count > 0, 2, "no names");
+  const char **known = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *known, 0);
+  for (lua_Integer i = 0; i < count; i++) {
+    luaL_argcheck(L, lua_rawgeti(L, 2, i + 1) == LUA_TSTRING, 2, "not a name");
+    known[i] = lua_tostring(L, -1);
+    lua_pop(L, 1);
+  }
+  known[count] = NULL;
+  lua_pushstring(L, spelling_nearest(name, known));
+  return 1;
+}
+
+/* Gives "buffer", "iterator" or nothing. */
+static int kind(lua_State *L) {
+  const Handle *handle = handle_test(L, 1);
+  if (!handle) return 0;
+  lua_pushstring(L, handle->kind == ITERATOR_BUFFER ? "buffer" : "iterator");
+  return 1;
+}
+
+/* Pops a handle. */
+static void append_buffers(lua_State *L, int list) {
+  Handle *handle = lua_touserdata(L, -1);
+  luaL_checkstack(L, 4, NULL);
+  for (int i = 1; i <= handle->part_count; i++) {
+    lua_getiuservalue(L, -1, i);
+    append_buffers(L, list);
+  }
+  if (handle->kind == ITERATOR_BUFFER && handle->writable && !handle_is_freed(L, handle))
+    lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
+  else
+    lua_pop(L, 1);
+}
+
+/* Lists the live, writable buffers that a value is, or is an iterator over. */
+static int buffers(lua_State *L) {
+  lua_settop(L, 1);
+  lua_newtable(L);
+  if (!handle_test(L, 1)) return 1;
+  lua_pushvalue(L, 1);
+  append_buffers(L, 2);
+  return 1;
+}
+
+static bool replace_by_stored(lua_State *L);
+
+/* Pushes what the parts of the output at `index` store, and returns how many store anything. */
+static int push_stored_parts(lua_State *L, int index) {
+  const Handle *handle = lua_touserdata(L, index);
+  int count = 0;
+  for (int i = 1; i <= handle->part_count; i++) {
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    lua_getiuservalue(L, index, i);
+    if (replace_by_stored(L))
+      count++;
+    else if (handle->kind != ITERATOR_ZIP)
+      break;
+  }
+  return count;
+}
+
+/* For the handle at the top of the stack. Pops it and returns false if it stores nothing. */
+static bool replace_by_stored(lua_State *L) {
+  int index = lua_gettop(L);
+  Handle *handle = lua_touserdata(L, index);
+  if (handle->readable) return true;
+  int count = push_stored_parts(L, index);
+  if (count > 0 && handle->kind != ITERATOR_TRANSFORM_OUTPUT) {
+    Handle *copy = handle_push(L, handle->kind, handle_length(L, handle), index + 1, count);
+    memcpy(copy->words, handle->words, sizeof copy->words);
+  }
+  lua_copy(L, -1, index);
+  lua_settop(L, count > 0 ? index : index - 1);
+  return count > 0;
+}
+
+/* Gives an input as it is, and for an output an iterator over the memory that it writes, if any. */
+static int stored(lua_State *L) {
+  lua_settop(L, 1);
+  return handle_test(L, 1) && replace_by_stored(L);
+}
+
+static int restart_seeds(lua_State *L) {
+  state_of(L)->seed_calls = 0;
+  return 0;
+}
+
+/* The shell's exit status depends on this count. */
+static int count_failed_state(lua_State *L) {
+  static const char key[] = "gpush.failed_states";
+  lua_getfield(L, LUA_REGISTRYINDEX, key);
+  lua_pushinteger(L, lua_tointeger(L, -1) + 1);
+  lua_setfield(L, LUA_REGISTRYINDEX, key);
+  return 0;
+}
+
+/* Pushes nothing unless the descriptor is a terminal. */
+static int push_width(lua_State *L, int descriptor) {
+  enum { USUAL_WIDTH = 80 };
+  struct winsize size;
+  if (ioctl(descriptor, TIOCGWINSZ, &size) != 0) return 0;
+  lua_pushinteger(L, size.ws_col > 0 ? size.ws_col : USUAL_WIDTH);
+  return 1;
+}
+
+static int stdout_width(lua_State *L) { return push_width(L, STDOUT_FILENO); }
+static int stderr_width(lua_State *L) { return push_width(L, STDERR_FILENO); }
+
+int open_internals(lua_State *L) {
+  static const luaL_Reg functions[] = {
+      {"caller", caller},
+      {"describe", describe},
+      {"nearest", nearest},
+      {"kind", kind},
+      {"buffers", buffers},
+      {"stored", stored},
+      {"restart_seeds", restart_seeds},
+      {"count_failed_state", count_failed_state},
+      {"stdout_width", stdout_width},
+      {"stderr_width", stderr_width},
+      {NULL, NULL},
+  };
+  luaL_newlib(L, functions);
+  return 1;
+}

@@ -1,0 +1,209 @@
+/* The timer and the statistics, as the embedded Lua sees them: its module "timer". */
+#include "bindings/core/api.h"
+#include "bindings/core/closing.h"
+#include "bindings/core/fields.h"
+#include "bindings/core/instance.h"
+#include "bindings/core/objects.h"
+#include "kernels/support/clock.h"
+#include "kernels/timing/profiler.h"
+#include "kernels/timing/sampler.h"
+#include "kernels/timing/statistics.h"
+
+static const char *const modes[] = {
+    [MODE_GATED] = "gated", [MODE_SYNC] = "sync", [MODE_WALL] = "wall", NULL};
+static const char *const flushes[] = {
+    [FLUSH_READ] = "read", [FLUSH_WRITE] = "write", [FLUSH_NONE] = "none", NULL};
+static const char *const conducts[] = {[CONDUCT_IDLE] = "idle",
+                                       [CONDUCT_QUEUED] = "queued",
+                                       [CONDUCT_WAITED] = "waited",
+                                       [CONDUCT_LOADED] = "loaded"};
+static const char *const verdicts[] = {[VERDICT_UNSURE] = "UNSURE",
+                                       [VERDICT_SAME] = "SAME",
+                                       [VERDICT_FAST] = "FAST",
+                                       [VERDICT_SLOW] = "SLOW"};
+
+static const char timer_key = 0;
+
+typedef struct Timer {
+  Sampler sampler;
+  bool busy; /* Some work is running. */
+  bool closed;
+} Timer;
+
+static int close_timer(lua_State *L) {
+  Timer *timer = lua_touserdata(L, 1);
+  sampler_close(&timer->sampler);
+  timer->closed = true;
+  return 0;
+}
+
+/* It is younger than the state, so Lua finalizes it while the device is still open. */
+static void create_timer(lua_State *L, Engine *engine) {
+  Timer *timer = push_owner(L, sizeof *timer, close_timer);
+  timer->sampler.engine = engine;
+  closing_watch(L);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &timer_key);
+}
+
+static Timer *timer_of(lua_State *L) {
+  Engine *engine = state_engine(L);
+  if (lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key) == LUA_TNIL) create_timer(L, engine);
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key);
+  Timer *timer = lua_touserdata(L, -1);
+  lua_pop(L, 2);
+  if (timer->closed) raise_error(L, "the timer has been closed along with its Lua state");
+  return timer;
+}
+
+void preload_timer(lua_State *L) {
+  Sampler *sampler = &timer_of(L)->sampler;
+  RUN_WITH_MEMORY(L, stage_prepare(&sampler->stage, sampler->engine, FLUSH_NONE));
+}
+
+static Timer *idle_timer(lua_State *L) {
+  Timer *timer = timer_of(L);
+  if (timer->busy) raise_error(L, "work that is being timed cannot time other work");
+  return timer;
+}
+
+/* Calls the first argument. On failure its error is on the stack, for the caller to raise once it
+ * has cleaned up. */
+static bool run_work(lua_State *L, Timer *timer, int result_count) {
+  lua_pushvalue(L, 1);
+  timer->busy = true;
+  int status = lua_pcall(L, 0, result_count, 0);
+  timer->busy = false;
+  return status == LUA_OK;
+}
+
+static void push_traffic(lua_State *L, Traffic traffic, Conduct conduct) {
+  lua_createtable(L, 0, 4);
+  set_integer(L, "elements", traffic.elements);
+  set_integer(L, "bytes", traffic.bytes);
+  set_boolean(L, "overwrites_input", traffic.overwrites_input);
+  set_string(L, "conduct", conducts[conduct]);
+}
+
+/* observe(work): runs it untimed and waits. Gives what it did, and then its own results. */
+static int observe(lua_State *L) {
+  lua_settop(L, 1);
+  Timer *timer = idle_timer(L);
+  Engine *engine = timer->sampler.engine;
+  Activity before = activity_of(engine);
+  engine->traffic = (Traffic){.counting = true};
+  bool ran = run_work(L, timer, LUA_MULTRET);
+  engine->traffic.counting = false;
+  if (!ran) return lua_error(L);
+  luaL_checkstack(L, LUA_MINSTACK, "too many results");
+  push_traffic(L, engine->traffic, conduct_since(engine, before));
+  lua_replace(L, 1);
+  state_wait(L);
+  return lua_gettop(L);
+}
+
+/* sample(work, mode, flush): gives the seconds, the work's conduct and any SM clock rate. */
+static int sample(lua_State *L) {
+  Mode mode = check_choice(L, 2, "mode", modes);
+  Flush flush = check_choice(L, 3, "flush", flushes);
+  Timer *timer = idle_timer(L);
+  RUN_WITH_MEMORY(L, sampler_begin(&timer->sampler, mode, flush));
+  if (!run_work(L, timer, 0)) {
+    sampler_abandon(&timer->sampler);
+    return lua_error(L);
+  }
+  Sample taken;
+  raise_on_error(L, sampler_end(&timer->sampler, &taken));
+  if (mode != MODE_WALL) state_raise_fault(L);
+  lua_pushnumber(L, taken.seconds);
+  lua_pushstring(L, conducts[taken.conduct]);
+  if (taken.hertz == 0) return 2;
+  lua_pushnumber(L, taken.hertz);
+  return 3;
+}
+
+static int pause_for(lua_State *L) {
+  clock_pause(check_number(L, 1, "seconds"));
+  return 0;
+}
+
+static int begin_range(lua_State *L) {
+  profiler_begin_range(luaL_checkstring(L, 1));
+  return 0;
+}
+
+static int end_range(lua_State *L) {
+  (void)L;
+  profiler_end_range();
+  return 0;
+}
+
+static int now(lua_State *L) {
+  lua_pushnumber(L, clock_seconds());
+  return 1;
+}
+
+static Summary summarize_list(lua_State *L, int index) {
+  luaL_checktype(L, index, LUA_TTABLE);
+  int64_t count = (int64_t)lua_rawlen(L, index);
+  if (count == 0) raise_error(L, "there are no samples");
+  double *samples = lua_newuserdatauv(L, 2 * (size_t)count * sizeof *samples, 0);
+  for (int64_t i = 0; i < count; i++) {
+    lua_rawgeti(L, index, i + 1);
+    samples[i] = check_number(L, -1, "each sample");
+    lua_pop(L, 1);
+  }
+  return statistics_summarize(samples, count, samples + count);
+}
+
+static int summarize(lua_State *L) {
+  Summary summary = summarize_list(L, 1);
+  lua_newtable(L);
+  set_number(L, "median", summary.median.value);
+  set_number(L, "ci", summary.ci);
+  set_number(L, "mean", summary.mean);
+  set_number(L, "stdev", summary.stdev);
+  set_number(L, "min", summary.min);
+  set_number(L, "q1", summary.q1);
+  set_number(L, "q3", summary.q3);
+  set_number(L, "max", summary.max);
+  return 1;
+}
+
+/* sampling_ci(samples): gives the part of their `ci` that more samples can shrink. */
+static int sampling_ci(lua_State *L) {
+  lua_pushnumber(L, summarize_list(L, 1).sampling_ci);
+  return 1;
+}
+
+/* compare(baseline's samples, variant's samples, threshold, whether they are a GPU's times): gives
+ * speed-up, low, high, verdict. */
+static int compare(lua_State *L) {
+  double threshold = check_number(L, 3, "threshold");
+  bool on_gpu = lua_toboolean(L, 4);
+  Estimate baseline = summarize_list(L, 1).median, variant = summarize_list(L, 2).median;
+  Estimate speedup = statistics_speedup(baseline, variant);
+  double shorter = speedup.value > 1 ? variant.value : baseline.value;
+  lua_pushnumber(L, speedup.value);
+  lua_pushnumber(L, speedup.low);
+  lua_pushnumber(L, speedup.high);
+  lua_pushstring(L, verdicts[on_gpu ? statistics_gpu_verdict(speedup, threshold, shorter)
+                                    : statistics_verdict(speedup, threshold)]);
+  return 4;
+}
+
+int open_timer(lua_State *L) {
+  static const luaL_Reg functions[] = {{"observe", observe},
+                                       {"sample", sample},
+                                       {"now", now},
+                                       {"summarize", summarize},
+                                       {"compare", compare},
+                                       {"sampling_ci", sampling_ci},
+                                       {"pause", pause_for},
+                                       {"begin_range", begin_range},
+                                       {"end_range", end_range},
+                                       {NULL, NULL}};
+  luaL_newlibtable(L, functions);
+  lua_pushliteral(L, "timing"); /* The name that their errors give. */
+  luaL_setfuncs(L, functions, 1);
+  return 1;
+}

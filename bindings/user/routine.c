@@ -1,0 +1,186 @@
+/* Users' own CUDA: gpu.kernel and gpu.native. */
+#include "bindings/core/api.h"
+#include "bindings/core/closing.h"
+#include "bindings/handles/handle.h"
+#include "bindings/handles/item.h"
+#include "bindings/user/parameters.h"
+#include "bindings/user/recipe.h"
+#include "bindings/user/stream.h"
+
+#define KERNEL_NAME "gpush.kernel"
+#define NATIVE_NAME "gpush.native"
+
+/* Another finalizer can still reach one that has been collected. */
+static Routine *check_alive(lua_State *L, Routine *routine) {
+  if (routine->recipe.name.length > 0) return routine;
+  raise_error(L, "the %s has been collected",
+              routine->recipe.target == TARGET_DEVICE ? KERNEL_NAME : NATIVE_NAME);
+}
+
+static Routine *check_routine(lua_State *L, const char *type) {
+  Routine *routine = luaL_testudata(L, 1, type);
+  if (!routine) raise_expected(L, 1, "the first argument", lua_pushfstring(L, "a %s", type));
+  return check_alive(L, routine);
+}
+
+/* Loading code takes device memory, which garbage may hold. */
+static Engine *prepare(lua_State *L, Routine *routine) {
+  Engine *engine = state_gpu_engine(L);
+  RUN_WITH_MEMORY(L, routine_prepare(check_alive(L, routine), engine));
+  return engine;
+}
+
+static int check_within(lua_State *L, int index, const char *what, int least, int most) {
+  int64_t value = 0;
+  index = lua_absindex(L, index);
+  if (!to_whole(L, index, &value) || value < least || value > most)
+    raise_expected(L, index, what, lua_pushfstring(L, "a whole number from %d to %d", least, most));
+  return (int)value;
+}
+
+/* A number, or a list of up to three. */
+static void read_extent(lua_State *L, const char *name, int least, const int *most, int *extent) {
+  lua_getfield(L, 2, name);
+  int index = lua_gettop(L);
+  extent[1] = extent[2] = 1;
+  if (!lua_istable(L, index)) {
+    extent[0] = check_within(L, index, name, least, most[0]);
+    return;
+  }
+  lua_Integer count = (lua_Integer)lua_rawlen(L, index);
+  if (count < 1 || count > 3)
+    raise_error(L, "%s must be a number or a list of 1 to 3, got a list of %I", name, count);
+  for (int i = 0; i < count; i++) {
+    const char *what = lua_pushfstring(L, "%s[%d]", name, i + 1);
+    lua_rawgeti(L, index, i + 1);
+    extent[i] = check_within(L, -1, what, least, most[i]);
+    lua_pop(L, 2);
+  }
+}
+
+static Grid read_grid(lua_State *L) {
+  static const char *const known[] = {"grid", "block", "shared", "stream", NULL};
+  if (!lua_istable(L, 2))
+    raise_expected(L, 2, "the configuration", "a table such as {grid = 1024, block = 256}");
+  int top = lua_gettop(L);
+  for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
+    check_choice(L, top + 1, "launch option", known);
+  Grid grid = {0};
+  read_extent(L, "grid", 0, (const int[]){INT32_MAX, 65535, 65535}, grid.blocks);
+  read_extent(L, "block", 1, (const int[]){1024, 1024, 64}, grid.threads);
+  if (push_option(L, 2, "shared")) grid.shared_bytes = check_within(L, -1, "shared", 0, INT32_MAX);
+  lua_settop(L, top);
+  return grid;
+}
+
+static void lend_buffers(lua_State *L, int first) {
+  for (int i = first; i <= lua_gettop(L); i++) {
+    const Handle *buffer = handle_test(L, i);
+    if (buffer) buffer->owner->lent_to_side_stream = true;
+  }
+}
+
+/* Checks everything anew, since a second try comes after finalizers have run. */
+static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
+  Engine *engine = prepare(L, routine);
+  Stream *side = lua_isnil(L, 2) ? NULL : stream_check(L, 2, "stream");
+  Word values[MAX_PARAMETERS];
+  parameters_convert(L, 3, routine, values);
+  if (side) lend_buffers(L, 3);
+  return routine_launch(routine, engine, grid, side, values);
+}
+
+/* The stream takes the place of the configuration, which may not be what keeps it alive. */
+static int launch(lua_State *L) {
+  Routine *routine = check_routine(L, KERNEL_NAME);
+  Grid grid = read_grid(L);
+  lua_getfield(L, 2, "stream");
+  lua_replace(L, 2);
+  RUN_WITH_MEMORY(L, try_launch(L, routine, grid));
+  return 0;
+}
+
+static int kernel_field(lua_State *L) {
+  static const char *const fields[] = {"registers", "shared", "local_bytes", "launch", NULL};
+  const KernelFacts *facts = &check_routine(L, KERNEL_NAME)->facts;
+  const int values[] = {facts->registers, facts->shared_bytes, facts->local_bytes};
+  int field = check_choice(L, 2, "field", fields);
+  if (field < COUNT_OF(values))
+    lua_pushinteger(L, values[field]);
+  else
+    luaL_getmetafield(L, 1, fields[field]);
+  return 1;
+}
+
+static int call_native(lua_State *L) {
+  Routine *routine = check_routine(L, NATIVE_NAME);
+  Engine *engine = prepare(L, routine);
+  Word values[MAX_PARAMETERS], result = {0};
+  parameters_convert(L, 2, routine, values);
+  raise_on_error(L, routine_call(routine, engine, values, &result));
+  if (routine->signature.result.kind != GPUSH_SCALAR) return 0;
+  item_push(L, type_of(routine->signature.result.scalar), &result);
+  return 1;
+}
+
+static Routine *test_routine(lua_State *L) {
+  Routine *routine = luaL_testudata(L, 1, KERNEL_NAME);
+  return routine ? routine : luaL_testudata(L, 1, NATIVE_NAME);
+}
+
+static int routine_tostring(lua_State *L) {
+  const Routine *routine = test_routine(L);
+  if (!routine) raise_expected(L, 1, "the value", "a kernel or a native function");
+  lua_pushfstring(L, "%s %s", routine->recipe.target == TARGET_DEVICE ? "kernel" : "native",
+                  parameters_push_declaration(L, routine));
+  return 1;
+}
+
+static int finalize(lua_State *L) {
+  Routine *routine = test_routine(L);
+  if (routine) recipe_free(&routine->recipe);
+  return 0;
+}
+
+typedef struct Event {
+  const char *key, *name; /* The name is what errors call it. */
+  lua_CFunction function;
+} Event;
+
+static void push_metatable(lua_State *L, const char *type, const Event *events) {
+  if (!luaL_newmetatable(L, type)) return;
+  register_functions(
+      L, (const luaL_Reg[]){{"__gc", finalize}, {"__tostring", routine_tostring}, {NULL, NULL}});
+  for (; events->key; events++) {
+    lua_pushstring(L, events->name);
+    lua_pushcclosure(L, events->function, 1);
+    lua_setfield(L, -2, events->key);
+  }
+}
+
+/* Its arguments are checked before the back end is, so that mistakes show without a GPU too. */
+static int push_routine(lua_State *L, Target target, const char *type, const Event *events) {
+  Routine *routine = lua_newuserdatauv(L, sizeof *routine, 0);
+  *routine = (Routine){.recipe.target = target};
+  push_metatable(L, type, events);
+  lua_setmetatable(L, -2);
+  closing_watch(L);
+  recipe_read(L, &routine->recipe);
+  prepare(L, routine);
+  return 1;
+}
+
+static int kernel(lua_State *L) {
+  static const Event events[] = {
+      {"__index", "kernel", kernel_field}, {"launch", "launch", launch}, {0}};
+  expect_options(L, 1, 1, (const char *[]){"name", "defines", "include", "options", NULL});
+  return push_routine(L, TARGET_DEVICE, KERNEL_NAME, events);
+}
+
+static int native(lua_State *L) {
+  static const Event events[] = {{"__call", "native", call_native}, {0}};
+  expect_options(L, 1, 1, (const char *[]){"name", "defines", "include", "options", "links", NULL});
+  return push_routine(L, TARGET_CUB, NATIVE_NAME, events);
+}
+
+const luaL_Reg user_functions[] = {{"kernel", kernel}, {"native", native}, {NULL, NULL}};

@@ -1,5 +1,0 @@
-#include "host/compact.hpp"
-
-HOST_ENTRY {
-  compact(arguments, guard, [&](i64, In::Item item) { return holds(arguments.keep, guard, item); });
-}

@@ -1,6 +1,0 @@
-#include "host/compact.hpp"
-
-HOST_ENTRY {
-  compact(arguments, guard,
-          [&](i64 i, In::Item) { return convert<bool>(get(arguments.flags, i, guard)); });
-}

@@ -1,0 +1,115 @@
+-- The tunings for large inputs. An input repeats a random list of prime length, which no tile
+-- divides, so the model need only run on that list, and the device can compare the rest.
+local folding = require "fold_cases"
+local gpu = require "gpush"
+local model = require "model"
+local property = require "property"
+local selecting = require "select_cases"
+local t = require "check"
+
+local PERIOD = 20011
+local TILE_BYTES, TILES_PER_SM = 64 * 1024, 5
+local PADDING = 16
+
+-- Ends within one item of a tile's boundary or anywhere. There are over 33 tiles, and several for
+-- each block that is resident.
+local function at_long_sizes(type, body)
+  local start = (gpu.device().sm_count or 1) * TILES_PER_SM + 34
+  local tile = TILE_BYTES // gpu.sizeof(type)
+  local sides = {-1, 0, 1, math.random(tile), math.random(tile)}
+  for _, side in ipairs(t.is_real_gpu() and sides or {model.pick(sides)}) do
+    property.at_size((start + math.random(8)) * tile + side, body)
+  end
+end
+
+local function cycle(type, list, n)
+  local period = gpu.buffer(type, list)
+  return period:permutation(gpu.counting():take(n):transform(function(i) return i % #period end))
+end
+
+-- A misaligned buffer, and a function that checks that it starts with `want` and that nothing else
+-- has changed.
+local function padded(type, n, content)
+  local whole, first = gpu.random(type, n + 2 * PADDING), math.random(0, PADDING)
+  local x = whole:slice(first, n)
+  if content then gpu.copy(content, x) end
+  local expected = whole:collect()
+  return x, function(want)
+    gpu.copy(want, expected:slice(first))
+    t.is({gpu.equal(whole, expected)}, {true})
+  end
+end
+
+-- What a selection of the model keeps of `n` items of the cycle.
+local function kept_of_cycle(type, items, n, select)
+  local kept = select(items)
+  return cycle(type, kept, n // PERIOD * #kept + #select(model.front(items, n % PERIOD)))
+end
+
+local function test_selection(name, plan, draw)
+  property.shapes(name, plan, function(shape)
+    at_long_sizes(shape.type, function(n)
+      local items, select, run = draw(shape.type, n)
+      local want = kept_of_cycle(shape.type, items, n, select)
+      local x, expect_x = padded(shape.type, n, cycle(shape.type, items, n))
+      local out, expect = padded(shape.type, #want)
+      t.is(#run(x, {out = out, impl = shape.impl}), #want)
+      expect(want)
+      if shape.impl == "cub" then return end
+      t.is(#run(x, {inplace = true}), #want)
+      expect_x(want)
+    end)
+  end)
+end
+
+-- Few types, so that the kernels that make and compare the data are shared.
+local TYPES = {"i8", "i32", "(i64,i32,i16,i8,i8)", "(u8,u8,u8)"}
+
+test_selection("select", {gpush = 2, cub = 1, types = TYPES}, function(type)
+  local items, keep = selecting.items_and_predicate(type, PERIOD)
+  return items, function(list) return model.select(list, keep) end,
+    function(x, options) return x:select(keep, options) end
+end)
+
+test_selection("select_flagged", {gpush = 1, types = TYPES}, function(type, n)
+  local flags = model.pattern(PERIOD)
+  local stored = cycle("bool", flags, n):collect()
+  return model.items(type, PERIOD), function(list) return model.select_flagged(list, flags) end,
+    function(x, options) return x:select_flagged(stored, options) end
+end)
+
+test_selection("unique", {gpush = 2, types = TYPES}, function(type)
+  local items, source = selecting.runs(type, PERIOD), model.source(type)
+  -- No run may reach from one period into the next.
+  while model.same(items[1], items[PERIOD]) do items[PERIOD] = source() end
+  return items, model.unique, gpu.unique
+end)
+
+property.shapes("partition", {gpush = 2, types = TYPES}, function(shape)
+  at_long_sizes(shape.type, function(n)
+    local items, keep = selecting.items_and_predicate(shape.type, PERIOD)
+    local x, out = padded(shape.type, n, cycle(shape.type, items, n)), padded(shape.type, n)
+    for side, result in ipairs {x:partition(keep, {out = out})} do
+      local function part(list) return (select(side, model.partition(list, keep))) end
+      t.is({gpu.equal(result, kept_of_cycle(shape.type, items, n, part))}, {true})
+    end
+  end)
+end)
+
+property.shapes("sums", {gpush = 2, types = {"i8", "i32"}}, function(shape)
+  at_long_sizes(shape.type, function(n)
+    local items = model.items(shape.type, PERIOD)
+    local sums = model.inclusive_scan(model.join({0}, items), folding.sum(shape.type).combine)
+    local before = gpu.buffer("i64", sums)
+    local want = gpu.counting():transform(function(i)
+      return i // PERIOD * before[PERIOD] + before[i % PERIOD]
+    end)
+    local x = padded(shape.type, n, cycle(shape.type, items, n))
+    local out, expect = padded("i64", n)
+    t.is(x:reduce(), n // PERIOD * sums[PERIOD + 1] + sums[n % PERIOD + 1])
+    x:exclusive_scan {out = out}
+    expect(want:slice(0, n))
+    x:inclusive_scan {out = out}
+    expect(want:slice(1, n))
+  end)
+end)
