@@ -24,7 +24,7 @@ int luaopen_gpush(lua_State *L) {
   if (version_check(L) != LUA_OK) return lua_error(L);
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) == LUA_TTABLE) return 1;
   claim_state(L);
-  state_create(L);
+  instance_create(L);
   embedded_keep_globals(L);
 
   /* Whatever takes a buffer or an iterator first is also a method of it. */

@@ -15,7 +15,7 @@
 
 #include <readline/history.h>
 
-enum { MOST_ENTRIES = 5000, MOST_TRIES = 3 };
+enum { MAX_ENTRIES = 5000, MAX_TRIES = 3 };
 
 static Path file;
 
@@ -44,7 +44,7 @@ static Error *open_locked(int *descriptor) {
     if (*descriptor < 0) return cannot_write();
     flock(*descriptor, LOCK_EX);
     struct stat status;
-    if (fstat(*descriptor, &status) != 0 || status.st_nlink > 0 || tries == MOST_TRIES) return NULL;
+    if (fstat(*descriptor, &status) != 0 || status.st_nlink > 0 || tries == MAX_TRIES) return NULL;
     close(*descriptor); /* Another shell has replaced it meanwhile. */
   }
 }
@@ -100,7 +100,7 @@ static Error *load(void) {
   Text text = {0};
   if (stat(file.text, &status) == 0 && S_ISREG(status.st_mode))
     error_free(file_read(file.text, &text));
-  if (add_all(text_string(&text)) > 2 * MOST_ENTRIES && !error) error = rewrite();
+  if (add_all(text_string(&text)) > 2 * MAX_ENTRIES && !error) error = rewrite();
   text_free(&text);
   if (descriptor >= 0) close(descriptor);
   return error;
@@ -108,7 +108,7 @@ static Error *load(void) {
 
 void history_start(const char *path) {
   using_history();
-  stifle_history(MOST_ENTRIES);
+  stifle_history(MAX_ENTRIES);
   if (!path) return;
   Error *error = path_format(&file, "%s", path);
   give_up_on(error ? error : load());

@@ -12,7 +12,7 @@
 
 /* Each translation that is tried for a function looks at the iterators that it reads, and so tries
  * those of their functions in turn. */
-enum { MAX_EFFORT = 1 << 18 };
+enum { MAX_NODES_VISITED = 1 << 18 };
 
 /* The table keeps the resolved path alive, and spares a repeated call the file system. */
 static const char *resolve_cccl(lua_State *L, const char *folder) {
@@ -42,7 +42,7 @@ void call_begin(Call *call, lua_State *L, int options) {
   const char *folder = NULL;
   bool use_cub = wants_cub(L, options, &folder);
   bool check_bounds = options ? boolean_option(L, options, "check_bounds", !use_cub) : true;
-  Engine *engine = state_engine(L);
+  Engine *engine = instance_engine(L);
   if (use_cub && !engine->device->info.is_gpu)
     raise_on_error(L, error_of_kind(ERROR_UNSUPPORTED,
                                     "impl = \"cub\" needs a GPU, and this is the host back end"));
@@ -51,7 +51,7 @@ void call_begin(Call *call, lua_State *L, int options) {
   call->L = L;
   call->job = (Job){engine, use_cub, check_bounds, 0, cccl};
   call->function_depth = 0;
-  call->effort = 0;
+  call->nodes_visited = 0;
   call->used = (CallUsage){0};
 }
 
@@ -80,7 +80,7 @@ const Closure *call_keep_closure(Call *call, Closure closure) {
 }
 
 static Iterator *add_node(Call *call, Handle *handle, Iterator node) {
-  if (++call->effort > MAX_EFFORT)
+  if (++call->nodes_visited > MAX_NODES_VISITED)
     raise_error(call->L, "functions and the iterators that they read are nested in too many ways; "
                          "collect() a part of them first");
   int slot = reserve(call, &call->used.nodes, 1, CALL_MAX_NODES);
@@ -94,7 +94,7 @@ static Iterator *start_node(Call *call, int index, const Iterator ***parts) {
   Handle *handle = lua_touserdata(call->L, index);
   luaL_checkstack(call->L, LUA_MINSTACK + handle->part_count, NULL);
   handle_check_live(call->L, handle);
-  int64_t length = handle_reach(call->L, handle);
+  int64_t length = handle_max_length(call->L, handle);
   *parts = call_links(call, handle->part_count);
   if (handle->kind == ITERATOR_BUFFER)
     return add_node(call, handle, iterator_buffer(handle->type, handle->words[0].pointer, length));
@@ -237,7 +237,7 @@ const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, in
 
 const Job *call_job(Call *call) {
   luaL_checkstack(call->L, LUA_MINSTACK, NULL);
-  call->job.site = state_site(call->L);
+  call->job.site = instance_site(call->L);
   for (int i = 0; i < call->used.nodes; i++)
     if (call->handles[i]) handle_check_live(call->L, call->handles[i]);
   return &call->job;

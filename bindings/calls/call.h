@@ -18,7 +18,7 @@ typedef struct Call {
   lua_State *L;
   Job job;
   int function_depth; /* Functions, within iterators that functions capture. */
-  int effort;         /* Nodes made, with those that were dropped again. */
+  int nodes_visited;  /* Nodes made, with those that were dropped again. */
   CallUsage used;     /* Restoring an earlier value drops what was made since. */
   Iterator nodes[CALL_MAX_NODES];
   Handle *handles[CALL_MAX_NODES];

@@ -27,8 +27,8 @@ static void count_translation(lua_State *L) {
 /* Pushes the list of translations for this code and these parameters. */
 static int push_candidates(Call *call, int index, Signature signature) {
   lua_State *L = call->L;
-  Finding root = probe_examine(call, index, NULL, NULL);
-  Digest key = digest_extend(root.code, (int[]){root.sort, root.detail}, 2 * sizeof(int));
+  ProbeResult root = probe_examine(call, index, NULL, NULL);
+  Digest key = digest_extend(root.code, (int[]){root.kind, root.detail}, 2 * sizeof(int));
   key = digest_extend(key, &signature, sizeof signature);
   push_private_table(L, &translations_key);
   lua_pushlstring(L, (const char *)&key, sizeof key);
@@ -48,10 +48,10 @@ static bool examine(Call *call, int index, const Probe *probe, Word *values,
   Word value = {0};
   const Iterator *input = NULL;
   luaL_checkstack(call->L, LUA_MINSTACK, NULL);
-  Finding finding = probe_examine(call, index, &value, &input);
-  if (!finding_equal(&finding, &probe->finding)) return false;
-  if (sort_is_scalar(finding.sort)) values[probe->slot] = value;
-  if (finding.sort == SORT_INPUT) inputs[probe->slot] = input;
+  ProbeResult result = probe_examine(call, index, &value, &input);
+  if (!probe_result_equal(&result, &probe->result)) return false;
+  if (kind_is_scalar(result.kind)) values[probe->slot] = value;
+  if (result.kind == KIND_INPUT) inputs[probe->slot] = input;
   return true;
 }
 
@@ -70,12 +70,12 @@ static bool follow_probes(Call *call, int index, const Translation *translation,
     if (probes[i].move == MOVE_FIELD) lua_rawgeti(L, keys, i);
     probe_follow(L, &probes[i], found + probes[i].parent);
     lua_replace(L, found + i);
-    if (probes[i].finding.sort != SORT_INPUT &&
+    if (probes[i].result.kind != KIND_INPUT &&
         !examine(call, found + i, &probes[i], values, inputs))
       return false;
   }
   for (int i = 1; i < translation->probe_count; i++)
-    if (probes[i].finding.sort == SORT_INPUT &&
+    if (probes[i].result.kind == KIND_INPUT &&
         !examine(call, found + i, &probes[i], values, inputs))
       return false;
   return true;

@@ -48,7 +48,7 @@ static int copy(lua_State *L) {
   }
   Handle *out = handle_check_output(L, out_at, "out");
   if (source->length == UNBOUNDED)
-    handle_check_reach(L, source, 0, handle_bounded_length(L, out, "out"));
+    handle_check_max_length(L, source, 0, handle_bounded_length(L, out, "out"));
   return copy_into(&call, COPY_ITEMS, in, source->length, out_at);
 }
 
@@ -63,7 +63,7 @@ static int equal(lua_State *L) {
   const Iterator *right = call_bounded_input(&call, 2, "the second input");
   int64_t mismatch = -1;
   RUN_WITH_MEMORY(L, algorithm_equal(call_job(&call), left, right, tolerance, &mismatch));
-  state_raise_fault(L);
+  instance_raise_fault(L);
   lua_pushboolean(L, mismatch < 0);
   if (mismatch < 0) return 1;
   lua_pushinteger(L, mismatch);

@@ -14,7 +14,7 @@ static int run_and_push_transcript(lua_State *L) {
 static int explain(lua_State *L) {
   expect_options(L, 1, 1, (const char *[]){"whole", NULL});
   if (!lua_isfunction(L, 1)) raise_expected(L, 1, "the work", "a function");
-  Cache *cache = &state_engine(L)->cache;
+  Cache *cache = &instance_engine(L)->cache;
   if (cache->transcript) raise_error(L, "cannot be called by work that is being explained");
   cache->transcribes_whole = boolean_option(L, 2, "whole", false);
   Text transcript = {0};

@@ -30,8 +30,8 @@ static Operator check_operator(lua_State *L) {
 
 /* A function accumulates in its result type, and is then given that type in turn. */
 static void settle_total(Call *call, Fold *fold) {
-  enum { MOST_ROUNDS = 5 };
-  for (int round = 0; round < MOST_ROUNDS; round++) {
+  enum { MAX_ROUNDS = 5 };
+  for (int round = 0; round < MAX_ROUNDS; round++) {
     CallUsage before = call->used;
     fold->function = closure_bind(call, OPERATOR, (Signature){2, {fold->total, fold->total}});
     Type result = fold->function->function->result;

@@ -85,7 +85,7 @@ static const Iterator *bind_flags(Selection *selection, int index) {
   if (handle->length != UNBOUNDED) return flags;
   Iterator cut = *flags;
   cut.length = selection->compaction.in->length;
-  handle_check_reach(call->L, handle, 0, cut.length);
+  handle_check_max_length(call->L, handle, 0, cut.length);
   return call_node(call, cut);
 }
 

@@ -3,7 +3,7 @@
 
 #include <lua.h>
 
-/* Follows state_create, so that its work is done while the device is still open. */
+/* Follows instance_create, so that its work is done while the device is still open. */
 void open_closing(lua_State *L);
 
 /* For the new userdata at the top of the stack, whose __gc must bear being called twice. */

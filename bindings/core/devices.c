@@ -21,7 +21,7 @@ static void push_info(lua_State *L, const DeviceInfo *info) {
 
 static int device(lua_State *L) {
   expect_arguments(L, 0);
-  push_info(L, &state_engine(L)->device->info);
+  push_info(L, &instance_engine(L)->device->info);
   return 1;
 }
 
@@ -42,10 +42,10 @@ static int devices(lua_State *L) {
   return 1;
 }
 
-static void check_still_open(lua_State *L, const State *state, BackendChoice backend,
+static void check_still_open(lua_State *L, const Instance *instance, BackendChoice backend,
                              int64_t index) {
-  if (!state->engine.device) return;
-  const DeviceInfo *info = &state->engine.device->info;
+  if (!instance->engine.device) return;
+  const DeviceInfo *info = &instance->engine.device->info;
   bool other_backend = backend == (info->is_gpu ? BACKEND_HOST : BACKEND_CUDA);
   if (other_backend || (index >= 0 && index != info->index))
     raise_error(L, "the back end and device are fixed at first use, and %s is in use", info->name);
@@ -64,26 +64,26 @@ static void configure_sweeps(lua_State *L) {
 
 static int configure(lua_State *L) {
   expect_options(L, 0, 0, setting_names);
-  State *state = state_of(L);
+  Instance *instance = instance_of(L);
   int backend_at = push_option(L, 1, "backend"), device_at = push_option(L, 1, "device");
   BackendChoice backend =
       backend_at ? check_choice(L, backend_at, "backend", backend_names) : BACKEND_UNSET;
   int64_t index = device_at ? check_count(L, device_at, "device") : -1;
   if (index > INT_MAX) raise_expected(L, device_at, "device", "the number of a GPU");
-  check_still_open(L, state, backend, index);
-  Path cccl = state->engine.cache.cccl;
+  check_still_open(L, instance, backend, index);
+  Path cccl = instance->engine.cache.cccl;
   if (push_option(L, 1, "cccl"))
     raise_on_error(L, cccl_resolve(check_string(L, lua_gettop(L), "cccl"), &cccl));
   configure_sweeps(L);
-  state->engine.cache.cccl = cccl;
-  if (backend_at) state->backend = backend;
-  if (device_at) state->device_index = (int)index;
+  instance->engine.cache.cccl = cccl;
+  if (backend_at) instance->backend = backend;
+  if (device_at) instance->device_index = (int)index;
   return 0;
 }
 
 static int impls(lua_State *L) {
   expect_arguments(L, 0);
-  bool is_gpu = state_engine(L)->device->info.is_gpu;
+  bool is_gpu = instance_engine(L)->device->info.is_gpu;
   Error *obstacle = is_gpu ? compiler_check_nvcc() : NULL;
   bool has_cub = is_gpu && !obstacle;
   error_free(obstacle);
@@ -99,17 +99,17 @@ static int impls(lua_State *L) {
 
 static int sync_all(lua_State *L) {
   expect_arguments(L, 0);
-  state_wait(L);
+  instance_wait(L);
   return 0;
 }
 
 static int memory(lua_State *L) {
   expect_arguments(L, 0);
-  Device *open = state_engine(L)->device;
+  Device *open = instance_engine(L)->device;
   int64_t free_bytes = 0;
   raise_on_error(L, open->backend->free_bytes(open, &free_bytes));
   lua_newtable(L);
-  set_integer(L, "used", state_of(L)->used);
+  set_integer(L, "used", instance_of(L)->used);
   set_integer(L, "free", free_bytes);
   set_integer(L, "total", open->info.memory);
   return 1;
@@ -117,7 +117,7 @@ static int memory(lua_State *L) {
 
 static int cache_stats(lua_State *L) {
   expect_arguments(L, 0);
-  const CacheStats *stats = &state_of(L)->engine.cache.stats;
+  const CacheStats *stats = &instance_of(L)->engine.cache.stats;
   lua_newtable(L);
   set_integer(L, "compiles", stats->compiles);
   set_integer(L, "memory_hits", stats->memory_hits);
@@ -129,8 +129,8 @@ static int cache_stats(lua_State *L) {
 static int clear_all_caches(lua_State *L) {
   expect_options(L, 0, 0, (const char *[]){"disk", NULL});
   bool disk = boolean_option(L, 1, "disk", true);
-  Engine *engine = &state_of(L)->engine;
-  state_wait(L);
+  Engine *engine = &instance_of(L)->engine;
+  instance_wait(L);
   cache_clear(&engine->cache, engine->device);
   engine->cache.ignore_disk = disk;
   return 0;
@@ -140,7 +140,7 @@ static int clear_disk_cache(lua_State *L) {
   expect_arguments(L, 0);
   Path folder;
   raise_on_error(L, store_locate(&folder));
-  raise_on_error(L, eviction_clear(&folder));
+  raise_on_error(L, pruning_clear(&folder));
   lua_pushstring(L, folder.text);
   return 1;
 }

@@ -8,7 +8,7 @@
 
 const char *const backend_names[] = {"auto", "cuda", "host", NULL};
 
-static const char state_key = 0, sites_key = 0;
+static const char instance_key = 0, sites_key = 0;
 
 static void print_notice(void *context, const char *message) {
   (void)context;
@@ -16,30 +16,30 @@ static void print_notice(void *context, const char *message) {
 }
 
 /* Buffers are younger than the state, so Lua has finalized them by now. */
-static int close_state(lua_State *L) {
-  State *state = lua_touserdata(L, 1);
-  engine_close(&state->engine);
-  state->closed = true;
+static int close_instance(lua_State *L) {
+  Instance *instance = lua_touserdata(L, 1);
+  engine_close(&instance->engine);
+  instance->closed = true;
   return 0;
 }
 
-void state_create(lua_State *L) {
-  State *state = push_owner(L, sizeof *state, close_state);
-  *state = (State){
+void instance_create(lua_State *L) {
+  Instance *instance = push_owner(L, sizeof *instance, close_instance);
+  *instance = (Instance){
       .engine.cache.listener.notice = print_notice, .backend = BACKEND_UNSET, .device_index = -1};
-  lua_rawsetp(L, LUA_REGISTRYINDEX, &state_key);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &instance_key);
 }
 
-State *state_of(lua_State *L) {
-  lua_rawgetp(L, LUA_REGISTRYINDEX, &state_key);
-  State *state = lua_touserdata(L, -1);
+Instance *instance_of(lua_State *L) {
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &instance_key);
+  Instance *instance = lua_touserdata(L, -1);
   lua_pop(L, 1);
-  return state;
+  return instance;
 }
 
-static BackendChoice chosen_backend(lua_State *L, const State *state) {
+static BackendChoice chosen_backend(lua_State *L, const Instance *instance) {
   const char *name = getenv("GPUSH_BACKEND");
-  if (state->backend != BACKEND_UNSET) return state->backend;
+  if (instance->backend != BACKEND_UNSET) return instance->backend;
   if (!name || !*name) return BACKEND_AUTO;
   lua_pushstring(L, name);
   BackendChoice choice = check_choice(L, -1, "GPUSH_BACKEND", backend_names);
@@ -58,22 +58,22 @@ static Error *open_device(BackendChoice choice, int index, Device **device) {
   return device_open_host(device);
 }
 
-Engine *state_engine(lua_State *L) {
-  State *state = state_of(L);
-  if (state->engine.device) return &state->engine;
-  if (state->closed) raise_error(L, "gpush has been closed along with its Lua state");
-  BackendChoice choice = chosen_backend(L, state);
-  if (state->engine.device) return &state->engine; /* A finalizer has just opened it. */
+Engine *instance_engine(lua_State *L) {
+  Instance *instance = instance_of(L);
+  if (instance->engine.device) return &instance->engine;
+  if (instance->closed) raise_error(L, "gpush has been closed along with its Lua state");
+  BackendChoice choice = chosen_backend(L, instance);
+  if (instance->engine.device) return &instance->engine; /* A finalizer has just opened it. */
   Device *device = NULL;
-  raise_on_error(L, open_device(choice, state->device_index, &device));
-  Error *error = engine_open(&state->engine, device);
-  if (error) engine_close(&state->engine);
+  raise_on_error(L, open_device(choice, instance->device_index, &device));
+  Error *error = engine_open(&instance->engine, device);
+  if (error) engine_close(&instance->engine);
   raise_on_error(L, error);
-  return &state->engine;
+  return &instance->engine;
 }
 
-Engine *state_gpu_engine(lua_State *L) {
-  Engine *engine = state_engine(L);
+Engine *instance_gpu_engine(lua_State *L) {
+  Engine *engine = instance_engine(L);
   if (!engine->device->info.is_gpu)
     raise_on_error(
         L, error_of_kind(ERROR_UNSUPPORTED, "this needs a GPU, and this is the host back end"));
@@ -81,16 +81,16 @@ Engine *state_gpu_engine(lua_State *L) {
 }
 
 /* The table of sites maps each name to its number and back. Site 0 has no name. */
-int state_site(lua_State *L) {
-  State *state = state_of(L);
+int instance_site(lua_State *L) {
+  Instance *instance = instance_of(L);
   int top = lua_gettop(L), sites = top + 1, name = top + 3;
   push_private_table(L, &sites_key);
   const char *caller = push_caller(L);
   lua_pushfstring(L, "%s%s%s", caller, *caller ? ": " : "", function_name(L));
   lua_pushvalue(L, name);
   int site = lua_rawget(L, sites) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : 0;
-  if (site == 0 && state->site_count + 1 < 1 << FAULT_SITE_BITS) {
-    site = ++state->site_count;
+  if (site == 0 && instance->site_count + 1 < 1 << FAULT_SITE_BITS) {
+    site = ++instance->site_count;
     lua_pushvalue(L, name);
     lua_rawseti(L, sites, site);
     lua_pushvalue(L, name);
@@ -101,9 +101,9 @@ int state_site(lua_State *L) {
   return site;
 }
 
-void state_raise_fault(lua_State *L) {
+void instance_raise_fault(lua_State *L) {
   int site = 0;
-  Error *fault = fault_take(state_engine(L), &site);
+  Error *fault = fault_take(instance_engine(L), &site);
   if (!fault) return;
   push_private_table(L, &sites_key);
   const char *name = lua_rawgeti(L, -1, site) == LUA_TSTRING ? lua_tostring(L, -1) : "gpush";
@@ -112,19 +112,19 @@ void state_raise_fault(lua_State *L) {
   lua_error(L);
 }
 
-void state_wait(lua_State *L) {
-  Device *device = state_of(L)->engine.device;
+void instance_wait(lua_State *L) {
+  Device *device = instance_of(L)->engine.device;
   if (!device) return;
   raise_on_error(L, device_wait(device));
-  state_raise_fault(L);
+  instance_raise_fault(L);
 }
 
-void state_download(lua_State *L, void *to, const void *from, int64_t bytes) {
-  raise_on_error(L, device_download(state_engine(L)->device, to, from, bytes));
-  state_raise_fault(L);
+void instance_download(lua_State *L, void *to, const void *from, int64_t bytes) {
+  raise_on_error(L, device_download(instance_engine(L)->device, to, from, bytes));
+  instance_raise_fault(L);
 }
 
-bool state_collected_after(lua_State *L, Error *error) {
+bool instance_collected_after(lua_State *L, Error *error) {
   if (!error || error->kind != ERROR_NO_MEMORY) {
     raise_on_error(L, error);
     return false;

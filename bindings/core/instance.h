@@ -12,7 +12,7 @@ typedef enum BackendChoice {
 } BackendChoice;
 extern const char *const backend_names[];
 
-typedef struct State {
+typedef struct Instance {
   Engine engine; /* Its device is NULL before first use. */
   BackendChoice backend;
   int device_index; /* -1 unless one was asked for. */
@@ -23,33 +23,33 @@ typedef struct State {
   uint64_t frees;      /* Views with views of their own that were freed by hand. */
   uint64_t seed_calls; /* Default seeds handed out since the last setup. */
   int site_count;
-} State;
+} Instance;
 
-void state_create(lua_State *L);
-State *state_of(lua_State *L);
+void instance_create(lua_State *L);
+Instance *instance_of(lua_State *L);
 
 /* Opens the device if this is its first use. */
-Engine *state_engine(lua_State *L);
+Engine *instance_engine(lua_State *L);
 /* The same, but raises "unsupported:" on the host back end. */
-Engine *state_gpu_engine(lua_State *L);
+Engine *instance_gpu_engine(lua_State *L);
 
 /* Names the running function and the Lua line that called it, for a fault that shows later. */
-int state_site(lua_State *L);
+int instance_site(lua_State *L);
 
 /* Follows every wait: raises the first fault of the work that is now done. */
-void state_raise_fault(lua_State *L);
+void instance_raise_fault(lua_State *L);
 
 /* Touches no device if none is open. */
-void state_wait(lua_State *L);
+void instance_wait(lua_State *L);
 
 /* Waits, and raises any fault. */
-void state_download(lua_State *L, void *to, const void *from, int64_t bytes);
+void instance_download(lua_State *L, void *to, const void *from, int64_t bytes);
 
 /* Whether `error` was for want of memory. If so, frees it and collects garbage; if not, raises. */
-bool state_collected_after(lua_State *L, Error *error);
+bool instance_collected_after(lua_State *L, Error *error);
 
 /* Runs an action that returns an Error, and once more if garbage was in its way. */
 #define RUN_WITH_MEMORY(L, action)                                                                 \
   do {                                                                                             \
-    if (state_collected_after(L, action)) raise_on_error(L, action);                               \
+    if (instance_collected_after(L, action)) raise_on_error(L, action);                            \
   } while (0)

@@ -43,7 +43,7 @@ static void *item_address(const Handle *buffer, int64_t position) {
 static void upload_chunk(lua_State *L, ArrayFile *file, int64_t count, void *to) {
   int64_t bytes = count * type_size(file->layout.type);
   raise_on_error(L, array_file_read(file, count));
-  raise_on_error(L, device_upload(state_engine(L)->device, to, file->chunk, bytes));
+  raise_on_error(L, device_upload(instance_engine(L)->device, to, file->chunk, bytes));
 }
 
 static void read_items(lua_State *L, ArrayFile *file, const Handle *buffer) {
@@ -88,7 +88,7 @@ static int load(lua_State *L) {
 }
 
 static void write_chunk(lua_State *L, ArrayFile *file, int64_t count, const void *from) {
-  state_download(L, file->chunk, from, count * file->layout.size);
+  instance_download(L, file->chunk, from, count * file->layout.size);
   raise_on_error(L, array_file_write(file, count));
 }
 
@@ -116,7 +116,7 @@ static int save(lua_State *L) {
   int64_t length = handle_bounded_length(L, input, "the input");
   Type type = call_item_type(L, 1);
   /* An empty input downloads nothing, and may be empty because of a fault. */
-  state_wait(L);
+  instance_wait(L);
   ArrayFile *file = push_file(L);
   raise_on_error(L, array_file_create(file, path, type, length));
   if (input->kind == ITERATOR_BUFFER)

@@ -80,7 +80,7 @@ static int constant(lua_State *L) {
 /* Default seeds lie far from the small ones that people choose. */
 static uint64_t choose_seed(lua_State *L, int index) {
   if (index && !lua_isnil(L, index)) return (uint64_t)check_whole(L, index, "the seed");
-  return 0x5eed000000000000 + state_of(L)->seed_calls++;
+  return 0x5eed000000000000 + instance_of(L)->seed_calls++;
 }
 
 static int shuffle(lua_State *L) {

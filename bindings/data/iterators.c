@@ -11,7 +11,8 @@ Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t leng
   if (source->kind == ITERATOR_BUFFER)
     return buffer_push_view(L, index, first * type_size(source->type), source->type, length);
   bool is_bounded = length != UNBOUNDED;
-  if (source->length == UNBOUNDED) handle_check_reach(L, source, first, is_bounded ? length : 1);
+  if (source->length == UNBOUNDED)
+    handle_check_max_length(L, source, first, is_bounded ? length : 1);
   if (source->kind == ITERATOR_SLICE) {
     first += source->words[0].integer;
     lua_getiuservalue(L, index, 1);
@@ -20,7 +21,7 @@ Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t leng
   }
   Handle *slice = handle_push(L, ITERATOR_SLICE, length, -1, 1);
   slice->words[0].integer = first;
-  if (!is_bounded) slice->reach -= first;
+  if (!is_bounded) slice->max_length -= first;
   lua_remove(L, -2);
   return slice;
 }
@@ -74,7 +75,7 @@ Handle *iterator_push_strided(lua_State *L, int index, int64_t first, int64_t st
   Handle *handle = handle_push(L, ITERATOR_STRIDED, length, index, 1);
   handle->words[0].integer = first;
   handle->words[1].integer = step;
-  if (length == UNBOUNDED) handle->reach = divide_up(handle->reach, step);
+  if (length == UNBOUNDED) handle->max_length = divide_up(handle->max_length, step);
   return handle;
 }
 
@@ -98,10 +99,10 @@ static int strided(lua_State *L) {
 static int permutation(lua_State *L) {
   expect_arguments(L, 2);
   Handle *source = handle_check_any(L, 1, "the input");
-  int64_t extent = handle_reach(L, source);
+  int64_t extent = handle_max_length(L, source);
   Handle *indices = handle_check_input(L, 2, "the indices");
   Handle *handle = handle_push(L, ITERATOR_PERMUTATION, handle_length(L, indices), 1, 2);
-  handle->reach = indices->reach;
+  handle->max_length = indices->max_length;
   handle->words[0].integer = extent;
   handle->writable = source->writable;
   return 1;
@@ -120,7 +121,7 @@ static int zip(lua_State *L) {
     if (own != UNBOUNDED) length = own;
   }
   const Handle *handle = handle_push(L, ITERATOR_ZIP, length, 1, count);
-  if (length != UNBOUNDED) handle_check_reach(L, handle, 0, length);
+  if (length != UNBOUNDED) handle_check_max_length(L, handle, 0, length);
   if (!handle->readable && !handle->writable)
     raise_error(L, "cannot join a read-only part with one that is for output only");
   return 1;

@@ -14,7 +14,7 @@
 static int64_t check_position(lua_State *L, Handle *handle) {
   int64_t position = check_whole(L, 2, "a position"), length = handle_length(L, handle);
   if (position >= 0 && position < length) {
-    if (length == UNBOUNDED) handle_check_reach(L, handle, position, 1);
+    if (length == UNBOUNDED) handle_check_max_length(L, handle, position, 1);
     return position;
   }
   if (length == UNBOUNDED) raise_error(L, "position %I is out of range", (lua_Integer)position);

@@ -31,8 +31,8 @@ Handle *reading_collect(lua_State *L, int index, const Type *type, MemoryKind me
 }
 
 static void copy_pinned(lua_State *L, void *to, const void *from, int64_t bytes) {
-  raise_on_error(L, device_copy_pinned(state_engine(L)->device, to, from, bytes));
-  state_raise_fault(L);
+  raise_on_error(L, device_copy_pinned(instance_engine(L)->device, to, from, bytes));
+  instance_raise_fault(L);
 }
 
 static const char *download_buffer(lua_State *L, Handle *buffer, int64_t first, int64_t count) {
@@ -40,8 +40,8 @@ static const char *download_buffer(lua_State *L, Handle *buffer, int64_t first, 
   char *items = push_host_memory(L, count, size);
   handle_check_live(L, buffer);
   Word from = {.bits = buffer->words[0].bits + (uint64_t)(first * size)};
-  (buffer->memory == MEMORY_PINNED ? copy_pinned : state_download)(L, items, from.pointer,
-                                                                   count * size);
+  (buffer->memory == MEMORY_PINNED ? copy_pinned : instance_download)(L, items, from.pointer,
+                                                                      count * size);
   return items;
 }
 
@@ -69,7 +69,7 @@ void reading_store(lua_State *L, int index, int64_t position, int value) {
     if (handle->memory == MEMORY_PINNED)
       copy_pinned(L, to, item, size);
     else
-      raise_on_error(L, device_upload(state_engine(L)->device, to, item, size));
+      raise_on_error(L, device_upload(instance_engine(L)->device, to, item, size));
     return;
   }
   Call call;
@@ -123,7 +123,7 @@ static const char *push_ends(lua_State *L, const Handle *handle, Type *type) {
   enum { SHOWN_WHOLE = 10, SHOWN_AT_ENDS = 3 };
   int64_t length = handle->length;
   if (length <= SHOWN_WHOLE) return push_items(L, 0, length, type);
-  const char *head = push_items(L, 0, min_of(SHOWN_AT_ENDS, handle->reach), type);
+  const char *head = push_items(L, 0, min_of(SHOWN_AT_ENDS, handle->max_length), type);
   if (length == UNBOUNDED) return lua_pushfstring(L, "%s, ...", head);
   const char *tail = push_items(L, length - SHOWN_AT_ENDS, SHOWN_AT_ENDS, type);
   return lua_pushfstring(L, "%s, ..., %s", head, tail);

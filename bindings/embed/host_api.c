@@ -49,12 +49,12 @@ static int run(lua_State *L, Request *request) {
 
 static int get_device(lua_State *L) {
   Request *request = lua_touserdata(L, REQUEST);
-  Device *device = state_engine(L)->device;
+  Device *device = instance_engine(L)->device;
   request->gpu = device->info.is_gpu ? device->info.index : -1;
   if (!device->info.is_gpu) return 0;
   raise_on_error(L, device->backend->enter(device, &request->stream));
   /* The host may be about to queue work, and the timer must not take that for idle. */
-  device->queued++;
+  device->activity.queued++;
   return 0;
 }
 
@@ -133,7 +133,7 @@ int gpush_end_buffer(lua_State *L, int index) {
 }
 
 static int sync_all(lua_State *L) {
-  state_wait(L);
+  instance_wait(L);
   return 0;
 }
 

@@ -14,14 +14,14 @@ typedef struct Loan {
 
 /* Such a kernel may run until it is told to stop, so it cannot be waited for. */
 static bool is_held_by_side_stream(lua_State *L, const Handle *buffer) {
-  Device *device = state_of(L)->engine.device;
+  Device *device = instance_of(L)->engine.device;
   return buffer->lent_to_side_stream && device && streams_are_busy(device);
 }
 
 /* A wait that fails has found the device dead, and then nothing will touch the memory either. That
  * error, like a fault of the work, is raised at the next wait. */
 static void let_work_finish(lua_State *L) {
-  Device *device = state_of(L)->engine.device;
+  Device *device = instance_of(L)->engine.device;
   if (device) error_free(device_wait(device));
 }
 

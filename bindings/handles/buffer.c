@@ -10,7 +10,7 @@ static Handle *push_empty_buffer(lua_State *L, Type type, int64_t length) {
   Handle *buffer = handle_push(L, ITERATOR_BUFFER, length, 1, 0);
   buffer->type = type;
   buffer->owner = buffer;
-  buffer->live_at = state_of(L)->frees;
+  buffer->live_at = instance_of(L)->frees;
   return buffer;
 }
 
@@ -21,12 +21,12 @@ static int64_t checked_size(lua_State *L, Type type, int64_t length) {
   return length * type_size(type);
 }
 
-enum { LEAST_SLACK = 64 << 20 };
+enum { MIN_SLACK = 64 << 20 };
 
 /* Lua sees a few bytes where a buffer holds gigabytes, so dropped buffers would pile up. */
 static bool collect_if_pool_must_grow(lua_State *L, int64_t bytes) {
-  const State *state = state_of(L);
-  bool is_due = bytes > max_of(state->collect_at, LEAST_SLACK) - state->used;
+  const Instance *instance = instance_of(L);
+  bool is_due = bytes > max_of(instance->collect_at, MIN_SLACK) - instance->used;
   if (!is_due || lua_gc(L, LUA_GCISRUNNING) != 1) return false;
   lua_gc(L, LUA_GCCOLLECT);
   return true;
@@ -35,9 +35,9 @@ static bool collect_if_pool_must_grow(lua_State *L, int64_t bytes) {
 /* The slack grows with what is live and with Lua's own heap, which keeps the cost of collecting
  * linear. */
 static void plan_next_collection(lua_State *L) {
-  State *state = state_of(L);
-  int64_t live = state->used;
-  state->collect_at = live + live / 4 + LEAST_SLACK + 8192LL * lua_gc(L, LUA_GCCOUNT);
+  Instance *instance = instance_of(L);
+  int64_t live = instance->used;
+  instance->collect_at = live + live / 4 + MIN_SLACK + 8192LL * lua_gc(L, LUA_GCCOUNT);
 }
 
 /* The GPU's pool packs allocations, and a copy's speed varies by 5% with where in 8 KiB its buffers
@@ -57,7 +57,7 @@ static Error *allocate_items(Device *device, Handle *buffer, MemoryKind memory, 
 
 /* Pushes an empty buffer first: if the allocation raises, the collector has nothing to leak. */
 Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) {
-  Device *device = state_engine(L)->device;
+  Device *device = instance_engine(L)->device;
   int64_t bytes = checked_size(L, type, length);
   Handle *buffer = push_empty_buffer(L, type, length);
   closing_watch(L);
@@ -65,9 +65,9 @@ Handle *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) 
   RUN_WITH_MEMORY(L, allocate_items(device, buffer, memory, bytes));
   buffer->memory = memory;
   buffer->owned_bytes = bytes;
-  state_of(L)->used += bytes;
+  instance_of(L)->used += bytes;
   uint64_t address = buffer->words[0].bits;
-  traffic_note_fresh(&state_engine(L)->traffic, (ByteRange){address, address + (uint64_t)bytes});
+  traffic_note_fresh(&instance_engine(L)->traffic, (ByteRange){address, address + (uint64_t)bytes});
   if (collected) plan_next_collection(L);
   return buffer;
 }
@@ -89,8 +89,8 @@ Handle *buffer_push_view(lua_State *L, int index, int64_t offset, Type type, int
 
 static void push_zeros(lua_State *L, Type type, int64_t length, MemoryKind memory) {
   const Handle *zeros = buffer_push(L, type, length, memory);
-  raise_on_error(
-      L, device_set_bytes(state_engine(L)->device, zeros->words[0].pointer, 0, zeros->owned_bytes));
+  raise_on_error(L, device_set_bytes(instance_engine(L)->device, zeros->words[0].pointer, 0,
+                                     zeros->owned_bytes));
 }
 
 static int buffer(lua_State *L) {
@@ -109,7 +109,7 @@ static int buffer(lua_State *L) {
   else
     raise_expected(L, 2, "the second argument", "a length, a list, a buffer or an iterator");
   /* The host may look at pinned memory directly, so it must be ready on return. */
-  if (memory == MEMORY_PINNED) state_wait(L);
+  if (memory == MEMORY_PINNED) instance_wait(L);
   return 1;
 }
 
@@ -127,7 +127,7 @@ int buffer_wrap(lua_State *L) {
   int64_t length = check_count(L, 3, "the length");
   if (checked_size(L, type, length) > 0 && !address.pointer) raise_error(L, "the address is null");
   check_aligned(L, address, type);
-  state_engine(L);
+  instance_engine(L);
   push_empty_buffer(L, type, length)->words[0] = address;
   return 1;
 }
@@ -150,7 +150,7 @@ int buffer_free(lua_State *L) {
   Handle *handle = luaL_testudata(L, 1, BUFFER_NAME);
   if (!handle) raise_expected(L, 1, "the first argument", "a buffer (iterators hold no memory)");
   handle_release(L, handle);
-  if (handle->has_views && handle->base) state_of(L)->frees++;
+  if (handle->has_views && handle->base) instance_of(L)->frees++;
   return 0;
 }
 

@@ -8,7 +8,7 @@
 static void adopt_part(lua_State *L, Handle *handle, int index) {
   const Handle *part = lua_touserdata(L, index);
   handle->node_count += part->node_count;
-  if (part->length == UNBOUNDED) handle->reach = min_of(handle->reach, part->reach);
+  if (part->length == UNBOUNDED) handle->max_length = min_of(handle->max_length, part->max_length);
   handle->readable &= part->readable;
   handle->writable &= part->writable;
   lua_pushvalue(L, index);
@@ -25,7 +25,7 @@ Handle *handle_push(lua_State *L, IteratorKind kind, int64_t length, int first_p
                      .readable = true,
                      .writable = true,
                      .length = length,
-                     .reach = UNBOUNDED};
+                     .max_length = UNBOUNDED};
   luaL_setmetatable(L, kind == ITERATOR_BUFFER ? BUFFER_NAME : ITERATOR_NAME);
   for (int i = 0; i < part_count; i++) adopt_part(L, handle, first_part + i);
   if (handle->node_count > HANDLE_MAX_NODES)
@@ -53,7 +53,7 @@ Handle *handle_test(lua_State *L, int index) {
 /* A chain of views can be long, so it is only walked when a link of one has been freed. */
 bool handle_is_freed(lua_State *L, Handle *handle) {
   if (handle->kind != ITERATOR_BUFFER) return false;
-  uint64_t frees = state_of(L)->frees;
+  uint64_t frees = instance_of(L)->frees;
   if (handle->freed || handle->owner->freed) return true;
   for (const Handle *view = handle; view && view->live_at != frees; view = view->base)
     if (view->freed) return true;
@@ -85,14 +85,14 @@ Handle *handle_check(lua_State *L, int index, const char *what) {
 /* Work that only uploads a list for an iterator has computed nothing. The timer learns that from
  * its first run, and must still see in the others that a long upload waits. */
 static void upload_input(lua_State *L, int index) {
-  const Engine *engine = state_engine(L);
+  const Engine *engine = instance_engine(L);
   Device *device = engine->device;
-  uint64_t queued = device->queued, waits = device->waits;
+  uint64_t queued = device->activity.queued, waits = device->activity.waits;
   list_upload(L, index, NULL, MEMORY_DEVICE)->writable = false;
   lua_replace(L, index);
   if (!engine->traffic.counting) return;
-  device->queued = queued;
-  device->waits = waits;
+  device->activity.queued = queued;
+  device->activity.waits = waits;
 }
 
 Handle *handle_check_input(lua_State *L, int index, const char *what) {
@@ -116,14 +116,14 @@ Handle *handle_check_any(lua_State *L, int index, const char *what) {
 }
 
 static void fetch_length(lua_State *L, Handle *handle) {
-  Engine *engine = state_engine(L);
+  Engine *engine = instance_engine(L);
   int64_t count = 0;
   raise_on_error(L, engine_read_counter(engine, handle->counter, &count));
   engine_return_counter(engine, handle->counter);
   handle->counter = NULL;
   Iterator limit = {.length = handle->length};
   handle->length = min_of(count, limit.length);
-  state_raise_fault(L);
+  instance_raise_fault(L);
   if (handle->may_overrun) raise_on_error(L, check_room(&limit, count));
 }
 
@@ -144,22 +144,22 @@ int64_t handle_bounded_length(lua_State *L, Handle *handle, const char *what) {
   return handle->length;
 }
 
-int64_t handle_reach(lua_State *L, Handle *handle) {
-  return handle_length(L, handle) == UNBOUNDED ? handle->reach : handle->length;
+int64_t handle_max_length(lua_State *L, Handle *handle) {
+  return handle_length(L, handle) == UNBOUNDED ? handle->max_length : handle->length;
 }
 
-void handle_check_reach(lua_State *L, const Handle *handle, int64_t first, int64_t count) {
-  if (count > handle->reach - first)
+void handle_check_max_length(lua_State *L, const Handle *handle, int64_t first, int64_t count) {
+  if (count > handle->max_length - first)
     raise_error(L, "from position %I on, this unbounded input would be read beyond 2^63",
-                (lua_Integer)handle->reach);
+                (lua_Integer)handle->max_length);
 }
 
 void handle_release(lua_State *L, Handle *handle) {
-  State *state = state_of(L);
-  if (state->engine.device && handle->owned_bytes)
+  Instance *instance = instance_of(L);
+  if (instance->engine.device && handle->owned_bytes)
     (handle->lent_to_side_stream ? streams_release : device_release)(
-        state->engine.device, handle->memory, handle->allocation);
-  state->used -= handle->owned_bytes;
+        instance->engine.device, handle->memory, handle->allocation);
+  instance->used -= handle->owned_bytes;
   handle->owned_bytes = 0;
   handle->freed = true;
   if (handle->give_back) handle->give_back(L, handle);
@@ -167,7 +167,7 @@ void handle_release(lua_State *L, Handle *handle) {
 
 /* Another finalizer may still reach the handle, and must not take its limit for its length. */
 void handle_finalize(lua_State *L, Handle *handle) {
-  Engine *engine = &state_of(L)->engine;
+  Engine *engine = &instance_of(L)->engine;
   handle_release(L, handle);
   if (!handle->counter) return;
   if (engine->device) engine_return_counter(engine, handle->counter);

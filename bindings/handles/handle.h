@@ -24,7 +24,7 @@ typedef struct Handle {
   bool length_is_lost; /* It was finalized with its length still on the device. */
 
   /* Without a length, how many items come before a position in some part would pass 2^63. */
-  int64_t reach;
+  int64_t max_length;
 
   struct Handle *complement; /* While it is set, its length is still to be taken off this one's. */
 
@@ -71,10 +71,10 @@ int64_t handle_length(lua_State *L, Handle *handle);
 int64_t handle_bounded_length(lua_State *L, Handle *handle, const char *what);
 
 /* Its length, or its reach if it has none. */
-int64_t handle_reach(lua_State *L, Handle *handle);
+int64_t handle_max_length(lua_State *L, Handle *handle);
 
 /* For an unbounded one: raises an error unless it reaches `count` items from `first` on. */
-void handle_check_reach(lua_State *L, const Handle *handle, int64_t first, int64_t count);
+void handle_check_max_length(lua_State *L, const Handle *handle, int64_t first, int64_t count);
 
 /* Lets go of a buffer's memory. Idempotent. */
 void handle_release(lua_State *L, Handle *handle);

@@ -57,7 +57,7 @@ Handle *list_upload(lua_State *L, int index, const Type *type, MemoryKind memory
   }
   Handle *buffer = buffer_push(L, item, length, memory);
   raise_on_error(
-      L, device_upload(state_engine(L)->device, buffer->words[0].pointer, items, length * size));
+      L, device_upload(instance_engine(L)->device, buffer->words[0].pointer, items, length * size));
   lua_remove(L, -2);
   return buffer;
 }

@@ -104,7 +104,7 @@ static int stored(lua_State *L) {
 }
 
 static int restart_seeds(lua_State *L) {
-  state_of(L)->seed_calls = 0;
+  instance_of(L)->seed_calls = 0;
   return 0;
 }
 

@@ -18,14 +18,14 @@ static Error *make_folder_of(const char *path) {
   return folder_make_public(folder.text);
 }
 
-static Error *open_draft(Draft *draft, const char *path) {
+static Error *open_draft(AtomicFile *draft, const char *path) {
   TRY(make_folder_of(path));
-  return draft_open(draft, path);
+  return atomic_file_open(draft, path);
 }
 
 /* A full disk can still make an empty file. A device is offered no bytes, which /dev/full too
  * refuses. */
-static Error *try_writing(Draft *draft) {
+static Error *try_writing(AtomicFile *draft) {
   static const char block[4096];
   size_t length = draft->temporary.text[0] ? sizeof block : 0;
   if (write(fileno(draft->file), block, length) >= 0) return NULL;
@@ -33,7 +33,7 @@ static Error *try_writing(Draft *draft) {
 }
 
 /* A pipe is not opened: its reader would take the closing for the end of the report. */
-static Error *try_draft(Draft *draft, const char *path) {
+static Error *try_draft(AtomicFile *draft, const char *path) {
   struct stat status;
   if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
     return access(path, W_OK) == 0 ? NULL : file_error("write", path);
@@ -50,13 +50,13 @@ static int push_failure(lua_State *L, Error *error) {
 
 /* check(path): makes the missing folders, and leaves the file as it is. */
 static int check(lua_State *L) {
-  Draft draft = {0};
+  AtomicFile draft = {0};
   Error *error = try_draft(&draft, luaL_checkstring(L, 1));
-  draft_close(&draft);
+  atomic_file_close(&draft);
   return push_failure(L, error);
 }
 
-static Draft *check_draft(lua_State *L) { return luaL_checkudata(L, 1, DRAFT); }
+static AtomicFile *check_draft(lua_State *L) { return luaL_checkudata(L, 1, DRAFT); }
 
 static int open_file(lua_State *L) {
   return push_failure(L, open_draft(check_draft(L), luaL_checkstring(L, 2)));
@@ -65,13 +65,13 @@ static int open_file(lua_State *L) {
 static int write_text(lua_State *L) {
   size_t length = 0;
   const char *text = luaL_checklstring(L, 2, &length);
-  return push_failure(L, draft_write(check_draft(L), text, length));
+  return push_failure(L, atomic_file_write(check_draft(L), text, length));
 }
 
-static int commit(lua_State *L) { return push_failure(L, draft_commit(check_draft(L))); }
+static int commit(lua_State *L) { return push_failure(L, atomic_file_commit(check_draft(L))); }
 
 static int close_draft(lua_State *L) {
-  draft_close(check_draft(L));
+  atomic_file_close(check_draft(L));
   return 0;
 }
 
@@ -80,7 +80,7 @@ static int new_draft(lua_State *L) {
   static const luaL_Reg methods[] = {{"open", open_file},   {"write", write_text},
                                      {"commit", commit},    {"__close", close_draft},
                                      {"__gc", close_draft}, {NULL, NULL}};
-  *(Draft *)lua_newuserdatauv(L, sizeof(Draft), 0) = (Draft){0};
+  *(AtomicFile *)lua_newuserdatauv(L, sizeof(AtomicFile), 0) = (AtomicFile){0};
   if (luaL_newmetatable(L, DRAFT)) {
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);

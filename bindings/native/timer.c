@@ -13,10 +13,10 @@ static const char *const modes[] = {
     [MODE_GATED] = "gated", [MODE_SYNC] = "sync", [MODE_WALL] = "wall", NULL};
 static const char *const flushes[] = {
     [FLUSH_READ] = "read", [FLUSH_WRITE] = "write", [FLUSH_NONE] = "none", NULL};
-static const char *const conducts[] = {[CONDUCT_IDLE] = "idle",
-                                       [CONDUCT_QUEUED] = "queued",
-                                       [CONDUCT_WAITED] = "waited",
-                                       [CONDUCT_LOADED] = "loaded"};
+static const char *const work_kinds[] = {[WORK_IDLE] = "idle",
+                                         [WORK_QUEUED] = "queued",
+                                         [WORK_WAITED] = "waited",
+                                         [WORK_LOADED] = "loaded"};
 static const char *const verdicts[] = {[VERDICT_UNSURE] = "UNSURE",
                                        [VERDICT_SAME] = "SAME",
                                        [VERDICT_FAST] = "FAST",
@@ -46,7 +46,7 @@ static void create_timer(lua_State *L, Engine *engine) {
 }
 
 static Timer *timer_of(lua_State *L) {
-  Engine *engine = state_engine(L);
+  Engine *engine = instance_engine(L);
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key) == LUA_TNIL) create_timer(L, engine);
   lua_rawgetp(L, LUA_REGISTRYINDEX, &timer_key);
   Timer *timer = lua_touserdata(L, -1);
@@ -57,7 +57,7 @@ static Timer *timer_of(lua_State *L) {
 
 void preload_timer(lua_State *L) {
   Sampler *sampler = &timer_of(L)->sampler;
-  RUN_WITH_MEMORY(L, stage_prepare(&sampler->stage, sampler->engine, FLUSH_NONE));
+  RUN_WITH_MEMORY(L, timer_kernels_prepare(&sampler->kernels, sampler->engine, FLUSH_NONE));
 }
 
 static Timer *idle_timer(lua_State *L) {
@@ -76,12 +76,12 @@ static bool run_work(lua_State *L, Timer *timer, int result_count) {
   return status == LUA_OK;
 }
 
-static void push_traffic(lua_State *L, Traffic traffic, Conduct conduct) {
+static void push_traffic(lua_State *L, Traffic traffic, WorkKind work_kind) {
   lua_createtable(L, 0, 4);
   set_integer(L, "elements", traffic.elements);
   set_integer(L, "bytes", traffic.bytes);
   set_boolean(L, "overwrites_input", traffic.overwrites_input);
-  set_string(L, "conduct", conducts[conduct]);
+  set_string(L, "work_kind", work_kinds[work_kind]);
 }
 
 /* observe(work): runs it untimed and waits. Gives what it did, and then its own results. */
@@ -89,19 +89,19 @@ static int observe(lua_State *L) {
   lua_settop(L, 1);
   Timer *timer = idle_timer(L);
   Engine *engine = timer->sampler.engine;
-  Activity before = activity_of(engine);
+  Activity before = engine->device->activity;
   engine->traffic = (Traffic){.counting = true};
   bool ran = run_work(L, timer, LUA_MULTRET);
   engine->traffic.counting = false;
   if (!ran) return lua_error(L);
   luaL_checkstack(L, LUA_MINSTACK, "too many results");
-  push_traffic(L, engine->traffic, conduct_since(engine, before));
+  push_traffic(L, engine->traffic, work_kind_since(engine->device, before));
   lua_replace(L, 1);
-  state_wait(L);
+  instance_wait(L);
   return lua_gettop(L);
 }
 
-/* sample(work, mode, flush): gives the seconds, the work's conduct and any SM clock rate. */
+/* sample(work, mode, flush): gives the seconds, the work's work_kind and any SM clock rate. */
 static int sample(lua_State *L) {
   Mode mode = check_choice(L, 2, "mode", modes);
   Flush flush = check_choice(L, 3, "flush", flushes);
@@ -113,9 +113,9 @@ static int sample(lua_State *L) {
   }
   Sample taken;
   raise_on_error(L, sampler_end(&timer->sampler, &taken));
-  if (mode != MODE_WALL) state_raise_fault(L);
+  if (mode != MODE_WALL) instance_raise_fault(L);
   lua_pushnumber(L, taken.seconds);
-  lua_pushstring(L, conducts[taken.conduct]);
+  lua_pushstring(L, work_kinds[taken.work_kind]);
   if (taken.hertz == 0) return 2;
   lua_pushnumber(L, taken.hertz);
   return 3;

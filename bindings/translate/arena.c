@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum { BLOCK_BYTES = 1 << 16, ALIGNMENT = 8, MOST_BYTES = 1 << 27 };
+enum { BLOCK_BYTES = 1 << 16, ALIGNMENT = 8, MAX_BYTES = 1 << 27 };
 
 void arena_begin(Arena *arena, lua_State *L) {
   lua_newtable(L);
@@ -12,7 +12,7 @@ void arena_begin(Arena *arena, lua_State *L) {
 void *arena_reserve(Arena *arena, size_t bytes) {
   lua_State *L = arena->L;
   arena->total += bytes;
-  if (arena->total > MOST_BYTES) raise_error(L, "the function is too large to translate");
+  if (arena->total > MAX_BYTES) raise_error(L, "the function is too large to translate");
   void *block = lua_newuserdatauv(L, bytes, 0);
   lua_rawseti(L, arena->anchor, (lua_Integer)lua_rawlen(L, arena->anchor) + 1);
   return block;

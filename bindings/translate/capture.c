@@ -2,8 +2,8 @@
 
 #include "bindings/translate/operators.h"
 
-Sort capture_sort(const Translator *translator, Value value) {
-  return value.form == FORM_CAPTURED ? translator->probes[value.probe].finding.sort : SORT_NIL;
+ValueKind capture_kind(const Translator *translator, Value value) {
+  return value.form == FORM_CAPTURED ? translator->probes[value.probe].result.kind : KIND_NIL;
 }
 
 bool capture_is_same(const Translator *translator, Value a, Value b) {
@@ -24,10 +24,10 @@ static int add_probe(Translator *translator, Probe probe) {
   Word value;
   const Iterator *input = NULL;
   CallUsage before = translator->call->used;
-  probe.finding = probe_examine(translator->call, top, &value, &input);
+  probe.result = probe_examine(translator->call, top, &value, &input);
   translator->call->used = before;
-  if (sort_is_scalar(probe.finding.sort)) probe.slot = translator->function.value_count++;
-  if (probe.finding.sort == SORT_INPUT) probe.slot = translator->function.input_count++;
+  if (kind_is_scalar(probe.result.kind)) probe.slot = translator->function.value_count++;
+  if (probe.result.kind == KIND_INPUT) probe.slot = translator->function.input_count++;
   translator->probes[number] = probe;
   lua_settop(L, top);
   lua_rawseti(L, translator->probe_values, number);
@@ -64,13 +64,13 @@ static int find_probe(Translator *translator, Probe probe) {
 
 static Value value_of_probe(Translator *translator, int number) {
   const Probe *probe = &translator->probes[number];
-  Sort sort = probe->finding.sort;
-  if (sort == SORT_NIL) return value_of_tag(TAG_NIL);
-  if (!sort_is_scalar(sort)) return (Value){.form = FORM_CAPTURED, .probe = number};
-  Numeric numeric = sort == SORT_FLOAT ? NUMERIC_FLOAT : NUMERIC_INTEGER;
-  Scalar type = sort == SORT_BOOLEAN ? SCALAR_BOOL : numeric_scalar(numeric);
+  ValueKind kind = probe->result.kind;
+  if (kind == KIND_NIL) return value_of_tag(TAG_NIL);
+  if (!kind_is_scalar(kind)) return (Value){.form = FORM_CAPTURED, .probe = number};
+  Numeric numeric = kind == KIND_FLOAT ? NUMERIC_FLOAT : NUMERIC_INTEGER;
+  Scalar type = kind == KIND_BOOLEAN ? SCALAR_BOOL : numeric_scalar(numeric);
   int step = emit(translator, (Step){DO_CAPTURED, type, .index = probe->slot});
-  return sort == SORT_BOOLEAN ? value_boolean(translator, step) : value_number(numeric, step);
+  return kind == KIND_BOOLEAN ? value_boolean(translator, step) : value_number(numeric, step);
 }
 
 static Value capture(Translator *translator, Probe probe, const char *name) {
@@ -125,13 +125,13 @@ static Value index_input(Translator *translator, Value input, Value key) {
       emit_conversion(translator, SCALAR_I64, operator_to_integer(translator, key).number);
   int item = emit(translator, (Step){DO_READ, .operand_count = 1, .operands = {position},
                                      .index = probe->slot});
-  if (!probe->finding.item.tuple) return value_field(translator, item, probe->finding.item, 0);
+  if (!probe->result.item.tuple) return value_field(translator, item, probe->result.item, 0);
   return (Value){.form = FORM_TUPLE, .number = item, .probe = input.probe};
 }
 
 /* A tuple is a list, so its fields count from 1. */
 static Value index_tuple(Translator *translator, Value tuple, Value key) {
-  Type type = translator->probes[tuple.probe].finding.item;
+  Type type = translator->probes[tuple.probe].result.item;
   Word field;
   if (!is_constant_integer(translator, key, &field) || field.integer < 1 ||
       field.integer > type.count)
@@ -141,24 +141,24 @@ static Value index_tuple(Translator *translator, Value tuple, Value key) {
 }
 
 Value capture_index(Translator *translator, Value object, Value key) {
-  Sort sort = capture_sort(translator, object);
-  if (sort == SORT_TABLE) return index_table(translator, object, key);
-  if (sort == SORT_INPUT) return index_input(translator, object, key);
+  ValueKind kind = capture_kind(translator, object);
+  if (kind == KIND_TABLE) return index_table(translator, object, key);
+  if (kind == KIND_INPUT) return index_input(translator, object, key);
   if (object.form == FORM_TUPLE) return index_tuple(translator, object, key);
   refuse(translator, "what is indexed %s", value_describe(translator, object));
 }
 
 Value capture_length(Translator *translator, Value object) {
-  Sort sort = capture_sort(translator, object);
+  ValueKind kind = capture_kind(translator, object);
   const Probe *probe = &translator->probes[object.probe];
-  if (object.form == FORM_TUPLE) return value_integer(translator, probe->finding.item.count);
-  if (sort == SORT_TABLE) {
+  if (object.form == FORM_TUPLE) return value_integer(translator, probe->result.item.count);
+  if (kind == KIND_TABLE) {
     lua_pushnil(translator->L);
     return capture(translator, (Probe){MOVE_LENGTH, .parent = object.probe}, NULL);
   }
-  if (sort != SORT_INPUT)
+  if (kind != KIND_INPUT)
     refuse(translator, "the operand of # %s", value_describe(translator, object));
-  if (!probe->finding.detail)
+  if (!probe->result.detail)
     refuse(translator, "an unbounded iterator has no length; use :take(n)");
   return value_number(NUMERIC_INTEGER,
                       emit(translator, (Step){DO_LENGTH, SCALAR_I64, .index = probe->slot}));

@@ -12,8 +12,8 @@ Value capture_upvalue(Translator *translator, Value function, int upvalue);
 Value capture_index(Translator *translator, Value object, Value key);
 Value capture_length(Translator *translator, Value object);
 
-/* SORT_NIL for what was not captured as an object. */
-Sort capture_sort(const Translator *translator, Value value);
+/* KIND_NIL for what was not captured as an object. */
+ValueKind capture_kind(const Translator *translator, Value value);
 
 /* Whether two captured values are one Lua object. */
 bool capture_is_same(const Translator *translator, Value a, Value b);

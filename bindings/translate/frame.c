@@ -17,13 +17,13 @@ int frame_index(const Frame *frame, int index, int count) {
   return index;
 }
 
-static Junction *junction_at(const Frame *frame, int pc) {
+static MergePoint *junction_at(const Frame *frame, int pc) {
   return &frame->junctions[frame_index(frame, pc, frame->prototype->instruction_count)];
 }
 
 void frame_jump(Frame *frame, int target) {
   Translator *translator = frame->translator;
-  Junction *junction = junction_at(frame, target);
+  MergePoint *junction = junction_at(frame, target);
   frame->reachable = false;
   if (target > frame->pc) {
     junction_approach(translator, junction, own_registers(frame));
@@ -75,7 +75,7 @@ static void mark_loops(Frame *frame) {
     if (instruction->opcode == OP_JMP) target += instruction->jump;
     if (instruction->opcode == OP_FORLOOP) target -= instruction->bx;
     if (target > pc) continue;
-    Junction *head = junction_at(frame, target);
+    MergePoint *head = junction_at(frame, target);
     head->assumed =
         arena_allocate(&frame->translator->arena, (size_t)prototype->register_count, sizeof(Join));
     head->tests_last = target < pc && opcode_is_test(instruction[-1].opcode);
@@ -83,13 +83,13 @@ static void mark_loops(Frame *frame) {
 }
 
 static void begin_pass(Frame *frame) {
-  Junction *end = frame->junctions + frame->prototype->instruction_count;
-  for (Junction *at = frame->junctions; at < end; at++)
-    *at = (Junction){.assumed = at->assumed, .tests_last = at->tests_last};
+  MergePoint *end = frame->junctions + frame->prototype->instruction_count;
+  for (MergePoint *at = frame->junctions; at < end; at++)
+    *at = (MergePoint){.assumed = at->assumed, .tests_last = at->tests_last};
   memset(frame->registers, 0, FRAME_REGISTERS * sizeof(Value));
   for (int i = 0; i < frame->prototype->parameter_count; i++)
     frame->registers[i] = values_at(frame->arguments, i);
-  frame->exit = (Junction){0};
+  frame->exit = (MergePoint){0};
   frame->result_count = 0;
   frame->reachable = true;
   frame->must_repeat = false;
@@ -97,7 +97,7 @@ static void begin_pass(Frame *frame) {
 
 static void visit(Frame *frame) {
   Translator *translator = frame->translator;
-  Junction *junction = &frame->junctions[frame->pc];
+  MergePoint *junction = &frame->junctions[frame->pc];
   if (frame->reachable && (junction->arrivals || junction->assumed))
     junction_approach(translator, junction, own_registers(frame));
   if (junction->arrivals) {
@@ -151,14 +151,14 @@ static bool inline_call(Translator *translator, Value function, const Prototype 
                         Values arguments, Values *results) {
   int depth = check_not_recursive(translator, function);
   Arena *arena = &translator->arena;
-  Frame frame = {.translator = translator,
-                 .caller = translator->frame,
-                 .function = function,
-                 .prototype = prototype,
-                 .arguments = arguments,
-                 .registers = registers_at(translator, depth),
-                 .junctions =
-                     arena_allocate(arena, (size_t)prototype->instruction_count, sizeof(Junction))};
+  Frame frame = {
+      .translator = translator,
+      .caller = translator->frame,
+      .function = function,
+      .prototype = prototype,
+      .arguments = arguments,
+      .registers = registers_at(translator, depth),
+      .junctions = arena_allocate(arena, (size_t)prototype->instruction_count, sizeof(MergePoint))};
   mark_loops(&frame);
   translator->frame = &frame;
   run_passes(&frame);
@@ -170,14 +170,14 @@ static bool inline_call(Translator *translator, Value function, const Prototype 
 }
 
 bool frame_call(Translator *translator, Value function, Values arguments, Values *results) {
-  Sort sort = capture_sort(translator, function);
+  ValueKind kind = capture_kind(translator, function);
   if (function.form == FORM_FUNCTION)
     return inline_call(translator, function, function.detail, arguments, results);
-  if (sort == SORT_FUNCTION)
+  if (kind == KIND_FUNCTION)
     return inline_call(translator, function, capture_prototype(translator, function), arguments,
                        results);
-  if (sort != SORT_BUILTIN)
+  if (kind != KIND_BUILTIN)
     refuse(translator, "what is called %s", value_describe(translator, function));
-  *results = library_call(translator, translator->probes[function.probe].finding.detail, arguments);
+  *results = library_call(translator, translator->probes[function.probe].result.detail, arguments);
   return true;
 }

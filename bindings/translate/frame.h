@@ -20,8 +20,8 @@ typedef struct Frame {
   int top; /* Past the results of the latest call with an open number of them. */
   int pc;
   bool reachable, must_repeat;
-  Junction *junctions; /* By instruction. */
-  Junction exit;
+  MergePoint *junctions; /* By instruction. */
+  MergePoint exit;
   int result_count;
 } Frame;
 

@@ -185,7 +185,7 @@ static Value evaluate(const Frame *frame, const Instruction *at) {
 static void load_method(Frame *frame, const Instruction *at) {
   Value object = frame->registers[at->b];
   Value key = at->k ? constant(frame, at->c) : frame->registers[at->c];
-  if (capture_sort(frame->translator, object) == SORT_INPUT)
+  if (capture_kind(frame->translator, object) == KIND_INPUT)
     refuse(frame->translator, "a method of a buffer or an iterator cannot run on the device");
   frame->registers[at->a + 1] = object;
   frame->registers[at->a] = capture_index(frame->translator, object, key);

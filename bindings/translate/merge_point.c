@@ -2,9 +2,10 @@
 
 #include <string.h>
 
-void junction_approach(Translator *translator, Junction *junction, Values values) {
-  Arrival *arrival = arena_allocate(&translator->arena, 1, sizeof *arrival);
-  *arrival = (Arrival){junction->arrivals, translator->block, values_new(translator, values.count)};
+void junction_approach(Translator *translator, MergePoint *junction, Values values) {
+  IncomingEdge *arrival = arena_allocate(&translator->arena, 1, sizeof *arrival);
+  *arrival =
+      (IncomingEdge){junction->arrivals, translator->block, values_new(translator, values.count)};
   memcpy(arrival->values.list, values.list, (size_t)values.count * sizeof(Value));
   junction->arrivals = arrival;
 }
@@ -80,7 +81,7 @@ static void assign(Translator *translator, int variable, int value) {
 }
 
 /* All values are copied before any is assigned, since a loop may swap its variables. */
-static void jump(Translator *translator, const Junction *junction, Values values, int count) {
+static void jump(Translator *translator, const MergePoint *junction, Values values, int count) {
   Values staged = values_new(translator, count);
   const Join *joins = junction->joins;
   for (int i = 0; i < count; i++)
@@ -94,9 +95,9 @@ static void jump(Translator *translator, const Junction *junction, Values values
   emit(translator, (Step){DO_JUMP, .index = junction->block});
 }
 
-static Join join_register(Translator *translator, const Junction *junction, int index) {
+static Join join_register(Translator *translator, const MergePoint *junction, int index) {
   Join join = {0};
-  for (const Arrival *arrival = junction->arrivals; arrival; arrival = arrival->next)
+  for (const IncomingEdge *arrival = junction->arrivals; arrival; arrival = arrival->next)
     join_add(&join, values_at(arrival->values, index));
   bool looped = junction->assumed && junction->assumed[index].known;
   if (looped) join_varying(&join, junction->assumed[index].value);
@@ -104,8 +105,8 @@ static Join join_register(Translator *translator, const Junction *junction, int 
   return join;
 }
 
-void junction_enter(Translator *translator, Junction *junction, Values values) {
-  const Arrival *arrivals = junction->arrivals;
+void junction_enter(Translator *translator, MergePoint *junction, Values values) {
+  const IncomingEdge *arrivals = junction->arrivals;
   if (!arrivals->next && !junction->assumed) {
     translator->block = arrivals->block;
     for (int i = 0; i < values.count; i++) values.list[i] = values_at(arrivals->values, i);
@@ -117,7 +118,7 @@ void junction_enter(Translator *translator, Junction *junction, Values values) {
     junction->joins[i] = join_register(translator, junction, i);
     values.list[i] = junction->joins[i].value;
   }
-  for (const Arrival *arrival = arrivals; arrival; arrival = arrival->next) {
+  for (const IncomingEdge *arrival = arrivals; arrival; arrival = arrival->next) {
     translator->block = arrival->block;
     jump(translator, junction, arrival->values, values.count);
   }
@@ -125,14 +126,14 @@ void junction_enter(Translator *translator, Junction *junction, Values values) {
 }
 
 /* A variable that only forward paths were expected to assign has been narrowed on that belief. */
-static bool foresaw(const Junction *junction, int index, Value value) {
+static bool foresaw(const MergePoint *junction, int index, Value value) {
   Value entered = junction->joins[index].value;
   if (entered.form == FORM_UNUSABLE) return true;
   if (junction->assumed[index].known) return is_same_type(join_types(entered, value), entered);
   return is_same_value(entered, value) && !(value.kinds & ~entered.kinds);
 }
 
-bool junction_return(Translator *translator, Junction *junction, Values values) {
+bool junction_return(Translator *translator, MergePoint *junction, Values values) {
   bool foreseen = true;
   for (int i = 0; i < values.count; i++) {
     if (foresaw(junction, i, values.list[i])) continue;

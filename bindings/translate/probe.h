@@ -5,25 +5,25 @@
 
 #include "bindings/calls/call.h"
 
-typedef enum Sort {
-  SORT_NIL,
-  SORT_BOOLEAN,
-  SORT_INTEGER,
-  SORT_FLOAT,
-  SORT_TABLE,
-  SORT_FUNCTION,
-  SORT_BUILTIN, /* `detail` is its number in library.h. */
-  SORT_INPUT,   /* `detail` is whether it is bounded. */
-  SORT_OTHER,   /* `detail` is its Lua type. */
-} Sort;
+typedef enum ValueKind {
+  KIND_NIL,
+  KIND_BOOLEAN,
+  KIND_INTEGER,
+  KIND_FLOAT,
+  KIND_TABLE,
+  KIND_FUNCTION,
+  KIND_BUILTIN, /* `detail` is its number in library.h. */
+  KIND_INPUT,   /* `detail` is whether it is bounded. */
+  KIND_OTHER,   /* `detail` is its Lua type. */
+} ValueKind;
 
 /* All that a translation may depend on. */
-typedef struct Finding {
-  Sort sort;
+typedef struct ProbeResult {
+  ValueKind kind;
   int detail;
   Digest code; /* Of a function. */
   Type item;   /* Of an input. */
-} Finding;
+} ProbeResult;
 
 typedef enum Move { MOVE_NONE, MOVE_UPVALUE, MOVE_FIELD, MOVE_LENGTH } Move;
 
@@ -32,7 +32,7 @@ typedef struct Probe {
   Move move;
   int parent;
   int upvalue;
-  Finding finding;
+  ProbeResult result;
   int slot; /* Among the captured values, or among the inputs. */
 } Probe;
 
@@ -41,8 +41,10 @@ typedef struct Probe {
 void probe_follow(lua_State *L, const Probe *probe, int parent);
 
 /* Looks at the value at `index`. Gives the value of a scalar, or the tree of an input. */
-Finding probe_examine(Call *call, int index, Word *value, const Iterator **input);
+ProbeResult probe_examine(Call *call, int index, Word *value, const Iterator **input);
 
-bool finding_equal(const Finding *a, const Finding *b);
+bool probe_result_equal(const ProbeResult *a, const ProbeResult *b);
 
-static inline bool sort_is_scalar(Sort sort) { return sort >= SORT_BOOLEAN && sort <= SORT_FLOAT; }
+static inline bool kind_is_scalar(ValueKind kind) {
+  return kind >= KIND_BOOLEAN && kind <= KIND_FLOAT;
+}

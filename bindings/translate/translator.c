@@ -158,7 +158,7 @@ const Translation *translator_run(Call *call, int index, Signature signature) {
   Translator translator;
   begin(&translator, call, signature);
   Value function = capture_root(&translator, index);
-  if (capture_sort(&translator, function) == SORT_FUNCTION)
+  if (capture_kind(&translator, function) == KIND_FUNCTION)
     translator.root = capture_prototype(&translator, function);
   Values results;
   if (!frame_call(&translator, function, emit_parameters(&translator, signature), &results))

@@ -5,7 +5,7 @@ Values values_new(Translator *translator, int count) {
 }
 
 Values values_of_tuple(Translator *translator, Value tuple) {
-  Type type = translator->probes[tuple.probe].finding.item;
+  Type type = translator->probes[tuple.probe].result.item;
   Values fields = values_new(translator, type.count);
   for (int i = 0; i < type.count; i++)
     fields.list[i] = value_field(translator, tuple.number, type, i);
@@ -105,13 +105,13 @@ static const char *describe_scalar(int kinds) {
                                : "is a boolean";
 }
 
-static const char *describe_captured(lua_State *L, Finding finding) {
-  if (finding.sort == SORT_TABLE) return "is a table";
-  if (finding.sort == SORT_INPUT) return "is a buffer or an iterator";
-  if (finding.sort != SORT_OTHER) return "is a function";
-  if (finding.detail == LUA_TFUNCTION) return "is a C function that the device does not have";
-  if (finding.detail == LUA_TUSERDATA) return "is a userdata that cannot be read";
-  return lua_pushfstring(L, "is a %s", lua_typename(L, finding.detail));
+static const char *describe_captured(lua_State *L, ProbeResult result) {
+  if (result.kind == KIND_TABLE) return "is a table";
+  if (result.kind == KIND_INPUT) return "is a buffer or an iterator";
+  if (result.kind != KIND_OTHER) return "is a function";
+  if (result.detail == LUA_TFUNCTION) return "is a C function that the device does not have";
+  if (result.detail == LUA_TUSERDATA) return "is a userdata that cannot be read";
+  return lua_pushfstring(L, "is a %s", lua_typename(L, result.detail));
 }
 
 static const char *describe_form(const Translator *translator, Value value) {
@@ -119,7 +119,7 @@ static const char *describe_form(const Translator *translator, Value value) {
   case FORM_SCALAR: return describe_scalar(value.kinds);
   case FORM_TUPLE: return "is a tuple";
   case FORM_CAPTURED:
-    return describe_captured(translator->L, translator->probes[value.probe].finding);
+    return describe_captured(translator->L, translator->probes[value.probe].result);
   case FORM_STRING: return "is a string";
   case FORM_FUNCTION: return "is a function";
   default:

@@ -25,7 +25,7 @@ static Routine *check_routine(lua_State *L, const char *type) {
 
 /* Loading code takes device memory, which garbage may hold. */
 static Engine *prepare(lua_State *L, Routine *routine) {
-  Engine *engine = state_gpu_engine(L);
+  Engine *engine = instance_gpu_engine(L);
   RUN_WITH_MEMORY(L, routine_prepare(check_alive(L, routine), engine));
   return engine;
 }

@@ -13,19 +13,19 @@ Stream *stream_check(lua_State *L, int index, const char *what) {
 }
 
 bool stream_any_busy(lua_State *L) {
-  const State *state = state_of(L);
+  const Instance *state = instance_of(L);
   return state && state->engine.device && streams_are_busy(state->engine.device);
 }
 
 static int sync_stream(lua_State *L) {
   expect_arguments(L, 1);
-  raise_on_error(L, stream_wait(state_engine(L)->device, stream_check(L, 1, "the first argument")));
+  raise_on_error(L, stream_wait(instance_engine(L)->device, stream_check(L, 1, "the first argument")));
   return 0;
 }
 
 static int finalize(lua_State *L) {
   Stream **stream = luaL_testudata(L, 1, STREAM_NAME);
-  Device *device = state_of(L)->engine.device;
+  Device *device = instance_of(L)->engine.device;
   if (stream && *stream && device) stream_close(device, *stream);
   if (stream) *stream = NULL;
   return 0;
@@ -42,7 +42,7 @@ static void push_metatable(lua_State *L) {
 /* Once a persistent kernel is running, the timer could no longer load its own. */
 static int new_stream(lua_State *L) {
   expect_arguments(L, 0);
-  Device *device = state_gpu_engine(L)->device;
+  Device *device = instance_gpu_engine(L)->device;
   preload_timer(L);
   Stream **stream = lua_newuserdatauv(L, sizeof(Stream *), 0);
   *stream = NULL;

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { READINGS = 10000, MOST_SHOWN = 8 };
+enum { READINGS = 10000, MAX_SHOWN = 8 };
 
 /* gpush's functions report errors as lua_pcall does. */
 static void check(lua_State *L, int status) {
@@ -34,8 +34,8 @@ static void print_result(lua_State *L, Device device) {
   check(L, gpush_get_buffer(L, -1, &address, &type, &length));
   check(L, gpush_sync(L));
   printf("C got %lld items of %s:", (long long)length, type);
-  int32_t items[MOST_SHOWN];
-  int64_t shown = length < MOST_SHOWN ? length : MOST_SHOWN;
+  int32_t items[MAX_SHOWN];
+  int64_t shown = length < MAX_SHOWN ? length : MAX_SHOWN;
   if (strcmp(type, "i32") != 0) shown = 0;
   device_copy(device, items, address, (size_t)shown * sizeof *items);
   for (int i = 0; i < shown; i++) printf(" %d", items[i]);

@@ -33,7 +33,7 @@ void device_open_gate(Device *device) {
 
 void device_expect_wait(Device *device) {
   device_open_gate(device);
-  device->waits++;
+  device->activity.waits++;
 }
 
 void device_close(Device *device) {
@@ -81,7 +81,7 @@ void device_release(Device *device, MemoryKind kind, void *address) {
 Error *device_upload(Device *device, void *to, const void *from, int64_t bytes) {
   if (bytes == 0) return NULL;
   if (bytes > MAX_UNWAITED_UPLOAD) device_expect_wait(device);
-  device->queued++;
+  device->activity.queued++;
   return device->backend->upload(device, to, from, bytes);
 }
 
@@ -108,7 +108,7 @@ Error *device_copy_pinned(Device *device, void *to, const void *from, int64_t by
 
 Error *device_set_bytes(Device *device, void *to, int value, int64_t bytes) {
   if (bytes == 0) return NULL;
-  device->queued++;
+  device->activity.queued++;
   return device->backend->set_bytes(device, to, value, bytes);
 }
 

@@ -41,6 +41,14 @@ typedef struct KernelFacts {
   int registers, shared_bytes, local_bytes, max_threads;
 } KernelFacts;
 
+/* Running counts of what a device was asked to do. The timer compares them before and after some
+ * work, to learn what kind of work it is. */
+typedef struct Activity {
+  uint64_t queued; /* Launches, copies and fills. */
+  uint64_t waits;  /* Times that the host has had to let the queue run. */
+  uint64_t loads;  /* Modules of compiled code. */
+} Activity;
+
 typedef struct Device Device;
 typedef struct Stream Stream;
 
@@ -78,9 +86,7 @@ typedef struct Backend {
 struct Device {
   const Backend *backend;
   DeviceInfo info;
-  /* The timer reads these to learn what a piece of work does. */
-  uint64_t queued; /* Launches, copies and fills so far. */
-  uint64_t waits;  /* Times that the host has had to let the queue run. */
+  Activity activity;
   /* While the timer holds the queue: the word that, set to 1, lets it go. */
   volatile uint32_t *gate;
   /* See stream.h. */

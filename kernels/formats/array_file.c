@@ -103,7 +103,7 @@ static Error *write_npy_header(ArrayFile *file) {
   Text header = {0};
   npy_write_header(&header, file->layout.type, file->length);
   Error *error = text_status(&header);
-  if (!error) error = draft_write(&file->draft, header.data, header.length);
+  if (!error) error = atomic_file_write(&file->draft, header.data, header.length);
   text_free(&header);
   return error;
 }
@@ -115,23 +115,23 @@ Error *array_file_create(ArrayFile *file, const char *path, Type type, int64_t l
   file->layout = layout_of(type);
   file->length = length;
   TRY(allocate_chunk(file));
-  TRY(draft_open(&file->draft, path));
-  TRY(draft_check_room(&file->draft, (double)length * file->layout.size));
+  TRY(atomic_file_open(&file->draft, path));
+  TRY(atomic_file_check_room(&file->draft, (double)length * file->layout.size));
   return has_extension(path, ".npy") ? write_npy_header(file) : NULL;
 }
 
 /* Padding in device memory holds whatever was there before, which must not reach the file. */
 Error *array_file_write(ArrayFile *file, int64_t count) {
   if (file->spare) layout_unpack(&file->layout, file->chunk, file->spare, count);
-  return draft_write(&file->draft, file->spare ? file->spare : file->chunk,
-                     (size_t)(count * file->layout.size));
+  return atomic_file_write(&file->draft, file->spare ? file->spare : file->chunk,
+                           (size_t)(count * file->layout.size));
 }
 
-Error *array_file_commit(ArrayFile *file) { return draft_commit(&file->draft); }
+Error *array_file_commit(ArrayFile *file) { return atomic_file_commit(&file->draft); }
 
 void array_file_close(ArrayFile *file) {
   if (file->source) (void)fclose(file->source);
-  draft_close(&file->draft);
+  atomic_file_close(&file->draft);
   free(file->chunk);
   free(file->spare);
   *file = (ArrayFile){0};

@@ -12,7 +12,7 @@ typedef struct ArrayFile {
   char *chunk; /* Up to `chunk_length` items as a buffer holds them: just read, or to be written. */
   char *spare; /* The same items as the file holds them. NULL if that is no different. */
   FILE *source;
-  Draft draft;
+  AtomicFile draft;
 } ArrayFile;
 
 /* A file is .npy if it starts like one; `raw_type`, which may be NULL, is for any other. Succeeds

@@ -39,35 +39,36 @@ static Error *cannot_compile(const char *reason) {
                    find_root(&root), reason);
 }
 
-Error *scratch_is_full(void) { return cannot_compile("the disk is full"); }
+Error *build_folder_is_full(void) { return cannot_compile("the disk is full"); }
 
 /* Where the lock cannot be taken, those who clean up cannot take it either. */
-Error *scratch_open(Scratch *scratch) {
+Error *build_folder_open(BuildFolder *build_folder) {
   Path buffer;
   const char *root = find_root(&buffer);
-  TRY(path_format(&scratch->folder, "%s/" PREFIX RANDOM_PART, root));
-  if (!mkdtemp(scratch->folder.text)) return cannot_compile(strerror(errno));
-  scratch->lock = open_folder(scratch->folder.text);
-  if (scratch->lock >= 0) flock(scratch->lock, LOCK_EX | LOCK_NB);
+  TRY(path_format(&build_folder->path, "%s/" PREFIX RANDOM_PART, root));
+  if (!mkdtemp(build_folder->path.text)) return cannot_compile(strerror(errno));
+  build_folder->lock = open_folder(build_folder->path.text);
+  if (build_folder->lock >= 0) flock(build_folder->lock, LOCK_EX | LOCK_NB);
   return NULL;
 }
 
-void scratch_close(Scratch *scratch) {
-  folder_remove(scratch->folder.text);
-  if (scratch->lock >= 0) close(scratch->lock);
+void build_folder_close(BuildFolder *build_folder) {
+  folder_remove(build_folder->path.text);
+  if (build_folder->lock >= 0) close(build_folder->lock);
 }
 
-Error *scratch_path(const Scratch *scratch, const char *name, Path *path) {
-  return path_format(path, "%s/%s", scratch->folder.text, name);
+Error *build_folder_path(const BuildFolder *build_folder, const char *name, Path *path) {
+  return path_format(path, "%s/%s", build_folder->path.text, name);
 }
 
-Error *scratch_write(const Scratch *scratch, const char *name, const void *bytes, size_t length) {
+Error *build_folder_write(const BuildFolder *build_folder, const char *name, const void *bytes,
+                          size_t length) {
   Path path;
-  TRY(scratch_path(scratch, name, &path));
+  TRY(build_folder_path(build_folder, name, &path));
   Error *error = file_replace(path.text, bytes, length);
   if (!error || error->kind != ERROR_DISK_FULL) return error;
   error_free(error);
-  return scratch_is_full();
+  return build_folder_is_full();
 }
 
 static bool is_abandoned(int folder) {
@@ -77,18 +78,18 @@ static bool is_abandoned(int folder) {
 }
 
 static Error *remove_if_abandoned(const char *root, const char *name) {
-  Scratch scratch;
-  TRY(path_format(&scratch.folder, "%s/%s", root, name));
-  scratch.lock = open_folder(scratch.folder.text);
-  if (scratch.lock < 0) return NULL;
-  if (is_abandoned(scratch.lock))
-    scratch_close(&scratch);
+  BuildFolder build_folder;
+  TRY(path_format(&build_folder.path, "%s/%s", root, name));
+  build_folder.lock = open_folder(build_folder.path.text);
+  if (build_folder.lock < 0) return NULL;
+  if (is_abandoned(build_folder.lock))
+    build_folder_close(&build_folder);
   else
-    close(scratch.lock);
+    close(build_folder.lock);
   return NULL;
 }
 
-void scratch_remove_abandoned(void) {
+void build_folder_remove_abandoned(void) {
   Path buffer;
   const char *root = find_root(&buffer);
   DIR *listing = opendir(root);

@@ -72,7 +72,7 @@ static void announce(const Miss *miss) {
 static Error *compile(Miss *miss, const Build *build) {
   Cache *cache = miss->cache;
   if (build->target == TARGET_CUB) announce(miss);
-  if (cache->stats.compiles == 0) scratch_remove_abandoned();
+  if (cache->stats.compiles == 0) build_folder_remove_abandoned();
   double start = clock_seconds();
   TRY(compiler_for(build->target)->compile(build, &miss->image));
   cache->stats.compiles++;

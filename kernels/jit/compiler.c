@@ -18,25 +18,25 @@ static bool tells_of_full_disk(const char *log) {
 }
 
 /* After a full disk the log has a line for each tool that gave up, and none says what to do. */
-static Error *run_command(const Scratch *scratch, const char *const *command) {
+static Error *run_command(const BuildFolder *build_folder, const char *const *command) {
   Text log = {0};
-  Error *error = process_run(command, scratch->folder.text, &log);
+  Error *error = process_run(command, build_folder->path.text, &log);
   bool is_full = error && tells_of_full_disk(text_string(&log));
   text_free(&log);
   if (!is_full) return error;
   error_free(error);
-  return scratch_is_full();
+  return build_folder_is_full();
 }
 
 /* Exporting only the entry point keeps two objects, built from two CCCLs, from sharing statics. */
-Error *compiler_run(const Scratch *scratch, const char *const *command, const char *source_name,
-                    const char *source, Text *image) {
+Error *compiler_run(const BuildFolder *build_folder, const char *const *command,
+                    const char *source_name, const char *source, Text *image) {
   static const char exports[] = "{ global: gpush_entry; local: *; };\n";
   Path output;
-  TRY(scratch_write(scratch, source_name, source, strlen(source)));
-  TRY(scratch_write(scratch, "exports.map", exports, strlen(exports)));
-  TRY(run_command(scratch, command));
-  TRY(scratch_path(scratch, "program.so", &output));
+  TRY(build_folder_write(build_folder, source_name, source, strlen(source)));
+  TRY(build_folder_write(build_folder, "exports.map", exports, strlen(exports)));
+  TRY(run_command(build_folder, command));
+  TRY(build_folder_path(build_folder, "program.so", &output));
   return file_read(output.text, image);
 }
 

@@ -37,10 +37,10 @@ const Compiler *compiler_for(Target target);
 /* NULL if nvcc and the C++ compiler that it needs are there. */
 Error *compiler_check_nvcc(void);
 
-/* Runs a compiler in `scratch`, where it finds `source` under the name `source_name` and the linker
- * script "exports.map", and leaves "program.so". */
-Error *compiler_run(const Scratch *scratch, const char *const *command, const char *source_name,
-                    const char *source, Text *image);
+/* Runs a compiler in `build_folder`, where it finds `source` under the name `source_name` and the
+ * linker script "exports.map", and leaves "program.so". */
+Error *compiler_run(const BuildFolder *build_folder, const char *const *command,
+                    const char *source_name, const char *source, Text *image);
 
 /* For a GPU that is newer than the compiler. */
 Error *compiler_too_old(const char *name, int architecture);

@@ -41,12 +41,12 @@ static Error *identify(const Build *build, Text *identity) {
 
 static Error *compile(const Build *build, Text *image) {
   Path compiler;
-  Scratch scratch;
+  BuildFolder build_folder;
   TRY(find_compiler(&compiler));
-  TRY(scratch_open(&scratch));
-  Error *error = compiler_run(&scratch, (const char *[]){compiler.text, OPTIONS, NULL},
+  TRY(build_folder_open(&build_folder));
+  Error *error = compiler_run(&build_folder, (const char *[]){compiler.text, OPTIONS, NULL},
                               "program.cpp", build->source, image);
-  scratch_close(&scratch);
+  build_folder_close(&build_folder);
   return error;
 }
 

@@ -27,10 +27,10 @@ static Error *open_object(Module *module, const char *path) {
   return error_new("%s has no entry point", path);
 }
 
-static Error *open_copy(Module *module, const Scratch *scratch, const Text *image) {
+static Error *open_copy(Module *module, const BuildFolder *build_folder, const Text *image) {
   Path path;
-  TRY(scratch_path(scratch, "program.so", &path));
-  TRY(scratch_write(scratch, "program.so", image->data, image->length));
+  TRY(build_folder_path(build_folder, "program.so", &path));
+  TRY(build_folder_write(build_folder, "program.so", image->data, image->length));
   return open_object(module, path.text);
 }
 
@@ -41,10 +41,10 @@ static Error *load_object(Module *module, const Text *image, const Path *file) {
     if (!error) return NULL;
     error_free(error);
   }
-  Scratch scratch;
-  TRY(scratch_open(&scratch));
-  Error *error = open_copy(module, &scratch, image);
-  scratch_close(&scratch);
+  BuildFolder build_folder;
+  TRY(build_folder_open(&build_folder));
+  Error *error = open_copy(module, &build_folder, image);
+  build_folder_close(&build_folder);
   return error;
 }
 
@@ -73,6 +73,7 @@ static Error *load_kernels(Module *module, Device *device, const Build *build, c
 Error *module_load(Module *module, Device *device, const Build *build, const Text *image,
                    const Path *file) {
   *module = (Module){.target = build->target};
+  device->activity.loads++;
   TRY(streams_allow_load(device));
   if (build->target == TARGET_DEVICE) return load_kernels(module, device, build, image);
   return load_object(module, image, file);

@@ -89,30 +89,31 @@ static Error *identify(const Build *build, Text *identity) {
 }
 
 /* The options that may hold paths. */
-static Error *gather_options(const Build *build, const Scratch *scratch, Text *words) {
+static Error *gather_options(const Build *build, const BuildFolder *build_folder, Text *words) {
   CcclOptions cccl = {0};
   int count = 0;
   if (build->cccl) TRY(cccl_options(build->cccl, &cccl));
   const Text *users = build->user ? build->user->options : &(Text){0};
-  FOR_EACH_STRING(option, users) TRY(nvcc_add_option(scratch, option, count++, words));
+  FOR_EACH_STRING(option, users) TRY(nvcc_add_option(build_folder, option, count++, words));
   for (int i = 0; i < cccl.count; i++)
-    TRY(nvcc_add_option(scratch, cccl.options[i].text, count++, words));
+    TRY(nvcc_add_option(build_folder, cccl.options[i].text, count++, words));
   return NULL;
 }
 
 /* `architecture` is 0 if a user's option chose it. */
-static Error *explain_failure(const Scratch *scratch, const char *nvcc, int architecture,
+static Error *explain_failure(const BuildFolder *build_folder, const char *nvcc, int architecture,
                               const char *log) {
   if (architecture && strstr(log, "Unsupported gpu architecture"))
     return compiler_too_old(nvcc, architecture);
   Text restored = {0};
-  nvcc_restore_paths(scratch, log, &restored);
+  nvcc_restore_paths(build_folder, log, &restored);
   Error *error = error_new("%s", restored.failed ? log : text_string(&restored));
   text_free(&restored);
   return error;
 }
 
-static Error *run(const Build *build, const Scratch *scratch, const Text *options, Text *image) {
+static Error *run(const Build *build, const BuildFolder *build_folder, const Text *options,
+                  Text *image) {
   Path nvcc;
   TRY(find_nvcc(build->user, &nvcc));
   Command command = {1, {nvcc.text}};
@@ -124,22 +125,22 @@ static Error *run(const Build *build, const Scratch *scratch, const Text *option
                  build->architecture, build->architecture);
   bool for_device = !command_names_machine(&command);
   if (for_device) command_add(&command, machine);
-  Error *failure = compiler_run(scratch, command.words, "program.cu", build->source, image);
+  Error *failure = compiler_run(build_folder, command.words, "program.cu", build->source, image);
   if (!failure) return NULL;
-  Error *error =
-      explain_failure(scratch, nvcc.text, for_device ? build->architecture : 0, failure->message);
+  Error *error = explain_failure(build_folder, nvcc.text, for_device ? build->architecture : 0,
+                                 failure->message);
   error_free(failure);
   return error;
 }
 
 static Error *compile(const Build *build, Text *image) {
-  Scratch scratch;
+  BuildFolder build_folder;
   Text options = {0};
-  TRY(scratch_open(&scratch));
-  Error *error = gather_options(build, &scratch, &options);
-  if (!error) error = run(build, &scratch, &options, image);
+  TRY(build_folder_open(&build_folder));
+  Error *error = gather_options(build, &build_folder, &options);
+  if (!error) error = run(build, &build_folder, &options, image);
   text_free(&options);
-  scratch_close(&scratch);
+  build_folder_close(&build_folder);
   return error;
 }
 

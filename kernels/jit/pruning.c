@@ -36,7 +36,7 @@ static bool stat_file(DIR *listing, const char *name, struct stat *status) {
 
 static bool is_abandoned_draft(DIR *listing, const char *name) {
   struct stat status;
-  return draft_is_name(name) && stat_file(listing, name, &status) &&
+  return atomic_file_is_name(name) && stat_file(listing, name, &status) &&
          time(NULL) - status.st_mtime > DRAFT_SECONDS;
 }
 
@@ -112,7 +112,7 @@ static bool account(const Store *store, int tally, int64_t blocks) {
   return add_to_tally(tally, blocks);
 }
 
-Error *eviction_make_room(const Store *store, int64_t bytes) {
+Error *pruning_make_room(const Store *store, int64_t bytes) {
   int64_t blocks = divide_up(bytes, BLOCK_BYTES);
   if (blocks > store->limit / BLOCK_BYTES)
     return error_new("it is larger than GPUSH_CACHE_SIZE allows");
@@ -129,7 +129,7 @@ static bool is_ours(DIR *listing, const char *name) {
   return store_is_name(name) || strcmp(name, TALLY) == 0 || is_abandoned_draft(listing, name);
 }
 
-Error *eviction_clear(const Path *folder) {
+Error *pruning_clear(const Path *folder) {
   DIR *listing = opendir(folder->text);
   if (!listing) return errno == ENOENT ? NULL : file_error("open", folder->text);
   Error *error = NULL;

@@ -5,7 +5,7 @@
 #include "kernels/jit/store.h"
 
 /* Accounts for a new entry. If the store is then too large, deletes the least recently used. */
-Error *eviction_make_room(const Store *store, int64_t bytes);
+Error *pruning_make_room(const Store *store, int64_t bytes);
 
 /* Deletes every entry. */
-Error *eviction_clear(const Path *folder);
+Error *pruning_clear(const Path *folder);

@@ -106,7 +106,7 @@ Error *store_write(const Store *store, Digest key, const Text *image) {
   Path entry;
   TRY(store_path(store, key, &entry));
   Digest checksum = digest_extend(key, image->data, image->length);
-  TRY(eviction_make_room(store, (int64_t)(image->length + sizeof checksum)));
+  TRY(pruning_make_room(store, (int64_t)(image->length + sizeof checksum)));
   Text contents = {0};
   text_join(&contents, image);
   text_append(&contents, &checksum, sizeof checksum);

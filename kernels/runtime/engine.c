@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { COUNTERS_PER_SLAB = 512, LAST_EPOCH = (1 << 22) - 1, LEAST_DESCRIPTOR_BYTES = 1 << 16 };
+enum { COUNTERS_PER_SLAB = 512, LAST_EPOCH = (1 << 22) - 1, MIN_DESCRIPTOR_BYTES = 1 << 16 };
 
 Error *engine_open(Engine *engine, Device *device) {
   engine->device = device;
@@ -77,8 +77,8 @@ Error *engine_read_counter(Engine *engine, const int64_t *counter, int64_t *valu
 /* Allocating and releasing put work on the queue, which would be part of each call's time. So a
  * block is kept, unless it is too large to hold back from users. */
 Error *engine_take_scratch(Engine *engine, int64_t bytes, void **scratch) {
-  enum { MOST_KEPT_BYTES = 16 << 20 };
-  if (engine->scratch_is_taken || bytes > MOST_KEPT_BYTES)
+  enum { MAX_KEPT_BYTES = 16 << 20 };
+  if (engine->scratch_is_taken || bytes > MAX_KEPT_BYTES)
     return device_allocate(engine->device, MEMORY_DEVICE, bytes, scratch);
   if (bytes > engine->scratch_bytes) {
     device_release(engine->device, MEMORY_DEVICE, engine->scratch);
@@ -113,7 +113,7 @@ static Error *grow_descriptors(Engine *engine, int64_t bytes) {
 Error *engine_next_descriptors(Engine *engine, int64_t tiles, int stride) {
   if (tiles > INT32_MAX) return error_new("there are too many items for one launch");
   if (tiles * stride > engine->descriptor_bytes)
-    TRY(grow_descriptors(engine, max_of(tiles * stride, LEAST_DESCRIPTOR_BYTES)));
+    TRY(grow_descriptors(engine, max_of(tiles * stride, MIN_DESCRIPTOR_BYTES)));
   if (engine->epoch == LAST_EPOCH) {
     TRY(device_set_bytes(engine->device, engine->descriptors, 0, engine->descriptor_bytes));
     engine->epoch = 0;

@@ -29,7 +29,7 @@ Error *job_add_descriptors(const Job *job, Program *program, int64_t tiles, int 
 static Error *prepare(const Job *job, const Program *program, Arguments *arguments,
                       Module **module) {
   TRY(program_arguments(program, arguments));
-  job->engine->device->queued++;
+  job->engine->device->activity.queued++;
   return cache_find(&job->engine->cache, job->engine->device, program, module);
 }
 
@@ -84,8 +84,8 @@ void job_count_traffic(const Job *job, int64_t elements, int64_t bytes) {
 }
 
 Error *job_peek_counter(const Job *job, const int64_t *counter, int64_t *value) {
-  uint64_t waits = job->engine->device->waits;
+  uint64_t waits = job->engine->device->activity.waits;
   Error *error = engine_read_counter(job->engine, counter, value);
-  job->engine->device->waits = waits;
+  job->engine->device->activity.waits = waits;
   return error;
 }

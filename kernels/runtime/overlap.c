@@ -8,7 +8,7 @@
  */
 typedef struct Visit {
   int64_t first, step, count;
-  bool scattered, captured, steers;
+  bool scattered, captured, is_index;
   Digest route;
 } Visit;
 
@@ -30,7 +30,7 @@ static void add_buffer(Accesses *accesses, const Iterator *buffer, Visit visit) 
       .size = size,
       .scattered = visit.scattered,
       .captured = visit.captured,
-      .steers = visit.steers,
+      .is_index = visit.is_index,
       .route = visit.route,
   };
 }
@@ -57,7 +57,7 @@ static Visit through_indices(Visit visit, const Iterator *permutation) {
   Digest route =
       digest_items(digest_extend(visit.route, mapping, sizeof mapping), permutation->parts[1]);
   int64_t count = visit.count ? permutation->parts[0]->length : 0;
-  return (Visit){0, 1, count, true, visit.captured, visit.steers, route};
+  return (Visit){0, 1, count, true, visit.captured, visit.is_index, route};
 }
 
 static void add_tree(Footprint *footprint, Accesses *accesses, const Iterator *iterator,
@@ -70,7 +70,7 @@ static void add_tree(Footprint *footprint, Accesses *accesses, const Iterator *i
   }
   if (iterator->kind == ITERATOR_PERMUTATION) {
     Visit indices = visit;
-    indices.steers |= accesses == &footprint->writes;
+    indices.is_index |= accesses == &footprint->writes;
     add_tree(footprint, &footprint->reads, iterator->parts[1], indices);
     add_tree(footprint, accesses, iterator->parts[0], through_indices(visit, iterator));
     return;
@@ -126,7 +126,7 @@ static Error *check_write(const Footprint *footprint, int index, bool *item_for_
     if (read->captured)
       return error_new(
           "the output overlaps a buffer that a function reads; write to another buffer");
-    if (read->steers)
+    if (read->is_index)
       return error_new("the output overlaps its own indices; write to another buffer");
     if (!item_for_item || !in_step(read, write))
       return error_new("the output overlaps an input; write to another buffer");

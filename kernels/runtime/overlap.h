@@ -13,7 +13,7 @@ typedef struct Access {
   int size;
   bool scattered; /* Its items are not at start + i * stride. */
   bool captured;  /* A function reads it, anywhere. */
-  bool steers;    /* It says where an output's items go. */
+  bool is_index;  /* It says where an output's items go. */
   Digest route; /* Equal for two scattered accesses that visit the same places in the same order. */
 } Access;
 

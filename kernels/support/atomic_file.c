@@ -9,7 +9,7 @@
 
 #define PREFIX ".gpush-"
 
-static Error *failure(const Draft *draft) { return file_error("write", draft->target.text); }
+static Error *failure(const AtomicFile *draft) { return file_error("write", draft->target.text); }
 
 static int folder_length(const Path *path) {
   const char *slash = strrchr(path->text, '/');
@@ -17,7 +17,7 @@ static int folder_length(const Path *path) {
 }
 
 /* Unlike realpath, also follows a link to a file that is yet to be made. */
-static Error *follow_links(Draft *draft) {
+static Error *follow_links(AtomicFile *draft) {
   enum { MAX_LINKS = 40 };
   for (int i = 0; i < MAX_LINKS; i++) {
     Path link = draft->target, to = {""};
@@ -30,7 +30,7 @@ static Error *follow_links(Draft *draft) {
 }
 
 /* mkstemp would always make the file private, and the umask cannot be read without changing it. */
-static Error *open_temporary(Draft *draft) {
+static Error *open_temporary(AtomicFile *draft) {
   Path path;
   int descriptor = -1;
   for (unsigned attempt = 0; descriptor < 0; attempt++) {
@@ -47,19 +47,19 @@ static Error *open_temporary(Draft *draft) {
   return error_no_host_memory();
 }
 
-bool draft_is_name(const char *name) {
+bool atomic_file_is_name(const char *name) {
   int end = 0;
   (void)sscanf(name, PREFIX "%*[0-9]-%*[0-9]%n", &end);
   return end > 0 && !name[end];
 }
 
-Error *draft_open_private(Draft *draft, const char *path) {
+Error *atomic_file_open_private(AtomicFile *draft, const char *path) {
   draft->is_private = true;
   TRY(path_format(&draft->target, "%s", path));
   return open_temporary(draft);
 }
 
-Error *draft_open(Draft *draft, const char *path) {
+Error *atomic_file_open(AtomicFile *draft, const char *path) {
   TRY(path_format(&draft->target, "%s", path));
   struct stat old;
   bool exists = stat(path, &old) == 0;
@@ -77,7 +77,7 @@ Error *draft_open(Draft *draft, const char *path) {
 }
 
 /* A file system that cannot tell its size reports no blocks. */
-Error *draft_check_room(const Draft *draft, double bytes) {
+Error *atomic_file_check_room(const AtomicFile *draft, double bytes) {
   struct statvfs disk;
   if (!draft->temporary.text[0] || fstatvfs(fileno(draft->file), &disk) != 0) return NULL;
   double room = (double)disk.f_bfree * (double)disk.f_frsize;
@@ -86,12 +86,12 @@ Error *draft_check_room(const Draft *draft, double bytes) {
                    draft->target.text, bytes, room);
 }
 
-Error *draft_write(Draft *draft, const void *bytes, size_t length) {
+Error *atomic_file_write(AtomicFile *draft, const void *bytes, size_t length) {
   return fwrite(bytes, 1, length, draft->file) == length ? NULL : failure(draft);
 }
 
 /* Without the sync, a crash could leave the new name on a file whose bytes never arrived. */
-Error *draft_commit(Draft *draft) {
+Error *atomic_file_commit(AtomicFile *draft) {
   if (fflush(draft->file) != 0) return failure(draft);
   if (!draft->temporary.text[0]) return NULL;
   if (!draft->is_private && fsync(fileno(draft->file)) != 0 && errno != EINVAL)
@@ -101,7 +101,7 @@ Error *draft_commit(Draft *draft) {
   return NULL;
 }
 
-void draft_close(Draft *draft) {
+void atomic_file_close(AtomicFile *draft) {
   if (draft->file) (void)fclose(draft->file);
   if (draft->temporary.text[0]) unlink(draft->temporary.text);
   draft->file = NULL;

@@ -7,29 +7,29 @@
 #include <stdio.h>
 
 /* Start one as {0}, and close it whether or not opening it worked. */
-typedef struct Draft {
+typedef struct AtomicFile {
   FILE *file;
   Path target;
   Path temporary; /* Empty unless a file of this name is ours to remove. */
   bool is_private;
-} Draft;
+} AtomicFile;
 
 /* For a user's file. Links are followed and permissions kept. A pipe or a device is written
  * directly. */
-Error *draft_open(Draft *draft, const char *path);
+Error *atomic_file_open(AtomicFile *draft, const char *path);
 
 /* For a file of gpush's own, which replaces whatever has that name. Only its user can read it, and
  * it may not survive a crash of the machine. */
-Error *draft_open_private(Draft *draft, const char *path);
+Error *atomic_file_open_private(AtomicFile *draft, const char *path);
 
 /* Refuses at once what would otherwise fill the disk before it failed. */
-Error *draft_check_room(const Draft *draft, double bytes);
+Error *atomic_file_check_room(const AtomicFile *draft, double bytes);
 
-Error *draft_write(Draft *draft, const void *bytes, size_t length);
-Error *draft_commit(Draft *draft);
+Error *atomic_file_write(AtomicFile *draft, const void *bytes, size_t length);
+Error *atomic_file_commit(AtomicFile *draft);
 
 /* Drops what has not been committed. Idempotent. */
-void draft_close(Draft *draft);
+void atomic_file_close(AtomicFile *draft);
 
 /* Whether drafts have such a name. A process that is killed leaves its draft behind. */
-bool draft_is_name(const char *name);
+bool atomic_file_is_name(const char *name);

@@ -38,11 +38,11 @@ Error *file_read(const char *path, Text *contents) {
 }
 
 Error *file_replace(const char *path, const void *bytes, size_t length) {
-  Draft draft = {0};
-  Error *error = draft_open_private(&draft, path);
-  if (!error) error = draft_write(&draft, bytes, length);
-  if (!error) error = draft_commit(&draft);
-  draft_close(&draft);
+  AtomicFile draft = {0};
+  Error *error = atomic_file_open_private(&draft, path);
+  if (!error) error = atomic_file_write(&draft, bytes, length);
+  if (!error) error = atomic_file_commit(&draft);
+  atomic_file_close(&draft);
   return error;
 }
 

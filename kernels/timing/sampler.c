@@ -4,17 +4,11 @@
 
 #include <stdatomic.h>
 
-Activity activity_of(const Engine *engine) {
-  const CacheStats *stats = &engine->cache.stats;
-  return (Activity){engine->device->queued, engine->device->waits,
-                    stats->compiles + stats->disk_hits};
-}
-
-Conduct conduct_since(const Engine *engine, Activity before) {
-  Activity now = activity_of(engine);
-  if (now.loads != before.loads) return CONDUCT_LOADED;
-  if (now.waits != before.waits) return CONDUCT_WAITED;
-  return now.queued != before.queued ? CONDUCT_QUEUED : CONDUCT_IDLE;
+WorkKind work_kind_since(const Device *device, Activity before) {
+  Activity now = device->activity;
+  if (now.loads != before.loads) return WORK_LOADED;
+  if (now.waits != before.waits) return WORK_WAITED;
+  return now.queued != before.queued ? WORK_QUEUED : WORK_IDLE;
 }
 
 /* With no gate, an eviction still under way would hide a varying part of the host's time. */
@@ -23,9 +17,10 @@ static Error *queue_start(Sampler *sampler, Flush flush) {
   if (!device->info.is_gpu) return error_new("the host back end has only the host's clock");
   if (!sampler->start) TRY(device->backend->event_create(device, &sampler->start));
   if (!sampler->stop) TRY(device->backend->event_create(device, &sampler->stop));
-  TRY(stage_prepare(&sampler->stage, sampler->engine, flush));
-  TRY(stage_evict(&sampler->stage, flush));
-  TRY(sampler->mode == MODE_GATED ? stage_close_gate(&sampler->stage) : device_wait(device));
+  TRY(timer_kernels_prepare(&sampler->kernels, sampler->engine, flush));
+  TRY(timer_kernels_evict_l2(&sampler->kernels, flush));
+  TRY(sampler->mode == MODE_GATED ? timer_kernels_close_gate(&sampler->kernels)
+                                  : device_wait(device));
   return device->backend->event_record(device, sampler->start);
 }
 
@@ -33,7 +28,7 @@ Error *sampler_begin(Sampler *sampler, Mode mode, Flush flush) {
   sampler->mode = mode;
   Error *error = mode == MODE_WALL ? NULL : queue_start(sampler, flush);
   if (error) sampler_abandon(sampler);
-  sampler->before = activity_of(sampler->engine);
+  sampler->before = sampler->engine->device->activity;
   sampler->began = clock_seconds();
   return error;
 }
@@ -41,22 +36,22 @@ Error *sampler_begin(Sampler *sampler, Mode mode, Flush flush) {
 static Error *read_events(Sampler *sampler, Sample *sample) {
   Device *device = sampler->engine->device;
   TRY(device->backend->event_record(device, sampler->stop));
-  TRY(stage_read_clock(&sampler->stage));
+  TRY(timer_kernels_read_clock(&sampler->kernels));
   /* The wait opens the gate, and that store must not overtake those that queued the work. */
   atomic_thread_fence(memory_order_seq_cst);
   TRY(device_wait(device));
-  sample->hertz = stage_hertz(&sampler->stage);
+  sample->hertz = timer_kernels_hertz(&sampler->kernels);
   return device->backend->event_seconds(device, sampler->start, sampler->stop, &sample->seconds);
 }
 
 Error *sampler_end(Sampler *sampler, Sample *sample) {
   *sample = (Sample){.seconds = clock_seconds() - sampler->began};
-  sample->conduct = conduct_since(sampler->engine, sampler->before);
+  sample->work_kind = work_kind_since(sampler->engine->device, sampler->before);
   if (sampler->mode == MODE_WALL) return NULL;
   Error *error = read_events(sampler, sample);
   if (error) sampler_abandon(sampler);
-  bool gave_up = sampler->mode == MODE_GATED && stage_gate_gave_up(&sampler->stage);
-  if (gave_up && sample->conduct < CONDUCT_WAITED) sample->conduct = CONDUCT_WAITED;
+  bool gave_up = sampler->mode == MODE_GATED && timer_kernels_gate_gave_up(&sampler->kernels);
+  if (gave_up && sample->work_kind < WORK_WAITED) sample->work_kind = WORK_WAITED;
   return error;
 }
 
@@ -68,7 +63,7 @@ void sampler_abandon(Sampler *sampler) {
 void sampler_close(Sampler *sampler) {
   Device *device = sampler->engine->device;
   if (!device) return;
-  stage_close(&sampler->stage);
+  timer_kernels_close(&sampler->kernels);
   if (sampler->start) device->backend->event_destroy(device, sampler->start);
   if (sampler->stop) device->backend->event_destroy(device, sampler->stop);
   sampler->start = sampler->stop = NULL;

@@ -14,32 +14,25 @@ typedef enum Mode {
 } Mode;
 
 /* The last of these that some work has done. */
-typedef enum Conduct {
-  CONDUCT_IDLE,
-  CONDUCT_QUEUED,
-  CONDUCT_WAITED, /* A gated sample of such work is void. */
-  CONDUCT_LOADED, /* It compiled code, or read some from disk. */
-} Conduct;
+typedef enum WorkKind {
+  WORK_IDLE,
+  WORK_QUEUED,
+  WORK_WAITED, /* A gated sample of such work is void. */
+  WORK_LOADED, /* It compiled code, or read some from disk. */
+} WorkKind;
 
-/* The counters from which conduct is told. */
-typedef struct Activity {
-  uint64_t queued, waits;
-  int64_t loads;
-} Activity;
-
-Activity activity_of(const Engine *engine);
-Conduct conduct_since(const Engine *engine, Activity before);
+WorkKind work_kind_since(const Device *device, Activity before);
 
 typedef struct Sample {
   double seconds;
   double hertz; /* Of the SM clock, just after the work; 0 if unknown. */
-  Conduct conduct;
+  WorkKind work_kind;
 } Sample;
 
 /* Start one as {.engine = engine}, and close it before the engine. */
 typedef struct Sampler {
   Engine *engine;
-  Stage stage;
+  TimerKernels kernels;
   void *start, *stop;
   Mode mode;
   Activity before;

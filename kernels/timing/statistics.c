@@ -5,7 +5,7 @@
 #include <string.h>
 
 /* With fewer samples, even their whole range holds the median less than 95% of the time. */
-enum { LEAST_FOR_RANKS = 6 };
+enum { MIN_FOR_RANKS = 6 };
 
 /* Drift is told from the differences between this many consecutive stretches of the samples. */
 enum { STRETCHES = 8 };
@@ -88,7 +88,7 @@ static Estimate guess_interval(Sorted sorted, double median) {
 static Estimate estimate_median(const double *samples, Sorted sorted) {
   int64_t last = sorted.count - 1;
   double median = quantile(sorted, 0.5);
-  if (sorted.count < LEAST_FOR_RANKS) return guess_interval(sorted, median);
+  if (sorted.count < MIN_FOR_RANKS) return guess_interval(sorted, median);
   int64_t outside = (int64_t)fmax((double)last / 2 - reach_in_ranks(samples, sorted), 0);
   return (Estimate){median, value_at(sorted, outside), value_at(sorted, last - outside)};
 }

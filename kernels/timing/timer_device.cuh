@@ -2,17 +2,17 @@
 #include "device/machine.cuh"
 
 // Ordinary loads displace what the cache holds, and they leave no dirty lines for the timed work to
-// write back. The ballast is all zeros, so the store never happens; it only keeps the compiler from
-// dropping the loads.
-KERNEL(THREADS) read_ballast(ARGUMENTS) {
-  const uint4 *from = arguments.ballast + i64(blockIdx.x) * (THREADS * LOADS) + threadIdx.x;
+// write back. The flush_buffer is all zeros, so the store never happens; it only keeps the compiler
+// from dropping the loads.
+KERNEL(THREADS) read_flush_buffer(ARGUMENTS) {
+  const uint4 *from = arguments.flush_buffer + i64(blockIdx.x) * (THREADS * LOADS) + threadIdx.x;
   u32 seen = 0;
 #pragma unroll
   for (int i = 0; i < LOADS; i++) {
     uint4 loaded = from[i * THREADS];
     seen |= loaded.x | loaded.y | loaded.z | loaded.w;
   }
-  if (seen != 0) arguments.ballast->x = seen;
+  if (seen != 0) arguments.flush_buffer->x = seen;
 }
 
 // Holds back the rest of the queue until the host opens the gate. A host that is itself waiting for

@@ -9,55 +9,55 @@ enum { PATIENCE_NANOSECONDS = 500 * 1000 * 1000 };
 
 enum { CLOCK_NANOSECONDS = 8000 };
 
-static int64_t ballast_blocks(const Device *device) {
+static int64_t flush_blocks(const Device *device) {
   return 2 * device->info.l2_bytes / BLOCK_BYTES + 1;
 }
 
-static void describe(const Stage *stage, Program *program) {
-  job_begin(&(Job){.engine = stage->engine}, program, "timing", "timer");
+static void describe(const TimerKernels *kernels, Program *program) {
+  job_begin(&(Job){.engine = kernels->engine}, program, "timing", "timer");
   program_constant(program, "THREADS", THREADS);
   program_constant(program, "LOADS", LOADS);
   program_constant(program, "CLOCK_NANOSECONDS", CLOCK_NANOSECONDS);
-  program_pointer(program, "uint4 *", "ballast", stage->ballast);
-  program_pointer(program, "volatile u32 *", "open", (void *)&stage->gate->open);
-  program_pointer(program, "volatile u32 *", "gave_up", (void *)&stage->gate->gave_up);
-  program_pointer(program, "volatile u64 *", "clock", (void *)stage->gate->clock);
+  program_pointer(program, "uint4 *", "flush_buffer", kernels->flush_buffer);
+  program_pointer(program, "volatile u32 *", "open", (void *)&kernels->gate->open);
+  program_pointer(program, "volatile u32 *", "gave_up", (void *)&kernels->gate->gave_up);
+  program_pointer(program, "volatile u64 *", "clock", (void *)kernels->gate->clock);
   program_integer(program, "patience", PATIENCE_NANOSECONDS);
 }
 
-static Error *launch(const Stage *stage, void *kernel, Launch shape) {
-  Device *device = stage->engine->device;
+static Error *launch(const TimerKernels *kernels, void *kernel, Launch shape) {
+  Device *device = kernels->engine->device;
   Program program;
   Arguments arguments;
-  describe(stage, &program);
+  describe(kernels, &program);
   TRY(program_arguments(&program, &arguments));
   return device->backend->launch(device, kernel, shape, arguments.words);
 }
 
-static Error *launch_gate(const Stage *stage) {
-  return launch(stage, stage->hold_gate, (Launch){1, 1, 0, false});
+static Error *launch_gate(const TimerKernels *kernels) {
+  return launch(kernels, kernels->hold_gate, (Launch){1, 1, 0, false});
 }
 
 /* A kernel's first launch may wait for the queue, so these have theirs with the gate open. */
-static Error *load_kernels(Stage *stage) {
-  Device *device = stage->engine->device;
+static Error *load_kernels(TimerKernels *kernels) {
+  Device *device = kernels->engine->device;
   Program program;
   Module *module = NULL;
-  describe(stage, &program);
-  TRY(cache_find(&stage->cache, device, &program, &module));
-  TRY(module_kernel(module, device, "read_ballast", &stage->read_ballast));
-  TRY(module_kernel(module, device, "hold_gate", &stage->hold_gate));
-  TRY(module_kernel(module, device, "read_clock", &stage->read_clock));
-  stage->gate->open = 1;
-  TRY(launch_gate(stage));
-  TRY(stage_read_clock(stage));
+  describe(kernels, &program);
+  TRY(cache_find(&kernels->cache, device, &program, &module));
+  TRY(module_kernel(module, device, "read_flush_buffer", &kernels->read_flush_buffer));
+  TRY(module_kernel(module, device, "hold_gate", &kernels->hold_gate));
+  TRY(module_kernel(module, device, "read_clock", &kernels->read_clock));
+  kernels->gate->open = 1;
+  TRY(launch_gate(kernels));
+  TRY(timer_kernels_read_clock(kernels));
   TRY(device_wait(device));
-  stage->gate_has_run = true;
+  kernels->gate_has_run = true;
   return NULL;
 }
 
-static Error *allocate_ballast(Device *device, int64_t bytes, void **ballast) {
-  Error *error = device_allocate(device, MEMORY_DEVICE, bytes, ballast);
+static Error *allocate_flush_buffer(Device *device, int64_t bytes, void **flush_buffer) {
+  Error *error = device_allocate(device, MEMORY_DEVICE, bytes, flush_buffer);
   if (!error || error->kind != ERROR_NO_MEMORY) return error;
   error_free(error);
   return error_of_kind(ERROR_NO_MEMORY,
@@ -66,61 +66,62 @@ static Error *allocate_ballast(Device *device, int64_t bytes, void **ballast) {
                        device->info.name, (long long)bytes);
 }
 
-static Error *make_ballast(Stage *stage) {
-  Device *device = stage->engine->device;
-  int64_t bytes = ballast_blocks(device) * BLOCK_BYTES;
-  void *ballast = NULL;
-  TRY(allocate_ballast(device, bytes, &ballast));
-  Error *error = device_set_bytes(device, ballast, 0, bytes);
+static Error *make_flush_buffer(TimerKernels *kernels) {
+  Device *device = kernels->engine->device;
+  int64_t bytes = flush_blocks(device) * BLOCK_BYTES;
+  void *flush_buffer = NULL;
+  TRY(allocate_flush_buffer(device, bytes, &flush_buffer));
+  Error *error = device_set_bytes(device, flush_buffer, 0, bytes);
   if (error)
-    device_release(device, MEMORY_DEVICE, ballast);
+    device_release(device, MEMORY_DEVICE, flush_buffer);
   else
-    stage->ballast = ballast;
+    kernels->flush_buffer = flush_buffer;
   return error;
 }
 
-Error *stage_prepare(Stage *stage, Engine *engine, Flush flush) {
-  stage->engine = engine;
-  if (!stage->gate)
-    TRY(device_allocate(engine->device, MEMORY_PINNED, sizeof(Gate), (void **)&stage->gate));
-  if (!stage->gate_has_run) TRY(load_kernels(stage));
-  return stage->ballast || flush == FLUSH_NONE ? NULL : make_ballast(stage);
+Error *timer_kernels_prepare(TimerKernels *kernels, Engine *engine, Flush flush) {
+  kernels->engine = engine;
+  if (!kernels->gate)
+    TRY(device_allocate(engine->device, MEMORY_PINNED, sizeof(Gate), (void **)&kernels->gate));
+  if (!kernels->gate_has_run) TRY(load_kernels(kernels));
+  return kernels->flush_buffer || flush == FLUSH_NONE ? NULL : make_flush_buffer(kernels);
 }
 
-void stage_close(Stage *stage) {
-  Device *device = stage->engine ? stage->engine->device : NULL;
+void timer_kernels_close(TimerKernels *kernels) {
+  Device *device = kernels->engine ? kernels->engine->device : NULL;
   if (!device) return;
   error_free(device_wait(device));
-  cache_clear(&stage->cache, device);
-  device_release(device, MEMORY_DEVICE, stage->ballast);
-  device_release(device, MEMORY_PINNED, stage->gate);
-  *stage = (Stage){0};
+  cache_clear(&kernels->cache, device);
+  device_release(device, MEMORY_DEVICE, kernels->flush_buffer);
+  device_release(device, MEMORY_PINNED, kernels->gate);
+  *kernels = (TimerKernels){0};
 }
 
-Error *stage_evict(Stage *stage, Flush flush) {
-  Device *device = stage->engine->device;
+Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush) {
+  Device *device = kernels->engine->device;
   if (flush == FLUSH_NONE) return NULL;
   if (flush == FLUSH_WRITE)
-    return device_set_bytes(device, stage->ballast, 0, device->info.l2_bytes);
-  return launch(stage, stage->read_ballast, (Launch){ballast_blocks(device), THREADS, 0, false});
+    return device_set_bytes(device, kernels->flush_buffer, 0, device->info.l2_bytes);
+  return launch(kernels, kernels->read_flush_buffer,
+                (Launch){flush_blocks(device), THREADS, 0, false});
 }
 
-Error *stage_close_gate(Stage *stage) {
-  stage->gate->open = 0;
-  stage->gate->gave_up = 0;
-  stage->engine->device->gate = &stage->gate->open;
-  return launch_gate(stage);
+Error *timer_kernels_close_gate(TimerKernels *kernels) {
+  kernels->gate->open = 0;
+  kernels->gate->gave_up = 0;
+  kernels->engine->device->gate = &kernels->gate->open;
+  return launch_gate(kernels);
 }
 
-bool stage_gate_gave_up(const Stage *stage) { return stage->gate->gave_up != 0; }
+bool timer_kernels_gate_gave_up(const TimerKernels *kernels) { return kernels->gate->gave_up != 0; }
 
-Error *stage_read_clock(Stage *stage) {
-  return launch(stage, stage->read_clock, (Launch){1, 1, 0, false});
+Error *timer_kernels_read_clock(TimerKernels *kernels) {
+  return launch(kernels, kernels->read_clock, (Launch){1, 1, 0, false});
 }
 
 /* A reading that took much too long was interrupted, and may have ended on another SM. */
-double stage_hertz(const Stage *stage) {
-  double nanoseconds = (double)stage->gate->clock[0], cycles = (double)stage->gate->clock[1];
+double timer_kernels_hertz(const TimerKernels *kernels) {
+  double nanoseconds = (double)kernels->gate->clock[0], cycles = (double)kernels->gate->clock[1];
   bool valid = nanoseconds >= CLOCK_NANOSECONDS && nanoseconds < 2 * CLOCK_NANOSECONDS;
   return valid ? 1e9 * cycles / nanoseconds : 0;
 }

@@ -12,28 +12,29 @@ typedef struct Gate {
 } Gate;
 
 /* Start one as {0}. */
-typedef struct Stage {
+typedef struct TimerKernels {
   Engine *engine;
   Cache cache; /* Its own, so that users neither count these kernels nor clear them away. */
-  void *read_ballast, *hold_gate, *read_clock;
+  void *read_flush_buffer, *hold_gate, *read_clock;
   Gate *gate;
-  void *ballast; /* Twice the size of L2, all zeros. */
+  void *flush_buffer; /* Twice the size of L2, all zeros. */
   bool gate_has_run;
-} Stage;
+} TimerKernels;
 
 /* Does all that may wait for the queue, which nothing may once the gate is closed. Cheap to repeat,
  * and safe to repeat after a failure. */
-Error *stage_prepare(Stage *stage, Engine *engine, Flush flush);
-void stage_close(Stage *stage);
+Error *timer_kernels_prepare(TimerKernels *kernels, Engine *engine, Flush flush);
+void timer_kernels_close(TimerKernels *kernels);
 
-Error *stage_evict(Stage *stage, Flush flush);
+Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush);
 
 /* The device must have been waited for since the last call. device_open_gate opens it. */
-Error *stage_close_gate(Stage *stage);
+Error *timer_kernels_close_gate(TimerKernels *kernels);
 
 /* After a wait: whether the gate ran out of time before it was opened. */
-bool stage_gate_gave_up(const Stage *stage);
+bool timer_kernels_gate_gave_up(const TimerKernels *kernels);
 
-/* Queues a reading of the SM clock. After a wait, stage_hertz gives it, or 0 if it failed. */
-Error *stage_read_clock(Stage *stage);
-double stage_hertz(const Stage *stage);
+/* Queues a reading of the SM clock. After a wait, timer_kernels_hertz gives it, or 0 if it failed.
+ */
+Error *timer_kernels_read_clock(TimerKernels *kernels);
+double timer_kernels_hertz(const TimerKernels *kernels);

@@ -73,7 +73,7 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
   }
   begin_run(routine, engine, values, addresses);
   if (side) return stream_launch(device, side, routine->kernel, grid, addresses);
-  device->queued++;
+  device->activity.queued++;
   return device->backend->launch_grid(device, NULL, routine->kernel, grid, addresses);
 }
 
@@ -83,7 +83,7 @@ Error *routine_call(Routine *routine, Engine *engine, Word *values, Word *result
   begin_run(routine, engine, values, addresses);
   TRY(device->backend->enter(device, &stream));
   addresses[routine->signature.count] = &stream;
-  device->queued++;
+  device->activity.queued++;
   GpushNativeCall call = {.arguments = addresses, .result = result};
   const char *failure = routine->module->entry(&call, NULL);
   if (!failure) return NULL;

@@ -17,7 +17,7 @@ local function imaginary_timer(behave, counts)
     now = function() return now end,
     pause = function(seconds) now = now + seconds end,
     end_range = function() end,
-    observe = function() return {elements = 0, bytes = 0, conduct = "queued"} end,
+    observe = function() return {elements = 0, bytes = 0, work_kind = "queued"} end,
     sampling_ci = function() return 0 end,
     summarize = function(samples) return {median = median_of(samples), mean = samples[1]} end,
     sample = function(work, _, flush)

@@ -128,7 +128,7 @@ static void only_gpushs_own_files_are_deleted(void **state) {
   set_age(in_folder("cache/.gpush-2-0"), 1000 * HOUR);
   assert_works(write_entry(ROOM));
   assert_false(exists(in_folder("cache/.gpush-2-0")));
-  assert_works(eviction_clear(&store.folder));
+  assert_works(pruning_clear(&store.folder));
   assert_int_equal(count_entries(ROOM + 1), 0);
   assert_true(exists(in_folder("cache/.gpush-1-0")));
   for (int i = 0; i < COUNT_OF(kept); i++) assert_true(exists(in_folder(kept[i])));

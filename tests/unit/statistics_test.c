@@ -8,7 +8,7 @@
 
 #include <cmocka.h>
 
-enum { REPEATS = 1000, MOST_SAMPLES = 4000 };
+enum { REPEATS = 1000, MAX_SAMPLES = 4000 };
 
 #define assert_near(got, want, slack) assert_true(fabs((got) - (want)) <= (slack))
 
@@ -59,7 +59,7 @@ static double wandering(void) {
 
 /* Takes and gives microseconds. */
 static Summary summarize(const double *microseconds, int count) {
-  static double samples[MOST_SAMPLES], scratch[MOST_SAMPLES];
+  static double samples[MAX_SAMPLES], scratch[MAX_SAMPLES];
   for (int i = 0; i < count; i++) samples[i] = 1e-6 * microseconds[i];
   Summary summary = statistics_summarize(samples, count, scratch);
   double *times[] = {&summary.median.value, &summary.median.low, &summary.median.high,
@@ -71,7 +71,7 @@ static Summary summarize(const double *microseconds, int count) {
 }
 
 static Summary draw(Distribution *distribution, int count, double scale) {
-  static double samples[MOST_SAMPLES];
+  static double samples[MAX_SAMPLES];
   for (int i = 0; i < count; i++) samples[i] = scale * distribution();
   return summarize(samples, count);
 }
@@ -147,14 +147,14 @@ static void interval_holds_the_median_whatever_the_shape(void **state) {
 
 static void coarse_timer_gives_a_median_between_its_ticks(void **state) {
   (void)state;
-  Summary few = draw(coarse, 40, 1), many = draw(coarse, MOST_SAMPLES, 1);
+  Summary few = draw(coarse, 40, 1), many = draw(coarse, MAX_SAMPLES, 1);
   assert_near(many.median.value, 5.4, 0.1);
   assert_true(many.sampling_ci < 0.005 && few.sampling_ci > 4 * many.sampling_ci);
 }
 
 static void interval_is_never_narrower_than_a_tick(void **state) {
   (void)state;
-  Summary summary = draw(in_step, MOST_SAMPLES, 1);
+  Summary summary = draw(in_step, MAX_SAMPLES, 1);
   assert_true(summary.median.low <= 5.4 && 5.4 <= summary.median.high);
   assert_true(summary.sampling_ci < 0.005);
 }
@@ -167,9 +167,9 @@ static void interval_allows_for_wandering(void **state) {
 
 static void steady_drift_is_not_averaged_away(void **state) {
   (void)state;
-  static double samples[MOST_SAMPLES];
-  for (int i = 0; i < MOST_SAMPLES; i++) samples[i] = 95 + 10.0 * i / MOST_SAMPLES + normal() / 10;
-  Estimate median = summarize(samples, MOST_SAMPLES).median;
+  static double samples[MAX_SAMPLES];
+  for (int i = 0; i < MAX_SAMPLES; i++) samples[i] = 95 + 10.0 * i / MAX_SAMPLES + normal() / 10;
+  Estimate median = summarize(samples, MAX_SAMPLES).median;
   assert_true(median.low < 96 && median.high > 104);
 }
 

@@ -13,12 +13,12 @@ local summaries_of = import "nvbench/summary_writer"
 local values = import "nvbench/values"
 
 -- A sample takes up to 25 bytes, so these keep a state and a file within layout.lua's limits.
-local MOST_SAMPLES_OF_A_STATE, MOST_SAMPLES = 1 << 20, 1 << 27
+local MAX_SAMPLES_OF_A_STATE, MAX_SAMPLES = 1 << 20, 1 << 27
 local has_warned_of_samples = false
 
 local function keeps_samples(file, row)
   local count = row.time and #row.time.samples or 0
-  if count <= MOST_SAMPLES_OF_A_STATE and file.samples + count <= MOST_SAMPLES then
+  if count <= MAX_SAMPLES_OF_A_STATE and file.samples + count <= MAX_SAMPLES then
     file.samples = file.samples + count
     return count > 0
   end

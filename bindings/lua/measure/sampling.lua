@@ -8,9 +8,9 @@ local timer = import "timer"
 
 local sampling = {}
 
-local LEAST_SAMPLES = 3
+local MIN_SAMPLES = 3
 -- Bounds the memory that very short work can take within its timeout.
-local MOST_SAMPLES = 100000
+local MAX_SAMPLES = 100000
 
 -- A GPU lowers its clocks when it idles, as it does during a compile.
 local WARM_UP_SECONDS, WARM_UP_SECONDS_AFTER_IDLING, IDLE_SECONDS = 0.01, 0.1, 0.25
@@ -58,14 +58,14 @@ end
 
 local function has_time(trial)
   local count = #trial.samples
-  if count < LEAST_SAMPLES then return true end
+  if count < MIN_SAMPLES then return true end
   return trial.spent < trial.options.timeout and
-    count < math.max(MOST_SAMPLES, trial.options.min_samples)
+    count < math.max(MAX_SAMPLES, trial.options.min_samples)
 end
 
 local function is_finished(trial)
   if not is_sampled(trial) or not has_time(trial) then return true end
-  return #trial.samples >= LEAST_SAMPLES and trial:is_precise()
+  return #trial.samples >= MIN_SAMPLES and trial:is_precise()
 end
 
 local function all_finished(trials)
@@ -78,7 +78,7 @@ end
 -- A trial that is already precise stays in the rounds, or the others would see a later stretch of
 -- time than it did. The test sorts every sample, so it comes ever more rarely.
 local function sample_until_finished(trials)
-  local rounds, next_test = 0, LEAST_SAMPLES
+  local rounds, next_test = 0, MIN_SAMPLES
   for _, trial in ipairs(trials) do next_test = math.max(next_test, trial.options.min_samples) end
   while run_round(trials, has_time) do
     rounds = rounds + 1

@@ -12,13 +12,13 @@ local LOADS_IN_A_ROW = 2
 local THROTTLED_SHARE, RECOVERY_SECONDS = 0.75, 0.01
 
 ---@alias gpush.Mode "gated"|"sync"|"wall"|"profile"
----@alias gpush.Conduct "idle"|"queued"|"waited"|"loaded"
+---@alias gpush.WorkKind "idle"|"queued"|"waited"|"loaded"
 
 ---@class gpush.Traffic
 ---@field elements integer
 ---@field bytes integer
 ---@field overwrites_input boolean
----@field conduct gpush.Conduct
+---@field work_kind gpush.WorkKind
 
 ---@class gpush.Trial
 ---@field name string Of the API function, for errors.
@@ -78,7 +78,7 @@ function Trial:run()
 end
 
 local function refuse_lazy(trial, results)
-  if trial.traffic.conduct ~= "idle" then return end
+  if trial.traffic.work_kind ~= "idle" then return end
   for i = 1, results.n do
     if internals.kind(results[i]) == "iterator" then
       arguments.raise(trial.name, "the work only builds an iterator, which computes nothing " ..
@@ -127,19 +127,19 @@ local function change_mode(trial, mode)
   trial:forget_samples()
 end
 
--- Changes the mode if the work's conduct calls for it. Returns whether the sample is valid.
-local function adapt(trial, conduct)
+-- Changes the mode if the work's work_kind calls for it. Returns whether the sample is valid.
+local function adapt(trial, work_kind)
   if trial.times_loading then return true end
-  trial.loads = conduct == "loaded" and trial.loads + 1 or 0
+  trial.loads = work_kind == "loaded" and trial.loads + 1 or 0
   if trial.loads == LOADS_IN_A_ROW then
     trial.times_loading, trial.settled = true, true
     change_mode(trial, "wall")
-  elseif trial.mode == "gated" and conduct == "waited" then
+  elseif trial.mode == "gated" and work_kind == "waited" then
     change_mode(trial, "sync")
-  elseif trial.mode == "gated" and conduct == "idle" and not trial.settled then
+  elseif trial.mode == "gated" and work_kind == "idle" and not trial.settled then
     change_mode(trial, "wall")
   else
-    return conduct ~= "loaded"
+    return work_kind ~= "loaded"
   end
   return false
 end
@@ -155,8 +155,8 @@ end
 function Trial:sample()
   local began = timer.now()
   if self.options.reset then self.options.reset() end
-  local seconds, conduct, clock = timer.sample(self.work, self.mode, self.options.flush)
-  if not adapt(self, conduct) then return end
+  local seconds, work_kind, clock = timer.sample(self.work, self.mode, self.options.flush)
+  if not adapt(self, work_kind) then return end
   self.settled = true
   if is_throttled(self, clock) then
     self.throttled = self.throttled + 1

@@ -16,7 +16,7 @@ local function demand(ok, why)
 end
 
 local function demand_size(bytes)
-  if bytes > layout.MOST_BYTES then refusal.raise("it is too large: %s", layout.TOO_LARGE) end
+  if bytes > layout.MAX_BYTES then refusal.raise("it is too large: %s", layout.TOO_LARGE) end
 end
 
 -- What cannot be read twice is copied.
@@ -62,7 +62,7 @@ local function refuse_syntax(file, why)
 end
 
 local function read_part(file, is_wanted)
-  local is_read, value = json.decode(file, layout.MOST_PART_BYTES, is_wanted)
+  local is_read, value = json.decode(file, layout.MAX_PART_BYTES, is_wanted)
   if is_read then return value end
   if value then refuse_syntax(file, value) end
   refusal.raise("it is too large: %s", layout.PART_TOO_LARGE)
@@ -112,7 +112,7 @@ end
 function read_value(source, plan)
   local file = source.file
   source.parts = source.parts + 1
-  if source.parts > layout.MOST_PARTS then
+  if source.parts > layout.MAX_PARTS then
     refusal.raise("it is too large: %s", layout.TOO_MANY_PARTS)
   end
   if not plan then return read_part(file, true) end

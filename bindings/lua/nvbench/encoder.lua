@@ -13,13 +13,13 @@ end
 
 local function put(sink, text)
   sink.bytes = sink.bytes + #text
-  demand(sink.bytes <= layout.MOST_BYTES, layout.TOO_LARGE)
+  demand(sink.bytes <= layout.MAX_BYTES, layout.TOO_LARGE)
   sink.write(text)
 end
 
 local function put_part(sink, value)
   local text = json.encode(value)
-  demand(#text <= layout.MOST_PART_BYTES, layout.PART_TOO_LARGE)
+  demand(#text <= layout.MAX_PART_BYTES, layout.PART_TOO_LARGE)
   put(sink, text)
 end
 
@@ -32,7 +32,7 @@ end
 
 local function put_value(sink, value, plan, indent)
   sink.parts = sink.parts + 1
-  demand(sink.parts <= layout.MOST_PARTS, layout.TOO_MANY_PARTS)
+  demand(sink.parts <= layout.MAX_PARTS, layout.TOO_MANY_PARTS)
   if not plan or plan.is_lazy then return put_part(sink, plan and value() or value) end
   local inner = indent .. "  "
   put(sink, plan.is_list and "[" or "{")

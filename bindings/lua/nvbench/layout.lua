@@ -2,9 +2,9 @@
 -- of any size takes little memory. Reader and writer both keep to the limits here.
 local layout = {}
 
-layout.MOST_BYTES = 4 << 30
-layout.MOST_PART_BYTES = 32 << 20
-layout.MOST_PARTS = 1000000
+layout.MAX_BYTES = 4 << 30
+layout.MAX_PART_BYTES = 32 << 20
+layout.MAX_PARTS = 1000000
 
 ---A plan is for an object, whose keys may have plans of their own, or for a list. What has no plan
 ---is one part.
@@ -24,10 +24,10 @@ layout.FILE = {keys = {
   }},
 }}
 
-layout.TOO_LARGE = ("a result file may have %d GiB"):format(layout.MOST_BYTES >> 30)
+layout.TOO_LARGE = ("a result file may have %d GiB"):format(layout.MAX_BYTES >> 30)
 layout.PART_TOO_LARGE = ("a state or any other part of a result file may have %d MiB")
-  :format(layout.MOST_PART_BYTES >> 20)
+  :format(layout.MAX_PART_BYTES >> 20)
 layout.TOO_MANY_PARTS = ("a result file may have %d states, axis values and other parts")
-  :format(layout.MOST_PARTS)
+  :format(layout.MAX_PARTS)
 
 return layout

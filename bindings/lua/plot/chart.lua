@@ -9,7 +9,7 @@ local states = import "report/states"
 
 local chart = {}
 
-local MOST_SERIES = 8
+local MAX_SERIES = 8
 
 ---@class gpush.ChartView
 ---@field caller string The API function that errors name.
@@ -141,7 +141,7 @@ end
 local function split_axes(others, points)
   local outer, inner = {}, filter(others, function(axis) return not axis.compared end)
   lists.append(inner, filter(others, function(axis) return axis.compared end))
-  while #inner > 1 and #group_by_axes(points, inner) > MOST_SERIES do
+  while #inner > 1 and #group_by_axes(points, inner) > MAX_SERIES do
     outer[#outer + 1] = table.remove(inner, 1)
   end
   return outer, inner
@@ -155,8 +155,8 @@ local function line_charts(points, axis, others)
     for _, series in ipairs(all) do
       table.sort(series.points, function(a, b) return a.x < b.x end)
     end
-    for first = 1, #all, MOST_SERIES do
-      local series = table.move(all, first, math.min(first + MOST_SERIES - 1, #all), 1, {})
+    for first = 1, #all, MAX_SERIES do
+      local series = table.move(all, first, math.min(first + MAX_SERIES - 1, #all), 1, {})
       local x_title = axis.name .. (x.is_log and " (log scale)" or "")
       charts[#charts + 1] = {title = panel.name, x = x, x_title = x_title, series = series}
     end

@@ -7,7 +7,7 @@ local lists = import "util/lists"
 
 local histogram = {}
 
-local WIDTH, MOST_BINS = 50, 16
+local WIDTH, MAX_BINS = 50, 16
 local RULES = {bins = arguments.whole(1, 1000), ascii = arguments.boolean}
 
 -- One sample that took ten times as long would push all the others into one bin, so those beyond
@@ -26,7 +26,7 @@ local function default_bins(sorted, count)
   for i = 2, count do
     if sorted[i] > sorted[i - 1] then distinct = distinct + 1 end
   end
-  return math.min(distinct, math.ceil(math.sqrt(count)), MOST_BINS)
+  return math.min(distinct, math.ceil(math.sqrt(count)), MAX_BINS)
 end
 
 local function bins_of(sorted, wanted)

@@ -8,7 +8,7 @@ local report = import "report/report"
 
 local plot = {}
 
-local WIDTH, LEAST_HEIGHT, BAR_WIDTH, MARGIN = 65, 15, 40, 10
+local WIDTH, MIN_HEIGHT, BAR_WIDTH, MARGIN = 65, 15, 40, 10
 local RULES = {x = arguments.string, y = arguments.string, ascii = arguments.boolean}
 
 local function round(value) return math.floor(value + 0.5) end
@@ -97,7 +97,7 @@ end
 -- The height lets every tick fall exactly on a line.
 local function add_lines(lines, one, set)
   local gaps = #one.y.ticks - 1
-  local grid = new_grid(math.ceil(LEAST_HEIGHT / gaps) * gaps + 1)
+  local grid = new_grid(math.ceil(MIN_HEIGHT / gaps) * gaps + 1)
   local overlaps = draw(grid, one.series, set)
   add_grid(lines, grid, one.y, set)
   add_floor(lines, one, set)

@@ -2,7 +2,7 @@
 local scale = {}
 
 -- Beyond this ratio the smallest values of a linear scale all look like 0.
-local LEAST_RATIO_FOR_LOG = 30
+local MIN_RATIO_FOR_LOG = 30
 
 ---@class gpush.Scale
 ---@field place fun(value: number): number From 0 to 1.
@@ -58,7 +58,7 @@ end
 ---@param allow_log boolean
 ---@return gpush.Scale
 function scale.measured(low, high, show, allow_log)
-  local is_log = allow_log and low > 0 and high / low > LEAST_RATIO_FOR_LOG
+  local is_log = allow_log and low > 0 and high / low > MIN_RATIO_FOR_LOG
   local values = is_log and log_values(low, high)
     or linear_values(math.min(low, 0.0), math.max(high, 0.0))
   local ticks = {}

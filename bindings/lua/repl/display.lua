@@ -11,7 +11,7 @@ local tokens = import "repl/tokens"
 
 local display = {}
 
-local MOST_ITEMS, MOST_INNER_ITEMS, MOST_VALUES, DEEPEST = 100, 20, 1000, 6
+local MAX_ITEMS, MAX_INNER_ITEMS, MAX_VALUES, DEEPEST = 100, 20, 1000, 6
 local LONGEST_TEXT, LONGEST_INNER_TEXT = 100000, 200
 
 ---@class gpush.Printing
@@ -87,7 +87,7 @@ end
 local function show_table(view, value, depth, taken)
   if view.open[value] then return view.paint("aside", "<cycle>") end
   if depth >= DEEPEST and next(value) ~= nil then return "{...}" end
-  local items, most = {}, depth == 0 and MOST_ITEMS or MOST_INNER_ITEMS
+  local items, most = {}, depth == 0 and MAX_ITEMS or MAX_INNER_ITEMS
   view.keys[value] = view.keys[value] or {keys.of(value)}
   local length, others, count = table.unpack(view.keys[value])
   local function show_item(i) return show(view, rawget(value, i), depth + 1, 0) end
@@ -123,9 +123,9 @@ end
 ---@param paint gpush.Paint
 ---@return string
 function display.values(values, width, paint)
-  local view = {paint = paint, width = width, open = {}, keys = {}, left = MOST_VALUES}
+  local view = {paint = paint, width = width, open = {}, keys = {}, left = MAX_VALUES}
   local texts, separator = {}, "\t"
-  add_items(view, texts, values.n, MOST_ITEMS, function(i) return show(view, values[i], 0, 0) end)
+  add_items(view, texts, values.n, MAX_ITEMS, function(i) return show(view, values[i], 0, 0) end)
   for _, text in ipairs(texts) do
     if text:find("\n", 1, true) then separator = "\n" end
   end

@@ -2,7 +2,7 @@
 local keys = {}
 
 -- Sorting the keys of a larger table would keep the user waiting.
-local MOST_SORTED = 10000
+local MAX_SORTED = 10000
 
 local function precedes(a, b)
   local kind = type(a)
@@ -22,7 +22,7 @@ function keys.of(value)
   for key in next, value do
     if math.type(key) ~= "integer" or key < 1 or key > length then
       count = count + 1
-      if count <= MOST_SORTED then others[count] = key end
+      if count <= MAX_SORTED then others[count] = key end
     end
   end
   table.sort(others, precedes)

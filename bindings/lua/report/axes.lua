@@ -7,10 +7,10 @@ local lists = import "util/lists"
 local axes = {}
 
 ---Of one sweep, and so also the most values of an axis.
-axes.MOST_STATES = 100000
+axes.MAX_STATES = 100000
 
 -- An axis of smaller powers of two, such as block sizes, reads better in full.
-local LEAST_SHOWN_AS_POWER = 8192
+local MIN_SHOWN_AS_POWER = 8192
 
 ---@class gpush.Axis
 ---@field name string
@@ -39,8 +39,8 @@ end
 function axes.range(low, high, step)
   if step == 0 then return nil, "the step must not be 0" end
   local last = step_count(low, high, step)
-  if last < 0 or last >= axes.MOST_STATES then
-    local outcome = last < 0 and "no values" or ("more than %d values"):format(axes.MOST_STATES)
+  if last < 0 or last >= axes.MAX_STATES then
+    local outcome = last < 0 and "no values" or ("more than %d values"):format(axes.MAX_STATES)
     return nil, ("from %s to %s by %s gives %s"):format(format.value(low), format.value(high),
       format.value(step), outcome)
   end
@@ -133,7 +133,7 @@ local function add_entry(list, entry, number)
     end
     list[#list + 1] = {
       name = name, values = lists.append({}, values), entry = number,
-      pow2 = axes.are_powers(values, LEAST_SHOWN_AS_POWER), compared = false,
+      pow2 = axes.are_powers(values, MIN_SHOWN_AS_POWER), compared = false,
     }
   end
 end

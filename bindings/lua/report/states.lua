@@ -6,7 +6,7 @@ local format = import "util/format"
 local states = {}
 
 local SCALARS = {boolean = true, number = true, string = true}
-local LEAST_SHOWN_EXPONENT = 10
+local MIN_SHOWN_EXPONENT = 10
 
 -- By axis, the names of its other values. They last, since a value may change, be freed or move
 -- when -a drops others.
@@ -48,7 +48,7 @@ function states.value(axis, row) return states.plain(axis, row.params[axis.name]
 ---@return string
 function states.show_value(axis, value)
   local exponent = axis.pow2 and axes.exponent(value)
-  if exponent and exponent >= LEAST_SHOWN_EXPONENT then return "2^" .. exponent end
+  if exponent and exponent >= MIN_SHOWN_EXPONENT then return "2^" .. exponent end
   return format.value(states.plain(axis, value))
 end
 

@@ -90,9 +90,9 @@ end
 
 local function check_size(name, list)
   local size = grid.size(list)
-  if size <= axes.MOST_STATES then return end
+  if size <= axes.MAX_STATES then return end
   arguments.raise("bench", "'%s' has %s states, and a sweep may have %d; split it, or drop values",
-    name, format.value(size), axes.MOST_STATES)
+    name, format.value(size), axes.MAX_STATES)
 end
 
 ---@param given table

@@ -11,7 +11,7 @@ local states = import "report/states"
 local narrowing = {}
 
 local BOOLEANS = {["true"] = true, ["false"] = false}
-local MOST_LISTED = 12
+local MAX_LISTED = 12
 
 ---@param text string
 ---@return string
@@ -51,8 +51,8 @@ end
 
 local function listed(axis)
   local names = names_of(axis)
-  return table.concat(names, ", ", 1, math.min(#names, MOST_LISTED)) ..
-    (#names > MOST_LISTED and ", ..." or "")
+  return table.concat(names, ", ", 1, math.min(#names, MAX_LISTED)) ..
+    (#names > MAX_LISTED and ", ..." or "")
 end
 
 -- NVBench's I16 becomes i16 among other such names, so that the state has one name in every run.

@@ -80,8 +80,8 @@ local function read_words(text, values)
   for _, word in ipairs(split(list)) do
     if word == "" then spec.refuse(text, "a value is missing") end
     lists.append(words, is_range(word) and range(text, word) or {unquoted(word)})
-    if #words > axes.MOST_STATES then
-      spec.refuse(text, "it has more than %d values", axes.MOST_STATES)
+    if #words > axes.MAX_STATES then
+      spec.refuse(text, "it has more than %d values", axes.MAX_STATES)
     end
   end
   return words

@@ -9,7 +9,7 @@ local lists = import "util/lists"
 local snapshot = {}
 
 -- The size of Lua's stack.
-local MOST_PACKED = 1000000
+local MAX_PACKED = 1000000
 
 ---@class gpush.Snapshot
 ---@field items? any A buffer; none for an output that stores nothing.
@@ -30,7 +30,7 @@ end
 -- table.pack's `n` counts the nils too, but a user's field of that name may hold anything.
 local function last_position(list)
   local n = rawget(list, "n")
-  return math.max(rawlen(list), math.type(n) == "integer" and n <= MOST_PACKED and n or 0)
+  return math.max(rawlen(list), math.type(n) == "integer" and n <= MAX_PACKED and n or 0)
 end
 
 local function gather(value, found, seen)

@@ -9,7 +9,7 @@ enum {
   LONG_BLOCKS_PER_SM = 8,   /* And this, 64. */
 
   WARP_BYTES = 4096, /* About what a warp should copy in the first launch. */
-  MOST_WAVES = 16, /* Of blocks in a launch, which bounds what a wrong guess at the sizes costs. */
+  MAX_WAVES = 16, /* Of blocks in a launch, which bounds what a wrong guess at the sizes costs. */
   /* From this mean size, the first launch does little but fill the queue. */
   MOSTLY_LONG_BYTES = 12288,
 
@@ -67,7 +67,7 @@ static int unit_size(const Batch *batch) {
 static int ranges_a_warp(const DeviceInfo *info, int64_t count, int64_t mean) {
   int64_t resident_warps = (int64_t)info->sm_count * SHORT_BLOCKS_PER_SM * (THREADS / 32);
   int64_t wanted = mean > MOSTLY_LONG_BYTES ? 4 : divide_up(WARP_BYTES, mean);
-  return (int)min_of(max_of(wanted, count / (resident_warps * MOST_WAVES)), 32);
+  return (int)min_of(max_of(wanted, count / (resident_warps * MAX_WAVES)), 32);
 }
 
 static Plan plan_for(const DeviceInfo *info, const Batch *batch) {
@@ -83,7 +83,7 @@ static Plan plan_for(const DeviceInfo *info, const Batch *batch) {
   plan.queue_capacity = min_of(long_ranges * (MAX_SLICES + 1), whole_slices + 2 * long_ranges);
   /* A block for each slice keeps to the order of memory, but costs time if the queue is empty. */
   int64_t resident = (int64_t)info->sm_count * LONG_BLOCKS_PER_SM;
-  plan.long_blocks = min_of(plan.queue_capacity, mostly_long ? resident * MOST_WAVES : resident);
+  plan.long_blocks = min_of(plan.queue_capacity, mostly_long ? resident * MAX_WAVES : resident);
   return plan;
 }
 

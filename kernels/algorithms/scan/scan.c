@@ -7,11 +7,11 @@ enum { SECTOR = 32, RESIDENT_THREADS = 1024, AHEAD_BYTES_PER_SM = 16 * 1024 };
 
 /* A thread keeps one total for each of its runs, besides its items. */
 static Tiling tune(const DeviceInfo *info, Fold fold) {
-  enum { MOST_TOTAL_BYTES = 64 };
+  enum { MAX_TOTAL_BYTES = 64 };
   const Iterator *both[] = {fold.in, fold.out, NULL};
   Tiling tiling =
       tiling_is_large(info, fold.in) ? tiling_choose(512, 128, both) : tiling_choose(256, 64, both);
-  tiling.runs = (int)min_of(tiling.runs, max_of(MOST_TOTAL_BYTES / type_size(fold.total), 1));
+  tiling.runs = (int)min_of(tiling.runs, max_of(MAX_TOTAL_BYTES / type_size(fold.total), 1));
   return tiling;
 }
 
