@@ -26,6 +26,7 @@ static Error *cuda_wait(Device *device) {
 /* The pool may hold all the memory that there is, while the driver needs some outside it for code
  * and stacks. What queued work still holds, and what the pool keeps in pieces, may be enough. */
 static Error *shrink_pool(Cuda *cuda) {
+  device_reclaim(&cuda->device);
   TRY(device_wait(&cuda->device));
   return CHECK(cuda, cuMemPoolTrimTo(cuda->pool, 0), "shrink the memory pool");
 }

@@ -63,6 +63,10 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
   if (kind == MEMORY_PINNED) device_expect_wait(device);
   if (device->postponed) streams_are_busy(device);
   Error *error = device->backend->allocate(device, kind, bytes, address);
+  if (error && error->kind == ERROR_NO_MEMORY && device_reclaim(device)) {
+    error_free(error);
+    error = device->backend->allocate(device, kind, bytes, address);
+  }
   if (!error) return NULL;
   *address = NULL;
   if (error->kind != ERROR_NO_MEMORY) return error;
@@ -78,17 +82,27 @@ void device_release(Device *device, MemoryKind kind, void *address) {
     device->backend->release(device, kind, address);
 }
 
-Error *device_upload(Device *device, void *to, const void *from, int64_t bytes) {
+Error *device_upload_unobserved(Device *device, void *to, const void *from, int64_t bytes) {
   if (bytes == 0) return NULL;
-  if (bytes > MAX_UNWAITED_UPLOAD) device_expect_wait(device);
-  device->activity.queued++;
+  if (bytes > MAX_UNWAITED_UPLOAD) device_open_gate(device);
   return device->backend->upload(device, to, from, bytes);
 }
 
-Error *device_download(Device *device, void *to, const void *from, int64_t bytes) {
-  if (bytes == 0) return device_wait(device);
-  device_expect_wait(device);
+Error *device_upload(Device *device, void *to, const void *from, int64_t bytes) {
+  if (bytes > 0) device->activity.queued++;
+  if (bytes > MAX_UNWAITED_UPLOAD) device->activity.waits++;
+  return device_upload_unobserved(device, to, from, bytes);
+}
+
+Error *device_download_unobserved(Device *device, void *to, const void *from, int64_t bytes) {
+  device_open_gate(device);
+  if (bytes == 0) return device->backend->wait(device);
   return device->backend->download(device, to, from, bytes);
+}
+
+Error *device_download(Device *device, void *to, const void *from, int64_t bytes) {
+  device->activity.waits++;
+  return device_download_unobserved(device, to, from, bytes);
 }
 
 /* A running kernel may share a word. Given a constant size, memcpy moves it once and whole. */

@@ -89,10 +89,18 @@ struct Device {
   Activity activity;
   /* While the timer holds the queue: the word that, set to 1, lets it go. */
   volatile uint32_t *gate;
+  /* Optional. Called when memory runs out, before an allocation, a load or a launch is tried again.
+   * Releases cached device memory that nothing is about to use, and returns whether it had any. */
+  bool (*reclaim)(void *context);
+  void *reclaim_context;
   /* See stream.h. */
   Stream *streams;
   struct Postponed *postponed;
 };
+
+static inline bool device_reclaim(Device *device) {
+  return device->reclaim && device->reclaim(device->reclaim_context);
+}
 
 Error *device_open_host(Device **device);
 Error *device_open_cuda(int index, Device **device);
@@ -112,6 +120,11 @@ Error *device_upload(Device *device, void *to, const void *from, int64_t bytes);
 
 /* Waits for the bytes. */
 Error *device_download(Device *device, void *to, const void *from, int64_t bytes);
+
+/* The same two transfers, hidden from the timer: they leave `activity` as it is. They still open
+ * the gate if they may wait. */
+Error *device_upload_unobserved(Device *device, void *to, const void *from, int64_t bytes);
+Error *device_download_unobserved(Device *device, void *to, const void *from, int64_t bytes);
 
 /* Waits for the queue, and then copies on the host, to or from pinned memory. Unlike a copy by the
  * driver, this is sure not to wait for a side stream. */
