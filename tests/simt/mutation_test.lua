@@ -1,10 +1,11 @@
--- The shim catches broken kernels: each case breaks the real source in one place.
+-- The shim catches broken kernels: each case replaces a piece of the real source. The search for
+-- that piece ignores white space and comments.
 local t = require "check"
 local command = require "command"
 
 local RUN = command.program:gsub("gpush$", "run")
 
--- Some 110 tiles, a block for each and the last partial. The answer is known without a select.
+-- About 110 tiles, one per block, with a partial last tile. The right answer has a closed form.
 local SELECT = [[
   local n = 2000001
   local x = gpu.sequence(gpu.buffer("u16", n))
@@ -40,7 +41,7 @@ t.case("a look-back that stops at 32 tiles gives a wrong result", function()
 end)
 
 t.case("a missing barrier gives a wrong result", function()
-  local old, new = "__syncthreads();\n  i64 before = staging()", "i64 before = staging()"
+  local old, new = "__syncthreads(); i64 before = staging()", "i64 before = staging()"
   local result = run_mutated(SELECT, old, new)
   assert(result.out == "wrong\n" or result.err:find("AddressSanitizer"), result.out .. result.err)
 end)
@@ -51,7 +52,7 @@ t.case("tiles that never publish are a deadlock", function()
 end)
 
 t.case("a barrier that some threads miss is reported", function()
-  local result = run_mutated(SELECT, "  __syncthreads();", "  if (threadIdx.x) __syncthreads();")
+  local result = run_mutated(SELECT, "__syncthreads();", "if (threadIdx.x) __syncthreads();")
   command.ends(result, 1, "err", "divergent barrier", "device/rank.cuh:")
 end)
 

@@ -3,7 +3,7 @@
 local gpu = require "gpush"
 local t = require "check"
 
--- Each must need a kernel that none before it has compiled.
+-- Each call must need a kernel that no earlier call has compiled.
 local algorithms = {
   {"random", function(x) gpu.random(x.type, #x) end},
   {"copy", function(x) gpu.copy(x, gpu.buffer(x.type, #x)) end},
@@ -18,25 +18,29 @@ local algorithms = {
   {"memcpy_batched", function(x) gpu.memcpy_batched(gpu.ranges(x, {0}), {x:slice(1)}, {1}) end},
 }
 
--- Packed in registers, plain, and too wide for one load. NVRTC is slow under the sanitizers, so
--- the architectures share them out. Both the old and the new instructions meet the first two.
-local TYPES = assert(({
-  sm_75 = {"i8", "f32"},
-  sm_90 = {"f32"},
-  sm_120 = {"i8", "(i64,i32,i16,i8,i8,f64)"},
-})[os.getenv("GPUSH_SIMT_ARCH") or "sm_90"])
--- On either side of where the tunings change, for the shim's two SMs.
-local SMALL_BYTES, LARGE_BYTES = 1000, 300000
+-- Items that are packed in registers, plain items, and items too wide for one load.
+local TYPES = {"i8", "f32", "(i64,i32,i16,i8,i8,f64)"}
+-- Input sizes in bytes, on either side of where the tunings change for the shim's two SMs.
+local SIZES = {1000, 300000}
+local ARCHITECTURE = assert(({sm_75 = 1, sm_90 = 2, sm_120 = 3})[os.getenv("GPUSH_SIMT_ARCH")],
+                            "GPUSH_SIMT_ARCH must be sm_75, sm_90 or sm_120")
 
 assert(os.getenv("GPUSH_SIMT_NVRTC"), "without GPUSH_SIMT_NVRTC, NVRTC would compile nothing")
 
-for _, algorithm in ipairs(algorithms) do
+-- At the quick depth an architecture takes one entry of the list, so that the three architectures
+-- together cover it.
+local function share_of(list, offset)
+  return t.by_depth({list[(ARCHITECTURE + offset) % #list + 1]}, list)
+end
+
+for index, algorithm in ipairs(algorithms) do
   local name, run = table.unpack(algorithm)
-  for _, type in ipairs(TYPES) do
+  for _, type in ipairs(share_of(TYPES, index)) do
     t.case(("NVRTC compiles %s of %s"):format(name, type), function()
       local before = gpu.cache_stats().compiles
-      run(gpu.buffer(type, SMALL_BYTES // gpu.sizeof(type)))
-      run(gpu.buffer(type, LARGE_BYTES // gpu.sizeof(type)))
+      for _, bytes in ipairs(share_of(SIZES, index)) do
+        run(gpu.buffer(type, bytes // gpu.sizeof(type)))
+      end
       assert(gpu.cache_stats().compiles > before, "nothing was compiled")
     end)
   end

@@ -9,17 +9,20 @@ if [[ ${1:-} == --program ]]; then
   shift 2
 fi
 
-# The toolkit's NVRTC opens a library beside itself, and AddressSanitizer's dlopen forgets where.
+# The toolkit's NVRTC opens a library in its own folder, which AddressSanitizer's dlopen would not
+# search.
 export LD_LIBRARY_PATH=$here:@toolkit_libraries@${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export GPUSH_BACKEND=cuda GPUSH_TEST_PROGRAM=$here/gpush
 export GPUSH_CACHE_DIR=${GPUSH_CACHE_DIR:-$here/cache}
 # The leak checker needs ptrace, which containers often forbid.
 export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:${ASAN_OPTIONS:-}
+# NVRTC allocates so often that tracking its freed memory would add half to its time.
+if [[ -v GPUSH_SIMT_NVRTC ]]; then ASAN_OPTIONS+=:quarantine_size_mb=1:malloc_context_size=2; fi
 export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
 # Each loaded module holds a file open.
 ulimit -Sn hard
 
-# The cache's key knows nothing of these two, so they need a cache of their own.
+# These two variables change what a compile does but not its cache key, so they get an empty cache.
 if [[ -v GPUSH_SIMT_REPLACE || -v GPUSH_SIMT_NVRTC ]]; then
   GPUSH_CACHE_DIR=$(mktemp -d)
   trap 'rm -rf "$GPUSH_CACHE_DIR"' EXIT

@@ -1,4 +1,4 @@
--- What a test file uses: cases, assertions and skips. run.lua runs the cases.
+-- What a test file uses: cases, assertions, skips and the depth. tests/run.lua runs the cases.
 local gpu = require "gpush"
 
 local check = {cases = {}}
@@ -8,7 +8,7 @@ local Skip = {}
 
 local function has_totable(value) return value.totable ~= nil end
 
--- Buffers and iterators become lists. Indexing other userdata may raise.
+-- Turns a buffer or an iterator into a list. Indexing any other userdata may raise an error.
 local function plain(value)
   if type(value) ~= "userdata" then return value end
   local ok, has = pcall(has_totable, value)
@@ -51,7 +51,7 @@ local function is_position(key, length)
   return math.type(key) == "integer" and key >= 1 and key <= length
 end
 
--- Positions go first and in order, so that the one reported is the first that differs.
+-- List positions are compared first, in order, so that the earliest difference is reported.
 local function first_different_key(got, want)
   local length = math.max(#got, #want)
   for i = 1, length do
@@ -64,7 +64,7 @@ local function first_different_key(got, want)
   end
 end
 
--- Nothing if the two are the same; else the path to the first difference, and the values there.
+-- Returns the path to the first difference and the two values there, or nothing if there is none.
 function difference(got, want)
   got, want = plain(got), plain(want)
   if same_scalar(got, want) then return end
@@ -91,10 +91,11 @@ function check.is(got, want)
   error(message, 2)
 end
 
--- The reason, if `raised` came from check.skip.
+-- The reason for the skip if the error `raised` came from check.skip, and otherwise nil.
 function check.skip_reason(raised) return getmetatable(raised) == Skip and raised.why or nil end
 
--- Waits for the device too, since that is where a fault is raised. Returns the message.
+-- Checks that `body` raises an error that contains `text`, and returns the message. It also waits
+-- for the device, since a kernel's fault is raised by the next wait.
 function check.fails(text, body)
   local ok, raised = pcall(function()
     body()
@@ -111,17 +112,33 @@ end
 
 function check.skip(why) error(setmetatable({why = assert(why, "a skip needs a reason")}, Skip)) end
 
--- The SIMT shim passes for a CUDA device, but cannot time anything or run CUB.
-function check.is_real_gpu()
-  local device = gpu.device()
-  return device.backend == "cuda" and device.name ~= "SIMT shim (tests only)"
+local DEPTH = os.getenv("GPUSH_TEST_DEPTH") or "quick"
+assert(DEPTH == "quick" or DEPTH == "full", "GPUSH_TEST_DEPTH must be quick or full")
+
+function check.is_full() return DEPTH == "full" end
+
+-- Chooses a number of seeds, or a list of types or sizes, for the depth at which the tests run.
+function check.by_depth(quick, full)
+  if check.is_full() then return full end
+  return quick
 end
+
+-- gpush sees the SIMT shim as a CUDA device, but the shim cannot time anything or run CUB.
+function check.is_shim() return gpu.device().name == "SIMT shim (tests only)" end
+
+function check.is_real_gpu() return gpu.device().backend == "cuda" and not check.is_shim() end
 
 function check.on_gpu()
   if not check.is_real_gpu() then check.skip("needs a GPU") end
 end
 
--- Under AddressSanitizer freed memory is held back, and `ulimit -v` leaves no room to start.
+-- Skips the case on the shim. `why` says what the shim lacks.
+function check.not_on_shim(why)
+  if check.is_shim() then check.skip("the shim " .. why) end
+end
+
+-- Whether AddressSanitizer is running. It holds on to freed memory, and cannot start under
+-- `ulimit -v`.
 function check.is_sanitized()
   local maps <close> = assert(io.open("/proc/self/maps"))
   return maps:read("a"):find("libasan", 1, true) ~= nil

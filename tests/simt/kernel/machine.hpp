@@ -1,4 +1,4 @@
-// The functions that kernels/device/machine.cuh leaves to the tests. It follows builtins.hpp.
+// CPU versions of the PTX wrappers in kernels/device/machine.cuh. Compiled after builtins.hpp.
 
 inline void *shared_memory() { return simt->shared; }
 template <class T> inline T load_whole(const T *from) { return *from; }
@@ -9,7 +9,7 @@ inline unsigned long long load_relaxed(const unsigned long long *from, SIMT_SITE
   return *from;
 }
 
-// Other blocks may act on the value before this one does anything more.
+// Yields after the store, so other blocks may act on the value before this block continues.
 inline void store_relaxed(unsigned long long *to, unsigned long long value, SIMT_SITE) {
   *to = value;
   simt->note_progress();

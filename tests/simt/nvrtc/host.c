@@ -1,21 +1,26 @@
+/* Compiles a kernel's source into a sanitized shared object for the CPU. */
 #include "kernels/support/embedded.h"
 #include "kernels/support/process.h"
 #include "tests/simt/nvrtc/steps.h"
 
 #include <string.h>
 
-/* Being part of this library, they are covered by the key of gpush's disk cache. */
+/* The files of tests/simt/kernel. They are embedded in this library because gpush's disk cache keys
+ * on the library, so editing one of them invalidates the cached kernels. */
 extern const EmbeddedFile simt_sources[];
 
-/* A GPU faults on a misaligned access, which x86 forgives. Arrays on the stack get a check of their
- * indices, since AddressSanitizer cannot watch the stacks of fibers (see driver/fiber.h). The
- * sanitizers' functions, like libm's, are found in the program when the module is loaded. */
+/* Alignment is checked because a GPU faults on a misaligned access and x86 does not. Indices into
+ * local arrays are checked because AddressSanitizer cannot watch the stacks of fibers (see
+ * driver/fiber.h). The sanitizers' and libm's functions are resolved in the program that loads the
+ * module. Tests spend longer compiling kernels than running them, so the level is -Og and address
+ * checks are calls, not inline code. */
 #define OPTIONS                                                                                    \
-  "-std=c++17", "-O1", "-g1", "-w", "-pipe", "-shared", "-fPIC", "-nostdlib",                      \
+  "-std=c++17", "-Og", "-g1", "-w", "-pipe", "-shared", "-fPIC", "-nostdlib",                      \
       "-fvisibility=hidden", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno",       \
       "-fno-exceptions", "-fno-rtti", "-fsanitize=address,alignment,bounds",                       \
-      "-fno-sanitize-recover=all", "--param=asan-stack=0", "--param=asan-globals=0", "-o",         \
-      "program.so", "program.cpp", "-lgcc"
+      "-fno-sanitize-recover=all", "--param=asan-stack=0", "--param=asan-globals=0",               \
+      "--param=asan-instrumentation-with-call-threshold=0", "-o", "program.so", "program.cpp",     \
+      "-lgcc"
 
 static void add_file(Text *source, const char *name) {
   text_format(source, "#line 1 \"simt/kernel/%s\"\n", name);

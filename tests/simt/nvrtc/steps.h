@@ -1,4 +1,4 @@
-/* What the shim's NVRTC does with a program. */
+/* The steps by which the shim's NVRTC compiles a program. */
 #pragma once
 
 #include "kernels/support/text.h"
@@ -9,11 +9,12 @@ typedef struct Request {
   int option_count;
 } Request;
 
-/* Appends the source to `mutated`, with the text GPUSH_SIMT_REPLACE, if that is set, changed to
- * GPUSH_SIMT_WITH. Each change is told on stderr, so that a test knows it was made. */
+/* Appends the source to `mutated`, with each match of GPUSH_SIMT_REPLACE changed to
+ * GPUSH_SIMT_WITH. Matching ignores white space and comments. Each change is reported on stderr, so
+ * that a test knows it was made. */
 void mutate(const char *source, Text *mutated);
 
-/* Compiles with the toolkit's NVRTC, only to see whether that succeeds. */
+/* Compiles with the toolkit's NVRTC, only to check that it accepts the source. */
 Error *compile_with_toolkit(Request request);
 
 /* Makes an image that the shim's driver can load. */
