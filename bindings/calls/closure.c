@@ -27,7 +27,7 @@ static void count_translation(lua_State *L) {
 /* Pushes the list of translations for this code and these parameters. */
 static int push_candidates(Call *call, int index, Signature signature) {
   lua_State *L = call->L;
-  ProbeResult root = probe_examine(call, index, NULL, NULL);
+  ProbeResult root = probe_examine(L, index, NULL);
   Digest key = digest_extend(root.code, (int[]){root.kind, root.detail}, 2 * sizeof(int));
   key = digest_extend(key, &signature, sizeof signature);
   push_private_table(L, &translations_key);
@@ -48,7 +48,11 @@ static bool examine(Call *call, int index, const Probe *probe, Word *values,
   Word value = {0};
   const Iterator *input = NULL;
   luaL_checkstack(call->L, LUA_MINSTACK, NULL);
-  ProbeResult result = probe_examine(call, index, &value, &input);
+  ProbeResult result = probe_examine(call->L, index, &value);
+  if (result.kind == KIND_INPUT) {
+    input = call_input(call, index);
+    result.item = input->type;
+  }
   if (!probe_result_equal(&result, &probe->result)) return false;
   if (kind_is_scalar(result.kind)) values[probe->slot] = value;
   if (result.kind == KIND_INPUT) inputs[probe->slot] = input;
@@ -95,6 +99,15 @@ static const Closure *try_translation(Call *call, int index) {
   return NULL;
 }
 
+/* The input's tree is built only for its type, and is dropped again. */
+static Type captured_item_type(void *context, int index) {
+  Call *call = context;
+  CallUsage before = call->used;
+  Type type = call_input(call, index)->type;
+  call->used = before;
+  return type;
+}
+
 static const Closure *find_or_translate(Call *call, int index, Signature signature) {
   lua_State *L = call->L;
   int candidates = push_candidates(call, index, signature);
@@ -103,7 +116,7 @@ static const Closure *find_or_translate(Call *call, int index, Signature signatu
     if (closure) return closure;
   }
   count_translation(L);
-  translator_run(call, index, signature);
+  translator_run(L, index, signature, (InputTypes){captured_item_type, call});
   lua_pushvalue(L, -1);
   lua_rawseti(L, candidates, (lua_Integer)lua_rawlen(L, candidates) + 1);
   const Closure *closure = try_translation(call, index);

@@ -2,9 +2,7 @@
 #pragma once
 
 #include "bindings/calls/call.h"
-
-/* Checks an argument. An expression is replaced, in its place on the stack, by its function. */
-void closure_check(lua_State *L, int index, const char *what);
+#include "bindings/translate/expression.h"
 
 /* Translates the function only if its code, or the kinds of what it captures, are new. */
 const Closure *closure_bind(Call *call, int index, Signature signature);

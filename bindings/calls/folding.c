@@ -24,7 +24,7 @@ static Operator check_operator(lua_State *L) {
       [OPERATOR_SUM] = "sum", [OPERATOR_MIN] = "min", [OPERATOR_MAX] = "max", NULL};
   if (lua_isnil(L, OPERATOR)) return OPERATOR_SUM;
   if (names_an_operator(L)) return check_choice(L, OPERATOR, "operator", names);
-  closure_check(L, OPERATOR, "the operator");
+  check_function(L, OPERATOR, "the operator");
   return OPERATOR_FUNCTION;
 }
 

@@ -54,7 +54,7 @@ static int push_ranges(lua_State *L, IteratorKind kind) {
 static int ranges(lua_State *L) {
   if (lua_isfunction(L, 1) || lua_type(L, 1) == LUA_TSTRING) {
     expect_arguments(L, 1);
-    closure_check(L, 1, "the function");
+    check_function(L, 1, "the function");
     return push_ranges(L, ITERATOR_COMPUTED_RANGES);
   }
   expect_arguments(L, 2);

@@ -63,7 +63,7 @@ static int push_result(const Selection *selection) {
 }
 
 static const Closure *bind_predicate(Selection *selection, int index) {
-  closure_check(selection->call.L, index, "the predicate");
+  check_function(selection->call.L, index, "the predicate");
   return closure_bind(&selection->call, index, (Signature){1, {selection->compaction.in->type}});
 }
 
@@ -112,7 +112,7 @@ static int unique(lua_State *L) {
   begin_selection(&selection, L, 2);
   Type item = selection.compaction.in->type;
   int equal_at = push_option(L, 2, "equal");
-  if (equal_at) closure_check(L, equal_at, "equal");
+  if (equal_at) check_function(L, equal_at, "equal");
   const Closure *equal =
       equal_at ? closure_bind(&selection.call, equal_at, (Signature){2, {item, item}}) : NULL;
   Compaction compaction = prepare_result(&selection);

@@ -48,7 +48,7 @@ static int sort(lua_State *L) {
                      .values = bind_values(&call)};
   Type key = sorting.in->type;
   if (!lua_isnil(L, LESS)) {
-    closure_check(L, LESS, "less");
+    check_function(L, LESS, "less");
     sorting.less = closure_bind(&call, LESS, (Signature){2, {key, key}});
   }
   int out = find_output(L, is_list);

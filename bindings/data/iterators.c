@@ -53,7 +53,7 @@ static int take(lua_State *L) {
 static int transform(lua_State *L) {
   expect_arguments(L, 3);
   int64_t length = handle_length(L, handle_check_input(L, 1, "the input"));
-  closure_check(L, 2, "the function");
+  check_function(L, 2, "the function");
   Handle *handle = handle_push(L, ITERATOR_TRANSFORM, length, 1, 1);
   if (!lua_isnil(L, 3)) handle->type = check_type(L, 3, "the type");
   handle->writable = false;
@@ -64,7 +64,7 @@ static int transform(lua_State *L) {
 static int transform_output(lua_State *L) {
   expect_arguments(L, 2);
   int64_t length = handle_length(L, handle_check_output(L, 1, "out"));
-  closure_check(L, 2, "the function");
+  check_function(L, 2, "the function");
   handle_push(L, ITERATOR_TRANSFORM_OUTPUT, length, 1, 1)->readable = false;
   handle_set_function(L, 2);
   return 1;

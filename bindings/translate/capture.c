@@ -22,10 +22,9 @@ static int add_probe(Translator *translator, Probe probe) {
     refuse(translator, "the function captures more than %d things", MAX_PROBES);
   int top = lua_gettop(L), number = translator->probe_count++;
   Word value;
-  const Iterator *input = NULL;
-  CallUsage before = translator->call->used;
-  probe.result = probe_examine(translator->call, top, &value, &input);
-  translator->call->used = before;
+  probe.result = probe_examine(L, top, &value);
+  if (probe.result.kind == KIND_INPUT)
+    probe.result.item = translator->inputs.item_type(translator->inputs.context, top);
   if (kind_is_scalar(probe.result.kind)) probe.slot = translator->function.value_count++;
   if (probe.result.kind == KIND_INPUT) probe.slot = translator->function.input_count++;
   translator->probes[number] = probe;

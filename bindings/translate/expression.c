@@ -1,5 +1,5 @@
 /* Strings as functions: "x < 50" is short for function(x, y, z) return x < 50 end. */
-#include "bindings/calls/closure.h"
+#include "bindings/translate/expression.h"
 #include "bindings/core/api.h"
 #include "bindings/core/objects.h"
 
@@ -45,7 +45,7 @@ static void compile_expression(lua_State *L, int index, const char *what) {
   lua_setupvalue(L, -2, 1);
 }
 
-void closure_check(lua_State *L, int index, const char *what) {
+void check_function(lua_State *L, int index, const char *what) {
   if (lua_isfunction(L, index)) return;
   if (lua_type(L, index) != LUA_TSTRING)
     raise_expected(L, index, what, "a function, or an expression such as \"x < 50\"");

@@ -1,5 +1,6 @@
 #include "bindings/translate/probe.h"
 
+#include "bindings/handles/handle.h"
 #include "bindings/translate/bytecode.h"
 #include "bindings/translate/library.h"
 
@@ -21,17 +22,14 @@ static ProbeResult examine_function(lua_State *L, int index) {
   return result;
 }
 
-static ProbeResult examine_userdata(Call *call, int index, const Iterator **input) {
-  const Handle *handle = handle_test(call->L, index);
+static ProbeResult examine_userdata(lua_State *L, int index) {
+  const Handle *handle = handle_test(L, index);
   if (!handle || !handle->readable)
     return (ProbeResult){.kind = KIND_OTHER, .detail = LUA_TUSERDATA};
-  *input = call_input(call, index);
-  return (ProbeResult){
-      .kind = KIND_INPUT, .detail = handle->length != UNBOUNDED, .item = (*input)->type};
+  return (ProbeResult){.kind = KIND_INPUT, .detail = handle->length != UNBOUNDED};
 }
 
-ProbeResult probe_examine(Call *call, int index, Word *value, const Iterator **input) {
-  lua_State *L = call->L;
+ProbeResult probe_examine(lua_State *L, int index, Word *value) {
   switch (lua_type(L, index)) {
   case LUA_TNIL: return (ProbeResult){.kind = KIND_NIL};
   case LUA_TBOOLEAN:
@@ -43,7 +41,7 @@ ProbeResult probe_examine(Call *call, int index, Word *value, const Iterator **i
     return (ProbeResult){.kind = lua_isinteger(L, index) ? KIND_INTEGER : KIND_FLOAT};
   case LUA_TTABLE: return (ProbeResult){.kind = KIND_TABLE};
   case LUA_TFUNCTION: return examine_function(L, index);
-  case LUA_TUSERDATA: return examine_userdata(call, index, input);
+  case LUA_TUSERDATA: return examine_userdata(L, index);
   default: return (ProbeResult){.kind = KIND_OTHER, .detail = lua_type(L, index)};
   }
 }

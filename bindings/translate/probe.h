@@ -3,7 +3,8 @@
  * same sorts of things, and following them again yields the values for the next launch. */
 #pragma once
 
-#include "bindings/calls/call.h"
+#include "bindings/core/arguments.h"
+#include "kernels/support/digest.h"
 
 typedef enum ValueKind {
   KIND_NIL,
@@ -40,8 +41,9 @@ typedef struct Probe {
  * stack, and is popped. */
 void probe_follow(lua_State *L, const Probe *probe, int parent);
 
-/* Looks at the value at `index`. Gives the value of a scalar, or the tree of an input. */
-ProbeResult probe_examine(Call *call, int index, Word *value, const Iterator **input);
+/* Classifies the value at `index`, and stores a scalar's value. The caller fills in the `item` of
+ * an input, which only a call can work out. */
+ProbeResult probe_examine(lua_State *L, int index, Word *value);
 
 bool probe_result_equal(const ProbeResult *a, const ProbeResult *b);
 

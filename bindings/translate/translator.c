@@ -70,10 +70,9 @@ int emit_conversion(Translator *translator, Scalar type, int value) {
   return emit_unary(translator, DO_CONVERT, type, value);
 }
 
-static void begin(Translator *translator, Call *call, Signature signature) {
-  lua_State *L = call->L;
+static void begin(Translator *translator, lua_State *L, Signature signature, InputTypes inputs) {
   luaL_checkstack(L, 2 * LUA_MINSTACK, NULL);
-  *translator = (Translator){.L = L, .call = call, .function.signature = signature};
+  *translator = (Translator){.L = L, .inputs = inputs, .function.signature = signature};
   Arena *arena = &translator->arena;
   arena_begin(arena, L);
   translator->code = (Code){.block_count = 1};
@@ -154,9 +153,9 @@ static Translation *push_translation(Translator *translator) {
   return translation;
 }
 
-const Translation *translator_run(Call *call, int index, Signature signature) {
+const Translation *translator_run(lua_State *L, int index, Signature signature, InputTypes inputs) {
   Translator translator;
-  begin(&translator, call, signature);
+  begin(&translator, L, signature, inputs);
   Value function = capture_root(&translator, index);
   if (capture_kind(&translator, function) == KIND_FUNCTION)
     translator.root = capture_prototype(&translator, function);
@@ -165,7 +164,7 @@ const Translation *translator_run(Call *call, int index, Signature signature) {
     refuse(&translator, "the function never returns: its loop has no way out");
   translator.function.result = emit_results(&translator, results);
   const Translation *translation = push_translation(&translator);
-  lua_replace(call->L, translator.arena.anchor);
-  lua_settop(call->L, translator.arena.anchor);
+  lua_replace(L, translator.arena.anchor);
+  lua_settop(L, translator.arena.anchor);
   return translation;
 }

@@ -15,12 +15,18 @@ typedef struct Translation {
   Probe probes[];
 } Translation;
 
+/* How the translator learns the item type of the captured buffer or iterator at a stack index. */
+typedef struct InputTypes {
+  Type (*item_type)(void *context, int index);
+  void *context;
+} InputTypes;
+
 /* Pushes the translation of the function at `index`, or refuses it with a Lua error. */
-const Translation *translator_run(Call *call, int index, Signature signature);
+const Translation *translator_run(lua_State *L, int index, Signature signature, InputTypes inputs);
 
 typedef struct Translator {
   lua_State *L;
-  Call *call;
+  InputTypes inputs;
   Arena arena;
   Code code;
   int step_room;       /* The steps move when they outgrow it. */
