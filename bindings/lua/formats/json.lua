@@ -6,6 +6,7 @@ local format = import "util/format"
 local gpu = import "gpush"
 local json = import "json"
 local lists = import "util/lists"
+local outcome = import "report/outcome"
 local report = import "report/report"
 local schema = import "nvbench/schema"
 local states = import "report/states"
@@ -58,7 +59,7 @@ local function state_of(results, row, axis_records)
   for i, axis in ipairs(results.axes) do
     axis_values[i] = values.write(axis.name, states.value(axis, row), axis_records[i].type)
   end
-  local label, reason = states.label(results.axes, row), states.why_untimed(row)
+  local label, reason = states.label(results.axes, row), outcome.why_untimed(row)
   return {
     name = format.utf8(("Device=%d%s%s"):format(id, label == "" and "" or " ", label)),
     device = id, type_config_index = 0, axis_values = axis_values,
@@ -72,7 +73,7 @@ local function states_of(file, results, axis_records)
   for number, rows in ipairs(results.groups) do
     for _, row in ipairs(rows) do group_of[row] = number end
   end
-  return lists.map(lists.filter(results.rows, states.is_finished), function(row)
+  return lists.map(lists.filter(results.rows, outcome.is_finished), function(row)
     return function()
       local record = state_of(results, row, axis_records)
       record.summaries = summaries_of(row, keeps_samples(file, row))

@@ -7,30 +7,9 @@ local timer = import "timer"
 
 local measurement = {}
 
----Times are in seconds. In mode "profile" there are no samples, statistics or traffic.
----@class gpush.Measurement
----@field median number
----@field ci number Half the width of the median's 95% interval, over the median.
----@field mean number
----@field stdev number
----@field min number
----@field q1 number
----@field q3 number
----@field max number
----@field samples number[] In the order taken.
----@field batch? number For one run among many in a row, with a warm cache.
----@field walltime number What taking the samples took, by the host's clock.
----@field clock? number The mean rate of the SM clock, in Hz.
----@field throttled integer How many samples were dropped for a low clock.
----@field timed_out boolean Sampling ended short of `precision` or `min_samples`.
----@field mode gpush.Mode
----@field flush string
----@field elements? integer
----@field bytes? integer
----@field bandwidth? number Bytes a second.
----@field utilization? number The bandwidth over the device's peak.
----@field device string
----@field backend string
+---Its fields are listed in report/columns.lua. In mode "profile" it has no samples, statistics or
+---traffic.
+---@class gpush.Measurement: gpu.Measurement
 local Measurement = {__name = "gpush.measurement"}
 Measurement.__index = Measurement
 

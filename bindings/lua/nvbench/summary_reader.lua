@@ -1,11 +1,12 @@
 -- Turns a state's summaries back into its measurement, verdict and columns.
 local import = ...
 local arguments = import "util/arguments"
+local columns = import "report/columns"
 local format = import "util/format"
 local internals = import "internals"
 local measurement = import "measure/measurement"
+local outcome = import "report/outcome"
 local refusal = import "util/refusal"
-local report = import "report/report"
 local schema = import "nvbench/schema"
 local shape = import "nvbench/shape"
 local values = import "nvbench/values"
@@ -14,16 +15,14 @@ local summary_reader = {}
 
 ---A measurement whose file has no samples, such as NVBench's. Old ones have no median either.
 ---@class gpush.StoredTime: gpush.Measurement
----@field sample_count? integer
 ---@field relative_stdev? number
----@field item_rate? number
 local StoredTime = {__name = "gpush.measurement"}
 StoredTime.__index = StoredTime
 
 function StoredTime:__tostring()
   arguments.check_self("printing", self, StoredTime)
   local interval = self.ci and " ±" .. format.interval(self.ci) or ""
-  return ("%s%s   %s, %s %s time"):format(format.time(report.seconds(self)), interval,
+  return ("%s%s   %s, %s %s time"):format(format.time(outcome.seconds(self)), interval,
     self.device, self.median and "median" or "mean", self.mode == "wall" and "CPU" or "GPU")
 end
 
@@ -38,9 +37,10 @@ local DURATION = arguments.rule("a time of 0 or more", function(seconds)
 end)
 
 -- A ratio is infinite or NaN if a time is 0, or if there is only one sample.
-local function rule_for(entry)
-  if entry.type == "string" then return arguments[entry.lua_type] end
-  return entry.type == "int64" and COUNT or NUMBER
+local function rule_for(column)
+  local type_name = schema.type(column)
+  if type_name ~= "string" then return type_name == "int64" and COUNT or NUMBER end
+  return column.type:find("^boolean") and arguments.boolean or arguments.string
 end
 
 -- Values are read only on demand, so that tags of other tools can hold anything.
@@ -55,15 +55,42 @@ local function values_by_tag(state, where)
   return by_tag
 end
 
-local function read_tags(into, tags, by_tag, by_host_clock, where)
-  for _, entry in ipairs(tags) do
-    local tag = schema.tag(entry.tag, by_host_clock)
-    if by_tag[tag] then
-      local value = shape.value(by_tag[tag], tag .. " of " .. where)
-      into[entry.field] = shape.required({[tag] = value}, tag, rule_for(entry), where)
+local function read_value(column, by_tag, by_host_clock, where)
+  local tag = schema.tag(column.tag, by_host_clock)
+  if not by_tag[tag] then return nil end
+  local value = shape.value(by_tag[tag], tag .. " of " .. where)
+  return shape.required({[tag] = value}, tag, rule_for(column), where)
+end
+
+-- Each of a map's values has a tag of its own: the column's tag, and then the key.
+local function read_map(column, by_tag, where)
+  local map = {}
+  for tag, record in pairs(by_tag) do
+    if tag:sub(1, #column.tag) == column.tag then
+      map[tag:sub(#column.tag + 1)] = shape.value(record, tag .. " of " .. where)
+    end
+  end
+  return next(map) and map or nil
+end
+
+-- Sets the fields of a row or of a measurement, as `owner` says, and returns it.
+local function read_columns(into, owner, by_tag, by_host_clock, where)
+  for _, column in ipairs(columns.declared("json")) do
+    if column.owner == owner then
+      into[column.field] = column.is_map and read_map(column, by_tag, where)
+        or read_value(column, by_tag, by_host_clock, where)
     end
   end
   return into
+end
+
+-- A file also holds values that are derived from the others, which a measurement does not store.
+local function drop_derived(time)
+  for _, column in ipairs(columns.declared("json")) do
+    local is_stored = not column.value or column.field == "samples"
+      or column.stored_without_samples and #time.samples == 0
+    if column.owner == "measurement" and not is_stored then time[column.field] = nil end
+  end
 end
 
 local function samples_of(text, where)
@@ -106,30 +133,20 @@ local function has_time(by_tag, by_host_clock)
 end
 
 local function time_of(by_tag, by_host_clock, where)
-  local time = read_tags({}, schema.TIME, by_tag, by_host_clock, where)
+  local time = read_columns({}, "measurement", by_tag, by_host_clock, where)
   shape.optional(time, "median", DURATION, where)
   shape.optional(time, "mean", DURATION, where)
   time.stdev = time.stdev or time.relative_stdev and time.mean and time.relative_stdev * time.mean
   if not time.mode then complete_foreign(time, by_host_clock) end
   shape.required(time, "mode", MODES, where)
   shape.required(time, "flush", FLUSHES, where)
-  time.samples = samples_of(time.sample_text or "", where)
-  time.sample_text, time.iqr, time.relative_iqr = nil, nil, nil
+  time.samples = samples_of(time.samples or "", where)
+  drop_derived(time)
   if #time.samples == 0 then return setmetatable(time, StoredTime) end
   shape.required(time, "median", DURATION, where)
   shape.required(time, "ci", NUMBER, where)
-  time.sample_count, time.relative_stdev, time.item_rate = nil, nil, nil
   time.throttled = time.throttled or 0
   return measurement.restore(time)
-end
-
-local function columns_of(by_tag, where)
-  local columns = {}
-  for tag, record in pairs(by_tag) do
-    local name = tag:match("^" .. schema.COLUMN .. "(.*)")
-    if name then columns[name] = shape.value(record, tag .. " of " .. where) end
-  end
-  return next(columns) and columns or nil
 end
 
 ---@param row gpush.Row Is filled in.
@@ -145,8 +162,7 @@ function summary_reader.read(row, state, device, where)
   end
   row.time = time_of(by_tag, by_host_clock, where)
   row.time.device, row.time.backend = device.name, device.backend
-  row.columns = columns_of(by_tag, where)
-  read_tags(row, schema.ROW, by_tag, false, where)
+  read_columns(row, "row", by_tag, by_host_clock, where)
   if shape.optional(row, "verdict", VERDICTS, where) then
     shape.required(row, "speedup", NUMBER, where)
   end

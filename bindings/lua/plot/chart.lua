@@ -1,9 +1,8 @@
 -- Decides what the charts of some results show, for the terminal and for SVG alike.
 local import = ...
 local arguments = import "util/arguments"
-local format = import "util/format"
+local columns = import "report/columns"
 local lists = import "util/lists"
-local report = import "report/report"
 local scale = import "plot/scale"
 local states = import "report/states"
 
@@ -34,39 +33,25 @@ local MAX_SERIES = 8
 ---@field series? {name: string, points: gpush.Point[]}[]
 ---@field bars? gpush.Point[]
 
-local function of_time(field) return function(row) return row.time[field] end end
-
--- Only times span decades that all matter. Of a rate, the top of the range does.
-local QUANTITIES = {
-  time = {"Time", format.time, function(row) return report.seconds(row.time) end, log = true},
-  batch = {"Batch time", format.time, of_time "batch", log = true},
-  items = {"Items/s", format.count, function(row) return report.item_rate(row.time) end},
-  bandwidth = {"Bandwidth", format.bandwidth, of_time "bandwidth"},
-  utilization = {"Share of peak bandwidth", function(share) return format.percent(share, 1) end,
-    of_time "utilization"},
-  speedup = {"Speed-up", format.speedup, function(row) return row.speedup end},
-}
-QUANTITIES.median = QUANTITIES.time
-
 local filter = lists.filter
 
-local function quantity_of(results, view)
-  local name, known = view.y or "time", lists.sorted_keys(QUANTITIES)
-  for _, column in ipairs(report.user_columns(results)) do
-    if column == name then
-      return {column, format.value, function(row) return (row.columns or {})[column] end}
-    end
-    known[#known + 1] = column
+-- Returns the column that the option `y` names. A user's column hides gpush's of the same name.
+local function y_column(results, view)
+  local name, own, users = view.y or "time", {}, {}
+  for _, column in ipairs(columns.list("plot", results.rows)) do
+    local by_name = column.key and users or own
+    by_name[column.name], by_name[column.alias or column.name] = column, column
   end
-  return QUANTITIES[name] or arguments.raise_unknown(view.caller, "y", name, known)
+  return users[name] or own[name] or arguments.raise_unknown(view.caller, "y", name,
+    lists.append(lists.sorted_keys(own), lists.sorted_keys(users)))
 end
 
-local function points_of(results, quantity)
-  local points, show, read = {}, quantity[2], quantity[3]
+local function points_of(results, column)
+  local points = {}
   for _, row in ipairs(results.rows) do
-    local value = row.time and read(row)
+    local value = row.time and columns.value(column, row)
     if scale.can_hold(value) then
-      points[#points + 1] = {row = row, value = value + 0.0, text = show(value)}
+      points[#points + 1] = {row = row, value = value + 0.0, text = column.show(value)}
     end
   end
   return points
@@ -119,12 +104,12 @@ local function x_scale(axis, points)
   return scale.swept(ticks)
 end
 
-local function y_scale(points, quantity, allow_log)
+local function y_scale(points, column, allow_log)
   local low, high = math.huge, -math.huge
   for _, point in ipairs(points) do
     low, high = math.min(low, point.value), math.max(high, point.value)
   end
-  local y = scale.measured(low, high, quantity[2], allow_log)
+  local y = scale.measured(low, high, column.show, allow_log)
   for _, point in ipairs(points) do point.y = y.place(point.value) end
   return y
 end
@@ -173,29 +158,25 @@ local function bar_charts(points, others)
   return {{title = "", bars = bars}}
 end
 
-local function y_title_of(results, quantity, y)
-  local on_host = quantity == QUANTITIES.time and results.device.backend == "host"
-  return (on_host and "CPU time" or quantity[1]) .. (y.is_log and " (log scale)" or "")
-end
-
----All have the same scales. There are none if no state has the quantity.
+---All have the same scales. There are none if no state has the column.
 ---@param results gpush.Results
 ---@param view gpush.ChartView
 ---@return gpush.Chart[]
 function chart.of(results, view)
-  local axis, quantity = view.x and named_axis(results, view), quantity_of(results, view)
-  local points = points_of(results, quantity)
+  local axis, column = view.x and named_axis(results, view), y_column(results, view)
+  local points = points_of(results, column)
   if #points == 0 then return {} end
   local varying = filter(results.axes, function(one) return #group_by_axes(points, {one}) > 1 end)
   for _, point in ipairs(points) do point.label = label_of(varying, point) end
   axis = axis or default_axis(varying, points)
   local others = filter(varying, function(one) return not axis or one.entry ~= axis.entry end)
   local has_lines = axis ~= nil and #others < #varying and is_numeric(axis, points)
-  local y = y_scale(points, quantity, has_lines and quantity.log)
+  local y = y_scale(points, column, has_lines and column.log)
   local charts = has_lines and line_charts(points, axis, others) or bar_charts(points, others)
   for _, one in ipairs(charts) do
     one.title = results.name .. (one.title == "" and "" or ": " .. one.title)
-    one.y, one.y_title = y, y_title_of(results, quantity, y)
+    one.y = y
+    one.y_title = columns.title(column, results.device) .. (y.is_log and " (log scale)" or "")
   end
   return charts
 end

@@ -48,17 +48,17 @@ local function position_of_highest(columns, score)
   return position
 end
 
-local function spareness(column) return column.spare end
+local function drop_order(column) return column.drop_order end
 local function slack(column) return column.free_text and column.width - NARROWEST_CUT end
 
 -- Columns that follow from the others go before any text is cut.
 local function fit(columns)
   for _, column in ipairs(columns) do column.width = math.min(natural_width(column), WIDTH) end
   while table_width(columns) > WIDTH do
-    local spare = position_of_highest(columns, spareness)
+    local droppable = position_of_highest(columns, drop_order)
     local widest = position_of_highest(columns, slack)
-    if spare then
-      table.remove(columns, spare)
+    if droppable then
+      table.remove(columns, droppable)
     elseif widest then
       columns[widest].width = columns[widest].width - 1
     else
@@ -84,7 +84,7 @@ local function line_of(columns, cell_of)
   return "| " .. table.concat(cells, " | ") .. " |"
 end
 
----@param columns gpush.Column[] Those that do not fit are removed.
+---@param columns gpush.PrintedColumn[] Those that do not fit are removed.
 ---@return string
 function markdown.table(columns)
   if #columns == 0 then return "No states were run." end

@@ -1,39 +1,21 @@
 -- What a report of some results says, as plain text in no particular format.
 local import = ...
+local columns = import "report/columns"
 local format = import "util/format"
-local lists = import "util/lists"
 local states = import "report/states"
 
 local report = {}
 
----@class gpush.Column
+---@class gpush.PrintedColumn
 ---@field title string
 ---@field cells string[] One a row.
 ---@field left? boolean Aligned to the left.
 ---@field free_text? boolean The user's, of any length.
----@field spare? integer If the table is too wide, the column with the highest goes first.
+---@field drop_order? integer A table that is too wide drops the highest of these first.
 
 local METHODS = {
   read = "cold L2 (evicted by reading)", write = "cold L2 (evicted by writing)", none = "warm L2",
 }
-
----The median, or the mean where an old file has none. A profiled run has neither.
----@param time gpush.Measurement
----@return number
-function report.seconds(time) return time.median or time.mean end
-
----NVBench's files give a count, but no samples.
----@param time gpush.Measurement|gpush.StoredTime
----@return integer?
-function report.sample_count(time)
-  return #time.samples > 0 and #time.samples or time.sample_count
-end
-
----@param time gpush.Measurement|gpush.StoredTime
----@return number?
-function report.item_rate(time)
-  return time.item_rate or time.elements and time.elements / report.seconds(time)
-end
 
 ---The eviction of the first row that is timed on the device. Rows that depart from it say so.
 ---@param results gpush.Results
@@ -91,9 +73,9 @@ local function marks_of(row, flush)
   if time.mode == "profile" then return "profiled, not timed" end
   if time.backend ~= "host" and time.mode ~= "gated" then marks[#marks + 1] = time.mode end
   if time.mode ~= "wall" and time.flush ~= flush then marks[#marks + 1] = "flush=" .. time.flush end
-  if (time.throttled or 0) > 0 then marks[#marks + 1] = "throttled" end
-  if time.timed_out then marks[#marks + 1] = "timed out" end
-  if row.unchecked then marks[#marks + 1] = "unchecked" end
+  for _, column in ipairs(columns.declared("note")) do
+    if columns.value(column, row) then marks[#marks + 1] = column.title end
+  end
   return table.concat(marks, ", ")
 end
 
@@ -106,29 +88,19 @@ local function notes_for(results)
   end
 end
 
----@param results gpush.Results
----@return string[]
-function report.user_columns(results)
-  local names = {}
-  for _, row in ipairs(results.rows) do
-    for name in pairs(row.columns or {}) do names[name] = true end
-  end
-  return lists.sorted_keys(names)
-end
-
 ---A column with nothing in it is left out.
----@param columns gpush.Column[]
+---@param printed gpush.PrintedColumn[]
 ---@param rows table[]
 ---@param column table A column without its cells.
 ---@param cell_of fun(row: table): string|false|nil
-function report.add_column(columns, rows, column, cell_of)
+function report.add_column(printed, rows, column, cell_of)
   local is_empty = true
   column.cells = {}
   for i, row in ipairs(rows) do
     column.cells[i] = cell_of(row) or ""
     is_empty = is_empty and column.cells[i] == ""
   end
-  if not is_empty then columns[#columns + 1] = column end
+  if not is_empty then printed[#printed + 1] = column end
 end
 
 ---@param add fun(column: table, cell_of: fun(row: table): string)
@@ -140,46 +112,24 @@ function report.add_axes(add, results)
   end
 end
 
-local function add_times(add, on_host)
-  local function add_timed(column, cell_of)
-    add(column, function(row) return row.time and cell_of(row.time) end)
-  end
-  local title = on_host and "CPU time" or "Time"
-  add_timed({title = title}, function(t)
-    return t.mode ~= "profile" and format.time(report.seconds(t))
-  end)
-  add_timed({title = "±"}, function(t) return t.ci and format.interval(t.ci) end)
-  add_timed({title = "Items/s", spare = 3}, function(t)
-    return t.elements and format.count(report.item_rate(t))
-  end)
-  add_timed({title = "Bandwidth", spare = 1}, function(t)
-    return t.bandwidth and format.bandwidth(t.bandwidth)
-  end)
-  add_timed({title = "Of peak", spare = 2}, function(t)
-    return t.utilization and format.percent(t.utilization, 0)
-  end)
-end
-
+---The columns of the printed table, with their cells.
 ---@param results gpush.Results
----@return gpush.Column[]
+---@return gpush.PrintedColumn[]
 function report.columns(results)
-  local columns = {}
-  local function add(column, cell_of)
-    report.add_column(columns, results.rows, column, cell_of)
-  end
+  local printed = {}
+  local function add(column, cell_of) report.add_column(printed, results.rows, column, cell_of) end
   report.add_axes(add, results)
-  for _, name in ipairs(report.user_columns(results)) do
-    add({title = name, free_text = true}, function(row)
-      return row.columns and row.columns[name] ~= nil and format.value(row.columns[name])
+  for _, column in ipairs(columns.list("printed", results.rows)) do
+    add({
+      title = columns.title(column, results.device), left = column.left,
+      drop_order = column.drop_order, free_text = column.key ~= nil,
+    }, function(row)
+      local value = columns.value(column, row)
+      return value ~= nil and column.show(value)
     end)
   end
-  add_times(add, results.device.backend == "host")
-  add({title = "Speed-up"}, function(row) return row.verdict and format.speedup(row.speedup) end)
-  add({title = "Verdict", left = true}, function(row)
-    return row.baseline and "baseline" or row.verdict
-  end)
   add({title = "Notes", left = true}, notes_for(results))
-  return columns
+  return printed
 end
 
 -- Ratios to different baselines are kept apart, since their mean would say nothing.

@@ -76,17 +76,4 @@ function states.title(results, row)
   return results.name .. " " .. states.label(results.axes, row)
 end
 
----Why a finished row has no time that can be stored or compared.
----@param row gpush.Row
----@return string?
-function states.why_untimed(row)
-  if row.time and row.time.mode == "profile" then return "profiled, not timed" end
-  return row.error or row.skipped
-end
-
----A sweep that was interrupted leaves rows that are not.
----@param row gpush.Row
----@return boolean
-function states.is_finished(row) return (row.time or row.skipped or row.error) ~= nil end
-
 return states

@@ -3,8 +3,7 @@ local import = ...
 local arguments = import "util/arguments"
 local comparison_table = import "results/comparison_table"
 local matching = import "results/matching"
-local report = import "report/report"
-local states = import "report/states"
+local outcome = import "report/outcome"
 
 local comparison = {}
 
@@ -58,7 +57,7 @@ end
 local function by_median(time) return {seconds = time.median, noise = time.ci} end
 
 local function by_mean(time)
-  local count = report.sample_count(time)
+  local count = outcome.sample_count(time)
   if count == 1 or not time.stdev then return {seconds = time.mean} end
   return {seconds = time.mean, noise = 1.96 * time.stdev / time.mean / math.sqrt(count or 1)}
 end
@@ -103,12 +102,12 @@ local function compare_times(self, row)
   row.regressed = row.verdict == "SLOW"
 end
 
-local function is_measured(row) return row ~= nil and not states.why_untimed(row) end
+local function is_measured(row) return row ~= nil and not outcome.why_untimed(row) end
 
 local function outcome_of(row)
   if not row then return "absent" end
   if is_measured(row) then return "measured" end
-  return ("%s (%s)"):format(row.error and "failed" or "skipped", states.why_untimed(row))
+  return ("%s (%s)"):format(row.error and "failed" or "skipped", outcome.why_untimed(row))
 end
 
 local function clock_of(time)

@@ -1,6 +1,7 @@
 -- Pairs the states of two runs by benchmark name, device and axis values.
 local import = ...
 local format = import "util/format"
+local outcome = import "report/outcome"
 local states = import "report/states"
 
 local matching = {}
@@ -33,7 +34,7 @@ local function sides_of(list)
   local sides = {}
   for _, results in ipairs(list) do
     for _, row in ipairs(results.rows) do
-      if states.is_finished(row) then sides[#sides + 1] = {results = results, row = row} end
+      if outcome.is_finished(row) then sides[#sides + 1] = {results = results, row = row} end
     end
   end
   return sides

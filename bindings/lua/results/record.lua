@@ -4,9 +4,9 @@ local Pace = import "util/time_budget"
 local attempt = import "util/attempt"
 local format = import "util/format"
 local lists = import "util/lists"
+local outcome = import "report/outcome"
 local report_files = import "report_files"
 local settings = import "config/settings"
-local states = import "report/states"
 
 local record = {}
 
@@ -15,7 +15,7 @@ local SHARE_WITHIN_A_SWEEP, SHARE_AFTER_A_SWEEP, NEGLIGIBLE_SECONDS = 0.02, 0.5,
 
 local recorded, checkpoints, has_warned, finished = {}, Pace.new(), {}, false
 
-local function finished_rows(rows) return lists.filter(rows, states.is_finished) end
+local function finished_rows(rows) return lists.filter(rows, outcome.is_finished) end
 
 ---The same results, less the states that have not run.
 ---@param results gpush.Results

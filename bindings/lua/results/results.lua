@@ -3,21 +3,7 @@ local import = ...
 local arguments = import "util/arguments"
 local lists = import "util/lists"
 local markdown = import "report/markdown"
-local report = import "report/report"
-
----One state. Once it has run, it has exactly one of `time`, `skipped` and `error`.
----@class gpush.Row
----@field params table<string, any>
----@field time? gpush.Measurement
----@field skipped? string
----@field error? string
----@field columns? table<string, any>
----@field baseline? boolean
----@field speedup? number The baseline's time over this one's.
----@field low? number Of the speed-up's 95% interval.
----@field high? number
----@field verdict? "FAST"|"SLOW"|"SAME"|"UNSURE"
----@field unchecked? boolean
+local outcome = import "report/outcome"
 
 ---@class gpush.Results
 ---@field name string
@@ -49,8 +35,8 @@ end
 local function fastest(rows)
   local best
   for _, row in ipairs(rows) do
-    local seconds = row.time and report.seconds(row.time)
-    if seconds and (not best or seconds < report.seconds(best.time)) then best = row end
+    local seconds = row.time and outcome.seconds(row.time)
+    if seconds and (not best or seconds < outcome.seconds(best.time)) then best = row end
   end
   return best
 end

@@ -1,7 +1,13 @@
+local import = ...
+local columns = import "report/columns"
+
+local plotted = {}
+for i, column in ipairs(columns.list("plot", {})) do plotted[i] = "`" .. column.name .. "`" end
+
 local X = {"x", "string", [[The axis to plot along: a numeric one gives lines, any other bars. By
   default the first that is shown in powers of two, else the numeric one with most values.]]}
-local Y = {"y", "string", [[`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one
-  of your `columns`.]], default = [["time"]]}
+local Y = {"y", "string", table.concat(plotted, ", ") .. ", or one of your `columns`.",
+  default = [["time"]]}
 
 local SWEEP = [[
       local results = gpu.bench {

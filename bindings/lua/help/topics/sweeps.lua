@@ -1,3 +1,6 @@
+local import = ...
+local columns = import "report/columns"
+
 return {
   title = "Sweeps",
   page = "sweeps.md",
@@ -76,19 +79,7 @@ return {
   {
     class = "Row",
     text = "One state of a sweep. It has exactly one of `time`, `skipped` and `error`.",
-    fields = {
-      {"params", "table<string, any>", "Its value of each axis."},
-      {"time", "Measurement?", "As from `gpu.timeit`."},
-      {"skipped", "string?", "Why it was skipped."},
-      {"error", "string?", "Why it failed."},
-      {"columns", "table<string, any>?", "Those that `setup` gave."},
-      {"baseline", "boolean?", "With `compare`: the first variant of its group that ran."},
-      {"speedup", "number?", "With `compare`: the baseline's median over this one's."},
-      {"low", "number?", "The lower end of the speed-up's 95% interval."},
-      {"high", "number?", "The upper end of the speed-up's 95% interval."},
-      {"verdict", "Verdict?", "With `compare`: whether it beats the baseline."},
-      {"unchecked", "boolean?", "Its result could not be checked against the baseline's."},
-    },
+    fields = columns.help_fields("row"),
     example = [[
       local function setup() return nil, "too large" end
       print(gpu.bench {setup = setup}.rows[1].skipped)   --> too large]],

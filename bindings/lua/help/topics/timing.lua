@@ -1,3 +1,6 @@
+local import = ...
+local columns = import "report/columns"
+
 return {
   title = "Timing",
   page = "measuring.md",
@@ -57,32 +60,7 @@ return {
     class = "Measurement",
     metatable = "gpush.measurement",
     text = "The time of one piece of work, in seconds. It prints as one line.",
-    fields = {
-      {"median", "number", "The median of the samples: the time that is shown."},
-      {"ci", "number", "Half the width of the median's 95% interval, over the median."},
-      {"mean", "number", "The mean of the samples."},
-      {"stdev", "number", "The standard deviation of the samples."},
-      {"min", "number", "The shortest sample."},
-      {"q1", "number", "The lower quartile."},
-      {"q3", "number", "The upper quartile."},
-      {"max", "number", "The longest sample."},
-      {"samples", "number[]", "Every sample, in the order taken."},
-      {"batch", "number?", "The time of one run among many in a row, with a warm cache."},
-      {"walltime", "number", "What taking the samples took, by the host's clock."},
-      {"clock", "number?", "The samples' mean SM clock in Hz; `nil` in `wall` mode."},
-      {"throttled", "integer", "The number of samples dropped for a low clock."},
-      {"timed_out", "boolean", "Sampling ended short of `precision` or `min_samples`."},
-      {"elements", "integer?", "The items of one run, if known."},
-      {"bytes", "integer?", "The bytes that one run reads and writes, if known."},
-      {"bandwidth", "number?", "`bytes` over `median`."},
-      {"utilization", "number?", "`bandwidth` over the device's peak; `nil` on the host."},
-      {"mode", [["gated"|"sync"|"wall"|"profile"]], "How it was timed."},
-      {"flush", "string", "How L2 was evicted."},
-      {"device", "string", "The device's name."},
-      {"backend", [["cuda"|"host"]], "On the host, every time is a CPU time."},
-      {"sample_count", "integer?", "Only from NVBench's files, whose `samples` are empty."},
-      {"item_rate", "number?", "Only from NVBench's files: items a second, for the mean time."},
-    },
+    fields = columns.help_fields("measurement"),
     example = [[
       local x = gpu.buffer("i32", 1000)
       local t = gpu.timeit(function() x:fill(1) end)
