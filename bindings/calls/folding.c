@@ -52,7 +52,7 @@ static Fold begin_fold(Call *call, lua_State *L) {
   call_begin(call, L, OPTIONS);
   Fold fold = {.in = call_bounded_input(call, INPUT, "the input"),
                .operator_kind = check_operator(L)};
-  fold.total = fold.operator_kind == OPERATOR_SUM ? fold_sum_type(fold.in->type) : fold.in->type;
+  fold.total = fold.operator_kind == OPERATOR_SUM ? type_of_sum(fold.in->type) : fold.in->type;
   if (fold.operator_kind == OPERATOR_FUNCTION) settle_total(call, &fold);
   int init = push_option(L, OPTIONS, "init");
   if (init) fold.init = generator_constant(call, init, "init", fold.total);

@@ -22,6 +22,7 @@ void open_expressions(lua_State *L);
 /* The functions that are written in Lua, and the modules that only they can import. */
 extern const luaL_Reg embedded_functions[];
 int open_internals(lua_State *L);
+int open_scalars(lua_State *L);
 int open_timer(lua_State *L);
 
 /* Loads the timer's kernels now, and not at its first use. */

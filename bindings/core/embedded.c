@@ -40,11 +40,9 @@ void embedded_keep_globals(lua_State *L) {
 }
 
 static void push_loader(lua_State *L, const char *name) {
-  static const luaL_Reg in_c[] = {{"gpush", luaopen_gpush},
-                                  {"internals", open_internals},
-                                  {"timer", open_timer},
-                                  {"json", open_json},
-                                  {"report_files", open_report_files}};
+  static const luaL_Reg in_c[] = {{"gpush", luaopen_gpush},  {"internals", open_internals},
+                                  {"scalars", open_scalars}, {"timer", open_timer},
+                                  {"json", open_json},       {"report_files", open_report_files}};
   for (int i = 0; i < COUNT_OF(in_c); i++) {
     if (strcmp(name, in_c[i].name) != 0) continue;
     lua_pushcfunction(L, in_c[i].func);

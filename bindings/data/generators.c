@@ -100,6 +100,8 @@ static int discard(lua_State *L) {
   return 1;
 }
 
+ASSERT_SCALARS_FIT_WORD("constants and the bounds of random items");
+
 static Word check_bound(lua_State *L, int index, const char *what, Scalar scalar) {
   Word bytes = {0};
   item_check(L, index, what, type_of(scalar), &bytes);

@@ -5,8 +5,10 @@
 
 #include <math.h>
 
+ASSERT_SCALARS_FIT_WORD("the casts");
+
 static Word saturate(double number, Scalar scalar) {
-  double highest = scalar == SCALAR_U64 ? 0x1p64 : (double)scalar_max(scalar);
+  double highest = (double)(uint64_t)scalar_max(scalar);
   if (isnan(number)) return (Word){0};
   if (number <= (double)scalar_min(scalar)) return (Word){.integer = scalar_min(scalar)};
   if (number >= highest) return (Word){.integer = scalar_max(scalar)};
@@ -15,8 +17,8 @@ static Word saturate(double number, Scalar scalar) {
 
 static Word convert_integer(int64_t integer, Scalar scalar) {
   if (scalar == SCALAR_BOOL) return (Word){.bits = integer != 0};
-  if (scalar == SCALAR_F32) return (Word){.number = (float)integer};
-  return scalar == SCALAR_F64 ? (Word){.number = (double)integer} : (Word){.integer = integer};
+  if (scalar_is_float(scalar)) return (Word){.number = scalar_prepare_rounding(scalar, integer)};
+  return (Word){.integer = integer};
 }
 
 static Word convert_float(double number, Scalar scalar) {

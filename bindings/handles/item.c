@@ -2,30 +2,72 @@
 
 #include "kernels/expr/number_text.h"
 
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-/* CUDA's platforms are all little-endian: a narrow integer is a wide one's first bytes. */
-Word scalar_load(Scalar scalar, const void *bytes) {
+ASSERT_SCALARS_FIT_WORD("the conversions between Lua values and items");
+
+/* CUDA's platforms are all little-endian, so a narrow integer is the first bytes of a wide one. */
+static Word load_bits(Scalar scalar, const void *bytes) {
   Word word = {0};
   memcpy(&word, bytes, (size_t)scalar_size(scalar));
-  if (scalar == SCALAR_F32) {
-    float narrow = 0;
-    memcpy(&narrow, bytes, sizeof narrow);
-    word.number = narrow;
-  } else if (scalar_min(scalar) < 0 && word.integer > scalar_max(scalar)) {
-    word.integer += 2 * scalar_min(scalar);
-  }
   return word;
 }
 
+static void store_bits(Scalar scalar, Word value, void *bytes) {
+  memcpy(bytes, &value, (size_t)scalar_size(scalar));
+}
+
+static Word load_signed(Scalar scalar, const void *bytes) {
+  Word word = load_bits(scalar, bytes);
+  if (word.integer > scalar_max(scalar)) word.integer += 2 * scalar_min(scalar);
+  return word;
+}
+
+/* Each float type needs a load_<name> and a store_<name>. */
+
+static Word load_f32(Scalar scalar, const void *bytes) {
+  float number = 0;
+  memcpy(&number, bytes, (size_t)scalar_size(scalar));
+  return (Word){.number = number};
+}
+
+static void store_f32(Scalar scalar, Word value, void *bytes) {
+  memcpy(bytes, &(float){(float)value.number}, (size_t)scalar_size(scalar));
+}
+
+#define load_f64 load_bits
+#define store_f64 store_bits
+
+#define CONVERSIONS_SIGNED(load, store) load_signed, store_bits
+#define CONVERSIONS_UNSIGNED(load, store) load_bits, store_bits
+#define CONVERSIONS_BOOLEAN(load, store) load_bits, store_bits
+#define CONVERSIONS_FLOAT(load, store) load, store
+#define CONVERSIONS(ID, name, size, alignment, class, ...)                                         \
+  {CONVERSIONS_##class(load_##name, store_##name)},
+
+static const struct {
+  Word (*load)(Scalar, const void *bytes);
+  void (*store)(Scalar, Word value, void *bytes);
+} conversions[SCALAR_COUNT] = {GPUSH_SCALARS(CONVERSIONS)};
+
+Word scalar_load(Scalar scalar, const void *bytes) {
+  return conversions[scalar].load(scalar, bytes);
+}
+
 void scalar_store(Scalar scalar, Word value, void *bytes) {
-  if (scalar == SCALAR_F32)
-    memcpy(bytes, &(float){(float)value.number}, sizeof(float));
-  else
-    memcpy(bytes, &value, (size_t)scalar_size(scalar));
+  conversions[scalar].store(scalar, value, bytes);
+}
+
+/* Rounding to the nearest f64 could land on a tie of the narrower type, which the store might then
+ * break the wrong way. Of the two f64 around `exact`, the odd one is never such a tie. */
+double scalar_prepare_rounding(Scalar scalar, long double exact) {
+  Word nearest = {.number = (double)exact};
+  if (scalar == SCALAR_F64 || nearest.number == exact || nearest.bits & 1) return nearest.number;
+  return nexttoward(nearest.number, exact);
 }
 
 static void push_scalar(lua_State *L, Scalar scalar, const void *bytes) {
@@ -50,12 +92,14 @@ void item_push(lua_State *L, Type type, const void *bytes) {
   }
 }
 
-/* The f64 with the fewest digits that rounds to the same f32. */
-static double shortest(float value) {
-  char digits[32];
-  for (int precision = 1; precision <= 9; precision++) {
+/* The decimal with the fewest digits that a narrow float type rounds to `value`. */
+static double shortest_decimal(Scalar scalar, double value) {
+  char digits[32], bytes[SCALAR_MAX_SIZE];
+  for (int precision = 1; precision <= DBL_DECIMAL_DIG; precision++) {
     (void)snprintf(digits, sizeof digits, "%.*g", precision, value);
-    if (strtof(digits, NULL) == value) break;
+    Word parsed = {.number = scalar_prepare_rounding(scalar, strtold(digits, NULL))};
+    scalar_store(scalar, parsed, bytes);
+    if (scalar_load(scalar, bytes).number == value) break;
   }
   return strtod(digits, NULL);
 }
@@ -66,13 +110,13 @@ static void print_scalar(luaL_Buffer *text, Scalar scalar, const void *bytes) {
   if (scalar == SCALAR_BOOL) {
     luaL_addstring(text, value.bits ? "true" : "false");
   } else if (scalar_is_integer(scalar)) {
-    (void)snprintf(digits, sizeof digits, scalar == SCALAR_U64 ? "%llu" : "%lld",
+    (void)snprintf(digits, sizeof digits, scalar_exceeds_int64(scalar) ? "%llu" : "%lld",
                    (long long)value.integer);
     luaL_addstring(text, digits);
   } else if (isnan(value.number)) {
     luaL_addstring(text, "nan");
   } else {
-    double number = scalar == SCALAR_F32 ? shortest((float)value.number) : value.number;
+    double number = scalar == SCALAR_F64 ? value.number : shortest_decimal(scalar, value.number);
     luaL_addstring(text, number_text(number, LUA_DIGITS).text);
   }
 }
@@ -88,11 +132,11 @@ void item_print(luaL_Buffer *text, Type type, const void *bytes) {
 
 static bool to_integer(lua_State *L, int index, Scalar scalar, Word *value) {
   if (to_whole(L, index, &value->integer))
-    return scalar == SCALAR_U64
+    return scalar_exceeds_int64(scalar)
                ? lua_isinteger(L, index) || value->integer >= 0
                : value->integer >= scalar_min(scalar) && value->integer <= scalar_max(scalar);
   double number = lua_type(L, index) == LUA_TNUMBER ? lua_tonumber(L, index) : 0;
-  if (scalar != SCALAR_U64 || !(number >= 0x1p63 && number < 0x1p64)) return false;
+  if (!scalar_exceeds_int64(scalar) || !(number >= 0x1p63 && number < 0x1p64)) return false;
   value->bits = (uint64_t)number;
   return true;
 }
@@ -103,9 +147,8 @@ static bool to_scalar(lua_State *L, int index, Scalar scalar, Word *value) {
     return true;
   }
   if (!scalar_is_float(scalar)) return to_integer(L, index, scalar, value);
-  /* Going through f64 would round a large integer twice. */
-  bool rounds_once = scalar == SCALAR_F32 && lua_isinteger(L, index);
-  value->number = rounds_once ? (float)lua_tointeger(L, index) : lua_tonumber(L, index);
+  value->number = lua_isinteger(L, index) ? scalar_prepare_rounding(scalar, lua_tointeger(L, index))
+                                          : lua_tonumber(L, index);
   return lua_type(L, index) == LUA_TNUMBER;
 }
 
@@ -113,7 +156,8 @@ static const char *push_expectation(lua_State *L, Scalar scalar) {
   const char *name = scalar_name(scalar);
   if (scalar == SCALAR_BOOL) return "true or false";
   if (scalar_is_float(scalar)) return lua_pushfstring(L, "a number (%s)", name);
-  if (scalar_size(scalar) == 8) return lua_pushfstring(L, "a whole number that fits %s", name);
+  if (scalar_digits(scalar) >= scalar_digits(SCALAR_I64))
+    return lua_pushfstring(L, "a whole number that fits %s", name);
   return lua_pushfstring(L, "a whole number from %I to %I (%s)", (lua_Integer)scalar_min(scalar),
                          (lua_Integer)scalar_max(scalar), name);
 }

@@ -18,6 +18,11 @@ _Noreturn void item_raise_misfit(lua_State *L, int index, const char *what, Type
 /* The type that a value has if none is given: i64, f64, bool, or a tuple of those. */
 Type item_natural_type(lua_State *L, int index, const char *what);
 
-/* An integer scalar's value, or a float's as an f64, from its bytes and back. */
+/* Between a scalar's bytes and a Word, which holds an integer widened to 64 bits or a float as an
+ * f64. A store wraps an integer and rounds a float. */
 Word scalar_load(Scalar scalar, const void *bytes);
+void scalar_store(Scalar scalar, Word value, void *bytes);
+
+/* The f64 to give scalar_store for a float type, so that `exact` is rounded only once in all. */
+double scalar_prepare_rounding(Scalar scalar, long double exact);
 void scalar_store(Scalar scalar, Word value, void *bytes);

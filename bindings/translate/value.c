@@ -60,13 +60,22 @@ Value value_constant(Translator *translator, const Constant *constant) {
   }
 }
 
+#define COMPUTES_AS_LUA_VALUE(ID, name, size, alignment, class, digits, computes, ...)             \
+  _Static_assert((1 << gpush_row_##computes) &                                                     \
+                     (1 << SCALAR_BOOL | 1 << SCALAR_I64 | 1 << SCALAR_U64 | 1 << SCALAR_F32 |     \
+                      1 << SCALAR_F64),                                                            \
+                 "value_of_step must handle " #computes);
+GPUSH_SCALARS(COMPUTES_AS_LUA_VALUE)
+
 Value value_of_step(Translator *translator, int step) {
-  switch (translator->code.steps[step].type) {
+  Scalar type = scalar_traits(translator->code.steps[step].type)->computes_as;
+  step = emit_conversion(translator, type, step);
+  switch (type) {
   case SCALAR_BOOL: return value_boolean(translator, step);
   case SCALAR_U64: return value_number(NUMERIC_UNSIGNED, step);
   case SCALAR_F32: return value_number(NUMERIC_F32, step);
   case SCALAR_F64: return value_number(NUMERIC_F64, step);
-  default: return value_number(NUMERIC_INTEGER, emit_conversion(translator, SCALAR_I64, step));
+  default: return value_number(NUMERIC_INTEGER, step);
   }
 }
 

@@ -42,9 +42,6 @@ typedef struct Fold {
   const Iterator *init;    /* A constant of that type, or NULL. */
 } Fold;
 
-/* The type in which a sum of such items is made and returned. */
-Type fold_sum_type(Type item);
-
 Error *algorithm_reduce(const Job *job, Fold fold);
 Error *algorithm_scan(const Job *job, Fold fold, bool exclusive);
 

@@ -48,9 +48,6 @@ template <class Inner, class Value, bool WRITABLE> struct Cursor {
   INLINE bool operator<(const Cursor &other) const { return position < other.position; }
 };
 
-template <class T> constexpr bool is_number = !is_tuple<T> && !is_same<T, flag>;
-template <class T> constexpr bool is_integer = is_number<T> && !is_float<T>;
-
 // Whether C++'s own conversion is the one that a store makes.
 template <class From, class To>
 constexpr bool converts_plainly = is_same<From, To> || (is_integer<From> && is_number<To>) ||

@@ -14,7 +14,7 @@ Scalar range_type(Range range) {
 }
 
 static Range range_of_type(Scalar type) {
-  if (scalar_is_float(type) || type == SCALAR_U64) return any;
+  if (scalar_is_float(type) || scalar_exceeds_int64(type)) return any;
   return (Range){scalar_min(type), scalar_max(type)};
 }
 

@@ -43,7 +43,7 @@ int iterator_stored_size(const Iterator *iterator) {
 
 int iterator_widest(const Iterator *iterator) {
   if (iterator->kind == ITERATOR_BUFFER) return type_size(iterator->type);
-  int widest = type_alignment(iterator->type);
+  int widest = type_widest_field(iterator->type);
   for (int i = 0; i < iterator->part_count; i++)
     widest = (int)max_of(widest, iterator_widest(iterator->parts[i]));
   return widest;

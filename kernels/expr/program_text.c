@@ -67,8 +67,10 @@ static void write_facts(const Function *function, Text *members) {
 
 /* See Run::operand in kernels/device/vector.cuh. */
 static Type passed_as(const Writer *writer, Type type) {
-  bool is_small = !type.tuple && type.fields[0] != SCALAR_BOOL && type_size(type) <= 2;
-  return is_small && writer->target == TARGET_DEVICE ? type_of(SCALAR_I32) : type;
+  Scalar scalar = type.fields[0];
+  bool fits_i32 = !type.tuple && scalar_is_integer(scalar) &&
+                  scalar_digits(scalar) <= scalar_digits(SCALAR_I32);
+  return fits_i32 && writer->target == TARGET_DEVICE ? type_of(SCALAR_I32) : type;
 }
 
 /* A called function takes its guard by value, which keeps the guard in registers. One within a

@@ -1,49 +1,35 @@
 #include "kernels/expr/type.h"
 
+#include "kernels/support/integers.h"
 #include "kernels/support/spelling.h"
 
 #include <stdio.h>
 #include <string.h>
 
-static const struct {
-  const char *name;
-  int size;
-  int64_t min, max;
-} scalars[SCALAR_COUNT] = {
-    [SCALAR_I8] = {"i8", 1, INT8_MIN, INT8_MAX},
-    [SCALAR_I16] = {"i16", 2, INT16_MIN, INT16_MAX},
-    [SCALAR_I32] = {"i32", 4, INT32_MIN, INT32_MAX},
-    [SCALAR_I64] = {"i64", 8, INT64_MIN, INT64_MAX},
-    [SCALAR_U8] = {"u8", 1, 0, UINT8_MAX},
-    [SCALAR_U16] = {"u16", 2, 0, UINT16_MAX},
-    [SCALAR_U32] = {"u32", 4, 0, UINT32_MAX},
-    [SCALAR_U64] = {"u64", 8, 0, -1},
-    [SCALAR_F32] = {"f32", 4, 0, 0},
-    [SCALAR_F64] = {"f64", 8, 0, 0},
-    [SCALAR_BOOL] = {"bool", 1, 0, 1},
-};
+#define TRAITS(ID, name, size, alignment, class, digits, computes, sums, npy, dlpack, ...)         \
+  {#name,                                                                                          \
+   size,                                                                                           \
+   alignment,                                                                                      \
+   GPUSH_##class,                                                                                  \
+   digits,                                                                                         \
+   (Scalar)gpush_row_##computes,                                                                   \
+   (Scalar)gpush_row_##sums,                                                                       \
+   npy,                                                                                            \
+   dlpack,                                                                                         \
+   {#name, __VA_ARGS__}},
+static const ScalarTraits scalars[SCALAR_COUNT] = {GPUSH_SCALARS(TRAITS)};
 
-enum { MAX_SPELLINGS = 5, MAX_SPELLING_LENGTH = 24 };
+const ScalarTraits *scalar_traits(Scalar scalar) { return &scalars[scalar]; }
 
-/* In lower case and without spaces, as they are compared. */
-static const char *const spellings[SCALAR_COUNT][MAX_SPELLINGS] = {
-    [SCALAR_I8] = {"i8", "int8", "int8_t", "signedchar"},
-    [SCALAR_I16] = {"i16", "int16", "int16_t", "short"},
-    [SCALAR_I32] = {"i32", "int32", "int32_t", "int"},
-    [SCALAR_I64] = {"i64", "int64", "int64_t", "longlong"},
-    [SCALAR_U8] = {"u8", "uint8", "uint8_t", "byte", "unsignedchar"},
-    [SCALAR_U16] = {"u16", "uint16", "uint16_t", "unsignedshort"},
-    [SCALAR_U32] = {"u32", "uint32", "uint32_t", "unsigned", "unsignedint"},
-    [SCALAR_U64] = {"u64", "uint64", "uint64_t", "size_t", "unsignedlonglong"},
-    [SCALAR_F32] = {"f32", "float32", "float"},
-    [SCALAR_F64] = {"f64", "float64", "double"},
-    [SCALAR_BOOL] = {"bool", "boolean"},
-};
+ASSERT_SCALARS_FIT_WORD("scalar_min and scalar_max");
 
-const char *scalar_name(Scalar scalar) { return scalars[scalar].name; }
-int scalar_size(Scalar scalar) { return scalars[scalar].size; }
-int64_t scalar_min(Scalar scalar) { return scalars[scalar].min; }
-int64_t scalar_max(Scalar scalar) { return scalars[scalar].max; }
+int64_t scalar_max(Scalar scalar) { return (int64_t)(UINT64_MAX >> (64 - scalars[scalar].digits)); }
+
+int64_t scalar_min(Scalar scalar) {
+  return scalars[scalar].class == GPUSH_SIGNED ? ~scalar_max(scalar) : 0;
+}
+
+enum { MAX_SPELLING_LENGTH = 24 };
 
 static const char blanks[] = " \t\r\n";
 
@@ -52,13 +38,15 @@ static Error *parse_scalar(const char *text, size_t length, Scalar *scalar) {
   for (size_t i = 0, kept = 0; i < length && kept < MAX_SPELLING_LENGTH; i++)
     if (!strchr(blanks, text[i])) name[kept++] = spelling_lower(text[i]);
 
-  const char *known[SCALAR_COUNT * MAX_SPELLINGS + 1] = {0};
+  const char *known[SCALAR_COUNT * SCALAR_MAX_SPELLINGS + 1] = {0};
   int count = 0;
-  for (*scalar = 0; *scalar < SCALAR_COUNT; ++*scalar)
-    for (int i = 0; i < MAX_SPELLINGS && spellings[*scalar][i]; i++) {
-      if (strcmp(name, spellings[*scalar][i]) == 0) return NULL;
-      known[count++] = spellings[*scalar][i];
+  for (*scalar = 0; *scalar < SCALAR_COUNT; ++*scalar) {
+    const char *const *spellings = scalars[*scalar].spellings;
+    for (int i = 0; i < SCALAR_MAX_SPELLINGS && spellings[i]; i++) {
+      if (strcmp(name, spellings[i]) == 0) return NULL;
+      known[count++] = spellings[i];
     }
+  }
   return error_new("unknown type '%s'; did you mean '%s'?", name, spelling_nearest(name, known));
 }
 
@@ -102,21 +90,32 @@ Type type_part(Type type, int first, int count) {
   return part;
 }
 
+Type type_of_sum(Type item) {
+  for (int i = 0; i < item.count; i++) item.fields[i] = (uint8_t)scalars[item.fields[i]].sums_as;
+  return item;
+}
+
+int type_widest_field(Type type) {
+  int widest = 1;
+  for (int i = 0; i < type.count; i++) widest = (int)max_of(widest, scalar_size(type.fields[i]));
+  return widest;
+}
+
 bool type_equal(Type a, Type b) { return memcmp(&a, &b, sizeof a) == 0; }
 
 static int round_up(int bytes, int alignment) { return (bytes + alignment - 1) & -alignment; }
 
 int type_alignment(Type type) {
-  int widest = 1;
+  int alignment = 1;
   for (int i = 0; i < type.count; i++)
-    if (scalar_size(type.fields[i]) > widest) widest = scalar_size(type.fields[i]);
-  return widest;
+    alignment = (int)max_of(alignment, scalars[type.fields[i]].alignment);
+  return alignment;
 }
 
 int type_offset(Type type, int field) {
   int offset = 0;
   for (int i = 1; i <= field; i++)
-    offset = round_up(offset + scalar_size(type.fields[i - 1]), scalar_size(type.fields[i]));
+    offset = round_up(offset + scalar_size(type.fields[i - 1]), scalars[type.fields[i]].alignment);
   return offset;
 }
 

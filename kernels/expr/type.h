@@ -1,27 +1,43 @@
 /* Item types: scalars, and flat tuples of scalars with C struct layout. */
 #pragma once
 
+#include "kernels/prelude/scalars.h"
 #include "kernels/support/error.h"
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
-typedef enum Scalar {
-  SCALAR_I8,
-  SCALAR_I16,
-  SCALAR_I32,
-  SCALAR_I64,
-  SCALAR_U8,
-  SCALAR_U16,
-  SCALAR_U32,
-  SCALAR_U64,
-  SCALAR_F32,
-  SCALAR_F64,
-  SCALAR_BOOL,
-  SCALAR_COUNT,
-} Scalar;
+/* SCALAR_I8, SCALAR_F32 and so on: one for each row of kernels/prelude/scalars.h. */
+#define ENUMERATOR(ID, ...) SCALAR_##ID,
+typedef enum Scalar { GPUSH_SCALARS(ENUMERATOR) SCALAR_COUNT } Scalar;
+#undef ENUMERATOR
 
-enum { TYPE_MAX_FIELDS = 32, TYPE_MAX_SIZE = 8 * TYPE_MAX_FIELDS };
+/* A union is as large as its largest member, so these find the maximum over all rows. */
+#define BYTES_OF_VALUE(ID, name, size, ...) char of_##ID[size];
+#define BYTES_OF_NAME(ID, name, ...) char of_##ID[sizeof #name];
+enum {
+  SCALAR_MAX_SIZE = sizeof(union {GPUSH_SCALARS(BYTES_OF_VALUE)}),
+  SCALAR_MAX_NAME_SIZE = sizeof(union {GPUSH_SCALARS(BYTES_OF_NAME)}), /* With its terminator. */
+};
+#undef BYTES_OF_VALUE
+#undef BYTES_OF_NAME
+
+enum { SCALAR_MAX_SPELLINGS = 5 };
+
+/* A row of kernels/prelude/scalars.h, which explains the columns. */
+typedef struct ScalarTraits {
+  const char *name;
+  int size, alignment;
+  GpushClass class;
+  int digits;
+  Scalar computes_as, sums_as;
+  const char *npy_code;
+  int dlpack_code;
+  const char *spellings[SCALAR_MAX_SPELLINGS]; /* The name, then the aliases. */
+} ScalarTraits;
+
+enum { TYPE_MAX_FIELDS = 32, TYPE_MAX_SIZE = SCALAR_MAX_SIZE * TYPE_MAX_FIELDS };
 
 /* A scalar type has one field. Unused fields are zero, so types compare and hash as bytes. */
 typedef struct Type {
@@ -31,10 +47,11 @@ typedef struct Type {
 } Type;
 
 typedef struct TypeName {
-  char text[5 * TYPE_MAX_FIELDS + 8];
+  char text[sizeof "Tuple_" + (size_t)SCALAR_MAX_NAME_SIZE * TYPE_MAX_FIELDS];
 } TypeName;
 
-/* One argument of generated code. All are eight bytes, so no layout has padding to agree on. */
+/* One argument of generated code. Every argument has eight bytes, so that C and C++ need not agree
+ * on any padding. */
 typedef union Word {
   int64_t integer;
   uint64_t bits;
@@ -42,35 +59,56 @@ typedef union Word {
   void *pointer;
 } Word;
 
-const char *scalar_name(Scalar scalar);
-int scalar_size(Scalar scalar);
+/* Marks code that keeps a scalar in one Word, so that a wider type stops the build there. */
+#define ASSERT_SCALARS_FIT_WORD(what)                                                              \
+  _Static_assert(SCALAR_MAX_SIZE <= sizeof(Word), what " must handle scalars wider than a Word")
 
-/* The range of an integer type or bool. That of u64 is given as bits: 0 and -1. */
+const ScalarTraits *scalar_traits(Scalar scalar);
+
+static inline const char *scalar_name(Scalar scalar) { return scalar_traits(scalar)->name; }
+static inline int scalar_size(Scalar scalar) { return scalar_traits(scalar)->size; }
+static inline int scalar_digits(Scalar scalar) { return scalar_traits(scalar)->digits; }
+
+static inline bool scalar_is_integer(Scalar scalar) {
+  GpushClass class = scalar_traits(scalar)->class;
+  return class == GPUSH_SIGNED || class == GPUSH_UNSIGNED;
+}
+static inline bool scalar_is_float(Scalar scalar) {
+  return scalar_traits(scalar)->class == GPUSH_FLOAT;
+}
+
+/* Whether the type has values above INT64_MAX. Lua holds those of u64 as negative integers. */
+static inline bool scalar_exceeds_int64(Scalar scalar) {
+  return scalar_is_integer(scalar) && scalar_digits(scalar) > 63;
+}
+
+/* The range of an integer type or bool. The maximum of u64 is given as its bits, which read -1. */
 int64_t scalar_min(Scalar scalar);
 int64_t scalar_max(Scalar scalar);
-
-static inline bool scalar_is_integer(Scalar scalar) { return scalar <= SCALAR_U64; }
-static inline bool scalar_is_float(Scalar scalar) {
-  return scalar == SCALAR_F32 || scalar == SCALAR_F64;
-}
 
 static inline Type type_of(Scalar scalar) { return (Type){1, false, {(uint8_t)scalar}}; }
 
 Error *type_parse(const char *text, Type *type);
 
-/* Appends the fields of `more`, which makes `type` a tuple. Start from {0}. */
+/* Appends the fields of `more`, and makes `type` a tuple. An empty tuple is {0}. */
 Error *type_append(Type *type, Type more);
 
-/* The type of `count` fields from `first` on; a scalar if that is one field. */
+/* The type of `count` fields from `first` on. A single field gives a scalar type. */
 Type type_part(Type type, int first, int count);
+
+/* The type in which items are added up, field by field. */
+Type type_of_sum(Type item);
+
+/* The size of the widest field. */
+int type_widest_field(Type type);
 
 bool type_equal(Type a, Type b);
 int type_size(Type type);
 int type_alignment(Type type);
 int type_offset(Type type, int field);
 
-/* As users write it: "(i32,f64)". */
+/* The type as users write it: "(i32,f64)". */
 TypeName type_name(Type type);
 
-/* As generated code spells it: "Tuple_i32_f64". */
+/* The type as generated C++ names it: "Tuple_i32_f64". */
 TypeName type_identifier(Type type);

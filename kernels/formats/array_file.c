@@ -111,13 +111,15 @@ static Error *write_npy_header(ArrayFile *file) {
 Error *array_file_create(ArrayFile *file, const char *path, Type type, int64_t length) {
   if (has_extension(path, ".npz"))
     return error_new("cannot write %s: .npz archives are unsupported; name it .npy", path);
+  bool is_npy = has_extension(path, ".npy");
+  if (is_npy) TRY(npy_check_type(type));
   file->path = path;
   file->layout = layout_of(type);
   file->length = length;
   TRY(allocate_chunk(file));
   TRY(atomic_file_open(&file->draft, path));
   TRY(atomic_file_check_room(&file->draft, (double)length * file->layout.size));
-  return has_extension(path, ".npy") ? write_npy_header(file) : NULL;
+  return is_npy ? write_npy_header(file) : NULL;
 }
 
 /* Padding in device memory holds whatever was there before, which must not reach the file. */

@@ -6,12 +6,6 @@
 
 enum { MAX_HEADER_SIZE = 1 << 20, MAX_ITEM_SIZE = 1 << 20, MAX_NESTING = 16, MAX_STRING = 31 };
 
-static const char *const codes[SCALAR_COUNT] = {
-    [SCALAR_I8] = "i1",  [SCALAR_I16] = "i2", [SCALAR_I32] = "i4",  [SCALAR_I64] = "i8",
-    [SCALAR_U8] = "u1",  [SCALAR_U16] = "u2", [SCALAR_U32] = "u4",  [SCALAR_U64] = "u8",
-    [SCALAR_F32] = "f4", [SCALAR_F64] = "f8", [SCALAR_BOOL] = "b1",
-};
-
 typedef struct Parser {
   const char *start, *at;
   int nesting;
@@ -124,7 +118,8 @@ static Error *add_dtype(Layout *layout, const char *dtype, bool may_be_padding) 
   if (may_be_padding && code[0] == 'V' && isdigit((unsigned char)code[1]))
     return grow(layout, strtoll(code + 1, NULL, 10), 1);
   for (Scalar scalar = 0; scalar < SCALAR_COUNT; scalar++) {
-    if (strcmp(code, codes[scalar]) != 0) continue;
+    const char *known = scalar_traits(scalar)->npy_code;
+    if (!known || strcmp(code, known) != 0) continue;
     TRY(add_field(layout, scalar, (FieldPlace){layout->size, *dtype == '>'}));
     return grow(layout, 1, scalar_size(scalar));
   }
@@ -259,7 +254,8 @@ Error *npy_read_header(FILE *file, Layout *layout, int64_t *length) {
 }
 
 static void write_scalar(Text *text, Scalar scalar) {
-  text_format(text, "'%c%s'", scalar_size(scalar) == 1 ? '|' : '<', codes[scalar]);
+  text_format(text, "'%c%s'", scalar_size(scalar) == 1 ? '|' : '<',
+              scalar_traits(scalar)->npy_code);
 }
 
 static void write_fields(Text *text, Type type) {
@@ -286,6 +282,14 @@ static void write_dict(Text *dict, Type type, int64_t length) {
   int room = LENGTH_ROOM - snprintf(digits, sizeof digits, "%lld", (long long)length);
   text_format(dict, ", 'fortran_order': False, 'shape': (%s,), }%*s", digits, room, "");
   text_format(dict, "%*s\n", ALIGNMENT - (int)((PREFIX_SIZE + dict->length + 1) % ALIGNMENT), "");
+}
+
+Error *npy_check_type(Type type) {
+  for (int i = 0; i < type.count; i++)
+    if (!scalar_traits(type.fields[i])->npy_code)
+      return error_new(".npy files have no type for %s; convert the items, or save them raw",
+                       scalar_name(type.fields[i]));
+  return NULL;
 }
 
 /* Version 1.0, which every NumPy reads, has room for the longest tuple. */

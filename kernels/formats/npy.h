@@ -14,5 +14,9 @@ enum { NPY_MAGIC_SIZE = sizeof NPY_MAGIC - 1 };
  * dimensions. An error's message does not name the file. */
 Error *npy_read_header(FILE *file, Layout *layout, int64_t *length);
 
-/* Appends all that precedes the items of a one-dimensional array, byte for byte as NumPy does. */
+/* Fails if NumPy lacks the type of a field. */
+Error *npy_check_type(Type type);
+
+/* Appends the header of a one-dimensional array, byte for byte as NumPy writes it. The type must
+ * have passed npy_check_type. */
 void npy_write_header(Text *text, Type type, int64_t length);

@@ -7,7 +7,11 @@
 namespace lua {
 
 // Signed overflow is undefined in C++, so integers wrap as unsigned ones.
-template <class T> using Wrapping = Either<is_float<T>, T, Either<sizeof(T) == 8, u64, u32>>;
+template <class T> struct WrappingType {
+  static_assert(digits<T> <= 64, "no unsigned type here is wide enough");
+  using Type = Either<is_float<T>, Computed<T>, Either<digits<T> <= 32, u32, u64>>;
+};
+template <class T> using Wrapping = typename WrappingType<T>::Type;
 
 template <class T> INLINE T add(T a, T b) { return T(Wrapping<T>(a) + Wrapping<T>(b)); }
 template <class T> INLINE T subtract(T a, T b) { return T(Wrapping<T>(a) - Wrapping<T>(b)); }
@@ -34,8 +38,7 @@ template <class T> INLINE T compared(T value) {
 // cannot join them across this, which changes nothing, since grids have one dimension.
 template <class T> INLINE T chosen(T value) {
 #if defined(__CUDACC__) && __CUDA_ARCH__ >= 900
-  if constexpr (!is_tuple<T> && !is_float<T> && !is_same<T, flag> && sizeof(T) <= 4)
-    return T(value ^ blockIdx.z);
+  if constexpr (is_integer<T> && digits<T> <= 32) return T(value ^ blockIdx.z);
 #endif
   return value;
 }
@@ -110,13 +113,14 @@ template <class T> INLINE bool equal_uniform(T a, i64 k) { return (a == T(k)) & 
 
 // Has the sign of a - b, exactly, though f64 cannot hold every integer; NaN if b is.
 template <class T> INLINE f64 order(T a, f64 b) {
-  if (sizeof(T) < 8 || f64(a) != b) return f64(a) - b;
+  if (digits<T> <= digits<f64> || f64(a) != b) return f64(a) - b;
   if (b >= f64(highest<T>)) return -1;
   return (a > T(b)) - (a < T(b));
 }
 
-template <class T> INLINE bool is_whole(T a) {
-  return floor(a) == a && a >= T(lowest<i64>) && a < T(highest<i64>);
+template <class T> INLINE bool is_whole(T number) {
+  Computed<T> a = number;
+  return floor(a) == a && a >= Computed<T>(lowest<i64>) && a < Computed<T>(highest<i64>);
 }
 
 template <class T> INLINE i64 to_integer(const Guard &guard, T a) {
@@ -125,6 +129,7 @@ template <class T> INLINE i64 to_integer(const Guard &guard, T a) {
     guard.fail(FAULT_NOT_WHOLE, bit_cast<i64>(f64(a)));
     return 0;
   } else {
+    static_assert(digits<T> <= 64, "a wider integer needs a check of its range");
     return i64(a);
   }
 }

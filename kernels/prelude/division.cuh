@@ -31,7 +31,7 @@ INLINE Division divide_by(Reciprocal by, u32 a) {
 }
 
 template <class T> INLINE bool is_quick(Reciprocal by, T a) {
-  return by.divisor != 0 && (sizeof(T) == 4 || a == T(i32(a)));
+  return by.divisor != 0 && (digits<T> <= 32 || a == T(i32(a)));
 }
 
 // All ones for a negative number, whose floored quotient is the complement of its complement's.

@@ -1,6 +1,8 @@
 // Scalars, tuples, and the conversions that a store makes.
 #pragma once
 
+#include "prelude/scalars.h"
+
 #if defined(__CUDACC_RTC__)
 #define INLINE __device__ __forceinline__
 #define OUTLINED __device__ __noinline__
@@ -17,6 +19,8 @@
 #define BUILTIN(name) __builtin_##name
 #endif
 
+// The C++ type of each row of scalars.h. A type that C++ lacks is a struct that can be made from
+// any number, and that converts to the type that it computes as.
 using i8 = signed char;
 using i16 = short;
 using i32 = int;
@@ -33,9 +37,38 @@ enum class flag : u8 {};
 
 template <class A, class B> constexpr bool is_same = false;
 template <class A> constexpr bool is_same<A, A> = true;
-template <class T> constexpr bool is_float = is_same<T, f32> || is_same<T, f64>;
-template <class T> constexpr bool is_signed = T(-1) < T(1);
-template <class T> constexpr T highest = T(~0ull >> (64 - 8 * sizeof(T) + is_signed<T>));
+
+// What scalars.h says of a scalar type. Any other type must be a tuple.
+template <class T> struct Traits {
+  static_assert(__is_class(T), "the type has no row in prelude/scalars.h");
+  static constexpr int CLASS = -1, DIGITS = 0;
+  using Computed = T;
+};
+#define TRAITS(ID, name, size, alignment, class, digits, computes, ...)                            \
+  template <> struct Traits<name> {                                                                \
+    static_assert(sizeof(name) == size && alignof(name) == alignment);                             \
+    static constexpr int CLASS = GPUSH_##class, DIGITS = digits;                                   \
+    using Computed = computes;                                                                     \
+  };
+GPUSH_SCALARS(TRAITS)
+#undef TRAITS
+template <> struct Traits<flag> : Traits<bool> {};
+template <> struct Traits<long> : Traits<i64> {};
+template <> struct Traits<unsigned long> : Traits<u64> {};
+template <class T> struct Traits<const T> : Traits<T> {};
+
+template <class T> constexpr bool is_tuple = Traits<T>::CLASS < 0;
+template <class T> constexpr bool is_boolean = Traits<T>::CLASS == GPUSH_BOOLEAN;
+template <class T> constexpr bool is_float = Traits<T>::CLASS == GPUSH_FLOAT;
+template <class T>
+constexpr bool is_integer = Traits<T>::CLASS == GPUSH_SIGNED || Traits<T>::CLASS == GPUSH_UNSIGNED;
+template <class T> constexpr bool is_number = is_integer<T> || is_float<T>;
+template <class T> constexpr bool is_signed = Traits<T>::CLASS == GPUSH_SIGNED || is_float<T>;
+template <class T> constexpr int digits = Traits<T>::DIGITS;
+template <class T> using Computed = typename Traits<T>::Computed;
+
+// The range of an integer type.
+template <class T> constexpr T highest = T(((T(1) << (digits<T> - 1)) - 1) * 2 + 1);
 template <class T> constexpr T lowest = T(is_signed<T> ? ~highest<T> : 0);
 
 template <bool FIRST, class A, class B> struct Choice { using Type = A; };
@@ -58,9 +91,7 @@ template <int K> struct Index {};
   T f##K;                                                                                          \
   INLINE T &at(Index<K>) { return f##K; }
 
-// A scalar passes for a tuple of one field.
-template <class T> constexpr bool is_tuple = __is_class(T);
-
+// field_count and field treat a scalar as a tuple of one field.
 template <class T> INLINE constexpr int field_count() {
   if constexpr (is_tuple<T>)
     return T::FIELDS;
@@ -84,10 +115,10 @@ template <class To, class From> INLINE To saturate(From value) {
 template <class To, class From> INLINE void convert_scalar(To &to, From from) {
   if constexpr (is_same<From, flag>)
     to = To(from != flag(0));
-  else if constexpr (is_same<To, flag> || is_same<To, bool>)
+  else if constexpr (is_boolean<To>)
     to = To(from != 0);
   else if constexpr (is_float<From> && !is_float<To>)
-    to = saturate<To>(from);
+    to = saturate<To>(Computed<From>(from));
   else
     to = To(from);
 }

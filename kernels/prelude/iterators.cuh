@@ -25,6 +25,7 @@ template <class T> using CountingFloats = Progression<T, f64>;
 
 template <class T> struct Constant {
   using Item = T;
+  static_assert(sizeof(T) <= 8, "a constant is passed in one word");
   alignas(8) T value;
   INLINE T get(i64, Guard &) const { return value; }
 };

@@ -10,7 +10,7 @@ struct Builtin {
 
 // A stored boolean may be any byte; as a number it is 0 or 1.
 template <class T> INLINE auto comparable(T value) {
-  return convert<Either<is_same<T, flag>, bool, T>>(value);
+  return convert<Either<is_integer<T>, T, Computed<T>>>(value);
 }
 
 template <int K = 0, class T> INLINE bool fields_equal(T a, T b) {

@@ -24,6 +24,7 @@ INLINE u64 multiply_high(u64 a, u64 b) {
 
 template <class T> struct Random {
   using Item = T;
+  static_assert(digits<T> <= 64, "each bound is passed in one word");
   u64 seed, min, max; // The bounds are f64 for floats.
 
   INLINE T get(i64 i, Guard &) const {
@@ -44,8 +45,7 @@ template <class T> struct Random {
 
   // The weights cannot overflow as high - low could. Rounding may reach `high`, which is excluded.
   static INLINE T between(u64 bits, f64 low, f64 high) {
-    constexpr int DIGITS = sizeof(T) == 4 ? 24 : 53;
-    f64 weight = f64(bits >> (64 - DIGITS)) / f64(1ull << DIGITS);
+    f64 weight = f64(bits >> (64 - digits<T>)) / f64(1ull << digits<T>);
     T value = T(low * (1 - weight) + high * weight);
     return value >= low && value < high ? value : T(low);
   }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "prelude/parameter.h"
+#include "prelude/scalars.h"
 
 struct CUstream_st;
 
@@ -12,27 +13,36 @@ template <int kind, int detail = 0> struct Is {
   static constexpr int code = kind + GPUSH_KINDS * detail;
 };
 
-// A position in the Scalar of kernels/expr/type.h, or -1.
-template <class T> constexpr int scalar = -1;
+// The number of the row of scalars.h with this class and these digits, or -1.
+template <GpushClass, int> constexpr int row = -1;
+#define GPUSH_ROW(ID, name, size, alignment, class, digits, ...)                                   \
+  template <> constexpr int row<GPUSH_##class, digits> = gpush_row_##name;
+GPUSH_SCALARS(GPUSH_ROW)
+#undef GPUSH_ROW
+
 template <class T>
-constexpr int integer = (T(-1) < T(1) ? 0 : 4) + (sizeof(T) == 8 ? 3 : sizeof(T) / 2);
+constexpr int integer = T(-1) < T(1) ? row<GPUSH_SIGNED, 8 * sizeof(T) - 1>
+                                     : row<GPUSH_UNSIGNED, 8 * sizeof(T)>;
+
+// The row for each of C++'s arithmetic types, or -1.
+template <class T> constexpr int scalar = -1;
 template <class T> constexpr int scalar<const T> = scalar<T>;
 template <class T> constexpr int scalar<volatile T> = scalar<T>;
 template <class T> constexpr int scalar<const volatile T> = scalar<T>;
 template <> constexpr int scalar<char> = integer<char>;
-template <> constexpr int scalar<signed char> = 0;
-template <> constexpr int scalar<short> = 1;
-template <> constexpr int scalar<int> = 2;
-template <> constexpr int scalar<long> = 3;
-template <> constexpr int scalar<long long> = 3;
-template <> constexpr int scalar<unsigned char> = 4;
-template <> constexpr int scalar<unsigned short> = 5;
-template <> constexpr int scalar<unsigned> = 6;
-template <> constexpr int scalar<unsigned long> = 7;
-template <> constexpr int scalar<unsigned long long> = 7;
-template <> constexpr int scalar<float> = 8;
-template <> constexpr int scalar<double> = 9;
-template <> constexpr int scalar<bool> = 10;
+template <> constexpr int scalar<signed char> = integer<signed char>;
+template <> constexpr int scalar<short> = integer<short>;
+template <> constexpr int scalar<int> = integer<int>;
+template <> constexpr int scalar<long> = integer<long>;
+template <> constexpr int scalar<long long> = integer<long long>;
+template <> constexpr int scalar<unsigned char> = integer<unsigned char>;
+template <> constexpr int scalar<unsigned short> = integer<unsigned short>;
+template <> constexpr int scalar<unsigned> = integer<unsigned>;
+template <> constexpr int scalar<unsigned long> = integer<unsigned long>;
+template <> constexpr int scalar<unsigned long long> = integer<unsigned long long>;
+template <> constexpr int scalar<float> = gpush_row_f32;
+template <> constexpr int scalar<double> = gpush_row_f64;
+template <> constexpr int scalar<bool> = gpush_row_bool;
 
 // An incomplete type asks for none.
 template <class T, class = void> struct Alignment { static constexpr int bytes = 1; };

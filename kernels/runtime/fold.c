@@ -1,12 +1,5 @@
 #include "kernels/runtime/fold.h"
 
-Type fold_sum_type(Type item) {
-  for (int i = 0; i < item.count; i++)
-    if (!scalar_is_float(item.fields[i]) && item.fields[i] != SCALAR_U64)
-      item.fields[i] = SCALAR_I64;
-  return item;
-}
-
 /* One long chain of f32 additions would be far less accurate than a GPU's tree of them. */
 static Type host_total(Fold fold) {
   for (int i = 0; fold.operator_kind == OPERATOR_SUM && i < fold.total.count; i++)

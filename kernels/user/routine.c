@@ -5,6 +5,8 @@
 /* For a kernel that needs more, the driver waits for all others and then grows the stacks. */
 enum { DEFAULT_STACK_BYTES = 1024 };
 
+ASSERT_SCALARS_FIT_WORD("a routine's arguments and result");
+
 static const char *name_of(const Routine *routine) { return text_string(&routine->recipe.name); }
 
 static Error *find_module(const Recipe *recipe, Engine *engine, Module **module) {

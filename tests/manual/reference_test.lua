@@ -14,7 +14,7 @@ t.case("a change to a topic makes them stale, and the script mends them", functi
   project.needs("bindings/lua/help/catalog.lua")
   local copy <close> = command.folder()
   command.prints(command.run {"cp", "-r", "--parents", "bindings/lua/help", "docs/reference.md",
-    "scripts/dev/reference", "scripts/definitions", copy.path}, "")
+    "kernels/prelude/scalars.h", "scripts/dev/reference", "scripts/definitions", copy.path}, "")
   local topic = copy.path .. "/bindings/lua/help/topics/types.lua"
   project.write(topic, (project.read(topic):gsub("padding included", "and its padding")))
   local script = copy.path .. "/scripts/dev/reference/write.lua"

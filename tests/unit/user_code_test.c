@@ -69,8 +69,10 @@ static void reads_scalars(void **state) {
   assert_works(build_kernel("k", "#include <cstdint>\n#include <stddef.h>\nenum class E : short {};"
                                  "__global__ void k(int8_t, E, const int, std::int64_t, uint8_t,"
                                  "uint16_t, unsigned, size_t, float, double, bool) {}"));
-  assert_int_equal(routine.signature.count, SCALAR_COUNT);
-  for (int i = 0; i < SCALAR_COUNT; i++) assert_parameter(i, GPUSH_SCALAR, i);
+  assert_int_equal(routine.signature.count, 11);
+  const Scalar scalars[] = {SCALAR_I8,  SCALAR_I16, SCALAR_I32, SCALAR_I64, SCALAR_U8,  SCALAR_U16,
+                            SCALAR_U32, SCALAR_U64, SCALAR_F32, SCALAR_F64, SCALAR_BOOL};
+  for (int i = 0; i < 11; i++) assert_parameter(i, GPUSH_SCALAR, (int)scalars[i]);
 }
 
 static void reads_pointers(void **state) {

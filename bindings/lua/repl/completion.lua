@@ -8,7 +8,8 @@ local tokens = import "repl/tokens"
 local completion = {}
 
 local set = tokens.set
-local TYPES = set "i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool"
+local TYPES = {}
+for _, scalar in ipairs(import "scalars") do TYPES[scalar.name] = true end
 local OPERATORS = set "sum min max"
 local VALUES_BY_OPTION = {
   backend = set "auto cuda host", flush = set "read write none", impl = set "gpush cub",

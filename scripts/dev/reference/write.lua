@@ -3,8 +3,15 @@
 -- usage: gpush scripts/dev/reference/write.lua [check]
 local root = (arg[0]:match("^(.*)/") or ".") .. "/../../../"
 
+-- Stands in for the C module "scalars", which only gpush's own Lua can import.
+local scalars = {}
+for line in io.lines(root .. "kernels/prelude/scalars.h") do
+  local name, class = line:match "^ *ROW%(%w+, *(%w+), *%d+, *%d+, *(%u+),"
+  if name then scalars[#scalars + 1] = {name = name, class = class} end
+end
+
 -- From the source tree, so that a change needs no build first.
-local imported = {}
+local imported = {scalars = scalars}
 local function import(name)
   local path = root .. "bindings/lua/" .. name .. ".lua"
   imported[name] = imported[name] or assert(loadfile(path))(import)

@@ -1,4 +1,14 @@
-local SCALARS = {"i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "bool"}
+local import = ...
+
+---@param classes? table<string, boolean> Classes of kernels/prelude/scalars.h; all of them if nil.
+---@return string[]
+local function scalar_names(classes)
+  local names = {}
+  for _, scalar in ipairs(import "scalars") do
+    if not classes or classes[scalar.class] then names[#names + 1] = scalar.name end
+  end
+  return names
+end
 
 local topic = {
   title = "Types",
@@ -6,7 +16,7 @@ local topic = {
 
   {
     alias = "Type",
-    type = ('"%s"|string'):format(table.concat(SCALARS, '"|"')),
+    type = ('"%s"|string'):format(table.concat(scalar_names(), '"|"')),
     text = [[The type of an item: a scalar, an alias such as `"float"`, or a tuple such as
       `"(i64,u8)"`.]],
   },
@@ -54,18 +64,18 @@ local function casts(title, result, types, text, example)
   table.insert(topic, entry)
 end
 
-casts("Integer casts", "integer", {table.unpack(SCALARS, 1, 8)},
+casts("Integer casts", "integer", scalar_names {SIGNED = true, UNSIGNED = true},
   [[Casts to an integer type, in Lua and in device functions. An integer wraps. A float truncates
     and saturates, NaN giving 0. A boolean gives 0 or 1.]], [[
   print(gpu.u8(300), gpu.u8(300.0), gpu.i8(-1.9))   --> 44  255  -1
   print(gpu.transform({1, 2}, "gpu.u8(x)").type)    --> u8]])
 
-casts("Float casts", "number", {"f32", "f64"},
+casts("Float casts", "number", scalar_names {FLOAT = true},
   [[Casts to a float type, in Lua and in device functions. On the device it also sets the precision
     of the arithmetic that follows.]], [[
   print(gpu.f32(0.1) == 0.1, gpu.f64(3))   --> false  3.0]])
 
-casts(nil, "boolean", {"bool"},
+casts(nil, "boolean", scalar_names {BOOLEAN = true},
   "Casts to a boolean, in Lua and in device functions: `true` unless the value is zero.", [[
   print(gpu.bool(0), gpu.bool(0.5))   --> false  true]])
 
