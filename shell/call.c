@@ -1,6 +1,7 @@
 #include "shell/call.h"
 
 #include "bindings/core/arguments.h"
+#include "bindings/core/embedded.h"
 #include "shell/interrupt.h"
 
 #include <lauxlib.h>
@@ -57,8 +58,11 @@ bool call_traced(lua_State *L, int argument_count, int result_count) {
   return call_report(L, status);
 }
 
+/* Calls gpu.sync through package.loaded, since a script may have replaced the global `gpu`. */
 static int wait_for_device(lua_State *L) {
-  call_push_gpu_function(L, "sync");
+  lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
+  lua_getfield(L, -1, "gpush");
+  lua_getfield(L, -1, "sync");
   lua_call(L, 0, 0);
   return 0;
 }
@@ -73,10 +77,8 @@ bool call_chunk(lua_State *L, int argument_count, int result_count) {
   return call_report(L, lua_pcall(L, 0, 0, 0)) && ran;
 }
 
-void call_push_gpu_function(lua_State *L, const char *name) {
-  lua_getfield(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
-  lua_getfield(L, -1, "gpush");
-  lua_getfield(L, -1, name);
-  lua_replace(L, -3);
-  lua_pop(L, 1);
+bool call_shell(lua_State *L, const char *name, int argument_count, int result_count) {
+  embedded_push(L, "shell", name);
+  lua_insert(L, -argument_count - 1);
+  return call_report(L, lua_pcall(L, argument_count, result_count, 0));
 }

@@ -13,5 +13,5 @@ bool call_traced(lua_State *L, int argument_count, int result_count);
 /* Like call_traced, then waits for the device, so that a fault is blamed on this chunk. */
 bool call_chunk(lua_State *L, int argument_count, int result_count);
 
-/* Pushes gpu[name], whatever has become of the global `gpu`. */
-void call_push_gpu_function(lua_State *L, const char *name);
+/* Calls a function of bindings/lua/shell.lua, protected. The report has no traceback. */
+bool call_shell(lua_State *L, const char *name, int argument_count, int result_count);

@@ -5,20 +5,6 @@
 #include <lauxlib.h>
 #include <string.h>
 
-void script_set_arg(lua_State *L, const Options *options) {
-  int last = options->script ? options->script : options->argc - 1;
-  lua_newtable(L);
-  for (int i = 0; i <= last; i++) {
-    lua_pushstring(L, options->argv[i]);
-    lua_rawseti(L, -2, i - options->script);
-  }
-  for (int i = 0; i < options->argument_count; i++) {
-    lua_pushstring(L, options->arguments[i]);
-    lua_rawseti(L, -2, i + 1);
-  }
-  lua_setglobal(L, "arg");
-}
-
 static bool run_string(lua_State *L, const char *code) {
   int status = luaL_loadbuffer(L, code, strlen(code), "=(command line)");
   return call_report(L, status) && call_chunk(L, 0, 0);
@@ -36,19 +22,30 @@ static bool require_into_global(lua_State *L, const char *request) {
   return true;
 }
 
-bool script_run_flags(lua_State *L, const Options *options) {
-  for (int i = 0; i < options->flag_count; i++) {
-    const Flag *flag = &options->flags[i];
-    if (flag->option->kind == OPTION_EXECUTE && !run_string(L, flag->value)) return false;
-    if (flag->option->kind == OPTION_REQUIRE && !require_into_global(L, flag->value)) return false;
+bool script_run_chunks(lua_State *L, int invocation) {
+  lua_getfield(L, invocation, "chunks");
+  int chunks = lua_gettop(L);
+  bool ran = true;
+  for (int i = 1; ran && lua_rawgeti(L, chunks, i) == LUA_TTABLE; i++) {
+    if (lua_getfield(L, chunks + 1, "execute") == LUA_TSTRING)
+      ran = run_string(L, lua_tostring(L, -1));
+    else if (lua_getfield(L, chunks + 1, "require") == LUA_TSTRING)
+      ran = require_into_global(L, lua_tostring(L, -1));
+    lua_settop(L, chunks);
   }
-  return true;
+  lua_settop(L, chunks - 1);
+  return ran;
 }
 
-bool script_run(lua_State *L, const Options *options) {
-  const char *path = options->script ? options->argv[options->script] : "-";
+bool script_run(lua_State *L, int invocation) {
+  lua_getfield(L, invocation, "script");
+  const char *path = lua_tostring(L, -1);
+  lua_getfield(L, invocation, "arguments");
+  int arguments = lua_gettop(L), count = (int)lua_rawlen(L, arguments);
   if (!call_report(L, luaL_loadfile(L, strcmp(path, "-") == 0 ? NULL : path))) return false;
-  luaL_checkstack(L, options->argument_count + 1, "too many arguments");
-  for (int i = 0; i < options->argument_count; i++) lua_pushstring(L, options->arguments[i]);
-  return call_chunk(L, options->argument_count, 0);
+  luaL_checkstack(L, count + 1, "too many arguments");
+  for (int i = 1; i <= count; i++) lua_rawgeti(L, arguments, i);
+  bool ran = call_chunk(L, count, 0);
+  lua_pop(L, 2);
+  return ran;
 }

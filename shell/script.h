@@ -1,15 +1,12 @@
-/* Runs the Lua that the command line names. A function that returns false has reported why. */
+/* Runs the Lua code that the command line names. `invocation` is the stack index of the table that
+ * shell.start returned. A function that returns false has reported the error. */
 #pragma once
 
-#include "shell/options.h"
-
 #include <lua.h>
-
-/* Sets the global `arg` as lua does, less gpush's options after the script. */
-void script_set_arg(lua_State *L, const Options *options);
+#include <stdbool.h>
 
 /* Runs each -e and -l, in order. */
-bool script_run_flags(lua_State *L, const Options *options);
+bool script_run_chunks(lua_State *L, int invocation);
 
-/* Runs the script, or standard input if it is "-" or there is none. */
-bool script_run(lua_State *L, const Options *options);
+/* Runs the script with its arguments. The script "-" is standard input. */
+bool script_run(lua_State *L, int invocation);

@@ -51,10 +51,20 @@ static void check_still_open(lua_State *L, const Instance *instance, BackendChoi
     raise_error(L, "the back end and device are fixed at first use, and %s is in use", info->name);
 }
 
-static const char *const setting_names[] = {
-    "backend",   "device",    "cccl",  "benchmark", "axis",    "list",        "quiet",
-    "plot",      "json",      "csv",   "md",        "html",    "min_samples", "timeout",
-    "precision", "threshold", "flush", "batch",     "profile", NULL};
+/* Like expect_options, with the names in the table of settings (config/definitions.lua). The module
+ * "configure" keeps those strings alive. */
+static void expect_settings(lua_State *L) {
+  enum { MAX_SETTINGS = 128 };
+  const char *names[MAX_SETTINGS + 1] = {NULL};
+  embedded_push(L, "configure", "names");
+  for (int i = 0; i < MAX_SETTINGS; i++) {
+    lua_rawgeti(L, -1, i + 1);
+    names[i] = lua_tostring(L, -1);
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+  expect_options(L, 0, 0, names);
+}
 
 static void configure_sweeps(lua_State *L) {
   embedded_push(L, "configure", "apply");
@@ -63,7 +73,7 @@ static void configure_sweeps(lua_State *L) {
 }
 
 static int configure(lua_State *L) {
-  expect_options(L, 0, 0, setting_names);
+  expect_settings(L);
   Instance *instance = instance_of(L);
   int backend_at = push_option(L, 1, "backend"), device_at = push_option(L, 1, "device");
   BackendChoice backend =

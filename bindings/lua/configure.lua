@@ -1,112 +1,112 @@
--- The part of gpu.configure that concerns measurements, sweeps and their files.
+-- Checks and stores the settings of gpu.configure that concern measurements, sweeps and their
+-- files. bindings/core/devices.c handles the settings that choose the device.
 local import = ...
 local arguments = import "util/arguments"
+local definitions = import "config/definitions"
 local internals = import "internals"
 local lists = import "util/lists"
 local options = import "config/options"
-local record = import "results/record"
 local settings = import "config/settings"
 local spec = import "sweep/spec"
 local usage = import "util/usage"
 
-local configure = {}
+local configure = {
+  ---Every name that gpu.configure takes.
+  names = lists.map(definitions.settings, function(row) return row.name end),
+}
 
-local FORMATS = {"json", "csv", "md", "html"}
-local OVERRIDES = {"min_samples", "timeout", "precision", "threshold", "flush", "batch", "profile"}
+local ROWS = lists.filter(definitions.settings, function(row) return row.scope ~= "device" end)
 
-local function as_list(value) return type(value) == "string" and {value} or value or {} end
+local function as_list(value) return type(value) == "table" and value or {value} end
 
-local function one_or_list(expected, accepts)
+-- The rule for one value that passes `item_rule`, or a list of such values.
+local function one_or_list(item_rule, expected)
   return arguments.rule(expected, function(value)
-    if not arguments.list.accepts(as_list(value)) or not value then return false end
+    if not arguments.list.accepts(as_list(value)) then return false end
     for _, item in ipairs(as_list(value)) do
-      if not accepts(item) then return false end
+      if not item_rule.accepts(item) then return false end
     end
     return true
   end)
 end
 
-local STRINGS = one_or_list("a string, or a list of strings", arguments.string.accepts)
-local CHOICE_RULES = {name = arguments.string, axis = STRINGS}
+local STRINGS = one_or_list(arguments.string, "a string, or a list of strings")
 
-local RULES = {
-  axis = STRINGS,
-  benchmark = one_or_list("a name, or a list of names and {name = ..., axis = ...}", function(item)
-    return type(item) == "string" or type(item) == "table" and item.name ~= nil
-  end),
-  list = arguments.boolean, quiet = arguments.boolean, plot = arguments.boolean,
-}
-for _, name in ipairs(FORMATS) do RULES[name] = STRINGS end
-for _, name in ipairs(OVERRIDES) do RULES[name] = options.rules()[name] end
+local function rule_of(row)
+  local rule = options.rule_of(row)
+  if not row.repeats then return rule end
+  return rule == arguments.string and STRINGS or one_or_list(rule, rule.expected)
+end
 
-local function map(value, convert) return lists.map(as_list(value), convert) end
-
--- The shell's flags come from no line of a script, and their errors name no function.
-local function located(message)
+-- An error about a flag has no line of a script to name, so it does not name gpu.configure either.
+local function with_location(message)
   return internals.caller() == "" and message or arguments.locate("configure", "%s", message)
 end
 
-local function read_spec(text)
+local function read_axis(text)
   local ok, result = pcall(spec.parse, text)
   if ok then return result end
-  if usage.is_error(result) then usage.raise("%s", located(tostring(result))) end
+  if usage.is_error(result) then usage.raise("%s", with_location(tostring(result))) end
   error(result, 0)
 end
 
-local function read_choice(item)
+local function read_benchmark(item)
   if type(item) == "string" then return {name = item, specs = {}} end
-  arguments.check_options("configure", item, CHOICE_RULES)
-  return {name = item.name, specs = map(item.axis, read_spec)}
+  arguments.check_options("configure", item, {name = arguments.string, axis = STRINGS})
+  return {name = item.name, specs = lists.map(as_list(item.axis), read_axis)}
 end
 
-local function read_path(path) return path == "/dev/stdout" and "stdout" or path end
-
-local function read(name, value)
-  arguments.check("configure", name, value, RULES[name])
-  if name == "axis" then return map(value, read_spec) end
-  if name == "benchmark" then return map(value, read_choice) end
-  return RULES[name] == STRINGS and map(value, read_path) or value
+local function read_item(row, item)
+  if row.name == "axis" then return read_axis(item) end
+  if row.name == "benchmark" then return read_benchmark(item) end
+  return row.format and item == "/dev/stdout" and "stdout" or item
 end
 
-local function files_of(given)
+-- Checks a value, and converts it to the form in which `settings.given` holds it.
+local function read(row, value)
+  arguments.check("configure", row.name, value, rule_of(row))
+  if not row.repeats then return value end
+  return lists.map(as_list(value), function(item) return read_item(row, item) end)
+end
+
+local function result_files(given)
   local files, formats = {}, {}
-  for _, format in ipairs(FORMATS) do
-    for _, path in ipairs(given[format] or {}) do
+  for _, row in ipairs(ROWS) do
+    for _, path in ipairs(row.format and given[row.name] or {}) do
       if formats[path] then
-        arguments.raise("configure", "%s and %s cannot both go to %s", formats[path], format, path)
+        arguments.raise("configure", "%s and %s cannot both go to %s", formats[path], row.format,
+          path)
       end
-      files[#files + 1], formats[path] = {format = format, path = path}, format
+      files[#files + 1], formats[path] = {format = row.format, path = path}, row.format
     end
   end
   return given.list and {} or files
 end
 
+-- The names of the settings that the command line gave, which a script cannot change.
 local pinned = {}
 
 ---Changes nothing if it raises an error.
----@param changes? table With no unknown names.
+---@param changes? table The caller has refused any unknown names.
 function configure.apply(changes)
   local given = lists.merge(settings.given)
-  for name in pairs(RULES) do
-    local value = (changes or {})[name]
-    if value ~= nil then value = read(name, value) end
-    if value ~= nil and not pinned[name] then given[name] = value end
+  for _, row in ipairs(ROWS) do
+    local value = (changes or {})[row.name]
+    if value ~= nil then value = read(row, value) end
+    if value ~= nil and not pinned[row.name] then given[row.name] = value end
   end
-  local files = files_of(given)
+  local files = result_files(given)
   for _, file in ipairs(files) do
     local obstacle = import("results/output").obstacle(file.path)
-    if obstacle then error(located(obstacle), 0) end
+    if obstacle then error(with_location(obstacle), 0) end
   end
   settings.given, settings.files = given, files
-  for _, name in ipairs(OVERRIDES) do settings.overrides[name] = given[name] end
 end
 
----For the shell: makes what has been set so far win over a script's own calls.
----@return boolean stdout_is_taken
+---For the shell: makes the settings given so far override a script's own calls of gpu.configure.
 function configure.pin()
   settings.in_shell = true
   for name in pairs(settings.given) do pinned[name] = true end
-  return record.takes_stdout()
 end
 
 return configure

@@ -1,5 +1,10 @@
--- What the gpush program needs of the library beyond its API.
+-- The Lua half of the gpush program: acts on the command line, and ends a run. shell/main.c calls
+-- these functions, and runs the user's code itself so that tracebacks show none of this file.
 local import = ...
+local command_line = import "config/command_line"
+local configure = import "configure"
+local gpu = import "gpush"
+local lists = import "util/lists"
 local record = import "results/record"
 local selection = import "sweep/selection"
 local settings = import "config/settings"
@@ -7,26 +12,96 @@ local usage = import "util/usage"
 
 local shell = {}
 
----Ends a run: writes the files, and reports each -a and -b that matched nothing.
----@param complete boolean Whether the script ran to its end, and so showed all its benchmarks.
+---What shell/main.c is to do, in the order of these fields.
+---@class gpush.Invocation
+---@field arg string[] For the global `arg`.
+---@field reserves_stdout boolean Whether a result file goes to standard output.
+---@field has_command boolean Whether shell.run_command replaces all the steps below.
+---@field prints_version boolean
+---@field chunks {execute: string?, require: string?}[] Each -e and -l, in the order given.
+---@field script? string A path, or "-" for standard input.
+---@field arguments string[] The script's `...`.
+---@field interactive boolean Whether the prompt follows.
+
+---@type gpush.CommandLine
+local line
+-- The script and its arguments; or for a command, its files.
+---@type string[]
+local operands
+
+-- As in `lua`, the script is at 0 and the words before it are at negative positions. gpush's flags
+-- after the script are left out.
+local function arg_table(argv)
+  if not line.script then return argv end
+  local words = table.move(argv, 0, line.script, -line.script, {})
+  return table.move(line.arguments, 1, #line.arguments, 1, words)
+end
+
+local function chunk_of(flag)
+  local name = flag.row.name
+  return (name == "execute" or name == "require") and {[name] = flag.value} or nil
+end
+
+local function is_action(flag) return flag.row.action end
+
+---Parses the command line and applies its settings. Any error is bad usage. `--help` exits here.
+---@param argv string[] With the program's name at 0.
+---@param stdin_is_terminal boolean
+---@return gpush.Invocation
+function shell.start(argv, stdin_is_terminal)
+  line = command_line.parse(argv)
+  if line.values.help then
+    io.stdout:write(command_line.help())
+    os.exit(true, true)
+  end
+  gpu.configure(line.settings)
+  configure.pin()
+  operands = lists.append({argv[line.script]}, line.arguments)
+  -- With nothing else to do, a terminal gets the prompt, and other input is run as a script.
+  local is_idle = not line.script and #lists.filter(line.flags, is_action) == 0
+  local interactive = line.values.interactive or is_idle and stdin_is_terminal
+  return {
+    arg = arg_table(argv), reserves_stdout = record.takes_stdout(),
+    has_command = line.command ~= nil, prints_version = interactive or line.values.version,
+    chunks = lists.map(line.flags, chunk_of),
+    script = operands[1] or is_idle and not stdin_is_terminal and "-" or nil,
+    arguments = line.arguments, interactive = interactive,
+  }
+end
+
+---Carries out the flags that act before any of the user's code runs.
+function shell.run_actions()
+  if line.values.clear_cache then
+    io.stderr:write(("gpush: cleared the cache in %s\n"):format(gpu.clear_disk_cache()))
+  end
+  for _, device in ipairs(line.values.devices and gpu.devices() or {}) do
+    io.stdout:write(("%s %d  %s, %.1f GiB\n")
+      :format(device.backend, device.index, device.name, device.memory / 2^30))
+  end
+end
+
+-- A function for each row that has a `command`. It gets the files, and returns true to exit with 1.
+local commands = {}
+
+function commands.compare(files)
+  local limits = {threshold = settings.given.threshold}
+  local comparison = import("results/collection").compare(files[1], files[2], limits)
+  local text = tostring(comparison)
+  if not settings.given.quiet then io.stdout:write((text:gsub("\n*$", "\n", 1))) end
+  return comparison.regressed
+end
+
+---@return boolean failed
+function shell.run_command() return commands[line.command.name](operands) end
+
+---Writes the result files, and reports each -a and -b that matched nothing.
+---@param complete boolean Whether the script ran to its end, so that all its benchmarks are known.
 ---@return boolean written
 ---@return boolean bad_usage
 function shell.finish(complete)
   local written, complaints = record.finish(), complete and selection.unmatched() or {}
   for _, complaint in ipairs(complaints) do io.stderr:write("gpush: ", complaint, "\n") end
   return written, usage.raised or #complaints > 0
-end
-
----Prints the comparison of two JSON files.
----@param reference string
----@param new string
----@return boolean regressed
-function shell.compare(reference, new)
-  local limits = {threshold = settings.given.threshold}
-  local comparison = import("results/collection").compare(reference, new, limits)
-  local text = tostring(comparison)
-  if not settings.given.quiet then io.stdout:write((text:gsub("\n*$", "\n", 1))) end
-  return comparison.regressed
 end
 
 return shell

@@ -707,42 +707,46 @@ function gpu.versus(old, new, options) end
 ---What `gpu.timeit`, `gpu.versus` and `gpu.bench` take, and a `setup` may
 ---return.
 ---@class gpu.TimingOptions
----Called, untimed, before each run. In-place work with none gets a warning,
----unless it first makes or fills that memory itself.
+---Called, untimed, before each run. Work that changes memory in place gets a
+---warning if it has no `reset`, unless the work itself allocates or fills that
+---memory first.
 ---@field reset? function
 ---Called with the first run's results. An error or `false` fails the
 ---measurement.
 ---@field check? function
----The items of one run. gpush's algorithms count their own.
+---The number of items in one run. gpush's algorithms count their own.
 ---@field elements? gpu.Count
----The bytes that one run reads and writes; likewise counted.
+---The bytes that one run reads and writes. gpush's algorithms count their own.
 ---@field bytes? gpu.Count
+---The fewest samples to take, unless `timeout` comes first. By default `20`.
+---@field min_samples? gpu.Count
+---Seconds of sampling for each variant. Time in `reset` counts, and warm-up
+---does not. By default `2`.
+---@field timeout? number
+---Sampling stops when the median's 95% interval has this half-width, in
+---percent. By default `0.5`.
+---@field precision? number
+---The smallest difference between variants that counts, in percent. By default
+---`1`.
+---@field threshold? number
 ---How L2 is evicted before each sample. By default `"read"`.
 ---@field flush? "read"|"write"|"none"
----Percent: the half-width of the interval at which to stop. By default `0.5`.
----@field precision? number
----The fewest samples at which to stop. By default `20`.
----@field min_samples? gpu.Count
----Seconds of sampling for each variant, `reset` included and warm-up not. By
----default `2`.
----@field timeout? number
 ---Says that the work waits for the device. By default `false`.
 ---@field sync? boolean
 ---`false` times by the host's clock. By default `true`.
 ---@field uses_stream? boolean
----Percent: the smallest difference between variants that counts. By default
----`1`.
----@field threshold? number
----Relative, for comparing variants' floats. By default `0`.
+---The relative difference that is allowed between the variants' float results.
+---By default `0`.
 ---@field tolerance? number
 ---`false` sets up, measures and tears down variants one at a time. By default
 ---`true`.
 ---@field interleave? boolean
 ---`false` leaves out the batch time. By default `true`.
 ---@field batch? boolean
----One untimed run in an NVTX range, and no samples. By default `false`.
+---Runs the work once, untimed, in an NVTX range, and takes no samples. By
+---default `false`.
 ---@field profile? boolean
----The name of the NVTX range of a profile.
+---The name of the NVTX range that `profile` opens.
 ---@field label? string
 
 ---The time of one piece of work, in seconds. It prints as one line.
@@ -1188,24 +1192,13 @@ function gpu.memory() end
 ---@field device? gpu.Count
 ---The folder of a CCCL to use in place of the toolkit's.
 ---@field cccl? string
----Runs only these, as `-b` does. An item may be `{name = ..., axis = ...}`.
+---Runs only these benchmarks, as `-b` does. An item may be `{name = ..., axis
+---= ...}`.
 ---@field benchmark? string|(string|table)[]
 ---Replaces an axis's values, as `-a` does: `"T=[i8,i32]"`.
 ---@field axis? string|string[]
 ---Lists each benchmark's axes instead of running it.
 ---@field list? boolean
----Prints no tables and no progress.
----@field quiet? boolean
----Plots each benchmark after its table.
----@field plot? boolean
----Writes every benchmark's results there, as `--json` does.
----@field json? string|string[]
----Writes every benchmark's results there, as `--csv` does.
----@field csv? string|string[]
----Writes every benchmark's results there, as `--md` does.
----@field md? string|string[]
----Writes every benchmark's results there, as `--html` does.
----@field html? string|string[]
 ---Overrides that option of every measurement.
 ---@field min_samples? gpu.Count
 ---Overrides that option of every measurement.
@@ -1220,6 +1213,18 @@ function gpu.memory() end
 ---@field batch? boolean
 ---Overrides that option of every measurement.
 ---@field profile? boolean
+---Writes every benchmark's results to this file, as `--json` does.
+---@field json? string|string[]
+---Writes every benchmark's results to this file, as `--csv` does.
+---@field csv? string|string[]
+---Writes every benchmark's results to this file, as `--md` does.
+---@field md? string|string[]
+---Writes every benchmark's results to this file, as `--html` does.
+---@field html? string|string[]
+---Plots each benchmark after its table.
+---@field plot? boolean
+---Prints no tables and no progress.
+---@field quiet? boolean
 
 ---Sets what the command line sets, for scripts and for other Lua hosts. The
 ---back end and the device are fixed at first use.

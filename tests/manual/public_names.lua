@@ -1,7 +1,9 @@
 -- Every name that scripts and users rely on. Add to these lists; taking a name away breaks someone.
+-- Flags and settings are in public_settings.lua, which a script keeps up to date.
+local settings = require "public_settings"
+
 local ALGORITHM = " impl check_bounds"
-local TIMING = [[ reset check elements bytes flush precision min_samples timeout sync uses_stream
-  threshold tolerance interleave batch profile label]]
+local TIMING = " " .. settings.measurement
 local BUILD = " name defines include options"
 
 local METHODS = [[ save view totable collect free transform zip permutation reverse strided slice
@@ -41,8 +43,7 @@ return {
     ["gpu.kernel"] = BUILD,
     ["gpu.native"] = "links" .. BUILD,
     ["gpu.explain"] = "whole",
-    ["gpu.configure"] = [[backend device cccl benchmark axis list quiet plot json csv md html
-      min_samples timeout precision threshold flush batch profile]],
+    ["gpu.configure"] = settings.settings,
     ["gpu.clear_all_caches"] = "disk",
     ["kernel:launch"] = "grid block shared stream",
     ["measurement:histogram"] = "bins ascii",
@@ -73,9 +74,7 @@ return {
     uint64 int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t byte short int unsigned
     size_t float32 float64 float double boolean]],
 
-  flags = [[-e -l -i -v --backend -d --device --devices --cccl --clear-cache -b --benchmark -a
-    --axis --list --min-samples --timeout --precision --threshold --flush --no-batch --profile
-    --json --csv --md --html --plot -q --quiet --compare -h --help --version]],
+  flags = settings.flags,
 
   variables = [[GPUSH_BACKEND GPUSH_CACHE_DIR GPUSH_CACHE_SIZE GPUSH_CXX CUDA_HOME CUDA_PATH
     XDG_CACHE_HOME XDG_CONFIG_HOME XDG_STATE_HOME TMPDIR NO_COLOR TERM LC_ALL LC_CTYPE LANG]],

@@ -1,28 +1,47 @@
--- What is made from the help's data, and the links between the manual's pages.
+-- Tests the files that scripts/dev/reference/write.lua generates, and the links in the manual.
 local project = require "project"
 local t = require "check"
 
 local catalog = project.import "help/catalog"
 local command = project.command
 
-t.case("docs/reference.md and the definitions for editors are up to date", function()
+t.case("the generated files are up to date", function()
   project.needs("bindings/lua/help/catalog.lua")
   command.prints(command.gpush {"scripts/dev/reference/write.lua", "check"}, "")
 end)
 
-t.case("a change to a topic makes them stale, and the script mends them", function()
+-- Replaces a text in a copy of the sources, checks that this makes the generated files stale, and
+-- writes them again. Returns the copy's folder.
+local function regenerated_after_edit(path, old, new)
   project.needs("bindings/lua/help/catalog.lua")
-  local copy <close> = command.folder()
-  command.prints(command.run {"cp", "-r", "--parents", "bindings/lua/help", "docs/reference.md",
-    "kernels/prelude/scalars.h", "scripts/dev/reference", "scripts/definitions", copy.path}, "")
-  local topic = copy.path .. "/bindings/lua/help/topics/types.lua"
-  project.write(topic, (project.read(topic):gsub("padding included", "and its padding")))
+  local copy = command.folder()
+  command.prints(command.run {"cp", "-r", "--parents", "bindings/lua", "docs", "scripts",
+    "kernels/prelude/scalars.h", "tests/manual", copy.path}, "")
+  project.write(copy.path .. path, (project.read(copy.path .. path):gsub(old, new)))
   local script = copy.path .. "/scripts/dev/reference/write.lua"
   command.ends(command.gpush {script, "check"}, 1, "err", "is out of date")
   command.prints(command.gpush {script}, "")
+  return copy
+end
+
+t.case("a change to a topic makes them stale, and the script mends them", function()
+  local copy <close> = regenerated_after_edit("/bindings/lua/help/topics/types.lua",
+    "padding included", "and its padding")
   for _, path in ipairs {"/docs/reference.md", "/scripts/definitions/gpush.lua"} do
     assert(project.read(copy.path .. path):find("and its padding"), path)
   end
+end)
+
+t.case("a new setting reaches every generated file, and a lost one stays public", function()
+  local copy <close> = regenerated_after_edit("/bindings/lua/config/definitions.lua",
+    'result_file%("csv"', 'result_file("parquet"')
+  for _, path in ipairs {"/docs/reference.md", "/docs/command-line.md", "/docs/gpush.1",
+    "/scripts/completion.bash", "/scripts/definitions/gpush.lua"} do
+    local text = project.read(copy.path .. path)
+    assert(text:find("-parquet", 1, true) and not text:find("-csv", 1, true), path)
+  end
+  local public = dofile(copy.path .. "/tests/manual/public_settings.lua")
+  assert(public.flags:find("--parquet", 1, true) and public.flags:find("--csv", 1, true))
 end)
 
 t.case("every type that an entry names has an entry", function()

@@ -1,70 +1,52 @@
--- The options of a measurement: what each may be, and its default.
+-- Checks the options of a measurement and fills in their defaults, from config/definitions.lua.
 local import = ...
 local arguments = import "util/arguments"
+local definitions = import "config/definitions"
 local lists = import "util/lists"
 local settings = import "config/settings"
 
 local options = {}
 
----@class gpush.Options
----@field reset? fun()
----@field check? fun(...): any
----@field elements? number
----@field bytes? number
----@field flush "read"|"write"|"none"
----@field precision number Percent.
----@field min_samples integer
----@field timeout number Seconds.
----@field threshold number Percent.
----@field tolerance number
----@field sync boolean
----@field uses_stream boolean
----@field interleave boolean
----@field batch boolean
----@field profile boolean
----@field label? string Of the NVTX range.
+---The options of a measurement, by name.
+---@alias gpush.Options table<string, any>
 
-local DEFAULTS = {
-  flush = "read", precision = 0.5, min_samples = 20, timeout = 2, threshold = 1, tolerance = 0,
-  sync = false, uses_stream = true, interleave = true, batch = true, profile = false,
+local RULES_BY_TYPE = {
+  boolean = arguments.boolean, number = arguments.amount, ["function"] = arguments.callback,
+  string = arguments.string, file = arguments.string, folder = arguments.string,
 }
 
-local RULES = {
-  reset = arguments.callback,
-  check = arguments.callback,
-  elements = arguments.whole(0),
-  bytes = arguments.whole(0),
-  flush = arguments.one_of {"read", "write", "none"},
-  precision = arguments.amount,
-  min_samples = arguments.whole(1),
-  timeout = arguments.amount,
-  threshold = arguments.amount,
-  tolerance = arguments.amount,
-  sync = arguments.boolean,
-  uses_stream = arguments.boolean,
-  interleave = arguments.boolean,
-  batch = arguments.boolean,
-  profile = arguments.boolean,
-  label = arguments.string,
-}
+---The rule for one value of a setting or an option.
+---@param row gpush.Definition
+---@return gpush.Rule
+function options.rule_of(row)
+  return row.rule or row.choices and arguments.one_of(row.choices)
+    or row.type == "count" and arguments.whole(row.min or 0) or RULES_BY_TYPE[row.type]
+end
 
----@param more? table<string, gpush.Rule> For what the caller takes besides.
+local RULES = {}
+for _, row in ipairs(definitions.measurement) do RULES[row.name] = options.rule_of(row) end
+
+---The rules for all the options of a measurement.
+---@param more? table<string, gpush.Rule> Rules for the other options that the caller takes.
 ---@return table<string, gpush.Rule>
 function options.rules(more) return lists.merge(RULES, more) end
 
----By name and not by `pairs`, since an option may come from a metatable.
----@param ... table? Checked options; later ones win, and gpu.configure's win over all.
+---Merges the defaults, the given tables and gpu.configure's settings. Later ones win. Options are
+---read by name and not by `pairs`, since an option may come from a metatable.
+---@param ... table? Options that have been checked.
 ---@return gpush.Options
 function options.resolve(...)
-  local resolved = lists.merge(DEFAULTS)
-  for i = 1, select("#", ...) do
-    local given = select(i, ...) or {}
-    for name in pairs(RULES) do
-      local value = given[name]
+  local resolved, sources = {}, table.pack(...)
+  for _, row in ipairs(definitions.measurement) do
+    local name = row.name
+    resolved[name] = row.default
+    for i = 1, sources.n do
+      local value = (sources[i] or {})[name]
       if value ~= nil then resolved[name] = value end
     end
+    if settings.given[name] ~= nil then resolved[name] = settings.given[name] end
   end
-  return lists.merge(resolved, settings.overrides)
+  return resolved
 end
 
 return options

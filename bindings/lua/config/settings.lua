@@ -1,11 +1,10 @@
--- What gpu.configure has been given, and so what the command line asks for. configure.lua checks
--- and fills it in.
+-- The current values of the settings, from the command line and from gpu.configure. configure.lua
+-- checks and stores them, and config/definitions.lua lists them.
 
 ---@class gpush.Settings
----@field given table<string, any> By the option's name.
----@field overrides table<string, any> Those that win over a script's options for a measurement.
----@field files {format: string, path: string}[] Where results go.
+---@field given table<string, any> By the setting's name. A setting that repeats holds a list.
+---@field files {format: string, path: string}[] The files to which results are written.
 ---@field in_shell? boolean Whether the host is the gpush program.
-local settings = {given = {}, overrides = {}, files = {}}
+local settings = {given = {}, files = {}}
 
 return settings

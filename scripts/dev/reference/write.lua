@@ -1,5 +1,6 @@
--- Writes docs/reference.md and scripts/definitions/gpush.lua from bindings/lua/help/topics.
--- With `check` it writes nothing, and fails if either is out of date.
+-- Writes the files that are generated from the help topics (bindings/lua/help/topics) and from the
+-- table of settings (bindings/lua/config/definitions.lua).
+-- With `check` it writes nothing, and fails if a file is out of date.
 -- usage: gpush scripts/dev/reference/write.lua [check]
 local root = (arg[0]:match("^(.*)/") or ".") .. "/../../../"
 
@@ -10,7 +11,7 @@ for line in io.lines(root .. "kernels/prelude/scalars.h") do
   if name then scalars[#scalars + 1] = {name = name, class = class} end
 end
 
--- From the source tree, so that a change needs no build first.
+-- Loads modules from the source tree, so that a change needs no build first.
 local imported = {scalars = scalars}
 local function import(name)
   local path = root .. "bindings/lua/" .. name .. ".lua"
@@ -33,13 +34,34 @@ local function write(path, text)
   assert(file:close())
 end
 
+-- A file's text, with `parts` in place of the lines between its pairs of markers, in order. The
+-- rest of such a file is written by hand.
+local function with_generated_parts(path, parts)
+  local text = content_of(root .. path):gsub("(BEGIN GENERATED[^\n]*\n).-([^\n]*END GENERATED)",
+    function(opening, closing) return opening .. table.remove(parts, 1) .. "\n" .. closing end)
+  assert(#parts == 0, path .. " lacks a pair of markers")
+  return text
+end
+
 local check = ... == "check"
 assert(check or ... == nil, "usage: gpush scripts/dev/reference/write.lua [check]")
 
-for path, text in pairs {
+local flags = render "flags"
+local PUBLIC_SETTINGS = "tests/manual/public_settings.lua"
+local texts = {
   ["docs/reference.md"] = render "markdown",
   ["scripts/definitions/gpush.lua"] = render "luacats",
+  [PUBLIC_SETTINGS] = flags.public_names(dofile(root .. PUBLIC_SETTINGS)),
+}
+for path, parts in pairs {
+  ["docs/command-line.md"] = {flags.markdown()},
+  ["docs/gpush.1"] = {flags.man_synopsis(), flags.man_options()},
+  ["scripts/completion.bash"] = {flags.bash()},
 } do
+  texts[path] = with_generated_parts(path, parts)
+end
+
+for path, text in pairs(texts) do
   if content_of(root .. path) ~= text then
     if check then error(path .. " is out of date; run gpush scripts/dev/reference/write.lua", 0) end
     write(root .. path, text)

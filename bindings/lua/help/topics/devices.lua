@@ -1,10 +1,13 @@
-local function file(format)
-  return {format, "string|string[]", ("Writes every benchmark's results there, as `--%s` does.")
-    :format(format)}
-end
+-- The help on devices, gpu.configure and the compile cache.
+local import = ...
+local definitions = import "config/definitions"
 
-local function override(name, type)
-  return {name, type, "Overrides that option of every measurement."}
+local settings = {}
+for i, row in ipairs(definitions.settings) do
+  settings[i] = definitions.help_option(row)
+  if row.scope == "measurement" then
+    settings[i][3], settings[i].default = "Overrides that option of every measurement.", nil
+  end
 end
 
 return {
@@ -76,23 +79,7 @@ return {
     page = "command-line.md",
     text = [[Sets what the command line sets, for scripts and for other Lua hosts. The back end and
       the device are fixed at first use.]],
-    options = {
-      {"backend", [["auto"|"cuda"|"host"]], [[`"auto"` falls back to the host if there is no GPU.]],
-        default = [["auto"]]},
-      {"device", "Count", "The GPU's number.", default = "0"},
-      {"cccl", "string", "The folder of a CCCL to use in place of the toolkit's."},
-      {"benchmark", "string|(string|table)[]", [[Runs only these, as `-b` does. An item may be
-        `{name = ..., axis = ...}`.]]},
-      {"axis", "string|string[]", [[Replaces an axis's values, as `-a` does: `"T=[i8,i32]"`.]]},
-      {"list", "boolean", "Lists each benchmark's axes instead of running it."},
-      {"quiet", "boolean", "Prints no tables and no progress."},
-      {"plot", "boolean", "Plots each benchmark after its table."},
-      file "json", file "csv", file "md", file "html",
-      override("min_samples", "Count"), override("timeout", "number"),
-      override("precision", "number"), override("threshold", "number"),
-      override("flush", [["read"|"write"|"none"]]), override("batch", "boolean"),
-      override("profile", "boolean"),
-    },
+    options = settings,
     example = [[
       gpu.configure {flush = "write"}   -- evict L2 as NVBench does]],
   },

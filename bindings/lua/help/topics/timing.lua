@@ -1,5 +1,12 @@
+-- The help on timing one piece of work, or two against each other.
 local import = ...
 local columns = import "report/columns"
+local definitions = import "config/definitions"
+
+local timing_options = {}
+for i, row in ipairs(definitions.measurement) do
+  timing_options[i] = definitions.help_option(row)
+end
 
 return {
   title = "Timing",
@@ -29,32 +36,7 @@ return {
   {
     class = "TimingOptions",
     text = "What `gpu.timeit`, `gpu.versus` and `gpu.bench` take, and a `setup` may return.",
-    options = {
-      {"reset", "function", [[Called, untimed, before each run. In-place work with none gets a
-        warning, unless it first makes or fills that memory itself.]]},
-      {"check", "function", [[Called with the first run's results. An error or `false` fails the
-        measurement.]]},
-      {"elements", "Count", "The items of one run. gpush's algorithms count their own."},
-      {"bytes", "Count", "The bytes that one run reads and writes; likewise counted."},
-      {"flush", [["read"|"write"|"none"]], "How L2 is evicted before each sample.",
-        default = [["read"]]},
-      {"precision", "number", "Percent: the half-width of the interval at which to stop.",
-        default = "0.5"},
-      {"min_samples", "Count", "The fewest samples at which to stop.", default = "20"},
-      {"timeout", "number", [[Seconds of sampling for each variant, `reset` included and warm-up
-        not.]], default = "2"},
-      {"sync", "boolean", "Says that the work waits for the device.", default = "false"},
-      {"uses_stream", "boolean", "`false` times by the host's clock.", default = "true"},
-      {"threshold", "number", "Percent: the smallest difference between variants that counts.",
-        default = "1"},
-      {"tolerance", "number", "Relative, for comparing variants' floats.", default = "0"},
-      {"interleave", "boolean", "`false` sets up, measures and tears down variants one at a time.",
-        default = "true"},
-      {"batch", "boolean", "`false` leaves out the batch time.", default = "true"},
-      {"profile", "boolean", "One untimed run in an NVTX range, and no samples.",
-        default = "false"},
-      {"label", "string", "The name of the NVTX range of a profile."},
-    },
+    options = timing_options,
   },
   {
     class = "Measurement",

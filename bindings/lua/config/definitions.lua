@@ -1,0 +1,290 @@
+-- The table of settings: a row for each flag, setting of gpu.configure and option of a measurement.
+-- Parsing, `--help`, the checks, the defaults and the help at the prompt all read these rows. After
+-- changing a row, run scripts/dev/reference/write.lua to update the manual and bash's completion.
+-- That script loads this file outside the library, so this file imports nothing.
+
+---Who reads a row's value, and from where:
+---shell: shell.lua, from the parsed command line. It is no setting of gpu.configure.
+---device: bindings/core/devices.c, which also checks the value.
+---sweep: any module, as `settings.given[name]`.
+---measurement: the timer, from `options.resolve`. With a `flag` it is also a setting of
+---gpu.configure, which overrides the option in every measurement.
+---@alias gpush.Scope "shell"|"device"|"sweep"|"measurement"
+
+---A flag that runs in place of a script, on the files that the command line names.
+---@class gpush.Command
+---@field usage string The files, as `--help` and the man page show them.
+---@field note string Follows the usage in `--help`.
+---@field min_files integer
+---@field max_files? integer
+---@field needs string Ends the error for a wrong number of files.
+---@field allows string[] The names of the other flags that may be given.
+
+---@class gpush.Definition
+---@field name string
+---@field scope? gpush.Scope By default its section's.
+---@field type "boolean"|"count"|"number"|"string"|"function"|"file"|"folder"
+---@field choices? string[] All the values that a string may have.
+---@field min? integer The least value of a count; by default 0.
+---@field repeats? boolean Each use of the flag adds to a list. gpu.configure takes one or a list.
+---@field rule? gpush.Rule Checks each value, in place of the type's check.
+---@field default? any Applied to the options of a measurement; elsewhere it is only documented.
+---@field flag? string As `--help` shows it: "-d, --device N". A "--no-" flag sets false.
+---@field action? boolean The flag gives gpush something to do, so no script is read from stdin.
+---@field command? gpush.Command
+---@field format? string The format in which results are written to this file.
+---@field extension? string Of the files that bash offers for the value, or for a command.
+---@field summary? string The flag's line in `--help`, and its first sentence in the manual.
+---@field details? string More about the flag, for the manual, in Markdown.
+---@field text? string The help for the setting or option. A row of the shell's has none.
+---@field help_type? string The type that the help shows, if `rule` allows more than `type`.
+---@field short? string Filled in from `flag`: "-d".
+---@field long? string Filled in from `flag`: "--device".
+---@field placeholder? string Filled in from `flag`: "N". A flag without one takes no value.
+
+local function result_file(format, summary)
+  return {
+    name = format, type = "file", repeats = true, format = format, extension = "." .. format,
+    flag = ("--%s FILE"):format(format), summary = summary,
+    text = ("Writes every benchmark's results to this file, as `--%s` does."):format(format),
+  }
+end
+
+---@type {title: string, scope: gpush.Scope, note: string?, [integer]: gpush.Definition}[]
+local SECTIONS = {
+  {
+    title = "Before the script", scope = "shell",
+    note = "These are the flags of `lua`. All others may also follow the script.",
+    {
+      name = "execute", type = "string", action = true,
+      flag = "-e CODE", summary = "run a string of Lua",
+    },
+    {
+      name = "require", type = "string",
+      flag = "-l [NAME=]MODULE", summary = "require a module into a global",
+    },
+    {
+      name = "interactive", type = "boolean", action = true,
+      flag = "-i", summary = "enter the REPL after the script",
+    },
+    {name = "version", type = "boolean", action = true, flag = "-v", summary = "print the version"},
+  },
+  {
+    title = "Devices", scope = "device",
+    {
+      name = "backend", type = "string", choices = {"auto", "cuda", "host"}, default = "auto",
+      flag = "--backend NAME", summary = "auto, cuda or host",
+      details = "With `cuda`, a missing GPU is an error.",
+      text = [[`"auto"` falls back to the host if there is no GPU.]],
+    },
+    {
+      name = "device", type = "count", default = 0,
+      flag = "-d, --device N", summary = "use GPU number N",
+      text = "The GPU's number.",
+    },
+    {
+      name = "devices", scope = "shell", type = "boolean", action = true,
+      flag = "--devices", summary = "list the devices",
+    },
+    {
+      name = "cccl", type = "folder",
+      flag = "--cccl DIR", summary = "take CUB and Thrust from this checkout of CCCL",
+      details = "It [replaces the toolkit's CCCL](own-cuda.md#choosing-a-cccl).",
+      text = "The folder of a CCCL to use in place of the toolkit's.",
+    },
+    {
+      name = "clear_cache", scope = "shell", type = "boolean", action = true,
+      flag = "--clear-cache", summary = "delete the compiled code cached on disk",
+      details = "The [compile cache](devices.md#the-compile-cache) fills again as code is used.",
+    },
+  },
+  {
+    title = "Sweeps", scope = "sweep",
+    {
+      name = "benchmark", type = "string", repeats = true, help_type = "string|(string|table)[]",
+      rule = {
+        expected = "a name, or a list of names and {name = ..., axis = ...}",
+        accepts = function(item)
+          return type(item) == "string" or type(item) == "table" and item.name ~= nil
+        end,
+      },
+      flag = "-b, --benchmark NAME", summary = "run only this benchmark; may be repeated",
+      text = "Runs only these benchmarks, as `-b` does. An item may be `{name = ..., axis = ...}`.",
+    },
+    {
+      name = "axis", type = "string", repeats = true,
+      flag = "-a, --axis SPEC", summary = "set an axis: T=[i8,i32], N[pow2]=[20:28:4]",
+      details = [[The syntax is NVBench's. May be repeated. After `-b`, it applies to that benchmark
+        alone.]],
+      text = [[Replaces an axis's values, as `-a` does: `"T=[i8,i32]"`.]],
+    },
+    {
+      name = "list", type = "boolean",
+      flag = "--list", summary = "list the benchmarks and their axes",
+      details = "No sweep is measured, and no file is written.",
+      text = "Lists each benchmark's axes instead of running it.",
+    },
+  },
+  {
+    title = "Measuring", scope = "measurement",
+    note = "These override a script's own [options of a measurement](reference.md#timingoptions).",
+    {
+      name = "reset", type = "function",
+      text = [[Called, untimed, before each run. Work that changes memory in place gets a warning if
+        it has no `reset`, unless the work itself allocates or fills that memory first.]],
+    },
+    {
+      name = "check", type = "function",
+      text = "Called with the first run's results. An error or `false` fails the measurement.",
+    },
+    {
+      name = "elements", type = "count",
+      text = "The number of items in one run. gpush's algorithms count their own.",
+    },
+    {
+      name = "bytes", type = "count",
+      text = "The bytes that one run reads and writes. gpush's algorithms count their own.",
+    },
+    {
+      name = "min_samples", type = "count", min = 1, default = 20,
+      flag = "--min-samples N", summary = "take at least N samples",
+      text = "The fewest samples to take, unless `timeout` comes first.",
+    },
+    {
+      name = "timeout", type = "number", default = 2,
+      flag = "--timeout SECONDS", summary = "sample a state for at most this long",
+      text = "Seconds of sampling for each variant. Time in `reset` counts, and warm-up does not.",
+    },
+    {
+      name = "precision", type = "number", default = 0.5,
+      flag = "--precision PERCENT", summary = "sample until the median is this sure",
+      details = "The figure is the half-width of the median's 95% interval.",
+      text = "Sampling stops when the median's 95% interval has this half-width, in percent.",
+    },
+    {
+      name = "threshold", type = "number", default = 1,
+      flag = "--threshold PERCENT", summary = "the least difference that counts",
+      text = "The smallest difference between variants that counts, in percent.",
+    },
+    {
+      name = "flush", type = "string", choices = {"read", "write", "none"}, default = "read",
+      flag = "--flush HOW", summary = "evict L2 by read or write, or none",
+      text = "How L2 is evicted before each sample.",
+    },
+    {
+      name = "sync", type = "boolean", default = false,
+      text = "Says that the work waits for the device.",
+    },
+    {
+      name = "uses_stream", type = "boolean", default = true,
+      text = "`false` times by the host's clock.",
+    },
+    {
+      name = "tolerance", type = "number", default = 0,
+      text = "The relative difference that is allowed between the variants' float results.",
+    },
+    {
+      name = "interleave", type = "boolean", default = true,
+      text = "`false` sets up, measures and tears down variants one at a time.",
+    },
+    {
+      name = "batch", type = "boolean", default = true,
+      flag = "--no-batch", summary = "take no batch times",
+      text = "`false` leaves out the batch time.",
+    },
+    {
+      name = "profile", type = "boolean", default = false,
+      flag = "--profile", summary = "run each state once, in an NVTX range",
+      details = [[Nothing is timed. The [range](measuring.md#profiling) has a name such as
+        `select T=i32 Keep=50`.]],
+      text = "Runs the work once, untimed, in an NVTX range, and takes no samples.",
+    },
+    {name = "label", type = "string", text = "The name of the NVTX range that `profile` opens."},
+  },
+  {
+    title = "Results", scope = "sweep",
+    note = [[Each file gets the results of every `gpu.bench`, and its flag may be repeated. One file
+      may be `stdout`. Missing folders are made.]],
+    result_file("json", "write NVBench's JSON; FILE may be stdout"),
+    result_file("csv", "write CSV"),
+    result_file("md", "write Markdown"),
+    result_file("html", "write a report with plots"),
+    {
+      name = "plot", type = "boolean",
+      flag = "--plot", summary = "plot each benchmark in the terminal",
+      text = "Plots each benchmark after its table.",
+    },
+    {
+      name = "quiet", type = "boolean",
+      flag = "-q, --quiet", summary = "print no tables and no progress",
+      details = "Failed states are reported on stderr.",
+      text = "Prints no tables and no progress.",
+    },
+    {
+      name = "compare", scope = "shell", type = "boolean", extension = ".json",
+      command = {
+        usage = "ref.json new.json", note = "with --threshold, by default 5",
+        min_files = 2, max_files = 2, needs = "two files: --compare REF.json NEW.json",
+        allows = {"threshold", "quiet"},
+      },
+      flag = "--compare", summary = "compare two JSON files; exit 1 on a regression",
+      details = [[A [regression](reports.md#comparing-two-runs) is a state that got slower, failed
+        or went missing. The only other flags allowed are `--threshold` and `-q`.]],
+    },
+  },
+  {
+    title = "Other", scope = "shell",
+    {name = "help", type = "boolean", flag = "-h, --help", summary = "print this help"},
+    {
+      name = "version", type = "boolean", action = true,
+      flag = "--version", summary = "print the version",
+    },
+  },
+}
+
+local definitions = {
+  sections = SECTIONS,
+  ---@type gpush.Definition[] The rows that have a flag.
+  flags = {},
+  ---@type gpush.Definition[] The rows that gpu.configure takes.
+  settings = {},
+  ---@type gpush.Definition[] The options of a measurement.
+  measurement = {},
+}
+
+local function add(row)
+  if row.flag then
+    row.short, row.long = row.flag:match("^%-%w"), row.flag:match("%-%-%S+")
+    row.placeholder = row.flag:match(" ([^-]%S*)$")
+    table.insert(definitions.flags, row)
+  end
+  if row.scope == "measurement" then table.insert(definitions.measurement, row) end
+  local is_setting = row.scope ~= "shell" and (row.flag or row.scope ~= "measurement")
+  if is_setting then table.insert(definitions.settings, row) end
+end
+
+for _, section in ipairs(SECTIONS) do
+  for _, row in ipairs(section) do
+    row.scope = row.scope or section.scope
+    add(row)
+  end
+end
+
+local HELP_TYPES = {count = "Count", file = "string", folder = "string"}
+
+---A row as an option in a topic of the help: see help/catalog.lua.
+---@param row gpush.Definition
+---@return table
+function definitions.help_option(row)
+  local written = row.choices and ('"%s"'):format(table.concat(row.choices, '"|"'))
+    or HELP_TYPES[row.type] or row.type
+  if row.repeats then written = ("%s|%s[]"):format(written, written) end
+  local quote = row.type == "string" and '"' or ""
+  local default = row.default ~= nil and quote .. tostring(row.default) .. quote
+  return {
+    row.name, row.help_type or written, row.text,
+    default = default or nil, is_path = row.type == "file" or row.type == "folder",
+  }
+end
+
+return definitions
