@@ -1,4 +1,5 @@
-# What `cmake --install` and the packages hold. No file names the prefix, so all can be moved.
+# What `cmake --install` and the packages hold. No installed file contains the prefix, so an
+# installation can be moved.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -22,14 +23,14 @@ install(EXPORT gpush NAMESPACE gpush:: FILE gpushTargets.cmake DESTINATION "${cm
 install(FILES cmake/gpushConfig.cmake "${PROJECT_BINARY_DIR}/gpushConfigVersion.cmake"
         DESTINATION "${cmake_package}")
 
-# scripts/dev/reference writes files of the source tree.
+# scripts/dev is left out, since those scripts work on the source tree.
 install(DIRECTORY scripts DESTINATION "${data}" FILES_MATCHING PATTERN *.lua PATTERN *.cu
         PATTERN dev EXCLUDE)
 install(DIRECTORY examples DESTINATION "${data}" PATTERN build EXCLUDE)
 install(FILES scripts/completion.bash RENAME gpush
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 
-# As in the source tree, so that their links hold.
+# The manual keeps the layout of the source tree, so that its relative links work.
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC PATTERN *.1 EXCLUDE)
 install(FILES docs/gpush.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")

@@ -10,7 +10,7 @@ set(CPACK_VERBATIM_VARIABLES ON)
 # A source package would take in the build folders; `git archive` makes a better one.
 set(CPACK_SOURCE_GENERATOR "")
 
-# A build that cannot use a GPU must not pass for one that can.
+# The package of a build that cannot use a GPU has another name, so that no one confuses the two.
 if(GPUSH_CUDA_ROOT)
   set(variant "")
   set(needs "A GPU needs CUDA Toolkit 13 and NVIDIA's driver, which are found at run time.")

@@ -2,7 +2,7 @@
  * that share it only append, under a lock, until one of them drops its older half. */
 #include "shell/history.h"
 
-#include "kernels/support/files.h"
+#include "kernels/support/atomic_file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -86,7 +86,7 @@ static Error *rewrite(void) {
   char *real = realpath(file.text, NULL);
   for (HIST_ENTRY **entry = history_list(); entry && *entry; entry++) encode((*entry)->line, &text);
   Error *error = real ? text_status(&text) : cannot_write();
-  if (!error) error = file_replace(real, text.data, text.length);
+  if (!error) error = atomic_file_replace(real, text.data, text.length);
   text_free(&text);
   free(real);
   return error;

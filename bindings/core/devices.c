@@ -5,7 +5,7 @@
 #include "bindings/core/instance.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/compiler.h"
-#include "kernels/jit/pruning.h"
+#include "kernels/jit/store.h"
 
 static void push_info(lua_State *L, const DeviceInfo *info) {
   lua_newtable(L);
@@ -150,7 +150,7 @@ static int clear_disk_cache(lua_State *L) {
   expect_arguments(L, 0);
   Path folder;
   raise_on_error(L, store_locate(&folder));
-  raise_on_error(L, pruning_clear(&folder));
+  raise_on_error(L, store_clear(&folder));
   lua_pushstring(L, folder.text);
   return 1;
 }

@@ -3,40 +3,42 @@
 
 #include <stdlib.h>
 
-enum { OLDEST_THAT_OVERLAPS = 90 };
+enum { MIN_OVERLAP_ARCHITECTURE = 90 };
 
-/* The current context belongs to the thread, and a host may call from any. If this fails, so does
- * the call that follows, with the better message. */
-static Cuda *enter(Device *device) {
+/* Makes the device's context current. CUDA keeps that setting for each thread, and a host may call
+ * gpush from any thread. A failure is ignored: the next driver call fails too, with a better
+ * message. */
+static Cuda *make_current(Device *device) {
   Cuda *cuda = (Cuda *)device;
   cuda->driver.cuCtxSetCurrent(cuda->context);
   return cuda;
 }
 
 static Error *cuda_enter(Device *device, void **stream) {
-  *stream = enter(device)->stream;
+  *stream = make_current(device)->stream;
   return NULL;
 }
 
 static Error *cuda_wait(Device *device) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   return CHECK(cuda, cuStreamSynchronize(cuda->stream), "wait for the GPU");
 }
 
-/* The pool may hold all the memory that there is, while the driver needs some outside it for code
- * and stacks. What queued work still holds, and what the pool keeps in pieces, may be enough. */
-static Error *shrink_pool(Cuda *cuda) {
+/* Returns all unused memory to the driver: what the `reclaim` hook releases, blocks whose release
+ * is still queued, and the free fragments of the pool. The driver needs memory outside the pool for
+ * code and stacks, and a large allocation may need the fragments joined. */
+static Error *free_unused_memory(Cuda *cuda) {
   device_reclaim(&cuda->device);
   TRY(device_wait(&cuda->device));
   return CHECK(cuda, cuMemPoolTrimTo(cuda->pool, 0), "shrink the memory pool");
 }
 
-/* Like TRY(CHECK(...)), and makes the call once more if the pool was in its way. */
-#define TRY_WITH_ROOM(cuda, call, action)                                                          \
+/* Like TRY(CHECK(...)), but if the call runs out of memory, frees unused memory and calls again. */
+#define TRY_WITH_OOM_RETRY(cuda, call, action)                                                     \
   do {                                                                                             \
     CUresult result = (cuda)->driver.call;                                                         \
     if (result == CUDA_ERROR_OUT_OF_MEMORY) {                                                      \
-      TRY(shrink_pool(cuda));                                                                      \
+      TRY(free_unused_memory(cuda));                                                               \
       result = (cuda)->driver.call;                                                                \
     }                                                                                              \
     if (result != CUDA_SUCCESS) return driver_check(&(cuda)->driver, result, action);              \
@@ -45,38 +47,39 @@ static Error *shrink_pool(Cuda *cuda) {
 static Error *allocate_from_pool(Cuda *cuda, size_t bytes, void **address) {
   CUdeviceptr *pointer = (CUdeviceptr *)address;
   if (bytes > (size_t)cuda->device.info.memory) return error_of_kind(ERROR_NO_MEMORY, "too large");
-  TRY_WITH_ROOM(cuda, cuMemAllocFromPoolAsync(pointer, bytes, cuda->pool, cuda->stream),
-                "allocate memory");
+  TRY_WITH_OOM_RETRY(cuda, cuMemAllocFromPoolAsync(pointer, bytes, cuda->pool, cuda->stream),
+                     "allocate memory");
   return NULL;
 }
 
 static Error *cuda_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   if (kind == MEMORY_DEVICE) return allocate_from_pool(cuda, (size_t)bytes, address);
   return CHECK(cuda, cuMemHostAlloc(address, (size_t)bytes, CU_MEMHOSTALLOC_DEVICEMAP),
                "pin memory");
 }
 
 static void cuda_release(Device *device, MemoryKind kind, void *address) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   if (kind == MEMORY_DEVICE)
     cuda->driver.cuMemFreeAsync((CUdeviceptr)address, cuda->stream);
   else
     cuda->driver.cuMemFreeHost(address);
 }
 
-/* What the pool holds unused is free too, as far as gpush's users are concerned. */
+/* Counts the pool's unused memory as free, since gpush can allocate from it. */
 static Error *cuda_free_bytes(Device *device, int64_t *bytes) {
-  Cuda *cuda = enter(device);
-  size_t unclaimed = 0, total = 0;
-  cuuint64_t held = 0, used = 0;
+  Cuda *cuda = make_current(device);
+  size_t outside_pool = 0, total = 0;
+  cuuint64_t reserved = 0, used = 0;
   const char *action = "measure free memory";
-  TRY(CHECK(cuda, cuMemGetInfo(&unclaimed, &total), action));
-  TRY(CHECK(cuda, cuMemPoolGetAttribute(cuda->pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &held),
+  TRY(CHECK(cuda, cuMemGetInfo(&outside_pool, &total), action));
+  TRY(CHECK(cuda,
+            cuMemPoolGetAttribute(cuda->pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &reserved),
             action));
   TRY(CHECK(cuda, cuMemPoolGetAttribute(cuda->pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used),
             action));
-  *bytes = (int64_t)(unclaimed + held - used);
+  *bytes = (int64_t)(outside_pool + reserved - used);
   return NULL;
 }
 
@@ -86,42 +89,42 @@ static Error *queue_copy(Cuda *cuda, void *to, const void *from, int64_t bytes) 
 }
 
 static Error *cuda_upload(Device *device, void *to, const void *from, int64_t bytes) {
-  return queue_copy(enter(device), to, from, bytes);
+  return queue_copy(make_current(device), to, from, bytes);
 }
 
 static Error *cuda_download(Device *device, void *to, const void *from, int64_t bytes) {
-  TRY(queue_copy(enter(device), to, from, bytes));
+  TRY(queue_copy(make_current(device), to, from, bytes));
   return cuda_wait(device);
 }
 
 static Error *cuda_set_bytes(Device *device, void *to, int value, int64_t bytes) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   return CHECK(cuda,
                cuMemsetD8Async((CUdeviceptr)to, (unsigned char)value, (size_t)bytes, cuda->stream),
                "fill memory");
 }
 
 static Error *cuda_load(Device *device, const void *image, void **module) {
-  Cuda *cuda = enter(device);
-  TRY_WITH_ROOM(cuda, cuModuleLoadData((CUmodule *)module, image), "load compiled code");
+  Cuda *cuda = make_current(device);
+  TRY_WITH_OOM_RETRY(cuda, cuModuleLoadData((CUmodule *)module, image), "load compiled code");
   return NULL;
 }
 
 static void cuda_unload(Device *device, void *module) {
-  enter(device)->driver.cuModuleUnload(module);
+  make_current(device)->driver.cuModuleUnload(module);
 }
 
-/* Lifts the kernel's limit on shared memory once, so that no launch has to. */
+/* Also raises the kernel's limit on dynamic shared memory, so that no launch has to. */
 static Error *cuda_find_kernel(Device *device, void *module, const char *name, void **kernel) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   const char *action = "load a kernel";
-  int fixed = 0;
-  TRY_WITH_ROOM(cuda, cuModuleGetFunction((CUfunction *)kernel, module, name), action);
-  TRY(CHECK(cuda, cuFuncGetAttribute(&fixed, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, *kernel),
+  int static_bytes = 0;
+  TRY_WITH_OOM_RETRY(cuda, cuModuleGetFunction((CUfunction *)kernel, module, name), action);
+  TRY(CHECK(cuda, cuFuncGetAttribute(&static_bytes, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, *kernel),
             action));
   return CHECK(cuda,
                cuFuncSetAttribute(*kernel, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                                  device->info.shared_per_block - fixed),
+                                  device->info.shared_per_block - static_bytes),
                action);
 }
 
@@ -138,38 +141,39 @@ static Error *launch_overlapping(Cuda *cuda, void *kernel, Launch launch, void *
                            .hStream = cuda->stream,
                            .attrs = &overlap,
                            .numAttrs = 1};
-  TRY_WITH_ROOM(cuda, cuLaunchKernelEx(&config, kernel, &arguments, NULL), "launch a kernel");
+  TRY_WITH_OOM_RETRY(cuda, cuLaunchKernelEx(&config, kernel, &arguments, NULL), "launch a kernel");
   return NULL;
 }
 
 static Error *cuda_launch(Device *device, void *kernel, Launch launch, void *arguments) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   if (launch.blocks > INT32_MAX) return error_new("there are too many items for one launch");
-  if (launch.overlaps && device->info.architecture >= OLDEST_THAT_OVERLAPS)
+  if (launch.overlaps && device->info.architecture >= MIN_OVERLAP_ARCHITECTURE)
     return launch_overlapping(cuda, kernel, launch, arguments);
-  TRY_WITH_ROOM(cuda,
-                cuLaunchKernel(kernel, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads, 1,
-                               1, (unsigned)launch.shared_bytes, cuda->stream, &arguments, NULL),
-                "launch a kernel");
+  TRY_WITH_OOM_RETRY(cuda,
+                     cuLaunchKernel(kernel, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads,
+                                    1, 1, (unsigned)launch.shared_bytes, cuda->stream, &arguments,
+                                    NULL),
+                     "launch a kernel");
   return NULL;
 }
 
 static Error *cuda_event_create(Device *device, void **event) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   return CHECK(cuda, cuEventCreate((CUevent *)event, CU_EVENT_DEFAULT), "make an event");
 }
 
 static void cuda_event_destroy(Device *device, void *event) {
-  enter(device)->driver.cuEventDestroy(event);
+  make_current(device)->driver.cuEventDestroy(event);
 }
 
 static Error *cuda_event_record(Device *device, void *event) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   return CHECK(cuda, cuEventRecord(event, cuda->stream), "record an event");
 }
 
 static Error *cuda_event_seconds(Device *device, void *start, void *stop, double *seconds) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   float milliseconds = 0;
   TRY(CHECK(cuda, cuEventElapsedTime(&milliseconds, start, stop), "read the timer"));
   *seconds = milliseconds * 1e-3;
@@ -177,7 +181,7 @@ static Error *cuda_event_seconds(Device *device, void *start, void *stop, double
 }
 
 static Error *cuda_describe_kernel(Device *device, void *kernel, KernelFacts *facts) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   const struct {
     CUfunction_attribute which;
     int *value;
@@ -193,28 +197,30 @@ static Error *cuda_describe_kernel(Device *device, void *kernel, KernelFacts *fa
 
 static Error *cuda_launch_grid(Device *device, void *stream, void *kernel, Grid grid,
                                void **arguments) {
-  Cuda *cuda = enter(device);
-  TRY_WITH_ROOM(cuda,
-                cuLaunchKernel(kernel, grid.blocks[0], grid.blocks[1], grid.blocks[2],
-                               grid.threads[0], grid.threads[1], grid.threads[2], grid.shared_bytes,
-                               stream ? stream : cuda->stream, arguments, NULL),
-                "launch a kernel");
+  Cuda *cuda = make_current(device);
+  TRY_WITH_OOM_RETRY(cuda,
+                     cuLaunchKernel(kernel, grid.blocks[0], grid.blocks[1], grid.blocks[2],
+                                    grid.threads[0], grid.threads[1], grid.threads[2],
+                                    grid.shared_bytes, stream ? stream : cuda->stream, arguments,
+                                    NULL),
+                     "launch a kernel");
   return NULL;
 }
 
-/* Non-blocking, or whatever a library queues on the default stream would wait for it. */
+/* The stream is non-blocking. Otherwise, work that a library queues on the default stream would
+ * wait for it. */
 static Error *cuda_stream_create(Device *device, void **stream) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   return CHECK(cuda, cuStreamCreate((CUstream *)stream, CU_STREAM_NON_BLOCKING), "make a stream");
 }
 
 static void cuda_stream_destroy(Device *device, void *stream) {
-  enter(device)->driver.cuStreamDestroy(stream);
+  make_current(device)->driver.cuStreamDestroy(stream);
 }
 
-/* The driver keeps an event for as long as a stream waits for it. */
+/* The event can be destroyed at once: the driver keeps it for as long as a stream waits for it. */
 static Error *cuda_stream_follow(Device *device, void *stream) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   CUevent event = NULL;
   TRY(CHECK(cuda, cuEventCreate(&event, CU_EVENT_DISABLE_TIMING), "make an event"));
   Error *error = cuda_event_record(device, event);
@@ -224,15 +230,15 @@ static Error *cuda_stream_follow(Device *device, void *stream) {
 }
 
 static Error *cuda_stream_wait(Device *device, void *stream) {
-  Cuda *cuda = enter(device);
+  Cuda *cuda = make_current(device);
   return CHECK(cuda, cuStreamSynchronize(stream), "wait for a side stream");
 }
 
 static bool cuda_stream_is_busy(Device *device, void *stream) {
-  return enter(device)->driver.cuStreamQuery(stream) == CUDA_ERROR_NOT_READY;
+  return make_current(device)->driver.cuStreamQuery(stream) == CUDA_ERROR_NOT_READY;
 }
 
-/* Others in the process may share the primary context, so it is released and never reset. */
+/* Other code in the process may share the primary context, so it is released and never reset. */
 static void cuda_close(Device *device) {
   Cuda *cuda = (Cuda *)device;
   if (cuda->stream) cuda->driver.cuStreamDestroy(cuda->stream);

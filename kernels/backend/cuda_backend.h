@@ -1,4 +1,4 @@
-/* What cuda_open.c makes, and cuda.c works with. */
+/* An open GPU, which cuda_open.c creates and cuda.c uses. */
 #pragma once
 
 #include "kernels/backend/cuda_driver.h"
@@ -13,6 +13,7 @@ typedef struct Cuda {
   CUmemoryPool pool;
 } Cuda;
 
+/* Calls a driver function. Gives NULL, or an error that says "cannot ACTION". */
 #define CHECK(cuda, call, action) driver_check(&(cuda)->driver, (cuda)->driver.call, action)
 
 extern const Backend cuda_backend;

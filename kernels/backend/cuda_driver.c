@@ -4,27 +4,28 @@
 
 #include <dlfcn.h>
 
-enum { OLDEST_DRIVER = 13000 };
+enum { MIN_DRIVER_VERSION = 13000 };
 
-#define NEWER_DRIVER "install version 580 or later"
+#define DRIVER_ADVICE "install version 580 or later"
 
-/* The version comes first, since an old driver lacks functions too. */
+/* The version is checked before the other functions are looked up. An old driver lacks some of
+ * them, and its age is the more useful message. */
 static Error *check_version(void *library, Driver *driver) {
   int version = 0;
   if (library_bind(library, &(LibrarySymbol)LIBRARY_SYMBOL(driver, cuDriverGetVersion), 1) ||
       driver->cuDriverGetVersion(&version) != CUDA_SUCCESS)
     return error_new("libcuda.so.1 is no working NVIDIA driver; take any folder of stubs out of "
-                     "LD_LIBRARY_PATH, or " NEWER_DRIVER);
-  if (version >= OLDEST_DRIVER) return NULL;
+                     "LD_LIBRARY_PATH, or " DRIVER_ADVICE);
+  if (version >= MIN_DRIVER_VERSION) return NULL;
   return error_new(
-      "the NVIDIA driver is too old: it is for CUDA %d.%d, and gpush needs 13.0; " NEWER_DRIVER,
+      "the NVIDIA driver is too old: it is for CUDA %d.%d, and gpush needs 13.0; " DRIVER_ADVICE,
       version / 1000, version % 1000 / 10);
 }
 
 Error *driver_open(Driver *driver) {
   void *library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
   if (!library)
-    return error_new("no NVIDIA driver was found (%s); to use a GPU, " NEWER_DRIVER, dlerror());
+    return error_new("no NVIDIA driver was found (%s); to use a GPU, " DRIVER_ADVICE, dlerror());
   TRY(check_version(library, driver));
   const LibrarySymbol symbols[] = {
 #define X(name) LIBRARY_SYMBOL(driver, name),
@@ -32,11 +33,12 @@ Error *driver_open(Driver *driver) {
 #undef X
   };
   const char *missing = library_bind(library, symbols, COUNT_OF(symbols));
-  if (missing) return error_new("the NVIDIA driver lacks %s; " NEWER_DRIVER, missing);
+  if (missing) return error_new("the NVIDIA driver lacks %s; " DRIVER_ADVICE, missing);
   return driver_check(driver, driver->cuInit(0), "start the NVIDIA driver");
 }
 
-/* After these the context refuses all further work. Gives what to do before the restart. */
+/* After a fatal ("sticky") error, the context refuses all further work. Returns the advice for such
+ * an error, or NULL if the error is not fatal. */
 static const char *remedy_if_fatal(CUresult result) {
   switch (result) {
   case CUDA_ERROR_ILLEGAL_ADDRESS:
@@ -73,14 +75,16 @@ static const char *remedy(CUresult result) {
   }
 }
 
-/* Sweeps and the shell know a fatal error by the words "the GPU has faulted". */
+/* Lua code sees only the message, so sweeps and the shell depend on the words "the GPU has
+ * faulted". */
 Error *driver_check(const Driver *driver, CUresult result, const char *action) {
   if (result == CUDA_SUCCESS) return NULL;
   const char *reason = NULL, *if_fatal = remedy_if_fatal(result);
   if (driver->cuGetErrorString(result, &reason) != CUDA_SUCCESS) reason = "unknown CUDA error";
   if (if_fatal)
-    return error_new("the GPU has faulted (%s), and this process must restart to use it%s", reason,
-                     if_fatal);
+    return error_of_kind(ERROR_DEVICE_FAULT,
+                         "the GPU has faulted (%s), and this process must restart to use it%s",
+                         reason, if_fatal);
   ErrorKind kind = result == CUDA_ERROR_OUT_OF_MEMORY ? ERROR_NO_MEMORY : ERROR_GENERAL;
   return error_of_kind(kind, "cannot %s: %s%s", action, reason, remedy(result));
 }

@@ -5,8 +5,9 @@
 
 #include <cuda.h>
 
-/* cuda.h turns these names into the versioned ones that match its prototypes (cuMemGetInfo_v2),
- * and those are what is looked up: the bare symbols have older ABIs. */
+/* The driver functions that gpush calls. Macros of cuda.h turn these names into the versioned names
+ * that match its prototypes, such as cuMemGetInfo_v2. Those are the symbols to look up, because the
+ * unversioned symbols have older ABIs. */
 #define DRIVER_FUNCTIONS(X)                                                                        \
   X(cuInit)                                                                                        \
   X(cuDriverGetVersion)                                                                            \

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-enum { OLDEST_ARCHITECTURE = 75 };
+enum { MIN_ARCHITECTURE = 75 };
 
 static Error *read_attributes(const Cuda *cuda, DeviceInfo *info) {
   int major = 0, minor = 0, l2_bytes = 0, kilohertz = 0, bus_bits = 0;
@@ -13,7 +13,6 @@ static Error *read_attributes(const Cuda *cuda, DeviceInfo *info) {
   } wanted[] = {{CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, &major},
                 {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, &minor},
                 {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, &info->sm_count},
-                {CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, &info->threads_per_sm},
                 {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, &info->shared_per_block},
                 {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->shared_per_sm},
                 {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
@@ -33,7 +32,7 @@ static Error *count_devices(Cuda *cuda, int *count) {
   return CHECK(cuda, cuDeviceGetCount(count), "count the GPUs");
 }
 
-static Error *identify(Cuda *cuda, int index, DeviceInfo *info) {
+static Error *describe(Cuda *cuda, int index, DeviceInfo *info) {
   int count = 0;
   TRY(count_devices(cuda, &count));
   if (index >= count)
@@ -49,28 +48,31 @@ static Error *identify(Cuda *cuda, int index, DeviceInfo *info) {
   return read_attributes(cuda, info);
 }
 
-/* The pool keeps what it is given, so a buffer made inside timed work costs no system call. */
+/* The pool never returns freed memory to the driver by itself, so a buffer that timed work
+ * allocates costs no system call. */
 static Error *make_pool(Cuda *cuda) {
   CUmemPoolProps properties = {
       .allocType = CU_MEM_ALLOCATION_TYPE_PINNED,
       .location = {.type = CU_MEM_LOCATION_TYPE_DEVICE, .id = cuda->handle}};
-  cuuint64_t keep = UINT64_MAX;
+  cuuint64_t threshold = UINT64_MAX;
   const char *action = "make a memory pool";
   TRY(CHECK(cuda, cuMemPoolCreate(&cuda->pool, &properties), action));
-  return CHECK(cuda, cuMemPoolSetAttribute(cuda->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &keep),
+  return CHECK(cuda,
+               cuMemPoolSetAttribute(cuda->pool, CU_MEMPOOL_ATTR_RELEASE_THRESHOLD, &threshold),
                action);
 }
 
-static Error *start(Cuda *cuda, int index) {
+static Error *initialize(Cuda *cuda, int index) {
   DeviceInfo *info = &cuda->device.info;
-  TRY(identify(cuda, index, info));
-  if (info->architecture < OLDEST_ARCHITECTURE)
+  TRY(describe(cuda, index, info));
+  if (info->architecture < MIN_ARCHITECTURE)
     return error_new("%s is sm_%d, and CUDA 13 needs sm_%d or later; choose another GPU with "
                      "--device, or use --backend host",
-                     info->name, info->architecture, OLDEST_ARCHITECTURE);
+                     info->name, info->architecture, MIN_ARCHITECTURE);
   TRY(CHECK(cuda, cuDevicePrimaryCtxRetain(&cuda->context, cuda->handle), "open the GPU"));
   TRY(CHECK(cuda, cuCtxSetCurrent(cuda->context), "open the GPU"));
-  /* A blocking stream stays in order with what others queue on the default stream. */
+  /* The stream is blocking, so it stays in order with what other code queues on the default stream.
+   */
   TRY(CHECK(cuda, cuStreamCreate(&cuda->stream, CU_STREAM_DEFAULT), "make a stream"));
   return make_pool(cuda);
 }
@@ -82,14 +84,14 @@ Error *device_count_cuda(int *count) {
 
 Error *device_describe_cuda(int index, DeviceInfo *info) {
   Cuda cuda = {0};
-  return identify(&cuda, index, info);
+  return describe(&cuda, index, info);
 }
 
 Error *device_open_cuda(int index, Device **device) {
   Cuda *cuda = calloc(1, sizeof *cuda);
   if (!cuda) return error_no_host_memory();
   cuda->device.backend = &cuda_backend;
-  Error *error = start(cuda, index);
+  Error *error = initialize(cuda, index);
   if (error)
     cuda_backend.close(&cuda->device);
   else

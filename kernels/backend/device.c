@@ -6,8 +6,9 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* The driver copies this much into its command stream; for more, it may wait for the queue. */
-enum { MAX_UNWAITED_UPLOAD = 64 * 1024 };
+/* The driver copies an upload of up to this size into its command buffer and returns. For a larger
+ * upload it may wait for the queue. */
+enum { MAX_ASYNC_UPLOAD_BYTES = 64 * 1024 };
 
 #ifndef GPUSH_CUDA_ROOT
 Error *device_count_cuda(int *count) {
@@ -26,24 +27,15 @@ Error *device_open_cuda(int index, Device **device) {
 }
 #endif
 
-void device_open_gate(Device *device) {
-  if (device->gate) *device->gate = 1;
-  device->gate = NULL;
-}
-
-void device_expect_wait(Device *device) {
-  device_open_gate(device);
-  device->activity.waits++;
-}
-
 void device_close(Device *device) {
   if (!device) return;
   error_free(device_wait(device));
-  /* Closing would wait for a side stream's kernel. The end of the process stops that instead. */
+  /* Closing would wait for a kernel that is still running on a side stream, perhaps for ever. So in
+   * that case the device stays open, and the end of the process stops the kernel. */
   if (!streams_are_busy(device)) device->backend->close(device);
 }
 
-static Error *explain_shortage(Device *device, MemoryKind kind, int64_t bytes) {
+static Error *out_of_memory_error(Device *device, MemoryKind kind, int64_t bytes) {
   if (kind == MEMORY_PINNED)
     return error_of_kind(ERROR_NO_MEMORY,
                          "out of pinned host memory: %" PRId64
@@ -61,7 +53,8 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
   *address = NULL;
   if (bytes == 0) return NULL;
   if (kind == MEMORY_PINNED) device_expect_wait(device);
-  if (device->postponed) streams_are_busy(device);
+  /* Polling the side streams does the deferred releases, if the streams have finished. */
+  if (device->deferred_releases) streams_are_busy(device);
   Error *error = device->backend->allocate(device, kind, bytes, address);
   if (error && error->kind == ERROR_NO_MEMORY && device_reclaim(device)) {
     error_free(error);
@@ -71,7 +64,7 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
   *address = NULL;
   if (error->kind != ERROR_NO_MEMORY) return error;
   error_free(error);
-  return explain_shortage(device, kind, bytes);
+  return out_of_memory_error(device, kind, bytes);
 }
 
 void device_release(Device *device, MemoryKind kind, void *address) {
@@ -84,13 +77,13 @@ void device_release(Device *device, MemoryKind kind, void *address) {
 
 Error *device_upload_unobserved(Device *device, void *to, const void *from, int64_t bytes) {
   if (bytes == 0) return NULL;
-  if (bytes > MAX_UNWAITED_UPLOAD) device_open_gate(device);
+  if (bytes > MAX_ASYNC_UPLOAD_BYTES) device_open_gate(device);
   return device->backend->upload(device, to, from, bytes);
 }
 
 Error *device_upload(Device *device, void *to, const void *from, int64_t bytes) {
   if (bytes > 0) device->activity.queued++;
-  if (bytes > MAX_UNWAITED_UPLOAD) device->activity.waits++;
+  if (bytes > MAX_ASYNC_UPLOAD_BYTES) device->activity.waits++;
   return device_upload_unobserved(device, to, from, bytes);
 }
 
@@ -105,7 +98,8 @@ Error *device_download(Device *device, void *to, const void *from, int64_t bytes
   return device_download_unobserved(device, to, from, bytes);
 }
 
-/* A running kernel may share a word. Given a constant size, memcpy moves it once and whole. */
+/* A running kernel may be reading or writing the same word. With a constant size, memcpy compiles
+ * to one load and one store, so neither side sees half a value. */
 Error *device_copy_pinned(Device *device, void *to, const void *from, int64_t bytes) {
   TRY(device_wait(device));
   atomic_thread_fence(memory_order_seq_cst);
@@ -124,9 +118,4 @@ Error *device_set_bytes(Device *device, void *to, int value, int64_t bytes) {
   if (bytes == 0) return NULL;
   device->activity.queued++;
   return device->backend->set_bytes(device, to, value, bytes);
-}
-
-Error *device_wait(Device *device) {
-  device_expect_wait(device);
-  return device->backend->wait(device);
 }

@@ -1,4 +1,4 @@
-/* The host back end: plain memory, and work that is done by the time it is "queued". */
+/* The host back end: memory comes from malloc, and work is done at once instead of being queued. */
 #include "kernels/backend/device.h"
 
 #include <malloc.h>
@@ -17,7 +17,7 @@ static Error *host_free_bytes(Device *device, int64_t *bytes) {
   return NULL;
 }
 
-/* Linux grants more than it has and kills the process later, so the limit is enforced here. */
+/* Linux overcommits memory and kills the process later, so the limit is enforced here. */
 static Error *host_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
   (void)kind;
   Host *host = (Host *)device;
@@ -63,7 +63,7 @@ static const Backend host_backend = {
     .close = host_close,
 };
 
-static void name_processor(char *name, size_t size) {
+static void read_cpu_name(char *name, size_t size) {
   char line[256], model[100] = "";
   FILE *file = fopen("/proc/cpuinfo", "re");
   while (file && fgets(line, sizeof line, file))
@@ -74,7 +74,7 @@ static void name_processor(char *name, size_t size) {
 
 void device_describe_host(DeviceInfo *info) {
   *info = (DeviceInfo){.memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
-  name_processor(info->name, sizeof info->name);
+  read_cpu_name(info->name, sizeof info->name);
 }
 
 Error *device_open_host(Device **device) {

@@ -4,7 +4,7 @@
 
 #include <stdlib.h>
 
-enum { PATIENCE_SECONDS = 2 };
+enum { LOAD_TIMEOUT_SECONDS = 2 };
 
 struct Stream {
   Stream *next;
@@ -12,23 +12,24 @@ struct Stream {
   bool closed;
 };
 
-typedef struct Postponed {
-  struct Postponed *next;
+/* A module to unload, or memory to release, once no side stream is busy. */
+typedef struct DeferredRelease {
+  struct DeferredRelease *next;
   bool is_module;
   MemoryKind kind;
   void *handle;
-} Postponed;
+} DeferredRelease;
 
 Error *stream_open(Device *device, Stream **stream) {
-  Stream *made = calloc(1, sizeof *made);
-  if (!made) return error_no_host_memory();
-  Error *error = device->backend->stream_create(device, &made->handle);
+  Stream *created = calloc(1, sizeof *created);
+  if (!created) return error_no_host_memory();
+  Error *error = device->backend->stream_create(device, &created->handle);
   if (error) {
-    free(made);
+    free(created);
     return error;
   }
-  made->next = device->streams;
-  *stream = device->streams = made;
+  created->next = device->streams;
+  *stream = device->streams = created;
   return NULL;
 }
 
@@ -49,15 +50,17 @@ Error *stream_wait(Device *device, Stream *stream) {
   return NULL;
 }
 
-/* Queued work may use the thing too. A failure of this wait fails the next one as well. */
-static void carry_out(Device *device, Postponed task) {
-  if (task.is_module || task.kind == MEMORY_PINNED) error_free(device_wait(device));
-  if (task.is_module)
-    device->backend->unload(device, task.handle);
+/* Queued work may still use the module or the pinned memory, so this waits for the queue first. An
+ * error of that wait is dropped, because the next wait will report it again. */
+static void release_now(Device *device, DeferredRelease release) {
+  if (release.is_module || release.kind == MEMORY_PINNED) error_free(device_wait(device));
+  if (release.is_module)
+    device->backend->unload(device, release.handle);
   else
-    device->backend->release(device, task.kind, task.handle);
+    device->backend->release(device, release.kind, release.handle);
 }
 
+/* Returns whether any stream is busy, and destroys the closed streams that have finished. */
 static bool poll_streams(Device *device) {
   bool any_busy = false;
   for (Stream **link = &device->streams, *stream = NULL; (stream = *link);) {
@@ -76,38 +79,39 @@ static bool poll_streams(Device *device) {
 
 bool streams_are_busy(Device *device) {
   if (poll_streams(device)) return true;
-  for (Postponed *task = NULL; (task = device->postponed); free(task)) {
-    device->postponed = task->next;
-    carry_out(device, *task);
+  for (DeferredRelease *release = NULL; (release = device->deferred_releases); free(release)) {
+    device->deferred_releases = release->next;
+    release_now(device, *release);
   }
   return false;
 }
 
 Error *streams_allow_load(Device *device) {
   for (double start = clock_seconds(); streams_are_busy(device); clock_pause(1e-3))
-    if (clock_seconds() - start > PATIENCE_SECONDS)
+    if (clock_seconds() - start > LOAD_TIMEOUT_SECONDS)
       return error_new("new code cannot be loaded while a kernel on a side stream is running; use "
                        "it once before that launch, or end the kernel and call stream:sync()");
   return NULL;
 }
 
-/* With no memory to note it in, a leak is better than a hang. */
-static void submit(Device *device, Postponed task) {
+/* If there is no host memory to record the release in, the resource leaks: releasing it now could
+ * hang. */
+static void release_or_defer(Device *device, DeferredRelease release) {
   if (!streams_are_busy(device)) {
-    carry_out(device, task);
+    release_now(device, release);
     return;
   }
-  Postponed *kept = malloc(sizeof *kept);
-  if (!kept) return;
-  *kept = task;
-  kept->next = device->postponed;
-  device->postponed = kept;
+  DeferredRelease *deferred = malloc(sizeof *deferred);
+  if (!deferred) return;
+  *deferred = release;
+  deferred->next = device->deferred_releases;
+  device->deferred_releases = deferred;
 }
 
 void streams_release(Device *device, MemoryKind kind, void *address) {
-  submit(device, (Postponed){.kind = kind, .handle = address});
+  release_or_defer(device, (DeferredRelease){.kind = kind, .handle = address});
 }
 
 void streams_unload(Device *device, void *module) {
-  submit(device, (Postponed){.is_module = true, .handle = module});
+  release_or_defer(device, (DeferredRelease){.is_module = true, .handle = module});
 }

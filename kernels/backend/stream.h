@@ -1,29 +1,32 @@
-/* Side streams, for kernels that run beside the device's queue, perhaps until they are told to
- * stop.
+/* Side streams: CUDA streams for users' kernels that run beside the device's queue. Such a kernel
+ * may be persistent, running until the host tells it to stop.
  *
- * The driver waits for every running kernel before it frees pinned memory or unloads code, which
- * with such a kernel is for ever. So while a side stream is busy those things are put off. */
+ * The driver waits for every running kernel before it frees pinned memory or unloads code, and with
+ * a persistent kernel that wait never ends. So these releases are deferred while any side stream is
+ * busy. */
 #pragma once
 
-#include "kernels/backend/device.h"
+#include "kernels/backend/backend.h"
 
 Error *stream_open(Device *device, Stream **stream);
 
-/* Does not wait: what is running goes on. */
+/* Does not wait: running kernels go on, and the stream is destroyed after they end. */
 void stream_close(Device *device, Stream *stream);
 
-/* The launch follows what the device's queue holds now. */
+/* The kernel starts after the work that is on the device's queue now. */
 Error *stream_launch(Device *device, Stream *stream, void *kernel, Grid grid, void **arguments);
 
 Error *stream_wait(Device *device, Stream *stream);
 
-/* Whether any has work left, closed ones included. If none has, does what was put off. */
+/* Whether any side stream, open or closed, has work left. If none has, this also does the deferred
+ * releases. */
 bool streams_are_busy(Device *device);
 
-/* Loading code waits for them too, and cannot be put off. This gives them a moment to finish, and
- * then fails where the load would hang. */
+/* Call this before loading code, which also waits for every running kernel and cannot be deferred.
+ * Gives busy side streams two seconds to finish, and then returns an error, since the load could
+ * hang. */
 Error *streams_allow_load(Device *device);
 
-/* Each of these takes effect once no side stream is busy. */
+/* These release memory or unload a module, now if no side stream is busy, and otherwise later. */
 void streams_release(Device *device, MemoryKind kind, void *address);
 void streams_unload(Device *device, void *module);

@@ -118,7 +118,7 @@ Error *array_file_create(ArrayFile *file, const char *path, Type type, int64_t l
   file->length = length;
   TRY(allocate_chunk(file));
   TRY(atomic_file_open(&file->draft, path));
-  TRY(atomic_file_check_room(&file->draft, (double)length * file->layout.size));
+  TRY(atomic_file_check_space(&file->draft, (double)length * file->layout.size));
   return is_npy ? write_npy_header(file) : NULL;
 }
 

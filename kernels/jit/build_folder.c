@@ -1,5 +1,8 @@
 #include "kernels/jit/build_folder.h"
 
+#include "kernels/support/atomic_file.h"
+#include "kernels/support/process.h"
+
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
@@ -12,7 +15,8 @@
 #define PREFIX ".gpush-scratch-"
 #define RANDOM_PART "XXXXXX"
 
-/* A new folder is without its lock for a moment. */
+/* A folder is unlocked for a moment after it is made, so a younger one never counts as abandoned.
+ */
 enum { GRACE_SECONDS = 60 };
 
 bool path_is_plain(const char *path) {
@@ -21,7 +25,8 @@ bool path_is_plain(const char *path) {
   return true;
 }
 
-/* nvcc puts the real path of its working folder into shell commands. */
+/* The folder in which build folders are made. Its real path must be plain, because nvcc pastes the
+ * path of its working folder into shell commands. */
 static const char *find_root(Path *root) {
   bool found = realpath(folder_for_temporaries(), root->text) != NULL;
   return found && path_is_plain(root->text) ? root->text : "/tmp";
@@ -31,61 +36,92 @@ static int open_folder(const char *path) {
   return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 }
 
-/* It leaves out the folder's random name, so that a sweep can tell it once for all its states. */
-static Error *cannot_compile(const char *reason) {
+/* The message leaves out the folder's random name. It is then the same for every state of a sweep,
+ * which reports it only once. */
+static Error *cannot_compile(ErrorKind kind, const char *reason) {
   Path root;
-  return error_new("cannot compile in %s: %s; free some space there, or set TMPDIR to another "
-                   "folder",
-                   find_root(&root), reason);
+  return error_of_kind(kind,
+                       "cannot compile in %s: %s; free some space there, or set TMPDIR to another "
+                       "folder",
+                       find_root(&root), reason);
 }
 
-Error *build_folder_is_full(void) { return cannot_compile("the disk is full"); }
+static Error *disk_full_error(void) { return cannot_compile(ERROR_DISK_FULL, "the disk is full"); }
 
-/* Where the lock cannot be taken, those who clean up cannot take it either. */
-Error *build_folder_open(BuildFolder *build_folder) {
+/* A failure to lock is ignored. On a file system without locks, build_folder_remove_abandoned
+ * cannot take the lock either, and so leaves the folder alone. */
+Error *build_folder_open(BuildFolder *folder) {
   Path buffer;
   const char *root = find_root(&buffer);
-  TRY(path_format(&build_folder->path, "%s/" PREFIX RANDOM_PART, root));
-  if (!mkdtemp(build_folder->path.text)) return cannot_compile(strerror(errno));
-  build_folder->lock = open_folder(build_folder->path.text);
-  if (build_folder->lock >= 0) flock(build_folder->lock, LOCK_EX | LOCK_NB);
+  TRY(path_format(&folder->path, "%s/" PREFIX RANDOM_PART, root));
+  if (!mkdtemp(folder->path.text)) return cannot_compile(ERROR_GENERAL, strerror(errno));
+  folder->lock = open_folder(folder->path.text);
+  if (folder->lock >= 0) flock(folder->lock, LOCK_EX | LOCK_NB);
   return NULL;
 }
 
-void build_folder_close(BuildFolder *build_folder) {
-  folder_remove(build_folder->path.text);
-  if (build_folder->lock >= 0) close(build_folder->lock);
+void build_folder_close(BuildFolder *folder) {
+  folder_remove(folder->path.text);
+  if (folder->lock >= 0) close(folder->lock);
 }
 
-Error *build_folder_path(const BuildFolder *build_folder, const char *name, Path *path) {
-  return path_format(path, "%s/%s", build_folder->path.text, name);
+Error *build_folder_path(const BuildFolder *folder, const char *name, Path *path) {
+  return path_format(path, "%s/%s", folder->path.text, name);
 }
 
-Error *build_folder_write(const BuildFolder *build_folder, const char *name, const void *bytes,
+Error *build_folder_write(const BuildFolder *folder, const char *name, const void *bytes,
                           size_t length) {
   Path path;
-  TRY(build_folder_path(build_folder, name, &path));
-  Error *error = file_replace(path.text, bytes, length);
+  TRY(build_folder_path(folder, name, &path));
+  Error *error = atomic_file_replace(path.text, bytes, length);
   if (!error || error->kind != ERROR_DISK_FULL) return error;
   error_free(error);
-  return build_folder_is_full();
+  return disk_full_error();
 }
 
-static bool is_abandoned(int folder) {
+/* GCC's preprocessor does not always name the cause, so its own wording is matched too. */
+static bool log_reports_full_disk(const char *log) {
+  return strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
+         strstr(log, "fatal error: when writing output to");
+}
+
+/* On a full disk the log has a line for each tool that gave up, and no line says what to do. So the
+ * log is replaced by a message that does. */
+static Error *run_compiler(const BuildFolder *folder, const char *const *command, Text *log) {
+  Error *error = process_run(command, folder->path.text, log);
+  if (!error || !log_reports_full_disk(text_string(log))) return error;
+  error_free(error);
+  return disk_full_error();
+}
+
+/* The object exports only its entry point. Otherwise two objects that were built from different
+ * versions of CCCL would share their static variables. */
+Error *build_folder_compile(const BuildFolder *folder, const char *const *command,
+                            const char *source_name, const char *source, Text *log, Text *image) {
+  static const char exports[] = "{ global: gpush_entry; local: *; };\n";
+  Path output;
+  TRY(build_folder_write(folder, source_name, source, strlen(source)));
+  TRY(build_folder_write(folder, "exports.map", exports, strlen(exports)));
+  TRY(run_compiler(folder, command, log));
+  TRY(build_folder_path(folder, "program.so", &output));
+  return file_read(output.text, image);
+}
+
+static bool is_abandoned(int descriptor) {
   struct stat status;
-  return fstat(folder, &status) == 0 && status.st_uid == geteuid() &&
-         time(NULL) - status.st_mtime > GRACE_SECONDS && flock(folder, LOCK_EX | LOCK_NB) == 0;
+  return fstat(descriptor, &status) == 0 && status.st_uid == geteuid() &&
+         time(NULL) - status.st_mtime > GRACE_SECONDS && flock(descriptor, LOCK_EX | LOCK_NB) == 0;
 }
 
 static Error *remove_if_abandoned(const char *root, const char *name) {
-  BuildFolder build_folder;
-  TRY(path_format(&build_folder.path, "%s/%s", root, name));
-  build_folder.lock = open_folder(build_folder.path.text);
-  if (build_folder.lock < 0) return NULL;
-  if (is_abandoned(build_folder.lock))
-    build_folder_close(&build_folder);
+  BuildFolder folder;
+  TRY(path_format(&folder.path, "%s/%s", root, name));
+  folder.lock = open_folder(folder.path.text);
+  if (folder.lock < 0) return NULL;
+  if (is_abandoned(folder.lock))
+    build_folder_close(&folder);
   else
-    close(build_folder.lock);
+    close(folder.lock);
   return NULL;
 }
 

@@ -1,26 +1,30 @@
-/* The folder in which one compile works. */
+/* A temporary folder for the files of one compile. */
 #pragma once
 
 #include "kernels/support/files.h"
 
 typedef struct BuildFolder {
-  Path path; /* Its path is plain. */
-  int lock;  /* Tells other processes that it is in use. */
+  Path path; /* Satisfies path_is_plain. */
+  int lock;  /* A descriptor of the folder, locked to show other processes that it is in use. */
 } BuildFolder;
 
-/* Unless this fails, build_folder_close must follow. */
-Error *build_folder_open(BuildFolder *build_folder);
-void build_folder_close(BuildFolder *build_folder);
+/* Makes a new folder. If this succeeds, build_folder_close must follow, and removes the folder. */
+Error *build_folder_open(BuildFolder *folder);
+void build_folder_close(BuildFolder *folder);
 
-Error *build_folder_path(const BuildFolder *build_folder, const char *name, Path *path);
-Error *build_folder_write(const BuildFolder *build_folder, const char *name, const void *bytes,
+/* These take the name of a file in the folder. */
+Error *build_folder_path(const BuildFolder *folder, const char *name, Path *path);
+Error *build_folder_write(const BuildFolder *folder, const char *name, const void *bytes,
                           size_t length);
 
-/* The error for a disk with no room for one. */
-Error *build_folder_is_full(void);
+/* Builds a shared object by running `command` in the folder. The command finds `source` in the file
+ * `source_name` and a linker script in "exports.map", and must write "program.so". Appends the
+ * compiler's messages to `log`, and the object to `image`. */
+Error *build_folder_compile(const BuildFolder *folder, const char *const *command,
+                            const char *source_name, const char *source, Text *log, Text *image);
 
-/* Removes those that killed processes have left. */
+/* Removes the build folders that killed processes have left behind. */
 void build_folder_remove_abandoned(void);
 
-/* Whether a shell, and a list with commas, would leave the path as it is. */
+/* Whether the path can go unquoted into a shell command, and into a comma-separated list. */
 bool path_is_plain(const char *path);

@@ -1,55 +1,129 @@
 #include "kernels/jit/cache.h"
 
-#include "kernels/jit/compiler.h"
 #include "kernels/jit/source.h"
-#include "kernels/jit/store.h"
-#include "kernels/support/clock.h"
 
 #include <stdlib.h>
 #include <string.h>
 
+/* By default uthash exits when it runs out of memory. The keys are digests, and need no hashing. */
+#define HASH_NONFATAL_OOM 1
+#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)((const Digest *)(key))->low)
+#include <uthash.h>
+
 typedef struct CacheEntry {
-  struct CacheEntry *next;
+  UT_hash_handle hh;
   Digest shape;
-  uint64_t used; /* The cache's count of lookups at its last use. */
-  bool is_lasting;
+  uint64_t last_use; /* The cache's `uses` at that time. */
+  bool stays_loaded; /* Until the cache is cleared. */
   Module module;
 } CacheEntry;
 
-/* The way of one program from its shape to a module. */
-typedef struct Miss {
-  Cache *cache;
-  Device *device;
-  const Program *program; /* NULL for a user's code, whose build has its source already. */
-  Build build;
-  Text source, image;
-  Digest key;
-  Store store;
-  Path file;
-  bool on_disk; /* Whether `file` can be used. */
-} Miss;
+/* The table */
 
-static void tell(const Cache *cache, Text *message) {
+/* The build's CCCL folder, or NULL for the toolkit's. */
+static const char *cccl_of(const Cache *cache, const Build *build) {
+  if (build->cccl) return build->cccl;
+  return *cache->cccl.text ? cache->cccl.text : NULL;
+}
+
+/* An entry's key: the digest of its code, and of the CCCL folder if the code can include CCCL. */
+static Digest shape_of(const Cache *cache, const Build *build, Digest code) {
+  const char *cccl = build->user || build->target == TARGET_CUB ? cccl_of(cache, build) : NULL;
+  return cccl ? digest_extend(code, cccl, strlen(cccl)) : code;
+}
+
+static Digest digest_of_user_code(const Build *build) {
+  const Text *identity = build->user->identity;
+  return digest_extend(digest_of(build->source, strlen(build->source)), text_string(identity),
+                       identity->length);
+}
+
+static bool find_loaded(Cache *cache, Digest shape, Module **module) {
+  CacheEntry *entry = NULL;
+  HASH_FIND(hh, cache->entries, &shape, sizeof shape, entry);
+  if (!entry) return false;
+  entry->last_use = ++cache->uses;
+  *module = &entry->module;
+  return true;
+}
+
+static void free_entry(CacheEntry *entry, Device *device) {
+  module_unload(&entry->module, device);
+  free(entry);
+}
+
+/* Scans every entry, which costs far less than the load that follows. */
+static void unload_oldest_if_full(Cache *cache, Device *device) {
+  if (HASH_COUNT(cache->entries) < CACHE_MAX_LOADED) return;
+  CacheEntry *oldest = NULL;
+  int count = 0;
+  for (CacheEntry *entry = cache->entries; entry; entry = entry->hh.next) {
+    if (entry->stays_loaded) continue;
+    count++;
+    if (!oldest || entry->last_use < oldest->last_use) oldest = entry;
+  }
+  if (!oldest || count < CACHE_MAX_LOADED) return;
+  HASH_DEL(cache->entries, oldest);
+  free_entry(oldest, device);
+}
+
+static Error *add_entry(Cache *cache, Device *device, const BuildRequest *request,
+                        Module **module) {
+  const Build *build = &request->build;
+  device_expect_wait(device);
+  unload_oldest_if_full(cache, device);
+  CacheEntry *entry = malloc(sizeof *entry);
+  if (!entry) return error_no_host_memory();
+  /* A user's code may have variables to keep, and an object from nvcc cannot be unloaded. */
+  *entry = (CacheEntry){.shape = request->shape,
+                        .last_use = ++cache->uses,
+                        .stays_loaded = build->user || build->target == TARGET_CUB};
+  Error *error = module_load(&entry->module, device, build, &request->image,
+                             request->uses_disk ? &request->file : NULL);
+  if (error) {
+    free(entry);
+    return error;
+  }
+  HASH_ADD(hh, cache->entries, shape, sizeof entry->shape, entry);
+  if (!entry->hh.tbl) { /* uthash ran out of memory. */
+    free_entry(entry, device);
+    return error_no_host_memory();
+  }
+  *module = &entry->module;
+  return NULL;
+}
+
+void cache_clear(Cache *cache, Device *device) {
+  CacheEntry *entry = cache->entries;
+  HASH_CLEAR(hh, cache->entries); /* Frees the buckets. The entries stay linked to each other. */
+  for (CacheEntry *next = NULL; entry; entry = next) {
+    next = entry->hh.next;
+    free_entry(entry, device);
+  }
+  cache->clears++;
+}
+
+/* Notices and the transcript */
+
+/* Passes the message to the listener, and frees it. */
+static void notify(const Cache *cache, Text *message) {
   if (cache->listener.notice) cache->listener.notice(cache->listener.context, text_string(message));
   text_free(message);
 }
 
-/* The disk only saves time, so its failures are told once and are otherwise no error. */
-static bool disk_works(Cache *cache, Error *error) {
-  if (!error) return true;
-  if (!cache->warned_of_disk) {
-    Text message = {0};
-    text_format(&message,
-                "compiled code will not be kept: %s (GPUSH_CACHE_DIR can name another folder)",
-                error->message);
-    tell(cache, &message);
-  }
+/* The disk cache only saves time, so a failure of it is not an error. Only the first is reported.
+ */
+static void warn_of_disk(Cache *cache, const Error *disk_error) {
+  if (!disk_error || cache->warned_of_disk) return;
   cache->warned_of_disk = true;
-  error_free(error);
-  return false;
+  Text message = {0};
+  text_format(&message,
+              "compiled code will not be kept: %s (GPUSH_CACHE_DIR can name another folder)",
+              disk_error->message);
+  notify(cache, &message);
 }
 
-static void describe(const Program *program, Text *message) {
+static void describe_cub_program(const Program *program, Text *message) {
   text_format(message, "CUB's %s", program->name);
   for (int i = 0; i < program->part_count; i++) {
     if (program->parts[i].kind != PART_ITERATOR) continue;
@@ -58,163 +132,16 @@ static void describe(const Program *program, Text *message) {
   }
 }
 
-static void announce(const Miss *miss) {
+/* `program` is NULL for a user's code. */
+static void announce_nvcc(const Cache *cache, const Program *program, const Build *build) {
   Text message = {0};
   text_add(&message, "compiling ");
-  if (miss->program)
-    describe(miss->program, &message);
+  if (program)
+    describe_cub_program(program, &message);
   else
-    text_add(&message, miss->build.user->name);
+    text_add(&message, build->user->name);
   text_add(&message, " with nvcc, which takes some seconds");
-  tell(miss->cache, &message);
-}
-
-static Error *compile(Miss *miss, const Build *build) {
-  Cache *cache = miss->cache;
-  if (build->target == TARGET_CUB) announce(miss);
-  if (cache->stats.compiles == 0) build_folder_remove_abandoned();
-  double start = clock_seconds();
-  TRY(compiler_for(build->target)->compile(build, &miss->image));
-  cache->stats.compiles++;
-  cache->stats.compile_seconds += clock_seconds() - start;
-  miss->on_disk =
-      miss->on_disk && disk_works(cache, store_write(&miss->store, miss->key, &miss->image));
-  return NULL;
-}
-
-Error *cache_key(const Build *build, Digest *key) {
-  Text identity = {0};
-  Error *error = compiler_for(build->target)->identify(build, &identity);
-  if (build->user) text_join(&identity, build->user->identity);
-  *key = digest_extend(digest_of(text_string(&identity), identity.length), build->source,
-                       strlen(build->source));
-  if (!error) error = text_status(&identity);
-  text_free(&identity);
-  return error;
-}
-
-static Error *locate(Miss *miss, const Build *build) {
-  TRY(cache_key(build, &miss->key));
-  miss->on_disk = disk_works(miss->cache, store_open(&miss->store)) &&
-                  disk_works(miss->cache, store_path(&miss->store, miss->key, &miss->file));
-  return NULL;
-}
-
-static Error *obtain(Miss *miss, Module *module) {
-  Build build = miss->build;
-  build.architecture = miss->device->info.architecture;
-  if (miss->program) {
-    TRY(source_assemble(miss->program, &miss->source));
-    build.source = miss->source.data;
-  }
-  TRY(locate(miss, &build));
-  if (miss->on_disk && !miss->cache->ignore_disk &&
-      store_read(&miss->file, miss->key, &miss->image))
-    miss->cache->stats.disk_hits++;
-  else
-    TRY(compile(miss, &build));
-  return module_load(module, miss->device, &build, &miss->image,
-                     miss->on_disk ? &miss->file : NULL);
-}
-
-static void link_entry(Cache *cache, CacheEntry *entry) {
-  CacheEntry **bucket = &cache->buckets[entry->shape.low % cache->bucket_count];
-  entry->next = *bucket;
-  *bucket = entry;
-}
-
-/* Empties the table, and returns its entries as one list. */
-static CacheEntry *unlink_entries(Cache *cache) {
-  CacheEntry *list = NULL;
-  for (size_t i = 0; i < cache->bucket_count; i++)
-    while (cache->buckets[i]) {
-      CacheEntry *entry = cache->buckets[i];
-      cache->buckets[i] = entry->next;
-      entry->next = list;
-      list = entry;
-    }
-  free(cache->buckets);
-  cache->buckets = NULL;
-  cache->bucket_count = 0;
-  return list;
-}
-
-static Error *make_room(Cache *cache) {
-  if (cache->entry_count < cache->bucket_count) return NULL;
-  size_t count = 2 * cache->bucket_count + 16;
-  CacheEntry **buckets = calloc(count, sizeof(CacheEntry *));
-  if (!buckets) return error_no_host_memory();
-  CacheEntry *list = unlink_entries(cache);
-  cache->buckets = buckets;
-  cache->bucket_count = count;
-  for (CacheEntry *next = NULL; list; list = next) {
-    next = list->next;
-    link_entry(cache, list);
-  }
-  return NULL;
-}
-
-/* Looking at every entry costs far less than the load that follows. */
-static void unload_least_used(Cache *cache, Device *device) {
-  CacheEntry **oldest = NULL;
-  size_t count = 0;
-  for (size_t i = 0; i < cache->bucket_count; i++)
-    for (CacheEntry **link = &cache->buckets[i]; *link; link = &(*link)->next) {
-      if ((*link)->is_lasting) continue;
-      count++;
-      if (!oldest || (*link)->used < (*oldest)->used) oldest = link;
-    }
-  if (!oldest || count < CACHE_MAX_LOADED) return;
-  CacheEntry *entry = *oldest;
-  *oldest = entry->next;
-  cache->entry_count--;
-  module_unload(&entry->module, device);
-  free(entry);
-}
-
-static Error *fill_entry(Miss miss, CacheEntry *entry) {
-  device_expect_wait(miss.device);
-  if (miss.cache->entry_count >= CACHE_MAX_LOADED) unload_least_used(miss.cache, miss.device);
-  Error *error = obtain(&miss, &entry->module);
-  text_free(&miss.source);
-  text_free(&miss.image);
-  return error;
-}
-
-static Error *add_entry(const Miss *miss, Digest shape, Module **module) {
-  Cache *cache = miss->cache;
-  TRY(make_room(cache));
-  CacheEntry *entry = calloc(1, sizeof *entry);
-  if (!entry) return error_no_host_memory();
-  Error *error = fill_entry(*miss, entry);
-  if (error) {
-    free(entry);
-    return error;
-  }
-  entry->shape = shape;
-  entry->used = ++cache->lookups;
-  /* A user's code has variables to keep, and a CUB object cannot be unloaded. */
-  entry->is_lasting = miss->build.user || miss->build.target == TARGET_CUB;
-  link_entry(cache, entry);
-  cache->entry_count++;
-  *module = &entry->module;
-  return NULL;
-}
-
-static Error *find(Cache *cache, Device *device, const Program *program, Build build, Digest shape,
-                   Module **module) {
-  if (!build.cccl && *cache->cccl.text) build.cccl = cache->cccl.text;
-  if (build.cccl && (build.user || build.target == TARGET_CUB))
-    shape = digest_extend(shape, build.cccl, strlen(build.cccl));
-  CacheEntry *entry = cache->bucket_count ? cache->buckets[shape.low % cache->bucket_count] : NULL;
-  while (entry && !digest_equal(entry->shape, shape)) entry = entry->next;
-  if (!entry)
-    return add_entry(&(Miss){.cache = cache, .device = device, .program = program, .build = build},
-                     shape, module);
-  cache->stats.memory_hits++;
-  entry->used = ++cache->lookups;
-  *module = &entry->module;
-  return NULL;
+  notify(cache, &message);
 }
 
 void cache_transcribe(Cache *cache, const char *source) {
@@ -233,25 +160,83 @@ static void transcribe_program(Cache *cache, const Program *program) {
   text_free(&source);
 }
 
+/* Requests */
+
+static Build build_of(const Program *program) {
+  return (Build){.target = program->target, .cccl = program->cccl};
+}
+
+/* Fills in the inputs of a request that holds only its source so far. */
+static void complete_request(const Cache *cache, int architecture, Build build, Digest code,
+                             BuildRequest *request) {
+  const char *cccl = cccl_of(cache, &build);
+  if (cccl) text_add(&request->cccl, cccl);
+  if (request->source.failed || request->cccl.failed) request->error = error_no_host_memory();
+  request->build =
+      (Build){build.target, architecture, request->source.data, request->cccl.data, build.user};
+  request->shape = shape_of(cache, &build, code);
+  request->ignore_disk = cache->ignore_disk;
+  request->removes_abandoned = cache->stats.compiles == 0;
+}
+
+void cache_request(const Cache *cache, int architecture, const Program *program,
+                   BuildRequest *request) {
+  *request = (BuildRequest){0};
+  request->error = source_assemble(program, &request->source);
+  complete_request(cache, architecture, build_of(program), program_shape(program), request);
+}
+
+void cache_request_build(const Cache *cache, int architecture, Build build, BuildRequest *request) {
+  *request = (BuildRequest){0};
+  text_add(&request->source, build.source);
+  complete_request(cache, architecture, build, digest_of_user_code(&build), request);
+}
+
+Error *cache_load(Cache *cache, Device *device, BuildRequest *request, Module **module) {
+  cache->stats.disk_hits += request->origin == IMAGE_FROM_DISK;
+  cache->stats.compiles += request->origin == IMAGE_COMPILED;
+  cache->stats.compile_seconds += request->compile_seconds;
+  warn_of_disk(cache, request->disk_error);
+  Error *error = request->error;
+  request->error = NULL;
+  if (!error && !find_loaded(cache, request->shape, module))
+    error = add_entry(cache, device, request, module);
+  request_free(request);
+  return error;
+}
+
+/* Handles a miss on the calling thread. `program` is NULL for a user's code. The request's two
+ * steps are run separately, so that the user hears of a slow compile before it starts. */
+static Error *build_and_load(Cache *cache, Device *device, const Program *program, Build build,
+                             Module **module) {
+  device_expect_wait(device); /* The timer's gate must not stay closed during a compile. */
+  BuildRequest request;
+  if (program)
+    cache_request(cache, device->info.architecture, program, &request);
+  else
+    cache_request_build(cache, device->info.architecture, build, &request);
+  request_look_up(&request);
+  warn_of_disk(cache, request.disk_error);
+  if (build.target == TARGET_CUB && request_must_compile(&request))
+    announce_nvcc(cache, program, &build);
+  request_compile(&request);
+  return cache_load(cache, device, &request, module);
+}
+
+static Error *find(Cache *cache, Device *device, const Program *program, const Build *build,
+                   Digest code, Module **module) {
+  if (!find_loaded(cache, shape_of(cache, build, code), module))
+    return build_and_load(cache, device, program, *build, module);
+  cache->stats.memory_hits++;
+  return NULL;
+}
+
 Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module) {
   if (cache->transcript) transcribe_program(cache, program);
-  Build build = {.target = program->target, .cccl = program->cccl};
-  return find(cache, device, program, build, program_shape(program), module);
+  Build build = build_of(program);
+  return find(cache, device, program, &build, program_shape(program), module);
 }
 
 Error *cache_find_build(Cache *cache, Device *device, Build build, Module **module) {
-  const Text *identity = build.user->identity;
-  Digest shape = digest_extend(digest_of(build.source, strlen(build.source)), text_string(identity),
-                               identity->length);
-  return find(cache, device, NULL, build, shape, module);
-}
-
-void cache_clear(Cache *cache, Device *device) {
-  for (CacheEntry *entry = unlink_entries(cache), *next = NULL; entry; entry = next) {
-    next = entry->next;
-    module_unload(&entry->module, device);
-    free(entry);
-  }
-  cache->entry_count = 0;
-  cache->clears++;
+  return find(cache, device, NULL, &build, digest_of_user_code(&build), module);
 }

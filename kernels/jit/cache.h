@@ -1,9 +1,11 @@
-/* Maps a program's shape to loaded code: from memory, else from disk, else by compiling it. */
+/* The cache of loaded modules. It finds the module for a program in memory, and otherwise makes a
+ * request (request.h), which reads the code from disk or compiles it, and then loads the result. */
 #pragma once
 
 #include "kernels/jit/module.h"
+#include "kernels/jit/request.h"
 
-/* Beyond this many of gpush's own programs, the least recently used is unloaded. */
+/* With more of gpush's own programs loaded than this, the least recently used is unloaded. */
 enum { CACHE_MAX_LOADED = 1024 };
 
 typedef struct CacheStats {
@@ -11,39 +13,52 @@ typedef struct CacheStats {
   double compile_seconds;
 } CacheStats;
 
-/* Receives what a person should hear of, such as a compile that takes seconds. */
+/* Receives notices for the user, such as that a compile will take some seconds. */
 typedef struct Listener {
   void (*notice)(void *context, const char *message);
   void *context;
 } Listener;
 
-/* Start one as {0}, with a listener if wanted. It serves one device. */
+/* Initialize it to {0}, optionally with a listener. It serves one device, on one thread at a time.
+ */
 typedef struct Cache {
   Listener listener;
   CacheStats stats;
-  struct CacheEntry **buckets;
-  size_t bucket_count, entry_count;
-  uint64_t lookups;
-  uint64_t clears;        /* Whoever keeps a module watches this. */
-  Path cccl;              /* For whatever names no CCCL of its own. Empty for the toolkit's. */
-  Text *transcript;       /* If set, receives the source of each program that is looked up, once. */
-  bool transcribes_whole; /* With the files that it includes. */
-  bool ignore_disk;       /* Entries are still written. */
+  struct CacheEntry *entries; /* A uthash table. */
+  uint64_t uses;              /* Counts hits and loads, to order the entries by last use. */
+  uint64_t clears;  /* Counts calls of cache_clear. When it changes, old modules are invalid. */
+  Path cccl;        /* The CCCL of builds that name none. Empty for the toolkit's. */
+  Text *transcript; /* If set, receives the source of each program that is looked up, once. */
+  bool transcribes_whole; /* Whether that source has its #includes expanded. */
+  bool ignore_disk;       /* Do not read from the disk cache. New code is still written to it. */
   bool warned_of_disk;
 } Cache;
 
-/* The module is valid until the cache is cleared, or has loaded CACHE_MAX_LOADED others. */
+/* Gives the program's module, after compiling and loading it if need be. The module is valid until
+ * the cache is cleared, or has loaded CACHE_MAX_LOADED other modules. */
 Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module);
 
-/* The same for a user's code, which stays until the cache is cleared. The architecture and the CCCL
- * are filled in here. */
+/* Like cache_find, for a user's code, whose module is valid until the cache is cleared. The build's
+ * architecture is set here, and so is its CCCL if it names none. */
 Error *cache_find_build(Cache *cache, Device *device, Build build, Module **module);
 
-/* The digest of all that decides what a build gives, which names it on disk. */
-Error *cache_key(const Build *build, Digest *key);
+/* To compile on another thread, split a miss of the two functions above into three steps:
+ *
+ * 1. Make a request with cache_request or cache_request_build. It keeps no pointer to the cache or
+ *    to the program. If making it fails, the error is in the request.
+ * 2. Call request_run, on any thread.
+ * 3. Call cache_load, on the cache's thread, or else request_free. */
+void cache_request(const Cache *cache, int architecture, const Program *program,
+                   BuildRequest *request);
+void cache_request_build(const Cache *cache, int architecture, Build build, BuildRequest *request);
 
-/* Adds a source to the transcript, if one is being kept and lacks it. */
+/* Takes a request that has run, and frees it. Adds it to the statistics, warns the listener if the
+ * disk cache failed, and loads the image unless the cache has that module already. Returns the
+ * request's error if it has one. */
+Error *cache_load(Cache *cache, Device *device, BuildRequest *request, Module **module);
+
+/* Adds a source to the transcript, if there is a transcript and it lacks that source. */
 void cache_transcribe(Cache *cache, const char *source);
 
-/* Unloads everything; no queued work may still need it. Deletes no files. */
+/* Unloads every module. No queued work may still need one. Deletes no files. */
 void cache_clear(Cache *cache, Device *device);

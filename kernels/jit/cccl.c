@@ -8,7 +8,8 @@
 #include <string.h>
 #include <unistd.h>
 
-/* The include folders of a checkout, and of the ways of naming an installation. CUB's is first. */
+/* The include folders under a CCCL folder, for each layout: first a checkout, then an installation
+ * named at three different depths. In each layout, the folder that holds CUB comes first. */
 static const char *const layouts[][4] = {
     {"/cub", "/thrust", "/libcudacxx/include"}, {""}, {"/include"}, {"/include/cccl"}};
 
@@ -50,7 +51,7 @@ Error *cccl_options(const char *folder, CcclOptions *options) {
   return NULL;
 }
 
-/* Only the headers count: a checkout also holds tests, build folders and its history. */
+/* Identifies only the libraries' headers, since a checkout also holds tests, builds and history. */
 static Error *identify_libraries(const char *folder, Text *identity) {
   static const char *const libraries[] = {"cub", "thrust", "cuda", "nv"};
   for (int i = 0; i < COUNT_OF(libraries); i++) {

@@ -1,4 +1,5 @@
-/* Which CUB, Thrust and libcu++ a build sees: the toolkit's, or those of a folder. */
+/* Chooses the CCCL (CUB, Thrust and libcu++) that a build uses: the toolkit's, or one in a folder.
+ */
 #pragma once
 
 #include "kernels/support/files.h"
@@ -12,10 +13,11 @@ typedef struct CcclOptions {
 /* Checks that `folder` is a checkout or an installation of CCCL, and makes its path absolute. */
 Error *cccl_resolve(const char *folder, Path *resolved);
 
-/* For these two, NULL is the toolkit's. */
+/* These give a CCCL's options, and append its identity (identity.h). A NULL `folder` means the
+ * toolkit's CCCL. */
 Error *cccl_options(const char *folder, CcclOptions *options);
 Error *cccl_identify(const char *folder, Text *identity);
 
-/* For the parts of CCCL in other include folders, which take the place of the chosen one's.
- * `folders` holds strings, each with its terminator. */
+/* Appends the identity of any CCCL library in `folders`, a list of include folders (text.h). Such a
+ * library takes precedence over the chosen CCCL. */
 Error *cccl_identify_among(const Text *folders, Text *identity);

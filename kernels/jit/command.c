@@ -11,7 +11,7 @@ void command_add_all(Command *command, const char *const *words) {
   for (; *words; words++) command_add(command, *words);
 }
 
-bool command_names_machine(const Command *command) {
+bool command_sets_architecture(const Command *command) {
   static const char *const names[] = {"-arch", "--gpu-architecture", "-gencode", "--generate-code"};
   for (int i = 0; i < command->count; i++)
     for (int name = 0; name < COUNT_OF(names); name++)

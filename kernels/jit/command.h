@@ -1,4 +1,4 @@
-/* A compiler's command line. Start one as {0}. It keeps its words by reference. */
+/* A compiler's command line. Initialize it to {0}. It does not copy its words. */
 #pragma once
 
 #include "kernels/support/text.h"
@@ -15,5 +15,5 @@ void command_add(Command *command, const char *word);
 /* Takes a list that ends with NULL. */
 void command_add_all(Command *command, const char *const *words);
 
-/* Whether a word already names the GPU to compile for, as "-arch=sm_90a" does. */
-bool command_names_machine(const Command *command);
+/* Whether an option already sets the GPU architecture, as "-arch=sm_90a" does. */
+bool command_sets_architecture(const Command *command);

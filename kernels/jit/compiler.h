@@ -1,46 +1,40 @@
-/* The three compilers. Each turns one self-contained source text into bytes that can be loaded: a
- * CUBIN from NVRTC, a shared object from the others. */
+/* The interface of the three compilers. Each turns one self-contained source text into an image,
+ * the bytes that get loaded: a CUBIN from NVRTC, and a shared object from nvcc or the host's
+ * compiler. */
 #pragma once
 
 #include "kernels/expr/program.h"
-#include "kernels/jit/build_folder.h"
+#include "kernels/support/text.h"
 
 enum { BUILD_SYMBOLS = 2 };
 
-/* What a user's code has besides its source. It is built with CUDA's default options. */
+/* The extra inputs for a user's code, which is compiled with CUDA's defaults instead of gpush's
+ * options. */
 typedef struct UserBuild {
   const char *name;
-  const Text *options;  /* Strings, each with its terminator. */
-  const Text *identity; /* Of the options, and of the user's files that the build reads. */
-  /* For NVRTC: kernels whose mangled names are to end the image, each after a zero byte. */
+  const Text *options;  /* A list of strings (text.h). */
+  const Text *identity; /* Identifies the options, and the user's files that the build reads. */
+  /* For NVRTC: the names of kernels. Their mangled names are appended to the image, each after a
+   * zero byte, so that they are cached with it. */
   const char *symbols[BUILD_SYMBOLS];
 } UserBuild;
 
+/* The inputs of one compile. */
 typedef struct Build {
   Target target;
-  int architecture; /* Not for the host. */
+  int architecture; /* 90 for sm_90. Unused for the host. */
   const char *source;
-  const char *cccl;      /* NULL for the toolkit's. */
+  const char *cccl;      /* A folder, or NULL for the toolkit's CCCL. */
   const UserBuild *user; /* NULL for gpush's own code. */
 } Build;
 
 typedef struct Compiler {
-  /* Appends all that decides the output besides the source: compiler, options, headers. */
+  /* Appends everything but the source that affects the image: the compiler, options and headers. */
   Error *(*identify)(const Build *build, Text *identity);
   Error *(*compile)(const Build *build, Text *image);
 } Compiler;
 
 extern const Compiler host_compiler, nvrtc_compiler, nvcc_compiler;
 
-const Compiler *compiler_for(Target target);
-
-/* NULL if nvcc and the C++ compiler that it needs are there. */
+/* Returns an error unless nvcc, and the C++ compiler that nvcc needs, are installed. */
 Error *compiler_check_nvcc(void);
-
-/* Runs a compiler in `build_folder`, where it finds `source` under the name `source_name` and the
- * linker script "exports.map", and leaves "program.so". */
-Error *compiler_run(const BuildFolder *build_folder, const char *const *command,
-                    const char *source_name, const char *source, Text *image);
-
-/* For a GPU that is newer than the compiler. */
-Error *compiler_too_old(const char *name, int architecture);

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-/* A relative one leads nowhere, since compilers run in a folder of their own. */
+/* Skips relative folders. They match nothing, since each compiler runs in a new build folder. */
 static void add_folders(const char *list, Text *folders) {
   while (list && *list) {
     size_t length = strcspn(list, ":");

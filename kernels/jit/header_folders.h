@@ -1,11 +1,11 @@
-/* Folders of headers that reach a compiler by other ways than gpush's own options. Each function
- * appends the absolute ones to a list of strings (text.h). */
+/* Finds the include folders that a compiler gets other than through gpush's own options. Each
+ * function appends the absolute folders that it finds to a list of strings (text.h). */
 #pragma once
 
 #include "kernels/support/text.h"
 
-/* Those that the environment adds for any compiler. */
+/* The folders in CPATH, CPLUS_INCLUDE_PATH and nvcc's variables of flags. */
 void header_folders_in_variables(Text *folders);
 
-/* Those that follow "-I" anywhere in `options`. */
+/* The folders that follow "-I" anywhere in `options`. */
 void header_folders_in_options(const char *options, Text *folders);

@@ -1,20 +1,23 @@
 /* The system's C++ compiler, for the host back end. */
+#include "kernels/jit/build_folder.h"
 #include "kernels/jit/compiler.h"
 #include "kernels/jit/identity.h"
 #include "kernels/support/process.h"
 
 #include <stdlib.h>
 
-/* A sanitized gpush checks the code that it generates too. The runtime is the process's own. */
+/* A sanitized gpush sanitizes the code that it generates too. That code uses the sanitizer runtime
+ * that the process has already loaded. */
 #ifdef GPUSH_SANITIZE
-#define LEVEL "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+#define OPTIMIZATION "-O1", "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
 #else
-#define LEVEL "-O2"
+#define OPTIMIZATION "-O2"
 #endif
 
-/* The loops use nothing of the C++ library, and linking it would double the time. */
+/* The host's algorithms do not use the C++ library, and linking it would double the compile time.
+ */
 #define OPTIONS                                                                                    \
-  "-std=c++17", LEVEL, "-w", "-pipe", "-shared", "-fPIC", "-ffp-contract=off",                     \
+  "-std=c++17", OPTIMIZATION, "-w", "-pipe", "-shared", "-fPIC", "-ffp-contract=off",              \
       "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions", "-nostdlib",                   \
       "-Wl,--version-script=exports.map", "-o", "program.so", "program.cpp", "-lm", "-lc", "-lgcc"
 
@@ -41,12 +44,14 @@ static Error *identify(const Build *build, Text *identity) {
 
 static Error *compile(const Build *build, Text *image) {
   Path compiler;
-  BuildFolder build_folder;
+  BuildFolder folder;
   TRY(find_compiler(&compiler));
-  TRY(build_folder_open(&build_folder));
-  Error *error = compiler_run(&build_folder, (const char *[]){compiler.text, OPTIONS, NULL},
-                              "program.cpp", build->source, image);
-  build_folder_close(&build_folder);
+  TRY(build_folder_open(&folder));
+  Text log = {0};
+  Error *error = build_folder_compile(&folder, (const char *[]){compiler.text, OPTIONS, NULL},
+                                      "program.cpp", build->source, &log, image);
+  text_free(&log);
+  build_folder_close(&folder);
   return error;
 }
 

@@ -8,8 +8,9 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 
-/* Archives and `cp -p` set the time of modification. No one can set that of the last change back,
- * so what is compiled from a file that is edited meanwhile has a key that never comes up again. */
+/* Includes the change time (ctime) as well as the modification time, which archives and `cp -p` can
+ * set back. The change time only moves forward. So if a file is edited during a compile, the result
+ * is stored under a key that never comes up again. */
 static Digest digest_of_file(const char *path, const struct stat *status) {
   int64_t facts[] = {status->st_size, status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
                      status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
@@ -24,7 +25,7 @@ void identify_file(const char *path, Text *identity) {
   text_append(identity, &digest, sizeof digest);
 }
 
-/* A sum, since a folder lists its files in no fixed order. */
+/* Adds up the files' digests, so that the order in which a folder lists them does not matter. */
 void identify_tree(const char *root, Text *identity) {
   Digest sum = {0};
   FTS *tree = fts_open((char *[]){(char *)root, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
@@ -48,7 +49,7 @@ static void identify_if_file(const char *path, size_t length, Text *identity) {
   if (stat(file.text, &status) == 0 && S_ISREG(status.st_mode)) identify_file(file.text, identity);
 }
 
-/* A comma or a space may end a path, or be a part of it. */
+/* A comma or a space may end a path or be part of it, so both readings are tried. */
 void identify_named_files(const char *option, Text *identity) {
   for (const char *path = option; (path = strchr(path, '/')); path += strcspn(path, ", ")) {
     identify_if_file(path, strcspn(path, ", "), identity);
@@ -76,13 +77,14 @@ static bool is_script(const char *path) {
 
 static bool is_wrapper(const char *real_path, const struct stat *status) {
   static const char *const wrappers[] = {"ccache", "sccache", "distcc", "icecc"};
-  enum { LONGEST_SCRIPT = 256 << 10 };
+  enum { MAX_SCRIPT_BYTES = 256 << 10 };
   for (int i = 0; i < COUNT_OF(wrappers); i++)
     if (strcmp(strrchr(real_path, '/') + 1, wrappers[i]) == 0) return true;
-  return status->st_size <= LONGEST_SCRIPT && is_script(real_path);
+  return status->st_size <= MAX_SCRIPT_BYTES && is_script(real_path);
 }
 
-/* Asking every compiler would cost more than the rest of a hit on disk. */
+/* Only wrappers are run with --version. Running every compiler would take longer than all the rest
+ * of a disk hit. */
 Error *identify_compiler(const char *path, Text *identity) {
   Path real;
   struct stat status;

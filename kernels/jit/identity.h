@@ -1,23 +1,27 @@
-/* The parts of a cache key. Each function appends what changes when its subject does. */
+/* Identities, from which cache keys are made. The identity of a file, an option or a compiler is
+ * some bytes that change whenever that thing does. Each function appends them to `identity`. */
 #pragma once
 
 #include "kernels/support/text.h"
 
-/* Its real path, size and times. A missing file has an identity too. */
+/* Identifies a file by its real path, size and times. A missing file has an identity too. */
 void identify_file(const char *path, Text *identity);
 
-/* The same for every file under a folder. */
+/* Identifies every file under a folder. */
 void identify_tree(const char *root, Text *identity);
 
-/* These lists end with NULL. */
+/* Identifies each option in a list that ends with NULL. */
 void identify_options(const char *const *options, Text *identity);
+
+/* Identifies the environment variables in a list that ends with NULL, and the files they name. */
 void identify_variables(const char *const *names, Text *identity);
 
-/* The files that an option names by an absolute path, as in "-Xlinker=/a/b.o,/c/d.a". */
+/* Identifies the files that an option names by absolute paths, as in "-Xlinker=/a/b.o,/c/d.a". */
 void identify_named_files(const char *option, Text *identity);
 
-/* Its file; and if that only hands over to a compiler, as ccache does, the version it gives. */
+/* Identifies a compiler's file. For a wrapper such as ccache, also includes what --version prints.
+ */
 Error *identify_compiler(const char *path, Text *identity);
 
-/* The variables of the environment that GCC and Clang obey. */
+/* Identifies the environment variables that affect GCC and Clang. */
 void identify_cxx_variables(Text *identity);

@@ -1,53 +1,58 @@
 #include "kernels/jit/module.h"
 
 #include "kernels/backend/stream.h"
+#include "kernels/jit/build_folder.h"
 #include "kernels/support/library.h"
 
 #include <assert.h>
 #include <dlfcn.h>
 #include <string.h>
 
-/* The path is left out: it is of a temporary copy, and differs from one failure to the next. */
-static Error *explain_load(const char *path, const char *reason) {
-  bool is_of_object = text_starts_with(reason, path);
-  if (is_of_object) reason += strlen(path) + strspn(reason + strlen(path), ": ");
-  bool is_unmapped = is_of_object && strstr(reason, "failed to map segment");
+/* Leaves the object's path out of dlerror's text. It is the path of a temporary copy, and would
+ * make the message differ from one failure to the next. */
+static Error *dlopen_error(const char *path, const char *reason) {
+  bool starts_with_path = text_starts_with(reason, path);
+  if (starts_with_path) reason += strlen(path) + strspn(reason + strlen(path), ": ");
+  bool is_noexec = starts_with_path && strstr(reason, "failed to map segment");
   return error_new("cannot load compiled code: %s%s", reason,
-                   is_unmapped ? "; set GPUSH_CACHE_DIR to a disk that is not mounted noexec" : "");
+                   is_noexec ? "; set GPUSH_CACHE_DIR to a disk that is not mounted noexec" : "");
 }
 
-/* A CUB object has its own CUDA runtime, with handlers that run at exit; it must stay mapped. */
+/* An object from nvcc has its own CUDA runtime, with handlers that run at exit, so it is never
+ * unmapped. */
 static Error *open_object(Module *module, const char *path) {
   int lifetime = module->target == TARGET_CUB ? RTLD_NODELETE : 0;
   module->handle = dlopen(path, RTLD_NOW | RTLD_LOCAL | lifetime);
-  if (!module->handle) return explain_load(path, dlerror());
+  if (!module->handle) return dlopen_error(path, dlerror());
   if (!library_bind(module->handle, &(LibrarySymbol){"gpush_entry", &module->entry}, 1))
     return NULL;
   dlclose(module->handle);
   return error_new("%s has no entry point", path);
 }
 
-static Error *open_copy(Module *module, const BuildFolder *build_folder, const Text *image) {
+static Error *open_copy(Module *module, const BuildFolder *folder, const Text *image) {
   Path path;
-  TRY(build_folder_path(build_folder, "program.so", &path));
-  TRY(build_folder_write(build_folder, "program.so", image->data, image->length));
+  TRY(build_folder_path(folder, "program.so", &path));
+  TRY(build_folder_write(folder, "program.so", image->data, image->length));
   return open_object(module, path.text);
 }
 
-/* The file may have been cleared away since, or lie where nothing may be run. */
+/* Loads the file in the disk cache if possible, and otherwise a temporary copy of the image. The
+ * file may have been pruned since it was read, or be on a disk that is mounted noexec. */
 static Error *load_object(Module *module, const Text *image, const Path *file) {
   if (file) {
     Error *error = open_object(module, file->text);
     if (!error) return NULL;
     error_free(error);
   }
-  BuildFolder build_folder;
-  TRY(build_folder_open(&build_folder));
-  Error *error = open_copy(module, &build_folder, image);
-  build_folder_close(&build_folder);
+  BuildFolder folder;
+  TRY(build_folder_open(&folder));
+  Error *error = open_copy(module, &folder, image);
+  build_folder_close(&folder);
   return error;
 }
 
+/* Copies the mangled names from the end of the image (see UserBuild). */
 static Error *keep_symbols(Module *module, const Text *image) {
   const char *end = image->data + image->length, *start = end;
   for (int i = 0; start && i < BUILD_SYMBOLS; i++)

@@ -1,4 +1,5 @@
-/* Compiled code, loaded: a GPU module with kernels, or a shared object with one entry point. */
+/* Compiled code that has been loaded: a GPU module with kernels, or a shared object with one entry
+ * point. */
 #pragma once
 
 #include "kernels/backend/device.h"
@@ -6,7 +7,7 @@
 #include "kernels/prelude/interface.h"
 #include "kernels/support/files.h"
 
-enum { MODULE_MAX_KERNELS = 4 };
+enum { MODULE_MAX_KERNELS = 8 };
 
 typedef struct Module {
   Target target;
@@ -16,16 +17,17 @@ typedef struct Module {
     const char *name;
     void *handle;
   } kernels[MODULE_MAX_KERNELS];
-  Text symbols; /* The end of the image of a user's kernel. */
+  Text symbols; /* For a user's kernel: the mangled names, each after a zero byte. */
 } Module;
 
-/* `file` holds the image too, or is NULL. */
+/* Loads `image`. `file` is its entry in the disk cache, or NULL if it has none. */
 Error *module_load(Module *module, Device *device, const Build *build, const Text *image,
                    const Path *file);
 
 void module_unload(Module *module, Device *device);
 
-/* The name is kept by reference. */
+/* Finds a kernel, and remembers it for the next call. `name` is not copied, and must outlive the
+ * module. */
 Error *module_kernel(Module *module, Device *device, const char *name, void **kernel);
 
 /* The mangled name of one of a UserBuild's symbols. It lasts as long as the module. */

@@ -1,4 +1,5 @@
 /* nvcc, for host code that launches kernels: CUB's and Thrust's algorithms, and users' own. */
+#include "kernels/jit/build_folder.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
@@ -11,23 +12,26 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* -O3 is for the host's code, which nvcc would leave unoptimised. */
+/* -O3 applies to host code, which nvcc does not optimize by default. */
 static const char *const common_options[] = {
     "-O3", "-shared",    "-Xcompiler=-fPIC", "-Xlinker=--version-script=exports.map",
     "-o",  "program.so", "program.cu",       NULL};
 
+/* For gpush's own code. Lua fuses no multiply-add, so this code must not either. */
 static const char *const own_options[] = {"-std=c++17", "-w", "--fmad=false",
                                           "-Xcompiler=-ffp-contract=off", NULL};
 
-/* Those of its manual, and those that its nvcc.profile extends. */
+/* The environment variables that affect nvcc: those in its manual, and those that nvcc.profile
+ * appends to. */
 static const char *const variables[] = {
     "NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS", "NVCC_CCBIN",      "CUDAFE_FLAGS", "NVVM_FLAGS",
     "PTXAS_FLAGS",        "INCLUDES",          "SYSTEM_INCLUDES", "LIBRARIES",    NULL};
 
-/* Package managers update these one by one. */
+/* These files are identified separately, because package managers update them separately. */
 static const char *const toolkit_parts[] = {"bin/nvcc.profile", "bin/ptxas", "nvvm/bin/cicc",
                                             "include/cuda_runtime_api.h"};
 
+/* Whether the options choose the C++ compiler that nvcc runs. */
 static bool names_cxx(const char *options) {
   return options && (strstr(options, "-ccbin") || strstr(options, "--compiler-bindir"));
 }
@@ -88,59 +92,61 @@ static Error *identify(const Build *build, Text *identity) {
   return cccl_identify(build->cccl, identity);
 }
 
-/* The options that may hold paths. */
-static Error *gather_options(const Build *build, const BuildFolder *build_folder, Text *words) {
+/* Collects the options that may contain paths: the user's, and those for CCCL. */
+static Error *gather_options(const Build *build, const BuildFolder *folder, Text *words) {
   CcclOptions cccl = {0};
   int count = 0;
   if (build->cccl) TRY(cccl_options(build->cccl, &cccl));
-  const Text *users = build->user ? build->user->options : &(Text){0};
-  FOR_EACH_STRING(option, users) TRY(nvcc_add_option(build_folder, option, count++, words));
+  const Text *user_options = build->user ? build->user->options : &(Text){0};
+  FOR_EACH_STRING(option, user_options) TRY(nvcc_add_option(folder, option, count++, words));
   for (int i = 0; i < cccl.count; i++)
-    TRY(nvcc_add_option(build_folder, cccl.options[i].text, count++, words));
+    TRY(nvcc_add_option(folder, cccl.options[i].text, count++, words));
   return NULL;
 }
 
-/* `architecture` is 0 if a user's option chose it. */
-static Error *explain_failure(const BuildFolder *build_folder, const char *nvcc, int architecture,
-                              const char *log) {
-  if (architecture && strstr(log, "Unsupported gpu architecture"))
-    return compiler_too_old(nvcc, architecture);
-  Text restored = {0};
-  nvcc_restore_paths(build_folder, log, &restored);
-  Error *error = error_new("%s", restored.failed ? log : text_string(&restored));
-  text_free(&restored);
+/* Returns a copy of `failure` in which real paths replace the aliases of nvcc_paths.h. */
+static Error *with_real_paths(const BuildFolder *folder, const Error *failure) {
+  Text message = {0};
+  nvcc_restore_paths(folder, failure->message, &message);
+  Error *error =
+      error_of_kind(failure->kind, "%s", message.failed ? failure->message : text_string(&message));
+  text_free(&message);
   return error;
 }
 
-static Error *run(const Build *build, const BuildFolder *build_folder, const Text *options,
-                  Text *image) {
+static Error *run_nvcc(const Build *build, const BuildFolder *folder, const Text *options,
+                       Text *image) {
   Path nvcc;
   TRY(find_nvcc(build->user, &nvcc));
   Command command = {1, {nvcc.text}};
   command_add_all(&command, common_options);
   if (!build->user) command_add_all(&command, own_options);
   FOR_EACH_STRING(option, options) command_add(&command, option);
-  char machine[64];
-  (void)snprintf(machine, sizeof machine, "-gencode=arch=compute_%d,code=sm_%d",
+  char arch_option[64];
+  (void)snprintf(arch_option, sizeof arch_option, "-gencode=arch=compute_%d,code=sm_%d",
                  build->architecture, build->architecture);
-  bool for_device = !command_names_machine(&command);
-  if (for_device) command_add(&command, machine);
-  Error *failure = compiler_run(build_folder, command.words, "program.cu", build->source, image);
+  bool for_device = !command_sets_architecture(&command);
+  if (for_device) command_add(&command, arch_option);
+  Text log = {0};
+  Error *failure =
+      build_folder_compile(folder, command.words, "program.cu", build->source, &log, image);
+  bool is_too_old = for_device && strstr(text_string(&log), "Unsupported gpu architecture");
+  text_free(&log);
   if (!failure) return NULL;
-  Error *error = explain_failure(build_folder, nvcc.text, for_device ? build->architecture : 0,
-                                 failure->message);
+  Error *error = is_too_old ? toolkit_too_old(nvcc.text, build->architecture)
+                            : with_real_paths(folder, failure);
   error_free(failure);
   return error;
 }
 
 static Error *compile(const Build *build, Text *image) {
-  BuildFolder build_folder;
+  BuildFolder folder;
   Text options = {0};
-  TRY(build_folder_open(&build_folder));
-  Error *error = gather_options(build, &build_folder, &options);
-  if (!error) error = run(build, &build_folder, &options, image);
+  TRY(build_folder_open(&folder));
+  Error *error = gather_options(build, &folder, &options);
+  if (!error) error = run_nvcc(build, &folder, &options, image);
   text_free(&options);
-  build_folder_close(&build_folder);
+  build_folder_close(&folder);
   return error;
 }
 

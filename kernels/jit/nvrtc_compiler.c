@@ -1,4 +1,5 @@
-/* NVRTC, for gpush's kernels and users'. It is opened on first use, and stays loaded. */
+/* NVRTC, for gpush's kernels and users' kernels. The library is opened on first use, and stays
+ * loaded. */
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
@@ -34,13 +35,14 @@ typedef struct Nvrtc {
 #undef X
 } Nvrtc;
 
-/* Lua fuses no multiply-add. NVRTC's own cache would hide the compiles that users time. */
+/* The options for gpush's own code. Lua fuses no multiply-add, so this code must not either.
+ * NVRTC's own cache is off, because it would hide the compile times that users measure. */
 #define OPTIONS "-std=c++17", "--fmad=false", "--minimal", "--no-cache", "-default-device", "-w"
 
 #define LIBRARY "libnvrtc.so.13"
 
-/* NVRTC opens its builtins by their bare name, which outside the loader's folders only works if
- * they are loaded already. */
+/* NVRTC opens its library of builtins by file name alone. If the toolkit is not on the loader's
+ * search path, that works only if the library is already loaded, so this loads it. */
 static void open_builtins_beside(void *library, const Path *path) {
   nvrtcResult (*get_version)(int *, int *) = NULL;
   int major = 0, minor = 0;
@@ -84,7 +86,7 @@ static Error *identify(const Build *build, Text *identity) {
   Nvrtc nvrtc = {0};
   TRY(open_nvrtc(&nvrtc));
   identify_file(nvrtc.path, identity);
-  /* The library knows this name, though its manual does not. */
+  /* NVRTC reads this variable, though its manual does not say so. */
   identify_variables((const char *[]){"NVRTC_APPEND_FLAGS", NULL}, identity);
   text_format(identity, "sm_%d\n", build->architecture);
   if (!build->user) {
@@ -95,7 +97,8 @@ static Error *identify(const Build *build, Text *identity) {
   return cccl_identify(build->cccl, identity);
 }
 
-/* NVRTC hands over its log and its output alike: a size, then the bytes. */
+/* Fetches the log or the CUBIN. NVRTC gives each through two functions: for the size and the bytes.
+ */
 static Error *fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
                     nvrtcResult (*get)(nvrtcProgram, char *), Text *text) {
   size_t size = 0;
@@ -108,14 +111,14 @@ static Error *fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, 
   return fetched ? text_status(text) : error_new("NVRTC gave no output");
 }
 
-/* `architecture` is 0 if a user's option chose it. */
+/* `architecture` is 0 if a user's option set the architecture. */
 static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program, nvrtcResult result,
                               int architecture) {
   Text log = {0};
   error_free(fetch(program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &log));
   bool is_too_old = architecture && result == NVRTC_ERROR_INVALID_OPTION &&
                     strstr(text_string(&log), "--gpu-architecture");
-  Error *error = is_too_old ? compiler_too_old(nvrtc->path, architecture)
+  Error *error = is_too_old ? toolkit_too_old(nvrtc->path, architecture)
                             : error_new("NVRTC failed (%s):\n%s",
                                         nvrtc->nvrtcGetErrorString(result), text_string(&log));
   text_free(&log);
@@ -141,44 +144,46 @@ typedef struct Compilation {
   nvrtcResult result;
 } Compilation;
 
-/* NVRTC runs in the host's process, whose decimal mark may be a comma. */
+/* NVRTC runs in this process, whose locale may have a decimal comma, so the locale is set to C. */
 static void *compile_in_c_locale(void *context) {
-  Compilation *job = context;
-  locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-  if (!plain) return NULL;
-  locale_t hosts = uselocale(plain);
-  job->result =
-      job->nvrtc->nvrtcCompileProgram(job->program, job->command->count, job->command->words);
-  uselocale(hosts);
-  freelocale(plain);
+  Compilation *compilation = context;
+  locale_t c_locale = newlocale(LC_ALL_MASK, "C", NULL);
+  if (!c_locale) return NULL;
+  locale_t previous = uselocale(c_locale);
+  compilation->result = compilation->nvrtc->nvrtcCompileProgram(
+      compilation->program, compilation->command->count, compilation->command->words);
+  uselocale(previous);
+  freelocale(c_locale);
   return NULL;
 }
 
 /* The output is a CUBIN, since a driver cannot load PTX that is newer than itself. */
 static Error *compile_program(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
                               Command command, Text *image) {
-  char machine[32];
-  (void)snprintf(machine, sizeof machine, "-arch=sm_%d", build->architecture);
-  bool for_device = !command_names_machine(&command);
-  if (for_device) command_add(&command, machine);
-  Compilation job = {nvrtc, program, &command, NVRTC_ERROR_OUT_OF_MEMORY};
-  call_on_deep_stack(compile_in_c_locale, &job);
-  if (job.result != NVRTC_SUCCESS)
-    return explain_failure(nvrtc, program, job.result, for_device ? build->architecture : 0);
+  char arch_option[32];
+  (void)snprintf(arch_option, sizeof arch_option, "-arch=sm_%d", build->architecture);
+  bool for_device = !command_sets_architecture(&command);
+  if (for_device) command_add(&command, arch_option);
+  Compilation compilation = {nvrtc, program, &command, NVRTC_ERROR_OUT_OF_MEMORY};
+  call_on_deep_stack(compile_in_c_locale, &compilation);
+  if (compilation.result != NVRTC_SUCCESS)
+    return explain_failure(nvrtc, program, compilation.result,
+                           for_device ? build->architecture : 0);
   TRY(fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image));
-  return image->length ? NULL : error_new("NVRTC made no machine code; -arch must name an sm_XX");
+  return image->length ? NULL
+                       : error_new("NVRTC made no arch_option code; -arch must name an sm_XX");
 }
 
-static Error *compile_own(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
-                          Text *image) {
+static Error *compile_own_code(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
+                               Text *image) {
   Command command = {0};
   command_add_all(&command, (const char *[]){OPTIONS, NULL});
   return compile_program(nvrtc, program, build, command, image);
 }
 
-/* Unlike nvcc, NVRTC does not know where the toolkit's headers are. */
-static Error *compile_users(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
-                            Text *image) {
+/* Unlike nvcc, NVRTC does not know where the toolkit's headers are, so they are added with -I. */
+static Error *compile_user_code(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
+                                Text *image) {
   Command command = {1, {"--no-cache"}};
   CcclOptions cccl;
   Path headers, option;
@@ -195,7 +200,8 @@ static Error *compile_users(const Nvrtc *nvrtc, nvrtcProgram program, const Buil
   return append_symbols(nvrtc, program, build->user, image);
 }
 
-/* NVRTC has no standard headers, and nearly every kernel wants these types. */
+/* NVRTC has no standard headers. Nearly every user's kernel needs the types of <stdint.h> and
+ * <stddef.h>, so gpush supplies those headers. */
 static nvrtcResult create_program(const Nvrtc *nvrtc, const Build *build, nvrtcProgram *program) {
   static const char *const names[] = {"stdint.h", "cstdint", "stddef.h", "cstddef"};
   Text header = {0};
@@ -213,7 +219,8 @@ static Error *compile(const Build *build, Text *image) {
   TRY(open_nvrtc(&nvrtc));
   nvrtcProgram program = NULL;
   if (create_program(&nvrtc, build, &program) != NVRTC_SUCCESS) return error_no_host_memory();
-  Error *error = (build->user ? compile_users : compile_own)(&nvrtc, program, build, image);
+  Error *error =
+      (build->user ? compile_user_code : compile_own_code)(&nvrtc, program, build, image);
   nvrtc.nvrtcDestroyProgram(&program);
   return error;
 }

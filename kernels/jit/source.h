@@ -1,11 +1,12 @@
-/* The whole source of a program, as one text. */
+/* Joins generated code and the embedded files that it includes into one self-contained source text.
+ */
 #pragma once
 
 #include "kernels/expr/program.h"
 
-/* Writes the program with each of gpush's own files in the place of its first #include, so that
- * every compiler takes it as it is, and its digest covers all of it. */
+/* Appends the program's whole source. Each of gpush's files replaces the first #include that names
+ * it, so a compiler needs no include path, and the text's digest covers all of the code. */
 Error *source_assemble(const Program *program, Text *source);
 
-/* Appends `text`, with the embedded files that it includes put in their places. */
+/* Appends `text`, with its #includes of embedded files expanded in the same way. */
 void source_expand(const char *text, Text *source);

@@ -1,5 +1,8 @@
-/* Compiled code on disk: one file an entry, named by the digest of all that went into it. Any
- * number of processes may share a store, and none waits for another. */
+/* The disk cache of compiled code. Each entry is one file, named by its key: a digest of everything
+ * that went into the build. Any number of processes may share a store, and none waits for another.
+ *
+ * The folder may hold a user's files too. Only files whose names have exactly gpush's forms are
+ * counted or deleted. */
 #pragma once
 
 #include "kernels/support/digest.h"
@@ -10,19 +13,20 @@ typedef struct Store {
   int64_t limit; /* Bytes */
 } Store;
 
-/* $GPUSH_CACHE_DIR, else $XDG_CACHE_HOME/gpush, else ~/.cache/gpush. */
+/* The store's folder: $GPUSH_CACHE_DIR, else $XDG_CACHE_HOME/gpush, else ~/.cache/gpush. */
 Error *store_locate(Path *folder);
 
-/* Makes the folder if need be. Refuses one that others can write to, since its files get run. */
+/* Makes the folder if it is missing. Refuses a folder that other users can write to, because the
+ * entries are code that gpush will run. */
 Error *store_open(Store *store);
 
 Error *store_path(const Store *store, Digest key, Path *entry);
 
-/* False if the entry is missing, damaged, or open to others' changes. */
+/* Returns false if the entry is missing, damaged, or writable by other users. */
 bool store_read(const Path *entry, Digest key, Text *image);
 
-/* May delete other entries to stay within the limit. */
+/* Writes an entry. If the store would exceed its limit, first deletes the least recently used. */
 Error *store_write(const Store *store, Digest key, const Text *image);
 
-/* Whether entries have such a name. */
-bool store_is_name(const char *name);
+/* Deletes every entry in `folder`. */
+Error *store_clear(const Path *folder);

@@ -37,3 +37,9 @@ void toolkit_identify(const char *name, Text *identity) {
   Path path;
   if (toolkit_find(name, &path)) identify_file(path.text, identity);
 }
+
+Error *toolkit_too_old(const char *compiler, int architecture) {
+  return error_new("this GPU is sm_%d, which %s cannot compile for; install a newer CUDA Toolkit, "
+                   "and point CUDA_HOME and LD_LIBRARY_PATH at it",
+                   architecture, compiler);
+}

@@ -1,11 +1,15 @@
-/* Where the CUDA Toolkit's files are. */
+/* Finds the CUDA Toolkit's files. */
 #pragma once
 
 #include "kernels/support/files.h"
 
-/* Finds a file, such as "bin/nvcc", in the CUDA Toolkit: that of $CUDA_HOME or $CUDA_PATH, of the
- * nvcc on PATH, of the build, or in one of the usual places. */
+/* Finds a file of the toolkit, such as "bin/nvcc". Looks under $CUDA_HOME, $CUDA_PATH, the toolkit
+ * of the nvcc on PATH, the toolkit that gpush was built with, and the usual places, in that order.
+ */
 bool toolkit_find(const char *name, Path *path);
 
-/* Appends the identity of such a file, if there is one. */
+/* Appends the identity (identity.h) of a file of the toolkit, if the file exists. */
 void toolkit_identify(const char *name, Text *identity);
+
+/* The error for a GPU that is newer than the toolkit's compiler. */
+Error *toolkit_too_old(const char *compiler, int architecture);

@@ -1,35 +1,38 @@
-/* A file, written piece by piece under another name so that it replaces the old one whole or not at
- * all. */
+/* Writes a file atomically. The bytes go to a temporary file, which is then renamed over the
+ * target, so readers see the old file or the whole new one. */
 #pragma once
 
 #include "kernels/support/files.h"
 
 #include <stdio.h>
 
-/* Start one as {0}, and close it whether or not opening it worked. */
+/* Initialize it to {0}, and close it even if opening failed. */
 typedef struct AtomicFile {
   FILE *file;
   Path target;
-  Path temporary; /* Empty unless a file of this name is ours to remove. */
+  Path temporary; /* Empty unless there is a temporary file, which closing must remove. */
   bool is_private;
 } AtomicFile;
 
-/* For a user's file. Links are followed and permissions kept. A pipe or a device is written
- * directly. */
-Error *atomic_file_open(AtomicFile *draft, const char *path);
+/* Opens a user's file. Symbolic links are followed, and an existing file keeps its permissions. A
+ * pipe or a device is written directly. */
+Error *atomic_file_open(AtomicFile *atomic, const char *path);
 
-/* For a file of gpush's own, which replaces whatever has that name. Only its user can read it, and
- * it may not survive a crash of the machine. */
-Error *atomic_file_open_private(AtomicFile *draft, const char *path);
+/* Fails if the disk has fewer than `bytes` free. Writing would fail too, but only after filling the
+ * disk. */
+Error *atomic_file_check_space(const AtomicFile *atomic, double bytes);
 
-/* Refuses at once what would otherwise fill the disk before it failed. */
-Error *atomic_file_check_room(const AtomicFile *draft, double bytes);
+Error *atomic_file_write(AtomicFile *atomic, const void *bytes, size_t length);
 
-Error *atomic_file_write(AtomicFile *draft, const void *bytes, size_t length);
-Error *atomic_file_commit(AtomicFile *draft);
+/* Replaces the target with what has been written. */
+Error *atomic_file_commit(AtomicFile *atomic);
 
-/* Drops what has not been committed. Idempotent. */
-void atomic_file_close(AtomicFile *draft);
+/* Discards the bytes unless they were committed. May be called more than once. */
+void atomic_file_close(AtomicFile *atomic);
 
-/* Whether drafts have such a name. A process that is killed leaves its draft behind. */
-bool atomic_file_is_name(const char *name);
+/* Writes one of gpush's own files in one call, replacing whatever has that name, even a link. Only
+ * the owner can read the file. It is not synced, so it may not survive a crash of the machine. */
+Error *atomic_file_replace(const char *path, const void *bytes, size_t length);
+
+/* Whether `name` has the form of a temporary file's name. A killed process leaves such a file. */
+bool atomic_file_is_temporary_name(const char *name);

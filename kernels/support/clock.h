@@ -9,7 +9,7 @@ static inline double clock_seconds(void) {
   return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-/* A signal may end it early. */
+/* Sleeps. A signal may end the sleep early. */
 static inline void clock_pause(double seconds) {
   time_t whole = (time_t)seconds;
   nanosleep(&(struct timespec){whole, (long)(1e9 * (seconds - (double)whole))}, NULL);

@@ -6,8 +6,9 @@
 
 enum { STACK_BYTES = 64 << 20 };
 
-/* A thread inherits its creator's mask. The host's handlers expect only the host's own threads. */
-static bool start(pthread_t *thread, void *(*work)(void *), void *context) {
+/* Starts the thread with all signals blocked, because the host program's signal handlers expect to
+ * run on its own threads. A new thread inherits its creator's signal mask. */
+static bool start_thread(pthread_t *thread, void *(*work)(void *), void *context) {
   pthread_attr_t attributes;
   sigset_t all, before;
   if (pthread_attr_init(&attributes) != 0) return false;
@@ -22,7 +23,7 @@ static bool start(pthread_t *thread, void *(*work)(void *), void *context) {
 
 void call_on_deep_stack(void *(*work)(void *), void *context) {
   pthread_t thread;
-  if (start(&thread, work, context))
+  if (start_thread(&thread, work, context))
     pthread_join(thread, NULL);
   else
     work(context);

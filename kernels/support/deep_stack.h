@@ -1,5 +1,6 @@
-/* For code that recurses deeply: a host may call from a thread or fiber with a small stack. */
+/* Calls a function on a large stack. This is for code that recurses deeply, since a host may call
+ * gpush from a thread or fiber with a small stack. */
 #pragma once
 
-/* Returns once `work` has. It runs on another thread, unless none can be started. */
+/* Calls `work` on a new thread and waits for it. If no thread can be started, calls it directly. */
 void call_on_deep_stack(void *(*work)(void *), void *context);

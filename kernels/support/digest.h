@@ -1,4 +1,4 @@
-/* 128-bit fingerprints, wide enough to stand for what they were made from. */
+/* 128-bit hashes (XXH3). They are wide enough that equal digests are taken to mean equal data. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,12 +11,13 @@ typedef struct Digest {
 
 Digest digest_of(const void *bytes, size_t length);
 
-/* The digest of what `digest` stands for, followed by `bytes`. */
+/* A digest of both the data behind `digest` and `bytes`, in that order. */
 Digest digest_extend(Digest digest, const void *bytes, size_t length);
 
 static inline bool digest_equal(Digest a, Digest b) { return a.low == b.low && a.high == b.high; }
 
-/* Gathers many small pieces, so that they are hashed in few goes. Start one as {0}. */
+/* Buffers many small pieces and hashes them together, which is faster than extending a digest with
+ * each. Initialize it to {0}. */
 typedef struct Digester {
   Digest digest;
   size_t length;

@@ -3,11 +3,11 @@
 
 #include <stddef.h>
 
-/* A list of these ends with a NULL name. */
+/* An array of embedded files ends with a NULL name. */
 typedef struct EmbeddedFile {
   const char *name;
   const char *text;
 } EmbeddedFile;
 
-/* NULL if there is no such file. `name` need not be terminated. */
+/* Returns NULL if there is no such file. `name` needs no terminating zero. */
 const EmbeddedFile *embedded_find(const EmbeddedFile *files, const char *name, size_t length);

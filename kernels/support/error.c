@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static Error no_host_memory = {ERROR_GENERAL, "out of host memory"};
+static Error no_host_memory = {ERROR_NO_HOST_MEMORY, "out of host memory"};
 
 static Error *format_error(ErrorKind kind, const char *format, va_list arguments) {
   char *message = NULL;

@@ -4,11 +4,14 @@
 #define PRINTF_LIKE(format_at) __attribute__((format(printf, (format_at), (format_at) + 1)))
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
 
+/* Code that handles a particular error tests its kind, never its message. */
 typedef enum ErrorKind {
   ERROR_GENERAL,
-  ERROR_NO_MEMORY,   /* Worth another try once garbage is collected. */
-  ERROR_UNSUPPORTED, /* A valid request that this machine cannot serve. */
+  ERROR_NO_MEMORY,      /* Out of device or pinned memory. Collecting garbage may free enough. */
+  ERROR_NO_HOST_MEMORY, /* A malloc for gpush's own use failed. */
+  ERROR_UNSUPPORTED,    /* A valid call that this machine cannot run. */
   ERROR_DISK_FULL,
+  ERROR_DEVICE_FAULT, /* The GPU refuses all further work until the process restarts. */
 } ErrorKind;
 
 typedef struct Error {
@@ -16,16 +19,18 @@ typedef struct Error {
   const char *message;
 } Error;
 
+/* Makes an error of the kind ERROR_GENERAL. */
 Error *error_new(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 Error *error_of_kind(ErrorKind kind, const char *format, ...) PRINTF_LIKE(2)
     __attribute__((returns_nonnull));
 
-/* For a failed malloc. Allocates nothing. */
+/* The error for a failed malloc. Allocates nothing. */
 Error *error_no_host_memory(void) __attribute__((returns_nonnull));
 
 /* Accepts NULL. */
 void error_free(Error *error);
 
+/* Returns from the calling function if `call` gives an error. */
 #define TRY(call)                                                                                  \
   do {                                                                                             \
     Error *try_error = (call);                                                                     \

@@ -1,7 +1,5 @@
 #include "kernels/support/files.h"
 
-#include "kernels/support/atomic_file.h"
-
 #include <errno.h>
 #include <ftw.h>
 #include <stdarg.h>
@@ -34,15 +32,6 @@ Error *file_read(const char *path, Text *contents) {
     text_append(contents, block, got);
   Error *error = ferror(file) ? file_error("read", path) : text_status(contents);
   (void)fclose(file);
-  return error;
-}
-
-Error *file_replace(const char *path, const void *bytes, size_t length) {
-  AtomicFile draft = {0};
-  Error *error = atomic_file_open_private(&draft, path);
-  if (!error) error = atomic_file_write(&draft, bytes, length);
-  if (!error) error = atomic_file_commit(&draft);
-  atomic_file_close(&draft);
   return error;
 }
 

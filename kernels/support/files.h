@@ -1,4 +1,5 @@
-/* Whole files and folders. */
+/* Paths, reading whole files, and making and removing folders. To write a file, see atomic_file.h.
+ */
 #pragma once
 
 #include "kernels/support/text.h"
@@ -11,26 +12,23 @@ typedef struct Path {
 
 Error *path_format(Path *path, const char *format, ...) PRINTF_LIKE(2);
 
-/* Says that `action`, such as "write", has failed for the reason in errno. */
+/* The error "cannot ACTION PATH", with the reason in errno. A full disk gives ERROR_DISK_FULL. */
 Error *file_error(const char *action, const char *path) __attribute__((returns_nonnull));
 
 /* Appends the file's bytes to `contents`. */
 Error *file_read(const char *path, Text *contents);
 
-/* Readers see the old file or the whole new one, never a part. The file is private to its user. */
-Error *file_replace(const char *path, const void *bytes, size_t length);
-
-/* Makes a folder and its missing parents, private to their user. */
+/* Makes a folder and its missing parents. Only their owner can access them. */
 Error *folder_make(const char *path);
 
-/* The same, with the permissions that the umask leaves. */
+/* Like folder_make, but with the permissions that the umask allows. */
 Error *folder_make_public(const char *path);
 
-/* $TMPDIR if that can be written to, else /tmp. */
+/* $TMPDIR if it is writable, else /tmp. */
 const char *folder_for_temporaries(void);
 
-/* Makes a new private folder there. */
+/* Makes a new private folder in folder_for_temporaries(). */
 Error *folder_make_temporary(Path *path);
 
-/* Removes a folder and all that it holds, as far as it can. */
+/* Removes a folder and everything in it. Ignores failures. */
 void folder_remove(const char *path);

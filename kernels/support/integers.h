@@ -1,4 +1,4 @@
-/* Small sums on counts and sizes. */
+/* Integer helpers for counts and sizes. */
 #pragma once
 
 #include <stdint.h>
@@ -6,7 +6,7 @@
 static inline int64_t min_of(int64_t a, int64_t b) { return a < b ? a : b; }
 static inline int64_t max_of(int64_t a, int64_t b) { return a > b ? a : b; }
 
-/* For a >= 0 and b > 0. Cannot overflow. */
+/* a / b rounded up, for a >= 0 and b > 0. Cannot overflow. */
 static inline int64_t divide_up(int64_t a, int64_t b) { return a / b + (a % b != 0); }
 
 /* The largest power of two that is at most `limit`, and at least 1. */

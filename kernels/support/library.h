@@ -3,7 +3,7 @@
 
 typedef struct LibrarySymbol {
   const char *name;
-  void *pointer; /* To the function pointer that receives it. */
+  void *pointer; /* The address of the function pointer that receives the symbol's address. */
 } LibrarySymbol;
 
 #define LIBRARY_QUOTE(name) #name

@@ -9,8 +9,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Makes the path absolute, since the program is started in another folder. Links stay as they are:
- * wrappers such as ccache go by the name that they were called under. */
+/* Looks for an executable in one folder, whose name has `length` characters. The path is made
+ * absolute, since the program will be started in another folder. Links are not resolved, because
+ * wrappers such as ccache act on the name that they are called by. */
 static bool find_in(const char *folder, int length, const char *name, Path *path) {
   char here[PATH_MAX] = "";
   const char *start = length > 0 ? folder : name;
@@ -36,7 +37,8 @@ bool process_find(const char *name, Path *path) {
   return false;
 }
 
-/* The caller frees the list. A relative TMPDIR needs no quoting, whatever the folder is called. */
+/* The environment of the child, in a list that the caller frees. TMPDIR is relative, so it needs no
+ * quoting in the shell commands that nvcc runs, whatever the folder is called. */
 static char **make_environment(void) {
   size_t count = 0, kept = 0;
   while (environ && environ[count]) count++;
@@ -50,7 +52,7 @@ static char **make_environment(void) {
   return list;
 }
 
-static int start(const char *const *arguments, const char *folder, int output, pid_t *child) {
+static int spawn(const char *const *arguments, const char *folder, int output, pid_t *child) {
   posix_spawn_file_actions_t actions;
   int failure = posix_spawn_file_actions_init(&actions);
   if (failure) return failure;
@@ -76,8 +78,9 @@ static void read_to_end(int descriptor, Text *output) {
   }
 }
 
-static Error *finish(pid_t child, const char *name, const Text *output) {
-  /* A host that ignores SIGCHLD leaves no status to collect; a missing output file tells then. */
+static Error *wait_for_exit(pid_t child, const char *name, const Text *output) {
+  /* If the host program ignores SIGCHLD, there is no status to collect. A failure then shows only
+   * when the output file turns out to be missing. */
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   if (WIFSIGNALED(status))
@@ -90,10 +93,10 @@ Error *process_run(const char *const *arguments, const char *folder, Text *outpu
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) return error_new("cannot make a pipe: %s", strerror(errno));
   pid_t child = 0;
-  int failure = start(arguments, folder, ends[1], &child);
+  int failure = spawn(arguments, folder, ends[1], &child);
   close(ends[1]);
   if (!failure) read_to_end(ends[0], output);
   close(ends[0]);
   if (failure) return error_new("cannot run %s: %s", arguments[0], strerror(failure));
-  return finish(child, arguments[0], output);
+  return wait_for_exit(child, arguments[0], output);
 }

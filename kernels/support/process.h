@@ -6,7 +6,7 @@
 /* Finds an executable as a shell would: on PATH, unless the name has a slash. */
 bool process_find(const char *name, Path *path);
 
-/* Runs `arguments`, a list that ends with NULL, in `folder`, and appends what it prints to
- * `output`. An exit status other than 0 is an error that quotes the output. The program keeps its
- * temporary files in that folder too, and speaks English. */
+/* Runs the command `arguments`, a list that ends with NULL, in `folder`, and appends its stdout and
+ * stderr to `output`. An exit status other than 0 is an error that quotes the output. The program's
+ * TMPDIR is `folder` too, and its locale is C, so its messages are in English. */
 Error *process_run(const char *const *arguments, const char *folder, Text *output);

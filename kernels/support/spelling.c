@@ -5,14 +5,15 @@
 #include <limits.h>
 #include <string.h>
 
-enum { LONGEST = 48 };
+enum { MAX_LENGTH = 48 };
 
-/* Insertions, deletions and swaps of neighbours cost 2, and a changed letter 3: a name that is cut
- * short or transposed is likelier than one with other letters. */
+/* The edit distance between two names. An insertion, a deletion or a swap of neighbours costs 2,
+ * and a substitution 3, because a name is more often cut short or transposed than given other
+ * letters. */
 static int distance(const char *a, const char *b) {
-  int rows = (int)strnlen(a, LONGEST), columns = (int)strnlen(b, LONGEST);
-  int cost[LONGEST + 1][LONGEST + 1] = {{0}};
-  for (int i = 0; i <= LONGEST; i++) cost[i][0] = cost[0][i] = 2 * i;
+  int rows = (int)strnlen(a, MAX_LENGTH), columns = (int)strnlen(b, MAX_LENGTH);
+  int cost[MAX_LENGTH + 1][MAX_LENGTH + 1] = {{0}};
+  for (int i = 0; i <= MAX_LENGTH; i++) cost[i][0] = cost[0][i] = 2 * i;
   for (int i = 1; i <= rows; i++)
     for (int j = 1; j <= columns; j++) {
       int change = spelling_lower(a[i - 1]) == spelling_lower(b[j - 1]) ? 0 : 3;
@@ -27,11 +28,11 @@ static int distance(const char *a, const char *b) {
 
 const char *spelling_nearest(const char *name, const char *const *known) {
   const char *nearest = known[0];
-  int least = INT_MAX;
+  int min_edits = INT_MAX;
   for (; *known; known++) {
     int edits = distance(name, *known);
-    if (edits >= least) continue;
-    least = edits;
+    if (edits >= min_edits) continue;
+    min_edits = edits;
     nearest = *known;
   }
   return nearest;

@@ -5,5 +5,5 @@
  * Letter case is ignored. */
 const char *spelling_nearest(const char *name, const char *const *known);
 
-/* Unlike tolower, the same in every locale. */
+/* Like tolower, but independent of the locale. */
 static inline char spelling_lower(char c) { return (char)(c >= 'A' && c <= 'Z' ? c + 32 : c); }

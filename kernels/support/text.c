@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static bool make_room(Text *text, size_t extra) {
+static bool reserve(Text *text, size_t extra) {
   if (text->failed) return false;
   if (text->length + extra < text->capacity) return true;
   size_t capacity = 2 * (text->length + extra) + 64;
@@ -18,7 +18,7 @@ static bool make_room(Text *text, size_t extra) {
 }
 
 void text_append(Text *text, const void *bytes, size_t length) {
-  if (!make_room(text, length)) return;
+  if (!reserve(text, length)) return;
   memcpy(text->data + text->length, bytes, length);
   text->length += length;
   text->data[text->length] = '\0';

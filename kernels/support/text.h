@@ -1,5 +1,5 @@
-/* A growing string, which may hold any bytes. Start one as {0}. A failed allocation is remembered,
- * so a writer appends freely and checks once, with text_status. */
+/* A growing string, which may hold any bytes. Initialize it to {0}. A failed allocation is
+ * remembered, so a caller can append many times and check once, with text_status. */
 #pragma once
 
 #include "kernels/support/error.h"
@@ -18,16 +18,17 @@ void text_append(Text *text, const void *bytes, size_t length);
 void text_add(Text *text, const char *string);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);
 
-/* Appends `other`, and takes over its failure if it has one. */
+/* Appends `other`. If an allocation failed in `other`, `text` counts as failed too. */
 void text_join(Text *text, const Text *other);
 
-/* Never NULL, and always terminated. */
+/* The contents: never NULL, and always followed by a zero byte. */
 const char *text_string(const Text *text);
 
 Error *text_status(const Text *text);
 void text_free(Text *text);
 
-/* A Text can be a list of strings, each with its terminator. These add to one, and walk it. */
+/* A Text can hold a list of strings, each followed by a zero byte. text_add_item appends a string
+ * to such a list, and FOR_EACH_STRING loops over it. */
 void text_add_item(Text *list, const char *string);
 #define FOR_EACH_STRING(string, list)                                                              \
   for (const char *(string) = text_string(list); (string) < text_string(list) + (list)->length;    \

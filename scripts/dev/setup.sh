@@ -6,6 +6,8 @@ build=${GPUSH_BUILD_DIR:-$root/build}
 
 has_program() { command -v "$1" >/dev/null; }
 
+has_header() { "${CC:-cc}" -E -x c - <<<"#include <$1>" &>/dev/null; }
+
 has_library() {
   local name
   for name; do pkg-config --exists "$name" 2>/dev/null && return; done
@@ -22,6 +24,7 @@ has_package() {
     libreadline-dev) has_library readline ;;
     libxxhash-dev) has_library libxxhash ;;
     libjansson-dev) has_library jansson ;;
+    uthash-dev) has_header uthash.h ;;
     libcmocka-dev) has_library cmocka ;;
     dpkg-dev) has_program dpkg-shlibdeps ;;
     locales) [[ -e /usr/share/i18n/locales/de_DE ]] ;;
@@ -66,7 +69,7 @@ split_arguments() {
 # build_targets, so that stdout holds only results.
 configure() {
   need_packages gcc g++ make cmake pkg-config lua5.4 liblua5.4-dev libreadline-dev libxxhash-dev \
-    libjansson-dev libcmocka-dev
+    libjansson-dev uthash-dev libcmocka-dev
   cmake -S "$root" -B "$build" --log-level=NOTICE "$@"
 } >&2
 

@@ -1,4 +1,4 @@
--- The disk cache among other processes, and on disks that do not serve. All on the host back end.
+-- The disk cache when processes share it, and when its disk fails. All on the host back end.
 local t = require "check"
 local command = require "command"
 local hindrance = require "hindrance"
@@ -16,7 +16,7 @@ end
 
 local function run(...) return command.gpush(words_for(...)) end
 
--- $0 is gpush.
+-- Runs a shell script, in which $0 is gpush.
 local function shell(script, ...) return command.run {"sh", "-c", script, command.program, ...} end
 
 local function must(words) command.prints(command.run(words), "") end
@@ -25,7 +25,7 @@ local function list(folder, name, format)
   return command.run {"find", folder, "-name", name, "-printf", format}.out
 end
 
-t.case("eight processes fill it at once, also while they evict", function()
+t.case("eight processes fill it at once, also while they prune it", function()
   local script <close> = command.file([[
     for i = 1, 4 do
       local n = (i + arg[1]) % 4
@@ -79,7 +79,7 @@ t.case("another user's folder is not used", function()
   hindrance.says_once(result, 0, NOT_KEPT, "belongs to another user", "GPUSH_CACHE_DIR can name")
 end)
 
--- Root obeys permissions once it has given up the capability to override them.
+-- Runs gpush so that file permissions apply. As root, that means dropping CAP_DAC_OVERRIDE.
 local function run_obeying_permissions(script, cache)
   local line = {"env", "GPUSH_CACHE_DIR=" .. cache, command.program, "--backend=host", "-e", script}
   if command.run {"test", "-w", cache}.status ~= 0 then return command.run(line) end
@@ -90,7 +90,7 @@ local function run_obeying_permissions(script, cache)
   return as_plain_root(table.unpack(line))
 end
 
-t.case("a read-only cache still serves, and says once that it keeps nothing new", function()
+t.case("a read-only cache is still read, with one warning that new code is not kept", function()
   local folder <close> = command.folder()
   command.prints(run(WORK, folder.path), "1\n")
   must {"chmod", "-R", "a-w", folder.path}
@@ -102,7 +102,7 @@ t.case("a read-only cache still serves, and says once that it keeps nothing new"
   hindrance.says_once(result, 0, NOT_KEPT, "Permission denied")
 end)
 
-t.case("a full cache is told once, and keeps no part of an entry", function()
+t.case("a full disk gives one warning, and leaves no partial entry", function()
   local machine <close> = hindrance.new()
   local cache = machine.path .. "/cache"
   local result = machine.gpush(words_for(TWICE, cache, "FULL=" .. cache))

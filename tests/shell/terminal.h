@@ -1,7 +1,7 @@
 /* Runs gpush on a pseudo-terminal, with a home folder of its own, for the tests of the REPL. */
 #pragma once
 
-#include "kernels/support/files.h"
+#include "kernels/support/atomic_file.h"
 #include "kernels/support/text.h"
 
 #include <poll.h>
@@ -111,7 +111,7 @@ static inline void write_in_home(const Terminal *terminal, const char *name, con
   Path path = in_home(terminal, name), folder = path;
   *strrchr(folder.text, '/') = '\0';
   assert_null(folder_make(folder.text));
-  assert_null(file_replace(path.text, text, strlen(text)));
+  assert_null(atomic_file_replace(path.text, text, strlen(text)));
 }
 
 static inline void exec_gpush(const Terminal *terminal, const char *const *settings) {

@@ -1,6 +1,6 @@
 /* The shim's intrinsics and limits, through gpush's own CUDA back end. */
 #include "kernels/backend/device.h"
-#include "kernels/jit/compiler.h"
+#include "kernels/jit/request.h"
 
 #include <setjmp.h>
 #include <stdarg.h>

@@ -1,6 +1,5 @@
-/* The bounds of the cache, on disk and in memory, and its use from several threads. */
+/* The size limits of the cache, on disk and in memory, and its use from several threads. */
 #include "kernels/jit/cache.h"
-#include "kernels/jit/pruning.h"
 #include "kernels/jit/source.h"
 #include "tests/unit/helpers.h"
 
@@ -11,8 +10,8 @@
 #include <time.h>
 #include <unistd.h>
 
-/* With its checksum, such an entry fills one block, and the store holds ROOM of them. */
-enum { IMAGE_BYTES = 4000, ROOM = 32, HOUR = 3600 };
+/* An image of IMAGE_BYTES and its checksum fill one block. LIMIT has space for CAPACITY blocks. */
+enum { IMAGE_BYTES = 4000, CAPACITY = 32, HOUR = 3600 };
 #define LIMIT "128K"
 
 static Store store;
@@ -60,41 +59,42 @@ static void set_age(Path path, int seconds) {
 /* Entry 0 is the oldest. */
 static void fill_store(void) {
   open_store(LIMIT);
-  for (int i = 0; i < ROOM; i++) {
+  for (int i = 0; i < CAPACITY; i++) {
     assert_works(write_entry(i));
-    set_age(path_of(i), (ROOM - i) * HOUR);
+    set_age(path_of(i), (CAPACITY - i) * HOUR);
   }
-  assert_int_equal(count_entries(ROOM), ROOM);
+  assert_int_equal(count_entries(CAPACITY), CAPACITY);
 }
 
 static void the_store_stays_within_its_limit(void **state) {
   (void)state;
   fill_store();
-  for (int i = ROOM; i < 4 * ROOM; i++) {
+  for (int i = CAPACITY; i < 4 * CAPACITY; i++) {
     assert_works(write_entry(i));
     assert_true(use_entry(i));
-    assert_in_range(count_entries(i + 1), ROOM * 7 / 8, ROOM);
+    assert_in_range(count_entries(i + 1), CAPACITY * 7 / 8, CAPACITY);
   }
 }
 
-static void the_least_recently_used_entries_go(void **state) {
+static void the_least_recently_used_entries_are_pruned(void **state) {
   (void)state;
   fill_store();
   assert_true(use_entry(0));
-  assert_works(write_entry(ROOM));
-  for (int i = 0; i <= ROOM; i++) assert_int_equal(exists(path_of(i)), i == 0 || i > ROOM / 8);
+  assert_works(write_entry(CAPACITY));
+  for (int i = 0; i <= CAPACITY; i++)
+    assert_int_equal(exists(path_of(i)), i == 0 || i > CAPACITY / 8);
 }
 
-static void a_lower_limit_or_a_lost_tally_is_noticed(void **state) {
+static void a_lower_limit_or_a_lost_size_counter_is_noticed(void **state) {
   (void)state;
   fill_store();
   open_store("64k");
-  assert_works(write_entry(ROOM));
-  assert_in_range(count_entries(ROOM + 1), 1, ROOM / 2);
+  assert_works(write_entry(CAPACITY));
+  assert_in_range(count_entries(CAPACITY + 1), 1, CAPACITY / 2);
   assert_int_equal(unlink(in_folder("cache/.gpush-tally").text), 0);
   open_store("32K");
-  assert_works(write_entry(ROOM + 1));
-  assert_in_range(count_entries(ROOM + 2), 1, ROOM / 4);
+  assert_works(write_entry(CAPACITY + 1));
+  assert_in_range(count_entries(CAPACITY + 2), 1, CAPACITY / 4);
   open_store("1K");
   assert_fails(write_entry(0), "larger than GPUSH_CACHE_SIZE");
 }
@@ -126,17 +126,17 @@ static void only_gpushs_own_files_are_deleted(void **state) {
   write_file("cache/.gpush-1-0", "being written");
   write_file("cache/.gpush-2-0", "abandoned");
   set_age(in_folder("cache/.gpush-2-0"), 1000 * HOUR);
-  assert_works(write_entry(ROOM));
+  assert_works(write_entry(CAPACITY));
   assert_false(exists(in_folder("cache/.gpush-2-0")));
-  assert_works(pruning_clear(&store.folder));
-  assert_int_equal(count_entries(ROOM + 1), 0);
+  assert_works(store_clear(&store.folder));
+  assert_int_equal(count_entries(CAPACITY + 1), 0);
   assert_true(exists(in_folder("cache/.gpush-1-0")));
   for (int i = 0; i < COUNT_OF(kept); i++) assert_true(exists(in_folder(kept[i])));
 }
 
 enum { THREADS = 8 };
 
-/* cmocka's assertions are for one thread, so each returns what went wrong, or NULL. */
+/* cmocka's assertions work only on the main thread, so `work` returns an Error, or NULL. */
 static void run_threads(void *(*work)(void *)) {
   pthread_t threads[THREADS];
   int numbers[THREADS];
@@ -150,8 +150,8 @@ static void run_threads(void *(*work)(void *)) {
 }
 
 static void *write_and_read(void *thread) {
-  for (int i = 0; i < 8 * ROOM; i++) {
-    int number = (i * (1 + *(int *)thread)) % (4 * ROOM);
+  for (int i = 0; i < 8 * CAPACITY; i++) {
+    int number = (i * (1 + *(int *)thread)) % (4 * CAPACITY);
     Path path;
     Text image = {0};
     TRY(write_entry(number));
@@ -163,16 +163,17 @@ static void *write_and_read(void *thread) {
   return NULL;
 }
 
-/* While one thread evicts, the others go on writing. The next eviction makes up for that. */
-static void eviction_is_safe_beside_other_writers(void **state) {
+/* While one thread prunes, the others go on writing, so the store may exceed its limit until it is
+ * next pruned. */
+static void pruning_is_safe_beside_other_writers(void **state) {
   (void)state;
   open_store(LIMIT);
   run_threads(write_and_read);
-  for (int i = 0; i <= ROOM; i++) assert_works(write_entry(i));
-  assert_in_range(count_entries(4 * ROOM), 1, ROOM);
+  for (int i = 0; i <= CAPACITY; i++) assert_works(write_entry(i));
+  assert_in_range(count_entries(4 * CAPACITY), 1, CAPACITY);
 }
 
-/* Code for the host that returns its own number, as text. */
+/* Finds host code that returns `number` as text, and checks that it does. */
 static Error *find_numbered(Cache *cache, Device *device, int number, Module **module) {
   char source[100];
   (void)snprintf(source, sizeof source,
@@ -196,10 +197,94 @@ static void *compile_and_run(void *thread) {
   return error;
 }
 
-static void threads_fill_it_at_once(void **state) {
+static void threads_with_their_own_caches_share_the_store(void **state) {
   (void)state;
   open_store("");
   run_threads(compile_and_run);
+}
+
+static void *run_request(void *request) {
+  request_run(request);
+  return NULL;
+}
+
+static void run_two_requests(BuildRequest requests[2]) {
+  pthread_t threads[2];
+  for (int i = 0; i < 2; i++)
+    assert_int_equal(pthread_create(&threads[i], NULL, run_request, &requests[i]), 0);
+  for (int i = 0; i < 2; i++) pthread_join(threads[i], NULL);
+}
+
+#define RETURNING(text)                                                                            \
+  "extern \"C\" const char *gpush_entry(void *, void *) { return \"" text "\"; }"
+
+static Build user_build(const char *source) {
+  static const Text empty = {0};
+  static const UserBuild user = {.options = &empty, .identity = &empty};
+  return (Build){.source = source, .user = &user};
+}
+
+static void requests_run_on_other_threads_and_are_loaded_later(void **state) {
+  (void)state;
+  open_store("");
+  Cache cache = {0};
+  Build builds[2] = {user_build(RETURNING("first")), user_build(RETURNING("second"))};
+  BuildRequest requests[2];
+  for (int i = 0; i < 2; i++) cache_request_build(&cache, 0, builds[i], &requests[i]);
+  run_two_requests(requests);
+  assert_int_equal(cache.stats.compiles, 0);
+
+  Device *device = NULL;
+  assert_works(device_open_host(&device));
+  for (int i = 0; i < 2; i++) {
+    Module *module = NULL, *found = NULL;
+    assert_works(cache_load(&cache, device, &requests[i], &module));
+    assert_string_equal(module->entry(NULL, NULL), i == 0 ? "first" : "second");
+    assert_works(cache_find_build(&cache, device, builds[i], &found));
+    assert_ptr_equal(found, module);
+  }
+  assert_int_equal(cache.stats.compiles, 2);
+  assert_int_equal(cache.stats.memory_hits, 2);
+  assert_int_equal(device->activity.loads, 2);
+
+  /* A second request for loaded code finds it on disk, and does not load it again. */
+  Module *module = NULL;
+  cache_request_build(&cache, 0, builds[0], &requests[0]);
+  request_run(&requests[0]);
+  assert_works(cache_load(&cache, device, &requests[0], &module));
+  assert_string_equal(module->entry(NULL, NULL), "first");
+  assert_int_equal(cache.stats.disk_hits, 1);
+  assert_int_equal(device->activity.loads, 2);
+  cache_clear(&cache, device);
+  device_close(device);
+}
+
+static void count_notice(void *count, const char *message) {
+  assert_non_null(strstr(message, "will not be kept"));
+  ++*(int *)count;
+}
+
+static void a_requests_failures_are_reported_when_it_is_loaded(void **state) {
+  (void)state;
+  setenv("GPUSH_CACHE_SIZE", "big", true);
+  int notices = 0;
+  Cache cache = {.listener = {count_notice, &notices}};
+  BuildRequest requests[2];
+  cache_request_build(&cache, 0, user_build("#error on purpose"), &requests[0]);
+  cache_request_build(&cache, 0, user_build(RETURNING("works")), &requests[1]);
+  run_two_requests(requests);
+  assert_int_equal(notices, 0);
+
+  Device *device = NULL;
+  Module *module = NULL;
+  assert_works(device_open_host(&device));
+  assert_fails(cache_load(&cache, device, &requests[0], &module), "on purpose");
+  assert_works(cache_load(&cache, device, &requests[1], &module));
+  assert_string_equal(module->entry(NULL, NULL), "works");
+  assert_int_equal(notices, 1);
+  assert_int_equal(cache.stats.compiles, 1);
+  cache_clear(&cache, device);
+  device_close(device);
 }
 
 static int loaded;
@@ -220,7 +305,7 @@ static Error *wait_for(Device *device) {
   return NULL;
 }
 
-/* Puts something on disk under its key first, so that nothing has to be compiled. */
+/* Finds a program, after storing a dummy image under its key so that nothing has to be compiled. */
 static void find_program(Cache *cache, Device *device, int number) {
   Program program;
   Text source = {0};
@@ -229,7 +314,7 @@ static void find_program(Cache *cache, Device *device, int number) {
   program_begin(&program, TARGET_DEVICE, "timing", "timer");
   program_constant(&program, "NUMBER", number);
   assert_works(source_assemble(&program, &source));
-  assert_works(cache_key(&(Build){.target = TARGET_DEVICE, .source = source.data}, &key));
+  assert_works(build_key(&(Build){.target = TARGET_DEVICE, .source = source.data}, &key));
   text_free(&source);
   assert_works(store_write(&store, key, &(Text){.data = "code", .length = 4}));
   assert_works(cache_find(cache, device, &program, &module));
@@ -259,12 +344,14 @@ static void the_least_recently_used_code_is_unloaded(void **state) {
 int main(void) {
   const struct CMUnitTest tests[] = {
       CACHE_TEST(the_store_stays_within_its_limit),
-      CACHE_TEST(the_least_recently_used_entries_go),
-      CACHE_TEST(a_lower_limit_or_a_lost_tally_is_noticed),
+      CACHE_TEST(the_least_recently_used_entries_are_pruned),
+      CACHE_TEST(a_lower_limit_or_a_lost_size_counter_is_noticed),
       CACHE_TEST(a_bad_limit_is_refused),
       CACHE_TEST(only_gpushs_own_files_are_deleted),
-      CACHE_TEST(eviction_is_safe_beside_other_writers),
-      CACHE_TEST(threads_fill_it_at_once),
+      CACHE_TEST(pruning_is_safe_beside_other_writers),
+      CACHE_TEST(threads_with_their_own_caches_share_the_store),
+      CACHE_TEST(requests_run_on_other_threads_and_are_loaded_later),
+      CACHE_TEST(a_requests_failures_are_reported_when_it_is_loaded),
       CACHE_TEST(the_least_recently_used_code_is_unloaded),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -1,8 +1,9 @@
 /* For tests of compilers and caches: assertions on errors, and a folder that holds their files. */
 #pragma once
 
-#include "kernels/jit/compiler.h"
+#include "kernels/jit/request.h"
 #include "kernels/jit/toolkit.h"
+#include "kernels/support/atomic_file.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -30,7 +31,7 @@ static inline Path in_folder(const char *name) {
 }
 
 static inline void write_file(const char *name, const char *text) {
-  assert_works(file_replace(in_folder(name).text, text, strlen(text)));
+  assert_works(atomic_file_replace(in_folder(name).text, text, strlen(text)));
 }
 
 static inline void need_toolkit(void) {

@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 static Build build;
-static Recipe recipe; /* The build is a user's if this has a text. */
+static Recipe recipe; /* If this has source text, the build is of a user's code. */
 static Digest latest;
 
 static Digest key(void) {
@@ -19,7 +19,7 @@ static Digest key(void) {
     whole.source = text_string(&assembled.source);
     whole.user = &assembled.user;
   }
-  assert_works(cache_key(&whole, &digest));
+  assert_works(build_key(&whole, &digest));
   assembled_free(&assembled);
   return digest;
 }
@@ -65,7 +65,7 @@ static void write_program(const char *name, const char *text) {
   assert_int_equal(chmod(in_folder(name).text, S_IRWXU), 0);
 }
 
-/* The tests' own value of a variable is put back. */
+/* Whether setting the variable changes the key. Restores the variable's value afterwards. */
 static bool key_covers_variable(const char *name, const char *value) {
   const char *own = getenv(name);
   char *kept = own ? strdup(own) : NULL;
@@ -111,8 +111,8 @@ static void covers_the_environment(void **state) {
   for (int i = 0; i < COUNT_OF(names); i++) assert_true(key_covers_variable(names[i], "-G"));
 }
 
-/* As when an archive is unpacked over it: the size and the time of modification stay. */
-static void replace_unnoticeably(const char *name, const char *text) {
+/* Replaces a file but keeps its size and modification time, as unpacking an archive over it may. */
+static void replace_keeping_times(const char *name, const char *text) {
   struct stat old, new;
   assert_int_equal(stat(in_folder(name).text, &old), 0);
   do {
@@ -125,7 +125,7 @@ static void replace_unnoticeably(const char *name, const char *text) {
 static void covers_the_compiler(const char *variable) {
   write_program("cxx", "one");
   setenv(variable, in_folder("cxx").text, true);
-  CHANGES_KEY(replace_unnoticeably("cxx", "two"));
+  CHANGES_KEY(replace_keeping_times("cxx", "two"));
   write_program("cxx", "#!/bin/sh\ncat \"$0.version\"\n");
   write_file("cxx.version", "12.2");
   CHANGES_KEY(write_file("cxx.version", "12.3"));
@@ -162,7 +162,7 @@ static void covers_the_cccl_tree(void **state) {
   begin(TARGET_CUB);
   CHANGES_KEY(build.cccl = cccl.text);
   CHANGES_KEY(write_file("cccl/cub/cub/block/load.cuh", "1"));
-  CHANGES_KEY(replace_unnoticeably("cccl/cub/cub/block/load.cuh", "2"));
+  CHANGES_KEY(replace_keeping_times("cccl/cub/cub/block/load.cuh", "2"));
   CHANGES_KEY(write_file("cccl/libcudacxx/include/cuda/atomic", "1"));
   KEEPS_KEY(write_file("cccl/README.md", "1"));
   begin_users(TARGET_DEVICE, "#include <thrust/pair.h>");

@@ -1,4 +1,5 @@
 /* Compiles a kernel's source into a sanitized shared object for the CPU. */
+#include "kernels/support/atomic_file.h"
 #include "kernels/support/embedded.h"
 #include "kernels/support/process.h"
 #include "tests/simt/nvrtc/steps.h"
@@ -48,7 +49,7 @@ static Error *assemble(Request request, Text *source) {
 static Error *compile_in(const Path *folder, const Text *source, Text *object) {
   Path path;
   TRY(path_format(&path, "%s/program.cpp", folder->text));
-  TRY(file_replace(path.text, source->data, source->length));
+  TRY(atomic_file_replace(path.text, source->data, source->length));
   Text log = {0};
   Error *error = process_run((const char *[]){SIMT_COMPILER, OPTIONS, NULL}, folder->text, &log);
   text_free(&log);

@@ -1,0 +1,134 @@
+/* The functions that a back end implements, and the fields that every device has. A device is a
+ * GPU, or the host standing in for one, and has one queue of work (on a GPU, a CUDA stream).
+ * Callers use device.h and stream.h, which are built on this file. */
+#pragma once
+
+#include "kernels/support/error.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+typedef struct DeviceInfo {
+  bool is_gpu;
+  int index;
+  char name[128];
+  int64_t memory;
+  /* The remaining fields are 0 on the host. */
+  int architecture; /* 90 for sm_90 */
+  int sm_count;
+  int shared_per_block,
+      shared_per_sm; /* In bytes. The first is the most that a kernel can opt in to. */
+  int64_t l2_bytes;
+  double peak_bandwidth; /* Bytes a second */
+} DeviceInfo;
+
+/* Pinned memory is host memory that the device reaches at the same address. */
+typedef enum MemoryKind { MEMORY_DEVICE, MEMORY_PINNED } MemoryKind;
+
+/* A launch of one of gpush's own kernels, which have one dimension. */
+typedef struct Launch {
+  int64_t blocks;
+  int threads;
+  int shared_bytes;
+  /* Programmatic dependent launch: the kernel may start before the previous kernel has ended, and
+   * must itself wait before it uses that kernel's results. */
+  bool overlaps;
+} Launch;
+
+/* A launch of a user's kernel, which may have three dimensions. */
+typedef struct Grid {
+  int blocks[3], threads[3];
+  int shared_bytes;
+} Grid;
+
+/* What the driver reports of a compiled kernel. */
+typedef struct KernelFacts {
+  int registers, shared_bytes, local_bytes, max_threads;
+} KernelFacts;
+
+/* Running counts of what a device was asked to do. The timer compares them before and after some
+ * work, to learn what kind of work it is. */
+typedef struct Activity {
+  uint64_t queued; /* Launches, copies and fills. */
+  uint64_t waits;  /* Calls in which the host may have waited for the queue. */
+  uint64_t loads;  /* Modules loaded. */
+} Activity;
+
+typedef struct Device Device;
+typedef struct Stream Stream;
+
+typedef struct Backend {
+  Error *(*allocate)(Device *, MemoryKind, int64_t bytes, void **address);
+  void (*release)(Device *, MemoryKind, void *address);
+  Error *(*free_bytes)(Device *, int64_t *bytes);
+  Error *(*upload)(Device *, void *to, const void *from, int64_t bytes);
+  Error *(*download)(Device *, void *to, const void *from, int64_t bytes);
+  Error *(*set_bytes)(Device *, void *to, int value, int64_t bytes);
+  Error *(*wait)(Device *);
+  void (*close)(Device *);
+
+  /* Only a GPU implements the remaining functions. */
+  /* Prepares this thread for CUDA calls by other code, and gives the queue's CUDA stream. */
+  Error *(*enter)(Device *, void **stream);
+  Error *(*load)(Device *, const void *image, void **module);
+  void (*unload)(Device *, void *module);
+  Error *(*find_kernel)(Device *, void *module, const char *name, void **kernel);
+  Error *(*launch)(Device *, void *kernel, Launch launch, void *arguments);
+  Error *(*event_create)(Device *, void **event);
+  void (*event_destroy)(Device *, void *event);
+  Error *(*event_record)(Device *, void *event);
+  /* Both events must have completed. */
+  Error *(*event_seconds)(Device *, void *start, void *stop, double *seconds);
+
+  /* For users' code. `stream` is a side stream (stream.h); launch_grid also takes NULL, for the
+   * device's own queue. */
+  Error *(*describe_kernel)(Device *, void *kernel, KernelFacts *facts);
+  Error *(*launch_grid)(Device *, void *stream, void *kernel, Grid grid, void **arguments);
+  Error *(*stream_create)(Device *, void **stream);
+  void (*stream_destroy)(Device *, void *stream);
+  /* Makes the stream wait for the work that is on the device's queue now. */
+  Error *(*stream_follow)(Device *, void *stream);
+  Error *(*stream_wait)(Device *, void *stream);
+  bool (*stream_is_busy)(Device *, void *stream);
+} Backend;
+
+struct Device {
+  const Backend *backend;
+  DeviceInfo info;
+  Activity activity;
+  /* The gate is a kernel with which the timer holds back the queue until a whole sample is queued.
+   * This is the word that the kernel waits for to become 1, or NULL while the gate is open. */
+  volatile uint32_t *gate;
+  /* Optional. Called when memory runs out, before an allocation, a load or a launch is tried again.
+   * Releases cached device memory that nothing is about to use, and returns whether it had any. */
+  bool (*reclaim)(void *context);
+  void *reclaim_context;
+  /* The side streams, and the releases that wait for them to be idle. See stream.h. */
+  Stream *streams;
+  struct DeferredRelease *deferred_releases;
+};
+
+/* Calls the `reclaim` hook, if there is one. Returns whether memory was released. */
+static inline bool device_reclaim(Device *device) {
+  return device->reclaim && device->reclaim(device->reclaim_context);
+}
+
+/* Lets the queue run, if the timer is holding it back. */
+static inline void device_open_gate(Device *device) {
+  if (device->gate) *device->gate = 1;
+  device->gate = NULL;
+}
+
+/* Opens the gate and counts a wait. Call it before anything that may wait for the queue: behind a
+ * closed gate, the queue does not advance. */
+static inline void device_expect_wait(Device *device) {
+  device_open_gate(device);
+  device->activity.waits++;
+}
+
+/* Waits until all queued work is done. */
+static inline Error *device_wait(Device *device) {
+  device_expect_wait(device);
+  return device->backend->wait(device);
+}
