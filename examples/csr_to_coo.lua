@@ -1,5 +1,5 @@
 -- Turns the row offsets of a sparse matrix (CSR) into a row number for each entry (COO).
--- The rows' numbers and sizes are iterators, so one call does it with no buffer in between.
+-- The rows' numbers and sizes are iterators, so one batched copy needs no temporary buffer.
 local offsets = gpu.buffer("i32", {0, 2, 2, 5, 6})
 local rows = #offsets - 1
 

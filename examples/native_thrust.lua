@@ -1,5 +1,5 @@
--- Times a library call that waits for the device. Saying so with `sync = true` is optional: without
--- it gpush notices during warm-up, and gives the same time in the same mode.
+-- Times a library call that waits for the device. The option `sync = true` is not required: gpush
+-- notices the wait during warm-up, and gives the same time in the same mode.
 local gpu = require "gpush"
 if gpu.device().backend ~= "cuda" then return print("This example needs a GPU.") end
 

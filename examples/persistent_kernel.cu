@@ -1,7 +1,7 @@
 // The CUDA of persistent_kernel.lua: `serve` is for gpu.kernel, and `run_clients` for gpu.native.
 
-// A positive word is a request, and its negated square less one is the reply. With both in one word
-// no fence is needed. Each mailbox has a cache line to itself.
+// A request is a positive number n in `word`, and the reply is -1 - n * n. Since one word holds
+// both, no fence is needed. Each mailbox has a cache line to itself.
 struct Mailbox {
   volatile int word;
   int padding[31];
@@ -11,7 +11,8 @@ constexpr int STOP = -1;
 
 __device__ void reply(Mailbox *box, int request) { box->word = -1 - request * request; }
 
-// One block a mailbox. It gives up after some seconds of silence, so a lost client hangs nothing.
+// Each block serves one mailbox. A block exits after some seconds with no request, so that a client
+// that dies cannot leave the GPU hanging.
 __global__ void serve(Mailbox *boxes) {
   Mailbox *box = boxes + blockIdx.x;
   for (long long heard = clock64(); clock64() - heard < 10'000'000'000;) {

@@ -10,7 +10,7 @@ local run_clients = gpu.native(source, {name = "run_clients"})
 local REQUESTS, MAILBOX_WORDS, STOP = 100, 32, -1
 local SUM_OF_SQUARES = REQUESTS * (REQUESTS + 1) * (2 * REQUESTS + 1) // 6
 
--- Returns the function that stops it.
+-- Launches the persistent kernel, and returns a function that stops the kernel.
 local function start_server(mailboxes, threads)
   local stream = gpu.stream()
   serve:launch({grid = threads, block = 1, stream = stream}, mailboxes)
@@ -24,7 +24,7 @@ gpu.bench {
   name = "requests",
   axes = {{Threads = {1, 4}}, {Server = {"launches", "persistent"}}},
   compare = "Server",
-  interleave = false, -- A server that is left running would slow its rival down.
+  interleave = false, -- A server that is left running would slow the other variant.
   timeout = 0.3,
   setup = function(p)
     local persistent = p.Server == "persistent"

@@ -1,5 +1,5 @@
--- What an algorithm's first call costs, against one whose code is on disk or already in memory.
--- These are times by the host's clock. On a GPU, sort needs nvcc and takes about a minute.
+-- Times an algorithm's call when its code must be compiled, is in the disk cache, or is in memory.
+-- The times are by the host's clock. On a GPU, sort needs nvcc and takes about a minute.
 local COUNT, RANGES = 1024, 32
 
 local ALGORITHMS = {

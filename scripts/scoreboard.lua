@@ -1,5 +1,6 @@
--- gpush against CUB, and against a plain copy, on the workloads that it is tuned for; then how long
--- a user waits. docs/performance.md has the method. From an empty cache, nvcc takes some minutes.
+-- Compares gpush with CUB and with a plain copy, on the workloads that gpush is tuned for. Then
+-- measures how long a user waits. docs/performance.md has the method. With an empty cache, nvcc
+-- takes some minutes.
 -- usage: gpush scripts/scoreboard.lua [PART ...]
 --        select, compact, batched, sequence, fold, gather, cliffs or waiting
 package.path = arg[0]:gsub("[^/]*$", "") .. "?.lua;" .. package.path
@@ -11,7 +12,7 @@ local on_gpu = gpu.device().backend == "cuda"
 ---@return table list
 local function append(list, more) return table.move(more, 1, #more, #list + 1, list) end
 
----@return table<string, true> parts Those on the command line, or all.
+---@return table<string, true> parts The parts named on the command line, or else all parts.
 local function chosen_parts()
   local known, chosen = {waiting = true}, {}
   for _, family in ipairs(families) do known[family.name] = true end
@@ -51,7 +52,7 @@ for _, family in ipairs(families) do
   end
 end
 
--- With --list or --profile nothing is timed, and so neither is this.
+-- With --list or --profile the sweeps give no verdicts, and then the waits are not timed either.
 if on_gpu and parts.waiting and (#verdicts > 0 or #arg > 0) then
   append(verdicts, require "scoreboard.waiting"())
 end

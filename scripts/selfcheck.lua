@@ -1,7 +1,7 @@
 -- Shows how far this machine's measurements can be trusted, and exits with 1 if a check misses its
 -- target. It takes about a minute, and the GPU should be otherwise idle.
 -- usage: gpush scripts/selfcheck.lua [SECONDS] [CHECK ...]
---   SECONDS  for all checks together, by default 300; a measurement under way is finished
+--   SECONDS  the time limit for all checks, by default 300; it never cuts a measurement short
 --   CHECK    same, longer, spin, runs, sweep or stalls
 local device = gpu.device()
 if device.backend ~= "cuda" then
@@ -25,8 +25,8 @@ local OutOfTime = {}
 local deadline = math.huge
 
 ---Ends the running check if its time is up.
----@param progress string A format for how far it has come.
-local function keep_time(progress, ...)
+---@param progress string A format string that says how far the check has come.
+local function stop_if_late(progress, ...)
   if now() >= deadline then error(setmetatable({progress = progress:format(...)}, OutOfTime)) end
 end
 
@@ -38,40 +38,41 @@ local function between(shortest, longest, i, count)
   return shortest * (longest / shortest) ^ ((i - 1) / (count - 1))
 end
 
--- Each kind moves this many bytes for one i32 item.
+-- The kinds of work. `bytes` is the traffic for one i32 item.
 local KINDS = {
   {bytes = 8, run = function(x, out) return x:copy(out) end},
   {bytes = 6, run = function(x, out) return x:select("x < 50", {out = out}) end},
 }
 
----Roughly: a launch and the first trip to memory take 4.8 us, and memory runs at 80% of its peak.
+---The number of items that makes the work take about `seconds`. It assumes 4.8 us for the launch
+---and the first memory access, and then 80% of the peak bandwidth.
 ---@return integer
 local function items_for(kind, seconds)
   return math.floor((seconds - 4.8 * US) * 0.8 * device.peak_bandwidth / kind.bytes)
 end
 
----@return function work It has buffers of its own.
+---@return function work Work on new buffers.
 local function work_on(kind, items)
   local x, out = gpu.random("i32", items, {max = 99, seed = 1}), gpu.buffer("i32", items)
   return function() kind.run(x, out) end
 end
 
----Compares work of many lengths with the same on `factor` times the items.
----@return table<string, integer> counts Of each verdict.
+---At `count` different lengths, compares some work with the same work on `factor` times the items.
+---@return table<string, integer> counts How often each verdict was given.
 ---@return string summary
 local function count_verdicts(count, shortest, factor)
-  local counts, least, most = {FAST = 0, SLOW = 0, SAME = 0, UNSURE = 0}, math.huge, 0
+  local counts, fastest, slowest = {FAST = 0, SLOW = 0, SAME = 0, UNSURE = 0}, math.huge, 0
   for i = 1, count do
-    keep_time("%d of %d compared: %d FAST, %d SLOW", i - 1, count, counts.FAST, counts.SLOW)
+    stop_if_late("%d of %d compared: %d FAST, %d SLOW", i - 1, count, counts.FAST, counts.SLOW)
     local kind = KINDS[i % #KINDS + 1]
     local items = items_for(kind, between(shortest, MS, i, count))
     local v = gpu.versus(work_on(kind, items), work_on(kind, math.floor(items * factor)))
     counts[v.verdict] = counts[v.verdict] + 1
-    least, most = math.min(least, v.old.median), math.max(most, v.old.median)
+    fastest, slowest = math.min(fastest, v.old.median), math.max(slowest, v.old.median)
     collectgarbage()
   end
   return counts, ("%d FAST, %d SLOW, %d SAME, %d UNSURE; %.0f to %.0f us")
-    :format(counts.FAST, counts.SLOW, counts.SAME, counts.UNSURE, least / US, most / US)
+    :format(counts.FAST, counts.SLOW, counts.SAME, counts.UNSURE, fastest / US, slowest / US)
 end
 
 -- Verdicts
@@ -97,7 +98,7 @@ __device__ long long now() {
 
 __global__ void nothing() {}
 
-// The count of cycles ends it within about a second, even if the timer stands still.
+// The limit on cycles ends the loop within about a second, even if the timer stands still.
 __global__ void spin(long long nanoseconds) {
   long long start = now(), first_cycle = clock64();
   while (now() - start < nanoseconds && clock64() - first_cycle < (1 << 30)) {}
@@ -134,7 +135,7 @@ end
 
 local function quote(word) return "'" .. tostring(word):gsub("'", [['\'']]) .. "'" end
 
----Runs this same program again.
+---Starts another gpush process, and waits for it.
 ---@return integer? status
 ---@return string output
 local function run_gpush(...)
@@ -155,14 +156,15 @@ end
 local Temporary = {__close = function(self) os.remove(self.path) end}
 local function temporary() return setmetatable({path = os.tmpname()}, Temporary) end
 
--- Each unchanged run is compared with the one before it, and every fourth with a longer one too.
+-- Runs a sweep in 20 processes, and compares each result with the previous one. Every fourth result
+-- is also compared with a sweep of 10% more items.
 local function check_runs()
   local one <close>, alike, caught = temporary(), 0, 0
   local other <close> = temporary()
   local earlier, later = one.path, other.path
   sweep_into(earlier, 1)
   for run = 1, 20 do
-    keep_time("exit 0 in %d of the first %d", alike, run - 1)
+    stop_if_late("exit 0 in %d of the first %d", alike, run - 1)
     sweep_into(later, 1)
     if run_gpush("--compare", earlier, later) == 0 then alike = alike + 1 end
     earlier, later = later, earlier
@@ -179,11 +181,12 @@ end
 -- The cost of measuring
 
 local function sweep_select(timeout)
-  local most = math.min(28, math.floor(math.log(device.memory / 32, 2)))
+  local exponent = math.min(28, math.floor(math.log(device.memory / 32, 2)))
   return gpu.bench {
     name = "select", quiet = true, timeout = timeout,
     axes = {
-      {T = {"i8", "i32", "i64"}}, {Items = gpu.pow2(most - 12, most, 4)}, {Keep = {1, 50, 99}},
+      {T = {"i8", "i32", "i64"}}, {Items = gpu.pow2(exponent - 12, exponent, 4)},
+      {Keep = {1, 50, 99}},
     },
     setup = function(p)
       if now() >= deadline then return nil, "out of time" end
@@ -198,7 +201,7 @@ local function check_sweep()
   local began, timed_out = now(), 0
   local rows = sweep_select().rows
   local each = (now() - began) / #rows
-  keep_time("the sweep did not end")
+  stop_if_late("the sweep did not end")
   for _, row in ipairs(rows) do
     if assert(row.time, row.error).timed_out then timed_out = timed_out + 1 end
   end
@@ -214,7 +217,7 @@ cudaError_t launch_and_wait(cudaStream_t stream) {
 }
 ]]
 
----@return number seconds The longest that timing `work` went without starting a run of it.
+---@return number seconds The longest gap between two runs while `work` was being timed.
 ---@return string mode
 local function longest_stall(work)
   work()
@@ -266,7 +269,7 @@ end
 ---@return string figures
 local function run_check(check)
   local ok, passed, figures = pcall(function()
-    keep_time("not started")
+    stop_if_late("not started")
     return check.run()
   end)
   if ok then return passed and "pass" or "MISS", figures end
@@ -288,7 +291,7 @@ print(("Self-check of %s\n"):format(device.name))
 print_row("Check", "Target", "Measured", "Result")
 print_row(("-"):rep(6), ("-"):rep(41), ("-"):rep(54), ("-"):rep(6))
 for i, check in ipairs(checks) do
-  -- A slow check leaves half of the remaining time to those after it.
+  -- A check may use only half of the remaining time, so that the later checks get some.
   deadline = i < #checks and (now() + ends) / 2 or ends
   local result, figures = run_check(check)
   print_row(check.name, check.target, figures, result)

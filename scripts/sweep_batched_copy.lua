@@ -1,8 +1,8 @@
--- Batched copies over item type, layout, the ranges' sizes and their total: CUB against gpush, and
--- memcpy_batched against copy_batched.
+-- Sweeps batched copies over item type, layout, range size and total size. Compares CUB with gpush,
+-- and memcpy_batched with copy_batched.
 local on_gpu = gpu.device().backend == "cuda"
 
----Where each range starts, when the ranges lie end to end in order or at random.
+---The offset of each range. The ranges lie end to end, either in order or in a random order.
 ---@param sizes any A buffer.
 ---@param layout "ordered"|"random"
 ---@return any offsets A buffer.
@@ -14,7 +14,7 @@ local function lay_out(sizes, layout)
   return offsets
 end
 
----Sizes in items, for ranges that come to about `p.Bytes`.
+---Random range sizes, in items, whose total is about `p.Bytes` bytes.
 ---@param p {T: string, Bytes: integer, Min: integer, Max: integer}
 ---@return any sizes A buffer.
 local function draw_sizes(p)

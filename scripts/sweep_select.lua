@@ -1,4 +1,4 @@
--- Select over item type, size and the percentage of items kept: CUB against gpush.
+-- Sweeps select over item type, size and the percentage of items kept. Compares CUB with gpush.
 local on_gpu = gpu.device().backend == "cuda"
 
 gpu.bench {

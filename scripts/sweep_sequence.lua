@@ -1,4 +1,4 @@
--- Sequence over item type and size: Thrust against gpush.
+-- Sweeps sequence over item type and size. Compares Thrust with gpush.
 local on_gpu = gpu.device().backend == "cuda"
 
 gpu.bench {

@@ -1,4 +1,4 @@
--- Sort over key type, size and comparator, for keys alone and for pairs. On a GPU it is always
+-- Sweeps sort over key type, size and comparator, for keys alone and for pairs. A GPU always uses
 -- CUB's merge sort, so there is no second implementation to compare.
 local on_gpu = gpu.device().backend == "cuda"
 

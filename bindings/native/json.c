@@ -1,15 +1,16 @@
-/* JSON text to and from Lua values, by Jansson: the embedded Lua's module "json". */
+/* The embedded Lua's module "json", which uses Jansson to convert between JSON and Lua values. */
 #include "bindings/core/api.h"
 #include "bindings/core/objects.h"
 
 #include <jansson.h>
 
+/* Owns Jansson's allocations, so that a Lua error does not leak them. */
 typedef struct Tree {
   json_t *root;
   char *text;
 } Tree;
 
-/* A host may have given Jansson an allocator of its own. */
+/* The text is freed by Jansson's allocator, which the host program may have replaced. */
 static int release_tree(lua_State *L) {
   Tree *tree = lua_touserdata(L, 1);
   json_free_t release = NULL;
@@ -20,7 +21,7 @@ static int release_tree(lua_State *L) {
   return 0;
 }
 
-/* It is released when the running function ends or raises. */
+/* Pushes an empty tree, which is released when the running function returns or raises an error. */
 static Tree *push_tree(lua_State *L) {
   Tree *tree = push_owner(L, sizeof *tree, release_tree);
   lua_toclose(L, -1);
@@ -71,7 +72,7 @@ static FILE *check_file(lua_State *L) {
   return stream->f;
 }
 
-/* peek(file): passes over white space, and gives the next character, or "" at the end. */
+/* peek(file): skips white space, and returns the next character unread, or "" at the end. */
 static int peek(lua_State *L) {
   FILE *file = check_file(L);
   int next = getc(file);
@@ -84,7 +85,7 @@ static int peek(lua_State *L) {
 typedef struct Source {
   FILE *file;
   lua_Integer allowed; /* The bytes that may still be read. */
-  bool is_cut;
+  bool is_cut;         /* The value is longer than was allowed. */
 } Source;
 
 static size_t read_more(void *bytes, size_t size, void *data) {
@@ -95,19 +96,20 @@ static size_t read_more(void *bytes, size_t size, void *data) {
   return got;
 }
 
-/* decode(file, most bytes, wanted): reads one value, and leaves the file just after it or after the
- * fault. Gives true, with the value if it is wanted; or false, with what is wrong unless the value
- * is too long. */
+/* decode(file, max_bytes, is_wanted): parses one value, and leaves the file just after the value or
+ * the syntax error. Returns true, and the value if it is wanted. Returns false and a message for a
+ * syntax error, and false alone for a value longer than max_bytes. */
 static int decode(lua_State *L) {
   Source source = {.file = check_file(L), .allowed = luaL_checkinteger(L, 2)};
   bool is_wanted = lua_toboolean(L, 3);
   Tree *tree = push_tree(L);
   off_t start = ftello(source.file);
-  json_error_t error;
+  json_error_t error = {0};
   size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES;
   tree->root = json_load_callback(read_more, &source, flags, &error);
-  /* Jansson reports most failed allocations with no text. */
-  if (!tree->root && !error.text[0]) return luaL_error(L, "not enough memory");
+  /* After most failed allocations, Jansson sets no error code. */
+  if (!tree->root && json_error_code(&error) == json_error_unknown)
+    return luaL_error(L, "not enough memory");
   bool is_read = fseeko(source.file, start + error.position, SEEK_SET) == 0 && tree->root;
   lua_pushboolean(L, is_read && !source.is_cut);
   if (source.is_cut) return 1;
@@ -118,7 +120,7 @@ static int decode(lua_State *L) {
   return 2;
 }
 
-/* A table with a first item, or with nothing in it, is a list. */
+/* A table that has an item 1, or is empty, becomes an array. Any other becomes an object. */
 static json_t *new_container(lua_State *L) {
   if (lua_rawlen(L, -1) > 0) return json_array();
   lua_pushnil(L);
@@ -127,7 +129,8 @@ static json_t *new_container(lua_State *L) {
   return json_object();
 }
 
-/* For the value on top of the stack. NULL if JSON has no such value. */
+/* Makes a node, with no children yet, for the value on top of the stack. Returns NULL if JSON
+ * cannot hold the value. */
 static json_t *new_node(lua_State *L) {
   if (lua_istable(L, -1)) return new_container(L);
   if (lua_isboolean(L, -1)) return json_boolean(lua_toboolean(L, -1));
@@ -137,37 +140,38 @@ static json_t *new_node(lua_State *L) {
   return json_stringn(lua_tostring(L, -1), lua_rawlen(L, -1));
 }
 
-static void refuse_value(lua_State *L) {
+static void raise_bad_value(lua_State *L) {
   luaL_error(L, "JSON cannot hold %s", push_description(L, lua_gettop(L)));
 }
 
-/* Pops the node's value. A child joins the tree before it is filled, so an error leaks nothing. */
+/* Adds the children of the value on top of the stack to `node`, and pops the value. Each child
+ * joins the tree before it is filled, so an error leaks nothing. */
 static void fill(lua_State *L, json_t *node) {
   luaL_checkstack(L, 4, "tables nested too deeply");
   for (lua_Integer i = 1; json_is_array(node) && i <= (lua_Integer)lua_rawlen(L, -1); i++) {
     lua_rawgeti(L, -1, i);
     json_t *child = new_node(L);
-    if (json_array_append_new(node, child) != 0) refuse_value(L);
+    if (json_array_append_new(node, child) != 0) raise_bad_value(L);
     fill(L, child);
   }
   if (json_is_object(node)) {
     for (lua_pushnil(L); lua_next(L, -2);) {
       const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : NULL;
       json_t *child = new_node(L);
-      if (json_object_set_new(node, key, child) != 0) refuse_value(L);
+      if (json_object_set_new(node, key, child) != 0) raise_bad_value(L);
       fill(L, child);
     }
   }
   lua_pop(L, 1);
 }
 
-/* encode(value): one line, with sorted keys. Strings must be UTF-8 and numbers finite. */
+/* encode(value): returns one line, with sorted keys. Strings must be UTF-8 and numbers finite. */
 static int encode(lua_State *L) {
   lua_settop(L, 1);
   Tree *tree = push_tree(L);
   lua_pushvalue(L, 1);
   tree->root = new_node(L);
-  if (!tree->root) refuse_value(L);
+  if (!tree->root) raise_bad_value(L);
   fill(L, tree->root);
   tree->text = json_dumps(tree->root, JSON_ENCODE_ANY | JSON_SORT_KEYS);
   if (!tree->text) return luaL_error(L, "not enough memory");

@@ -1,5 +1,5 @@
-/* Puts reports on disk: the embedded Lua's module "report_files". `check` and a draft's methods
- * give a message if they fail, and otherwise nothing. */
+/* The embedded Lua's module "report_files", which writes result files. `check` and the methods of
+ * an atomic file return a message if they fail, and otherwise nothing. */
 #include "bindings/core/api.h"
 #include "bindings/core/embedded.h"
 #include "kernels/support/atomic_file.h"
@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define DRAFT "gpush.draft"
+#define ATOMIC_FILE "gpush.atomic_file"
 
 static Error *make_folder_of(const char *path) {
   const char *slash = strrchr(path, '/');
@@ -18,27 +18,27 @@ static Error *make_folder_of(const char *path) {
   return folder_make_public(folder.text);
 }
 
-static Error *open_draft(AtomicFile *draft, const char *path) {
+static Error *open_with_folders(AtomicFile *file, const char *path) {
   TRY(make_folder_of(path));
-  return atomic_file_open(draft, path);
+  return atomic_file_open(file, path);
 }
 
-/* A full disk can still make an empty file. A device is offered no bytes, which /dev/full too
- * refuses. */
-static Error *try_writing(AtomicFile *draft) {
+/* Writes a block, since even a full disk can create an empty file. For a device the write has zero
+ * bytes, which is harmless and still fails on /dev/full. */
+static Error *try_writing(AtomicFile *file) {
   static const char block[4096];
-  size_t length = draft->temporary.text[0] ? sizeof block : 0;
-  if (write(fileno(draft->file), block, length) >= 0) return NULL;
-  return file_error("write", draft->target.text);
+  size_t length = file->temporary.text[0] ? sizeof block : 0;
+  if (write(fileno(file->file), block, length) >= 0) return NULL;
+  return file_error("write", file->target.text);
 }
 
-/* A pipe is not opened: its reader would take the closing for the end of the report. */
-static Error *try_draft(AtomicFile *draft, const char *path) {
+/* A pipe is not opened, since closing it again would give its reader an end of file. */
+static Error *try_file(AtomicFile *file, const char *path) {
   struct stat status;
   if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
     return access(path, W_OK) == 0 ? NULL : file_error("write", path);
-  TRY(open_draft(draft, path));
-  return try_writing(draft);
+  TRY(open_with_folders(file, path));
+  return try_writing(file);
 }
 
 static int push_failure(lua_State *L, Error *error) {
@@ -48,40 +48,42 @@ static int push_failure(lua_State *L, Error *error) {
   return 1;
 }
 
-/* check(path): makes the missing folders, and leaves the file as it is. */
+/* check(path): tests whether the file can be written. Creates missing folders, but does not change
+ * the file. */
 static int check(lua_State *L) {
-  AtomicFile draft = {0};
-  Error *error = try_draft(&draft, luaL_checkstring(L, 1));
-  atomic_file_close(&draft);
+  AtomicFile file = {0};
+  Error *error = try_file(&file, luaL_checkstring(L, 1));
+  atomic_file_close(&file);
   return push_failure(L, error);
 }
 
-static AtomicFile *check_draft(lua_State *L) { return luaL_checkudata(L, 1, DRAFT); }
+static AtomicFile *check_file(lua_State *L) { return luaL_checkudata(L, 1, ATOMIC_FILE); }
 
 static int open_file(lua_State *L) {
-  return push_failure(L, open_draft(check_draft(L), luaL_checkstring(L, 2)));
+  return push_failure(L, open_with_folders(check_file(L), luaL_checkstring(L, 2)));
 }
 
 static int write_text(lua_State *L) {
   size_t length = 0;
   const char *text = luaL_checklstring(L, 2, &length);
-  return push_failure(L, atomic_file_write(check_draft(L), text, length));
+  return push_failure(L, atomic_file_write(check_file(L), text, length));
 }
 
-static int commit(lua_State *L) { return push_failure(L, atomic_file_commit(check_draft(L))); }
+static int commit(lua_State *L) { return push_failure(L, atomic_file_commit(check_file(L))); }
 
-static int close_draft(lua_State *L) {
-  atomic_file_close(check_draft(L));
+static int close_file(lua_State *L) {
+  atomic_file_close(check_file(L));
   return 0;
 }
 
-/* draft(): call its open(path), write(text) and commit() in that order, until one fails. */
-static int new_draft(lua_State *L) {
-  static const luaL_Reg methods[] = {{"open", open_file},   {"write", write_text},
-                                     {"commit", commit},    {"__close", close_draft},
-                                     {"__gc", close_draft}, {NULL, NULL}};
+/* atomic_file(): returns a file that replaces its target only when committed. Call open(path),
+ * write(text) and commit() in that order, and stop at the first failure. */
+static int new_atomic_file(lua_State *L) {
+  static const luaL_Reg methods[] = {{"open", open_file},  {"write", write_text},
+                                     {"commit", commit},   {"__close", close_file},
+                                     {"__gc", close_file}, {NULL, NULL}};
   *(AtomicFile *)lua_newuserdatauv(L, sizeof(AtomicFile), 0) = (AtomicFile){0};
-  if (luaL_newmetatable(L, DRAFT)) {
+  if (luaL_newmetatable(L, ATOMIC_FILE)) {
     luaL_setfuncs(L, methods, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, -2, "__index");
@@ -90,7 +92,7 @@ static int new_draft(lua_State *L) {
   return 1;
 }
 
-/* Gives the path of a new one, or nil and a message. */
+/* temporary_folder(): creates a folder, and returns its path, or nil and a message. */
 static int temporary_folder(lua_State *L) {
   Path path;
   Error *error = folder_make_temporary(&path);
@@ -98,7 +100,7 @@ static int temporary_folder(lua_State *L) {
   return 1 + push_failure(L, error);
 }
 
-/* is_stream(path): whether it is a pipe or a device, where what was written cannot be replaced. */
+/* is_stream(path): whether the path is a pipe or a device, which cannot be rewritten. */
 static int is_stream(lua_State *L) {
   struct stat status;
   lua_pushboolean(L, stat(luaL_checkstring(L, 1), &status) == 0 && !S_ISREG(status.st_mode));
@@ -110,7 +112,7 @@ static int exists(lua_State *L) {
   return 1;
 }
 
-/* Lists the files of bindings/lua/formats, without their ending. */
+/* formats(): lists the modules in bindings/lua/formats, by name. */
 static int formats(lua_State *L) {
   static const char folder[] = "formats/";
   lua_newtable(L);
@@ -125,7 +127,7 @@ static int formats(lua_State *L) {
 
 int open_report_files(lua_State *L) {
   static const luaL_Reg functions[] = {{"check", check},
-                                       {"draft", new_draft},
+                                       {"atomic_file", new_atomic_file},
                                        {"temporary_folder", temporary_folder},
                                        {"is_stream", is_stream},
                                        {"exists", exists},

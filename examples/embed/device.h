@@ -12,5 +12,5 @@ typedef struct Device {
 void *device_allocate(Device device, size_t bytes);
 void device_free(Device device, void *memory);
 
-/* In either direction. Follows what the stream holds, and returns when the bytes have arrived. */
+/* Copies to or from the device, after the stream's earlier work. Returns when the copy is done. */
 void device_copy(Device device, void *to, const void *from, size_t bytes);

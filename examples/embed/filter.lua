@@ -1,4 +1,4 @@
--- Gets a buffer over the host's memory, and returns one for the host to read.
+-- Gets a buffer over the C program's memory, and returns a new buffer for that program to read.
 local gpu = require "gpush"
 local readings = ...
 

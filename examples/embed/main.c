@@ -52,7 +52,7 @@ int main(int argc, char **argv) {
   luaL_openlibs(L);
   luaL_requiref(L, "gpush", luaopen_gpush, 0);
 
-  /* gpush has chosen the device, or found none, and the memory must be on that one. */
+  /* The memory must be on the device that gpush has chosen: a GPU, or the host if there is none. */
   Device device;
   check(L, gpush_get_device(L, &device.gpu, &device.stream));
   void *readings = make_readings(device);
@@ -64,7 +64,7 @@ int main(int argc, char **argv) {
   check(L, lua_pcall(L, 1, 1, 0));
   print_result(L, device);
 
-  /* Whatever the script has kept of the buffer can no longer reach the memory. */
+  /* After this, no reference that the script has kept to the buffer can reach the memory. */
   check(L, gpush_end_buffer(L, buffer));
   device_free(device, readings);
   lua_close(L);

@@ -4,15 +4,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* With fewer samples, even their whole range holds the median less than 95% of the time. */
+/* The minimum number of samples for an interval based on ranks. With fewer, even the range from the
+ * shortest to the longest contains the true median less than 95% of the time. */
 enum { MIN_FOR_RANKS = 6 };
 
-/* Drift is told from the differences between this many consecutive stretches of the samples. */
-enum { STRETCHES = 8 };
-static const double NORMAL_95 = 1.96, STUDENT_95_FOR_STRETCHES = 2.365;
+/* To detect drift, the samples are cut into this many consecutive windows, which are compared. */
+enum { WINDOWS = 8 };
+static const double NORMAL_95 = 1.96, STUDENT_95_FOR_WINDOWS = 2.365;
 
-/* GPUs' timers tick every 32 to 1024 ns. The upper limit allows for rounding. */
-static const double FINEST_TICK = 32e-9, COARSEST_TICK = 1100e-9;
+/* A GPU's timer ticks every 32 to 1024 ns, by model. The upper limit here allows for rounding. */
+static const double MIN_TICK = 32e-9, MAX_TICK = 1100e-9;
 
 typedef struct Sorted {
   const double *values;
@@ -25,16 +26,18 @@ static int compare(const void *left, const void *right) {
   return (a > b) - (a < b);
 }
 
-/* Samples that are all equal, or all far apart, do not show the tick. */
+/* Estimates the timer's tick as the smallest gap between samples. Samples that are all equal, or
+ * all far apart, do not reveal the tick, and then the finest tick is assumed. */
 static double tick_of(const double *sorted, int64_t count) {
   double tick = INFINITY;
   for (int64_t i = 1; i < count; i++)
     if (sorted[i] > sorted[i - 1]) tick = fmin(tick, sorted[i] - sorted[i - 1]);
-  return tick <= COARSEST_TICK ? tick : FINEST_TICK;
+  return tick <= MAX_TICK ? tick : MIN_TICK;
 }
 
-/* A timer that counts in ticks gives many equal samples. Taken as they are, they would make the
- * median jump by a tick between runs. So equal samples are spread evenly over their tick. */
+/* The sample of a given rank, with equal samples spread evenly over their tick. A timer that counts
+ * in ticks gives many equal samples, which would make the median jump by a whole tick from one
+ * measurement to the next. */
 static double value_at(Sorted sorted, int64_t rank) {
   double value = sorted.values[rank];
   int64_t first = rank, last = rank;
@@ -57,49 +60,51 @@ static double share_below(const double *samples, int64_t count, double level) {
   return below / (double)count;
 }
 
-/* The standard error of the share of samples below `level`, each stretch being one observation. */
-static double error_between_stretches(const double *samples, int64_t count, double level) {
+/* The standard error of the share of samples below `level`, with each window as one observation. */
+static double error_between_windows(const double *samples, int64_t count, double level) {
   double whole = share_below(samples, count, level), squares = 0;
-  for (int i = 0; i < STRETCHES; i++) {
-    int64_t first = count * i / STRETCHES, beyond = count * (i + 1) / STRETCHES;
+  for (int i = 0; i < WINDOWS; i++) {
+    int64_t first = count * i / WINDOWS, beyond = count * (i + 1) / WINDOWS;
     squares += pow(share_below(samples + first, beyond - first, level) - whole, 2);
   }
-  return sqrt(squares / (STRETCHES * (STRETCHES - 1)));
+  return sqrt(squares / (WINDOWS * (WINDOWS - 1)));
 }
 
-/* How many ranks the interval reaches to each side. Whatever the distribution, the number of
- * independent samples below its median is binomial, with a deviation of sqrt(count) / 2. Samples
- * that drift or come in spells are worth fewer, which shows as stretches that disagree. */
-static double reach_in_ranks(const double *samples, Sorted sorted) {
+/* Half the width of the median's interval, in ranks. For independent samples of any distribution,
+ * the number below the true median is binomial, with a standard deviation of sqrt(count) / 2. If
+ * the samples drift or come in bursts they are not independent. Then the windows disagree, and
+ * their standard error gives a wider interval. */
+static double half_width_in_ranks(const double *samples, Sorted sorted) {
   double count = (double)sorted.count, independent = NORMAL_95 * sqrt(count) / 2;
-  if (sorted.count < STRETCHES) return independent;
-  double error = error_between_stretches(samples, sorted.count, sorted.values[sorted.count / 2]);
-  return fmax(independent, STUDENT_95_FOR_STRETCHES * error * count);
+  if (sorted.count < WINDOWS) return independent;
+  double error = error_between_windows(samples, sorted.count, sorted.values[sorted.count / 2]);
+  return fmax(independent, STUDENT_95_FOR_WINDOWS * error * count);
 }
 
-/* One and a half times the range is about Student's interval for three samples, and is generous for
- * four or five. */
+/* The interval for too few samples: 1.5 times their range to each side. That is about Student's
+ * interval for three samples, and wider than needed for four or five. */
 static Estimate guess_interval(Sorted sorted, double median) {
   double range = sorted.values[sorted.count - 1] - sorted.values[0];
-  double reach = sorted.count > 1 ? 1.5 * range : INFINITY;
-  return (Estimate){median, fmax(median - reach, 0), median + reach};
+  double half_width = sorted.count > 1 ? 1.5 * range : INFINITY;
+  return (Estimate){median, fmax(median - half_width, 0), median + half_width};
 }
 
 static Estimate estimate_median(const double *samples, Sorted sorted) {
   int64_t last = sorted.count - 1;
   double median = quantile(sorted, 0.5);
   if (sorted.count < MIN_FOR_RANKS) return guess_interval(sorted, median);
-  int64_t outside = (int64_t)fmax((double)last / 2 - reach_in_ranks(samples, sorted), 0);
+  int64_t outside = (int64_t)fmax((double)last / 2 - half_width_in_ranks(samples, sorted), 0);
   return (Estimate){median, value_at(sorted, outside), value_at(sorted, last - outside)};
 }
 
-/* Runs may start in step with the timer, so no number of them places a time within its tick. */
+/* Widens the interval to at least half a tick on each side. Runs may start in step with the timer's
+ * ticks, and then no number of samples can resolve a time more finely. */
 static Estimate widen_to_tick(Estimate median, double tick) {
   return (Estimate){median.value, fmax(fmin(median.low, median.value - tick / 2), 0),
                     fmax(median.high, median.value + tick / 2)};
 }
 
-static double relative_reach(Estimate estimate) {
+static double relative_half_width(Estimate estimate) {
   double half_width = (estimate.high - estimate.low) / 2;
   return half_width > 0 ? half_width / estimate.value : 0;
 }
@@ -117,25 +122,25 @@ static double stdev_of(Sorted sorted, double mean) {
   return sorted.count > 1 ? sqrt(sum / (double)(sorted.count - 1)) : 0;
 }
 
-Summary statistics_summarize(const double *samples, int64_t count, double *scratch) {
-  memcpy(scratch, samples, (size_t)count * sizeof *samples);
-  qsort(scratch, (size_t)count, sizeof *scratch, compare);
-  Sorted sorted = {scratch, count, tick_of(scratch, count)};
+Summary statistics_summarize(const double *samples, int64_t count, double *sorted_copy) {
+  memcpy(sorted_copy, samples, (size_t)count * sizeof *samples);
+  qsort(sorted_copy, (size_t)count, sizeof *sorted_copy, compare);
+  Sorted sorted = {sorted_copy, count, tick_of(sorted_copy, count)};
   Estimate sampled = estimate_median(samples, sorted), median = widen_to_tick(sampled, sorted.tick);
   double mean = mean_of(sorted);
   return (Summary){.median = median,
-                   .ci = relative_reach(median),
-                   .sampling_ci = relative_reach(sampled),
+                   .ci = relative_half_width(median),
+                   .sampling_ci = relative_half_width(sampled),
                    .mean = mean,
                    .stdev = stdev_of(sorted, mean),
-                   .min = scratch[0],
+                   .min = sorted_copy[0],
                    .q1 = quantile(sorted, 0.25),
                    .q3 = quantile(sorted, 0.75),
-                   .max = scratch[count - 1]};
+                   .max = sorted_copy[count - 1]};
 }
 
-/* The logarithm of a ratio is a difference, so independent errors add in quadrature. Each end is
- * worked out on its own, because times are skewed. */
+/* The logarithm of a ratio is a difference, so the two independent errors add in quadrature. The
+ * two ends of the interval are computed separately, because the distribution of times is skewed. */
 Estimate statistics_speedup(Estimate baseline, Estimate variant) {
   double ratio = baseline.value / variant.value;
   double down = hypot(log(baseline.value / baseline.low), log(variant.high / variant.value));

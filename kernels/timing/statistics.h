@@ -1,8 +1,10 @@
-/* What a set of times says, and what two sets say of each other. All intervals are at 95%. */
+/* Statistics of a set of timed samples, and the comparison of two sets. All intervals are 95%
+ * confidence intervals. */
 #pragma once
 
 #include <stdint.h>
 
+/* A value, and the two ends of its interval. */
 typedef struct Estimate {
   double value, low, high;
 } Estimate;
@@ -10,14 +12,15 @@ typedef struct Estimate {
 typedef struct Summary {
   Estimate median;
   double ci;          /* Half the width of the median's interval, over the median. */
-  double sampling_ci; /* The same without the timer's tick: what more samples can shrink. */
+  double sampling_ci; /* `ci` without the timer's tick: the part that more samples can shrink. */
   double mean, stdev, min, q1, q3, max;
 } Summary;
 
-/* Takes at least one sample, in seconds and in the order taken. `scratch` has room for as many. */
-Summary statistics_summarize(const double *samples, int64_t count, double *scratch);
+/* Needs at least one sample. The samples are in seconds, in the order taken. `sorted_copy` must
+ * have room for `count` values, and is overwritten. */
+Summary statistics_summarize(const double *samples, int64_t count, double *sorted_copy);
 
-/* The baseline's time over the variant's. */
+/* The speed-up: the baseline's time divided by the variant's. */
 Estimate statistics_speedup(Estimate baseline, Estimate variant);
 
 typedef enum Verdict { VERDICT_UNSURE, VERDICT_SAME, VERDICT_FAST, VERDICT_SLOW } Verdict;
@@ -25,6 +28,7 @@ typedef enum Verdict { VERDICT_UNSURE, VERDICT_SAME, VERDICT_FAST, VERDICT_SLOW 
 /* `threshold` is the smallest difference that counts, as a fraction. */
 Verdict statistics_verdict(Estimate speedup, double threshold);
 
-/* The same for a GPU's times, the shorter of which is `seconds`. Equal work on other memory takes a
- * slightly different time in every sample, which no interval shows; a gap that small is UNSURE. */
+/* The verdict for two GPU times, of which `seconds` is the shorter. The same work on other buffers
+ * can be slightly faster or slower in every sample, and no interval shows such a bias. So a
+ * difference of up to 0.25 us gives UNSURE instead of FAST or SLOW. */
 Verdict statistics_gpu_verdict(Estimate speedup, double threshold, double seconds);

@@ -1,22 +1,24 @@
 -- The scoreboard's workloads, and the targets for each family of them.
 local ranges = require "scoreboard.ranges"
 
----@class scoreboard.Target Bounds on the cells for which `applies` holds, or on all.
+---Lower bounds for the cells that `applies` accepts, or for all cells if there is no `applies`.
+---@class scoreboard.Target
 ---@field name string
----@field of "speedup"|"of_plain"|"of_first" The field of the cells that it bounds.
----@field mean? number The least geometric mean.
----@field worst number
+---@field of "speedup"|"of_plain"|"of_first" The field of a cell that is bounded.
+---@field mean? number The minimum for the geometric mean.
+---@field worst number The minimum for any one cell.
 ---@field applies? fun(p: table): boolean
 
+---A sweep with its targets. `plain` returns the copy or memset to compare with, and its bytes.
 ---@class scoreboard.Family
 ---@field name string
----@field axes table[] All but `Impl`.
+---@field axes table[] Every axis except `Impl`.
 ---@field setup fun(p: table): function, table?
 ---@field tolerance? number
----@field plain fun(p: table, time: table): "copy"|"memset", integer The plain work, and its bytes.
+---@field plain fun(p: table, time: table): "copy"|"memset", integer
 ---@field targets scoreboard.Target[]
 
--- The host only shows that the workloads run.
+-- On the host, sizes shrink by 2^SCALE, since there the script only shows that the workloads run.
 local SCALE = gpu.device().backend == "cuda" and 0 or 14
 local TYPES = {"i8", "i16", "i32", "i64"}
 local LARGE = 1 << 28 - SCALE
@@ -56,7 +58,7 @@ local select = {
   },
 }
 
--- Each keeps about half.
+-- Each of these keeps about half of the items.
 local COMPACTIONS = {
   inplace = function(p, out)
     local x = percentiles(p.T, p.Elements)
@@ -90,7 +92,7 @@ local RANGE_SIZES = {"1-8", "1-64", "1-256", "1-1024", "1-65536", "65536"}
 
 local function batched_setup(p) return ranges.work(p.Layout, p.Sizes, RANGE_ITEMS, p.Impl) end
 
--- Only the items count: reading sizes and offsets is part of the price of a batch.
+-- The plain work moves only the items. Reading sizes and offsets counts against the batched copy.
 local function batched_plain(p)
   if p.Layout == "decode" then return "memset", 4 * RANGE_ITEMS end
   return "copy", RANGE_ITEMS
@@ -114,7 +116,7 @@ local batched = {
   },
 }
 
--- Ranges that continue one another on both sides are copied as one. These layouts have none.
+-- gpush merges ranges that are adjacent in both source and destination. These layouts prevent that.
 local gather = {
   name = "gather",
   axes = {{Layout = {"gather", "padded"}}, {Sizes = RANGE_SIZES}},
@@ -149,7 +151,7 @@ local fold = {
   targets = {{name = "over CUB", of = "speedup", mean = 1.0, worst = 0.9}},
 }
 
--- Each gives the input, the predicate and the output of a select that keeps about half.
+-- Each case gives the input, the predicate and the output of a select that keeps about half.
 local CASES = {
   plain = function(n) return percentiles("i32", n), below(50), gpu.buffer("i32", n) end,
   misaligned = function(n)

@@ -1,4 +1,4 @@
--- The times of CUDA's own copy and memset, which show what the memory can do.
+-- Times CUDA's own copy and memset, which show the speed that the memory allows.
 local SOURCE = [[
 #include <cuda_runtime.h>
 cudaError_t plain(void *to, const void *from, size_t bytes, bool copies, cudaStream_t stream) {
@@ -20,7 +20,7 @@ local function measure(kind, bytes)
     {flush = "write", timeout = 0.1, batch = false}).median
 end
 
----A ragged size would slow the plain work down, so it is rounded to whole lines.
+---The size is rounded down to whole 128-byte lines, since any other size slows the plain work.
 ---@param kind "copy"|"memset"
 ---@param bytes integer
 ---@return number seconds

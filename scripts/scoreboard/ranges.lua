@@ -1,7 +1,7 @@
 -- The batched copies that the scoreboard measures.
 local ranges = {}
 
----Sizes that are uniform between two bounds. The last is cut, so that they come to `total` exactly.
+---Random range sizes, uniform between two bounds. The last is shortened to make the sum `total`.
 ---@param bounds string Such as "1-256", or "256" for one size.
 ---@param total integer
 ---@return any sizes A buffer.
@@ -29,7 +29,7 @@ end
 ---@return any offsets A buffer: the ranges lie in order, with a byte after each.
 local function padded(sizes) return in_order(sizes:transform("x + 1")) end
 
--- Of the source, and of the destination.
+-- For each layout, the functions that place the source ranges and the destination ranges.
 local LAYOUTS = {
   ordered = {in_order, in_order},
   random = {at_random, at_random},
@@ -38,8 +38,8 @@ local LAYOUTS = {
 }
 
 ---@param layout "ordered"|"random"|"gather"|"padded"|"decode"
----@param bounds string Of the ranges' sizes.
----@param total integer Items in all.
+---@param bounds string The bounds of the ranges' sizes, such as "1-256".
+---@param total integer The number of items in all ranges.
 ---@param impl string
 ---@return function work
 function ranges.work(layout, bounds, total, impl)

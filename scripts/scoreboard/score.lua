@@ -1,15 +1,16 @@
--- Turns the scoreboard's measurements into cells, and holds those against their targets.
+-- Turns the scoreboard's measurements into table cells, and checks the cells against the targets.
 local plain_time = require "scoreboard.plain"
 
 local score = {}
 
+---One workload's times, by CUB and by gpush.
 ---@class scoreboard.Cell
 ---@field params table
 ---@field cub number Seconds.
 ---@field gpush number Seconds.
 ---@field speedup number
 ---@field of_plain number gpush's speed, over that of a plain copy or memset.
----@field of_first number The same, over that of the family's first cell.
+---@field of_first number `of_plain`, divided by `of_plain` of the family's first cell.
 
 ---@class scoreboard.Verdict
 ---@field name string
@@ -18,8 +19,8 @@ local score = {}
 ---@field met boolean
 
 ---@param family scoreboard.Family
----@param rows table[] Of a sweep in which CUB is each group's baseline.
----@return scoreboard.Cell[] cells Of the groups in which both were timed.
+---@param rows table[] The rows of a sweep in which CUB is each group's baseline.
+---@return scoreboard.Cell[] cells One for each group in which both CUB and gpush were timed.
 function score.cells(family, rows)
   local cells = {}
   for i, row in ipairs(rows) do
@@ -93,7 +94,7 @@ function score.table(family, cells)
 end
 
 ---@param target scoreboard.Target
----@return scoreboard.Verdict? verdict None if no cell that it applies to was measured.
+---@return scoreboard.Verdict? verdict Nil if the target applies to no measured cell.
 local function judge_target(family, target, cells)
   local count, logarithms, worst = 0, 0, nil
   for _, cell in ipairs(cells) do

@@ -1,6 +1,6 @@
--- How long a user waits, by the host's clock.
+-- Measures how long a user waits for compiles, sweeps, calls and start-up, by the host's clock.
 
--- Lua has no wall clock that is finer than a second. This one ticks every 10 ms.
+-- Lua has no wall clock that is finer than a second. /proc/uptime ticks every 10 ms.
 ---@return number seconds
 local function now()
   local file <close> = assert(io.open("/proc/uptime"))
@@ -15,8 +15,9 @@ end
 
 local function percentiles(type, count) return gpu.random(type, count, {max = 99}) end
 
----The median of five predicates that no cache has seen, each from its text to its printed time.
----@param predicate string With a %d for what makes it new.
+---The wait from giving a new predicate to having its time as text: the median for five predicates
+---that are in no cache.
+---@param predicate string A format with a %d, which gets a random number to make the text new.
 ---@return number seconds
 local function new_predicate(type, predicate)
   local x <close> = percentiles(type, 2^28)
@@ -47,7 +48,8 @@ local function compiles_for_new_values()
   return gpu.cache_stats().compiles - compiles
 end
 
----Not a gpu.bench, so that no option on the command line changes it and no result file holds it.
+---The time that a sweep takes for each state. This uses no gpu.bench, so that the command line
+---cannot change the sweep and no result file holds it.
 local function seconds_a_state()
   local states = 0
   local function sweep()
@@ -65,7 +67,8 @@ local function seconds_a_state()
   return seconds_of(sweep) / states
 end
 
----In bursts too short to fill the driver's queue, which would make the calls wait for the GPU.
+---The host time of one call. The calls come in bursts too short to fill the driver's queue, since a
+---full queue would make them wait for the GPU.
 local function microseconds_a_call()
   local CALLS = 200
   local x, out, limit = percentiles("i32", 1024), gpu.buffer("i32", 1024), 50
@@ -97,10 +100,10 @@ local WAITS = {
 return function()
   local verdicts = {}
   for i, wait in ipairs(WAITS) do
-    local name, format, most, measure = table.unpack(wait)
+    local name, format, limit, measure = table.unpack(wait)
     local value = measure()
-    verdicts[i] = {name = name, measured = format:format(value), target = format:format(most),
-      met = value <= most}
+    verdicts[i] = {name = name, measured = format:format(value), target = format:format(limit),
+      met = value <= limit}
   end
   return verdicts
 end

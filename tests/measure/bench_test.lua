@@ -1,3 +1,4 @@
+-- gpu.bench: axes, skips, failures, teardowns and compare groups.
 local command = require "command"
 local t = require "check"
 

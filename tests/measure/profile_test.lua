@@ -1,3 +1,4 @@
+-- The option `profile`: one untimed run in an NVTX range.
 local command = require "command"
 local t = require "check"
 
@@ -37,7 +38,7 @@ t.case("variants that share an output are each run once", function()
   end
 end)
 
--- The least that NVTX takes for a profiler.
+-- The smallest library that NVTX accepts as a profiler.
 local PROFILER = [[
 #include <cstdio>
 #include <nvtx3/nvToolsExt.h>

@@ -1,4 +1,4 @@
--- The sampling policy on an imaginary GPU, whose times and clock rates each case dictates.
+-- The sampling policy on a fake GPU, whose times and clock rates are set by each case.
 local t = require "check"
 
 local FOLDER = "bindings/lua/"
@@ -10,8 +10,8 @@ local function median_of(samples)
   return sorted[#sorted // 2 + 1]
 end
 
--- `behave` gets the sample's number and how many runs it holds, and answers as timer.sample does.
-local function imaginary_timer(behave, counts)
+-- `behave` gets the sample's number and its number of runs, and returns what timer.sample would.
+local function fake_timer(behave, counts)
   local now, taken = 0, 0
   return {
     now = function() return now end,
@@ -33,7 +33,7 @@ local function measure(behave, given)
   if not io.open(FOLDER .. "measure/trial.lua") then t.skip("needs the source tree") end
   local counts = {}
   local modules = {
-    timer = imaginary_timer(behave, counts), internals = {},
+    timer = fake_timer(behave, counts), internals = {},
     gpush = {sync = function() end, device = function() return {backend = "cuda"} end},
   }
   local function import(name)
@@ -76,7 +76,7 @@ t.case("a clock that is low from the start, or unknown, drops nothing", function
   t.is({unknown.throttled, unknown.clock}, {0})
 end)
 
-t.case("a batch is as many warm runs as fit in a millisecond, from 1 to 100", function()
+t.case("a batch time is from as many warm runs as fit in a millisecond, from 1 to 100", function()
   for cold, wanted in pairs {[2 ^ -20] = 100, [2 ^ -13] = 8, [2 ^ -5] = 1} do
     local most = 0
     local time = measure(function(_, runs, flush)
@@ -93,7 +93,7 @@ t.case("there is no batch time with a reset, in sync mode, or when it is turned 
   end
 end)
 
-t.case("a batch that the gate did not hold gives no time, and leaves the samples alone", function()
+t.case("there is no batch time if the gate did not hold, and the samples are left alone", function()
   local time = measure(function(_, runs) return 1e-5, runs > 1 and "waited" or "queued" end)
   t.is({time.mode, #time.samples, time.batch}, {"gated", 20})
 end)

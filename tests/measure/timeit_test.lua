@@ -1,3 +1,4 @@
+-- gpu.timeit: the fields of a measurement, sampling, modes and errors.
 local command = require "command"
 local t = require "check"
 

@@ -1,3 +1,4 @@
+-- gpu.versus: speed-ups, interleaving and the check of results.
 local t = require "check"
 
 local x = gpu.buffer("i32", 64)

@@ -1,7 +1,7 @@
 -- How a sweep checks its variants against the baseline.
 local t = require "check"
 
--- Gives "ok", "unchecked" or the error for each piece of work.
+-- Returns "ok", "unchecked" or the error for each piece of work.
 local function judge(works, options)
   local given = options or {}
   given.quiet, given.timeout, given.compare = true, 0, "V"

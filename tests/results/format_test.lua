@@ -1,5 +1,5 @@
--- The files of format 1 in data/ stand for those that users hold, and every gpush must open them
--- whole. Never write them again: for a new field, add a fixture.
+-- The format1 files in tests/fixtures stand for the files that users already have, so every gpush
+-- must read all that they hold. Never regenerate them: for a new field, add a fixture.
 local made_up = require "made_up"
 local t = require "check"
 

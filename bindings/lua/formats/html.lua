@@ -1,4 +1,4 @@
--- One page that needs no scripts, no network and no other file.
+-- The HTML format: one page that needs no scripts, no network and no other file.
 local import = ...
 local chart = import "plot/chart"
 local drawing = import "plot/drawing"
@@ -44,7 +44,7 @@ local function cell_of(tag, column, text)
   return ("<%s%s>%s</%s>"):format(tag, attribute, markup.escape(text), tag)
 end
 
--- Line 0 is the heading.
+-- Renders row `number` of the table. Row 0 is the heading.
 local function line_of(columns, number)
   local cells = {}
   for i, column in ipairs(columns) do
@@ -67,12 +67,12 @@ local function list_of(tag, sentences)
 end
 
 local function add_charts(parts, results, charts)
-  for _, one in ipairs(charts) do
-    parts[#parts + 1] = drawing.svg {drawing.of(one, report.caption(results))}
+  for _, figure in ipairs(charts) do
+    parts[#parts + 1] = drawing.svg {drawing.of(figure, report.caption(results))}
   end
 end
 
--- Unless the user chose what to show: times, and bandwidths where they are known.
+-- If the user gave no `y`, there are charts of the times, and of the bandwidths that are known.
 local function charts_of(list, view)
   local charts = chart.of_each(list, view)
   if view.y then return charts end

@@ -1,4 +1,4 @@
--- NVBench's JSON, version 1.0.0, with what gpush knows besides under names of its own.
+-- The JSON format: NVBench's, version 1.0.0, with gpush's additions under keys and tags of its own.
 local import = ...
 local axes = import "report/axes"
 local encoder = import "nvbench/encoder"
@@ -13,7 +13,7 @@ local states = import "report/states"
 local summaries_of = import "nvbench/summary_writer"
 local values = import "nvbench/values"
 
--- A sample takes up to 25 bytes, so these keep a state and a file within layout.lua's limits.
+-- A sample takes up to 25 bytes, so these keep within the limits of nvbench/layout.lua.
 local MAX_SAMPLES_OF_A_STATE, MAX_SAMPLES = 1 << 20, 1 << 27
 local has_warned_of_samples = false
 
@@ -42,7 +42,8 @@ local function axis_value_of(axis, value, type_name)
   return record
 end
 
--- In a file of another's, a state may have a value that its axis does not list.
+-- The axis's type must also fit the rows' values: in a file from another tool, a state may have a
+-- value that its axis does not list.
 local function axis_of(axis, rows)
   local plain = lists.map(axis.values, function(value) return states.plain(axis, value) end)
   local used = lists.map(rows, function(row) return states.value(axis, row) end)
@@ -53,7 +54,7 @@ local function axis_of(axis, rows)
   }
 end
 
--- NVBench has no failed states, so to its scripts one is skipped.
+-- NVBench has no failed states, so a failed state is also marked as skipped.
 local function state_of(results, row, axis_records)
   local id, axis_values = results.device.index, {}
   for i, axis in ipairs(results.axes) do
@@ -67,7 +68,7 @@ local function state_of(results, row, axis_records)
   }
 end
 
--- Each record is made only when it is written.
+-- Returns a function for each state, so that only one state's record is in memory at a time.
 local function states_of(file, results, axis_records)
   local group_of = {}
   for number, rows in ipairs(results.groups) do
@@ -103,7 +104,8 @@ local function is_on_another_device(earlier, benchmark)
   return json.encode {earlier.axes, earlier.gpush} == json.encode {benchmark.axes, benchmark.gpush}
 end
 
--- NVBench's scripts take the first benchmark of a name, so one record holds all of its devices.
+-- One record holds a benchmark's results on all devices, because NVBench's scripts read only the
+-- first benchmark of each name.
 local function add_benchmark(file, records, results)
   local last, benchmark = records[#records], benchmark_of(file, results, #records)
   if is_on_another_device(last, benchmark) then
@@ -114,7 +116,7 @@ local function add_benchmark(file, records, results)
   end
 end
 
--- Nothing here may vary between runs: NVBench's scripts refuse files whose devices differ.
+-- No field may vary over time, since NVBench's scripts reject two files whose devices differ.
 local function device_of(device)
   local record = {id = device.index, name = format.utf8(device.name), backend = device.backend}
   record.sm_version = device.architecture and 10 * device.architecture
@@ -132,7 +134,7 @@ local function command_line()
   return words
 end
 
--- Results that came from a file keep the date and command line of the run that measured them.
+-- Results that were read from a file keep that file's date and command line.
 local function meta_of(list)
   local origin = list[1] and list[1].origin or {
     version = gpu.version, lua = _VERSION, argv = command_line(),

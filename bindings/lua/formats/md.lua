@@ -1,4 +1,4 @@
--- The tables that gpu.bench prints.
+-- The Markdown format: the tables that gpu.bench prints.
 local import = ...
 local markdown = import "report/markdown"
 

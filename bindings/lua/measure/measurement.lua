@@ -1,4 +1,4 @@
--- What gpu.timeit returns, and how it prints.
+-- A measurement, which gpu.timeit returns: how its fields are computed, and how it prints.
 local import = ...
 local arguments = import "util/arguments"
 local format = import "util/format"
@@ -47,7 +47,7 @@ function Measurement:__tostring()
   return table.concat(parts, "   ")
 end
 
--- A count of 0 means that the work is not gpush's, so nothing is known of its traffic.
+-- A count of 0 means that the work called none of gpush's algorithms, so its traffic is unknown.
 local function given_or_counted(given, counted)
   if given then return math.tointeger(given) end
   return counted > 0 and counted or nil
@@ -68,7 +68,7 @@ function measurement.of(trial)
   local device, timed = gpu.device(), trial.mode ~= "profile"
   local time = timed and timer.summarize(trial.samples) or {}
   time.samples, time.timed_out = trial.samples, timed and not trial:is_precise()
-  time.batch, time.walltime, time.throttled = trial.batch, trial.spent, trial.throttled
+  time.batch, time.walltime, time.throttled = trial.batch_time, trial.spent, trial.throttled
   time.clock = trial.clocks[1] and timer.summarize(trial.clocks).mean
   time.flush = timed and trial.mode ~= "wall" and trial.options.flush or "none"
   time.mode, time.device, time.backend = trial.mode, device.name, device.backend
@@ -76,7 +76,8 @@ function measurement.of(trial)
   return setmetatable(time, Measurement)
 end
 
----@param fields table As read from a file.
+---Makes a measurement of fields that were read from a file.
+---@param fields table
 ---@return gpush.Measurement
 function measurement.restore(fields) return setmetatable(fields, Measurement) end
 

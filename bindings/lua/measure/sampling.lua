@@ -1,26 +1,27 @@
--- Samples trials in rounds, each in a new order so that drift hits all alike, and decides when to
--- stop. A trial that raises an error keeps it in `.error`, and the others go on.
+-- Samples a set of trials in rounds, and decides when to stop. Each round has a new order, so that
+-- drift affects all trials alike. If a trial raises an error, the error is stored in the trial and
+-- the other trials go on.
 local import = ...
 local attempt = import "util/attempt"
-local batch = import "measure/batch_time"
+local batch_time = import "measure/batch_time"
 local gpu = import "gpush"
 local timer = import "timer"
 
 local sampling = {}
 
 local MIN_SAMPLES = 3
--- Bounds the memory that very short work can take within its timeout.
+-- Limits the memory for the samples of very short work.
 local MAX_SAMPLES = 100000
 
--- A GPU lowers its clocks when it idles, as it does during a compile.
+-- The warm-up is longer after idling, as during a compile, because an idle GPU lowers its clocks.
 local WARM_UP_SECONDS, WARM_UP_SECONDS_AFTER_IDLING, IDLE_SECONDS = 0.01, 0.1, 0.25
 local last_busy = -math.huge
 
--- Knuth's linear congruential generator: math.random's sequence belongs to the user.
-local random_state = 0
+-- Knuth's linear congruential generator. Calling math.random would disturb the user's sequence.
+local random_bits = 0
 local function random_position(count)
-  random_state = random_state * 6364136223846793005 + 1442695040888963407
-  return (random_state >> 33) % count + 1
+  random_bits = random_bits * 6364136223846793005 + 1442695040888963407
+  return (random_bits >> 33) % count + 1
 end
 
 local function is_sampled(trial) return trial.error == nil and trial.mode ~= "profile" end
@@ -49,14 +50,14 @@ local function warm_up(trials)
   local seconds = began - last_busy > IDLE_SECONDS and WARM_UP_SECONDS_AFTER_IDLING or
     WARM_UP_SECONDS
   local function is_cold(trial)
-    if not trial.settled then return true end
+    if not trial.has_valid_sample then return true end
     return trial.mode ~= "wall" and timer.now() - began < math.min(seconds, trial.options.timeout)
   end
   repeat until not run_round(trials, is_cold)
   for _, trial in ipairs(trials) do trial:forget_samples() end
 end
 
-local function has_time(trial)
+local function has_time_left(trial)
   local count = #trial.samples
   if count < MIN_SAMPLES then return true end
   return trial.spent < trial.options.timeout and
@@ -64,7 +65,7 @@ local function has_time(trial)
 end
 
 local function is_finished(trial)
-  if not is_sampled(trial) or not has_time(trial) then return true end
+  if not is_sampled(trial) or not has_time_left(trial) then return true end
   return #trial.samples >= MIN_SAMPLES and trial:is_precise()
 end
 
@@ -75,12 +76,12 @@ local function all_finished(trials)
   return true
 end
 
--- A trial that is already precise stays in the rounds, or the others would see a later stretch of
--- time than it did. The test sorts every sample, so it comes ever more rarely.
+-- A trial that is already precise stays in the rounds, so that all trials are sampled over the same
+-- period. Testing the precision sorts all samples, so the gap between tests grows.
 local function sample_until_finished(trials)
   local rounds, next_test = 0, MIN_SAMPLES
   for _, trial in ipairs(trials) do next_test = math.max(next_test, trial.options.min_samples) end
-  while run_round(trials, has_time) do
+  while run_round(trials, has_time_left) do
     rounds = rounds + 1
     if rounds >= next_test then
       if all_finished(trials) then return end
@@ -89,14 +90,14 @@ local function sample_until_finished(trials)
   end
 end
 
----@param trials gpush.Trial[] Each has been started.
+---@param trials gpush.Trial[] Trials whose `start` has been called.
 function sampling.run(trials)
   warm_up(trials)
   sample_until_finished(trials)
   for _, trial in ipairs(trials) do
-    if is_sampled(trial) then trial.error = attempt(batch.measure, trial) end
+    if is_sampled(trial) then trial.error = attempt(batch_time.measure, trial) end
   end
-  -- Samples by the host's clock do not wait, so a fault may have yet to show.
+  -- A wall-clock sample does not wait for the device, so a fault in its work may show only now.
   local fault = attempt(gpu.sync)
   for _, trial in ipairs(trials) do
     if trial.mode ~= "wall" then

@@ -1,4 +1,4 @@
--- gpu.timeit.
+-- gpu.timeit: measures one piece of work.
 local import = ...
 local Trial = import "measure/trial"
 local arguments = import "util/arguments"

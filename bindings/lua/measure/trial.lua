@@ -1,11 +1,13 @@
--- One piece of work while it is measured: its untimed runs, its samples and its mode.
+-- A trial is one piece of work while it is being measured. It makes the untimed runs, takes the
+-- samples, and chooses the timing mode from what the work does.
 local import = ...
 local arguments = import "util/arguments"
 local gpu = import "gpush"
 local internals = import "internals"
 local timer = import "timer"
 
--- One late compile may be a branch that the first run missed. This many in a row are the work.
+-- One run that loads code may just have taken a branch that the first run missed. If this many runs
+-- in a row load code, loading is part of the work, and is timed.
 local LOADS_IN_A_ROW = 2
 
 -- A sample is throttled below this share of the highest SM clock that its work has run at.
@@ -21,21 +23,21 @@ local THROTTLED_SHARE, RECOVERY_SECONDS = 0.75, 0.01
 ---@field work_kind gpush.WorkKind
 
 ---@class gpush.Trial
----@field name string Of the API function, for errors.
+---@field name string The API function's name, for errors.
 ---@field work function
 ---@field options gpush.Options
 ---@field mode gpush.Mode
----@field traffic gpush.Traffic Of the first run.
+---@field traffic gpush.Traffic What the first run did.
 ---@field samples number[]
 ---@field spent number The seconds that taking the samples took.
 ---@field clocks number[] The SM clock's rates during the samples, where known.
 ---@field top_clock number
 ---@field throttled integer How many samples were dropped for a low clock.
----@field batch? number The seconds for one of many runs in a row.
----@field settled boolean Whether the work has had a valid sample.
+---@field batch_time? number Seconds; see batch_time.lua.
+---@field has_valid_sample boolean Whether the work has had a valid sample.
 ---@field loads integer How many of the latest runs in a row have loaded code.
 ---@field times_loading boolean Whether loading code is part of the work.
----@field error? any What ended it early.
+---@field error? any The error that ended the trial early.
 local Trial = {}
 Trial.__index = Trial
 
@@ -53,19 +55,19 @@ function Trial.new(name, work, options)
   return setmetatable({
     name = name, work = work, options = options, mode = first_mode(options),
     samples = {}, spent = 0, clocks = {}, top_clock = 0, throttled = 0,
-    settled = false, loads = 0, times_loading = false,
+    has_valid_sample = false, loads = 0, times_loading = false,
   }, Trial)
 end
 
 local function split(traffic, ...) return table.pack(...), traffic end
 
-local RANGE = setmetatable({}, {__close = timer.end_range})
+local NVTX_RANGE = setmetatable({}, {__close = timer.end_range})
 
--- The wait keeps earlier work out of the range.
+-- Opens an NVTX range, after a wait that keeps earlier work out of the range.
 local function open_range(label)
   gpu.sync()
   timer.begin_range(label)
-  return RANGE
+  return NVTX_RANGE
 end
 
 ---Runs the work once, untimed, and waits for it.
@@ -77,7 +79,7 @@ function Trial:run()
   return split(timer.observe(self.work))
 end
 
-local function refuse_lazy(trial, results)
+local function reject_unread_iterator(trial, results)
   if trial.traffic.work_kind ~= "idle" then return end
   for i = 1, results.n do
     if internals.kind(results[i]) == "iterator" then
@@ -96,17 +98,17 @@ local function apply_check(trial, results)
   arguments.raise(trial.name, "check returned false%s", detail)
 end
 
----The first run, which compiles, counts the traffic and is checked.
+---Makes the first run, which compiles the work's code, counts its traffic and goes to `check`.
 ---@return table results
 function Trial:start()
   local results, traffic = self:run()
   self.traffic = traffic
-  refuse_lazy(self, results)
+  reject_unread_iterator(self, results)
   apply_check(self, results)
   return results
 end
 
----Whether each run sees other data than the one before.
+---Whether the work overwrites its input and has no `reset`, so that each run sees different data.
 ---@return boolean
 function Trial:lacks_reset()
   return self.traffic.overwrites_input and not self.options.reset and self.mode ~= "profile"
@@ -121,22 +123,22 @@ function Trial:forget_samples()
   self.samples, self.spent, self.clocks, self.throttled = {}, 0, {}, 0
 end
 
--- Samples of two modes do not measure the same thing.
+-- Drops the samples so far, since different modes do not measure the same thing.
 local function change_mode(trial, mode)
   trial.mode = mode
   trial:forget_samples()
 end
 
--- Changes the mode if the work's work_kind calls for it. Returns whether the sample is valid.
-local function adapt(trial, work_kind)
+-- Changes the mode if the sample's work kind does not suit it. Returns whether the sample is valid.
+local function adapt_mode(trial, work_kind)
   if trial.times_loading then return true end
   trial.loads = work_kind == "loaded" and trial.loads + 1 or 0
   if trial.loads == LOADS_IN_A_ROW then
-    trial.times_loading, trial.settled = true, true
+    trial.times_loading, trial.has_valid_sample = true, true
     change_mode(trial, "wall")
   elseif trial.mode == "gated" and work_kind == "waited" then
     change_mode(trial, "sync")
-  elseif trial.mode == "gated" and work_kind == "idle" and not trial.settled then
+  elseif trial.mode == "gated" and work_kind == "idle" and not trial.has_valid_sample then
     change_mode(trial, "wall")
   else
     return work_kind ~= "loaded"
@@ -144,7 +146,7 @@ local function adapt(trial, work_kind)
   return false
 end
 
--- Once the time is up no sample is dropped, or a clock that stays low would leave none.
+-- After the timeout no sample counts as throttled, or a clock that stays low would drop them all.
 local function is_throttled(trial, clock)
   if not clock then return false end
   trial.top_clock = math.max(trial.top_clock, clock)
@@ -156,8 +158,8 @@ function Trial:sample()
   local began = timer.now()
   if self.options.reset then self.options.reset() end
   local seconds, work_kind, clock = timer.sample(self.work, self.mode, self.options.flush)
-  if not adapt(self, work_kind) then return end
-  self.settled = true
+  if not adapt_mode(self, work_kind) then return end
+  self.has_valid_sample = true
   if is_throttled(self, clock) then
     self.throttled = self.throttled + 1
     timer.pause(RECOVERY_SECONDS)

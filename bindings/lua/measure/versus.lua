@@ -1,7 +1,7 @@
--- gpu.versus.
+-- gpu.versus: verifies and times new work against old work.
 local import = ...
-local Referee = import "verify/verifier"
 local Trial = import "measure/trial"
+local Verifier = import "verify/verifier"
 local arguments = import "util/arguments"
 local attempt = import "util/attempt"
 local format = import "util/format"
@@ -12,12 +12,12 @@ local timer = import "timer"
 
 local RULES = options.rules()
 
----A profile has no speed-up and no verdict.
+---In mode "profile" it has no speed-up and no verdict.
 ---@class gpush.Versus
 ---@field old gpush.Measurement
 ---@field new gpush.Measurement
 ---@field speedup number The old time over the new.
----@field low number Of the speed-up's 95% interval.
+---@field low number The lower end of the speed-up's 95% interval.
 ---@field high number
 ---@field verdict "FAST"|"SLOW"|"SAME"|"UNSURE"
 ---@field unchecked? boolean There was no `check`, and no result to compare.
@@ -39,13 +39,13 @@ local function new_trial(side, work, given)
   return Trial.new("versus", work, resolved)
 end
 
--- Returns whether their results could be compared.
+-- Makes the first run of both trials. Returns whether their results could be compared.
 local function start_both(old, new)
-  local referee, compared = Referee.new(), false
-  referee:judge(old, old:start())
+  local verifier, compared = Verifier.new(), false
+  verifier:verify(old, old:start())
   local results = new:start()
-  local objection = attempt(function() compared = referee:judge(new, results) end)
-  if objection then arguments.raise("versus", "the new work failed: %s", objection) end
+  local failure = attempt(function() compared = verifier:verify(new, results) end)
+  if failure then arguments.raise("versus", "the new work failed: %s", failure) end
   if old:lacks_reset() or new:lacks_reset() then new:warn_of_reset() end
   return compared
 end

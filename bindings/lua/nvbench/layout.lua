@@ -1,22 +1,22 @@
--- How a result file is cut into parts, which Jansson reads and writes one at a time, so that a file
--- of any size takes little memory. Reader and writer both keep to the limits here.
+-- How a JSON result file is divided into parts, such as one state. Jansson reads or writes one part
+-- at a time, so a file of any size takes little memory. The reader and the writer both enforce the
+-- limits given here.
 local layout = {}
 
 layout.MAX_BYTES = 4 << 30
 layout.MAX_PART_BYTES = 32 << 20
 layout.MAX_PARTS = 1000000
 
----A plan is for an object, whose keys may have plans of their own, or for a list. What has no plan
----is one part.
----@class gpush.Plan
----@field keys? table<string, gpush.Plan>
+---Describes an object or a list that is divided further. A value with no layout is a single part.
+---@class gpush.Layout
+---@field keys? table<string, gpush.Layout> For an object: the layouts of its values.
 ---@field is_list? boolean
----@field item? gpush.Plan
----@field is_lazy? boolean A function that gives the value stands in its place.
+---@field item? gpush.Layout For a list: the layout of each item.
+---@field is_lazy? boolean The value is one part, and in Lua it is a function that returns the part.
 
 local function list_of(item) return {is_list = true, item = item} end
 
----@type gpush.Plan
+---@type gpush.Layout
 layout.FILE = {keys = {
   benchmarks = list_of {keys = {
     axes = list_of {keys = {values = list_of(nil)}},

@@ -1,19 +1,19 @@
--- Turns a state's summaries back into its measurement, verdict and columns.
+-- Turns NVBench's "summaries", the list of a state's tagged values, back into a row's columns.
 local import = ...
 local arguments = import "util/arguments"
 local columns = import "report/columns"
+local fields = import "nvbench/fields"
+local file_error = import "util/file_error"
 local format = import "util/format"
 local internals = import "internals"
 local measurement = import "measure/measurement"
 local outcome = import "report/outcome"
-local refusal = import "util/refusal"
 local schema = import "nvbench/schema"
-local shape = import "nvbench/shape"
 local values = import "nvbench/values"
 
 local summary_reader = {}
 
----A measurement whose file has no samples, such as NVBench's. Old ones have no median either.
+---A measurement whose file has no samples, such as NVBench's. In old files it has no median.
 ---@class gpush.StoredTime: gpush.Measurement
 ---@field relative_stdev? number
 local StoredTime = {__name = "gpush.measurement"}
@@ -36,19 +36,19 @@ local DURATION = arguments.rule("a time of 0 or more", function(seconds)
   return math.type(seconds) and seconds >= 0 and seconds < math.huge
 end)
 
--- A ratio is infinite or NaN if a time is 0, or if there is only one sample.
+-- Floats need not be finite: a ratio is infinite or NaN for a time of 0, or for a single sample.
 local function rule_for(column)
   local type_name = schema.type(column)
   if type_name ~= "string" then return type_name == "int64" and COUNT or NUMBER end
   return column.type:find("^boolean") and arguments.boolean or arguments.string
 end
 
--- Values are read only on demand, so that tags of other tools can hold anything.
+-- Indexes the values without checking them, so that other tools' tags may hold anything.
 local function values_by_tag(state, where)
   local by_tag = {}
-  for _, summary in ipairs(shape.records(state, "summaries", where)) do
-    local tag = shape.required(summary, "tag", arguments.string, "a summary of " .. where)
-    for _, record in ipairs(shape.records(summary, "data", tag .. " of " .. where)) do
+  for _, summary in ipairs(fields.records(state, "summaries", where)) do
+    local tag = fields.required(summary, "tag", arguments.string, "a summary of " .. where)
+    for _, record in ipairs(fields.records(summary, "data", tag .. " of " .. where)) do
       if record.name == "value" then by_tag[tag] = record end
     end
   end
@@ -58,8 +58,8 @@ end
 local function read_value(column, by_tag, by_host_clock, where)
   local tag = schema.tag(column.tag, by_host_clock)
   if not by_tag[tag] then return nil end
-  local value = shape.value(by_tag[tag], tag .. " of " .. where)
-  return shape.required({[tag] = value}, tag, rule_for(column), where)
+  local value = fields.value(by_tag[tag], tag .. " of " .. where)
+  return fields.required({[tag] = value}, tag, rule_for(column), where)
 end
 
 -- Each of a map's values has a tag of its own: the column's tag, and then the key.
@@ -67,7 +67,7 @@ local function read_map(column, by_tag, where)
   local map = {}
   for tag, record in pairs(by_tag) do
     if tag:sub(1, #column.tag) == column.tag then
-      map[tag:sub(#column.tag + 1)] = shape.value(record, tag .. " of " .. where)
+      map[tag:sub(#column.tag + 1)] = fields.value(record, tag .. " of " .. where)
     end
   end
   return next(map) and map or nil
@@ -98,7 +98,7 @@ local function samples_of(text, where)
   for word in text:gmatch("%S+") do
     local sample = values.parse_number(word)
     if not DURATION.accepts(sample) then
-      refusal.raise("a sample of %s must be %s, got %s", where, DURATION.expected,
+      file_error.raise("a sample of %s must be %s, got %s", where, DURATION.expected,
         internals.describe(word))
     end
     samples[#samples + 1] = sample + 0.0
@@ -106,7 +106,7 @@ local function samples_of(text, where)
   return samples
 end
 
--- For the median this is the notch of a box plot.
+-- Estimates `ci` with no samples. For a median, the formula is that of a box plot's notch.
 local function estimate_interval(time)
   local count = time.sample_count or 1
   if time.relative_stdev == math.huge then return math.huge end
@@ -116,8 +116,9 @@ local function estimate_interval(time)
   return time.relative_stdev and 1.96 * time.relative_stdev / math.sqrt(count)
 end
 
--- NVBench evicts by writing, and gives its rates for the mean time.
-local function complete_foreign(time, by_host_clock)
+-- Fills in the fields that NVBench's own files lack. NVBench evicts L2 by writing, and its rates
+-- are for the mean time.
+local function complete_from_nvbench(time, by_host_clock)
   time.mode, time.flush = by_host_clock and "wall" or "gated", by_host_clock and "none" or "write"
   time.ci = estimate_interval(time)
   local function amount(rate)
@@ -134,22 +135,22 @@ end
 
 local function time_of(by_tag, by_host_clock, where)
   local time = read_columns({}, "measurement", by_tag, by_host_clock, where)
-  shape.optional(time, "median", DURATION, where)
-  shape.optional(time, "mean", DURATION, where)
+  fields.optional(time, "median", DURATION, where)
+  fields.optional(time, "mean", DURATION, where)
   time.stdev = time.stdev or time.relative_stdev and time.mean and time.relative_stdev * time.mean
-  if not time.mode then complete_foreign(time, by_host_clock) end
-  shape.required(time, "mode", MODES, where)
-  shape.required(time, "flush", FLUSHES, where)
+  if not time.mode then complete_from_nvbench(time, by_host_clock) end
+  fields.required(time, "mode", MODES, where)
+  fields.required(time, "flush", FLUSHES, where)
   time.samples = samples_of(time.samples or "", where)
   drop_derived(time)
   if #time.samples == 0 then return setmetatable(time, StoredTime) end
-  shape.required(time, "median", DURATION, where)
-  shape.required(time, "ci", NUMBER, where)
+  fields.required(time, "median", DURATION, where)
+  fields.required(time, "ci", NUMBER, where)
   time.throttled = time.throttled or 0
   return measurement.restore(time)
 end
 
----@param row gpush.Row Is filled in.
+---@param row gpush.Row The row to fill in.
 ---@param state table
 ---@param device table
 ---@param where string
@@ -163,8 +164,8 @@ function summary_reader.read(row, state, device, where)
   row.time = time_of(by_tag, by_host_clock, where)
   row.time.device, row.time.backend = device.name, device.backend
   read_columns(row, "row", by_tag, by_host_clock, where)
-  if shape.optional(row, "verdict", VERDICTS, where) then
-    shape.required(row, "speedup", NUMBER, where)
+  if fields.optional(row, "verdict", VERDICTS, where) then
+    fields.required(row, "speedup", NUMBER, where)
   end
 end
 

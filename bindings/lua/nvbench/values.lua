@@ -1,5 +1,6 @@
--- NVBench's typed values: a string beside a `type`. What NVBench has no type for is a string with a
--- `lua_type`, by which it comes back as it was.
+-- Reads and writes NVBench's typed values: objects with a `type`, and a `value` that is a string.
+-- A Lua value that fits none of NVBench's types is stored as a string, with a `lua_type` that lets
+-- the reader restore it.
 local import = ...
 local format = import "util/format"
 
@@ -28,7 +29,8 @@ function values.write(name, value, type_name)
   return record
 end
 
----The narrowest type that holds all of a list exactly. JSON itself has no infinite numbers.
+---The narrowest type that holds every value exactly. Infinities and NaN need "string", since JSON
+---has no such numbers.
 ---@param list any[]
 ---@return "int64"|"float64"|"string"
 function values.type_of(list)
@@ -42,9 +44,9 @@ function values.type_of(list)
   return whole and "int64" or fits_floats and "float64" or "string"
 end
 
----Older files have native numbers, and null for infinity.
+---Also reads NVBench's older files, whose values are JSON numbers, with null for infinity.
 ---@param record table
----@return any value Nil if the record is not of its type.
+---@return any value Nil if the value does not match the record's type.
 function values.read(record)
   local value, kind = record.value, record.lua_type or record.type
   if kind == "boolean" then return value == "true" end

@@ -1,4 +1,5 @@
--- Decides what the charts of some results show, for the terminal and for SVG alike.
+-- Turns results into charts: chooses the axes, series and scales. plot.lua draws the charts for a
+-- terminal, and drawing.lua as SVG.
 local import = ...
 local arguments = import "util/arguments"
 local columns = import "report/columns"
@@ -10,8 +11,9 @@ local chart = {}
 
 local MAX_SERIES = 8
 
+---The user's choice of what to plot.
 ---@class gpush.ChartView
----@field caller string The API function that errors name.
+---@field caller string The API function's name, for errors.
 ---@field x? string
 ---@field y? string
 
@@ -19,11 +21,11 @@ local MAX_SERIES = 8
 ---@field row gpush.Row
 ---@field value number
 ---@field text string The value with its unit.
----@field label string The state, by its axes that vary.
+---@field label string The state's values on the axes that vary.
 ---@field x? number From 0 to 1.
 ---@field y number From 0 to 1.
 
----Lines over a numeric axis if it has `x`, and otherwise bars.
+---A chart with `x` has lines over a numeric axis. Any other has bars.
 ---@class gpush.Chart
 ---@field title string
 ---@field y_title string
@@ -84,12 +86,13 @@ local function named_axis(results, view)
   arguments.raise_unknown(view.caller, "axis", view.x, known)
 end
 
--- A size in powers of two if there is one, and otherwise the numeric axis with most values.
+-- The default for `x`: the first axis shown as powers of two, or else the numeric axis with the
+-- most values.
 local function default_axis(varying, points)
-  local best, most = nil, 0
+  local best, best_score = nil, 0
   for _, axis in ipairs(varying) do
     local score = axis.pow2 and math.huge or #group_by_axes(points, {axis})
-    if score > most and is_numeric(axis, points) then best, most = axis, score end
+    if score > best_score and is_numeric(axis, points) then best, best_score = axis, score end
   end
   return best
 end
@@ -114,15 +117,16 @@ local function y_scale(points, column, allow_log)
   return y
 end
 
--- A time by the host's clock must not pass for the GPU's.
+-- Marks a wall-clock time, so that nobody takes it for a GPU time.
 local function label_of(list, point)
   local label, time = states.label(list, point.row), point.row.time
   if time.mode ~= "wall" or time.backend == "host" then return label end
   return label == "" and "wall clock" or label .. " (wall clock)"
 end
 
--- Moves axes from the legend to charts of their own until the legend is short enough. Compared
--- axes go last, since their lines are the ones to see together.
+-- Splits the axes into `outer`, whose values get separate charts, and `inner`, whose values get
+-- lines in one chart. Axes move to `outer` until the legend is short enough. Compared axes move
+-- last, since their lines most need to be seen together.
 local function split_axes(others, points)
   local outer, inner = {}, filter(others, function(axis) return not axis.compared end)
   lists.append(inner, filter(others, function(axis) return axis.compared end))
@@ -158,7 +162,7 @@ local function bar_charts(points, others)
   return {{title = "", bars = bars}}
 end
 
----All have the same scales. There are none if no state has the column.
+---The charts of one benchmark, all with the same scales. Empty if no state has a value for `y`.
 ---@param results gpush.Results
 ---@param view gpush.ChartView
 ---@return gpush.Chart[]
@@ -166,25 +170,28 @@ function chart.of(results, view)
   local axis, column = view.x and named_axis(results, view), y_column(results, view)
   local points = points_of(results, column)
   if #points == 0 then return {} end
-  local varying = filter(results.axes, function(one) return #group_by_axes(points, {one}) > 1 end)
+  local varying = filter(results.axes, function(each)
+    return #group_by_axes(points, {each}) > 1
+  end)
   for _, point in ipairs(points) do point.label = label_of(varying, point) end
   axis = axis or default_axis(varying, points)
-  local others = filter(varying, function(one) return not axis or one.entry ~= axis.entry end)
+  local others = filter(varying, function(each) return not axis or each.entry ~= axis.entry end)
   local has_lines = axis ~= nil and #others < #varying and is_numeric(axis, points)
   local y = y_scale(points, column, has_lines and column.log)
   local charts = has_lines and line_charts(points, axis, others) or bar_charts(points, others)
-  for _, one in ipairs(charts) do
-    one.title = results.name .. (one.title == "" and "" or ": " .. one.title)
-    one.y = y
-    one.y_title = columns.title(column, results.device) .. (y.is_log and " (log scale)" or "")
+  for _, each in ipairs(charts) do
+    each.title = results.name .. (each.title == "" and "" or ": " .. each.title)
+    each.y = y
+    each.y_title = columns.title(column, results.device) .. (y.is_log and " (log scale)" or "")
   end
   return charts
 end
 
----Of several benchmarks, those that lack the axis `x` choose their own, as long as one has it.
+---The charts of several benchmarks. A benchmark that lacks the axis `x` uses its default axis; it
+---is an error only if every benchmark lacks `x`.
 ---@param list gpush.Results[]
 ---@param view gpush.ChartView
----@return gpush.Chart[][] One list for each of the results.
+---@return gpush.Chart[][] A list of charts for each benchmark.
 function chart.of_each(list, view)
   local has_x, charts = {}, {}
   for _, results in ipairs(list) do

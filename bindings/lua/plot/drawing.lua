@@ -1,4 +1,4 @@
--- Charts as SVG.
+-- Draws charts as SVG.
 local import = ...
 local format = import "util/format"
 local markup = import "util/markup"
@@ -28,9 +28,9 @@ local OPENING = [[
 
 ---@class gpush.Drawing
 ---@field height number
----@field [integer] string Its elements.
+---@field [integer] string The SVG elements.
 
--- SVG does not wrap text.
+-- Long text must be shortened, since SVG does not wrap it.
 local function shorten(text, letters) return format.shortened(format.line(text), letters) end
 
 local function add_text(parts, x, y, anchor, text, colour)
@@ -50,22 +50,22 @@ end
 local function x_at(place) return LEFT + place * (RIGHT - LEFT) end
 local function y_at(place) return BOTTOM - place * (BOTTOM - TOP) end
 
-local function add_scales(parts, one)
-  for _, tick in ipairs(one.y.ticks) do
-    local y = y_at(one.y.place(tick.value))
+local function add_scales(parts, chart)
+  for _, tick in ipairs(chart.y.ticks) do
+    local y = y_at(chart.y.place(tick.value))
     add_rule(parts, LEFT, y, RIGHT, y)
     add_text(parts, LEFT - 8, y + 4, "end", tick.label)
   end
   local free_from = 0
-  for _, tick in ipairs(one.x.ticks) do
-    local x, reach = x_at(one.x.place(tick.value)), (#tick.label + 1) * LETTER_WIDTH / 2
-    if x - reach >= free_from then
+  for _, tick in ipairs(chart.x.ticks) do
+    local x, half_width = x_at(chart.x.place(tick.value)), (#tick.label + 1) * LETTER_WIDTH / 2
+    if x - half_width >= free_from then
       add_rule(parts, x, TOP, x, BOTTOM + 4)
       add_text(parts, x, BOTTOM + 18, "middle", tick.label)
-      free_from = x + reach
+      free_from = x + half_width
     end
   end
-  add_text(parts, x_at(0.5), BOTTOM + 38, "middle", shorten(one.x_title, 64), INK)
+  add_text(parts, x_at(0.5), BOTTOM + 38, "middle", shorten(chart.x_title, 64), INK)
 end
 
 local function add_series(parts, series, number)
@@ -80,7 +80,7 @@ local function add_series(parts, series, number)
   end
 end
 
--- Entries flow like words. Returns the height of the whole drawing.
+-- Lays the entries out from left to right, wrapping at the edge. Returns the drawing's height.
 local function add_legend(parts, all_series)
   local x, y = LEFT, BOTTOM + 60
   for number, series in ipairs(all_series) do
@@ -96,19 +96,19 @@ local function add_legend(parts, all_series)
   return y + 14
 end
 
-local function add_lines(parts, one)
-  add_scales(parts, one)
-  for number, series in ipairs(one.series) do add_series(parts, series, number) end
-  return add_legend(parts, one.series)
+local function add_lines(parts, chart)
+  add_scales(parts, chart)
+  for number, series in ipairs(chart.series) do add_series(parts, series, number) end
+  return add_legend(parts, chart.series)
 end
 
-local function add_bars(parts, one)
-  local left, zero = 12, one.y.place(0)
-  for _, bar in ipairs(one.bars) do
+local function add_bars(parts, chart)
+  local left, zero = 12, chart.y.place(0)
+  for _, bar in ipairs(chart.bars) do
     left = math.max(left, 20 + utf8.len(shorten(bar.label, 40)) * LETTER_WIDTH)
   end
   local span = WIDTH - 76 - left
-  for i, bar in ipairs(one.bars) do
+  for i, bar in ipairs(chart.bars) do
     local y, from, to = TOP + (i - 1) * LINE_HEIGHT, math.min(zero, bar.y), math.max(zero, bar.y)
     add_text(parts, left - 8, y + 4, "end", shorten(bar.label, 40), INK)
     parts[#parts + 1] = fill('<rect x="%s" y="%s" width="%s" height="13" fill="%s">' ..
@@ -116,20 +116,20 @@ local function add_bars(parts, one)
       COLOURS[1], bar.label)
     add_text(parts, left + to * span + 6, y + 4, "start", bar.text)
   end
-  return TOP + #one.bars * LINE_HEIGHT + 6
+  return TOP + #chart.bars * LINE_HEIGHT + 6
 end
 
----@param one gpush.Chart
+---@param chart gpush.Chart
 ---@param caption string
 ---@return gpush.Drawing
-function drawing.of(one, caption)
+function drawing.of(chart, caption)
   local parts = {
     fill('<text x="12" y="20" font-size="14" font-weight="bold" fill="%s">%s</text>', INK,
-      shorten(one.title, 60)),
+      shorten(chart.title, 60)),
   }
   add_text(parts, 12, 37, "start", shorten(caption, 84))
-  add_text(parts, 12, 54, "start", shorten(one.y_title, 76), INK)
-  parts.height = one.bars and add_bars(parts, one) or add_lines(parts, one)
+  add_text(parts, 12, 54, "start", shorten(chart.y_title, 76), INK)
+  parts.height = chart.bars and add_bars(parts, chart) or add_lines(parts, chart)
   return parts
 end
 
@@ -141,7 +141,7 @@ function drawing.of_text(text)
   return parts
 end
 
----One picture, with the drawings one under another.
+---Joins the drawings into one SVG image, from top to bottom.
 ---@param drawings gpush.Drawing[]
 ---@return string
 function drawing.svg(drawings)

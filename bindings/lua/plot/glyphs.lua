@@ -2,26 +2,28 @@
 local glyphs = {}
 
 ---@class gpush.Glyphs
----@field eighths string[] A bar's last cell, by how full it is.
----@field markers string[] One a series.
----@field tick string
----@field wall string
+---@field eighths string[] The last cell of a bar, from one eighth full to full.
+---@field markers string[] The points of each series.
+---@field y_tick string
+---@field y_axis string
 ---@field corner string
----@field floor string
----@field foot string A tick on the floor.
----@field trace string
+---@field x_axis string
+---@field x_tick string
+---@field trace string The line between two points.
 ---@field overlap string Where the points of several series meet.
 
 local UNICODE = {
   eighths = {"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"},
   markers = {"●", "▲", "■", "◆", "○", "△", "□", "◇"},
-  tick = "┤", wall = "│", corner = "└", floor = "─", foot = "┬", trace = "·", overlap = "*",
+  y_tick = "┤", y_axis = "│", corner = "└", x_axis = "─", x_tick = "┬",
+  trace = "·", overlap = "*",
 }
 
 local ASCII = {
   eighths = {".", ".", ".", ":", ":", ":", "#", "#"},
   markers = {"o", "x", "#", "@", "%", "&", "=", "v"},
-  tick = "+", wall = "|", corner = "+", floor = "-", foot = "+", trace = ".", overlap = "*",
+  y_tick = "+", y_axis = "|", corner = "+", x_axis = "-", x_tick = "+",
+  trace = ".", overlap = "*",
 }
 
 local function locale_is_utf8()
@@ -32,14 +34,14 @@ local function locale_is_utf8()
   return false
 end
 
----@param ascii? boolean By default, whether the locale lacks UTF-8.
+---@param ascii? boolean By default true, unless the locale is UTF-8.
 ---@return gpush.Glyphs
 function glyphs.choose(ascii)
   if ascii == nil then ascii = not locale_is_utf8() end
   return ascii and ASCII or UNICODE
 end
 
----Anything above 0 shows. The bar is padded to `width` cells.
+---A bar, padded to `width` cells. Its length is rounded up, so any fraction above 0 is visible.
 ---@param set gpush.Glyphs
 ---@param fraction number
 ---@param width integer

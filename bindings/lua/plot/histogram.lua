@@ -1,4 +1,4 @@
--- A measurement's samples as a histogram for the terminal.
+-- measurement:histogram: draws a measurement's samples as text for a terminal.
 local import = ...
 local arguments = import "util/arguments"
 local format = import "util/format"
@@ -10,9 +10,10 @@ local histogram = {}
 local WIDTH, MAX_BINS = 50, 16
 local RULES = {bins = arguments.whole(1, 1000), ascii = arguments.boolean}
 
--- One sample that took ten times as long would push all the others into one bin, so those beyond
--- both Tukey's outer fence and the 95th percentile share a last line.
-local function main_count(sorted)
+-- The number of samples that are not outliers. An outlier is beyond both Tukey's outer fence and
+-- the 95th percentile. Outliers share a last bin, since one very slow sample would otherwise push
+-- all the others into the first.
+local function inlier_count(sorted)
   local count = #sorted
   local q1, q3 = sorted[(count + 3) // 4], sorted[(3 * count + 3) // 4]
   local fence = math.max(q3 + 3 * (q3 - q1), sorted[math.ceil(0.95 * count)])
@@ -20,7 +21,7 @@ local function main_count(sorted)
   return count
 end
 
--- More bins than a coarse timer has values would show gaps that mean nothing.
+-- There are at most as many bins as distinct values, or a coarse timer would leave false gaps.
 local function default_bins(sorted, count)
   local distinct = 1
   for i = 2, count do
@@ -30,7 +31,7 @@ local function default_bins(sorted, count)
 end
 
 local function bins_of(sorted, wanted)
-  local count = main_count(sorted)
+  local count = inlier_count(sorted)
   local low, range, bins = sorted[1], sorted[count] - sorted[1], {}
   wanted = range > 0 and (wanted or default_bins(sorted, count)) or 1
   for i = 1, wanted do
@@ -47,7 +48,7 @@ local function bins_of(sorted, wanted)
   return bins
 end
 
----One line a bin, labelled with its lower edge.
+---Each line is a bin, labelled with the bin's lower edge.
 ---@param samples number[] Seconds.
 ---@param options? {bins?: integer, ascii?: boolean}
 ---@return string
@@ -63,7 +64,7 @@ function histogram.text(samples, options, ...)
   local lines = {}
   for i, bin in ipairs(bins) do
     local bar = glyphs.bar(set, bin.count / fullest, WIDTH)
-    lines[i] = ("%9s %s%s %d"):format(bin.label, set.tick, bar, bin.count)
+    lines[i] = ("%9s %s%s %d"):format(bin.label, set.y_tick, bar, bin.count)
   end
   return table.concat(lines, "\n")
 end

@@ -1,4 +1,4 @@
--- Charts for the terminal: results:plot.
+-- results:plot: draws charts as text for a terminal.
 local import = ...
 local arguments = import "util/arguments"
 local chart = import "plot/chart"
@@ -14,7 +14,7 @@ local RULES = {x = arguments.string, y = arguments.string, ascii = arguments.boo
 local function round(value) return math.floor(value + 0.5) end
 local function padding(text, width) return (" "):rep(width - utf8.len(text)) end
 
--- Cell 1 is at the left and at the bottom.
+-- Maps a position from 0 to 1 to a cell. Cell 1 is the leftmost or the lowest.
 local function cell_at(place, cells) return 1 + round(place * (cells - 1)) end
 
 local function new_grid(height)
@@ -34,7 +34,7 @@ local function trace(grid, from, to, set)
   end
 end
 
--- Returns whether the point fell on one of another series.
+-- Draws a point. Returns whether its cell already held a point of another series.
 local function mark(grid, point, marker, set)
   local line, x = grid[cell_at(point.y, #grid)], cell_at(point.x, WIDTH)
   local overlaps = line[x] ~= " " and line[x] ~= set.trace and line[x] ~= marker
@@ -63,23 +63,23 @@ local function add_grid(lines, grid, y_scale, set)
   for y = #grid, 1, -1 do
     local label = labels[y] or ""
     lines[#lines + 1] = ("%s%s %s%s"):format(padding(label, MARGIN), label,
-      labels[y] and set.tick or set.wall, table.concat(grid[y]))
+      labels[y] and set.y_tick or set.y_axis, table.concat(grid[y]))
   end
 end
 
--- A label that would touch the one before it is left out.
-local function add_floor(lines, one, set)
-  local floor, labels = {}, ""
-  for x = 1, WIDTH do floor[x] = set.floor end
-  for _, tick in ipairs(one.x.ticks) do
-    local x = cell_at(one.x.place(tick.value), WIDTH)
+-- Draws the x axis. A label that would touch the previous label is left out.
+local function add_x_axis(lines, figure, set)
+  local axis, labels = {}, ""
+  for x = 1, WIDTH do axis[x] = set.x_axis end
+  for _, tick in ipairs(figure.x.ticks) do
+    local x = cell_at(figure.x.place(tick.value), WIDTH)
     local before = MARGIN + 1 + x - #tick.label // 2
     if before > #labels then
-      floor[x], labels = set.foot, labels .. padding(labels, before) .. tick.label
+      axis[x], labels = set.x_tick, labels .. padding(labels, before) .. tick.label
     end
   end
-  local title = format.line(one.x_title)
-  lines[#lines + 1] = (" "):rep(MARGIN + 1) .. set.corner .. table.concat(floor)
+  local title = format.line(figure.x_title)
+  lines[#lines + 1] = (" "):rep(MARGIN + 1) .. set.corner .. table.concat(axis)
   lines[#lines + 1] = labels
   lines[#lines + 1] = (" "):rep(MARGIN + 2 + (WIDTH - utf8.len(title)) // 2) .. title
 end
@@ -94,32 +94,32 @@ local function add_legend(lines, all_series, overlaps, set)
   if overlaps then add(set.overlap, "several of these") end
 end
 
--- The height lets every tick fall exactly on a line.
-local function add_lines(lines, one, set)
-  local gaps = #one.y.ticks - 1
+-- The grid's height is chosen so that every tick of the y axis falls exactly on a line of text.
+local function add_lines(lines, figure, set)
+  local gaps = #figure.y.ticks - 1
   local grid = new_grid(math.ceil(MIN_HEIGHT / gaps) * gaps + 1)
-  local overlaps = draw(grid, one.series, set)
-  add_grid(lines, grid, one.y, set)
-  add_floor(lines, one, set)
-  add_legend(lines, one.series, overlaps, set)
+  local overlaps = draw(grid, figure.series, set)
+  add_grid(lines, grid, figure.y, set)
+  add_x_axis(lines, figure, set)
+  add_legend(lines, figure.series, overlaps, set)
 end
 
-local function add_bars(lines, one, set)
+local function add_bars(lines, figure, set)
   local width, longest = 0, 0
-  for _, bar in ipairs(one.bars) do
+  for _, bar in ipairs(figure.bars) do
     width, longest = math.max(width, utf8.len(format.line(bar.label))), math.max(longest, bar.value)
   end
-  for _, bar in ipairs(one.bars) do
+  for _, bar in ipairs(figure.bars) do
     local label, fraction = format.line(bar.label), bar.value > 0 and bar.value / longest or 0
-    lines[#lines + 1] = ("%s%s %s%s %s"):format(label, padding(label, width), set.tick,
+    lines[#lines + 1] = ("%s%s %s%s %s"):format(label, padding(label, width), set.y_tick,
       glyphs.bar(set, fraction, BAR_WIDTH), bar.text)
   end
 end
 
-local function text_of(one, results, set)
-  local lines = {format.line(one.title), format.line(report.caption(results))}
-  lines[3] = format.line(one.y_title)
-  if one.bars then add_bars(lines, one, set) else add_lines(lines, one, set) end
+local function text_of(figure, results, set)
+  local lines = {format.line(figure.title), format.line(report.caption(results))}
+  lines[3] = format.line(figure.y_title)
+  if figure.bars then add_bars(lines, figure, set) else add_lines(lines, figure, set) end
   return (table.concat(lines, "\n"):gsub(" +\n", "\n"))
 end
 
@@ -132,7 +132,7 @@ function plot.text(list, options, ...)
   options = options or {}
   local texts, set = {}, glyphs.choose(options.ascii)
   for i, charts in ipairs(chart.of_each(list, {caller = "plot", x = options.x, y = options.y})) do
-    for _, one in ipairs(charts) do texts[#texts + 1] = text_of(one, list[i], set) end
+    for _, figure in ipairs(charts) do texts[#texts + 1] = text_of(figure, list[i], set) end
   end
   if #texts > 0 then return table.concat(texts, "\n\n") end
   return ("Nothing to plot: no state has a value for '%s'."):format(options.y or "time")

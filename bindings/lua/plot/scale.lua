@@ -1,30 +1,33 @@
--- Where values lie along one side of a chart, and where its ticks go.
+-- The scale of a chart's x or y axis: where each value lies, and where the ticks go.
 local scale = {}
 
--- Beyond this ratio the smallest values of a linear scale all look like 0.
+-- If the largest value is over this many times the smallest, a linear scale would show the small
+-- values as 0.
 local MIN_RATIO_FOR_LOG = 30
 
 ---@class gpush.Scale
----@field place fun(value: number): number From 0 to 1.
+---@field place fun(value: number): number A value's position, from 0 to 1.
 ---@field ticks {value: number, label: string}[] Ascending.
 ---@field is_log boolean
 
--- Far enough within the range of floats for the arithmetic of ticks.
-local LEAST, MOST = 1e-100, 1e100
+-- Within these magnitudes, computing the ticks can neither overflow nor underflow.
+local MIN_MAGNITUDE, MAX_MAGNITUDE = 1e-100, 1e100
 
 ---@param value any
 ---@return boolean
 function scale.can_hold(value)
   if not math.type(value) then return false end
-  return value == 0 or math.abs(value + 0.0) >= LEAST and math.abs(value + 0.0) <= MOST
+  local magnitude = math.abs(value + 0.0)
+  return value == 0 or magnitude >= MIN_MAGNITUDE and magnitude <= MAX_MAGNITUDE
 end
 
--- Values that print alike share a tick, so one may lie just beyond the last.
+-- Positions are clamped: values that print alike share a tick, so a value may be just beyond the
+-- last tick.
 local function new(low, high, is_log, ticks)
-  local warp = is_log and math.log or function(value) return value + 0.0 end
+  local map = is_log and math.log or function(value) return value + 0.0 end
   local function place(value)
-    if warp(high) <= warp(low) then return 0.5 end
-    return math.max(0, math.min((warp(value) - warp(low)) / (warp(high) - warp(low)), 1))
+    if map(high) <= map(low) then return 0.5 end
+    return math.max(0, math.min((map(value) - map(low)) / (map(high) - map(low)), 1))
   end
   return {place = place, ticks = ticks, is_log = is_log}
 end
@@ -51,7 +54,7 @@ local function log_values(low, high)
   return values
 end
 
----For measured values: from 0 with round ticks, or logarithmic if they lie far apart.
+---A scale for measured values: linear from 0 with round ticks, or logarithmic for a wide range.
 ---@param low number
 ---@param high number
 ---@param show fun(value: number): string
@@ -77,7 +80,7 @@ local function widest_gap(candidate)
   return widest
 end
 
----For an axis of a sweep: linear or logarithmic, whichever spreads its values more evenly.
+---A scale for an axis of a sweep: linear or logarithmic, whichever spreads the values more evenly.
 ---@param ticks {value: number, label: string}[] Ascending.
 ---@return gpush.Scale
 function scale.swept(ticks)

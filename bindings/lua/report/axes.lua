@@ -1,4 +1,4 @@
--- The axes of a sweep as a script gives them, with gpu.pow2 and gpu.steps.
+-- Reads and checks the axes that a script gives to gpu.bench. Also has gpu.pow2 and gpu.steps.
 local import = ...
 local arguments = import "util/arguments"
 local format = import "util/format"
@@ -6,23 +6,23 @@ local lists = import "util/lists"
 
 local axes = {}
 
----Of one sweep, and so also the most values of an axis.
+---The maximum number of states in a sweep, and so also of values on an axis.
 axes.MAX_STATES = 100000
 
--- An axis of smaller powers of two, such as block sizes, reads better in full.
+-- An axis is shown as powers of two only if it reaches this. Block sizes read better in full.
 local MIN_SHOWN_AS_POWER = 8192
 
 ---@class gpush.Axis
 ---@field name string
 ---@field values any[]
----@field entry integer Axes of one entry advance together.
+---@field entry integer Its entry in the option `axes`. Axes of one entry advance together.
 ---@field pow2 boolean Whether its values are shown as powers of two.
----@field compared boolean
+---@field compared boolean Whether the option `compare` names it, or an axis of the same entry.
 
 local function whole_if_possible(value) return math.tointeger(value) or value end
 
--- Exact for integers. For floats, the slack keeps the last value of 0.1 to 0.3 by 0.1, which
--- rounding puts just beyond the end.
+-- The number of whole steps from `low` to `high`, exact for integers. For floats, 1e-9 is added so
+-- that 0.1 to 0.3 by 0.1 keeps its last value, which rounding puts just beyond the end.
 local function step_count(low, high, step)
   local distance = high - low
   local has_wrapped = (distance < 0) ~= (high < low) or distance == math.mininteger
@@ -35,7 +35,7 @@ end
 ---@param high number
 ---@param step number
 ---@return number[]? values
----@return string? why There are none.
+---@return string? why The reason, if `values` is nil.
 function axes.range(low, high, step)
   if step == 0 then return nil, "the step must not be 0" end
   local last = step_count(low, high, step)
@@ -47,7 +47,7 @@ function axes.range(low, high, step)
   local values = {low + 0 * step}
   for i = 1, last do
     local value = low + i * step
-    if value ~= values[i] and (value < values[i]) ~= (step < 0) then break end -- It has wrapped.
+    if value ~= values[i] and (value < values[i]) ~= (step < 0) then break end -- Integer overflow.
     values[i + 1] = value
   end
   return values
@@ -95,24 +95,24 @@ function axes.exponent(value)
   return math.floor(math.log(whole, 2) + 0.5)
 end
 
----Whether all are powers of two, and the largest is at least `least`.
+---Whether all values are powers of two, and the largest is at least `minimum`.
 ---@param values any[]
----@param least? integer
+---@param minimum? integer
 ---@return boolean
-function axes.are_powers(values, least)
+function axes.are_powers(values, minimum)
   local largest = 0
   for _, value in ipairs(values) do
     if not axes.exponent(value) then return false end
     largest = math.max(largest, value)
   end
-  return largest >= (least or 1)
+  return largest >= (minimum or 1)
 end
 
 local ENTRY = arguments.rule("a table of named lists, such as {N = {1, 2}}", function(entry)
   return arguments.named.accepts(entry) and next(entry) ~= nil
 end)
 
--- Names that a file could not tell apart are the same.
+-- Names are compared as a file would store them, with invalid UTF-8 replaced.
 local function find(list, name)
   for _, axis in ipairs(list) do
     if format.utf8(axis.name) == format.utf8(name) then return axis end
@@ -138,7 +138,7 @@ local function add_entry(list, entry, number)
   end
 end
 
--- An axis cannot vary without those joined to it.
+-- Marks the named axis and the axes joined to it, since they can only vary together.
 local function mark_compared(list, name)
   arguments.check("bench", "each name in compare", name, arguments.string)
   if #list == 0 then arguments.raise("bench", "compare names '%s', but there are no axes", name) end

@@ -1,4 +1,4 @@
--- Results as Markdown that also reads well in a terminal.
+-- Renders results as Markdown that also reads well in a terminal.
 local import = ...
 local format = import "util/format"
 local report = import "report/report"
@@ -6,11 +6,11 @@ local report = import "report/report"
 local markdown = {}
 
 local WIDTH = 120
-local NARROWEST_CUT = 7
+local MIN_SHORTENED_WIDTH = 7
 
 local function width_of(text) return utf8.len(text) or #text end
 
--- An underscore within a word is no markup, and is common in names.
+-- An underscore inside a word is left alone: it is common in names, and is not markup there.
 local function escape(text)
   text = format.line(text):gsub("[\\`*|<>%[%]&~$]", "\\%0")
   return (text:gsub("()_", function(at)
@@ -49,9 +49,9 @@ local function position_of_highest(columns, score)
 end
 
 local function drop_order(column) return column.drop_order end
-local function slack(column) return column.free_text and column.width - NARROWEST_CUT end
+local function slack(column) return column.free_text and column.width - MIN_SHORTENED_WIDTH end
 
--- Columns that follow from the others go before any text is cut.
+-- Fits the table in WIDTH: first drops derived columns, and then shortens the widest free text.
 local function fit(columns)
   for _, column in ipairs(columns) do column.width = math.min(natural_width(column), WIDTH) end
   while table_width(columns) > WIDTH do
@@ -84,7 +84,7 @@ local function line_of(columns, cell_of)
   return "| " .. table.concat(cells, " | ") .. " |"
 end
 
----@param columns gpush.PrintedColumn[] Those that do not fit are removed.
+---@param columns gpush.PrintedColumn[] Columns that do not fit are removed from this list.
 ---@return string
 function markdown.table(columns)
   if #columns == 0 then return "No states were run." end
@@ -99,7 +99,7 @@ function markdown.table(columns)
   return table.concat(lines, "\n")
 end
 
--- A word that starts a line must not be taken for a heading or a list's marker.
+-- Escapes a line's first word, which Markdown could take for a heading or a list marker.
 local function escape_first(word)
   return (word:gsub("^[#+=-]", "\\%0"):gsub("^(%d+)([.)])$", "%1\\%2"))
 end

@@ -1,4 +1,5 @@
--- What a report of some results says, as plain text in no particular format.
+-- The content of a report, shared by Markdown and HTML: the caption, the table's cells, the mean
+-- speed-ups, and the reasons for skips and failures.
 local import = ...
 local columns = import "report/columns"
 local format = import "util/format"
@@ -8,16 +9,16 @@ local report = {}
 
 ---@class gpush.PrintedColumn
 ---@field title string
----@field cells string[] One a row.
+---@field cells string[] The text for each row.
 ---@field left? boolean Aligned to the left.
----@field free_text? boolean The user's, of any length.
+---@field free_text? boolean The cells are the user's own text, which may have any length.
 ---@field drop_order? integer A table that is too wide drops the highest of these first.
 
-local METHODS = {
+local CACHE_CAPTIONS = {
   read = "cold L2 (evicted by reading)", write = "cold L2 (evicted by writing)", none = "warm L2",
 }
 
----The eviction of the first row that is timed on the device. Rows that depart from it say so.
+---The `flush` of the first row timed on the device. A row with another `flush` gets a note.
 ---@param results gpush.Results
 ---@return string?
 function report.usual_flush(results)
@@ -43,7 +44,7 @@ end
 ---@return string
 function report.caption(results)
   local flush = report.usual_flush(results)
-  local caption = flush and ("%s, %s."):format(results.device.name, METHODS[flush])
+  local caption = flush and ("%s, %s."):format(results.device.name, CACHE_CAPTIONS[flush])
     or report.device_caption(results.device)
   return caption .. (has_only_means(results) and " Mean times." or "")
 end
@@ -52,10 +53,10 @@ local function reason_of(row)
   return row.error and "failed: " .. row.error or row.skipped and "skipped: " .. row.skipped
 end
 
----Why states have no time, each reason once.
+---The reasons why states were skipped or failed, each listed once.
 ---@param results gpush.Results
 ---@return string[] reasons
----@return table<string, integer> numbers Each one's place in the list.
+---@return table<string, integer> numbers Each reason's position in that list.
 function report.reasons(results)
   local reasons, numbers = {}, {}
   for _, row in ipairs(results.rows) do
@@ -68,27 +69,27 @@ function report.reasons(results)
   return reasons, numbers
 end
 
-local function marks_of(row, flush)
-  local marks, time = {}, row.time
+local function notes_of(row, flush)
+  local notes, time = {}, row.time
   if time.mode == "profile" then return "profiled, not timed" end
-  if time.backend ~= "host" and time.mode ~= "gated" then marks[#marks + 1] = time.mode end
-  if time.mode ~= "wall" and time.flush ~= flush then marks[#marks + 1] = "flush=" .. time.flush end
+  if time.backend ~= "host" and time.mode ~= "gated" then notes[#notes + 1] = time.mode end
+  if time.mode ~= "wall" and time.flush ~= flush then notes[#notes + 1] = "flush=" .. time.flush end
   for _, column in ipairs(columns.declared("note")) do
-    if columns.value(column, row) then marks[#marks + 1] = column.title end
+    if columns.value(column, row) then notes[#notes + 1] = column.title end
   end
-  return table.concat(marks, ", ")
+  return table.concat(notes, ", ")
 end
 
-local function notes_for(results)
+local function notes_cell(results)
   local flush, _, numbers = report.usual_flush(results), report.reasons(results)
   return function(row)
-    if row.time then return marks_of(row, flush) end
+    if row.time then return notes_of(row, flush) end
     local number = numbers[reason_of(row)]
     return number and ("%s (%d)"):format(row.error and "FAILED" or "skipped", number)
   end
 end
 
----A column with nothing in it is left out.
+---Fills in a column's cells, and appends the column to `printed` unless all are empty.
 ---@param printed gpush.PrintedColumn[]
 ---@param rows table[]
 ---@param column table A column without its cells.
@@ -128,11 +129,11 @@ function report.columns(results)
       return value ~= nil and column.show(value)
     end)
   end
-  add({title = "Notes", left = true}, notes_for(results))
+  add({title = "Notes", left = true}, notes_cell(results))
   return printed
 end
 
--- Ratios to different baselines are kept apart, since their mean would say nothing.
+-- Groups the speed-ups by variant and baseline. A mean over different baselines would be useless.
 local function speedups_by_pair(results)
   local names, speedups = {}, {}
   for _, rows in ipairs(results.groups) do
@@ -149,7 +150,7 @@ local function speedups_by_pair(results)
   return names, speedups
 end
 
----One sentence a variant.
+---A sentence for each variant, with its geometric mean speed-up.
 ---@param results gpush.Results
 ---@return string[]
 function report.means(results)

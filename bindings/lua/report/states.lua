@@ -1,4 +1,5 @@
--- What names a state, the same in every run whatever its axes hold, and what became of it.
+-- Names a state by its axis values. Whatever Lua values the axes hold, the names are the same each
+-- time that a script runs.
 local import = ...
 local axes = import "report/axes"
 local format = import "util/format"
@@ -8,11 +9,11 @@ local states = {}
 local SCALARS = {boolean = true, number = true, string = true}
 local MIN_SHOWN_EXPONENT = 10
 
--- By axis, the names of its other values. They last, since a value may change, be freed or move
--- when -a drops others.
+-- For each axis, the names of its values that are not scalars. A name is made once and kept, since
+-- the value may later change, be freed, or get another position when -a drops other values.
 local names = setmetatable({}, {__mode = "k"})
 
--- A function or a plain table prints as its address, so its place on the axis stands for it.
+-- A function or a plain table prints as its address, so it is named by its position instead.
 local function name_of(value, place)
   local text = format.text(value)
   return text:find(("%p"):format(value), 1, true) and ("%s %d"):format(type(value), place) or text
@@ -29,6 +30,7 @@ function states.fix_names(axis)
   names[axis] = named
 end
 
+---An axis value as a file can store it: a scalar as it is, and any other value as its name.
 ---@param axis gpush.Axis
 ---@param value any
 ---@return boolean|number|string
@@ -57,7 +59,7 @@ end
 ---@return string
 function states.show(axis, row) return states.show_value(axis, row.params[axis.name]) end
 
----Such as "T=i32 Elements=2^20".
+---The row's values on the given axes, such as "T=i32 Elements=2^20".
 ---@param list gpush.Axis[]
 ---@param row gpush.Row
 ---@return string
@@ -67,7 +69,7 @@ function states.label(list, row)
   return table.concat(parts, " ")
 end
 
----Such as "select T=i32 Elements=2^20".
+---The benchmark's name and the row's axis values, such as "select T=i32 Elements=2^20".
 ---@param results gpush.Results
 ---@param row gpush.Row
 ---@return string

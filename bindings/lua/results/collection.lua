@@ -1,4 +1,4 @@
--- gpu.results and gpu.compare, which deal in any number of benchmarks.
+-- gpu.results and gpu.compare, and the collection of several benchmarks that both can handle.
 local import = ...
 local Results = import "results/results"
 local arguments = import "util/arguments"
@@ -9,10 +9,10 @@ local reader = import "results/reader"
 
 local collection = {}
 
----What gpu.results gives for a file that has other than one benchmark on one device.
+---What gpu.results returns, unless the file has exactly one benchmark on one device.
 ---@class gpush.Collection
 ---@field benchmarks gpush.Results[]
----@field rows gpush.Row[] Those of all the benchmarks.
+---@field rows gpush.Row[] The rows of all the benchmarks.
 local Collection = {__name = "gpush.collection"}
 Collection.__index = Collection
 

@@ -1,4 +1,4 @@
--- Judges a run against a reference that was measured at another time.
+-- Compares new results with reference results that were measured at another time, state by state.
 local import = ...
 local arguments = import "util/arguments"
 local comparison_table = import "results/comparison_table"
@@ -30,11 +30,11 @@ local DEFAULT_THRESHOLD, DEFAULT_MIN_DIFFERENCE = 5, 1e-6
 ---@field verdict? "FAST"|"SLOW"|"SAME"|"UNSURE"
 ---@field problem? string Why the times were not compared.
 ---@field regressed boolean
----@field results gpush.Results Those that `params` come from.
+---@field results gpush.Results The benchmark that `params` belong to.
 
 ---@class gpush.Comparison
----@field rows gpush.Difference[] The states that both runs measured alike.
----@field unmatched gpush.Difference[] The others.
+---@field rows gpush.Difference[] The states that have comparable times on both sides.
+---@field unmatched gpush.Difference[] All other states.
 ---@field warnings string[]
 ---@field regressed boolean
 ---@field threshold number
@@ -64,13 +64,15 @@ end
 
 local function is_known(time) return time.seconds > 0 and time.noise and time.noise < math.huge end
 
--- The same arithmetic as for interleaved variants, in kernels/timing/statistics.c.
-local function judge(self, row)
+-- Sets the speed-up, its interval and the verdict. The arithmetic is that of
+-- kernels/timing/statistics.c, which compares interleaved variants.
+local function set_verdict(self, row)
   local ref, new = row.ref_time, row.new_time
   row.speedup, row.verdict = ref.seconds / new.seconds, "UNSURE"
   if not (is_known(ref) and is_known(new)) then return end
-  local reach = math.sqrt(math.log(1 + ref.noise) ^ 2 + math.log(1 + new.noise) ^ 2)
-  row.low, row.high = row.speedup * math.exp(-reach), row.speedup * math.exp(reach)
+  local log_half_width = math.sqrt(math.log(1 + ref.noise) ^ 2 + math.log(1 + new.noise) ^ 2)
+  row.low = row.speedup * math.exp(-log_half_width)
+  row.high = row.speedup * math.exp(log_half_width)
   local floor = self.min_difference / math.min(ref.seconds, new.seconds)
   local limit = 1 + math.max(self.threshold / 100, floor)
   if row.low > limit then row.verdict = "FAST" end
@@ -98,7 +100,7 @@ local function compare_times(self, row)
   warn_of_differences(self, ref, new)
   local estimate = ref.median and new.median and by_median or by_mean
   row.ref_time, row.new_time = estimate(ref), estimate(new)
-  judge(self, row)
+  set_verdict(self, row)
   row.regressed = row.verdict == "SLOW"
 end
 
@@ -135,7 +137,7 @@ local function add_match(self, match)
     ref = match.ref and match.ref.row, new = match.new and match.new.row,
   }
   row.problem = problem_of(row.ref, row.new)
-  -- A gate must not pass a reference time that it could not check.
+  -- A reference time that cannot be checked counts as a regression, so that CI does not pass it.
   if row.problem then row.regressed = is_measured(row.ref) end
   if not row.problem then compare_times(self, row) end
   table.insert(row.problem and self.unmatched or self.rows, row)

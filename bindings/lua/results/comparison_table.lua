@@ -1,4 +1,4 @@
--- How a comparison of two runs prints.
+-- Renders the result of gpu.compare as Markdown.
 local import = ...
 local format = import "util/format"
 local lists = import "util/lists"

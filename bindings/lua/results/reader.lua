@@ -1,13 +1,13 @@
--- Reads a JSON file of gpush's or NVBench's.
+-- Reads a JSON result file, from gpush or from NVBench, into a list of results.
 local import = ...
 local Results = import "results/results"
 local arguments = import "util/arguments"
 local axes = import "report/axes"
 local decoder = import "nvbench/decoder"
+local fields = import "nvbench/fields"
+local file_error = import "util/file_error"
 local format = import "util/format"
-local refusal = import "util/refusal"
 local schema = import "nvbench/schema"
-local shape = import "nvbench/shape"
 local summary_reader = import "nvbench/summary_reader"
 
 local reader = {}
@@ -18,15 +18,15 @@ local NO_DEVICE = {backend = "host", name = "host CPU", index = -1}
 local BACKENDS = arguments.one_of {"cuda", "host"}
 
 local function device_of(record, where)
-  local version = shape.optional(record, "sm_version", shape.integer, where)
+  local version = fields.optional(record, "sm_version", fields.integer, where)
   local device = {
-    index = shape.required(record, "id", shape.integer, where),
-    name = shape.required(record, "name", arguments.string, where),
-    backend = shape.optional(record, "backend", BACKENDS, where) or "cuda",
+    index = fields.required(record, "id", fields.integer, where),
+    name = fields.required(record, "name", arguments.string, where),
+    backend = fields.optional(record, "backend", BACKENDS, where) or "cuda",
     architecture = version and version // 10,
   }
   for field, key in pairs(schema.DEVICE) do
-    device[field] = shape.optional(record, key, arguments.amount, where)
+    device[field] = fields.optional(record, key, arguments.amount, where)
   end
   device.peak_bandwidth = device.peak_bandwidth and device.peak_bandwidth + 0.0
   return device
@@ -34,30 +34,30 @@ end
 
 local function devices_of(root)
   local devices = {[NO_DEVICE.index] = NO_DEVICE}
-  for i, record in ipairs(shape.records(root, "devices", "the file")) do
+  for i, record in ipairs(fields.records(root, "devices", "the file")) do
     local device = device_of(record, "device " .. i)
     devices[device.index] = device
   end
   return devices
 end
 
--- The values of a type axis have only an input string.
+-- On NVBench's axes of C++ types, a value has only `input_string`, and no `value`.
 local function axis_of(record, role, where)
-  local name = shape.required(record, "name", arguments.string, "an axis of " .. where)
+  local name = fields.required(record, "name", arguments.string, "an axis of " .. where)
   local axis = {name = name, values = {}, pow2 = record.flags == "pow2"}
   axis.entry, axis.compared = role.entry, role.compared == true
   where = ("axis '%s' of %s"):format(name, where)
-  for i, given in ipairs(shape.records(record, "values", where)) do
+  for i, given in ipairs(fields.records(record, "values", where)) do
     local typed = {type = record.type, lua_type = given.lua_type, value = given.value}
     if given.value == nil then typed.value = given.input_string end
-    axis.values[i] = shape.value(typed, "each value of " .. where)
+    axis.values[i] = fields.value(typed, "each value of " .. where)
   end
   return axis
 end
 
 local function axes_of(benchmark, where)
-  local list, roles = {}, shape.records(shape.part(benchmark, "gpush", where), "axes", where)
-  for i, record in ipairs(shape.records(benchmark, "axes", where)) do
+  local list, roles = {}, fields.records(fields.object(benchmark, "gpush", where), "axes", where)
+  for i, record in ipairs(fields.records(benchmark, "axes", where)) do
     list[i] = axis_of(record, roles[i] or {}, where)
     list[i].entry = math.tointeger(list[i].entry) or i
   end
@@ -66,13 +66,13 @@ end
 
 local function params_of(state, list, where)
   local params = {}
-  for _, record in ipairs(shape.records(state, "axis_values", where)) do
-    local name = shape.required(record, "name", arguments.string, "an axis value of " .. where)
-    params[name] = shape.value(record, ("axis '%s' of %s"):format(name, where))
+  for _, record in ipairs(fields.records(state, "axis_values", where)) do
+    local name = fields.required(record, "name", arguments.string, "an axis value of " .. where)
+    params[name] = fields.value(record, ("axis '%s' of %s"):format(name, where))
   end
   for _, axis in ipairs(list) do
     local value = params[axis.name]
-    if value == nil then refusal.raise("%s has no value for axis '%s'", where, axis.name) end
+    if value == nil then file_error.raise("%s has no value for axis '%s'", where, axis.name) end
     axis.pow2 = axis.pow2 and axes.exponent(value) ~= nil
   end
   return params
@@ -80,12 +80,12 @@ end
 
 local function row_of(state, results, where)
   local row = {params = params_of(state, results.axes, where)}
-  if not shape.optional(state, "is_skipped", arguments.boolean, where) then
+  if not fields.optional(state, "is_skipped", arguments.boolean, where) then
     summary_reader.read(row, state, results.device, where)
     return row
   end
-  local reason = shape.optional(state, "skip_reason", arguments.string, where) or "no reason given"
-  if shape.part(state, "gpush", where).failed then row.error = reason else row.skipped = reason end
+  local reason = fields.optional(state, "skip_reason", arguments.string, where) or "no reason given"
+  row[fields.object(state, "gpush", where).failed and "error" or "skipped"] = reason
   return row
 end
 
@@ -99,61 +99,64 @@ local function add_row(results, row, groups, key)
 end
 
 local function device_for(state, devices, where)
-  local id = shape.optional(state, "device", shape.integer, where) or NO_DEVICE.index
-  return devices[id] or refusal.raise("%s names device %d, which the file does not list", where, id)
+  local id = fields.optional(state, "device", fields.integer, where) or NO_DEVICE.index
+  return devices[id]
+    or file_error.raise("%s names device %d, which the file does not list", where, id)
 end
 
 -- A benchmark that ran on several devices gives results for each.
 local function add_benchmark(list, benchmark, devices)
-  local name = shape.required(benchmark, "name", arguments.string, "a benchmark")
+  local name = fields.required(benchmark, "name", arguments.string, "a benchmark")
   local whole, by_device, groups = ("benchmark '%s'"):format(name), {}, {}
-  local unread = shape.optional(benchmark, "states", shape.unread_records, whole) or {}
+  local unread = fields.optional(benchmark, "states", fields.unread_records, whole) or {}
   for i, read_state in ipairs(unread) do
     local state, where = read_state(), ("state %d of %s"):format(i, whole)
-    if type(state) ~= "table" then refusal.raise("%s is not an object", where) end
+    if type(state) ~= "table" then file_error.raise("%s is not an object", where) end
     local device = device_for(state, devices, where)
     if not by_device[device] then
       by_device[device], groups[device] = Results(name, device, axes_of(benchmark, whole)), {}
       list[#list + 1] = by_device[device]
     end
     local row = row_of(state, by_device[device], where)
-    add_row(by_device[device], row, groups[device], shape.part(state, "gpush", where).group or row)
+    local group_key = fields.object(state, "gpush", where).group or row
+    add_row(by_device[device], row, groups[device], group_key)
   end
 end
 
 local function check_version(meta)
-  local own = shape.optional(shape.part(meta, "gpush", "meta"), "format", shape.integer, "meta")
+  local own = fields.optional(fields.object(meta, "gpush", "meta"), "format", fields.integer, "meta")
   if own and own > schema.FORMAT then
-    refusal.raise("it is in gpush's format %d, and this gpush reads up to %d; use a newer gpush",
-      own, schema.FORMAT)
+    file_error.raise("it is in gpush's format %d, and this gpush reads up to %d; " ..
+      "use a newer gpush", own, schema.FORMAT)
   end
-  local version = shape.part(shape.part(meta, "version", "meta"), "json", "meta.version")
-  local major = shape.optional(version, "major", shape.integer, "meta.version.json")
+  local version = fields.object(fields.object(meta, "version", "meta"), "json", "meta.version")
+  local major = fields.optional(version, "major", fields.integer, "meta.version.json")
   if major and major ~= 1 then
-    refusal.raise("it is in version %d of NVBench's format, and gpush reads version 1", major)
+    file_error.raise("it is in version %d of NVBench's format, and gpush reads version 1", major)
   end
 end
 
 local function origin_of(meta)
-  local own, origin = shape.part(meta, "gpush", "meta"), {argv = {}}
+  local own, origin = fields.object(meta, "gpush", "meta"), {argv = {}}
   for _, key in ipairs {"version", "lua", "date"} do
-    origin[key] = shape.optional(own, key, arguments.string, "meta.gpush")
+    origin[key] = fields.optional(own, key, arguments.string, "meta.gpush")
   end
-  for i, word in ipairs(shape.part(meta, "argv", "meta")) do origin.argv[i] = format.exact(word) end
+  for i, word in ipairs(fields.object(meta, "argv", "meta")) do origin.argv[i] = format.exact(word) end
   return origin
 end
 
--- The version goes first, since a newer format may have anything else in another place.
+-- The version is checked first, since a newer format may have moved everything else.
 local function read(path)
   local file <close> = decoder.open(path)
   local root, list = decoder.read(file), {}
-  local meta = shape.part(root, "meta", "the file")
+  local meta = fields.object(root, "meta", "the file")
   check_version(meta)
   if root.benchmarks == nil and not (root.meta and root.devices) then
-    refusal.raise("it has no 'benchmarks', so it is not a file of gpush's or NVBench's results")
+    file_error.raise("it has no 'benchmarks', so it is not a file of gpush's or NVBench's " ..
+      "results")
   end
   local devices, origin = devices_of(root), origin_of(meta)
-  for _, benchmark in ipairs(shape.records(root, "benchmarks", "the file")) do
+  for _, benchmark in ipairs(fields.records(root, "benchmarks", "the file")) do
     add_benchmark(list, benchmark, devices)
   end
   for _, results in ipairs(list) do results.origin = origin end
@@ -161,11 +164,11 @@ local function read(path)
 end
 
 ---@param path string
----@return gpush.Results[]? list One for each benchmark and device.
+---@return gpush.Results[]? list The results of each benchmark on each device.
 ---@return string? failure
 function reader.read(path)
   if path:find("\0", 1, true) then return nil, "the path must hold no zero byte" end
-  local list, failure = refusal.catch(read, path)
+  local list, failure = file_error.catch(read, path)
   return list, failure and ("cannot read %s: %s"):format(path, failure)
 end
 

@@ -1,6 +1,7 @@
--- Keeps the results of every benchmark, and writes them to the files that were asked for.
+-- Keeps the results of every benchmark, and writes them to the files that --json, --csv and the
+-- like, or gpu.configure, ask for.
 local import = ...
-local Pace = import "util/time_budget"
+local TimeBudget = import "util/time_budget"
 local attempt = import "util/attempt"
 local format = import "util/format"
 local lists = import "util/lists"
@@ -10,14 +11,15 @@ local settings = import "config/settings"
 
 local record = {}
 
--- Writing early guards against a crash or a kill, and may take these parts of the time.
+-- The files are also written before the script ends, in case of a crash or a kill. These
+-- checkpoints may take the following shares of the elapsed time.
 local SHARE_WITHIN_A_SWEEP, SHARE_AFTER_A_SWEEP, NEGLIGIBLE_SECONDS = 0.02, 0.5, 0.02
 
-local recorded, checkpoints, has_warned, finished = {}, Pace.new(), {}, false
+local recorded, checkpoints, has_warned, finished = {}, TimeBudget.new(), {}, false
 
 local function finished_rows(rows) return lists.filter(rows, outcome.is_finished) end
 
----The same results, less the states that have not run.
+---A copy of the results without the states that have not finished.
 ---@param results gpush.Results
 ---@return gpush.Results
 function record.finished_part(results)
@@ -49,7 +51,7 @@ local function is_replaceable(file) return not is_stream(file) end
 
 local function say(...) io.stderr:write("gpush: ", string.format(...), "\n") end
 
--- The warning comes while there is still time to make room on a disk.
+-- Writes a checkpoint. A failure gets a warning now, while the user can still free disk space.
 local function update_files()
   local parts = finished_parts()
   for _, file in ipairs(#parts > 0 and lists.filter(settings.files, is_replaceable) or {}) do
@@ -63,18 +65,19 @@ end
 
 local function is_recording() return not finished and #recorded > 0 end
 
----Within a sweep: brings the files up to date, if that is due.
+---Call this between the states of a sweep. Updates the files if the time budget allows.
 function record.checkpoint()
   if is_recording() and checkpoints:allows(SHARE_WITHIN_A_SWEEP) then
-    checkpoints:run(update_files)
+    checkpoints:spend(update_files)
   end
 end
 
----The same after a sweep. Only the shell is sure to finish, so only there can the files wait.
+---Call this after a sweep. A slow update may be put off, but only in the shell: other hosts may
+---never call `record.finish`.
 function record.conclude()
   local can_wait = settings.in_shell and checkpoints.took > NEGLIGIBLE_SECONDS
   if is_recording() and (not can_wait or checkpoints:allows(SHARE_AFTER_A_SWEEP)) then
-    checkpoints:run(update_files)
+    checkpoints:spend(update_files)
   end
 end
 
@@ -84,25 +87,25 @@ local function write(parts, file)
   return written
 end
 
-local function rescue(parts)
+local function write_to_temporary_folder(parts)
   local folder, why = report_files.temporary_folder()
   if not folder then return say("the results are lost: %s", why) end
   local file = {format = "json", path = folder .. "/results.json"}
   if write(parts, file) then say("the results are in %s instead", file.path) end
 end
 
--- Streams go last: one may wait for its reader, or end the process if that has gone.
+-- Pipes and devices go last: writing to a pipe may block, or end the process if its reader is gone.
 local function write_all(parts)
   local files, written, has_json = lists.filter(settings.files, is_replaceable), true, false
   for _, file in ipairs(lists.append(files, lists.filter(settings.files, is_stream))) do
     local ok = write(parts, file)
     written, has_json = written and ok, has_json or ok and file.format == "json"
   end
-  if not (written or has_json) then rescue(parts) end
+  if not (written or has_json) then write_to_temporary_folder(parts) end
   return written
 end
 
----Writes every file for the last time. One that fails is reported, and does not stop the others.
+---Writes every file for the last time. A failure is reported, and does not stop the other files.
 ---@return boolean written
 function record.finish()
   if finished then return true end
@@ -115,5 +118,5 @@ function record.finish()
   return true
 end
 
--- Hosts other than the shell finish by closing the Lua state.
+-- In hosts other than the shell, closing the Lua state writes the files.
 return setmetatable(record, {__gc = record.finish})

@@ -1,4 +1,4 @@
--- What gpu.bench returns.
+-- The results of one benchmark on one device, which gpu.bench returns.
 local import = ...
 local arguments = import "util/arguments"
 local lists = import "util/lists"
@@ -9,16 +9,16 @@ local outcome = import "report/outcome"
 ---@field name string
 ---@field device table As from gpu.device.
 ---@field axes gpush.Axis[]
----@field compared gpush.Axis[] Those of the axes that are compared.
+---@field compared gpush.Axis[] The axes that the option `compare` covers.
 ---@field rows gpush.Row[]
----@field groups gpush.Row[][]
----@field origin? table For results from a file: the version, date and command line of their run.
----@field benchmarks? gpush.Results[] For results from a file: a list of themselves.
+---@field groups gpush.Row[][] The same rows, grouped so that only compared axes vary in a group.
+---@field origin? table For results from a file: the version, date and command line in it.
+---@field benchmarks? gpush.Results[] For results from a file: a list of just these results.
 ---@overload fun(name: string, device: table, list: gpush.Axis[]): gpush.Results
 local Results = {__name = "gpush.results"}
 Results.__index = Results
 
--- Calling the class makes results with no rows. As a field, this would be a method too.
+-- Results(...) makes results with no rows. A field `new` would show up as a public method.
 setmetatable(Results --[[@as table]], {__call = function(_, name, device, list)
   local results = {name = name, device = device, axes = list, rows = {}, groups = {}}
   results.compared = lists.filter(list, function(axis) return axis.compared end)

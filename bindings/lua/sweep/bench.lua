@@ -1,4 +1,4 @@
--- gpu.bench.
+-- gpu.bench: reads the axes, applies the command line, runs each compare group and prints a table.
 local import = ...
 local Progress = import "sweep/progress"
 local Results = import "results/results"
@@ -55,7 +55,7 @@ local function has_time(results)
   return false
 end
 
--- Also runs when Ctrl-C cuts the sweep short.
+-- Saves and prints the finished states. This also runs when Ctrl-C or an error ends the sweep.
 local function conclude(sweep)
   sweep.progress:clear()
   record.conclude()
@@ -67,7 +67,7 @@ local function conclude(sweep)
 end
 
 local function run(results, given)
-  -- A fault of earlier work is not the first state's.
+  -- Raises any fault of earlier work now, so that the first state is not blamed for it.
   gpu.sync()
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,
@@ -109,7 +109,7 @@ local function bench(given, ...)
   local results = Results(name, gpu.device(), list)
   if not number or settings.given.list then return results end
   check_size(name, list)
-  results.rows, results.groups = grid.span(list)
+  results.rows, results.groups = grid.states(list)
   run(results, given)
   return results
 end

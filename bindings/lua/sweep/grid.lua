@@ -1,4 +1,4 @@
--- The states that some axes span.
+-- Counts and lists the states of a sweep: every combination of its axes' values.
 local import = ...
 local lists = import "util/lists"
 
@@ -10,7 +10,7 @@ local function lengths_of(list)
   return lengths
 end
 
----A float, since the product may not fit an integer.
+---The number of states. It is a float, since the product may overflow an integer.
 ---@param list gpush.Axis[]
 ---@return number
 function grid.size(list)
@@ -19,7 +19,7 @@ function grid.size(list)
   return size
 end
 
--- Counts like an odometer. Returns false once it has come round.
+-- Steps to the next combination, like an odometer. Returns false after the last combination.
 local function advance(positions, lengths)
   for entry = #positions, 1, -1 do
     positions[entry] = positions[entry] % lengths[entry] + 1
@@ -38,9 +38,9 @@ local function state_at(list, positions)
 end
 
 ---@param list gpush.Axis[]
----@return gpush.Row[] rows One a state, the last axis varying fastest.
----@return gpush.Row[][] groups The same rows; those of a group differ only in compared axes.
-function grid.span(list)
+---@return gpush.Row[] rows A row for each state. The last axis varies fastest.
+---@return gpush.Row[][] groups The same rows, grouped so that only compared axes vary in a group.
+function grid.states(list)
   local lengths, rows, keys = lengths_of(list), {}, {}
   local positions = lists.map(lengths, function() return 1 end)
   repeat

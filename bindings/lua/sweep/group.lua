@@ -1,9 +1,9 @@
 -- Sets up, checks, measures and tears down the states of one compare group, and fills in their
 -- rows. With no `compare`, each state is a group of its own.
 local import = ...
-local Pace = import "util/time_budget"
-local Referee = import "verify/verifier"
+local TimeBudget = import "util/time_budget"
 local Trial = import "measure/trial"
+local Verifier = import "verify/verifier"
 local arguments = import "util/arguments"
 local attempt = import "util/attempt"
 local format = import "util/format"
@@ -21,26 +21,27 @@ local group = {}
 ---@class gpush.Sweep
 ---@field results gpush.Results
 ---@field setup fun(params: table): any, any
----@field options table Those given to gpu.bench.
----@field compares boolean
+---@field options table The options given to gpu.bench.
+---@field compares boolean Whether the sweep has compared axes.
 ---@field quiet boolean Whether no table is printed.
 ---@field progress gpush.Progress
----@field warned? boolean Of a missing reset, which is said once.
+---@field warned? boolean Whether the warning about a missing reset has been given.
 
 local STATE_RULES = options.rules {teardown = arguments.callback, columns = arguments.named}
 
--- A collection walks every row so far. Once that is slow, small dropped buffers wait for a later
--- one; an allocation still collects for itself if they are in its way.
+-- Buffers are released by a full garbage collection, which walks every row so far. Once the heap is
+-- large, collections get a time budget, and unused buffers may live longer. An allocation that
+-- needs their memory still starts a collection itself.
 local SMALL_HEAP_KIB, SHARE_FOR_COLLECTING = 2048, 0.1
-local collections, live_kib = Pace.new(), 0
+local collections, live_kib = TimeBudget.new(), 0
 
 local function release_buffers()
   if live_kib > SMALL_HEAP_KIB and not collections:allows(SHARE_FOR_COLLECTING) then return end
-  collections:run(collectgarbage)
-  live_kib = collectgarbage("count") or live_kib -- A finalizer gets no count.
+  collections:spend(collectgarbage)
+  live_kib = collectgarbage("count") or live_kib -- Inside a finalizer, the count is nil.
 end
 
--- A row's first error stands, since later ones are likely to follow from it.
+-- Only a row's first error is kept, since it has probably caused any later errors.
 local function record_error(row, raised)
   if raised == nil or row.error then return end
   local message = format.text(raised)
@@ -67,7 +68,7 @@ local function set_up(sweep, state)
   return Trial.new("bench", work, options.resolve({label = label}, sweep.options, given))
 end
 
-local function start(sweep, state, referee)
+local function start(sweep, state, verifier)
   local trial = set_up(sweep, state)
   if not trial then return end
   state.interleave = trial.options.interleave
@@ -76,7 +77,7 @@ local function start(sweep, state, referee)
     sweep.warned = true
     trial:warn_of_reset()
   end
-  local compared = referee and referee:judge(trial, results)
+  local compared = verifier and verifier:verify(trial, results)
   if sweep.compares and not (compared or trial.options.check) then state.row.unchecked = true end
   state.trial = trial
 end
@@ -105,7 +106,8 @@ local function run_and_wait(action)
   gpu.sync()
 end
 
--- Empties the list, latest first. If Ctrl-C ends one teardown, closing the list does the others.
+-- Tears down the states in reverse order, and removes each from the list. If Ctrl-C interrupts a
+-- teardown, the list's __close calls this again for the remaining states.
 local function tear_down(live)
   while #live > 0 do
     local state = table.remove(live)
@@ -113,10 +115,10 @@ local function tear_down(live)
   end
 end
 
-local function add_state(sweep, live, row, referee)
+local function add_state(sweep, live, row, verifier)
   local state = {row = row, interleave = sweep.options.interleave ~= false}
   live[#live + 1] = state
-  record_error(row, attempt(start, sweep, state, referee))
+  record_error(row, attempt(start, sweep, state, verifier))
   return state.interleave
 end
 
@@ -126,7 +128,8 @@ local function clear_verdict(row)
   row.baseline, row.speedup, row.low, row.high, row.verdict = nil, nil, nil, nil, nil
 end
 
--- Compares the rows from `first` to `last`. Returns the baseline, which may be one of them.
+-- Gives verdicts to the rows from `first` to `last`. If there is no baseline yet, the first timed
+-- row becomes the baseline. Returns the baseline.
 local function compare_rows(rows, first, last, baseline, thresholds)
   for i = first, last do
     local row = rows[i]
@@ -142,16 +145,16 @@ local function compare_rows(rows, first, last, baseline, thresholds)
   return baseline
 end
 
--- Rows are compared as soon as they have times, since the process may end in any user's code, and
--- again after their teardowns, which can take a time away.
+-- Rows are compared twice. The first time is before the teardowns, in case user code ends the
+-- process. The second is after them, since a teardown that fails removes its row's time.
 local function measure_rows(sweep, rows)
   local live <close> = setmetatable({}, {__close = tear_down})
-  local referee, thresholds = #rows > 1 and Referee.new() or nil, {}
+  local verifier, thresholds = #rows > 1 and Verifier.new() or nil, {}
   local first, baseline = 1, nil
   for i, row in ipairs(rows) do
-    local interleave = add_state(sweep, live, row, referee)
+    local interleave = add_state(sweep, live, row, verifier)
     if i == #rows or not interleave then
-      if referee and i < #rows then referee:release_baseline() end
+      if verifier and i < #rows then verifier:release_baseline() end
       measure(live, thresholds)
       if sweep.compares then compare_rows(rows, first, i, baseline, thresholds) end
       tear_down(live)
@@ -162,7 +165,7 @@ local function measure_rows(sweep, rows)
   end
 end
 
----The group's buffers are released on return, unless the user still holds them.
+---Measures one group, and then releases the buffers that the user no longer holds.
 ---@param sweep gpush.Sweep
 ---@param rows gpush.Row[]
 function group.run(sweep, rows)

@@ -1,4 +1,4 @@
--- What --list says of a benchmark.
+-- The text that --list prints for a benchmark.
 local import = ...
 local format = import "util/format"
 local grid = import "sweep/grid"
@@ -17,7 +17,7 @@ local function remark_on(list, axis)
   return #remarks > 0 and (" (%s)"):format(table.concat(remarks, "; ")) or ""
 end
 
--- In the notation of -a, so that a line can be copied.
+-- An axis in the notation of -a, so that the line can be copied to a command.
 local function line_for(list, axis)
   local shown = lists.map(axis.values, function(value) return states.show_value(axis, value) end)
   return ("    %s=[%s]%s"):format(axis.name, table.concat(shown, ","), remark_on(list, axis))

@@ -6,7 +6,7 @@ local timer = import "timer"
 local BAR_WIDTH = 20
 
 ---@class gpush.Progress
----@field total integer States.
+---@field total integer The number of states.
 ---@field began number
 ---@field drawn? integer The width of the line on the screen.
 local Progress = {}
@@ -29,9 +29,9 @@ local function estimate(progress, done)
   return (", about %s left"):format(duration(seconds))
 end
 
----The line fills the terminal's width, so whatever else is printed wraps to a line of its own.
+---Draws the bar. It is padded to the terminal's width, so that any other output starts a new line.
 ---@param done integer
----@param title string Of the state that is next.
+---@param title string The title of the next state.
 function Progress:show(done, title)
   local width, filled = internals.stderr_width(), BAR_WIDTH * done // self.total
   if not width then return end

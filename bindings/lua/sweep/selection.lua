@@ -1,21 +1,23 @@
--- Which benchmarks run, and over which values: the settings `benchmark` (-b) and `axis` (-a).
+-- Applies the settings `benchmark` (-b) and `axis` (-a), which choose the benchmarks that run and
+-- the values of their axes.
 local import = ...
+local axis_override = import "sweep/axis_override"
 local internals = import "internals"
 local lists = import "util/lists"
-local narrowing = import "sweep/narrowing"
 local settings = import "config/settings"
 local spec = import "sweep/spec"
 local usage = import "util/usage"
 
 local selection = {}
 
+---One -b, with the -a options that follow it.
 ---@class gpush.Choice
 ---@field name string A benchmark's name, or its number.
 ---@field specs gpush.Spec[] For this benchmark alone.
----@field used? boolean
+---@field used? boolean Whether it has matched a benchmark.
 
 local benchmark_count = 0
--- Sets of the names that the script has, for suggestions.
+-- The names that the script has used so far, for suggestions after a misspelling.
 local benchmarks_seen, axes_seen = {}, {}
 
 local function suggestion(name, known)
@@ -26,7 +28,7 @@ end
 local function find_choice(name, number)
   local found
   for _, choice in ipairs(settings.given.benchmark) do
-    if narrowing.folded(choice.name) == narrowing.folded(name) or choice.name == number then
+    if axis_override.folded(choice.name) == axis_override.folded(name) or choice.name == number then
       if found then usage.raise("benchmark '%s' is chosen twice", name) end
       found, choice.used = choice, true
     end
@@ -34,36 +36,37 @@ local function find_choice(name, number)
   return found
 end
 
-local function lacks(name, list, given)
+local function no_such_axis(name, list, given)
   local known = {}
   for _, axis in ipairs(list) do known[axis.name] = true end
   return ("benchmark '%s' has no axis '%s'%s"):format(name, given.name,
     suggestion(given.name, known))
 end
 
--- Of several specs for one axis, the last counts. A spec for all benchmarks may be meant for a
--- later one, but a slip should not come to light only after hours.
+-- Maps each axis to its spec; if it has several, the last wins. A global spec that matches no axis
+-- is not an error, since it may be meant for a later benchmark. It gets a note now, so that a
+-- typing mistake does not go unseen for hours.
 local function specs_by_axis(name, list, choice)
   local by_axis = {}
   for _, given in ipairs(settings.given.axis or {}) do
-    local axis = narrowing.find(list, given.name)
+    local axis = axis_override.find(list, given.name)
     if axis then
       by_axis[axis], given.used = given, true
     elseif not given.used then
-      io.stderr:write("gpush: note: ", lacks(name, list, given), "\n")
+      io.stderr:write("gpush: note: ", no_such_axis(name, list, given), "\n")
     end
   end
   for _, given in ipairs(choice and choice.specs or {}) do
-    local axis = narrowing.find(list, given.name)
-    by_axis[axis or spec.refuse(given.text, "%s", lacks(name, list, given))] = given
+    local axis = axis_override.find(list, given.name)
+    by_axis[axis or spec.raise(given.text, "%s", no_such_axis(name, list, given))] = given
   end
   return by_axis
 end
 
----Call it once for each benchmark. Narrows the axes of one that is to run.
+---Call this once for each benchmark. If the benchmark is to run, applies the specs to its axes.
 ---@param name string
 ---@param list gpush.Axis[]
----@return integer? number Its place in the script, from 0; nil if it is left out.
+---@return integer? number The benchmark's position in the script, from 0; nil if it does not run.
 function selection.apply(name, list)
   local number, choices = benchmark_count, settings.given.benchmark or {}
   benchmark_count, benchmarks_seen[name] = number + 1, true
@@ -72,7 +75,7 @@ function selection.apply(name, list)
   local by_axis = specs_by_axis(name, list, choice)
   for _, axis in ipairs(list) do
     axes_seen[axis.name] = true
-    if by_axis[axis] then narrowing.apply(list, axis, by_axis[axis]) end
+    if by_axis[axis] then axis_override.apply(list, axis, by_axis[axis]) end
   end
   return number
 end

@@ -1,16 +1,18 @@
--- Errors for misuse, worded as those of bindings/core/arguments.c. `name` is always that of the API
--- function that the user called.
+-- Checks the arguments and options of API functions, with the same wording as the checks in
+-- bindings/core/arguments.c. `name` is always the name of the API function that the user called.
 local import = ...
 local internals = import "internals"
 local lists = import "util/lists"
 
 local arguments = {}
 
+---What a value must be.
 ---@class gpush.Rule
----@field expected string
+---@field expected string Completes the message "... must be".
 ---@field accepts fun(value: any): any
 ---@field choices? string[]
 
+---A message that starts with the user's file and line, and the function's name.
 ---@param name string
 ---@param format string
 ---@return string
@@ -44,7 +46,7 @@ function arguments.check(name, what, value, rule)
   arguments.raise(name, "%s must be %s, got %s", what, rule.expected, internals.describe(value))
 end
 
----Refuses whatever follows a function's `count` arguments.
+---Raises an error if the function got more than `count` arguments. `...` holds the extra ones.
 ---@param name string
 ---@param count integer
 function arguments.check_no_more(name, count, ...)
@@ -78,7 +80,7 @@ function arguments.check_options(name, options, rules)
   end
 end
 
----@param name string The method's, or "printing".
+---@param name string The method's name, or "printing".
 ---@param self any
 ---@param class table
 function arguments.check_self(name, self, class)

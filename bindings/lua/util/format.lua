@@ -1,10 +1,10 @@
--- Numbers and names as text, the same in every locale.
+-- Turns numbers and names into text that is the same in every locale.
 local import = ...
 local interrupt = import "util/interrupt"
 
 local format = {}
 
--- The sign of a NaN means nothing, and differs between processors.
+-- string.format with "." as the decimal mark. A NaN gets no sign, since processors differ in it.
 local function printed(template, value)
   return value ~= value and "nan" or (template:format(value):gsub("[^0-9a-z+-]+", "."))
 end
@@ -12,7 +12,7 @@ end
 local LOWER_CASE = {}
 for code = ("A"):byte(), ("Z"):byte() do LOWER_CASE[string.char(code)] = string.char(code + 32) end
 
----string.lower follows the locale, and a Turkish one does not make i of I.
+---Lower case for ASCII. string.lower follows the locale, and in Turkish does not turn I into i.
 ---@param text string
 ---@return string
 function format.lower(text) return (text:gsub("[A-Z]", LOWER_CASE)) end
@@ -32,7 +32,8 @@ end
 ---@return string
 function format.fixed(value, decimals) return printed("%." .. decimals .. "f", value) end
 
--- The limits allow for rounding, so that 999.96 is not printed with one digit too many.
+-- Prints `digits` significant digits. The comparison allows for rounding: without that, 999.96
+-- would get one digit too many.
 local function significant(value, digits)
   local decimals = digits - 1
   while decimals > 0 and value >= 10 ^ (digits - decimals) - 0.5 / 10 ^ decimals do
@@ -68,7 +69,7 @@ end
 ---@return string
 function format.percent(fraction, decimals) return format.fixed(100 * fraction, decimals) .. "%" end
 
----Half an interval's width. None is shown as 0, which would claim an exact result.
+---Half the width of a confidence interval. It is at least 0.1%, since 0 would claim an exact time.
 ---@param fraction number
 ---@return string
 function format.interval(fraction) return format.percent(math.max(fraction, 0.001), 1) end
@@ -86,8 +87,8 @@ function format.value(value)
   return whole and tostring(whole) or printed("%.14g", value)
 end
 
----Such as "function(a, ...)".
----@param f function One written in Lua.
+---A function's parameters, such as "function(a, ...)".
+---@param f function A function written in Lua.
 ---@return string
 function format.signature(f)
   local info, parameters = debug.getinfo(f, "u"), {}
@@ -96,7 +97,7 @@ function format.signature(f)
   return ("function(%s)"):format(table.concat(parameters, ", "))
 end
 
----Replaces each byte that is not UTF-8.
+---Replaces each byte that is not valid UTF-8 by "?".
 ---@param text string
 ---@return string
 function format.utf8(text)
@@ -115,9 +116,9 @@ end
 ---@return string
 function format.line(text) return (format.utf8(text):gsub("[\0-\31\127]+", " ")) end
 
----Cuts from the middle, since names that differ tend to do so at an end.
+---Shortens text by cutting out its middle, since similar names tend to differ at an end.
 ---@param text string Valid UTF-8.
----@param length integer The most characters of the result, 1 or more.
+---@param length integer The result's maximum length in characters, at least 1.
 ---@return string
 function format.shortened(text, length)
   if utf8.len(text) <= length then return text end
@@ -126,7 +127,7 @@ function format.shortened(text, length)
     text:sub(utf8.offset(text, -tail, #text + 1))
 end
 
----Any value for a file. A number gets as many digits as it needs to read back the same.
+---Any value as text for a file. A number gets as many digits as it needs to read back the same.
 ---@param value any
 ---@return string
 function format.exact(value)

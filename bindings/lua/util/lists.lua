@@ -1,8 +1,8 @@
--- What the standard library lacks for tables.
+-- Operations on lists and tables that Lua's standard library lacks.
 local lists = {}
 
 ---@param list any[]
----@param convert fun(item: any): any An item that it gives nil for is left out.
+---@param convert fun(item: any): any Where this returns nil, the item is left out.
 ---@return any[]
 function lists.map(list, convert)
   local converted = {}
@@ -28,11 +28,11 @@ end
 ---@return T[] list
 function lists.append(list, more) return table.move(more, 1, #more, #list + 1, list) end
 
----Groups keep the order in which they first appear.
+---Groups the items by key. The groups are in the order in which their keys first appear.
 ---@param list any[]
 ---@param key_of fun(item: any): any
 ---@return any[][] groups
----@return any[] keys One for each group.
+---@return any[] keys The key of each group.
 function lists.group(list, key_of)
   local groups, keys, by_key = {}, {}, {}
   for _, item in ipairs(list) do
@@ -46,7 +46,7 @@ function lists.group(list, key_of)
   return groups, keys
 end
 
----A new table with the fields of them all. Later ones win.
+---A new table with the fields of all the given tables. A later table overrides an earlier one.
 ---@param ... table?
 ---@return table
 function lists.merge(...)
@@ -57,7 +57,7 @@ function lists.merge(...)
   return merged
 end
 
--- Lua's own order of strings follows the host's locale.
+-- Compares strings by their bytes, since Lua's `<` follows the locale.
 local function precedes(a, b)
   for i = 1, math.min(#a, #b) do
     if a:byte(i) ~= b:byte(i) then return a:byte(i) < b:byte(i) end

@@ -1,4 +1,4 @@
--- Elements of HTML and SVG.
+-- Puts text and numbers safely into HTML and SVG.
 local import = ...
 local format = import "util/format"
 
@@ -6,7 +6,7 @@ local markup = {}
 
 local ENTITIES = {["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;"}
 
----XML has no way to write control characters, U+FFFE or U+FFFF.
+---Also replaces control characters, U+FFFE and U+FFFF, which XML cannot hold at all.
 ---@param text string
 ---@return string
 function markup.escape(text)

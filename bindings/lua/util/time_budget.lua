@@ -1,28 +1,32 @@
--- For a chore that takes longer as results pile up. Doing it after every state would make the cost
--- of a sweep quadratic.
+-- Limits a repeated task to a share of the elapsed time. This is for tasks that get slower as
+-- results pile up, such as rewriting a file: doing one after every state would make a sweep's cost
+-- quadratic.
 local import = ...
 local timer = import "timer"
 
----@class gpush.Pace
----@field ended number When the chore was last done.
----@field took number The seconds that it took then.
-local Pace = {}
-Pace.__index = Pace
+---@class gpush.TimeBudget
+---@field ended number When the task last ended.
+---@field took number The seconds that the task last took.
+local TimeBudget = {}
+TimeBudget.__index = TimeBudget
 
----@return gpush.Pace
-function Pace.new() return setmetatable({ended = 0, took = 0}, Pace) end
+---@return gpush.TimeBudget
+function TimeBudget.new() return setmetatable({ended = 0, took = 0}, TimeBudget) end
 
----Whether doing the chore now keeps it within `share` of the time.
+---Whether the task's last duration is at most `share` of the time since the task last began.
 ---@param share number
 ---@return boolean
-function Pace:allows(share) return self.took <= share * (self.took + timer.now() - self.ended) end
+function TimeBudget:allows(share)
+  return self.took <= share * (self.took + timer.now() - self.ended)
+end
 
----@param chore function
-function Pace:run(chore)
+---Does the task, and records how long it took.
+---@param task function
+function TimeBudget:spend(task)
   local began = timer.now()
-  chore()
+  task()
   self.ended = timer.now()
   self.took = self.ended - began
 end
 
-return Pace
+return TimeBudget

@@ -1,5 +1,5 @@
--- Errors in what the command line, or gpu.configure, asked of a script. They have a type of their
--- own so that the shell can leave out the traceback, which would blame the script.
+-- The kind of error for a mistake on the command line or in gpu.configure, such as a bad -a. The
+-- shell prints these errors with no traceback, which would wrongly blame the script.
 local usage = {raised = false}
 
 local BadUsage = {__name = "gpush.bad_usage", __tostring = function(self) return self.message end}

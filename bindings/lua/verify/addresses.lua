@@ -1,4 +1,5 @@
--- A set of addresses, as sorted ranges that do not touch.
+-- A set of memory addresses, kept as sorted ranges that neither overlap nor touch. A range includes
+-- `first` and excludes `beyond`.
 
 ---@class gpush.Addresses
 ---@field [integer] {first: integer, beyond: integer}

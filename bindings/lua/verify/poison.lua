@@ -1,14 +1,16 @@
--- Runs work with the memory of its results overwritten, to see whether it really writes them.
+-- Poisons the memory of some results: fills it with a pattern before the work runs, to see whether
+-- the work really writes its results.
 --
--- Nothing tells an output from an input that the work also returns, or from the part of an output
--- that no variant writes. So the memory is restored afterwards, and what a variant makes of the
--- poison is compared with what the baseline made of the same poison.
+-- That memory may also hold an input that the work returns, or a part of an output that no variant
+-- writes, and gpush cannot tell these from an output. So the memory is restored afterwards, and a
+-- variant's results are compared with the baseline's results after the same pattern.
 local import = ...
 local internals = import "internals"
 
 local poison = {}
 
--- Any one pattern could be the right answer, but not both. Bytes of 0 and 1 are valid in any type.
+-- One pattern could happen to be the right answer, but two cannot both be. The patterns are bytes
+-- of 0 and of 1, which are valid in every item type.
 poison.PATTERNS = 2
 
 ---The memory behind some results, as buffers of bytes.
@@ -24,7 +26,7 @@ function poison.targets(values)
   return targets
 end
 
--- The work may free what it returned the time before.
+-- Whether a buffer has not been freed. The work may free what its previous run returned.
 local function is_live(buffer) return #internals.buffers(buffer) > 0 end
 
 local function restore(saved)
@@ -34,7 +36,8 @@ local function restore(saved)
   end
 end
 
----Neighbouring targets get different bytes, or copying one to the other would change nothing.
+---Calls `action` with the targets poisoned, and then restores them. Neighbouring targets get
+---different bytes, so that a copy from one to the next has a visible effect.
 ---@generic T
 ---@param targets any[]
 ---@param pattern integer From 1 to PATTERNS.

@@ -1,4 +1,4 @@
--- A private copy of what some work returned, and how other results differ from it.
+-- Takes a private copy of what some work returned, and describes how other results differ from it.
 local import = ...
 local format = import "util/format"
 local gpu = import "gpush"
@@ -8,13 +8,13 @@ local lists = import "util/lists"
 
 local snapshot = {}
 
--- The size of Lua's stack.
+-- The size of Lua's stack, and so the largest `n` that table.pack can give.
 local MAX_PACKED = 1000000
 
 ---@class gpush.Snapshot
----@field items? any A buffer; none for an output that stores nothing.
----@field is_output? boolean Whether it is of an iterator that cannot be read.
----@field length? integer Of a buffer or an iterator.
+---@field items? any A buffer with the items; nil for an output iterator that stores nothing.
+---@field is_output? boolean Whether the result was an iterator that cannot be read.
+---@field length? integer The length, if the result was a buffer or an iterator.
 ---@field scalar? number|boolean
 
 local function length_of(value) return #value end
@@ -27,7 +27,8 @@ local function is_comparable(value)
   return is_bounded
 end
 
--- table.pack's `n` counts the nils too, but a user's field of that name may hold anything.
+-- A list's length. The field `n` counts only if table.pack could have set it, since a user's own
+-- field of that name may hold anything.
 local function last_position(list)
   local n = rawget(list, "n")
   return math.max(rawlen(list), math.type(n) == "integer" and n <= MAX_PACKED and n or 0)
@@ -56,7 +57,7 @@ local function copy_of(value)
   return {length = #value, items = items, is_output = not value.type}
 end
 
----@param values any[] Comparable ones.
+---@param values any[] As from snapshot.comparable.
 ---@return gpush.Snapshot[]
 function snapshot.take(values) return lists.map(values, copy_of) end
 
@@ -79,7 +80,7 @@ local function items_difference(value, copy, tolerance)
   if #value ~= copy.length then return ("has %d items, not %d"):format(#value, copy.length) end
   local stored = internals.stored(value)
   if not (copy.items and stored) then return nil end
-  -- A variant may discard fields that another keeps.
+  -- One variant may discard fields that another keeps. Then only the lengths are compared.
   local has_output = copy.is_output or not value.type
   if has_output and field_count(stored) ~= field_count(copy.items) then return nil end
   local same, position = gpu.equal(stored, copy.items, {tolerance = tolerance})
@@ -98,10 +99,10 @@ local function difference(value, copy, tolerance)
     copy.length and ("%d items"):format(copy.length) or show(copy.scalar))
 end
 
----@param values any[] Comparable ones.
+---@param values any[] As from snapshot.comparable.
 ---@param copies gpush.Snapshot[]
 ---@param tolerance number
----@return string? difference The first, in words.
+---@return string? difference A description of the first difference, if there is one.
 function snapshot.difference(values, copies, tolerance)
   if #values ~= #copies then
     return ("the number of results is %d, not %d"):format(#values, #copies)

@@ -1,4 +1,4 @@
--- Applies a spec (-a) to a benchmark's axes.
+-- Overrides the values of a benchmark's axis with those of a spec, the argument of -a.
 local import = ...
 local attempt = import "util/attempt"
 local axes = import "report/axes"
@@ -8,28 +8,29 @@ local lists = import "util/lists"
 local spec = import "sweep/spec"
 local states = import "report/states"
 
-local narrowing = {}
+local axis_override = {}
 
 local BOOLEANS = {["true"] = true, ["false"] = false}
 local MAX_LISTED = 12
 
+---A name in lower case and without spaces, for loose matching.
 ---@param text string
 ---@return string
-function narrowing.folded(text) return (format.lower(text):gsub("%s", "")) end
+function axis_override.folded(text) return (format.lower(text):gsub("%s", "")) end
 
--- Gives a function from a name to its first position. Letter case and spaces only count where they
--- tell two names apart.
+-- Returns a function that finds a name's first position in `names`. It prefers an exact match, and
+-- otherwise ignores letter case and spaces.
 local function finder_of(names)
   local exact, loose = {}, {}
-  for i = #names, 1, -1 do exact[names[i]], loose[narrowing.folded(names[i])] = i, i end
-  return function(name) return exact[name] or loose[narrowing.folded(name)] end
+  for i = #names, 1, -1 do exact[names[i]], loose[axis_override.folded(names[i])] = i, i end
+  return function(name) return exact[name] or loose[axis_override.folded(name)] end
 end
 
 local function names_of(axis)
   return lists.map(axis.values, function(value) return format.value(states.plain(axis, value)) end)
 end
 
--- The same for a word of a spec, and the values of an axis.
+-- Returns a function that finds the position on the axis of the value that a spec's word names.
 local function value_finder_of(axis)
   local by_name, by_number = finder_of(names_of(axis)), {}
   for i = #axis.values, 1, -1 do
@@ -55,14 +56,15 @@ local function listed(axis)
     (#names > MAX_LISTED and ", ..." or "")
 end
 
--- NVBench's I16 becomes i16 among other such names, so that the state has one name in every run.
+-- On an axis with no capitals, a type such as NVBench's I16 becomes i16. The state then has the
+-- same name as if the script had listed the type.
 local function new_string(word, kinds)
   local text = format.value(word)
   local is_type = attempt(gpu.sizeof, text) == nil
-  return is_type and not kinds.capitals and narrowing.folded(text) or text
+  return is_type and not kinds.capitals and axis_override.folded(text) or text
 end
 
--- A value that the script did not list takes the type of those that it did.
+-- Converts a word that matches no listed value to the Lua type of the listed values.
 local function new_value(axis, kinds, given, word)
   local number = spec.number(word)
   if number and kinds.integer then return number end
@@ -70,21 +72,21 @@ local function new_value(axis, kinds, given, word)
   local truth = BOOLEANS[format.lower(format.value(word))]
   if truth ~= nil and kinds.boolean then return truth end
   if kinds.string then return new_string(word, kinds) end
-  spec.refuse(given.text, "%s takes values like %s; got '%s'", axis.name, listed(axis),
+  spec.raise(given.text, "%s takes values like %s; got '%s'", axis.name, listed(axis),
     format.value(word))
 end
 
--- On an axis of fractions, 0,5 may well be a half.
-local function refuse_decimal_comma(given)
+-- On an axis with fractions, "0,5" is ambiguous: it could be two values, or one half.
+local function reject_decimal_comma(given)
   local whole, fraction = given.text:match("=%s*(%-?%d+),(%d+)%s*$")
   if not whole then return end
-  spec.refuse(given.text, "write %s.%s for one value, or [%s,%s] for two", whole, fraction, whole,
+  spec.raise(given.text, "write %s.%s for one value, or [%s,%s] for two", whole, fraction, whole,
     fraction)
 end
 
 local function replace(axis, given)
   local values, find, kinds = {}, value_finder_of(axis), kinds_of(axis)
-  if kinds.fraction then refuse_decimal_comma(given) end
+  if kinds.fraction then reject_decimal_comma(given) end
   for i, word in ipairs(given.words) do
     local known = find(word)
     if known then
@@ -96,11 +98,11 @@ local function replace(axis, given)
   axis.values, axis.pow2 = values, axis.pow2 and axes.are_powers(values)
 end
 
--- Whether each position holds a value that the spec names.
+-- For each position on the axis, whether the spec names the value there.
 local function wanted_positions(axis, given)
   local wanted, find, names = {}, value_finder_of(axis), names_of(axis)
   for _, word in ipairs(given.words) do
-    local known = find(word) or spec.refuse(given.text, "%s is joined to other axes, so it can " ..
+    local known = find(word) or spec.raise(given.text, "%s is joined to other axes, so it can " ..
       "only keep some of %s; got '%s'", axis.name, listed(axis), format.value(word))
     wanted[names[known]] = true
   end
@@ -121,18 +123,19 @@ end
 ---@param list gpush.Axis[]
 ---@param name string
 ---@return gpush.Axis?
-function narrowing.find(list, name)
+function axis_override.find(list, name)
   return list[finder_of(lists.map(list, function(axis) return axis.name end))(name)]
 end
 
----Replaces the axis's values, or if others are joined to it, drops values of them all.
+---Replaces the axis's values. If other axes are joined to it, only filters the values, and drops
+---the same positions from every joined axis.
 ---@param list gpush.Axis[]
 ---@param axis gpush.Axis
 ---@param given gpush.Spec
-function narrowing.apply(list, axis, given)
+function axis_override.apply(list, axis, given)
   local joined = lists.filter(list, function(each) return each.entry == axis.entry end)
   for _, each in ipairs(joined) do states.fix_names(each) end
   if #joined == 1 then replace(axis, given) else filter(joined, axis, given) end
 end
 
-return narrowing
+return axis_override

@@ -1,0 +1,23 @@
+-- The kind of error that says why a result file cannot be read or written. Catching only this kind
+-- lets Ctrl-C and gpush's own bugs pass through.
+local file_error = {}
+
+local FileError = {}
+
+---@param format string
+function file_error.raise(format, ...)
+  error(setmetatable({message = format:format(...)}, FileError))
+end
+
+---Like pcall, but raises any other kind of error again.
+---@param action function
+---@return any result The action's first result.
+---@return string? message The file error's message, if there was one.
+function file_error.catch(action, ...)
+  local ok, result = pcall(action, ...)
+  if ok then return result end
+  if getmetatable(result) ~= FileError then error(result, 0) end
+  return nil, result.message
+end
+
+return file_error
