@@ -43,12 +43,26 @@ void raise_error(lua_State *L, const char *format, ...) {
   abort();
 }
 
+static const char device_faults_key[] = "gpush.device_faults";
+
+lua_Integer device_faults_raised(lua_State *L) {
+  lua_getfield(L, LUA_REGISTRYINDEX, device_faults_key);
+  lua_Integer count = lua_tointeger(L, -1);
+  lua_pop(L, 1);
+  return count;
+}
+
 /* "unsupported:" comes first, with no position before it, so that sweeps and scripts can tell. */
 void raise_on_error(lua_State *L, Error *error) {
   if (!error) return;
   bool unsupported = error->kind == ERROR_UNSUPPORTED;
+  bool is_device_fault = error->kind == ERROR_DEVICE_FAULT;
   const char *message = lua_pushstring(L, error->message);
   error_free(error);
+  if (is_device_fault) {
+    lua_pushinteger(L, device_faults_raised(L) + 1);
+    lua_setfield(L, LUA_REGISTRYINDEX, device_faults_key);
+  }
   if (!unsupported) raise_error(L, "%s", message);
   lua_pushfstring(L, "unsupported: %s: %s", function_name(L), message);
   lua_error(L);

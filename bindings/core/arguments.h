@@ -26,6 +26,10 @@ _Noreturn void raise_expected(lua_State *L, int index, const char *what, const c
 /* Frees the error and raises it. Does nothing for NULL. */
 void raise_on_error(lua_State *L, Error *error);
 
+/* How many errors of kind ERROR_DEVICE_FAULT have been raised. Lua gets them as plain strings, so a
+ * caller learns the kind of a caught error by comparing this count before and after the call. */
+lua_Integer device_faults_raised(lua_State *L);
+
 /* Pushes a short description of a value: "300", "the string 'a'", "a table". It may leave another
  * value below that. */
 const char *push_description(lua_State *L, int index);

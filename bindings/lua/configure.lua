@@ -97,8 +97,8 @@ function configure.apply(changes)
   end
   local files = result_files(given)
   for _, file in ipairs(files) do
-    local obstacle = import("results/output").obstacle(file.path)
-    if obstacle then error(with_location(obstacle), 0) end
+    local reason = import("results/output").why_unwritable(file.path)
+    if reason then error(with_location(reason), 0) end
   end
   settings.given, settings.files = given, files
 end

@@ -126,6 +126,11 @@ static int push_width(lua_State *L, int descriptor) {
   return 1;
 }
 
+static int device_faults(lua_State *L) {
+  lua_pushinteger(L, device_faults_raised(L));
+  return 1;
+}
+
 static int stdout_width(lua_State *L) { return push_width(L, STDOUT_FILENO); }
 static int stderr_width(lua_State *L) { return push_width(L, STDERR_FILENO); }
 
@@ -139,6 +144,7 @@ int open_internals(lua_State *L) {
       {"stored", stored},
       {"restart_seeds", restart_seeds},
       {"count_failed_state", count_failed_state},
+      {"device_faults", device_faults},
       {"stdout_width", stdout_width},
       {"stderr_width", stderr_width},
       {NULL, NULL},

@@ -75,8 +75,7 @@ static const char *remedy(CUresult result) {
   }
 }
 
-/* Lua code sees only the message, so sweeps and the shell depend on the words "the GPU has
- * faulted". */
+/* The shell looks for the words "the GPU has faulted", to learn that the user has been told. */
 Error *driver_check(const Driver *driver, CUresult result, const char *action) {
   if (result == CUDA_SUCCESS) return NULL;
   const char *reason = NULL, *if_fatal = remedy_if_fatal(result);

@@ -33,7 +33,8 @@ local function measure(behave, given)
   if not io.open(FOLDER .. "measure/trial.lua") then t.skip("needs the source tree") end
   local counts = {}
   local modules = {
-    timer = fake_timer(behave, counts), internals = {},
+    timer = fake_timer(behave, counts),
+    internals = {device_faults = function() return 0 end},
     gpush = {sync = function() end, device = function() return {backend = "cuda"} end},
   }
   local function import(name)

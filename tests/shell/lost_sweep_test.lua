@@ -123,7 +123,12 @@ end)
 t.case("a fault of the device ends the sweep, after the finished states are saved", function()
   local file <close> = command.file("")
   local result = run([[
-    local function visit(p) if p.N == 2 then error("the GPU has faulted") end end
+    -- Does what the bindings do for a fault of the device. tests/simt has one from the driver.
+    local function visit(p)
+      if p.N ~= 2 then return end
+      debug.getregistry()["gpush.device_faults"] = p.V
+      error("the GPU has faulted")
+    end
     bench("a", {{N = {1, 2, 3}}, {V = {1, 2}}}, {visit = visit, compare = "V"})
   ]], "--json", file.path)
   ends(result, 1, "err", "stopped after 4 of 6 states")

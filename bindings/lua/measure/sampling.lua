@@ -38,10 +38,14 @@ local function shuffled(trials, wanted)
   return order
 end
 
+local function attempt_on(trial, action)
+  trial.error, trial.is_device_fault = attempt(action, trial)
+end
+
 -- Returns whether any trial took part.
 local function run_round(trials, wanted)
   local order = shuffled(trials, wanted)
-  for _, trial in ipairs(order) do trial.error = attempt(trial.sample, trial) end
+  for _, trial in ipairs(order) do attempt_on(trial, trial.sample) end
   return #order > 0
 end
 
@@ -95,15 +99,15 @@ function sampling.run(trials)
   warm_up(trials)
   sample_until_finished(trials)
   for _, trial in ipairs(trials) do
-    if is_sampled(trial) then trial.error = attempt(batch_time.measure, trial) end
+    if is_sampled(trial) then attempt_on(trial, batch_time.measure) end
   end
   -- A wall-clock sample does not wait for the device, so a fault in its work may show only now.
-  local fault = attempt(gpu.sync)
+  local fault, is_device_fault = attempt(gpu.sync)
   for _, trial in ipairs(trials) do
     if trial.mode ~= "wall" then
       last_busy = timer.now()
     elseif trial.error == nil then
-      trial.error = fault
+      trial.error, trial.is_device_fault = fault, is_device_fault
     end
   end
 end

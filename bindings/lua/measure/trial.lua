@@ -38,6 +38,7 @@ local THROTTLED_SHARE, RECOVERY_SECONDS = 0.75, 0.01
 ---@field loads integer How many of the latest runs in a row have loaded code.
 ---@field times_loading boolean Whether loading code is part of the work.
 ---@field error? any The error that ended the trial early.
+---@field is_device_fault? boolean Whether `error` was a fault of the GPU that leaves it unusable.
 local Trial = {}
 Trial.__index = Trial
 

@@ -1,6 +1,7 @@
 -- Errors at the prompt: the message, and the way to it through the user's own code.
 local import = ...
 local internals = import "internals"
+local interrupt = import "util/interrupt"
 local style = import "repl/style"
 
 local failure = {}
@@ -63,7 +64,7 @@ function failure.report(raised, frames)
   local paint, message = style.painter("stderr"), describe(raised)
   gpu_has_faulted = gpu_has_faulted or message:find("the GPU has faulted", 1, true) ~= nil
   -- The terminal has just echoed ^C.
-  local lines = {raised == "interrupted!" and internals.stderr_width() and "" or nil}
+  local lines = {interrupt.prefix(raised) == "" and internals.stderr_width() and "" or nil}
   lines[#lines + 1] = paint("error", message)
   for _, frame in ipairs(frames or {}) do lines[#lines + 1] = paint("aside", "  " .. frame) end
   io.stdout:flush()

@@ -63,8 +63,8 @@ end
 
 ---Tests whether a file can be written, and creates its missing folders.
 ---@param path string
----@return string? obstacle Why the file cannot be written, if it cannot.
-function output.obstacle(path)
+---@return string? reason Why the file cannot be written, if it cannot.
+function output.why_unwritable(path)
   if path == "stdout" then return nil end
   return (select(2, file_error.catch(check_file, path)))
 end

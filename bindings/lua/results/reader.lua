@@ -7,6 +7,7 @@ local decoder = import "nvbench/decoder"
 local fields = import "nvbench/fields"
 local file_error = import "util/file_error"
 local format = import "util/format"
+local lists = import "util/lists"
 local schema = import "nvbench/schema"
 local summary_reader = import "nvbench/summary_reader"
 
@@ -124,7 +125,8 @@ local function add_benchmark(list, benchmark, devices)
 end
 
 local function check_version(meta)
-  local own = fields.optional(fields.object(meta, "gpush", "meta"), "format", fields.integer, "meta")
+  local additions = fields.object(meta, "gpush", "meta")
+  local own = fields.optional(additions, "format", fields.integer, "meta")
   if own and own > schema.FORMAT then
     file_error.raise("it is in gpush's format %d, and this gpush reads up to %d; " ..
       "use a newer gpush", own, schema.FORMAT)
@@ -137,11 +139,11 @@ local function check_version(meta)
 end
 
 local function origin_of(meta)
-  local own, origin = fields.object(meta, "gpush", "meta"), {argv = {}}
+  local own, origin = fields.object(meta, "gpush", "meta"), {}
   for _, key in ipairs {"version", "lua", "date"} do
     origin[key] = fields.optional(own, key, arguments.string, "meta.gpush")
   end
-  for i, word in ipairs(fields.object(meta, "argv", "meta")) do origin.argv[i] = format.exact(word) end
+  origin.argv = lists.map(fields.object(meta, "argv", "meta"), format.exact)
   return origin
 end
 

@@ -26,19 +26,20 @@ local RULES = options.rules {
   quiet = arguments.boolean,
 }
 
-local function is_fatal(row) return row.error and row.error:find("the GPU has faulted", 1, true) end
-
--- With no table to show a failure, the exit status would go unexplained. Returns whether the GPU
--- has faulted, which fails the rest of the group for the same reason.
+-- Counts a group's failed states for the exit status, and prints their errors if no table will.
+-- Returns whether the GPU has faulted. Such a fault fails the rest of the group too, and is printed
+-- only once.
 local function report_failures(sweep, rows)
   local has_faulted = false
   for _, row in ipairs(rows) do
-    if row.error then internals.count_failed_state() end
-    if row.error and sweep.quiet and not (has_faulted and is_fatal(row)) then
-      sweep.progress:clear()
-      io.stderr:write("gpush: ", states.title(sweep.results, row), " failed: ", row.error, "\n")
+    if row.error then
+      internals.count_failed_state()
+      if sweep.quiet and not (has_faulted and sweep.device_faults[row]) then
+        sweep.progress:clear()
+        io.stderr:write("gpush: ", states.title(sweep.results, row), " failed: ", row.error, "\n")
+      end
+      has_faulted = has_faulted or sweep.device_faults[row] == true
     end
-    has_faulted = has_faulted or is_fatal(row) ~= nil
   end
   return has_faulted
 end
@@ -72,7 +73,7 @@ local function run(results, given)
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,
     quiet = given.quiet or settings.given.quiet or record.takes_stdout(),
-    progress = Progress.new(#results.rows),
+    progress = Progress.new(#results.rows), device_faults = {},
   }, {__close = conclude})
   record.add(results)
   local done = 0

@@ -25,6 +25,7 @@ local group = {}
 ---@field compares boolean Whether the sweep has compared axes.
 ---@field quiet boolean Whether no table is printed.
 ---@field progress gpush.Progress
+---@field device_faults table<gpush.Row, boolean?> The rows that failed because the GPU has faulted.
 ---@field warned? boolean Whether the warning about a missing reset has been given.
 
 local STATE_RULES = options.rules {teardown = arguments.callback, columns = arguments.named}
@@ -41,15 +42,21 @@ local function release_buffers()
   live_kib = collectgarbage("count") or live_kib -- Inside a finalizer, the count is nil.
 end
 
+-- The prefix is public: gpush's errors of this kind have it, and users' code may raise it too.
+local function is_unsupported(message) return message:find("^unsupported:") ~= nil end
+
 -- Only a row's first error is kept, since it has probably caused any later errors.
-local function record_error(row, raised)
+local function record_error(state, raised, is_device_fault)
+  local row = state.row
   if raised == nil or row.error then return end
   local message = format.text(raised)
   row.time, row.columns, row.unchecked, row.skipped = nil, nil, nil, nil
-  if message:find("^unsupported:") then row.skipped = message else row.error = message end
+  row[is_unsupported(message) and "skipped" or "error"] = message
+  state.sweep.device_faults[row] = is_device_fault
 end
 
-local function set_up(sweep, state)
+local function set_up(state)
+  local sweep = state.sweep
   local label = states.title(sweep.results, state.row)
   internals.restart_seeds()
   local work, given = sweep.setup(lists.merge(state.row.params))
@@ -68,8 +75,8 @@ local function set_up(sweep, state)
   return Trial.new("bench", work, options.resolve({label = label}, sweep.options, given))
 end
 
-local function start(sweep, state, verifier)
-  local trial = set_up(sweep, state)
+local function start(state, verifier)
+  local sweep, trial = state.sweep, set_up(state)
   if not trial then return end
   state.interleave = trial.options.interleave
   local results = trial:start()
@@ -84,7 +91,7 @@ end
 
 local function record_trial(state)
   local row, trial = state.row, state.trial
-  if trial.error then return record_error(row, trial.error) end
+  if trial.error then return record_error(state, trial.error, trial.is_device_fault) end
   row.time = measurement.of(trial)
   row.columns = state.columns and lists.merge(state.columns)
 end
@@ -111,14 +118,14 @@ end
 local function tear_down(live)
   while #live > 0 do
     local state = table.remove(live)
-    if state.teardown then record_error(state.row, attempt(run_and_wait, state.teardown)) end
+    if state.teardown then record_error(state, attempt(run_and_wait, state.teardown)) end
   end
 end
 
 local function add_state(sweep, live, row, verifier)
-  local state = {row = row, interleave = sweep.options.interleave ~= false}
+  local state = {sweep = sweep, row = row, interleave = sweep.options.interleave ~= false}
   live[#live + 1] = state
-  record_error(row, attempt(start, sweep, state, verifier))
+  record_error(state, attempt(start, state, verifier))
   return state.interleave
 end
 
