@@ -173,7 +173,7 @@ static bool has_fields(lua_State *L, int index, Type type) {
   return lua_istable(L, index) && lua_rawlen(L, index) == type.count;
 }
 
-/* How many of a tuple's fields fit before one does not. */
+/* Stores a tuple's fields up to the first that does not fit, and returns how many it stored. */
 static int store_fields(lua_State *L, int index, Type type, char *bytes) {
   memset(bytes, 0, (size_t)type_size(type));
   for (int i = 0; i < type.count; i++) {

@@ -1,25 +1,29 @@
-/* Between Lua values and the bytes of items. A tuple is a list; a u64 keeps its bits. */
+/* Conversions between Lua values and the bytes of items. A tuple is a Lua list, and a u64 is the
+ * Lua integer with the same bits. */
 #pragma once
 
 #include "bindings/core/arguments.h"
 
 void item_push(lua_State *L, Type type, const void *bytes);
 
-/* Adds an item as people read it: a u64 unsigned, an f32 with no more digits than it has. */
+/* Appends an item for display: a u64 as unsigned, and an f32 with the fewest digits that identify
+ * it. */
 void item_print(luaL_Buffer *text, Type type, const void *bytes);
 
-/* Raises an error if the value does not fit. Floats just round. */
+/* Converts a Lua value into `bytes`, and raises an error if it does not fit the type. A float type
+ * accepts any number, and rounds it. */
 void item_check(lua_State *L, int index, const char *what, Type type, void *bytes);
 
-/* The two halves of item_check, for a caller that would rather not name every value beforehand. */
+/* The two halves of item_check, so that a caller need describe a value only when it does not
+ * fit. */
 bool item_fits(lua_State *L, int index, Type type, void *bytes);
 _Noreturn void item_raise_misfit(lua_State *L, int index, const char *what, Type type);
 
 /* The type that a value has if none is given: i64, f64, bool, or a tuple of those. */
 Type item_natural_type(lua_State *L, int index, const char *what);
 
-/* Between a scalar's bytes and a Word, which holds an integer widened to 64 bits or a float as an
- * f64. A store wraps an integer and rounds a float. */
+/* Convert between a scalar's bytes and a Word, which holds an integer widened to 64 bits or a float
+ * as an f64. A store wraps an integer and rounds a float. */
 Word scalar_load(Scalar scalar, const void *bytes);
 void scalar_store(Scalar scalar, Word value, void *bytes);
 

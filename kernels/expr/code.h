@@ -1,21 +1,21 @@
-/* The body of a device function while it is being built: typed steps in blocks that end in jumps.
+/* The intermediate code of a device function: typed steps, in basic blocks that end in jumps.
  *
- * A step is known by its number, which also names its value. Only variables are assigned more than
- * once. Integers are i64 or u64, as in Lua; code_finish works out where 32 bits give the same. */
+ * A step is identified by its number, which also names its value. Only variables are assigned more
+ * than once. Integers are i64 or u64, as in Lua; code_finish finds those that fit in 32 bits. */
 #pragma once
 
 #include "kernels/expr/function.h"
 #include "kernels/support/text.h"
 
 typedef enum Operation {
-  /* Sources. `index` says which parameter, captured value or input. */
+  /* Sources of values. `index` says which parameter, input, field or captured value. */
   DO_CONSTANT,
-  DO_PARAMETER, /* A whole item, as is DO_READ; DO_FIELD takes a scalar out of one. */
-  DO_READ,
-  DO_FIELD,
+  DO_PARAMETER, /* Gives a whole item. */
+  DO_READ,      /* Gives a whole item of a captured input. */
+  DO_FIELD,     /* Takes one scalar out of a whole item. */
   DO_CAPTURED,
   DO_LENGTH,
-  DO_VARIABLE, /* `index` is nonzero if a loop assigns it. */
+  DO_VARIABLE, /* `index` is nonzero if a loop assigns the variable. */
   DO_COPY,
   DO_CONVERT,
 
@@ -46,8 +46,8 @@ typedef enum Operation {
   DO_ABSOLUTE,
   DO_MINIMUM,
   DO_MAXIMUM,
-  DO_ROUND, /* floor, ceil or trunc, by `name` */
-  DO_MATH,  /* any other function of floats, by `name` */
+  DO_ROUND, /* floor, ceil, trunc or fraction: `name` says which. */
+  DO_MATH,  /* Any other function of floats: `name` says which. */
   DO_LOOP_STARTS,
   DO_LOOP_REPEATS,
   DO_LOOP_LIMIT,
@@ -55,12 +55,12 @@ typedef enum Operation {
   DO_LOOP_CONTINUES,
 
   /* Statements. */
-  DO_ASSIGN, /* variable, value */
-  DO_TRIP,
-  DO_RESULT, /* `index` is the field. */
+  DO_ASSIGN, /* The operands are the variable and the value. */
+  DO_TRIP, /* Counts one trip of a loop toward the limit. */
+  DO_RESULT, /* Sets field `index` of the result. */
   DO_RETURN,
   DO_JUMP,   /* To block `index`. */
-  DO_BRANCH, /* To block `index` if the operand is true, else to the next block. */
+  DO_BRANCH, /* To block `index` if the operand is true, else to block `index` + 1. */
   OPERATION_COUNT,
 } Operation;
 
@@ -84,13 +84,12 @@ static inline bool step_is_division(const Step *step) {
 
 enum { CODE_MAX_STEPS = 50000 };
 
-/* Start one as {0}. Lowering `count` undoes the steps added since. */
+/* A function's steps. Initialize it to {0}. Lowering `count` discards the latest steps. */
 typedef struct Code {
-  Step *steps; /* The builder provides the room, and adds at most CODE_MAX_STEPS. */
+  Step *steps; /* The builder allocates these, and adds at most CODE_MAX_STEPS. */
   int count;
   int block_count;
 } Code;
 
-/* Writes the C++ body, and fills in what the function's other fields do not yet say: divisors,
- * can_fault, cost and digest. */
+/* Writes the C++ body, and fills in the function's divisors, can_fault, cost and digest. */
 Error *code_finish(const Code *code, Function *function, Text *body);

@@ -1,16 +1,17 @@
-/* What can be proved about the steps of a function. */
+/* Static analysis of a function's steps: integer bounds, uniformity and dead code. */
 #pragma once
 
 #include "kernels/expr/code.h"
 
-typedef struct Range {
+/* The integers from `low` to `high`, both included. */
+typedef struct Interval {
   int64_t low, high;
-} Range;
+} Interval;
 
 typedef struct Facts {
-  Range range;  /* Of an i64. */
-  bool uniform; /* The same for all items. */
-  bool needed;  /* For the result, or because it may fault. */
+  Interval interval;  /* Bounds on the value, if it is an i64. */
+  bool uniform; /* Whether the value is the same for all items. */
+  bool needed;  /* Whether the step affects the result or may fault. */
 } Facts;
 
 /* `facts` has one zeroed entry for each step. */
@@ -18,7 +19,7 @@ void code_find_facts(const Code *code, Facts *facts);
 
 bool step_can_fault(const Code *code, const Facts *facts, const Step *step);
 
-Range range_union(Range a, Range b);
+Interval interval_union(Interval a, Interval b);
 
-/* i32 or u32 if the range fits, else i64. */
-Scalar range_type(Range range);
+/* The narrowest of i32, u32 and i64 that holds the interval. */
+Scalar interval_type(Interval interval);

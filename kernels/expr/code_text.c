@@ -4,19 +4,19 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-/* Which type a call of the prelude works in. */
+/* How the type in which a prelude function computes is chosen. */
 typedef enum Width {
-  WIDTH_DEDUCED,  /* That of its operands as they are. */
-  WIDTH_DECLARED, /* That of its first operand, not narrowed. */
-  WIDTH_WRAPPING, /* That of its result: the low bits depend on no higher ones. */
-  WIDTH_EXACT,    /* One that holds its operands and its result. */
+  WIDTH_DEDUCED,  /* C++ deduces it from the operands. */
+  WIDTH_DECLARED, /* The type of the first operand, not narrowed. */
+  WIDTH_WRAPPING, /* The result's type, since low bits do not depend on higher ones. */
+  WIDTH_EXACT,    /* A type that holds the operands and the result. */
 } Width;
 
 static const struct {
   const char *name;
   Width width;
   int cost;
-  bool guarded;
+  bool takes_guard;
 } calls[OPERATION_COUNT] = {
     [DO_ADD] = {"add", WIDTH_WRAPPING, 1, false},
     [DO_SUBTRACT] = {"subtract", WIDTH_WRAPPING, 1, false},
@@ -64,25 +64,25 @@ typedef struct Writer {
 
 static const Step *step_at(const Writer *writer, int id) { return &writer->code->steps[id]; }
 
-static Scalar held_type(const Writer *writer, int id) {
+static Scalar narrowed_type(const Writer *writer, int id) {
   Scalar type = step_at(writer, id)->type;
-  return type == SCALAR_I64 ? range_type(writer->facts[id].range) : type;
+  return type == SCALAR_I64 ? interval_type(writer->facts[id].interval) : type;
 }
 
 static Scalar exact_type(const Writer *writer, int id) {
   const Step *step = step_at(writer, id);
   Scalar type = step_at(writer, step->operands[0])->type;
   if (type != SCALAR_I64) return type;
-  Range range = writer->facts[id].range;
+  Interval interval = writer->facts[id].interval;
   for (int i = 0; i < step->operand_count; i++)
-    range = range_union(range, writer->facts[step->operands[i]].range);
-  return range_type(range);
+    interval = interval_union(interval, writer->facts[step->operands[i]].interval);
+  return interval_type(interval);
 }
 
-/* Floats go as bits, which no locale or rounding can change. */
+/* A float constant is written as its bits, which no locale or rounding can change. */
 static void write_operand(const Writer *writer, int id) {
   const Step *step = step_at(writer, id);
-  const char *type = scalar_name(held_type(writer, id));
+  const char *type = scalar_name(narrowed_type(writer, id));
   if (step->operation == DO_PARAMETER)
     text_format(writer->text, "p%d", step->index);
   else if (step->operation != DO_CONSTANT)
@@ -104,15 +104,15 @@ static void write_operands(const Writer *writer, const int *operands, int count)
 }
 
 static bool is_narrow_against_uniform(const Writer *writer, int narrow, int wide) {
-  return step_at(writer, narrow)->type == SCALAR_I64 && held_type(writer, narrow) != SCALAR_I64 &&
-         held_type(writer, wide) == SCALAR_I64 && writer->facts[wide].uniform;
+  return step_at(writer, narrow)->type == SCALAR_I64 && narrowed_type(writer, narrow) != SCALAR_I64 &&
+         narrowed_type(writer, wide) == SCALAR_I64 && writer->facts[wide].uniform;
 }
 
-/* Where i32 has room to spare on both sides of the narrow operand, the other need only be clamped.
- */
+/* Compares in i32 by clamping the wide operand. That is exact only if the narrow operand can reach
+ * neither end of i32; otherwise returns false. */
 static bool write_clamped_comparison(const Writer *writer, const Step *step, int narrow) {
-  Range range = writer->facts[narrow].range;
-  if (range.low <= INT32_MIN || range.high >= INT32_MAX) return false;
+  Interval interval = writer->facts[narrow].interval;
+  if (interval.low <= INT32_MIN || interval.high >= INT32_MAX) return false;
   text_format(writer->text, "lua::%s<i32>(", calls[step->operation].name);
   for (int i = 0; i < 2; i++) {
     bool is_wide = step->operands[i] != narrow;
@@ -123,7 +123,8 @@ static bool write_clamped_comparison(const Writer *writer, const Step *step, int
   return true;
 }
 
-/* k < a is !(a <= k), and k <= a is !(a < k). */
+/* Compares a 32-bit value `a` with a uniform 64-bit `k`, or returns false for any other step. The
+ * prelude wants `a` first, so k < a is written !(a <= k), and k <= a is written !(a < k). */
 static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   Operation operation = step->operation;
   if (operation != DO_LESS && operation != DO_LESS_EQUAL && operation != DO_EQUAL) return false;
@@ -138,8 +139,8 @@ static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   return true;
 }
 
-/* Which captured integer the step divides by, or -1. A uniform division is left as it is, since
- * the compiler then does it once. Function.divisors has room for 64. */
+/* The index of the captured integer that the step divides by, or -1. A division of a uniform value
+ * gives -1, since the compiler does it only once a thread. Function.divisors has 64 bits. */
 static int captured_divisor(const Writer *writer, const Step *step) {
   if (step->type != SCALAR_I64 || !step_is_division(step)) return -1;
   if (writer->facts[step->operands[0]].uniform) return -1;
@@ -161,54 +162,55 @@ static void write_call(const Writer *writer, int id) {
   if (write_uniform_comparison(writer, step) || write_division_by_captured(writer, step)) return;
   Width width = calls[step->operation].width;
   Scalar type = step_at(writer, step->operands[0])->type;
-  if (width == WIDTH_WRAPPING) type = held_type(writer, id);
+  if (width == WIDTH_WRAPPING) type = narrowed_type(writer, id);
   if (width == WIDTH_EXACT) type = exact_type(writer, id);
   text_format(writer->text, "lua::%s", step->name ? step->name : calls[step->operation].name);
   if (width != WIDTH_DEDUCED) text_format(writer->text, "<%s>", scalar_name(type));
-  text_add(writer->text, calls[step->operation].guarded ? "(guard, " : "(");
+  text_add(writer->text, calls[step->operation].takes_guard ? "(guard, " : "(");
   write_operands(writer, step->operands, step->operand_count);
 }
 
-/* The text before and after the one operand, if there is one. */
-static void write_around(const Writer *writer, const Step *step, const char *after) {
+/* Writes the step's last operand, if it has any, and then `after`. */
+static void write_last_operand(const Writer *writer, const Step *step, const char *after) {
   if (step->operand_count > 0) write_operand(writer, step->operands[step->operand_count - 1]);
   text_add(writer->text, after);
 }
 
 static void write_expression(const Writer *writer, int id) {
   const Step *step = step_at(writer, id);
-  const char *type = scalar_name(held_type(writer, id));
+  const char *type = scalar_name(narrowed_type(writer, id));
   Text *text = writer->text;
   switch (step->operation) {
   case DO_READ:
     text_format(text, "input%d.get(", step->index);
-    write_around(writer, step, ", guard)");
+    write_last_operand(writer, step, ", guard)");
     break;
   case DO_FIELD:
     text_format(text, "convert<%s>(field<%d>(", type, step->index);
-    write_around(writer, step, "))");
+    write_last_operand(writer, step, "))");
     break;
   case DO_CONVERT:
     text_format(text, "convert<%s>(", type);
-    write_around(writer, step, ")");
+    write_last_operand(writer, step, ")");
     break;
   case DO_CAPTURED:
     text_format(text, step->type == SCALAR_F64 ? "bit_cast<%s>(c%d)" : "%s(c%d)", type,
                 step->index);
     break;
   case DO_LENGTH: text_format(text, "input%d.length", step->index); break;
-  case DO_COPY: write_around(writer, step, ""); break;
+  case DO_COPY: write_last_operand(writer, step, ""); break;
   default: write_call(writer, id);
   }
 }
 
-/* Paths meet in a variable, so the compiler may see a minimum or a maximum in it. */
+/* The compiler may turn a variable that two paths assign into a minimum or a maximum, so 32-bit
+ * variables need the prelude's workaround for those. */
 static void write_assignment(const Writer *writer, const Step *step) {
-  Scalar type = held_type(writer, step->operands[0]);
+  Scalar type = narrowed_type(writer, step->operands[0]);
   text_format(writer->text, "v%d = ", step->operands[0]);
   bool is_narrow = type == SCALAR_I32 || type == SCALAR_U32;
-  if (is_narrow) text_format(writer->text, "lua::chosen<%s>(", scalar_name(type));
-  write_around(writer, step, is_narrow ? ")" : "");
+  if (is_narrow) text_format(writer->text, "lua::unfused<%s>(", scalar_name(type));
+  write_last_operand(writer, step, is_narrow ? ")" : "");
 }
 
 static void write_step(const Writer *writer, int id) {
@@ -219,11 +221,11 @@ static void write_step(const Writer *writer, int id) {
   case DO_ASSIGN: write_assignment(writer, step); break;
   case DO_RESULT:
     text_format(text, "convert_scalar(field<%d>(result), ", step->index);
-    write_around(writer, step, ")");
+    write_last_operand(writer, step, ")");
     break;
   case DO_BRANCH:
     text_add(text, "if (");
-    write_around(writer, step, "");
+    write_last_operand(writer, step, "");
     text_format(text, ") goto block%d; else goto block%d", step->index, step->index + 1);
     break;
   case DO_JUMP: text_format(text, "goto block%d", step->index); break;
@@ -238,7 +240,7 @@ static bool is_inline(const Step *step) {
   return step->operation == DO_CONSTANT || step->operation == DO_PARAMETER;
 }
 
-/* All come first, since C++ forbids a jump past a declaration. */
+/* All variables are declared at the top, since C++ forbids a jump past a declaration. */
 static void write_declarations(const Writer *writer) {
   text_add(writer->text, "    Result result{};\n");
   for (int id = 0; id < writer->code->count; id++) {
@@ -247,11 +249,11 @@ static void write_declarations(const Writer *writer) {
     if (step->operation == DO_READ)
       text_format(writer->text, "    decltype(input%d)::Item v%d{};\n", step->index, id);
     else
-      text_format(writer->text, "    %s v%d{};\n", scalar_name(held_type(writer, id)), id);
+      text_format(writer->text, "    %s v%d{};\n", scalar_name(narrowed_type(writer, id)), id);
   }
 }
 
-/* Steps are added to blocks in no order, so each block's text is gathered apart. */
+/* The steps of different blocks are interleaved, so each block's text is gathered separately. */
 static void write_blocks(const Writer *writer, Text *blocks) {
   for (int id = 0; id < writer->code->count; id++) {
     const Step *step = step_at(writer, id);
@@ -265,7 +267,8 @@ static void write_blocks(const Writer *writer, Text *blocks) {
   }
 }
 
-/* What is uniform is done once a thread, and an integer division by a known number is a product. */
+/* A uniform step costs nothing, since it is done once a thread. An integer division by a constant
+ * or a captured value becomes a multiplication. */
 static int cost_of(const Writer *writer, int id) {
   enum { CONSTANT_DIVISION = 8, CAPTURED_DIVISION = 20 };
   const Step *step = step_at(writer, id);

@@ -1,4 +1,4 @@
-/* A finished device function: its C++ body and what callers must know about it. Immutable, and
+/* A translated device function: its C++ body and the facts that callers need. It is immutable, and
  * independent of the values that it captures. */
 #pragma once
 
@@ -17,15 +17,15 @@ typedef struct Function {
   Type result;
   int value_count; /* Captured numbers and booleans: `c0`, `c1`, ... in the body. */
   int input_count; /* Captured buffers and iterators: `input0`, `input1`, ... */
-  uint64_t
-      divisors;   /* Bit i is set if the body divides by `ci`, and so reads its reciprocal `ri`. */
-  bool can_fault; /* Other than because one of those is 0. */
-  int cost;       /* Roughly its machine instructions, to decide on inlining. */
+  /* Bit i is set if the body divides by `ci`. The body then also reads its reciprocal, `ri`. */
+  uint64_t divisors;
+  bool can_fault; /* Whether the function can fault, not counting division by a captured zero. */
+  int cost;       /* A rough count of machine instructions, which decides on inlining. */
   const char *body;
-  Digest digest; /* Of all the above. */
+  Digest digest; /* Identifies all the fields above. */
 } Function;
 
-/* A function with what it captures at one call. */
+/* A function, with the values and inputs that it captures in one call. */
 typedef struct Closure {
   const Function *function;
   const Word *values;

@@ -1,32 +1,33 @@
 /* An iterator tree as plain data, valid for one call. A node's kind, type, parts and function are
- * its shape, which decides the code; its words are arguments, which never do.
+ * its shape, which decides the generated code. Its words are kernel arguments, which do not.
  *
- * A node is the C++ struct Name<Item, Parts..., Function> of kernels/prelude/iterators.cuh, which
- * holds the words, then the parts, then the function. */
+ * A node becomes the C++ struct Name<Item, Parts..., Function> of kernels/prelude/iterators.cuh.
+ * That struct holds the words, then the parts, then the function. */
 #pragma once
 
 #include "kernels/expr/function.h"
 
-/* Beside each: its words; its parts. */
 typedef enum IteratorKind {
-  ITERATOR_BUFFER,           /* address, length */
-  ITERATOR_COUNTING,         /* start, step */
-  ITERATOR_COUNTING_FLOATS,  /* start, step, both f64 */
-  ITERATOR_CONSTANT,         /* the scalar's bytes */
-  ITERATOR_RANDOM,           /* seed, min, max */
-  ITERATOR_SHUFFLE,          /* seed, length, bits of the largest index */
-  ITERATOR_DISCARD,          /* one unused word, since C++ has no empty struct */
-  ITERATOR_SLICE,            /* first; source */
-  ITERATOR_STRIDED,          /* first, step; source */
-  ITERATOR_PERMUTATION,      /* the source's extent; source, indices */
-  ITERATOR_ZIP,              /* none; any number */
-  ITERATOR_TRANSFORM,        /* none; source */
-  ITERATOR_TRANSFORM_OUTPUT, /* none; destination */
+  /* kind                       words                                    parts */
+  ITERATOR_BUFFER,           /* address, length                          - */
+  ITERATOR_COUNTING,         /* start, step                              - */
+  ITERATOR_COUNTING_FLOATS,  /* start, step, both f64                    - */
+  ITERATOR_CONSTANT,         /* the scalar's bytes                       - */
+  ITERATOR_RANDOM,           /* seed, min, max                           - */
+  ITERATOR_SHUFFLE,          /* seed, length, bits of the largest index  - */
+  ITERATOR_DISCARD,          /* one, unused: no C++ struct has size 0    - */
+  ITERATOR_SLICE,            /* first                                    source */
+  ITERATOR_STRIDED,          /* first, step                              source */
+  ITERATOR_PERMUTATION,      /* the source's length                      source, indices */
+  ITERATOR_ZIP,              /* -                                        any number */
+  ITERATOR_TRANSFORM,        /* -                                        source */
+  ITERATOR_TRANSFORM_OUTPUT, /* -                                        destination */
+
   /* The sides of a batched copy (kernels/prelude/ranges.cuh). Their lengths count ranges. */
-  ITERATOR_RANGES,          /* the items' length; items, offsets */
-  ITERATOR_LISTED_RANGES,   /* the address of a table of buffers */
-  ITERATOR_REPEATED_RANGES, /* none; values */
-  ITERATOR_COMPUTED_RANGES, /* none */
+  ITERATOR_RANGES,          /* the items' length                         items, offsets */
+  ITERATOR_LISTED_RANGES,   /* the address of a table of buffers         - */
+  ITERATOR_REPEATED_RANGES, /* -                                         values */
+  ITERATOR_COMPUTED_RANGES, /* -                                         - */
   ITERATOR_KIND_COUNT,
 } IteratorKind;
 
@@ -37,7 +38,7 @@ enum { ITERATOR_MAX_WORDS = 3 };
 
 typedef struct Iterator {
   IteratorKind kind;
-  Type type; /* Of the items that it gives, or accepts. */
+  Type type; /* The type of the items that the iterator gives or accepts. */
   int64_t length;
   Word words[ITERATOR_MAX_WORDS];
   int part_count;
@@ -50,11 +51,14 @@ int iterator_word_count(IteratorKind kind);
 
 Iterator iterator_buffer(Type type, void *address, int64_t length);
 
-/* Bytes of memory behind one item. What functions read on their own is not counted. */
+/* The bytes of memory that one item reads or writes, not counting the inputs that functions
+ * capture. */
 int iterator_stored_size(const Iterator *iterator);
 
-/* The widest load or store that one item makes, or its widest field if that is wider. */
+/* The size of the widest item in a buffer under the iterator, or of the widest field at any level
+ * if that is larger. */
 int iterator_widest(const Iterator *iterator);
 
-/* How many items past a 128-byte boundary item 0 lies, in the first buffer behind it. */
+/* The distance, in items, from the previous 128-byte boundary to item 0 in the iterator's first
+ * buffer. */
 int iterator_skew(const Iterator *iterator);

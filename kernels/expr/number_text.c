@@ -4,7 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
-/* The locale's mark may be several bytes long, and none of them is a digit. */
+/* Replaces the locale's decimal mark, which may have several bytes, none of them a digit. */
 NumberText number_text(double value, int digits) {
   NumberText number;
   (void)snprintf(number.text, sizeof number.text, "%.*g", digits, value);

@@ -5,5 +5,5 @@ typedef struct NumberText {
   char text[40];
 } NumberText;
 
-/* As "%.*g" does it, and as Lua does with ".0" after what would look like an integer. */
+/* Formats as "%.*g" does. Like Lua, it adds ".0" to what would look like an integer. */
 NumberText number_text(double value, int digits);

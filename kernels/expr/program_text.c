@@ -1,17 +1,17 @@
-/* The C++ text of a program's shape. */
+/* Writes a program's types, functions and `struct Arguments` as C++. */
 #include "kernels/expr/program.h"
 
 #include <string.h>
 
-/* NVRTC's time grows with the copies of a function in a kernel, of which there can be over a
- * hundred. One that costs more than this is called instead. */
+/* NVRTC's compile time grows with the number of inlined copies of a function, and a kernel can have
+ * over a hundred. A function that costs more than this is not inlined. */
 enum { MAX_INLINED_COST = 32 };
 
 typedef struct Writer {
   Text *source; /* Declarations go here, each before its first use. */
   Target target;
   int function_count;
-  int captured_depth; /* Above 0 within an iterator that a function reads. */
+  int captured_depth; /* Above 0 while writing an iterator that a function captures. */
 } Writer;
 
 static bool is_declared(const Text *source, const char *name) {
@@ -51,8 +51,9 @@ static void write_captures(Writer *writer, const Closure *closure, Text *members
   if (function->value_count + function->input_count == 0) text_add(members, "  u64 unused;\n");
 }
 
-/* What kernels know of a function. FAULTS_OTHERWISE is whether it can fault though it divides
- * quickly (kernels/prelude/division.cuh). */
+/* Writes the members from which kernels learn about a function. divides_quickly() says whether
+ * every captured divisor has a reciprocal (kernels/prelude/division.cuh). FAULTS_OTHERWISE says
+ * whether the function can fault even then. */
 static void write_facts(const Function *function, Text *members) {
   text_format(members, "  static constexpr int VALUES = %d, COST = %d;\n", function->value_count,
               function->cost);
@@ -65,7 +66,8 @@ static void write_facts(const Function *function, Text *members) {
   text_add(members, "; }\n");
 }
 
-/* See Run::operand in kernels/device/vector.cuh. */
+/* The C++ type of a function's parameter. GPU kernels unpack narrow integers straight into an i32
+ * (`operand` in kernels/device/vector.cuh), so the function takes them as one. */
 static Type passed_as(const Writer *writer, Type type) {
   Scalar scalar = type.fields[0];
   bool fits_i32 = !type.tuple && scalar_is_integer(scalar) &&
@@ -73,15 +75,16 @@ static Type passed_as(const Writer *writer, Type type) {
   return fits_i32 && writer->target == TARGET_DEVICE ? type_of(SCALAR_I32) : type;
 }
 
-/* A called function takes its guard by value, which keeps the guard in registers. One within a
- * captured iterator is always inlined, so that its loops count toward its reader's limit. */
+/* A function that is not inlined takes its guard by value, which keeps the guard in registers. A
+ * function inside a captured iterator is always inlined, so that its loop trips count toward the
+ * limit of the function that reads the iterator. */
 static void write_call_operator(Writer *writer, const Function *function, Text *members) {
-  bool called = writer->target == TARGET_DEVICE && writer->captured_depth == 0 &&
+  bool outlined = writer->target == TARGET_DEVICE && writer->captured_depth == 0 &&
                 function->cost > MAX_INLINED_COST;
   text_format(members, "  using Result = %s;\n", declare_type(writer, function->result).text);
 
-  text_format(members, "  %s Result operator()(Guard %sguard", called ? "OUTLINED" : "INLINE",
-              called ? "" : "&");
+  text_format(members, "  %s Result operator()(Guard %sguard", outlined ? "OUTLINED" : "INLINE",
+              outlined ? "" : "&");
   for (int i = 0; i < function->signature.count; i++)
     text_format(members, ", %s p%d",
                 declare_type(writer, passed_as(writer, function->signature.parameters[i])).text, i);
@@ -115,7 +118,7 @@ static void name_iterator(Writer *writer, const Iterator *iterator, Text *name) 
   text_add(name, ">");
 }
 
-/* `using In = ...;` for the part `in`, and its member of Arguments. */
+/* For a part named `in`, writes `using In = ...;` and the member `In in;` of Arguments. */
 static void write_alias(Writer *writer, const ProgramPart *part, Text *members) {
   Text type = {0};
   if (part->kind == PART_ITERATOR) name_iterator(writer, part->iterator, &type);

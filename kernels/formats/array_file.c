@@ -24,11 +24,11 @@ static Error *allocate_chunk(ArrayFile *file) {
   size_t bytes = (size_t)(file->chunk_length * widest);
   bool is_plain = layout_is_plain(&file->layout);
   file->chunk = malloc(bytes);
-  file->spare = is_plain ? NULL : malloc(bytes);
-  return file->chunk && (is_plain || file->spare) ? NULL : error_no_host_memory();
+  file->file_chunk = is_plain ? NULL : malloc(bytes);
+  return file->chunk && (is_plain || file->file_chunk) ? NULL : error_no_host_memory();
 }
 
-static Error *name_file(const ArrayFile *file, Error *cause) {
+static Error *add_file_name(const ArrayFile *file, Error *cause) {
   if (!cause) return NULL;
   Error *error = error_new("cannot read %s: %s", file->path, cause->message);
   error_free(cause);
@@ -37,7 +37,7 @@ static Error *name_file(const ArrayFile *file, Error *cause) {
 
 static Error *system_error(void) { return error_new("%s", strerror(errno)); }
 
-/* The kind is looked at first, since opening a pipe waits for a writer. */
+/* Checks the kind of file first, since opening a pipe would wait for a writer. */
 static Error *open_source(ArrayFile *file, int64_t *size) {
   struct stat status;
   if (stat(file->path, &status) != 0) return system_error();
@@ -66,7 +66,8 @@ static Error *describe_raw(ArrayFile *file, int64_t size, Type type) {
   return fseeko(file->source, 0, SEEK_SET) == 0 ? NULL : system_error();
 }
 
-/* Raw items may start like a ZIP archive by chance, so that alone does not refuse them. */
+/* Finds the file's layout and length. Raw items may start like a ZIP archive by chance, so a file
+ * is not refused for that alone. */
 static Error *describe(ArrayFile *file, int64_t size, const Type *raw_type) {
   char start[NPY_MAGIC_SIZE] = "";
   size_t got = fread(start, 1, sizeof start, file->source);
@@ -85,17 +86,17 @@ static Error *describe(ArrayFile *file, int64_t size, const Type *raw_type) {
 Error *array_file_open(ArrayFile *file, const char *path, const Type *raw_type) {
   int64_t size = 0;
   file->path = path;
-  TRY(name_file(file, open_source(file, &size)));
-  TRY(name_file(file, describe(file, size, raw_type)));
+  TRY(add_file_name(file, open_source(file, &size)));
+  TRY(add_file_name(file, describe(file, size, raw_type)));
   return allocate_chunk(file);
 }
 
 Error *array_file_read(ArrayFile *file, int64_t count) {
-  char *stored = file->spare ? file->spare : file->chunk;
+  char *stored = file->file_chunk ? file->file_chunk : file->chunk;
   if (fread(stored, (size_t)file->layout.size, (size_t)count, file->source) != (size_t)count)
-    return name_file(file, ferror(file->source) ? system_error()
+    return add_file_name(file, ferror(file->source) ? system_error()
                                                 : error_new("it was truncated while being read"));
-  if (file->spare) layout_unpack(&file->layout, file->spare, file->chunk, count);
+  if (file->file_chunk) layout_unpack(&file->layout, file->file_chunk, file->chunk, count);
   return NULL;
 }
 
@@ -103,7 +104,7 @@ static Error *write_npy_header(ArrayFile *file) {
   Text header = {0};
   npy_write_header(&header, file->layout.type, file->length);
   Error *error = text_status(&header);
-  if (!error) error = atomic_file_write(&file->draft, header.data, header.length);
+  if (!error) error = atomic_file_write(&file->destination, header.data, header.length);
   text_free(&header);
   return error;
 }
@@ -117,24 +118,24 @@ Error *array_file_create(ArrayFile *file, const char *path, Type type, int64_t l
   file->layout = layout_of(type);
   file->length = length;
   TRY(allocate_chunk(file));
-  TRY(atomic_file_open(&file->draft, path));
-  TRY(atomic_file_check_space(&file->draft, (double)length * file->layout.size));
+  TRY(atomic_file_open(&file->destination, path));
+  TRY(atomic_file_check_space(&file->destination, (double)length * file->layout.size));
   return is_npy ? write_npy_header(file) : NULL;
 }
 
-/* Padding in device memory holds whatever was there before, which must not reach the file. */
+/* Zeroes the padding, since in device memory it holds stale bytes that must not reach the file. */
 Error *array_file_write(ArrayFile *file, int64_t count) {
-  if (file->spare) layout_unpack(&file->layout, file->chunk, file->spare, count);
-  return atomic_file_write(&file->draft, file->spare ? file->spare : file->chunk,
+  if (file->file_chunk) layout_unpack(&file->layout, file->chunk, file->file_chunk, count);
+  return atomic_file_write(&file->destination, file->file_chunk ? file->file_chunk : file->chunk,
                            (size_t)(count * file->layout.size));
 }
 
-Error *array_file_commit(ArrayFile *file) { return atomic_file_commit(&file->draft); }
+Error *array_file_commit(ArrayFile *file) { return atomic_file_commit(&file->destination); }
 
 void array_file_close(ArrayFile *file) {
   if (file->source) (void)fclose(file->source);
-  atomic_file_close(&file->draft);
+  atomic_file_close(&file->destination);
   free(file->chunk);
-  free(file->spare);
+  free(file->file_chunk);
   *file = (ArrayFile){0};
 }

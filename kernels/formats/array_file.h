@@ -4,23 +4,25 @@
 #include "kernels/formats/layout.h"
 #include "kernels/support/atomic_file.h"
 
-/* Start one as {0}, and close it whether or not opening it worked. */
+/* Initialize it to {0}, and close it whether or not opening it succeeded. */
 typedef struct ArrayFile {
-  const char *path; /* The caller's, which must outlast all calls but the closing one. */
-  Layout layout;    /* Of the items in the file. */
+  const char *path; /* Borrowed. It must stay valid for every call but array_file_close. */
+  Layout layout;    /* The layout of the items in the file. */
   int64_t length, chunk_length;
-  char *chunk; /* Up to `chunk_length` items as a buffer holds them: just read, or to be written. */
-  char *spare; /* The same items as the file holds them. NULL if that is no different. */
+  char *chunk;      /* Up to `chunk_length` items, laid out as in a buffer. */
+  char *file_chunk; /* The same items as the file holds them; NULL if the bytes are the same. */
   FILE *source;
-  AtomicFile draft;
+  AtomicFile destination;
 } ArrayFile;
 
-/* A file is .npy if it starts like one; `raw_type`, which may be NULL, is for any other. Succeeds
- * only if the file is large enough for its `length`. */
+/* Opens a file, as .npy if it starts with NumPy's magic string, and otherwise as raw items of
+ * `raw_type`, which may be NULL. Fails if the file is too short for its `length`. Each read then
+ * puts the next `count` items in `chunk`. */
 Error *array_file_open(ArrayFile *file, const char *path, const Type *raw_type);
 Error *array_file_read(ArrayFile *file, int64_t count);
 
-/* A file is .npy if it is named so. It replaces what is at `path` once it is committed. */
+/* Creates a file, as .npy if its name ends so, and otherwise as raw items. Each write appends
+ * `count` items from `chunk`. The commit replaces whatever is at `path`. */
 Error *array_file_create(ArrayFile *file, const char *path, Type type, int64_t length);
 Error *array_file_write(ArrayFile *file, int64_t count);
 Error *array_file_commit(ArrayFile *file);

@@ -8,7 +8,8 @@ Layout layout_of(Type type) {
   return layout;
 }
 
-/* Fields never overlap or change order, so without padding on either side their offsets agree. */
+/* Fields never overlap or change order. So if neither the file nor the buffer has padding, their
+ * offsets agree. */
 bool layout_is_plain(const Layout *layout) {
   int filled = 0;
   for (int i = 0; i < layout->type.count; i++) {

@@ -1,4 +1,4 @@
-/* Where the fields of an item lie in its bytes, which in a file need not be as in memory. */
+/* The offsets and byte orders of an item's fields, which may differ between a file and memory. */
 #pragma once
 
 #include "kernels/expr/type.h"
@@ -14,11 +14,12 @@ typedef struct Layout {
   FieldPlace places[TYPE_MAX_FIELDS];
 } Layout;
 
-/* As in a buffer: a little-endian C struct. */
+/* The layout in a buffer: a little-endian C struct. */
 Layout layout_of(Type type);
 
 /* Whether layout_unpack would change no byte. */
 bool layout_is_plain(const Layout *layout);
 
-/* Rewrites `count` items in layout_of's form, with zeros for padding and 0 or 1 for a bool. */
+/* Converts `count` items from `layout` to a buffer's layout. Padding becomes zeros, and a bool
+ * becomes 0 or 1. */
 void layout_unpack(const Layout *layout, const char *from, char *to, int64_t count);

@@ -12,14 +12,15 @@ typedef struct Parser {
   Layout layout;
 } Parser;
 
-/* Longer strings are cut. Only the names of fields can be longer, and those are not kept. */
+/* A string of the header, cut to MAX_STRING. Only field names can be longer, and they are
+ * dropped. */
 typedef struct String {
   char text[MAX_STRING + 1];
 } String;
 
 typedef struct Shape {
   int64_t items;
-  int long_axes; /* Those of more than one item. */
+  int long_axes; /* The number of axes with more than one item. */
 } Shape;
 
 static Error *malformed(const Parser *parser, const char *expected) {
@@ -63,7 +64,7 @@ static Error *parse_string(Parser *parser, String *string) {
   return NULL;
 }
 
-/* A number too large for 64 bits saturates, and is refused as the size that it leads to. */
+/* A number too large for 64 bits saturates. The array's total size is then refused. */
 static Error *parse_extent(Parser *parser, int64_t *extent) {
   if (!isdigit((unsigned char)peek(parser))) return malformed(parser, "a length");
   char *end = NULL;
@@ -128,7 +129,8 @@ static Error *add_dtype(Layout *layout, const char *dtype, bool may_be_padding) 
                    dtype, describe_kind(*code));
 }
 
-/* Turns what the layout has gained since field `first` and byte `start` into an array of that. */
+/* Expands a subarray: repeats the fields from number `first` and byte `start` on, until there are
+ * `copies` of them. */
 static Error *repeat_fields(Layout *layout, int first, int start, int64_t copies) {
   if (copies == 0) return error_new("a field of its dtype is an empty array");
   int fields = layout->type.count - first, step = layout->size - start;
@@ -140,7 +142,7 @@ static Error *repeat_fields(Layout *layout, int first, int start, int64_t copies
   return NULL;
 }
 
-/* A name, or (title, name). */
+/* Parses a field's name: a string, or (title, name). */
 static Error *parse_name(Parser *parser, String *name) {
   if (!take(parser, "(")) return parse_string(parser, name);
   TRY(parse_string(parser, name));
@@ -151,7 +153,7 @@ static Error *parse_name(Parser *parser, String *name) {
 
 static Error *parse_dtype(Parser *parser, bool may_be_padding);
 
-/* (name, dtype) or (name, dtype, shape). */
+/* Parses a field: (name, dtype) or (name, dtype, shape). */
 static Error *parse_field(Parser *parser) {
   int first = parser->layout.type.count, start = parser->layout.size;
   String name;
@@ -229,7 +231,8 @@ static Error *read_part(FILE *file, void *bytes, size_t size) {
   return error_new("it is truncated within its .npy header");
 }
 
-/* Versions differ only in the width of this size, and in the encoding of the fields' names. */
+/* The versions of .npy differ only in the width of this size, and in the encoding of field
+ * names. */
 static Error *read_header_size(FILE *file, uint32_t *size) {
   uint8_t version[2];
   TRY(read_part(file, version, sizeof version));
@@ -270,7 +273,8 @@ static void write_fields(Text *text, Type type) {
   text_add(text, "]");
 }
 
-/* NumPy leaves room for the length to grow in place, and starts the items on a multiple of 64. */
+/* Pads as NumPy does: the length has room to grow in place, and the items start at a multiple of 64
+ * bytes. */
 static void write_dict(Text *dict, Type type, int64_t length) {
   enum { PREFIX_SIZE = NPY_MAGIC_SIZE + 4, LENGTH_ROOM = 21, ALIGNMENT = 64 };
   text_add(dict, "{'descr': ");
@@ -292,7 +296,7 @@ Error *npy_check_type(Type type) {
   return NULL;
 }
 
-/* Version 1.0, which every NumPy reads, has room for the longest tuple. */
+/* Writes version 1.0, which every NumPy reads. Its 16-bit header size is enough for any tuple. */
 void npy_write_header(Text *text, Type type, int64_t length) {
   Text dict = {0};
   write_dict(&dict, type, length);

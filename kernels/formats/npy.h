@@ -10,8 +10,8 @@
 #define NPY_MAGIC "\x93NUMPY"
 enum { NPY_MAGIC_SIZE = sizeof NPY_MAGIC - 1 };
 
-/* Reads from just after the magic string up to the first item. `length` counts the items of all
- * dimensions. An error's message does not name the file. */
+/* Reads from just after the magic string up to the first item. `length` receives the number of
+ * items over all dimensions. An error's message does not name the file. */
 Error *npy_read_header(FILE *file, Layout *layout, int64_t *length);
 
 /* Fails if NumPy lacks the type of a field. */

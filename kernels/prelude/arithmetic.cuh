@@ -23,9 +23,10 @@ template <class T> INLINE T bit_or(T a, T b) { return a | b; }
 template <class T> INLINE T bit_xor(T a, T b) { return a ^ b; }
 template <class T> INLINE T bit_not(T a) { return ~a; }
 
-// The GPU's compiler turns `a < 0.0 ? a : 0.0` into a minimum, which can give the other zero. It
-// cannot once it no longer sees that what is compared is also what is chosen. This costs nothing.
-template <class T> INLINE T compared(T value) {
+// Works around a compiler fault. The GPU's compiler turns `a < 0.0 ? a : 0.0` into a minimum, which
+// can give a zero of the wrong sign. Passing the compared operand through this function hides that
+// it is also the selected one. It adds no instruction.
+template <class T> INLINE T opaque(T value) {
 #if defined(__CUDACC__) && defined(__CUDA_ARCH__)
   if constexpr (is_same<T, f64>) asm("" : "+d"(value));
   if constexpr (is_same<T, f32>) asm("" : "+f"(value));
@@ -33,18 +34,19 @@ template <class T> INLINE T compared(T value) {
   return value;
 }
 
-// For whatever a comparison has chosen. From sm_90, the ptxas of CUDA 13.0 joins two minima
-// or maxima of 32 bits in one instruction, and in doing so can drop an operand's negation. It
-// cannot join them across this, which changes nothing, since grids have one dimension.
-template <class T> INLINE T chosen(T value) {
+// Works around a ptxas fault. From sm_90 on, CUDA 13.0's ptxas fuses two 32-bit minima or maxima
+// into one instruction, and can drop an operand's negation when it does. Passing each result
+// through this function prevents the fusion. blockIdx.z is 0, since gpush's grids have one
+// dimension.
+template <class T> INLINE T unfused(T value) {
 #if defined(__CUDACC__) && __CUDA_ARCH__ >= 900
   if constexpr (is_integer<T> && digits<T> <= 32) return T(value ^ blockIdx.z);
 #endif
   return value;
 }
 
-template <class T> INLINE bool less(T a, T b) { return compared(a) < b; }
-template <class T> INLINE bool less_equal(T a, T b) { return compared(a) <= b; }
+template <class T> INLINE bool less(T a, T b) { return opaque(a) < b; }
+template <class T> INLINE bool less_equal(T a, T b) { return opaque(a) <= b; }
 template <class T> INLINE bool equal(T a, T b) { return a == b; }
 
 INLINE bool logical_not(bool a) { return !a; }
@@ -54,17 +56,18 @@ INLINE f64 floor(f64 a) { return BUILTIN(floor)(a); }
 INLINE f32 fmod(f32 a, f32 b) { return BUILTIN(fmodf)(a, b); }
 INLINE f64 fmod(f64 a, f64 b) { return BUILTIN(fmod)(a, b); }
 
-template <class T> INLINE bool divides(const Guard &guard, T a, T b) {
+template <class T> INLINE bool check_divisor(const Guard &guard, T a, T b) {
   if (b == 0) guard.fail(FAULT_DIVISION, i64(a));
   return b != 0;
 }
 
-// Rounds toward zero, as C does. The lowest integer over -1 would trap on the host.
+// The remainder of a division that rounds toward zero, as in C. A divisor of -1 is treated apart,
+// since dividing the lowest integer by it would trap on the host.
 template <class T> INLINE T remainder(const Guard &guard, T a, T b) {
   if constexpr (is_float<T>)
     return fmod(a, b);
   else
-    return !divides(guard, a, b) || (is_signed<T> && b == T(-1)) ? 0 : a % b;
+    return !check_divisor(guard, a, b) || (is_signed<T> && b == T(-1)) ? 0 : a % b;
 }
 
 template <class T> INLINE T modulo(const Guard &guard, T a, T b) {
@@ -78,10 +81,10 @@ template <class T> INLINE T floor_divide(const Guard &guard, T a, T b) {
   if constexpr (is_float<T>) {
     return floor(a / b);
   } else if constexpr (is_signed<T>) {
-    if (!divides(guard, a, b) || b == -1) return multiply(a, b);
+    if (!check_divisor(guard, a, b) || b == -1) return multiply(a, b);
     return a / b - ((a ^ b) < 0 && a % b != 0);
   } else {
-    return divides(guard, a, b) ? a / b : 0;
+    return check_divisor(guard, a, b) ? a / b : 0;
   }
 }
 
@@ -92,14 +95,15 @@ template <class T> INLINE T shift_left(T a, i64 count) {
 }
 template <class T> INLINE T shift_right(T a, i64 count) { return shift_left(a, negate(count)); }
 
-// Keeps the sign, so it divides. The count is a constant below 64, which may exceed T's width.
+// An arithmetic shift, which is a floor division by a power of two. The count is a constant below
+// 64, and may exceed T's width.
 template <class T> INLINE T shift_down(T a, T count) {
   constexpr T LAST_BIT = 8 * sizeof(T) - 1;
   return count > LAST_BIT ? a >> LAST_BIT >> 1 : a >> count;
 }
 
-// A narrow integer against a 64-bit one that is the same for all items. What depends on `k` alone
-// is done once a thread, which leaves one 32-bit comparison an item.
+// These compare a narrow integer `a` with a 64-bit `k` that is the same for all items. The terms
+// that depend only on `k` are computed once a thread, which leaves one 32-bit comparison an item.
 template <class T> INLINE T clamp(i64 k) {
   return T(smaller<i64>(larger<i64>(k, lowest<T>), highest<T>));
 }
@@ -111,7 +115,8 @@ template <class T> INLINE bool less_equal_uniform(T a, i64 k) {
 }
 template <class T> INLINE bool equal_uniform(T a, i64 k) { return (a == T(k)) & (k == T(k)); }
 
-// Has the sign of a - b, exactly, though f64 cannot hold every integer; NaN if b is.
+// Compares an integer with a float exactly, though f64 cannot hold every integer. The result has
+// the sign of a - b, and is NaN if b is.
 template <class T> INLINE f64 order(T a, f64 b) {
   if (digits<T> <= digits<f64> || f64(a) != b) return f64(a) - b;
   if (b >= f64(highest<T>)) return -1;
@@ -140,12 +145,14 @@ template <class T> INLINE bool loop_starts(const Guard &guard, T start, T limit,
   return step != 0 && !(rising ? limit < start : start < limit);
 }
 
-// The trips of an integer loop after its first. Counting them cannot overflow as its index could.
+// The number of trips of an integer loop after its first. A count of trips cannot overflow, whereas
+// the loop's index could.
 INLINE u64 loop_repeats(u64 start, u64 limit, u64 step) {
   return i64(step) > 0 ? (limit - start) / step : (start - limit) / -step;
 }
 
-// An integer loop may have a float for its limit, which may lie beyond all integers, or be NaN.
+// Whether an integer loop with a float limit can run at all. The limit may lie beyond all integers,
+// or be NaN.
 INLINE bool loop_reaches(f64 limit, i64 step) {
   return step > 0 ? limit >= f64(lowest<i64>) : !(limit >= f64(highest<i64>));
 }

@@ -1,5 +1,6 @@
-// How generated code fails. It never traps, which would end the process's use of the GPU: it
-// reports, carries on with a dummy value, and lets its tile finish so that no other waits for ever.
+// How generated code reports a fault. It never traps, since that would end the process's use of the
+// GPU. It records the fault, continues with a dummy value, and finishes its tile, so that no other
+// tile waits for ever.
 #pragma once
 
 #include "prelude/interface.h"
@@ -13,7 +14,7 @@ constexpr u32 TRIPS_BETWEEN_POLLS = 1024;
 constexpr u32 TRIPS_BETWEEN_POLLS = 16;
 #endif
 
-// The first fault wins.
+// Records a fault, unless one has been recorded already.
 static RARELY_CALLED void report_fault(FaultState *state, u64 call, int kind, i64 a, i64 b, i64 c,
                                        i64 d) {
   if (*(volatile u64 *)&state->claimed) return;
@@ -25,7 +26,8 @@ static RARELY_CALLED void report_fault(FaultState *state, u64 call, int kind, i6
   *state->report = {kind, call, {a, b, c, d}};
 }
 
-// Goes with one item on its way through iterators and functions.
+// Accompanies one item through iterators and functions, to report its faults and count its loop
+// trips.
 struct Guard {
   FaultState *state;
   u64 call;
@@ -41,8 +43,9 @@ struct Guard {
     return false;
   }
 
-  // Counts a trip of a loop; false if the function must give up. Once one item has used all its
-  // trips, the call's other items stop early, or a large call would take for ever to fail.
+  // Counts a trip of a loop, and returns false if the function must give up. Once one item has
+  // passed the limit, the call's other items stop early too. Otherwise a large call would take very
+  // long to fail.
   INLINE bool trip() {
     if (!REPORT_FAULTS || ++trips % TRIPS_BETWEEN_POLLS != 1 || trips == 1) return true;
     volatile u64 &endless_call = state->endless_call;
@@ -51,7 +54,7 @@ struct Guard {
       endless_call = call;
     }
     if (trips <= MAX_LOOP_TRIPS && endless_call != call) return true;
-    trips--; // So the next trip, in a function that called this one, ends here too.
+    trips--; // So that a calling function's next trip polls again, and gives up too.
     return false;
   }
 };

@@ -1,4 +1,4 @@
-// Scalars, tuples, and the conversions that a store makes.
+// Item types in C++: the scalars and their traits, tuples, and the conversions that a store makes.
 #pragma once
 
 #include "prelude/scalars.h"
@@ -32,7 +32,7 @@ using u64 = unsigned long long;
 using f32 = float;
 using f64 = double;
 
-// A stored boolean. A view can put any byte there, which C++'s bool does not allow.
+// A boolean in memory. A view can put any byte there, whereas C++'s bool allows only 0 and 1.
 enum class flag : u8 {};
 
 template <class A, class B> constexpr bool is_same = false;
@@ -85,7 +85,7 @@ template <class To, class From> INLINE To bit_cast(From from) {
 template <class T> INLINE T smaller(T a, T b) { return b < a ? b : a; }
 template <class T> INLINE T larger(T a, T b) { return a < b ? b : a; }
 
-// Tuples are generated as flat structs, since nesting would change their padding.
+// gpush generates each tuple type as a flat struct, since nesting would change its padding.
 template <int K> struct Index {};
 #define TUPLE_FIELD(T, K)                                                                          \
   T f##K;                                                                                          \
@@ -106,6 +106,7 @@ template <int K, class T> INLINE auto &field(T &item) {
     return item;
 }
 
+// Converts a float to an integer type: truncates, clamps to the type's range, and gives 0 for NaN.
 template <class To, class From> INLINE To saturate(From value) {
   if (value != value) return 0;
   if (value <= From(lowest<To>)) return lowest<To>;

@@ -1,5 +1,5 @@
-// The iterators. A readable one has get(i, guard) and a writable one put(i, item, guard); callers
-// keep `i` in range. Members are in the order that kernels/expr/iterator.h gives.
+// The iterators. A readable iterator has get(i, guard), and a writable one has put(i, item, guard).
+// Callers keep `i` in bounds. Members are in the order that kernels/expr/iterator.h gives.
 #pragma once
 
 #include "prelude/arithmetic.cuh"
@@ -40,7 +40,7 @@ template <class T, class Source> struct Slice {
   }
 };
 
-// Also a reversal, with a step of -1.
+// Every step-th item of the source. A step of -1 reverses it.
 template <class T, class Source> struct Strided {
   using Item = T;
   i64 first, step;
@@ -56,7 +56,7 @@ template <class T, class Source, class Indices> struct Permutation {
   Source source;
   Indices indices;
 
-  // False if the index is no position of the source.
+  // Reads index `i` into `place`. Returns false if that lies outside the source.
   INLINE bool find(i64 i, i64 &place, Guard &guard) const {
     auto index = indices.get(i, guard);
     place = lua::to_integer(guard, index);
@@ -131,7 +131,8 @@ template <class T, class Source, class Function> struct Transform {
   }
 };
 
-// An iterator that a function has captured, and may index with anything.
+// Adds a bounds check to an iterator that a function captures, since the function may use any
+// index.
 template <class Source> struct Checked {
   using Item = typename Source::Item;
   i64 length;
@@ -141,7 +142,8 @@ template <class Source> struct Checked {
   }
 };
 
-// For algorithms: each item gets a guard of its own, and a store converts.
+// Algorithms use get, put, call and holds. They take the guard by value, so each item counts its
+// own loop trips. put converts the item to the output's type.
 template <class In> INLINE typename In::Item get(const In &in, i64 i, Guard guard) {
   return in.get(i, guard);
 }

@@ -45,7 +45,7 @@ template <class T> INLINE T absolute(T a) {
 }
 
 template <class T> INLINE T fraction(T a) { return a == trunc(a) ? 0 : a - trunc(a); }
-template <class T> INLINE T minimum(T a, T b) { return chosen(less(b, a) ? b : a); }
-template <class T> INLINE T maximum(T a, T b) { return chosen(less(a, b) ? b : a); }
+template <class T> INLINE T minimum(T a, T b) { return unfused(less(b, a) ? b : a); }
+template <class T> INLINE T maximum(T a, T b) { return unfused(less(a, b) ? b : a); }
 
 } // namespace lua

@@ -1,5 +1,5 @@
-// Calls a user's host function with arguments that are given by address. Like a CUB adapter, it
-// returns an error message, or null, and lets no exception out.
+// Calls a user's host function with arguments that are given by address. Like a CUB adapter, the
+// call returns an error message or null, and catches every exception.
 #pragma once
 
 #include "prelude/signature.cuh"
@@ -11,19 +11,19 @@
 
 namespace gpush_user {
 
-template <> struct Value<cudaError_t, true> : Is<GPUSH_STATUS> {};
+template <> struct Value<cudaError_t, true> : Code<GPUSH_STATUS> {};
 
-static const char *explain(const char *what, const char *detail) {
+static const char *error_message(const char *what, const char *detail) {
   static thread_local char message[4096];
   std::snprintf(message, sizeof message, "%s: %s", what, detail);
   return message;
 }
 
-// A launch that fails says so only through the runtime's last error, which this also clears.
-static const char *explain(cudaError_t returned) {
+// A failed launch shows only in the runtime's last error, so this reads and clears that too.
+static const char *error_message(cudaError_t returned) {
   cudaError_t last = cudaGetLastError(), status = returned == cudaSuccess ? last : returned;
   if (status == cudaSuccess) return nullptr;
-  return explain(cudaGetErrorName(status), cudaGetErrorString(status));
+  return error_message(cudaGetErrorName(status), cudaGetErrorString(status));
 }
 
 template <class R, class... P, size_t... i>
@@ -39,16 +39,17 @@ static cudaError_t invoke(R (*function)(P...), GpushNativeCall *call, std::index
 
 template <class R, class... P>
 static const char *run(R (*function)(P...), GpushNativeCall *call) try {
-  return explain(gpush_user::invoke(function, call, std::index_sequence_for<P...>()));
+  return error_message(gpush_user::invoke(function, call, std::index_sequence_for<P...>()));
 } catch (const std::exception &exception) {
   cudaGetLastError();
-  return explain("an exception was thrown", exception.what());
+  return error_message("an exception was thrown", exception.what());
 } catch (...) {
   cudaGetLastError();
   return "an exception was thrown that is no std::exception";
 }
 
-// What cannot be called must still compile, so that gpush can say which parameter is at fault.
+// The entry point. It must compile even for unsupported types, so that gpush can say which
+// parameter is at fault.
 template <class R, class... P>
 static const char *enter(R (*function)(P...), GpushNativeCall *call) {
   static const int codes[] = {Describe<R>::code, Describe<P>::code...};

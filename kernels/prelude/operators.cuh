@@ -1,5 +1,5 @@
-// The functions that algorithms use when they are given none. They are called as generated ones
-// are.
+// The default operators and comparators of the algorithms. They have the interface of generated
+// functions.
 #pragma once
 
 #include "prelude/arithmetic.cuh"
@@ -8,7 +8,8 @@ struct Builtin {
   static constexpr bool CAN_FAULT = false;
 };
 
-// A stored boolean may be any byte; as a number it is 0 or 1.
+// A scalar in the form in which it is compared. A stored boolean may be any byte, so it becomes 0
+// or 1.
 template <class T> INLINE auto comparable(T value) {
   return convert<Either<is_integer<T>, T, Computed<T>>>(value);
 }
@@ -21,7 +22,7 @@ template <int K = 0, class T> INLINE bool fields_equal(T a, T b) {
     return equal;
 }
 
-// Field by field, and NaN last whichever way the numbers go.
+// Lexicographic order over the fields. NaN comes last in both directions.
 template <bool ASCENDING, int K = 0, class T> INLINE bool precedes(T a, T b) {
   auto x = comparable(field<K>(a)), y = comparable(field<K>(b));
   bool before = x == x && !(ASCENDING ? x >= y : x <= y);
@@ -51,16 +52,17 @@ struct Sum : Builtin {
   }
 };
 
-// Since NaN comes last, it is skipped unless there is nothing else.
+// The minimum if LEAST, else the maximum. NaN comes last in either order, so the result is NaN only
+// if both operands are.
 template <bool LEAST> struct Extreme : Builtin {
   template <class T> INLINE T operator()(Guard &, T a, T b) const {
     T extreme = precedes<LEAST>(b, a) ? b : a;
-    if constexpr (field_count<T>() == 1) field<0>(extreme) = lua::chosen(field<0>(extreme));
+    if constexpr (field_count<T>() == 1) field<0>(extreme) = lua::unfused(field<0>(extreme));
     return extreme;
   }
 };
 
-// The program's member `function` if it has one, which it says in HAS_FUNCTION; else the default.
+// Gives the program's `function` if HAS_FUNCTION is set, and otherwise the default.
 template <class Default, class A> INLINE decltype(auto) function_or(const A &arguments) {
   if constexpr (HAS_FUNCTION)
     return (arguments.function);

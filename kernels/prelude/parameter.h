@@ -1,9 +1,10 @@
-/* How users' code tells gpush its parameter types, and how a native function is called. This is
- * both C and C++, and its names are prefixed because they share a file with the user's. */
+/* The interface between gpush and users' compiled code: the codes of parameter types, and the call
+ * of a native function. Valid as C and as C++. Names are prefixed because users' code is compiled
+ * together with this file. */
 #pragma once
 
 typedef enum GpushKind {
-  GPUSH_OTHER,          /* Nothing that Lua can give or take. */
+  GPUSH_OTHER,          /* A type that Lua can neither pass nor receive. */
   GPUSH_VOID,           /* Only as a result. */
   GPUSH_SCALAR,         /* The detail is a Scalar of kernels/expr/type.h. */
   GPUSH_TYPED_POINTER,  /* The detail is the Scalar pointed to. */
@@ -13,7 +14,8 @@ typedef enum GpushKind {
   GPUSH_KINDS,  /* A type's code is its kind + GPUSH_KINDS * its detail. */
 } GpushKind;
 
-/* With no arguments, the entry point only gives the codes: the result's, then the parameters'. */
+/* If `arguments` is null, the entry point calls nothing. It only fills in the codes: the result's
+ * first, then the parameters'. */
 typedef struct GpushNativeCall {
   void **arguments;
   void *result;

@@ -30,30 +30,32 @@ template <class T> struct Random {
   INLINE T get(i64 i, Guard &) const {
     u64 bits = random_bits(seed, i);
     if constexpr (is_float<T>)
-      return between(bits, bit_cast<f64>(min), bit_cast<f64>(max));
+      return float_between(bits, bit_cast<f64>(min), bit_cast<f64>(max));
     else
-      return convert<T>(min + below(bits, max - min + 1));
+      return convert<T>(min + integer_below(bits, max - min + 1));
   }
 
-  // Scales a 128-bit fraction; with 64 bits, spans near 2^64 would be visibly uneven.
-  static INLINE u64 below(u64 bits, u64 span) {
+  // A uniform integer below `span`, where a span of 0 means 2^64. It scales a 128-bit fraction,
+  // since a 64-bit one would be visibly uneven for spans near 2^64.
+  static INLINE u64 integer_below(u64 bits, u64 span) {
     if (span == 0) return bits;
     u64 low = bits * span;
     bool carries = low + span < low && low + multiply_high(scramble(bits), span) < low;
     return multiply_high(bits, span) + carries;
   }
 
-  // The weights cannot overflow as high - low could. Rounding may reach `high`, which is excluded.
-  static INLINE T between(u64 bits, f64 low, f64 high) {
+  // A uniform float from `low` up to but excluding `high`. It is a weighted mean of the bounds,
+  // since high - low could overflow. A value that rounds to `high` is replaced by `low`.
+  static INLINE T float_between(u64 bits, f64 low, f64 high) {
     f64 weight = f64(bits >> (64 - digits<T>)) / f64(1ull << digits<T>);
     T value = T(low * (1 - weight) + high * weight);
     return value >= low && value < high ? value : T(low);
   }
 };
 
-// A Feistel network permutes all numbers of `bits` bits. Applying it again until the result is
-// below `length` permutes just those, which for all but tiny lengths takes under two goes on
-// average.
+// A random permutation of the numbers below `length`. A Feistel network permutes all numbers of
+// `bits` bits, and is applied again until the result is below `length` (cycle walking). Except for
+// tiny lengths, that takes fewer than two applications on average.
 template <class T> struct Shuffle {
   using Item = T;
   u64 seed, length, bits;

@@ -1,17 +1,18 @@
-// The forms of range that a batched copy reads and writes.
+// The kinds of source and destination of a batched copy.
 //
-// Each form turns a range's number into a cursor, one integer that lanes can pass around, from
-// which its items are reached. For plain memory the cursor is an address.
+// Each kind turns a range's number into a cursor: one integer, which lanes can exchange, from which
+// the range's items are addressed. For plain memory the cursor is an address.
 #pragma once
 
 #include "prelude/iterators.cuh"
 
-// Where a range starts, and how many items there are in all of what it lies in.
+// A range's first position, the length of the buffer or iterator that holds it, and its cursor.
 struct Placement {
   i64 start, extent, cursor;
 };
 
-// A size or an offset. The first fault wins, so the one that names the range is raised.
+// Converts a size or an offset to an integer. Only the first fault is kept, so this reports one
+// that names the range before to_integer reports its own.
 template <class T> INLINE i64 range_integer(T number, int what, i64 range, const Guard &guard) {
   if constexpr (is_float<T>)
     if (!lua::is_whole(number))
@@ -38,7 +39,7 @@ template <class T, class Items, class Offsets> struct Ranges {
     items.put(cursor + j, item, guard);
   }
 
-  // Whether these bytes may be read, though they may lie beside the range.
+  // Whether the bytes from `low` up to `high` are safe to read. They may extend beyond the range.
   INLINE bool may_read(u64 low, u64 high, i64, i64) const {
     return low >= u64(items.data) && high <= u64(items.data + extent);
   }

@@ -1,5 +1,5 @@
-// Maps the type of a user's function to the codes of its result and parameters. The driver knows
-// only their sizes. It includes no library header, since NVRTC has none.
+// Maps the type of a user's function to the codes of its result and parameters, since the driver
+// knows only their sizes. This file includes no library header, because NVRTC has none.
 #pragma once
 
 #include "prelude/parameter.h"
@@ -9,7 +9,7 @@ struct CUstream_st;
 
 namespace gpush_user {
 
-template <int kind, int detail = 0> struct Is {
+template <int kind, int detail = 0> struct Code {
   static constexpr int code = kind + GPUSH_KINDS * detail;
 };
 
@@ -44,24 +44,24 @@ template <> constexpr int scalar<float> = gpush_row_f32;
 template <> constexpr int scalar<double> = gpush_row_f64;
 template <> constexpr int scalar<bool> = gpush_row_bool;
 
-// An incomplete type asks for none.
+// The alignment that a pointer to T needs, which is 1 if T is incomplete.
 template <class T, class = void> struct Alignment { static constexpr int bytes = 1; };
 template <class T> struct Alignment<T, decltype(void(sizeof(T)))> {
   static constexpr int bytes = alignof(T);
 };
 
 template <class T, bool = __is_enum(T)>
-struct Value : Is<(scalar<T> < 0 ? GPUSH_OTHER : GPUSH_SCALAR), (scalar<T> < 0 ? 0 : scalar<T>)> {};
+struct Value : Code<(scalar<T> < 0 ? GPUSH_OTHER : GPUSH_SCALAR), (scalar<T> < 0 ? 0 : scalar<T>)> {};
 template <class T> struct Value<T, true> : Value<__underlying_type(T)> {};
 
-template <class T, bool = (scalar<T> < 0)> struct Pointer : Is<GPUSH_TYPED_POINTER, scalar<T>> {};
-template <class T> struct Pointer<T, true> : Is<GPUSH_OPAQUE_POINTER, Alignment<T>::bytes> {};
+template <class T, bool = (scalar<T> < 0)> struct Pointer : Code<GPUSH_TYPED_POINTER, scalar<T>> {};
+template <class T> struct Pointer<T, true> : Code<GPUSH_OPAQUE_POINTER, Alignment<T>::bytes> {};
 
 template <class T> struct Describe : Value<T> {};
 template <class T> struct Describe<T *> : Pointer<T> {};
-template <class R, class... P> struct Describe<R (*)(P...)> : Is<GPUSH_OTHER> {};
-template <> struct Describe<void> : Is<GPUSH_VOID> {};
-template <> struct Describe<CUstream_st *> : Is<GPUSH_STREAM> {};
+template <class R, class... P> struct Describe<R (*)(P...)> : Code<GPUSH_OTHER> {};
+template <> struct Describe<void> : Code<GPUSH_VOID> {};
+template <> struct Describe<CUstream_st *> : Code<GPUSH_STREAM> {};
 
 template <int... codes> struct Codes {};
 
@@ -75,7 +75,7 @@ template <class R, class... P> struct Signature<R (*)(P...)> {
 template <class R, class... P> struct Signature<R (*)(P...) noexcept> : Signature<R (*)(P...)> {};
 #endif
 
-// Its mangled name spells the codes out, so they are known without running anything.
-template <class Codes> __global__ void spell() {}
+// The mangled name of this kernel contains the codes, so gpush reads them without running anything.
+template <class Codes> __global__ void encode_in_name() {}
 
 } // namespace gpush_user

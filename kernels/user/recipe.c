@@ -20,7 +20,7 @@ static Error *add_word(Recipe *recipe, const char *prefix, const char *rest) {
   return text_status(&recipe->options);
 }
 
-/* nvcc runs in a folder of its own, where a relative path would lead nowhere. */
+/* Makes a path absolute, since nvcc runs in a folder of its own. */
 static Error *resolve(const char *path, bool is_folder, Path *real) {
   const char *what = is_folder ? "folder" : "file";
   struct stat status;
@@ -40,14 +40,16 @@ Error *recipe_define(Recipe *recipe, const char *name, const char *value) {
   return text_status(&recipe->text);
 }
 
-/* The compiler's log then has the user's own name and line numbers. */
+/* Adds a #line directive, so that the compiler's log shows the user's file name and line
+ * numbers. */
 static void start_file(Text *text, const char *name) {
   text_add(text, "#line 1 \"");
   for (; *name; name++) text_append(text, strchr("\"\\\n", *name) ? "_" : name, 1);
   text_add(text, "\"\n");
 }
 
-/* Compilers take a byte order mark only at the very start, and gpush's own text comes first. */
+/* Drops a byte order mark: compilers accept one only at the very start, where gpush's own text
+ * is. */
 static Error *add_source(Recipe *recipe, const char *name, const char *source) {
   static const char mark[] = "\xEF\xBB\xBF";
   start_file(&recipe->text, name);
@@ -63,7 +65,8 @@ static bool has_quoted_include(const char *source) {
   return false;
 }
 
-/* The folder is left out unless it is needed, so that the cache serves a script from any folder. */
+/* The current folder is searched only if the source needs it. Otherwise the cache key would depend
+ * on where the script is run. */
 Error *recipe_set_text(Recipe *recipe, const char *source) {
   TRY(add_source(recipe, "source", source));
   return has_quoted_include(source) ? recipe_add_include(recipe, ".") : NULL;
@@ -101,13 +104,13 @@ static Error *add_library_folder(Recipe *recipe, const char *folder) {
   return add_word(recipe, "-Xlinker=-rpath=", real.text);
 }
 
-static Error *add_first_header(Recipe *recipe, const char *path) {
+static Error *add_pre_include(Recipe *recipe, const char *path) {
   Path real;
   TRY(resolve(path, false, &real));
   return add_word(recipe, "--pre-include=", real.text);
 }
 
-/* Options with a path in them, which the cache has to know of. */
+/* The options that name a path. The cache key must cover the files that they lead to. */
 static const struct {
   const char *name;
   Error *(*add)(Recipe *, const char *path);
@@ -115,7 +118,7 @@ static const struct {
     {"-I", recipe_add_include},       {"--include-path", recipe_add_include},
     {"-isystem", recipe_add_include}, {"--system-include", recipe_add_include},
     {"-L", add_library_folder},       {"--library-path", add_library_folder},
-    {"-include", add_first_header},   {"--pre-include", add_first_header},
+    {"-include", add_pre_include},   {"--pre-include", add_pre_include},
 };
 
 Error *recipe_add_option(Recipe *recipe, const char *option) {
@@ -130,7 +133,7 @@ Error *recipe_add_option(Recipe *recipe, const char *option) {
   return add_word(recipe, "", option);
 }
 
-/* The toolkit's libraries are seldom where the loader looks. */
+/* Also adds the toolkit's library folder, which the loader seldom searches by itself. */
 Error *recipe_add_link(Recipe *recipe, const char *library) {
   Path path;
   if (strchr(library, '/')) {
@@ -142,7 +145,8 @@ Error *recipe_add_link(Recipe *recipe, const char *library) {
   return add_word(recipe, "-l", library);
 }
 
-/* A name that is unknown or overloaded fails here, and the log calls the place "name". */
+/* Appends the code that finds the function's signature, and a native function's entry point. An
+ * unknown or overloaded name fails in this code, which the compiler's log calls "name". */
 static void write_ending(const Recipe *recipe, Text *source) {
   const char *name = text_string(&recipe->name);
   text_format(source, "\n\n#line 1 \"name\"\nusing gpush_function = decltype(&%s);\n", name);
@@ -154,7 +158,8 @@ static void write_ending(const Recipe *recipe, Text *source) {
               name);
 }
 
-/* A shared library is not copied into the build, so it may change. */
+/* Adds the static archives that -lNAME may refer to. A shared library is left out: it is not copied
+ * into the build, so a change to it needs no rebuild. */
 static Error *identify_archives(const Text *options, const char *name, Text *identity) {
   FOR_EACH_STRING(option, options) {
     if (!text_starts_with(option, "-L")) continue;
@@ -203,7 +208,7 @@ Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
       (UserBuild){.name = text_string(&recipe->name),
                   .options = &recipe->options,
                   .identity = identity,
-                  .symbols = {text_string(&recipe->name), "gpush_user::spell<gpush_codes>"}};
+                  .symbols = {text_string(&recipe->name), "gpush_user::encode_in_name<gpush_codes>"}};
   TRY(text_status(identity));
   return text_status(source);
 }

@@ -1,40 +1,41 @@
-/* A user's source with all that decides how it is built. It outlives what is compiled from it, so
- * that the code can be made again after the cache is cleared. */
+/* A user's source, with the options that decide how it is built. A recipe outlives its compiled
+ * module, so that the module can be rebuilt after the cache is cleared. */
 #pragma once
 
 #include "kernels/jit/cache.h"
 
-/* Start one as {target}: TARGET_DEVICE for a kernel, TARGET_CUB for a host function. */
+/* Initialize it to {target}: TARGET_DEVICE for a kernel, TARGET_CUB for a host function. */
 typedef struct Recipe {
   Target target;
   Text name;
   Text text;    /* The definitions, then the user's source. */
   Text options; /* Strings, each with its terminator. */
-  Text folders; /* Likewise: where headers are looked for. */
+  Text folders; /* The include folders, in the same form. */
   int option_count;
 } Recipe;
 
-/* Definitions go in the text and not on the command line, where one named T or N would also change
- * the headers that nvcc includes first. So they must precede the source. */
+/* Defines a macro. Call this before setting the source, since definitions go in the text. On the
+ * command line, a macro named T or N would also change the headers that nvcc includes first. */
 Error *recipe_define(Recipe *recipe, const char *name, const char *value);
 
-/* Headers in quotes are also looked for beside the file, or for text in the current folder. */
+/* These set the source. Headers in quotes are also looked for beside the file, or, for text, in the
+ * current folder. */
 Error *recipe_set_text(Recipe *recipe, const char *source);
 Error *recipe_set_file(Recipe *recipe, const char *path);
 
 Error *recipe_add_include(Recipe *recipe, const char *folder);
 Error *recipe_add_option(Recipe *recipe, const char *option);
 
-/* A library's name, as in "cublas", or the path of its file. */
+/* `library` is a name, such as "cublas", or the path of a file. */
 Error *recipe_add_link(Recipe *recipe, const char *library);
 
-/* What a compiler is given. Free it whether or not recipe_assemble worked. */
+/* A compiler's input. Free it whether or not recipe_assemble succeeded. */
 typedef struct Assembled {
   Text source, identity;
   UserBuild user;
 } Assembled;
 
-/* Start `assembled` as {0}. It refers to the recipe. */
+/* Initialize `assembled` to {0}. It points into the recipe, which must outlive it. */
 Error *recipe_assemble(const Recipe *recipe, Assembled *assembled);
 void assembled_free(Assembled *assembled);
 

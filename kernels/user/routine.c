@@ -2,7 +2,8 @@
 
 #include "kernels/backend/stream.h"
 
-/* For a kernel that needs more, the driver waits for all others and then grows the stacks. */
+/* The default stack of a thread. Before it launches a kernel that needs more, the driver waits for
+ * all running kernels and then grows the stacks. */
 enum { DEFAULT_STACK_BYTES = 1024 };
 
 ASSERT_SCALARS_FIT_WORD("a routine's arguments and result");
@@ -39,14 +40,15 @@ Error *routine_prepare(Routine *routine, Engine *engine) {
                                               : inspect_native(routine, module));
   routine->module = module;
   routine->cache_clears = engine->cache.clears;
-  routine->has_run = false;
+  routine->was_called = false;
   return NULL;
 }
 
-/* A first run may load code or grow the device's stacks, and both wait for the queue. */
-static void begin_run(Routine *routine, Engine *engine, Word *values, void **addresses) {
-  if (!routine->has_run) device_open_gate(engine->device);
-  routine->has_run = true;
+/* A first call may load code or grow the device's stacks. Both wait for queued work, so the timer's
+ * gate must be open. */
+static void begin_call(Routine *routine, Engine *engine, Word *values, void **addresses) {
+  if (!routine->was_called) device_open_gate(engine->device);
+  routine->was_called = true;
   cache_transcribe(&engine->cache, text_string(&routine->recipe.text));
   for (int i = 0; i < routine->signature.count; i++) addresses[i] = &values[i];
 }
@@ -69,11 +71,11 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
   void *addresses[MAX_PARAMETERS];
   TRY(check_grid(routine, &device->info, grid));
   if (grid.blocks[0] == 0 || grid.blocks[1] == 0 || grid.blocks[2] == 0) return NULL;
-  if (!routine->has_run && routine->facts.local_bytes > DEFAULT_STACK_BYTES) {
+  if (!routine->was_called && routine->facts.local_bytes > DEFAULT_STACK_BYTES) {
     device_open_gate(device);
     TRY(streams_allow_load(device));
   }
-  begin_run(routine, engine, values, addresses);
+  begin_call(routine, engine, values, addresses);
   if (side) return stream_launch(device, side, routine->kernel, grid, addresses);
   device->activity.queued++;
   return device->backend->launch_grid(device, NULL, routine->kernel, grid, addresses);
@@ -82,14 +84,14 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
 Error *routine_call(Routine *routine, Engine *engine, Word *values, Word *result) {
   Device *device = engine->device;
   void *addresses[MAX_PARAMETERS + 1], *stream = NULL;
-  begin_run(routine, engine, values, addresses);
+  begin_call(routine, engine, values, addresses);
   TRY(device->backend->enter(device, &stream));
   addresses[routine->signature.count] = &stream;
   device->activity.queued++;
   GpushNativeCall call = {.arguments = addresses, .result = result};
   const char *failure = routine->module->entry(&call, NULL);
   if (!failure) return NULL;
-  /* If the device has faulted, that is the better message. */
+  /* A fault on the device explains the failure better than the function's own message. */
   Error *error = error_new("%s failed: %s", name_of(routine), failure),
         *fault = device_wait(device);
   error_free(fault ? error : NULL);

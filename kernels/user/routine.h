@@ -5,22 +5,23 @@
 #include "kernels/user/recipe.h"
 #include "kernels/user/signature.h"
 
-/* Start one as {0}, and fill in its recipe. It owns nothing else. */
+/* Initialize it to {0} and fill in the recipe, which is all that it owns. */
 typedef struct Routine {
   Recipe recipe;
   UserSignature signature;
   KernelFacts facts;
 
-  /* These belong to the cache, and are valid until that is next cleared. */
+  /* The cache owns the module and the kernel. They are valid until it is next cleared. */
   Module *module;
   void *kernel;
   uint64_t cache_clears;
-  bool has_run;
+  bool was_called;
 } Routine;
 
-/* Compiles and loads it, unless that is done and still valid. Must precede each use. */
+/* Compiles and loads the routine, unless it is still loaded. Call this before each use. */
 Error *routine_prepare(Routine *routine, Engine *engine);
 
-/* `values` has a word for each parameter, with the value in its first bytes. `side` may be NULL. */
+/* `values` has a word for each parameter, with the value in its first bytes. `side` is a side
+ * stream, or NULL for the main stream. */
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side, Word *values);
 Error *routine_call(Routine *routine, Engine *engine, Word *values, Word *result);

@@ -8,18 +8,19 @@ enum { MAX_PARAMETERS = 64 };
 
 typedef struct Parameter {
   GpushKind kind;
-  Scalar scalar; /* Of a scalar or a typed pointer. */
-  int alignment; /* Of an opaque pointer. */
+  Scalar scalar; /* The type of a scalar, or the type that a typed pointer points to. */
+  int alignment; /* The alignment that an opaque pointer needs. */
 } Parameter;
 
 typedef struct UserSignature {
   Parameter result;
-  int count;         /* Of the parameters that the caller gives. */
-  bool takes_stream; /* One more follows those. */
+  int count;         /* The number of parameters that the caller gives. */
+  bool takes_stream; /* Whether a cudaStream_t parameter follows them. */
   Parameter parameters[MAX_PARAMETERS];
 } UserSignature;
 
-/* These refuse what cannot be called from Lua. `name` is the function's, for the message. */
+/* Both fail for a signature that Lua cannot call. `name` is the function's, for the error
+ * message. */
 Error *signature_from_codes(const char *name, const int *codes, int count,
                             UserSignature *signature);
 Error *signature_from_symbol(const char *name, const char *mangled, UserSignature *signature);
