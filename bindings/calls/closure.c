@@ -71,7 +71,7 @@ static bool follow_probes(Call *call, int index, const Translation *translation,
   lua_settop(L, keys + translation->probe_count);
   lua_copy(L, index, found);
   for (int i = 1; i < translation->probe_count; i++) {
-    if (probes[i].move == MOVE_FIELD) lua_rawgeti(L, keys, i);
+    if (probes[i].access == ACCESS_FIELD) lua_rawgeti(L, keys, i);
     probe_follow(L, &probes[i], found + probes[i].parent);
     lua_replace(L, found + i);
     if (probes[i].result.kind != KIND_INPUT &&

@@ -1,11 +1,12 @@
-/* Memory for one translation. Lua owns it, so a refusal, which is a Lua error, leaks nothing. */
+/* The memory of one translation. Lua's collector owns it, so nothing leaks when a Lua error ends
+ * the translation. */
 #pragma once
 
 #include "bindings/core/arguments.h"
 
 typedef struct Arena {
   lua_State *L;
-  int anchor; /* The index of the table that keeps the blocks alive. */
+  int anchor; /* The stack index of the table that keeps the blocks alive. */
   char *next;
   size_t left, total;
 } Arena;
@@ -13,10 +14,10 @@ typedef struct Arena {
 /* Pushes the anchor, which must stay on the stack for as long as the memory is used. */
 void arena_begin(Arena *arena, lua_State *L);
 
-/* Zeroed. */
+/* Allocates zeroed memory. */
 void *arena_allocate(Arena *arena, size_t count, size_t size);
 
-/* Not zeroed, so pages that are never used cost nothing. */
+/* Allocates a block without zeroing it, so that pages which are never used cost nothing. */
 void *arena_reserve(Arena *arena, size_t bytes);
 
 const char *arena_string(Arena *arena, const char *text, size_t length);

@@ -9,7 +9,7 @@ typedef struct Reader {
   char *at, *end;
 } Reader;
 
-/* Lua's loader takes a binary chunk on trust. */
+/* Lua's loader does not validate a binary chunk, so a function may hold any bytes. */
 static _Noreturn void damaged(const Reader *reader) {
   raise_error(reader->arena->L, "the function's bytecode is damaged");
 }
@@ -22,7 +22,8 @@ static const char *read_bytes(Reader *reader, size_t count) {
 
 static int read_byte(Reader *reader) { return *(const unsigned char *)read_bytes(reader, 1); }
 
-/* Seven bits a byte, the highest first; the last byte has its top bit set. */
+/* Reads a number of seven bits a byte, the highest bits first. The last byte has its top bit
+ * set. */
 static int read_int(Reader *reader) {
   for (int value = 0; value <= INT_MAX >> 7;) {
     int byte = read_byte(reader);
@@ -91,7 +92,8 @@ static void read_upvalues(Reader *reader, Prototype *prototype) {
   }
 }
 
-/* Each line is a step from the one before, or a mark that the next absolute line applies. */
+/* Each instruction has its line as a difference from the previous line, or has a marker that says
+ * to take the next entry of the list of absolute lines. */
 static void read_lines(Reader *reader, Prototype *prototype) {
   enum { ABSOLUTE = -0x80 };
   int count = read_int(reader), line = prototype->first_line;
@@ -139,7 +141,8 @@ static void read_prototype(Reader *reader, Prototype *prototype) {
   read_names(reader, prototype);
 }
 
-/* The signature, version, format, sizes, and a sample integer (0x5678) and float (370.5). */
+/* Checks the signature, version, format and sizes, and the sample integer (0x5678) and float
+ * (370.5). */
 static void read_header(Reader *reader) {
   static const char header[] = "\x1bLua\x54\0\x19\x93\r\n\x1a\n\4\10\10"
                                "\x78\x56\0\0\0\0\0\0\0\0\0\0\0\x28\x77\x40";

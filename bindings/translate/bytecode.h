@@ -1,5 +1,5 @@
-/* Lua 5.4's bytecode, as lua_dump writes it. Lua installs no header for this; the format and the
- * opcodes are the same in all 5.4 releases. */
+/* Reads Lua 5.4's bytecode, as lua_dump writes it. Lua installs no header for the format, but the
+ * format and the opcodes are the same in all 5.4 releases. */
 #pragma once
 
 #include "bindings/translate/arena.h"
@@ -20,10 +20,11 @@ typedef enum Opcode {
 } Opcode;
 // clang-format on
 
-/* One that may skip the next instruction. */
+/* Whether the opcode is a test, which may skip the next instruction. */
 static inline bool opcode_is_test(Opcode opcode) { return opcode >= OP_EQ && opcode <= OP_TESTSET; }
 
-/* An instruction, with its bits read in each of the ways that opcodes use them. */
+/* A decoded instruction. It has the fields of every instruction format; the opcode says which
+ * apply. */
 typedef struct Instruction {
   Opcode opcode;
   int a, b, c;
@@ -32,6 +33,7 @@ typedef struct Instruction {
   int line; /* 0 if the function was stripped of its debug information. */
 } Instruction;
 
+/* The values are Lua's own type tags. */
 typedef enum ConstantKind {
   CONSTANT_NIL = 0,
   CONSTANT_FALSE = 1,
@@ -43,7 +45,7 @@ typedef enum ConstantKind {
 } ConstantKind;
 
 typedef struct String {
-  const char *text; /* Terminated; NULL for a name that was stripped. */
+  const char *text; /* Ends in a zero byte. NULL for a name that was stripped. */
   size_t length;
 } String;
 
@@ -54,7 +56,7 @@ typedef struct Constant {
 } Constant;
 
 typedef struct Upvalue {
-  bool is_register; /* Of the enclosing function; otherwise one of that function's upvalues. */
+  bool is_register; /* Whether `index` is a register of the enclosing function, or its upvalue. */
   int index;
   const char *name;
 } Upvalue;
@@ -70,6 +72,6 @@ typedef struct Prototype {
   struct Prototype *children;
 } Prototype;
 
-/* Both take the Lua function at the top of the stack. */
+/* Both work on the Lua function at the top of the stack. */
 const Prototype *bytecode_read(Arena *arena);
 Digest bytecode_digest(lua_State *L);

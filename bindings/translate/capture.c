@@ -3,7 +3,8 @@
 #include "bindings/translate/operators.h"
 
 ValueKind capture_kind(const Translator *translator, Value value) {
-  return value.form == FORM_CAPTURED ? translator->probes[value.probe].result.kind : KIND_NIL;
+  return value.category == CATEGORY_CAPTURED ? translator->probes[value.probe].result.kind
+                                             : KIND_NIL;
 }
 
 bool capture_is_same(const Translator *translator, Value a, Value b) {
@@ -15,7 +16,7 @@ bool capture_is_same(const Translator *translator, Value a, Value b) {
   return same;
 }
 
-/* Records the value at the top of the stack, and pops it. */
+/* Adds a probe whose value is at the top of the stack, and pops the value. */
 static int add_probe(Translator *translator, Probe probe) {
   lua_State *L = translator->L;
   if (translator->probe_count == MAX_PROBES)
@@ -33,9 +34,10 @@ static int add_probe(Translator *translator, Probe probe) {
   return number;
 }
 
-static bool is_same_move(const Translator *translator, int number, Probe probe, int key) {
+static bool is_same_access(const Translator *translator, int number, Probe probe, int key) {
   const Probe *known = &translator->probes[number];
-  if (known->move != probe.move || known->parent != probe.parent || known->upvalue != probe.upvalue)
+  if (known->access != probe.access || known->parent != probe.parent ||
+      known->upvalue != probe.upvalue)
     return false;
   lua_rawgeti(translator->L, translator->probe_keys, number);
   bool same = lua_rawequal(translator->L, -1, key);
@@ -43,11 +45,11 @@ static bool is_same_move(const Translator *translator, int number, Probe probe, 
   return same;
 }
 
-/* Takes the key, or nil, from the top of the stack. */
+/* Gives the number of the probe, and adds it if it is new. Pops its key, or nil, from the stack. */
 static int find_probe(Translator *translator, Probe probe) {
   lua_State *L = translator->L;
   int key = lua_gettop(L), number = 1;
-  while (number < translator->probe_count && !is_same_move(translator, number, probe, key))
+  while (number < translator->probe_count && !is_same_access(translator, number, probe, key))
     number++;
   if (number == translator->probe_count) {
     lua_pushvalue(L, key);
@@ -65,7 +67,7 @@ static Value value_of_probe(Translator *translator, int number) {
   const Probe *probe = &translator->probes[number];
   ValueKind kind = probe->result.kind;
   if (kind == KIND_NIL) return value_of_tag(TAG_NIL);
-  if (!kind_is_scalar(kind)) return (Value){.form = FORM_CAPTURED, .probe = number};
+  if (!kind_is_scalar(kind)) return (Value){.category = CATEGORY_CAPTURED, .probe = number};
   Numeric numeric = kind == KIND_FLOAT ? NUMERIC_FLOAT : NUMERIC_INTEGER;
   Scalar type = kind == KIND_BOOLEAN ? SCALAR_BOOL : numeric_scalar(numeric);
   int step = emit(translator, (Step){DO_CAPTURED, type, .index = probe->slot});
@@ -80,7 +82,7 @@ static Value capture(Translator *translator, Probe probe, const char *name) {
 
 Value capture_root(Translator *translator, int index) {
   lua_pushvalue(translator->L, index);
-  return value_of_probe(translator, add_probe(translator, (Probe){.move = MOVE_NONE}));
+  return value_of_probe(translator, add_probe(translator, (Probe){.access = ACCESS_NONE}));
 }
 
 const Prototype *capture_prototype(Translator *translator, Value function) {
@@ -95,7 +97,7 @@ const Prototype *capture_prototype(Translator *translator, Value function) {
 Value capture_upvalue(Translator *translator, Value function, int upvalue) {
   const char *name = capture_prototype(translator, function)->upvalues[upvalue].name;
   lua_pushnil(translator->L);
-  return capture(translator, (Probe){MOVE_UPVALUE, function.probe, .upvalue = upvalue}, name);
+  return capture(translator, (Probe){ACCESS_UPVALUE, function.probe, .upvalue = upvalue}, name);
 }
 
 static bool is_constant_integer(const Translator *translator, Value value, Word *constant) {
@@ -104,7 +106,7 @@ static bool is_constant_integer(const Translator *translator, Value value, Word 
 }
 
 static Value index_table(Translator *translator, Value table, Value key) {
-  const String *string = key.form == FORM_STRING ? key.detail : NULL;
+  const String *string = key.category == CATEGORY_STRING ? key.detail : NULL;
   Word constant;
   if (string)
     lua_pushlstring(translator->L, string->text, string->length);
@@ -113,7 +115,7 @@ static Value index_table(Translator *translator, Value table, Value key) {
   else
     refuse(translator,
            "a Lua table can only be indexed by a constant; put its items in a gpu.buffer");
-  return capture(translator, (Probe){MOVE_FIELD, .parent = table.probe},
+  return capture(translator, (Probe){ACCESS_FIELD, .parent = table.probe},
                  string ? string->text : NULL);
 }
 
@@ -125,7 +127,7 @@ static Value index_input(Translator *translator, Value input, Value key) {
   int item = emit(translator, (Step){DO_READ, .operand_count = 1, .operands = {position},
                                      .index = probe->slot});
   if (!probe->result.item.tuple) return value_field(translator, item, probe->result.item, 0);
-  return (Value){.form = FORM_TUPLE, .number = item, .probe = input.probe};
+  return (Value){.category = CATEGORY_TUPLE, .number = item, .probe = input.probe};
 }
 
 /* A tuple is a list, so its fields count from 1. */
@@ -143,17 +145,17 @@ Value capture_index(Translator *translator, Value object, Value key) {
   ValueKind kind = capture_kind(translator, object);
   if (kind == KIND_TABLE) return index_table(translator, object, key);
   if (kind == KIND_INPUT) return index_input(translator, object, key);
-  if (object.form == FORM_TUPLE) return index_tuple(translator, object, key);
+  if (object.category == CATEGORY_TUPLE) return index_tuple(translator, object, key);
   refuse(translator, "what is indexed %s", value_describe(translator, object));
 }
 
 Value capture_length(Translator *translator, Value object) {
   ValueKind kind = capture_kind(translator, object);
   const Probe *probe = &translator->probes[object.probe];
-  if (object.form == FORM_TUPLE) return value_integer(translator, probe->result.item.count);
+  if (object.category == CATEGORY_TUPLE) return value_integer(translator, probe->result.item.count);
   if (kind == KIND_TABLE) {
     lua_pushnil(translator->L);
-    return capture(translator, (Probe){MOVE_LENGTH, .parent = object.probe}, NULL);
+    return capture(translator, (Probe){ACCESS_LENGTH, .parent = object.probe}, NULL);
   }
   if (kind != KIND_INPUT)
     refuse(translator, "the operand of # %s", value_describe(translator, object));

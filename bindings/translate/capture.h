@@ -1,21 +1,22 @@
-/* Reading what lies outside a function: upvalues, fields, and items of inputs. */
+/* Translates reads of what a function captures: upvalues, table fields, and the items of buffers
+ * and iterators. */
 #pragma once
 
 #include "bindings/translate/value.h"
 
-/* The function at `index`, as probe 0. */
+/* Captures the function at `index` itself, as probe 0. */
 Value capture_root(Translator *translator, int index);
 
 Value capture_upvalue(Translator *translator, Value function, int upvalue);
 
-/* object[key] and #object. */
+/* These translate object[key] and #object. */
 Value capture_index(Translator *translator, Value object, Value key);
 Value capture_length(Translator *translator, Value object);
 
-/* KIND_NIL for what was not captured as an object. */
+/* The kind of a captured table, function or input. Any other value gives KIND_NIL. */
 ValueKind capture_kind(const Translator *translator, Value value);
 
-/* Whether two captured values are one Lua object. */
+/* Whether two captured values are the same Lua object. */
 bool capture_is_same(const Translator *translator, Value a, Value b);
 
 const Prototype *capture_prototype(Translator *translator, Value function);

@@ -20,7 +20,7 @@ void open_expressions(lua_State *L) {
   lua_setfield(L, -2, "__index");
   lua_setmetatable(L, -2);
 
-  /* Weak, since scripts that format their expressions can make any number of them. */
+  /* The cache of compiled expressions is weak, since a script can format any number of them. */
   push_private_table(L, &expressions_key);
   lua_createtable(L, 0, 1);
   lua_pushliteral(L, "v");
@@ -34,7 +34,8 @@ static const char *hint_for(const char *text) {
   return looks_like_c ? "; Lua writes ~=, and, or, not" : "";
 }
 
-/* The text is the body of a chunk, so it cannot close the function early and run what follows. */
+/* The text becomes the body of a chunk, not of a function, so it cannot close the function early
+ * and have what follows run. */
 static void compile_expression(lua_State *L, int index, const char *what) {
   const char *text = check_string(L, index, what);
   const char *name = lua_pushfstring(L, "=\"%s\"", text);

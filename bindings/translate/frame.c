@@ -5,8 +5,9 @@
 
 #include <string.h>
 
-/* A function that takes functions may be in use several times without being recursive. */
-enum { MAX_REENTRIES = 8, MAX_EFFORT = 2000000 };
+/* A higher-order function may be active several times without being recursive, so a few reentries
+ * are allowed. */
+enum { MAX_REENTRIES = 8, MAX_INSTRUCTIONS_VISITED = 2000000 };
 
 static Values own_registers(const Frame *frame) {
   return (Values){frame->prototype->register_count, frame->registers};
@@ -17,30 +18,31 @@ int frame_index(const Frame *frame, int index, int count) {
   return index;
 }
 
-static MergePoint *junction_at(const Frame *frame, int pc) {
-  return &frame->junctions[frame_index(frame, pc, frame->prototype->instruction_count)];
+static MergePoint *merge_point_at(const Frame *frame, int pc) {
+  return &frame->merge_points[frame_index(frame, pc, frame->prototype->instruction_count)];
 }
 
 void frame_jump(Frame *frame, int target) {
   Translator *translator = frame->translator;
-  MergePoint *junction = junction_at(frame, target);
+  MergePoint *merge = merge_point_at(frame, target);
   frame->reachable = false;
   if (target > frame->pc) {
-    junction_approach(translator, junction, own_registers(frame));
+    merge_add_edge(translator, merge, own_registers(frame));
     return;
   }
-  if (!junction->joins)
+  if (!merge->joins)
     refuse(translator, "a goto into the middle of a loop cannot run on the device");
-  if (!junction->tests_last) emit(translator, (Step){.operation = DO_TRIP});
-  frame->must_repeat |= !junction_return(translator, junction, own_registers(frame));
+  if (!merge->tests_last) emit(translator, (Step){.operation = DO_TRIP});
+  frame->must_repeat |= !merge_add_back_edge(translator, merge, own_registers(frame));
 }
 
-/* A function that was defined here would outlive the registers that it reads. */
+/* Returning a function that this frame defined is refused, since it would outlive the registers
+ * that it reads. */
 void frame_return(Frame *frame, Values results) {
   for (int i = 0; i < results.count; i++)
-    if (results.list[i].form == FORM_FUNCTION && results.list[i].parent == frame)
+    if (results.list[i].category == CATEGORY_FUNCTION && results.list[i].parent == frame)
       refuse(frame->translator, "returning a new function cannot run on the device");
-  junction_approach(frame->translator, &frame->exit, results);
+  merge_add_edge(frame->translator, &frame->exit, results);
   if (results.count > frame->result_count) frame->result_count = results.count;
   frame->reachable = false;
 }
@@ -60,13 +62,14 @@ Fork frame_fork(Frame *frame, int condition) {
   return fork;
 }
 
-bool frame_take(Frame *frame, Fork fork, bool way) {
-  frame->reachable = fork.blocks[way] >= 0;
-  if (frame->reachable) frame->translator->block = fork.blocks[way];
+bool frame_take(Frame *frame, Fork fork, bool outcome) {
+  frame->reachable = fork.blocks[outcome] >= 0;
+  if (frame->reachable) frame->translator->block = fork.blocks[outcome];
   return frame->reachable;
 }
 
-/* The last jump back decides: if a test may skip it, the loop tests last, as `repeat` does. */
+/* Finds the head of each loop. A loop tests last, as `repeat` does, if a test may skip its last
+ * backward jump. */
 static void mark_loops(Frame *frame) {
   const Prototype *prototype = frame->prototype;
   for (int pc = 0; pc < prototype->instruction_count; pc++) {
@@ -75,7 +78,7 @@ static void mark_loops(Frame *frame) {
     if (instruction->opcode == OP_JMP) target += instruction->jump;
     if (instruction->opcode == OP_FORLOOP) target -= instruction->bx;
     if (target > pc) continue;
-    MergePoint *head = junction_at(frame, target);
+    MergePoint *head = merge_point_at(frame, target);
     head->assumed =
         arena_allocate(&frame->translator->arena, (size_t)prototype->register_count, sizeof(Join));
     head->tests_last = target < pc && opcode_is_test(instruction[-1].opcode);
@@ -83,8 +86,8 @@ static void mark_loops(Frame *frame) {
 }
 
 static void begin_pass(Frame *frame) {
-  MergePoint *end = frame->junctions + frame->prototype->instruction_count;
-  for (MergePoint *at = frame->junctions; at < end; at++)
+  MergePoint *end = frame->merge_points + frame->prototype->instruction_count;
+  for (MergePoint *at = frame->merge_points; at < end; at++)
     *at = (MergePoint){.assumed = at->assumed, .tests_last = at->tests_last};
   memset(frame->registers, 0, FRAME_REGISTERS * sizeof(Value));
   for (int i = 0; i < frame->prototype->parameter_count; i++)
@@ -97,18 +100,18 @@ static void begin_pass(Frame *frame) {
 
 static void visit(Frame *frame) {
   Translator *translator = frame->translator;
-  MergePoint *junction = &frame->junctions[frame->pc];
-  if (frame->reachable && (junction->arrivals || junction->assumed))
-    junction_approach(translator, junction, own_registers(frame));
-  if (junction->arrivals) {
-    junction_enter(translator, junction, own_registers(frame));
+  MergePoint *merge = &frame->merge_points[frame->pc];
+  if (frame->reachable && (merge->edges || merge->assumed))
+    merge_add_edge(translator, merge, own_registers(frame));
+  if (merge->edges) {
+    merge_enter(translator, merge, own_registers(frame));
     frame->reachable = true;
-    if (junction->tests_last) emit(translator, (Step){.operation = DO_TRIP});
+    if (merge->tests_last) emit(translator, (Step){.operation = DO_TRIP});
   }
-  if (++translator->effort > MAX_EFFORT)
+  if (++translator->instructions_visited > MAX_INSTRUCTIONS_VISITED)
     refuse(translator, "the function is too large to translate");
   if (frame->reachable) instruction_translate(frame);
-  if (frame->reachable) junction_at(frame, frame->pc + 1); /* No path may run off the end. */
+  if (frame->reachable) merge_point_at(frame, frame->pc + 1); /* No path may run off the end. */
 }
 
 static void run_passes(Frame *frame) {
@@ -126,11 +129,11 @@ static void run_passes(Frame *frame) {
 
 /* Closures that share their code, as those of a compose(f, g) do, are different functions. */
 static bool is_same_function(const Translator *translator, Value a, Value b) {
-  if (a.form != b.form) return false;
-  return a.form == FORM_FUNCTION ? a.detail == b.detail : capture_is_same(translator, a, b);
+  if (a.category != b.category) return false;
+  return a.category == CATEGORY_FUNCTION ? a.detail == b.detail : capture_is_same(translator, a, b);
 }
 
-/* Gives the depth of the call. */
+/* Returns the depth of the call. */
 static int check_not_recursive(const Translator *translator, Value callee) {
   int depth = 0, entries = 0;
   for (const Frame *frame = translator->frame; frame; frame = frame->caller, depth++)
@@ -151,27 +154,27 @@ static bool inline_call(Translator *translator, Value function, const Prototype 
                         Values arguments, Values *results) {
   int depth = check_not_recursive(translator, function);
   Arena *arena = &translator->arena;
-  Frame frame = {
-      .translator = translator,
-      .caller = translator->frame,
-      .function = function,
-      .prototype = prototype,
-      .arguments = arguments,
-      .registers = registers_at(translator, depth),
-      .junctions = arena_allocate(arena, (size_t)prototype->instruction_count, sizeof(MergePoint))};
+  Frame frame = {.translator = translator,
+                 .caller = translator->frame,
+                 .function = function,
+                 .prototype = prototype,
+                 .arguments = arguments,
+                 .registers = registers_at(translator, depth),
+                 .merge_points = arena_allocate(arena, (size_t)prototype->instruction_count,
+                                                sizeof(MergePoint))};
   mark_loops(&frame);
   translator->frame = &frame;
   run_passes(&frame);
   translator->frame = frame.caller;
-  if (!frame.exit.arrivals) return false;
+  if (!frame.exit.edges) return false;
   *results = values_new(translator, frame.result_count);
-  junction_enter(translator, &frame.exit, *results);
+  merge_enter(translator, &frame.exit, *results);
   return true;
 }
 
 bool frame_call(Translator *translator, Value function, Values arguments, Values *results) {
   ValueKind kind = capture_kind(translator, function);
-  if (function.form == FORM_FUNCTION)
+  if (function.category == CATEGORY_FUNCTION)
     return inline_call(translator, function, function.detail, arguments, results);
   if (kind == KIND_FUNCTION)
     return inline_call(translator, function, capture_prototype(translator, function), arguments,

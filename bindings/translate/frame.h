@@ -1,13 +1,15 @@
-/* One call of a Lua function, and the flow of control within it.
+/* The translation of one call of a Lua function, and of its control flow.
  *
- * Instructions are visited in order, which puts every path before its target except a loop's way
- * back. A loop is entered with a guess at its variables; if the way back proves the guess too
- * narrow, the function is translated again with a wider one. Types only widen, so this ends. */
+ * Instructions are visited in order, so every jump is seen before its target, except a loop's back
+ * edge. A loop is therefore entered with an assumption about the types of its variables. If the
+ * back edge brings a wider type, the assumption is widened and the function is translated again.
+ * Types only widen, so the passes end. */
 #pragma once
 
 #include "bindings/translate/merge_point.h"
 
-/* Calls with an open number of results go beyond a function's own registers. */
+/* More than a function's own registers, since a call with a variable number of results goes past
+ * those. */
 enum { FRAME_REGISTERS = 384 };
 
 typedef struct Frame {
@@ -17,19 +19,19 @@ typedef struct Frame {
   const Prototype *prototype;
   Values arguments;
   Value *registers;
-  int top; /* Past the results of the latest call with an open number of them. */
+  int top; /* The register after the results of the latest call with a variable number of them. */
   int pc;
   bool reachable, must_repeat;
-  MergePoint *junctions; /* By instruction. */
+  MergePoint *merge_points; /* One for each instruction. */
   MergePoint exit;
   int result_count;
 } Frame;
 
-/* Calls any value. False if the call never returns. */
+/* Translates a call of any value. Returns false if the call never returns. */
 bool frame_call(Translator *translator, Value function, Values arguments, Values *results);
 
-/* Gives `index`, which the bytecode supplied, if it is from 0 to below `count`. Lua's compiler
- * makes no other, but its loader checks nothing. */
+/* Returns `index`, which comes from the bytecode, and refuses the function unless 0 <= index <
+ * count. Lua's compiler makes only valid indices, but its loader checks nothing. */
 int frame_index(const Frame *frame, int index, int count);
 
 /* Ends the current path by going to the instruction at `target`. */
@@ -37,16 +39,18 @@ void frame_jump(Frame *frame, int target);
 
 void frame_return(Frame *frame, Values results);
 
-/* Splits the path on a bool step. Each way is then started with frame_take, which is false if it
- * cannot be taken, and ended with frame_jump. */
+/* The two outcomes of a branch. frame_fork splits the current path on a bool step. frame_take
+ * starts the path of one outcome, or returns false if that outcome is impossible. frame_jump ends
+ * the path. */
 typedef struct Fork {
-  int blocks[2]; /* For false and true; -1 if that cannot happen. */
+  int blocks[2]; /* Indexed by the outcome; -1 for one that is impossible. */
 } Fork;
 
 Fork frame_fork(Frame *frame, int condition);
-bool frame_take(Frame *frame, Fork fork, bool way);
+bool frame_take(Frame *frame, Fork fork, bool outcome);
 
-/* Translates the instruction at frame->pc: instructions.c, and loops.c for the numeric `for`. */
+/* These translate the instruction at frame->pc. They are in instructions.c and, for the numeric
+ * `for`, in loops.c. */
 void instruction_translate(Frame *frame);
 void loop_prepare(Frame *frame, const Instruction *instruction);
 void loop_repeat(Frame *frame, const Instruction *instruction);

@@ -1,5 +1,5 @@
-/* What each of Lua's instructions means. Nothing here relies on which instructions Lua's compiler
- * puts together, since that differs between releases. */
+/* Translates each of Lua's instructions. Nothing here relies on the sequences of instructions that
+ * Lua's compiler emits, since those differ between releases. */
 #include "bindings/translate/capture.h"
 #include "bindings/translate/frame.h"
 #include "bindings/translate/operators.h"
@@ -46,24 +46,26 @@ static Value constant(const Frame *frame, int index) {
   return value_constant(frame->translator, &frame->prototype->constants[index]);
 }
 
-/* A function that was defined on the device reads its parent's registers as they are now. */
+/* A function that is defined inside the device function reads the current values of its parent's
+ * registers. */
 static Value upvalue(const Frame *frame, int index) {
   index = frame_index(frame, index, frame->prototype->upvalue_count);
-  if (frame->function.form != FORM_FUNCTION)
+  if (frame->function.category != CATEGORY_FUNCTION)
     return capture_upvalue(frame->translator, frame->function, index);
   const Frame *parent = frame->function.parent;
   const Upvalue *source = &frame->prototype->upvalues[index];
   return source->is_register ? parent->registers[source->index] : upvalue(parent, source->index);
 }
 
-/* Registers from `first` on are about to be reused, so functions that read them are lost. */
+/* The registers from `first` on are about to be reused, so the inner functions that read them
+ * become unusable. */
 static void close_scope(Frame *frame, int first) {
   for (Value *value = frame->registers; value < frame->registers + first; value++) {
-    if (value->form != FORM_FUNCTION || value->parent != frame) continue;
+    if (value->category != CATEGORY_FUNCTION || value->parent != frame) continue;
     const Prototype *function = value->detail;
     for (int i = 0; i < function->upvalue_count; i++)
       if (function->upvalues[i].is_register && function->upvalues[i].index >= first)
-        *value = (Value){.form = FORM_UNUSABLE};
+        *value = (Value){.category = CATEGORY_UNUSABLE};
   }
 }
 
@@ -96,19 +98,19 @@ static Values extra_arguments(const Frame *frame) {
   return (Values){frame->arguments.count - named, frame->arguments.list + named};
 }
 
-/* A test runs the next instruction if its outcome is `k`, and skips it otherwise. On each way the
- * tested register is known to be of fewer kinds. */
+/* Translates a test, which runs the next instruction if its outcome is `k` and skips it otherwise.
+ * On the path of each outcome, the tested register is known to have a tag in tag_set[outcome]. */
 static void branch(Frame *frame, const Instruction *at, int condition, int tested,
-                   const int *kinds) {
+                   const int *tag_set) {
   Fork fork = frame_fork(frame, condition);
   Value *registers = frame->registers, before = registers[tested], target = registers[at->a];
-  for (int way = 0; way < 2; way++) {
-    if (!frame_take(frame, fork, way)) continue;
+  for (int outcome = 0; outcome < 2; outcome++) {
+    if (!frame_take(frame, fork, outcome)) continue;
     registers[at->a] = target;
     registers[tested] = before;
-    if (before.kinds & kinds[way]) registers[tested].kinds &= kinds[way];
-    if (at->opcode == OP_TESTSET && way == at->k) registers[at->a] = registers[tested];
-    frame_jump(frame, frame->pc + (way == at->k ? 1 : 2));
+    if (before.tag_set & tag_set[outcome]) registers[tested].tag_set &= tag_set[outcome];
+    if (at->opcode == OP_TESTSET && outcome == at->k) registers[at->a] = registers[tested];
+    frame_jump(frame, frame->pc + (outcome == at->k ? 1 : 2));
   }
 }
 
@@ -123,12 +125,12 @@ static void compare(Frame *frame, const Instruction *at, Value other) {
   bool swapped = at->opcode == OP_GTI || at->opcode == OP_GEI;
   int truth =
       operator_compare(frame->translator, operation, swapped ? other : own, swapped ? own : other);
-  bool is_one_value = !kinds_are_mixed(other.kinds) && other.kinds != MAY_BE_NUMBER;
-  int kinds[] = {is_one_value ? ~other.kinds : ~0, operation == DO_EQUAL ? other.kinds : ~0};
-  branch(frame, at, truth, at->a, kinds);
+  bool is_one_value = !has_several_tags(other.tag_set) && other.tag_set != MAY_BE_NUMBER;
+  int tag_set[] = {is_one_value ? ~other.tag_set : ~0, operation == DO_EQUAL ? other.tag_set : ~0};
+  branch(frame, at, truth, at->a, tag_set);
 }
 
-/* C says whether the source had a float there. */
+/* The constant operand of a comparison. Field C says whether the source wrote it as a float. */
 static Value immediate(Translator *translator, const Instruction *at) {
   return at->c ? value_float(translator, at->signed_b) : value_integer(translator, at->signed_b);
 }
@@ -155,10 +157,10 @@ static const Instruction *next_instruction(const Frame *frame) {
 static Value inner_function(const Frame *frame, int index) {
   const Prototype *outer = frame->prototype;
   const Prototype *inner = &outer->children[frame_index(frame, index, outer->child_count)];
-  return (Value){.form = FORM_FUNCTION, .detail = inner, .parent = frame};
+  return (Value){.category = CATEGORY_FUNCTION, .detail = inner, .parent = frame};
 }
 
-/* For the instructions that only set register A. */
+/* The result of an instruction that only sets register A. */
 static Value evaluate(const Frame *frame, const Instruction *at) {
   Translator *translator = frame->translator;
   const Value *registers = frame->registers;

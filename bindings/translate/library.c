@@ -30,10 +30,12 @@ static Value number_at(Invocation call, int index) {
   return value;
 }
 
-static bool has_second(Invocation call) { return values_at(call.arguments, 1).kinds != MAY_BE_NIL; }
+static bool has_second(Invocation call) {
+  return values_at(call.arguments, 1).tag_set != MAY_BE_NIL;
+}
 
-static Value on_floats(Translator *translator, Operation operation, const char *name,
-                       const Value *operands, int count) {
+static Value emit_on_floats(Translator *translator, Operation operation, const char *name,
+                            const Value *operands, int count) {
   Numeric numeric =
       numeric_join(NUMERIC_FLOAT, numeric_join(operands[0].numeric, operands[count - 1].numeric));
   Step step = {operation, numeric_scalar(numeric), count, .name = name};
@@ -41,8 +43,9 @@ static Value on_floats(Translator *translator, Operation operation, const char *
   return value_number(numeric, emit(translator, step));
 }
 
-static Value plain(Invocation call) {
-  return on_floats(call.translator, DO_MATH, call.builtin->name, (Value[]){number_at(call, 0)}, 1);
+static Value float_function(Invocation call) {
+  return emit_on_floats(call.translator, DO_MATH, call.builtin->name, (Value[]){number_at(call, 0)},
+                        1);
 }
 
 static Value unary(Invocation call) {
@@ -61,11 +64,12 @@ static Value extreme(Invocation call) {
   return value_number(best.numeric, best.number);
 }
 
-/* Lua gives a float where no integer fits. A result has one type here, so that case saturates. */
+/* Lua gives a float where no integer fits. A result has only one type on the device, so such a
+ * value saturates instead. */
 static Value round_by(Invocation call, const char *name) {
   Value value = number_at(call, 0);
   if (!numeric_is_float(value.numeric)) return value_number(value.numeric, value.number);
-  Value rounded = on_floats(call.translator, DO_ROUND, name, &value, 1);
+  Value rounded = emit_on_floats(call.translator, DO_ROUND, name, &value, 1);
   return value_number(NUMERIC_INTEGER, value_as(call.translator, rounded, NUMERIC_INTEGER));
 }
 
@@ -73,19 +77,20 @@ static Value rounding(Invocation call) { return round_by(call, call.builtin->nam
 static Value whole_part(Invocation call) { return round_by(call, "trunc"); }
 
 static Value fractional_part(Invocation call) {
-  return on_floats(call.translator, DO_ROUND, "fraction", (Value[]){number_at(call, 0)}, 1);
+  return emit_on_floats(call.translator, DO_ROUND, "fraction", (Value[]){number_at(call, 0)}, 1);
 }
 
 static Value logarithm(Invocation call) {
-  if (!has_second(call)) return plain(call);
+  if (!has_second(call)) return float_function(call);
   Value first = number_at(call, 0);
-  return on_floats(call.translator, DO_MATH, "logarithm", (Value[]){first, number_at(call, 1)}, 2);
+  return emit_on_floats(call.translator, DO_MATH, "logarithm", (Value[]){first, number_at(call, 1)},
+                        2);
 }
 
 static Value arc_tangent(Invocation call) {
   Value y = number_at(call, 0);
   Value x = has_second(call) ? number_at(call, 1) : value_float(call.translator, 1);
-  return on_floats(call.translator, DO_MATH, "atan2", (Value[]){y, x}, 2);
+  return emit_on_floats(call.translator, DO_MATH, "atan2", (Value[]){y, x}, 2);
 }
 
 static Value scaled(Invocation call, double factor) {
@@ -105,7 +110,8 @@ static Value unsigned_less(Invocation call) {
   return value_boolean(translator, emit_binary(translator, DO_LESS, SCALAR_BOOL, a, b));
 }
 
-/* Nil for a float that is not whole: its tag is TAG_NIL, plus one if it is. */
+/* math.tointeger. The result's tag is TAG_NIL plus one if the float is whole, which makes
+ * TAG_NUMBER. */
 static Value integer_or_nil(Invocation call) {
   Translator *translator = call.translator;
   Value value = number_at(call, 0);
@@ -113,13 +119,13 @@ static Value integer_or_nil(Invocation call) {
   int whole = emit_conversion(translator, SCALAR_I32,
                               emit_unary(translator, DO_IS_WHOLE, SCALAR_BOOL, value.number));
   Value result = value_number(NUMERIC_INTEGER, value_as(translator, value, NUMERIC_INTEGER));
-  result.kinds |= MAY_BE_NIL;
+  result.tag_set |= MAY_BE_NIL;
   result.tag = emit_binary(translator, DO_ADD, SCALAR_I32, whole,
                            value_tag(translator, value_of_tag(TAG_NIL), SCALAR_I32));
   return result;
 }
 
-/* The last five are there if Lua was built to be compatible with 5.3. */
+/* The last five exist only if Lua was built to be compatible with 5.3. */
 static const Builtin builtins[] = {
     {"abs", .result = unary, DO_ABSOLUTE},
     {"fmod", .result = binary, DO_REMAINDER},
@@ -134,17 +140,17 @@ static const Builtin builtins[] = {
     {"atan", .result = arc_tangent},
     {"deg", .result = degrees},
     {"rad", .result = radians},
-    {"sqrt", .result = plain},
-    {"exp", .result = plain},
-    {"sin", .result = plain},
-    {"cos", .result = plain},
-    {"tan", .result = plain},
-    {"asin", .result = plain},
-    {"acos", .result = plain},
-    {"sinh", .result = plain},
-    {"cosh", .result = plain},
-    {"tanh", .result = plain},
-    {"log10", .result = plain},
+    {"sqrt", .result = float_function},
+    {"exp", .result = float_function},
+    {"sin", .result = float_function},
+    {"cos", .result = float_function},
+    {"tan", .result = float_function},
+    {"asin", .result = float_function},
+    {"acos", .result = float_function},
+    {"sinh", .result = float_function},
+    {"cosh", .result = float_function},
+    {"tanh", .result = float_function},
+    {"log10", .result = float_function},
     {"pow", .result = binary, DO_POWER},
 };
 
@@ -153,7 +159,8 @@ enum { FIRST_CAST = COUNT_OF(builtins) };
 
 static const char numbers_key = 0;
 
-/* From a library that is opened afresh, since a script may have put anything in the global one. */
+/* Fills the table that maps each builtin to its number. It opens a new copy of `math`, since a
+ * script may have changed the global one. */
 static void number_builtins(lua_State *L, int numbers) {
   lua_pushcfunction(L, luaopen_math);
   lua_call(L, 0, 1);

@@ -3,7 +3,8 @@
 
 #include "bindings/translate/value.h"
 
-/* The function's number, or -1. It is known by identity, whatever name it goes by. */
+/* The number of the C function at `index` among the builtins, or -1. A builtin is recognised by
+ * identity, whatever name it is called by. */
 int library_identify(lua_State *L, int index);
 
 Values library_call(Translator *translator, int builtin, Values arguments);

@@ -1,5 +1,6 @@
-/* The numeric `for`. Its four registers hold the index, the limit, the step and the user's copy of
- * the index. As in Lua, an integer loop counts its trips in place of the limit. */
+/* Translates the numeric `for`. Its four registers hold the index, the limit, the step and the loop
+ * variable, which is a copy of the index. As in Lua, an integer loop replaces the limit by a count
+ * of the remaining trips. */
 #include "bindings/translate/frame.h"
 
 enum { INDEX, LIMIT, STEP, VARIABLE };
@@ -21,7 +22,8 @@ static int prepare_floats(Translator *translator, Value *loop) {
   return emit_on_loop(translator, DO_LOOP_STARTS, SCALAR_BOOL, steps);
 }
 
-/* Makes a float limit an integer; gives whether the loop can run at all. */
+/* Rounds a float limit to an integer. Returns the step that says whether the loop can run at
+ * all. */
 static int round_limit(Translator *translator, Value *loop) {
   int limit = value_as(translator, loop[LIMIT], NUMERIC_F64);
   int step = value_as(translator, loop[STEP], NUMERIC_INTEGER);
@@ -30,7 +32,8 @@ static int round_limit(Translator *translator, Value *loop) {
   return emit_binary(translator, DO_LOOP_REACHES, SCALAR_BOOL, limit, step);
 }
 
-/* Gives whether the loop starts; `steps` receives its three numbers. */
+/* Returns the step that says whether the loop starts. `steps` receives the index, limit and
+ * step. */
 static int prepare_integers(Translator *translator, Value *loop, int *steps) {
   bool float_limit = numeric_is_float(loop[LIMIT].numeric);
   int reaches = float_limit ? round_limit(translator, loop) : NO_STEP;
@@ -54,13 +57,13 @@ static Value *loop_registers(Frame *frame, const Instruction *instruction) {
 void loop_prepare(Frame *frame, const Instruction *instruction) {
   Translator *translator = frame->translator;
   Value *loop = loop_registers(frame, instruction);
-  bool counts = !numeric_is_float(numeric_join(loop[INDEX].numeric, loop[STEP].numeric));
+  bool is_integer_loop = !numeric_is_float(numeric_join(loop[INDEX].numeric, loop[STEP].numeric));
   int steps[VARIABLE] = {0};
-  Fork fork = frame_fork(frame, counts ? prepare_integers(translator, loop, steps)
-                                       : prepare_floats(translator, loop));
+  Fork fork = frame_fork(frame, is_integer_loop ? prepare_integers(translator, loop, steps)
+                                                : prepare_floats(translator, loop));
   if (frame_take(frame, fork, false)) frame_jump(frame, frame->pc + instruction->bx + 2);
   if (!frame_take(frame, fork, true)) return;
-  if (counts)
+  if (is_integer_loop)
     loop[LIMIT] = value_number(NUMERIC_UNSIGNED,
                                emit_on_loop(translator, DO_LOOP_REPEATS, SCALAR_U64, steps));
   loop[VARIABLE] = loop[INDEX];

@@ -14,7 +14,7 @@ static Value apply(Translator *translator, Operation operation, Numeric numeric,
                       emit_binary(translator, operation, numeric_scalar(numeric), left, right));
 }
 
-/* A count is signed, unless it is a u64: then a large one shifts everything out. */
+/* A shift count is signed, except a u64: a large u64 shifts every bit out. */
 static Value shift(Translator *translator, Operation operation, Value a, Value count) {
   Numeric numeric = numeric_join(a.numeric, count.numeric);
   if (count.numeric == NUMERIC_UNSIGNED)
@@ -89,7 +89,8 @@ Value operator_unary(Translator *translator, Operation operation, Value a) {
                       emit_unary(translator, operation, numeric_scalar(a.numeric), a.number));
 }
 
-/* If a constant is exact in the other operand's type, the comparison needs no more than that. */
+/* Gives a constant the other operand's type if it is exact there, which makes the comparison
+ * cheaper. */
 static Value retyped_constant(Translator *translator, Value value, Numeric other) {
   static const double exact = 0x1p53;
   Word constant;
@@ -122,10 +123,10 @@ static int compare_numbers(Translator *translator, Operation operation, Value a,
 }
 
 static int scalars_equal(Translator *translator, Value a, Value b) {
-  int common = a.kinds & b.kinds;
+  int common = a.tag_set & b.tag_set;
   if (!common) return emit_truth(translator, false);
   if (value_is_number(a) && value_is_number(b)) return compare_numbers(translator, DO_EQUAL, a, b);
-  if (!kinds_are_mixed(a.kinds | b.kinds)) return emit_truth(translator, true);
+  if (!has_several_tags(a.tag_set | b.tag_set)) return emit_truth(translator, true);
   int tag = value_tag(translator, a, SCALAR_I32), other_tag = value_tag(translator, b, SCALAR_I32);
   int same_kind = emit_binary(translator, DO_EQUAL, SCALAR_BOOL, tag, other_tag);
   if (!(common & MAY_BE_NUMBER)) return same_kind;
@@ -137,8 +138,9 @@ static int scalars_equal(Translator *translator, Value a, Value b) {
 }
 
 static void require_comparable(const Translator *translator, Value value, Value other) {
-  if (value.form == FORM_SCALAR) return;
-  if (value.form == FORM_UNUSABLE || value.form == FORM_STRING || other.form != FORM_SCALAR)
+  if (value.category == CATEGORY_SCALAR) return;
+  if (value.category == CATEGORY_UNUSABLE || value.category == CATEGORY_STRING ||
+      other.category != CATEGORY_SCALAR)
     refuse(translator, "an operand of == or ~= %s", value_describe(translator, value));
 }
 
@@ -150,6 +152,7 @@ int operator_compare(Translator *translator, Operation operation, Value a, Value
   }
   require_comparable(translator, a, b);
   require_comparable(translator, b, a);
-  if (a.form != FORM_SCALAR || b.form != FORM_SCALAR) return emit_truth(translator, false);
+  if (a.category != CATEGORY_SCALAR || b.category != CATEGORY_SCALAR)
+    return emit_truth(translator, false);
   return scalars_equal(translator, a, b);
 }

@@ -5,9 +5,10 @@
 #include "bindings/translate/library.h"
 
 void probe_follow(lua_State *L, const Probe *probe, int parent) {
-  if (probe->move == MOVE_UPVALUE && !lua_getupvalue(L, parent, probe->upvalue + 1)) lua_pushnil(L);
-  if (probe->move == MOVE_FIELD) lua_gettable(L, parent);
-  if (probe->move == MOVE_LENGTH) lua_len(L, parent);
+  if (probe->access == ACCESS_UPVALUE && !lua_getupvalue(L, parent, probe->upvalue + 1))
+    lua_pushnil(L);
+  if (probe->access == ACCESS_FIELD) lua_gettable(L, parent);
+  if (probe->access == ACCESS_LENGTH) lua_len(L, parent);
 }
 
 static ProbeResult examine_function(lua_State *L, int index) {

@@ -1,6 +1,7 @@
-/* What a function captures. Each probe is one move from the function to something that it reads:
- * an upvalue, a field of that, and so on. A translation holds for as long as its probes find the
- * same sorts of things, and following them again yields the values for the next launch. */
+/* Probes record what a function captures. A probe is one access on the path from the function to a
+ * value that it reads: an upvalue, a field of that upvalue, and so on. A translation stays valid
+ * while its probes give the same results. Following them again also gives the captured values for
+ * the next launch. */
 #pragma once
 
 #include "bindings/core/arguments.h"
@@ -18,27 +19,28 @@ typedef enum ValueKind {
   KIND_OTHER,   /* `detail` is its Lua type. */
 } ValueKind;
 
-/* All that a translation may depend on. */
+/* Everything about a captured value that a translation may depend on. */
 typedef struct ProbeResult {
   ValueKind kind;
   int detail;
-  Digest code; /* Of a function. */
-  Type item;   /* Of an input. */
+  Digest code; /* The digest of a Lua function's bytecode. */
+  Type item;   /* The item type of a buffer or an iterator. */
 } ProbeResult;
 
-typedef enum Move { MOVE_NONE, MOVE_UPVALUE, MOVE_FIELD, MOVE_LENGTH } Move;
+typedef enum Access { ACCESS_NONE, ACCESS_UPVALUE, ACCESS_FIELD, ACCESS_LENGTH } Access;
 
-/* Probe 0 is the function itself. A field's key is in a Lua table, under the probe's number. */
+/* An access to the value of probe `parent`. Probe 0 is the function itself. A field's key is kept
+ * in a Lua table, under the probe's number. */
 typedef struct Probe {
-  Move move;
+  Access access;
   int parent;
   int upvalue;
   ProbeResult result;
-  int slot; /* Among the captured values, or among the inputs. */
+  int slot; /* The index among the function's captured values, or among its inputs. */
 } Probe;
 
-/* Pushes what the probe leads to from the value at `parent`. A field's key is at the top of the
- * stack, and is popped. */
+/* Applies the probe to the value at stack index `parent`, and pushes the result. For a field, it
+ * pops the key from the top of the stack. */
 void probe_follow(lua_State *L, const Probe *probe, int parent);
 
 /* Classifies the value at `index`, and stores a scalar's value. The caller fills in the `item` of

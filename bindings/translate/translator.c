@@ -23,8 +23,8 @@ void refuse(const Translator *translator, const char *format, ...) {
 
 static void grow_steps(Translator *translator) {
   Code *code = &translator->code;
-  translator->step_room = code->count > 0 ? 4 * code->count : 256;
-  Step *steps = arena_reserve(&translator->arena, (size_t)translator->step_room * sizeof(Step));
+  translator->step_capacity = code->count > 0 ? 4 * code->count : 256;
+  Step *steps = arena_reserve(&translator->arena, (size_t)translator->step_capacity * sizeof(Step));
   if (code->count > 0) memcpy(steps, code->steps, (size_t)code->count * sizeof(Step));
   code->steps = steps;
 }
@@ -34,7 +34,7 @@ int emit(Translator *translator, Step step) {
   if (code->count == CODE_MAX_STEPS)
     refuse(translator, "with its helpers inlined, the function has more than %d steps",
            CODE_MAX_STEPS);
-  if (code->count == translator->step_room) grow_steps(translator);
+  if (code->count == translator->step_capacity) grow_steps(translator);
   step.block = translator->block;
   code->steps[code->count] = step;
   return code->count++;
@@ -109,7 +109,7 @@ static Type emit_result(Translator *translator, Value value, int field) {
 
 /* Several results, or one item of a captured buffer of tuples, leave as a tuple. */
 static Type emit_results(Translator *translator, Values results) {
-  if (results.count == 1 && results.list[0].form == FORM_TUPLE)
+  if (results.count == 1 && results.list[0].category == CATEGORY_TUPLE)
     results = values_of_tuple(translator, results.list[0]);
   if (results.count == 0) refuse(translator, "the function returns nothing");
   if (results.count > TYPE_MAX_FIELDS)

@@ -1,5 +1,5 @@
-/* Translates a Lua function by running its bytecode on types instead of values, and writing down
- * the steps. Helpers are inlined, so each call of one is typed on its own. */
+/* Translates a Lua function into typed steps, by running its bytecode on types instead of values.
+ * The functions that it calls are inlined, so each call is typed separately. */
 #pragma once
 
 #include "bindings/translate/bytecode.h"
@@ -8,7 +8,8 @@
 
 enum { MAX_PROBES = 2000, MAX_CALL_DEPTH = 64 };
 
-/* A userdata, whose user values are the keys of its probes and the function's body. */
+/* A finished translation. It is a userdata, whose user values are its probes' keys and the
+ * function's body. */
 typedef struct Translation {
   Function function;
   int probe_count;
@@ -29,18 +30,18 @@ typedef struct Translator {
   InputTypes inputs;
   Arena arena;
   Code code;
-  int step_room;       /* The steps move when they outgrow it. */
-  int block;           /* Where steps are being added. */
-  int effort;          /* Instructions visited, counting every pass. */
-  struct Frame *frame; /* The innermost; NULL outside any Lua function. */
+  int step_capacity;        /* code.steps is reallocated when it reaches this. */
+  int block;                /* The block to which steps are being added. */
+  int instructions_visited; /* Over all passes, to limit the time that a translation takes. */
+  struct Frame *frame;      /* The innermost frame; NULL outside any Lua function. */
   const Prototype *root;
-  struct Value *registers[MAX_CALL_DEPTH]; /* By depth, for each frame there in turn. */
+  struct Value *registers[MAX_CALL_DEPTH]; /* For each call depth, reused by its frames. */
 
   Function function;
   int probe_count;
   Probe *probes;
-  const Prototype **prototypes; /* By probe, once read. */
-  int probe_keys, probe_values; /* Indices of tables, by probe. */
+  const Prototype **prototypes; /* For each probe: its function's bytecode, once that is read. */
+  int probe_keys, probe_values; /* The stack indices of two tables, indexed by probe. */
 } Translator;
 
 /* Raises an error at the line that is being translated. Takes lua_pushfstring's formats. */
@@ -53,8 +54,8 @@ int emit_binary(Translator *translator, Operation operation, Scalar type, int a,
 int emit_constant(Translator *translator, Scalar type, Word constant);
 int emit_truth(Translator *translator, bool truth);
 
-/* Adds nothing if the value has that type. */
+/* Converts a value, and adds no step if it has that type already. */
 int emit_conversion(Translator *translator, Scalar type, int value);
 
-/* Whether a step is a constant, and which. */
+/* Whether a step is a constant. If so, `constant` receives its value. */
 bool is_constant(const Translator *translator, int step, Word *constant);

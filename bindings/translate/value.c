@@ -22,13 +22,15 @@ Scalar numeric_scalar(Numeric numeric) {
 }
 
 Value value_of_tag(int tag) {
-  return (Value){.form = FORM_SCALAR, .kinds = 1 << tag, .tag = NO_STEP, .number = NO_STEP};
+  return (Value){
+      .category = CATEGORY_SCALAR, .tag_set = 1 << tag, .tag = NO_STEP, .number = NO_STEP};
 }
 
 Value value_boolean(const Translator *translator, int step) {
   Word constant;
   if (is_constant(translator, step, &constant)) return value_of_tag(constant.bits != 0);
-  return (Value){.form = FORM_SCALAR, .kinds = MAY_BE_BOOLEAN, .tag = step, .number = NO_STEP};
+  return (Value){
+      .category = CATEGORY_SCALAR, .tag_set = MAY_BE_BOOLEAN, .tag = step, .number = NO_STEP};
 }
 
 Value value_number(Numeric numeric, int step) {
@@ -56,10 +58,11 @@ Value value_constant(Translator *translator, const Constant *constant) {
   case CONSTANT_TRUE: return value_of_tag(TAG_TRUE);
   case CONSTANT_INTEGER: return value_integer(translator, constant->number.integer);
   case CONSTANT_FLOAT: return value_float(translator, constant->number.number);
-  default: return (Value){.form = FORM_STRING, .detail = &constant->string};
+  default: return (Value){.category = CATEGORY_STRING, .detail = &constant->string};
   }
 }
 
+/* Stops the build if a type computes as one that is no Lua value. */
 #define COMPUTES_AS_LUA_VALUE(ID, name, size, alignment, class, digits, computes, ...)             \
   _Static_assert((1 << gpush_row_##computes) &                                                     \
                      (1 << SCALAR_BOOL | 1 << SCALAR_I64 | 1 << SCALAR_U64 | 1 << SCALAR_F32 |     \
@@ -89,29 +92,29 @@ int value_as(Translator *translator, Value value, Numeric numeric) {
 }
 
 int value_tag(Translator *translator, Value value, Scalar type) {
-  if (kinds_are_mixed(value.kinds)) return emit_conversion(translator, type, value.tag);
-  return emit_constant(translator, type, (Word){.integer = __builtin_ctz((unsigned)value.kinds)});
+  if (has_several_tags(value.tag_set)) return emit_conversion(translator, type, value.tag);
+  return emit_constant(translator, type, (Word){.integer = __builtin_ctz((unsigned)value.tag_set)});
 }
 
 int value_truth(Translator *translator, Value value) {
-  if (value.form == FORM_UNUSABLE)
+  if (value.category == CATEGORY_UNUSABLE)
     refuse(translator, "a condition %s", value_describe(translator, value));
-  if (value.form != FORM_SCALAR || !(value.kinds & ~MAY_BE_TRUTHY))
+  if (value.category != CATEGORY_SCALAR || !(value.tag_set & ~MAY_BE_TRUTHY))
     return emit_truth(translator, true);
-  if (!(value.kinds & MAY_BE_TRUTHY)) return emit_truth(translator, false);
-  if (value.kinds == MAY_BE_BOOLEAN) return value_tag(translator, value, SCALAR_BOOL);
+  if (!(value.tag_set & MAY_BE_TRUTHY)) return emit_truth(translator, false);
+  if (value.tag_set == MAY_BE_BOOLEAN) return value_tag(translator, value, SCALAR_BOOL);
   int one = emit_constant(translator, SCALAR_I32, (Word){.integer = 1});
   int odd = emit_binary(translator, DO_BIT_AND, SCALAR_I32,
                         value_tag(translator, value, SCALAR_I32), one);
   return emit_conversion(translator, SCALAR_BOOL, odd);
 }
 
-static const char *describe_scalar(int kinds) {
-  if (kinds == MAY_BE_NUMBER) return "is a number";
-  if (kinds == MAY_BE_NIL) return "is nil";
-  if (kinds & MAY_BE_NIL) return "is nil on some paths";
-  return kinds & MAY_BE_NUMBER ? "is a boolean on some paths and a number on others"
-                               : "is a boolean";
+static const char *describe_scalar(int tag_set) {
+  if (tag_set == MAY_BE_NUMBER) return "is a number";
+  if (tag_set == MAY_BE_NIL) return "is nil";
+  if (tag_set & MAY_BE_NIL) return "is nil on some paths";
+  return tag_set & MAY_BE_NUMBER ? "is a boolean on some paths and a number on others"
+                                 : "is a boolean";
 }
 
 static const char *describe_captured(lua_State *L, ProbeResult result) {
@@ -123,26 +126,26 @@ static const char *describe_captured(lua_State *L, ProbeResult result) {
   return lua_pushfstring(L, "is a %s", lua_typename(L, result.detail));
 }
 
-static const char *describe_form(const Translator *translator, Value value) {
-  switch (value.form) {
-  case FORM_SCALAR: return describe_scalar(value.kinds);
-  case FORM_TUPLE: return "is a tuple";
-  case FORM_CAPTURED:
+static const char *describe_category(const Translator *translator, Value value) {
+  switch (value.category) {
+  case CATEGORY_SCALAR: return describe_scalar(value.tag_set);
+  case CATEGORY_TUPLE: return "is a tuple";
+  case CATEGORY_CAPTURED:
     return describe_captured(translator->L, translator->probes[value.probe].result);
-  case FORM_STRING: return "is a string";
-  case FORM_FUNCTION: return "is a function";
+  case CATEGORY_STRING: return "is a string";
+  case CATEGORY_FUNCTION: return "is a function";
   default:
     return "depends on the path taken or outlives its scope, which only numbers, booleans and nil "
            "may";
   }
 }
 
-/* Only an expression is a whole chunk, and so starts on line 0. */
+/* A root function that starts on line 0 is a whole chunk, and so was given as a string. */
 const char *value_describe(const Translator *translator, Value value) {
-  const char *text = describe_form(translator, value);
+  const char *text = describe_category(translator, value);
   if (!value.name) return text;
   bool may_mean_local =
-      value.kinds == MAY_BE_NIL && translator->root && translator->root->first_line == 0;
+      value.tag_set == MAY_BE_NIL && translator->root && translator->root->first_line == 0;
   return lua_pushfstring(translator->L, "%s ('%s')%s", text, value.name,
                          may_mean_local ? "; a string sees globals, never locals" : "");
 }

@@ -3,17 +3,18 @@
 
 #include "bindings/translate/translator.h"
 
-typedef enum Form {
-  FORM_UNUSABLE, /* Not yet set, or a different thing on each path that leads here. */
-  FORM_SCALAR,   /* Nil, a boolean or a number; which of them may be decided on the device. */
-  FORM_TUPLE,    /* An item of a captured input. */
-  FORM_CAPTURED, /* A table, function or input, known by its probe. */
-  FORM_STRING,   /* A constant, good only as a key. */
-  FORM_FUNCTION, /* One that is defined within the device function. */
-} Form;
+typedef enum Category {
+  CATEGORY_UNUSABLE, /* Not yet set, or a different object on each path that leads here. */
+  CATEGORY_SCALAR,   /* Nil, a boolean or a number. Which one may be known only on the device. */
+  CATEGORY_TUPLE,    /* An item of a captured input. */
+  CATEGORY_CAPTURED, /* A captured table, function or input, identified by its probe. */
+  CATEGORY_STRING,   /* A string constant, usable only as a key. */
+  CATEGORY_FUNCTION, /* A function that is defined inside the device function. */
+} Category;
 
-/* On the device, a scalar that may be of several kinds has a tag. A boolean is its own tag, and a
- * value is true if its tag is odd. */
+/* A tag says whether a scalar is false, true, nil or a number. It exists on the device only if
+ * several tags are possible. A boolean is its own tag, and Lua takes a value for true if its tag is
+ * odd. */
 enum { TAG_FALSE, TAG_TRUE, TAG_NIL, TAG_NUMBER };
 enum {
   MAY_BE_FALSE = 1 << TAG_FALSE,
@@ -24,8 +25,9 @@ enum {
   MAY_BE_TRUTHY = MAY_BE_TRUE | MAY_BE_NUMBER,
 };
 
-/* Where two meet, in an operation or from two paths, the later in this list wins. So a float of
- * Lua's own gives way to an f32, and an f32 to what is explicitly f64. */
+/* The type of a number. When two meet, in an operation or from two paths, the result has the type
+ * that is later in this list. So a Lua float (NUMERIC_FLOAT) yields to an f32, and an f32 to an
+ * explicit f64. */
 typedef enum Numeric {
   NUMERIC_INTEGER,
   NUMERIC_UNSIGNED,
@@ -35,16 +37,16 @@ typedef enum Numeric {
 } Numeric;
 
 typedef struct Value {
-  Form form;
-  int kinds;  /* MAY_BE_... */
-  int tag;    /* A step, if there are several kinds. */
-  int number; /* The step of a number or of a tuple. */
+  Category category;
+  int tag_set; /* The tags that the value may have, as MAY_BE_ bits. */
+  int tag;     /* The step of the tag, if several are possible. */
+  int number;  /* The step of a number or of a tuple. */
   Numeric numeric;
-  Scalar cast;                /* The type of the number as a result. */
-  int probe;                  /* Of what is captured, or of a tuple's input. */
+  Scalar cast;                /* The number's type if the function returns it. */
+  int probe;                  /* The probe of a captured object, or of a tuple's input. */
   const void *detail;         /* The String, or the function's Prototype. */
   const struct Frame *parent; /* The frame that defined the function. */
-  const char *name;           /* Of what was captured, for messages. */
+  const char *name;           /* The name of a captured value, for messages. */
 } Value;
 
 typedef struct Values {
@@ -55,14 +57,14 @@ typedef struct Values {
 Values values_new(Translator *translator, int count);
 Values values_of_tuple(Translator *translator, Value tuple);
 
-/* Nil past the end, as in Lua. */
+/* Gives nil past the end of the list, as Lua does. */
 Value values_at(Values values, int index);
 
 Scalar numeric_scalar(Numeric numeric);
 static inline Numeric numeric_join(Numeric a, Numeric b) { return a > b ? a : b; }
 static inline bool numeric_is_float(Numeric numeric) { return numeric >= NUMERIC_FLOAT; }
 
-/* Nil, false or true. */
+/* The value nil, false or true. */
 Value value_of_tag(int tag);
 
 Value value_boolean(const Translator *translator, int step);
@@ -71,19 +73,20 @@ Value value_integer(Translator *translator, int64_t integer);
 Value value_float(Translator *translator, double number);
 Value value_constant(Translator *translator, const Constant *constant);
 
-/* What a step of any scalar type is in Lua: integers widen to 64 bits. */
+/* The Lua value of a step of any scalar type. The step is converted to the type that it computes
+ * as. */
 Value value_of_step(Translator *translator, int step);
 Value value_field(Translator *translator, int item, Type type, int field);
 
 static inline bool value_is_number(Value value) {
-  return value.form == FORM_SCALAR && value.kinds == MAY_BE_NUMBER;
+  return value.category == CATEGORY_SCALAR && value.tag_set == MAY_BE_NUMBER;
 }
 static inline bool value_is_boolean(Value value) {
-  return value.form == FORM_SCALAR && !(value.kinds & ~MAY_BE_BOOLEAN);
+  return value.category == CATEGORY_SCALAR && !(value.tag_set & ~MAY_BE_BOOLEAN);
 }
-static inline bool kinds_are_mixed(int kinds) { return (kinds & (kinds - 1)) != 0; }
+static inline bool has_several_tags(int tag_set) { return (tag_set & (tag_set - 1)) != 0; }
 
-/* The step that holds the value's number, converted. */
+/* The step of the value's number, converted to `numeric`. */
 int value_as(Translator *translator, Value value, Numeric numeric);
 
 /* The step of a scalar's tag, as `type`. */
@@ -92,8 +95,9 @@ int value_tag(Translator *translator, Value value, Scalar type);
 /* A bool step: whether Lua takes the value for true. */
 int value_truth(Translator *translator, Value value);
 
-/* Completes a sentence: "is nil ('limit')", "is a boolean". */
+/* The end of a sentence about the value: "is nil ('limit')", "is a boolean". */
 const char *value_describe(const Translator *translator, Value value);
 
-/* Refuses what is not surely a number. `role` is the subject of the message. */
+/* Refuses the function unless the value is certainly a number. `role` is the subject of the
+ * message. */
 void value_require_number(const Translator *translator, Value value, const char *role);

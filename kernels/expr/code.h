@@ -56,7 +56,7 @@ typedef enum Operation {
 
   /* Statements. */
   DO_ASSIGN, /* The operands are the variable and the value. */
-  DO_TRIP, /* Counts one trip of a loop toward the limit. */
+  DO_TRIP,   /* Counts one trip of a loop toward the limit. */
   DO_RESULT, /* Sets field `index` of the result. */
   DO_RETURN,
   DO_JUMP,   /* To block `index`. */

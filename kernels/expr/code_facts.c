@@ -37,7 +37,9 @@ static Interval interval_of_corners(Operation operation, Interval a, Interval b)
   return interval;
 }
 
-static Interval negated(Interval a) { return interval_of_corners(DO_SUBTRACT, (Interval){0, 0}, a); }
+static Interval negated(Interval a) {
+  return interval_of_corners(DO_SUBTRACT, (Interval){0, 0}, a);
+}
 static Interval with_zero(Interval a) { return interval_union(a, (Interval){0, 0}); }
 
 /* A division by zero gives 0, so the interval of a division always includes 0. */
@@ -63,7 +65,8 @@ static Interval interval_of_bits(Operation operation, Interval a, Interval b) {
 static Interval interval_of_shift(Operation operation, Interval a, Interval count) {
   if (count.low != count.high || count.low < 0 || count.low > 62) return unbounded;
   int64_t factor = (int64_t)1 << count.low;
-  if (operation == DO_SHIFT_LEFT) return interval_of_corners(DO_MULTIPLY, a, (Interval){factor, factor});
+  if (operation == DO_SHIFT_LEFT)
+    return interval_of_corners(DO_MULTIPLY, a, (Interval){factor, factor});
   if (a.low >= 0) return (Interval){a.low / factor, a.high / factor};
   if (operation == DO_SHIFT_DOWN) return (Interval){~(~a.low / factor), max_of(a.high, 0) / factor};
   return count.low == 0 ? a : (Interval){0, (int64_t)(UINT64_MAX >> count.low)};

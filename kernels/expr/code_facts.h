@@ -9,9 +9,9 @@ typedef struct Interval {
 } Interval;
 
 typedef struct Facts {
-  Interval interval;  /* Bounds on the value, if it is an i64. */
-  bool uniform; /* Whether the value is the same for all items. */
-  bool needed;  /* Whether the step affects the result or may fault. */
+  Interval interval; /* Bounds on the value, if it is an i64. */
+  bool uniform;      /* Whether the value is the same for all items. */
+  bool needed;       /* Whether the step affects the result or may fault. */
 } Facts;
 
 /* `facts` has one zeroed entry for each step. */

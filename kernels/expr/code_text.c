@@ -104,8 +104,9 @@ static void write_operands(const Writer *writer, const int *operands, int count)
 }
 
 static bool is_narrow_against_uniform(const Writer *writer, int narrow, int wide) {
-  return step_at(writer, narrow)->type == SCALAR_I64 && narrowed_type(writer, narrow) != SCALAR_I64 &&
-         narrowed_type(writer, wide) == SCALAR_I64 && writer->facts[wide].uniform;
+  return step_at(writer, narrow)->type == SCALAR_I64 &&
+         narrowed_type(writer, narrow) != SCALAR_I64 && narrowed_type(writer, wide) == SCALAR_I64 &&
+         writer->facts[wide].uniform;
 }
 
 /* Compares in i32 by clamping the wide operand. That is exact only if the narrow operand can reach

@@ -80,7 +80,7 @@ static Type passed_as(const Writer *writer, Type type) {
  * limit of the function that reads the iterator. */
 static void write_call_operator(Writer *writer, const Function *function, Text *members) {
   bool outlined = writer->target == TARGET_DEVICE && writer->captured_depth == 0 &&
-                function->cost > MAX_INLINED_COST;
+                  function->cost > MAX_INLINED_COST;
   text_format(members, "  using Result = %s;\n", declare_type(writer, function->result).text);
 
   text_format(members, "  %s Result operator()(Guard %sguard", outlined ? "OUTLINED" : "INLINE",

@@ -94,8 +94,9 @@ Error *array_file_open(ArrayFile *file, const char *path, const Type *raw_type) 
 Error *array_file_read(ArrayFile *file, int64_t count) {
   char *stored = file->file_chunk ? file->file_chunk : file->chunk;
   if (fread(stored, (size_t)file->layout.size, (size_t)count, file->source) != (size_t)count)
-    return add_file_name(file, ferror(file->source) ? system_error()
-                                                : error_new("it was truncated while being read"));
+    return add_file_name(file, ferror(file->source)
+                                   ? system_error()
+                                   : error_new("it was truncated while being read"));
   if (file->file_chunk) layout_unpack(&file->layout, file->file_chunk, file->chunk, count);
   return NULL;
 }

@@ -51,7 +51,8 @@ template <class T> struct Alignment<T, decltype(void(sizeof(T)))> {
 };
 
 template <class T, bool = __is_enum(T)>
-struct Value : Code<(scalar<T> < 0 ? GPUSH_OTHER : GPUSH_SCALAR), (scalar<T> < 0 ? 0 : scalar<T>)> {};
+struct Value : Code<(scalar<T> < 0 ? GPUSH_OTHER : GPUSH_SCALAR), (scalar<T> < 0 ? 0 : scalar<T>)> {
+};
 template <class T> struct Value<T, true> : Value<__underlying_type(T)> {};
 
 template <class T, bool = (scalar<T> < 0)> struct Pointer : Code<GPUSH_TYPED_POINTER, scalar<T>> {};

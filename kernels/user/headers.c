@@ -11,7 +11,7 @@
 typedef struct Search {
   const Text *folders;
   Text *identity;
-  Text seen;         /* Paths, each between two newlines. */
+  Text seen;              /* Paths, each between two newlines. */
   bool has_macro_include; /* Whether an #include names its header through a macro. */
   bool follows_definitions;
 } Search;

@@ -118,7 +118,7 @@ static const struct {
     {"-I", recipe_add_include},       {"--include-path", recipe_add_include},
     {"-isystem", recipe_add_include}, {"--system-include", recipe_add_include},
     {"-L", add_library_folder},       {"--library-path", add_library_folder},
-    {"-include", add_pre_include},   {"--pre-include", add_pre_include},
+    {"-include", add_pre_include},    {"--pre-include", add_pre_include},
 };
 
 Error *recipe_add_option(Recipe *recipe, const char *option) {
@@ -204,11 +204,11 @@ Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
   text_join(source, &recipe->text);
   write_ending(recipe, source);
   TRY(identify(recipe, identity));
-  assembled->user =
-      (UserBuild){.name = text_string(&recipe->name),
-                  .options = &recipe->options,
-                  .identity = identity,
-                  .symbols = {text_string(&recipe->name), "gpush_user::encode_in_name<gpush_codes>"}};
+  assembled->user = (UserBuild){
+      .name = text_string(&recipe->name),
+      .options = &recipe->options,
+      .identity = identity,
+      .symbols = {text_string(&recipe->name), "gpush_user::encode_in_name<gpush_codes>"}};
   TRY(text_status(identity));
   return text_status(source);
 }

@@ -1,4 +1,4 @@
--- gpu.load and x:save. NumPy wrote the files in data/, as data/make.py tells it to.
+-- gpu.load and x:save. NumPy wrote the sample files in tests/fixtures, by make.py there.
 local gpu = require "gpush"
 local t = require "check"
 
@@ -48,7 +48,7 @@ local floats = {-0.0, 1.5, math.huge, math.abs(0 / 0)}
 local widest = {}
 for i = 1, 32 do widest[i] = i % 2 == 1 and i - 1 or i - 1.0 end
 
--- The files that are just what gpush would write: the name, the type and the items.
+-- The files that gpush must write byte for byte, each with its name, type and items.
 local canonical = {
   {"i8", "i8", {-128, 7, 127}},
   {"i16", "i16", {-32768, 7, 32767}},

@@ -7,7 +7,7 @@ local run = oracle.run
 
 local function items() return gpu.buffer("i32", {0, 1, 2}) end
 
--- A kernel is new to the process whether it is compiled or comes from disk.
+-- Counts the kernels that are new to the process, whether compiled or loaded from disk.
 local function new_kernels(body)
   local before = gpu.cache_stats()
   body()

@@ -1,4 +1,4 @@
--- Every operator on two items. function_departures_test.lua has f32 and u64.
+-- Every operator on two items. departures_test.lua covers f32 and u64.
 local check = require "check"
 local oracle = require "oracle"
 
@@ -20,7 +20,7 @@ for _, left in ipairs(types) do
   for _, right in ipairs(types) do case_for(left, right) end
 end
 
--- Their products are the first to leave i32 and u32.
+-- Products of 16-bit items are the smallest that can exceed the range of i32 or u32.
 for _, left in ipairs {"i16", "u16"} do
   for _, right in ipairs {"i16", "u16", "i32"} do case_for(left, right) end
 end

@@ -2,7 +2,7 @@
 local gpu = require "gpush"
 local check = require "check"
 
--- The body is on line 3, and that of `helper` on line 7.
+-- The body of the function is on line 3, and the body of `helper` on line 7.
 local FRAME = [[
 local count, helper = 0
 local function f(x)
@@ -95,7 +95,7 @@ refuses("x = list == other", "an operand of == or ~=")
 refuses("x = (x > 0 and list or other)[0]", "depends on the path taken")
 refuses("local g do local n = x g = function() return n end end x = g()", "outlives its scope")
 
--- These concern the function as a whole, so they name its first line.
+-- These refusals concern the function as a whole, so they name its first line.
 refuses("x = 'text'", "its result 1 is a string", 2)
 refuses("x = nil", "its result 1 is nil", 2)
 refuses("if x > 0 then return end", "its result 1 is nil on some paths", 2)
