@@ -13,7 +13,7 @@ local function faults(text, input, f)
   queue()
   local message = check.fails(text, function() end)
   check.is(message:match("[%w_]+%.lua:%d+: %w+"),
-    ("function_faults_test.lua:%d: collect"):format(line_of(queue)))
+    ("faults_test.lua:%d: collect"):format(line_of(queue)))
   gpu.sync()
 end
 
