@@ -8,10 +8,11 @@
 #include <stdio.h>
 #include <string.h>
 
-/* After this fault every wait fails, and the user need be told only once. */
+/* Set when an error is reported after a fatal fault of the GPU has been raised. Every later wait
+ * would only repeat the message of that fault, so the shell stops waiting. */
 static bool gpu_has_faulted;
 
-/* A slip on the command line, which the script is not to blame for. */
+/* Whether the error is a mistake on the command line (util/usage.lua), which needs no traceback. */
 static bool is_bad_usage(lua_State *L, int index) {
   int top = lua_gettop(L);
   bool found = luaL_getmetafield(L, index, "__name") == LUA_TSTRING &&
@@ -20,7 +21,8 @@ static bool is_bad_usage(lua_State *L, int index) {
   return found;
 }
 
-/* After Ctrl-C a traceback would mostly show gpush's own code. */
+/* Puts the user's file and line before the message. This replaces the traceback after Ctrl-C, which
+ * would mostly show gpush's own code. */
 static void add_users_line(lua_State *L, const char *message) {
   const char *line = push_caller(L);
   lua_pushfstring(L, "%s%s%s", line, *line ? ": " : "", message);
@@ -42,7 +44,7 @@ bool call_report(lua_State *L, int status) {
     lua_remove(L, -2);
   }
   const char *message = lua_tostring(L, -1);
-  if (message && strstr(message, "the GPU has faulted")) gpu_has_faulted = true;
+  gpu_has_faulted = device_faults_raised(L) > 0;
   fflush(stdout);
   fprintf(stderr, "gpush: %s\n", message ? message : "an error with no message");
   lua_pop(L, 1);
@@ -67,8 +69,8 @@ static int wait_for_device(lua_State *L) {
   return 0;
 }
 
-/* Waits after an error too, which a fault may have caused. A fault names the line that queued it,
- * so it needs no traceback. */
+/* Waits even after an error, since a fault may have caused that error. A fault's message names the
+ * line that queued the work, so it needs no traceback. */
 bool call_chunk(lua_State *L, int argument_count, int result_count) {
   bool ran = call_traced(L, argument_count, result_count);
   if (gpu_has_faulted) return false;

@@ -1,4 +1,4 @@
-/* Calls into Lua. Those that return false have reported the error on stderr. */
+/* Protected calls into Lua. A function that returns false has reported the error on stderr. */
 #pragma once
 
 #include <lua.h>

@@ -10,11 +10,11 @@
 
 static char path_breaks[] = "\"'", word_breaks[] = " \t\n!\"#$%&'()*+,-./:;<=>?@[\\]^`{|}~";
 
-static lua_State *state;
+static lua_State *lua;
 static const char *earlier_lines;
 static bool wants_path;
 
-static int call_policy(lua_State *L) {
+static int call_with_entry(lua_State *L) {
   embedded_push(L, "repl/completion", lua_touserdata(L, 1));
   lua_pushstring(L, earlier_lines);
   lua_pushlstring(L, rl_line_buffer, (size_t)rl_point);
@@ -23,45 +23,47 @@ static int call_policy(lua_State *L) {
   return 1;
 }
 
-/* Pushes the answer, or nil. No error may pass through Readline, and the collector is stopped
- * because finalizers are the user's code too. */
-static void ask(const char *question) {
-  bool collects = lua_gc(state, LUA_GCISRUNNING);
-  lua_gc(state, LUA_GCSTOP);
-  lua_pushcfunction(state, call_policy);
-  lua_pushlightuserdata(state, (void *)question);
-  if (lua_pcall(state, 1, 1, 0) != LUA_OK) {
-    lua_pop(state, 1);
-    lua_pushnil(state);
+/* Calls a function of repl/completion.lua, and pushes its result, or nil after an error: an error
+ * must not unwind through Readline. The collector is stopped meanwhile, because completion must run
+ * none of the user's code, and that includes finalizers. */
+static void query(const char *function) {
+  bool was_collecting = lua_gc(lua, LUA_GCISRUNNING);
+  lua_gc(lua, LUA_GCSTOP);
+  lua_pushcfunction(lua, call_with_entry);
+  lua_pushlightuserdata(lua, (void *)function);
+  if (lua_pcall(lua, 1, 1, 0) != LUA_OK) {
+    lua_pop(lua, 1);
+    lua_pushnil(lua);
   }
-  if (collects) lua_gc(state, LUA_GCRESTART);
+  if (was_collecting) lua_gc(lua, LUA_GCRESTART);
 }
 
 static char *choose_breaks(void) {
-  ask("wants_path");
-  wants_path = lua_toboolean(state, -1);
-  lua_pop(state, 1);
+  query("wants_path");
+  wants_path = lua_toboolean(lua, -1);
+  lua_pop(lua, 1);
   return wants_path ? path_breaks : word_breaks;
 }
 
-/* From the list at the top of the stack. `given` counts those before this one. */
+/* Gives Readline the next candidate from the list at the top of the stack. `given` is the number of
+ * candidates that it has had so far. */
 static char *next_candidate(const char *word, int given) {
   (void)word;
-  bool found = lua_rawgeti(state, -1, given + 1) == LUA_TSTRING;
-  char *candidate = found ? strdup(lua_tostring(state, -1)) : NULL;
-  lua_pop(state, 1);
+  bool found = lua_rawgeti(lua, -1, given + 1) == LUA_TSTRING;
+  char *candidate = found ? strdup(lua_tostring(lua, -1)) : NULL;
+  lua_pop(lua, 1);
   return candidate;
 }
 
-/* For a path it leaves the work to Readline. */
+/* Returns NULL for a path, so that Readline's own completion of file names takes over. */
 static char **find_matches(const char *word, int start, int end) {
   (void)start, (void)end;
   rl_completion_append_character = '\0';
   if (wants_path) return NULL;
   rl_attempted_completion_over = 1;
-  ask("candidates");
-  char **matches = lua_istable(state, -1) ? rl_completion_matches(word, next_candidate) : NULL;
-  lua_pop(state, 1);
+  query("candidates");
+  char **matches = lua_istable(lua, -1) ? rl_completion_matches(word, next_candidate) : NULL;
+  lua_pop(lua, 1);
   return matches;
 }
 
@@ -72,6 +74,6 @@ void completion_start(void) {
 }
 
 void completion_set_context(lua_State *L, const char *earlier) {
-  state = L;
+  lua = L;
   earlier_lines = earlier;
 }

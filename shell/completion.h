@@ -1,9 +1,11 @@
-/* Joins Readline's completion to bindings/lua/repl/completion.lua, which finds the candidates. */
+/* Connects Readline's completion to bindings/lua/repl/completion.lua, which finds the candidates.
+ */
 #pragma once
 
 #include <lua.h>
 
 void completion_start(void);
 
-/* `earlier` is the entry's lines before the one that is read next, and must outlive the reading. */
+/* Call this before reading a line. `earlier` is the entry's previous lines, and must stay valid
+ * until the line has been read. */
 void completion_set_context(lua_State *L, const char *earlier);

@@ -7,7 +7,8 @@
 #define ORIGINAL lua_upvalueindex(1)
 #define THREAD lua_upvalueindex(2)
 
-/* The original would have named its caller's line, had that been the user's function. */
+/* Raises the original function's error again. Lua's function adds its caller's line to the message,
+ * but its caller is now this wrapper, so the user's line is added here. */
 static int raise_again(lua_State *L, int status) {
   if (status == LUA_ERRRUN && lua_type(L, -1) == LUA_TSTRING && !interrupt_is_error(L, -1)) {
     luaL_where(L, 1);
@@ -17,7 +18,8 @@ static int raise_again(lua_State *L, int status) {
   return lua_error(L);
 }
 
-/* Calls the original with all but the thread at index 1, which stays there to be kept alive. */
+/* Calls the original function with the arguments from index 2. The thread stays at index 1, so that
+ * it cannot be collected while the signal handler points to it. */
 static int call_original(lua_State *L) {
   lua_pushvalue(L, ORIGINAL);
   lua_insert(L, 2);
@@ -27,14 +29,15 @@ static int call_original(lua_State *L) {
   return status == LUA_OK ? lua_gettop(L) - 1 : raise_again(L, status);
 }
 
-/* Few callers look at why a coroutine has failed, so Ctrl-C is passed on and not returned. */
+/* Few callers check why a coroutine has failed, so Ctrl-C is raised again and not returned. */
 static int resume_or_close(lua_State *L) {
   luaL_checktype(L, 1, LUA_TTHREAD);
   lua_pushvalue(L, 1);
   lua_insert(L, 1);
-  bool was_calm = !interrupt_happened();
+  bool was_interrupted = interrupt_happened();
   int count = call_original(L);
-  if (was_calm && count == 2 && !lua_toboolean(L, 2) && interrupt_is_error(L, 3)) lua_error(L);
+  if (!was_interrupted && count == 2 && !lua_toboolean(L, 2) && interrupt_is_error(L, 3))
+    lua_error(L);
   return count;
 }
 
@@ -44,7 +47,7 @@ static int call_wrapped(lua_State *L) {
   return call_original(L);
 }
 
-/* Lua's function holds its thread as its upvalue. */
+/* The function that Lua's coroutine.wrap returns has its thread as its first upvalue. */
 static int wrap(lua_State *L) {
   luaL_checktype(L, 1, LUA_TFUNCTION);
   lua_pushvalue(L, ORIGINAL);

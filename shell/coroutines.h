@@ -1,4 +1,6 @@
-/* Lets Ctrl-C reach a coroutine. A hook belongs to one thread, and Lua cannot tell which runs. */
+/* Lets Ctrl-C reach a coroutine. Ctrl-C works through a debug hook, which belongs to one Lua
+ * thread, and Lua has no call that says which thread is running. So the shell tracks the switches.
+ */
 #pragma once
 
 #include <lua.h>

@@ -13,15 +13,15 @@
 static int real_stdout = -1;
 static bool must_finish;
 
-/* By descriptor, so that it holds for child processes and for printf in native code as well. */
-static void point_stdout_at(int descriptor) {
+/* Redirects the file descriptor, so that child processes and printf in native code follow too. */
+static void redirect_stdout(int descriptor) {
   fflush(stdout);
   if (real_stdout >= 0) dup2(descriptor, STDOUT_FILENO);
 }
 
 void finish_reserve_stdout(void) {
   real_stdout = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-  point_stdout_at(STDERR_FILENO);
+  redirect_stdout(STDERR_FILENO);
   setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
@@ -32,16 +32,16 @@ static int call_finish(lua_State *L) {
   return 2;
 }
 
-/* `complete` tells whether the script has shown all its benchmarks. */
+/* `complete` is whether the script ran to its end, so that all its benchmarks are known. */
 static Status write_files(lua_State *L, bool complete) {
   interrupt_hold();
   if (!must_finish) return STATUS_OK;
   must_finish = false;
-  point_stdout_at(real_stdout);
+  redirect_stdout(real_stdout);
   lua_pushcfunction(L, call_finish);
   lua_pushboolean(L, complete);
   bool ran = call_report(L, lua_pcall(L, 1, 2, 0));
-  point_stdout_at(STDERR_FILENO);
+  redirect_stdout(STDERR_FILENO);
   if (!ran) return STATUS_FAILED;
   bool written = lua_toboolean(L, -2), bad_usage = lua_toboolean(L, -1);
   lua_pop(L, 2);
@@ -54,19 +54,21 @@ static lua_Integer requested_status(lua_State *L) {
   return luaL_optinteger(L, 1, STATUS_OK);
 }
 
-/* CUDA's exit handlers would wait for a persistent kernel. Without them, the driver stops it. */
-static _Noreturn void exit_at_once(int status) {
+/* Skips the exit handlers, since CUDA's would wait for a persistent kernel. The driver stops the
+ * kernel when the process ends. */
+static _Noreturn void exit_without_handlers(int status) {
   (void)fflush(NULL);
   _exit(status);
 }
 
 void finish_close(lua_State *L, Status status) {
-  bool kernel_runs = stream_any_busy(L);
+  bool kernel_is_running = stream_any_busy(L);
   lua_close(L);
-  if (kernel_runs) exit_at_once((int)status);
+  if (kernel_is_running) exit_without_handlers((int)status);
 }
 
-/* The script's status stands, unless it would hide that a flag was not obeyed. */
+/* Replaces os.exit. The script's status is used, except that a status of 0 gives way to a file that
+ * could not be written or to bad usage. */
 static int finish_and_exit(lua_State *L) {
   lua_Integer requested = requested_status(L);
   lua_settop(L, 2);
@@ -74,7 +76,7 @@ static int finish_and_exit(lua_State *L) {
   lua_Integer code = requested == STATUS_OK ? status : requested;
   if (stream_any_busy(L)) {
     if (lua_toboolean(L, 2)) lua_close(L);
-    exit_at_once((int)code);
+    exit_without_handlers((int)code);
   }
   lua_pushvalue(L, lua_upvalueindex(1));
   lua_pushinteger(L, code);
@@ -92,7 +94,7 @@ void finish_prepare(lua_State *L) {
   lua_pop(L, 1);
 }
 
-/* A benchmark goes on after a state fails, and leaves a count for the exit status. */
+/* A sweep continues after a state fails, and counts such states in the registry. */
 static bool any_state_failed(lua_State *L) {
   lua_getfield(L, LUA_REGISTRYINDEX, "gpush.failed_states");
   bool failed = lua_tointeger(L, -1) > 0;
@@ -100,7 +102,7 @@ static bool any_state_failed(lua_State *L) {
   return failed;
 }
 
-/* print ignores errors, so results that went to a full disk would be lost without a word. */
+/* print ignores write errors, so without this check a full disk would lose results silently. */
 static bool output_was_lost(void) {
   if (fflush(stdout) == 0 && !ferror(stdout)) return false;
   fputs("gpush: could not write all of the standard output\n", stderr);
@@ -108,10 +110,11 @@ static bool output_was_lost(void) {
 }
 
 Status finish_run(lua_State *L, Status status) {
-  Status of_files = write_files(L, status == STATUS_OK && !interrupt_happened());
-  if (of_files == STATUS_OK && !interrupt_happened() && output_was_lost()) of_files = STATUS_FAILED;
+  Status file_status = write_files(L, status == STATUS_OK && !interrupt_happened());
+  if (file_status == STATUS_OK && !interrupt_happened() && output_was_lost())
+    file_status = STATUS_FAILED;
   if (interrupt_ending()) return (Status)(STATUS_SIGNALLED + interrupt_ending());
   if (interrupt_happened()) return STATUS_INTERRUPTED;
-  if (of_files != STATUS_OK) return of_files;
+  if (file_status != STATUS_OK) return file_status;
   return status == STATUS_OK && any_state_failed(L) ? STATUS_FAILED : status;
 }

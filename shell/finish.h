@@ -1,4 +1,5 @@
-/* The end of a run, however it comes: the result files and the exit status. */
+/* Ends the program, whether the script returned, failed, called os.exit or got a signal: writes the
+ * result files, and chooses the exit status. */
 #pragma once
 
 #include <lua.h>
@@ -11,14 +12,14 @@ typedef enum Status {
   STATUS_INTERRUPTED = 130,
 } Status;
 
-/* Keeps standard output for a result file: all else that is printed goes to stderr. */
+/* Reserves standard output for a result file. Everything else that is printed goes to stderr. */
 void finish_reserve_stdout(void);
 
-/* Makes os.exit finish the run first. Call it once the settings have been accepted. */
+/* Makes os.exit write the result files first. Call this once the settings have been accepted. */
 void finish_prepare(lua_State *L);
 
-/* Writes the files. Returns the exit status, given how the script itself ended. */
+/* Writes the result files. Returns the exit status, given how the script itself ended. */
 Status finish_run(lua_State *L, Status status);
 
-/* Closes the state. If a side stream is still busy, also ends the process. */
+/* Closes the Lua state. If a side stream is still busy, also ends the process. */
 void finish_close(lua_State *L, Status status);

@@ -1,5 +1,6 @@
-/* The file has a line for each entry, and each further line of an entry starts with a tab. Shells
- * that share it only append, under a lock, until one of them drops its older half. */
+/* In the history file, each entry starts a line, and its further lines start with a tab. Shells
+ * that share the file append to it under a lock. A shell that finds more than twice MAX_ENTRIES in
+ * the file rewrites it with only the latest MAX_ENTRIES. */
 #include "shell/history.h"
 
 #include "kernels/support/atomic_file.h"
@@ -19,7 +20,7 @@ enum { MAX_ENTRIES = 5000, MAX_TRIES = 3 };
 
 static Path file;
 
-static void give_up_on(Error *error) {
+static void stop_saving_on(Error *error) {
   if (!error) return;
   fprintf(stderr, "gpush: the history will not be saved: %s\n", error->message);
   error_free(error);
@@ -36,7 +37,8 @@ static Error *make_folder(void) {
   return folder_make(folder.text);
 }
 
-/* Closing unlocks. Where the file system has no locks, appending is still safe. */
+/* Opens and locks the file; closing the descriptor unlocks it. A failure to lock is ignored, since
+ * appending is safe even on a file system without locks. */
 static Error *open_locked(int *descriptor) {
   TRY(make_folder());
   for (int tries = 1;; tries++) {
@@ -45,7 +47,7 @@ static Error *open_locked(int *descriptor) {
     flock(*descriptor, LOCK_EX);
     struct stat status;
     if (fstat(*descriptor, &status) != 0 || status.st_nlink > 0 || tries == MAX_TRIES) return NULL;
-    close(*descriptor); /* Another shell has replaced it meanwhile. */
+    close(*descriptor); /* Another shell replaced the file during the wait. */
   }
 }
 
@@ -57,7 +59,7 @@ static void encode(const char *entry, Text *text) {
   text_add(text, "\n");
 }
 
-/* Returns where the next entry starts. */
+/* Reads one entry. Returns where the next entry starts. */
 static const char *decode(const char *at, Text *entry) {
   for (;; at += strlen("\n\t")) {
     size_t length = strcspn(at, "\n");
@@ -80,7 +82,7 @@ static int add_all(const char *at) {
   return count;
 }
 
-/* Through any link, so that a link stays one. */
+/* Writes Readline's history over the file. A symbolic link is followed, and not replaced. */
 static Error *rewrite(void) {
   Text text = {0};
   char *real = realpath(file.text, NULL);
@@ -111,7 +113,7 @@ void history_start(const char *path) {
   stifle_history(MAX_ENTRIES);
   if (!path) return;
   Error *error = path_format(&file, "%s", path);
-  give_up_on(error ? error : load());
+  stop_saving_on(error ? error : load());
 }
 
 static Error *append(const char *entry) {
@@ -120,7 +122,7 @@ static Error *append(const char *entry) {
   Text text = {0};
   encode(entry, &text);
   Error *error = text_status(&text);
-  errno = ENOSPC; /* A short write sets none. */
+  errno = ENOSPC; /* A short write does not set errno. */
   if (!error && write(descriptor, text.data, text.length) != (ssize_t)text.length)
     error = cannot_write();
   text_free(&text);
@@ -137,5 +139,5 @@ void history_add(const char *entry) {
   entry += strspn(entry, " \t\r\n");
   if (*entry == '\0' || repeats_last(entry)) return;
   add_history(entry);
-  if (file.text[0]) give_up_on(append(entry));
+  if (file.text[0]) stop_saving_on(append(entry));
 }

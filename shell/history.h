@@ -1,4 +1,5 @@
-/* The entries of this and earlier sessions. A file that cannot be used costs one notice. */
+/* The prompt's history, in Readline and in a file. If the file cannot be written, a notice is
+ * printed once, and the history is kept in memory only. */
 #pragma once
 
 /* Loads the file, which may be missing. With a NULL path nothing is saved. */

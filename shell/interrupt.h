@@ -1,5 +1,5 @@
 /* The signals that stop a run. As in lua, Ctrl-C raises the error "interrupted!" in whatever Lua
- * code is running. So do SIGTERM, SIGHUP and the loss of the output's reader, which would else end
+ * code is running. So do SIGTERM, SIGHUP and SIGPIPE on the output, which would otherwise end
  * the process before it has written its result files. */
 #pragma once
 
@@ -9,10 +9,10 @@
 /* Installs the handlers. `L` is the main thread, and must stay open until interrupt_hold. */
 void interrupt_start(lua_State *L);
 
-/* Names the thread that runs from now on, which must stay alive until another is named. */
+/* Sets the Lua thread that is now running. It must stay alive until the next call. */
 void interrupt_follow(lua_State *L);
 
-/* From now on no error is raised, so that results are written in peace. */
+/* Stops signals from raising errors, so that writing the results is not interrupted. */
 void interrupt_hold(void);
 
 /* Whether a signal has come since the last interrupt_forget. */
@@ -21,8 +21,8 @@ bool interrupt_happened(void);
 /* Whether the value at `index` is the error that a signal has raised. */
 bool interrupt_is_error(lua_State *L, int index);
 
-/* The number of the signal that asks the process to end, or 0. Ctrl-C does not. */
+/* The number of the signal that has asked the process to end, or 0. Ctrl-C does not count. */
 int interrupt_ending(void);
 
-/* Also withdraws an error that has yet to be raised. */
+/* Forgets any Ctrl-C so far, and cancels its error if that has not yet been raised. */
 void interrupt_forget(void);

@@ -13,8 +13,8 @@
 
 #include <readline/readline.h>
 
-static bool is_edited, is_reading;
-static char *taken;
+static bool uses_readline, is_reading;
+static char *finished_line;
 
 static bool has_input_within(int milliseconds) {
   struct pollfd readable = {.fd = STDIN_FILENO, .events = POLLIN};
@@ -22,13 +22,13 @@ static bool has_input_within(int milliseconds) {
   return ready > 0 || (ready < 0 && errno != EINTR);
 }
 
-static bool marks_pastes(void) {
+static bool has_bracketed_paste(void) {
   const char *setting = rl_variable_value("enable-bracketed-paste");
   return setting && strcmp(setting, "on") == 0;
 }
 
-/* A terminal that does not mark pastes gives them away only by their speed. */
-static bool may_be_pasted(void) { return !marks_pastes() && has_input_within(0); }
+/* Without bracketed paste, the only sign of a paste is that more input is already waiting. */
+static bool may_be_pasted(void) { return !has_bracketed_paste() && has_input_within(0); }
 
 static bool is_in_indentation(void) {
   int at = rl_point;
@@ -43,12 +43,12 @@ static int indent_or_complete(int count, int key) {
 
 /* Readline reads inputrc later, so the user's settings win over these. */
 bool line_start(void) {
-  is_edited = isatty(STDIN_FILENO);
-  if (!is_edited) return false;
+  uses_readline = isatty(STDIN_FILENO);
+  if (!uses_readline) return false;
   rl_readline_name = "gpush";
-  /* setenv is not safe beside the driver's threads. */
+  /* Readline would call setenv, which is not safe while the CUDA driver's threads run. */
   rl_change_environment = 0;
-  /* Or Ctrl-Z and a new window size would go unseen between keys. */
+  /* Without this, Readline would miss Ctrl-Z and changes of window size between keys. */
   rl_persistent_signal_handlers = 1;
   rl_variable_bind("show-all-if-ambiguous", "on");
   rl_variable_bind("revert-all-at-newline", "on");
@@ -59,13 +59,14 @@ bool line_start(void) {
   return true;
 }
 
-static void take_line(char *line) {
-  taken = line;
+static void finish_line(char *line) {
+  finished_line = line;
   is_reading = false;
   rl_callback_handler_remove();
 }
 
-/* Ctrl-C stays ours: Readline's handler would leave the cursor anywhere. */
+/* Starts reading a line, and restores the shell's own handler of Ctrl-C afterwards. Readline's
+ * handler would leave the cursor in the middle of the line. */
 static void begin_line(const char *prompt) {
   sigset_t control_c, mask;
   sigemptyset(&control_c);
@@ -75,18 +76,18 @@ static void begin_line(const char *prompt) {
   sigaction(SIGINT, NULL, &ours);
   rl_reset_screen_size();
   is_reading = true;
-  rl_callback_handler_install(prompt, take_line);
+  rl_callback_handler_install(prompt, finish_line);
   sigaction(SIGINT, &ours, NULL);
   sigprocmask(SIG_SETMASK, &mask, NULL);
 }
 
-static void drop_line(void) {
+static void discard_line(void) {
   rl_callback_sigcleanup();
   rl_free_line_state();
   rl_point = rl_end;
   rl_redisplay();
   if (!interrupt_ending()) fputs("^C", stdout);
-  take_line(NULL);
+  finish_line(NULL);
 }
 
 static void handle_signals(void) {
@@ -95,23 +96,23 @@ static void handle_signals(void) {
   if (suspends) rl_forced_update_display();
 }
 
-/* Key by key, since readline() itself would go on reading after Ctrl-C. The wait is bounded because
- * a signal may come just before it, or go to a driver's thread. */
-static char *read_edited(const char *prompt) {
+/* Reads key by key, since readline() would continue reading after Ctrl-C. The wait for a key has a
+ * timeout, because a signal may arrive just before the wait, or go to a thread of the driver. */
+static char *read_with_readline(const char *prompt) {
   enum { MILLISECONDS = 100 };
   begin_line(prompt);
   while (is_reading) {
     bool has_key = !interrupt_happened() && has_input_within(MILLISECONDS);
     handle_signals();
     if (interrupt_happened())
-      drop_line();
+      discard_line();
     else if (has_key)
       rl_callback_read_char();
   }
-  return taken;
+  return finished_line;
 }
 
-/* Through stdio, so that io.read gets the lines that follow. */
+/* Reads through stdio, so that io.read gets the lines that follow. */
 static char *read_plain(const char *prompt, size_t *length) {
   char *line = NULL;
   size_t capacity = 0;
@@ -127,13 +128,13 @@ static char *read_plain(const char *prompt, size_t *length) {
 
 bool line_push(lua_State *L, const char *prompt) {
   size_t length = 0;
-  char *line = is_edited ? read_edited(prompt) : read_plain(prompt, &length);
+  char *line = uses_readline ? read_with_readline(prompt) : read_plain(prompt, &length);
   if (!line) {
-    /* Readline ends the last line itself when it turns the marking of pastes off. */
-    if (!is_edited || interrupt_happened() || !marks_pastes()) putchar('\n');
+    /* Readline ends the last line itself when it turns bracketed paste off. */
+    if (!uses_readline || interrupt_happened() || !has_bracketed_paste()) putchar('\n');
     return false;
   }
-  lua_pushlstring(L, line, is_edited ? strlen(line) : length);
+  lua_pushlstring(L, line, uses_readline ? strlen(line) : length);
   free(line);
   return true;
 }

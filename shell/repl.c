@@ -12,7 +12,7 @@
 
 typedef struct Repl {
   const char *first_prompt, *next_prompt;
-  bool is_edited;
+  bool uses_readline;
 } Repl;
 
 static void call_session(lua_State *L, const char *name, int argument_count, int result_count) {
@@ -21,8 +21,9 @@ static void call_session(lua_State *L, const char *name, int argument_count, int
   lua_call(L, argument_count, result_count);
 }
 
-/* Puts a question about the entry, which stays at the top of the stack. */
-static bool ask_session(lua_State *L, const char *name) {
+/* Calls a function of the session with the entry at the top of the stack, and returns its boolean
+ * result. The entry stays on the stack. */
+static bool call_with_entry(lua_State *L, const char *name) {
   lua_pushvalue(L, -1);
   call_session(L, name, 1, 1);
   bool answer = lua_toboolean(L, -1);
@@ -46,20 +47,20 @@ static bool read_next_line(lua_State *L, const Repl *repl) {
   return read;
 }
 
-/* Pushes an entry. One that Ctrl-C cuts short is still in the history. */
+/* Reads an entry and pushes it. An entry that Ctrl-C cuts short is still added to the history. */
 static bool read_entry(lua_State *L, const Repl *repl) {
   completion_set_context(L, "");
   if (!line_push(L, repl->first_prompt)) return false;
-  while (ask_session(L, "is_unfinished") && read_next_line(L, repl)) continue;
-  if (repl->is_edited) history_add(lua_tostring(L, -1));
+  while (call_with_entry(L, "is_unfinished") && read_next_line(L, repl)) continue;
+  if (repl->uses_readline) history_add(lua_tostring(L, -1));
   return true;
 }
 
-/* Gives whether to go on. */
-static int take_turn(lua_State *L) {
+/* Reads and runs one entry. Pushes whether the loop is to continue. */
+static int read_and_run(lua_State *L) {
   bool read = read_entry(L, lua_touserdata(L, 1)), dropped = interrupt_happened();
   if (dropped) interrupt_forget();
-  lua_pushboolean(L, dropped || (read && ask_session(L, "run")));
+  lua_pushboolean(L, dropped || (read && call_with_entry(L, "run")));
   return 1;
 }
 
@@ -73,35 +74,35 @@ static int finish(lua_State *L) {
   return 0;
 }
 
-/* The session reports the user's errors, but Ctrl-C may strike in its own code. Returns false if
- * the step does. */
+/* Runs a step protected: the session catches the user's errors, but Ctrl-C may raise an error in
+ * the session's own code. Returns false if the step returns false, or the process is to end. */
 static bool run_step(lua_State *L, lua_CFunction step, Repl *repl) {
   lua_pushcfunction(L, step);
   lua_pushlightuserdata(L, repl);
-  bool goes_on = true;
+  bool keep_going = true;
   if (call_report(L, lua_pcall(L, 1, 1, 0))) {
-    goes_on = lua_toboolean(L, -1);
+    keep_going = lua_toboolean(L, -1);
     lua_pop(L, 1);
   }
   interrupt_forget();
   fflush(stdout);
-  return goes_on && !interrupt_ending();
+  return keep_going && !interrupt_ending();
 }
 
 void repl_run(lua_State *L) {
   int top = lua_gettop(L);
-  Repl repl = {.is_edited = line_start()};
-  lua_pushboolean(L, repl.is_edited);
+  Repl repl = {.uses_readline = line_start()};
+  lua_pushboolean(L, repl.uses_readline);
   call_session(L, "prompts", 1, 2);
   repl.first_prompt = lua_tostring(L, -2);
   repl.next_prompt = lua_tostring(L, -1);
-  if (repl.is_edited) {
+  if (repl.uses_readline) {
     call_session(L, "history_file", 0, 1);
     history_start(lua_tostring(L, -1));
     puts("Type help for a tour, ?name for a function, and Ctrl-D to leave.");
   }
   run_step(L, start, &repl);
-  while (run_step(L, take_turn, &repl)) continue;
+  while (run_step(L, read_and_run, &repl)) continue;
   run_step(L, finish, &repl);
   lua_settop(L, top);
 }

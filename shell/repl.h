@@ -3,5 +3,5 @@
 
 #include <lua.h>
 
-/* Returns at the end of the input. Errors are reported, and do not end it. */
+/* Returns at the end of the input. Errors are reported, and do not end the loop. */
 void repl_run(lua_State *L);

@@ -1,4 +1,5 @@
-/* Devices and caches: gpu.device, gpu.configure, gpu.cache_stats and their kin. */
+/* The functions of `gpu` for devices and caches, such as gpu.device, gpu.configure and
+ * gpu.cache_stats. */
 #include "bindings/core/api.h"
 #include "bindings/core/embedded.h"
 #include "bindings/core/fields.h"
@@ -42,8 +43,8 @@ static int devices(lua_State *L) {
   return 1;
 }
 
-static void check_still_open(lua_State *L, const Instance *instance, BackendChoice backend,
-                             int64_t index) {
+static void check_device_unchanged(lua_State *L, const Instance *instance, BackendChoice backend,
+                                   int64_t index) {
   if (!instance->engine.device) return;
   const DeviceInfo *info = &instance->engine.device->info;
   bool other_backend = backend == (info->is_gpu ? BACKEND_HOST : BACKEND_CUDA);
@@ -66,12 +67,13 @@ static void expect_settings(lua_State *L) {
   expect_options(L, 0, 0, names);
 }
 
-static void configure_sweeps(lua_State *L) {
+static void apply_lua_settings(lua_State *L) {
   embedded_push(L, "configure", "apply");
   lua_pushvalue(L, 1);
   lua_call(L, 1, 0);
 }
 
+/* Checks every setting before it stores any, so that a refused call changes nothing. */
 static int configure(lua_State *L) {
   expect_settings(L);
   Instance *instance = instance_of(L);
@@ -80,11 +82,11 @@ static int configure(lua_State *L) {
       backend_at ? check_choice(L, backend_at, "backend", backend_names) : BACKEND_UNSET;
   int64_t index = device_at ? check_count(L, device_at, "device") : -1;
   if (index > INT_MAX) raise_expected(L, device_at, "device", "the number of a GPU");
-  check_still_open(L, instance, backend, index);
+  check_device_unchanged(L, instance, backend, index);
   Path cccl = instance->engine.cache.cccl;
   if (push_option(L, 1, "cccl"))
     raise_on_error(L, cccl_resolve(check_string(L, lua_gettop(L), "cccl"), &cccl));
-  configure_sweeps(L);
+  apply_lua_settings(L);
   instance->engine.cache.cccl = cccl;
   if (backend_at) instance->backend = backend;
   if (device_at) instance->device_index = (int)index;
@@ -94,9 +96,9 @@ static int configure(lua_State *L) {
 static int impls(lua_State *L) {
   expect_arguments(L, 0);
   bool is_gpu = instance_engine(L)->device->info.is_gpu;
-  Error *obstacle = is_gpu ? compiler_check_nvcc() : NULL;
-  bool has_cub = is_gpu && !obstacle;
-  error_free(obstacle);
+  Error *nvcc_error = is_gpu ? compiler_check_nvcc() : NULL;
+  bool has_cub = is_gpu && !nvcc_error;
+  error_free(nvcc_error);
   lua_newtable(L);
   if (has_cub) {
     lua_pushliteral(L, "cub");

@@ -75,7 +75,6 @@ static const char *remedy(CUresult result) {
   }
 }
 
-/* The shell looks for the words "the GPU has faulted", to learn that the user has been told. */
 Error *driver_check(const Driver *driver, CUresult result, const char *action) {
   if (result == CUDA_SUCCESS) return NULL;
   const char *reason = NULL, *if_fatal = remedy_if_fatal(result);

@@ -15,8 +15,8 @@ gpu = {}
 ---A whole number. It may be written as a float: `2^28`, `1e6`.
 ---@alias gpu.Count number
 
----Whatever has items to read. A Lua list is uploaded by each call that it is
----given to.
+---Anything with items to read. A Lua list is uploaded again by each call that
+---takes it.
 ---@alias gpu.Input gpu.Buffer|gpu.Iterator|gpu.Item[]
 
 ---A buffer, or an iterator that can be written to.
@@ -99,7 +99,8 @@ function gpu.f64(value) end
 function gpu.bool(value) end
 
 ---@class gpu.BufferOptions
----Pinned is host memory that the device can reach too. By default `"device"`.
+---Pinned memory is on the host, and the device can use it. By default
+---`"device"`.
 ---@field memory? "device"|"pinned"
 
 ---A new buffer. Given a count, it holds that many zeros; given a list, its
@@ -116,7 +117,8 @@ function gpu.buffer(type, items, options) end
 ---@field min? number|boolean
 ---By default 1 for floats, and the type's greatest for integers.
 ---@field max? number|boolean
----By default it counts calls, so that two calls differ and two runs agree.
+---By default the seed is a count of the calls so far, so two calls give
+---different items, and a script gives the same items each time.
 ---@field seed? gpu.Count
 
 ---`n` uniform random items, made on the device and the same on every back end.
@@ -166,21 +168,22 @@ function gpu.view(x, type) end
 ---@return any[]
 function gpu.totable(x) end
 
----A new buffer with the items of a bounded input. Of a buffer, a copy.
+---A new buffer with the items of a bounded input. Given a buffer, it makes a
+---copy.
 ---@param x gpu.Input
 ---@return gpu.Buffer
 function gpu.collect(x) end
 
----Gives the memory back, also with work still queued. `<close>` and the
----garbage collector do the same. Freeing a view ends only that view and what
----is built on it.
+---Frees the memory, which is safe even while work on it is queued. `<close>`
+---and the garbage collector do the same. Freeing a view invalidates only that
+---view and the views and iterators made from it.
 ---@param x gpu.Buffer
 function gpu.free(x) end
 
 ---An array of items of one type in device memory. It has all that an iterator
 ---has: `#x`, `x[i]` and `x[i] = v` with positions from 0, and the methods.
 ---@class gpu.Buffer: gpu.Iterator
----The size.
+---The size in bytes.
 ---@field bytes integer
 ---The address of item 0.
 ---@field ptr integer
@@ -192,9 +195,9 @@ local Buffer = {}
 ---@return gpu.Buffer
 function Buffer:view(type) end
 
----Gives the memory back, also with work still queued. `<close>` and the
----garbage collector do the same. Freeing a view ends only that view and what
----is built on it.
+---Frees the memory, which is safe even while work on it is queued. `<close>`
+---and the garbage collector do the same. Freeing a view invalidates only that
+---view and the views and iterators made from it.
 function Buffer:free() end
 
 ---Item `i` is `start + i * step`, by default from 0 in steps of 1. It is
@@ -222,8 +225,8 @@ function gpu.constant(value, type) end
 ---@return gpu.Iterator
 function gpu.shuffle(n, seed) end
 
----Item `i` is `f(x[i])`. The type is inferred unless given. Nothing runs until
----something reads it.
+---Item `i` is `f(x[i])`. The type is inferred unless given. `f` does not run
+---until the iterator is read.
 ---@param x gpu.Input
 ---@param f gpu.Function
 ---@param type? gpu.Type
@@ -282,10 +285,10 @@ function gpu.discard() end
 ---@return gpu.Iterator
 function gpu.transform_output(out, f) end
 
----Items that are described and not stored. `#x` is the length, and `x[i]` and
----`x[i] = v` read and write one item, with positions from 0. Each of those
----waits for the device or launches a kernel, so prefer `totable` or `copy` to
----a loop.
+---A sequence of items that are computed or fetched when they are used. `#x` is
+---the length, and `x[i]` and `x[i] = v` read and write one item, with
+---positions from 0. Each such access waits for the device or launches a
+---kernel, so prefer `totable` or `copy` to a loop.
 ---@class gpu.Iterator
 ---The name of the items' type; `nil` if they cannot be read.
 ---@field type string
@@ -303,12 +306,13 @@ function Iterator:save(path) end
 ---@return any[]
 function Iterator:totable() end
 
----A new buffer with the items of a bounded input. Of a buffer, a copy.
+---A new buffer with the items of a bounded input. Given a buffer, it makes a
+---copy.
 ---@return gpu.Buffer
 function Iterator:collect() end
 
----Item `i` is `f(x[i])`. The type is inferred unless given. Nothing runs until
----something reads it.
+---Item `i` is `f(x[i])`. The type is inferred unless given. `f` does not run
+---until the iterator is read.
 ---@param f gpu.Function
 ---@param type? gpu.Type
 ---@return gpu.Iterator
@@ -453,8 +457,8 @@ function Iterator:exclusive_scan(op, options) end
 function Iterator:sort(less, options) end
 
 ---One side of a batched copy. Range `r` starts at item `offsets[r]` of `x`.
----With a function, item `j` of range `r` is `f(r, j)`, and it can only be the
----source.
+---With a function, item `j` of range `r` is `f(r, j)`; such ranges can only be
+---the source.
 ---@param offsets gpu.Input
 ---@return gpu.Ranges
 function Iterator:ranges(offsets) end
@@ -650,9 +654,9 @@ function gpu.sort(x, less, options) end
 ---unless `impl` asks for CUB.
 ---@field check_bounds? boolean
 
----Copies `#sizes` ranges, whose sizes count items, and returns what `to` was
----made from. It takes any iterators and types. In a list of buffers, which
----must have one type, range `r` is the buffer `r + 1`.
+---Copies `#sizes` ranges, whose sizes count items, and returns the output or
+---the list behind `to`. It takes any iterators and types. In a list of
+---buffers, which must have one type, range `r` is the buffer at index `r + 1`.
 ---@param from gpu.Ranges|gpu.Buffer[]
 ---@param to gpu.Ranges|gpu.Buffer[]
 ---@param sizes gpu.Input
@@ -670,8 +674,8 @@ function gpu.copy_batched(from, to, sizes, options) end
 function gpu.memcpy_batched(from, to, sizes, options) end
 
 ---One side of a batched copy. Range `r` starts at item `offsets[r]` of `x`.
----With a function, item `j` of range `r` is `f(r, j)`, and it can only be the
----source.
+---With a function, item `j` of range `r` is `f(r, j)`; such ranges can only be
+---the source.
 ---@param x gpu.Input
 ---@param offsets gpu.Input
 ---@return gpu.Ranges
@@ -689,8 +693,8 @@ function gpu.repeats(values) end
 ---@class gpu.Ranges
 
 ---Runs `work`, a function that queues something on the device, until its
----median time is known well enough. Neither compiling nor Lua's own time is
----counted on a GPU.
+---median time is known to within `precision`. Neither compiling nor Lua's own
+---time is counted on a GPU.
 ---@param work function
 ---@param options? gpu.TimingOptions
 ---@return gpu.Measurement
@@ -809,7 +813,7 @@ function Measurement:histogram(options) end
 ---@class gpu.MeasurementHistogramOptions
 ---The number of bars, from 1 to 1,000.
 ---@field bins? gpu.Count
----Draws with ASCII only. By default, unless the locale is UTF-8.
+---Draws with ASCII only. By default true unless the locale is UTF-8.
 ---@field ascii? boolean
 
 ---What `gpu.versus` gives. It prints both times and the verdict.
@@ -818,7 +822,7 @@ function Measurement:histogram(options) end
 ---@field old gpu.Measurement
 ---The time of the new work.
 ---@field new gpu.Measurement
----The old median over the new.
+---The old median divided by the new median.
 ---@field speedup number
 ---The lower end of the speed-up's 95% interval.
 ---@field low number
@@ -826,7 +830,7 @@ function Measurement:histogram(options) end
 ---@field high number
 ---Whether the new work is faster.
 ---@field verdict gpu.Verdict
----There was no `check`, and no result to compare.
+---True if there was no `check`, and no result to compare.
 ---@field unchecked boolean?
 
 ---Where a speed-up's 95% interval lies: wholly beyond the threshold on one
@@ -836,13 +840,14 @@ function Measurement:histogram(options) end
 ---@class gpu.BenchOptions: gpu.TimingOptions
 ---Makes one state's inputs, and returns its work.
 ---@field setup gpu.Setup
----For the table, result files and `-b`. By default `"benchmark"`.
+---The name in the table, in result files and for `-b`. By default
+---`"benchmark"`.
 ---@field name? string
----A list such as `{{T = {"i8", "i32"}}, {N = {1, 2}}}`. The last varies
+---A list such as `{{T = {"i8", "i32"}}, {N = {1, 2}}}`. The last entry varies
 ---fastest, and axes in one entry advance together.
 ---@field axes? table<string, any[]>[]
----The axes whose values are variants of one job. They are measured
----interleaved, and checked against the first.
+---The axes whose values are variants of one job. The variants are measured
+---interleaved, and checked against the first variant.
 ---@field compare? string|string[]
 ---Prints no table. By default `false`.
 ---@field quiet? boolean
@@ -853,12 +858,12 @@ function Measurement:histogram(options) end
 ---@return gpu.Results
 function gpu.bench(options) end
 
----Runs once a state, untimed, with the state's value of each axis in `p`. It
----returns the work and, if it likes, options; or `nil` and the reason to skip
+---Called once for each state, untimed, with the state's value of each axis in
+---`p`. It returns the work and any options; or `nil` and the reason to skip
 ---the state.
 ---@alias gpu.Setup fun(p: table<string, any>): function?, (gpu.StateOptions|string)?
 
----What a `setup` may return after the work. They override those given to
+---The options that a `setup` may return. They override the options of
 ---`gpu.bench`.
 ---@class gpu.StateOptions: gpu.TimingOptions
 ---Values to add to the row, such as `{Regs = 32}`.
@@ -886,11 +891,11 @@ function gpu.steps(first, last, step) end
 ---@class gpu.Results
 ---The benchmark's name.
 ---@field name string
----Where it ran.
+---Where the benchmark ran.
 ---@field device gpu.Device
 ---One for each state.
 ---@field rows gpu.Row[]
----For results from a file: a list that holds just them.
+---For results read from a file: a list of just these results.
 ---@field benchmarks gpu.Results[]?
 local Results = {}
 
@@ -936,22 +941,22 @@ function Results:save(path, options) end
 ---@field unchecked boolean?
 
 ---@class gpu.ResultsPlotOptions
----The axis to plot along: a numeric one gives lines, any other bars. By
----default the first that is shown in powers of two, else the numeric one with
----most values.
+---The axis to plot along: a numeric axis gives lines, and any other gives
+---bars. By default the first axis that is shown in powers of two, or else the
+---numeric axis with the most values.
 ---@field x? string
 ---`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one of
 ---your `columns`. By default `"time"`.
 ---@field y? string
----Draws with ASCII only. By default, unless the locale is UTF-8.
+---Draws with ASCII only. By default true unless the locale is UTF-8.
 ---@field ascii? boolean
 
 ---@class gpu.ResultsSaveOptions
----By default the path's ending. The path `stdout` needs it.
+---By default the path's extension. Required if the path is `stdout`.
 ---@field format? "json"|"csv"|"md"|"html"|"svg"
----The axis to plot along: a numeric one gives lines, any other bars. By
----default the first that is shown in powers of two, else the numeric one with
----most values.
+---The axis to plot along: a numeric axis gives lines, and any other gives
+---bars. By default the first axis that is shown in powers of two, or else the
+---numeric axis with the most values.
 ---@field x? string
 ---`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one of
 ---your `columns`. By default `"time"`.
@@ -962,7 +967,7 @@ function Results:save(path, options) end
 ---@field benchmark? string
 
 ---Reads a JSON file of gpush's or NVBench's. A file with one benchmark on one
----device gives results, and any other a collection.
+---device gives `Results`, and any other file gives a `Collection`.
 ---@param path string
 ---@param options? gpu.ResultsOptions
 ---@return gpu.Results|gpu.Collection
@@ -973,7 +978,7 @@ function gpu.results(path, options) end
 ---@class gpu.Collection
 ---One for each benchmark and device.
 ---@field benchmarks gpu.Results[]
----Those of all the benchmarks.
+---The rows of all the benchmarks.
 ---@field rows gpu.Row[]
 local Collection = {}
 
@@ -996,11 +1001,11 @@ function Collection:save(path, options) end
 ---@class gpu.CompareOptions
 ---The least difference that counts, in percent. By default `5`.
 ---@field threshold? number
----The least that counts, in seconds. By default `1e-6`.
+---The least difference that counts, in seconds. By default `1e-6`.
 ---@field min_difference? number
 
----Matches two runs state by state, as `gpush --compare` does. A difference
----counts if it exceeds both limits.
+---Compares two runs of a sweep state by state, as `gpush --compare` does. A
+---difference counts if it exceeds both `threshold` and `min_difference`.
 ---@param ref gpu.Run
 ---@param new gpu.Run
 ---@param options? gpu.CompareOptions
@@ -1012,7 +1017,7 @@ function gpu.compare(ref, new, options) end
 
 ---What `gpu.compare` gives. It prints as a table for each benchmark.
 ---@class gpu.Comparison
----The states that both runs measured alike.
+---The states that both runs measured in the same way.
 ---@field rows gpu.Difference[]
 ---The states that could not be compared.
 ---@field unmatched gpu.Difference[]
@@ -1027,11 +1032,11 @@ function gpu.compare(ref, new, options) end
 ---@field benchmark string
 ---The state's value of each axis.
 ---@field params table<string, any>
----Its row in the reference.
+---The state's row in the reference.
 ---@field ref gpu.Row?
----Its row in the new run.
+---The state's row in the new run.
 ---@field new gpu.Row?
----The reference's time over the new one.
+---The reference's time divided by the new time.
 ---@field speedup number?
 ---The lower end of the speed-up's 95% interval.
 ---@field low number?
@@ -1041,7 +1046,7 @@ function gpu.compare(ref, new, options) end
 ---@field verdict gpu.Verdict?
 ---Why the times were not compared.
 ---@field problem string?
----It is `SLOW`, or only the reference has a time that counts.
+---The verdict is `SLOW`, or only the reference has a valid time.
 ---@field regressed boolean
 
 ---Compiles a `__global__` function with NVRTC. Needs a GPU.
@@ -1069,7 +1074,7 @@ function Kernel:launch(options, ...) end
 ---@class gpu.KernelLaunchOptions
 ---Blocks, in up to three dimensions. 0 launches nothing.
 ---@field grid gpu.Count|gpu.Count[]
----Threads in a block, likewise.
+---Threads in a block, in up to three dimensions.
 ---@field block gpu.Count|gpu.Count[]
 ---Bytes of dynamic shared memory, up to the device's limit. No opt-in is
 ---needed above 48 KiB. By default `0`.
@@ -1088,9 +1093,9 @@ function Kernel:launch(options, ...) end
 ---@return gpu.Native
 function gpu.native(source, options) end
 
----What `gpu.native` gives. Call it with the function's arguments, less a last
----`cudaStream_t`, which gets gpush's stream. A number or `bool` that it
----returns comes back.
+---What `gpu.native` gives. Call it with the C++ function's arguments. Leave
+---out a last `cudaStream_t`, for which gpush passes its stream. If the
+---function returns a number or a `bool`, so does the call.
 ---@class gpu.Native
 ---@overload fun(...: gpu.Buffer|number|boolean): any
 
@@ -1105,14 +1110,16 @@ function gpu.native(source, options) end
 ---Macros: `{UNROLL = 4, T = "float"}`. A whole number is written as an
 ---integer, and a boolean as 1 or 0.
 ---@field defines? table<string, any>
----Folders to search, besides the file's own, or for text the current one.
+---More folders to search for headers. The source file's folder is always
+---searched, or the current folder if the source is text.
 ---@field include? string[]
----For the compiler, such as `"--use_fast_math"`. A path goes in the same
+---Compiler options, such as `"--use_fast_math"`. A path goes in the same
 ---string as its option: `"-Llib"`.
 ---@field options? string[]
 
 ---A side stream, for persistent kernels. A launch on it starts after the work
----that is already queued, and then runs beside gpush's own. Needs a GPU.
+---that is already queued, and then runs concurrently with gpush's stream.
+---Needs a GPU.
 ---@return gpu.Stream
 function gpu.stream() end
 
@@ -1120,12 +1127,13 @@ function gpu.stream() end
 ---@class gpu.Stream
 local Stream = {}
 
----Waits for the stream's kernels. Neither `gpu.sync` nor the timer does.
+---Waits for the stream's kernels. Neither `gpu.sync` nor the timer waits for
+---them.
 function Stream:sync() end
 
 ---@class gpu.ExplainOptions
----Fills in the included files, giving the text that the compiler gets. By
----default `false`.
+---Expands the `#include`s, giving the text that the compiler gets. By default
+---`false`.
 ---@field whole? boolean
 
 ---Runs `work`, and returns the generated source of each distinct program that
@@ -1135,29 +1143,29 @@ function Stream:sync() end
 ---@return string
 function gpu.explain(work, options) end
 
----The device in use. This opens it, if nothing has yet.
+---The device in use. The call opens the device if it is not yet open.
 ---@return gpu.Device
 function gpu.device() end
 
----Each GPU and then the host, without opening any.
+---Lists each GPU and then the host. It opens none of them.
 ---@return gpu.Device[]
 function gpu.devices() end
 
 ---A GPU, or the host. On the host the last four fields are 0.
 ---@class gpu.Device
----Which of the two it is.
+---Whether the device is a GPU or the host.
 ---@field backend "cuda"|"host"
----As results show it.
+---The name that results show.
 ---@field name string
----Its number, for `--device`.
+---The device's number, for `--device`.
 ---@field index integer
 ---The size of its memory, in bytes.
 ---@field memory integer
----90 for sm_90.
+---The compute capability: 90 for sm_90.
 ---@field architecture integer
----Multiprocessors.
+---The number of multiprocessors.
 ---@field sm_count integer
----The size of the L2 cache.
+---The size of the L2 cache, in bytes.
 ---@field l2_bytes integer
 ---Bytes a second: 2 x memory clock x bus width.
 ---@field peak_bandwidth number
@@ -1167,9 +1175,9 @@ function gpu.devices() end
 ---@return string[]
 function gpu.impls() end
 
----Waits for the queued work, and raises its first fault. So does reading a
----value, and the end of a script, of a line at the prompt and of a
----measurement.
+---Waits for the queued work, and raises its first fault. gpush does the same
+---when a value is read, and at the end of a script, an entry at the prompt or
+---a measurement.
 function gpu.sync() end
 
 ---How much of the device's memory is in use.
@@ -1178,11 +1186,11 @@ function gpu.memory() end
 
 ---What `gpu.memory` gives, in bytes.
 ---@class gpu.Memory
----In buffers that are not yet freed or collected.
+---The memory of buffers that are not yet freed or collected.
 ---@field used integer
----Left to allocate.
+---The memory that is left to allocate.
 ---@field free integer
----All that the device has.
+---All of the device's memory.
 ---@field total integer
 
 ---@class gpu.ConfigureOptions
@@ -1250,8 +1258,8 @@ function gpu.cache_stats() end
 ---`false` lets kernels load from disk instead. By default `true`.
 ---@field disk? boolean
 
----Makes every kernel's next use compile, for timing compilation. It deletes no
----files.
+---Makes each kernel compile again at its next use, so that compiling can be
+---timed. It deletes no files.
 ---@param options? gpu.ClearAllCachesOptions
 function gpu.clear_all_caches(options) end
 

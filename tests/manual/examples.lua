@@ -1,4 +1,4 @@
--- Runs the manual's examples in another gpush, in a scratch folder.
+-- Runs the manual's examples in another gpush, in a temporary folder.
 local project = require "project"
 local t = require "check"
 
@@ -35,8 +35,8 @@ function examples.gpush(folder, backend, words)
   return command.run(line)
 end
 
--- Calls `run(backend)`, which returns whether something was unsupported. Only that is worth the
--- time that a GPU's compilers take.
+-- Calls `run(backend)`, which returns whether something was unsupported, on the host. Only if
+-- something was does it repeat the call on a GPU, whose compilers are slow.
 function examples.on_each_backend(run)
   if not run("host") then return end
   if not t.is_real_gpu() then t.skip("a part needs a GPU; the rest passed") end
@@ -52,13 +52,13 @@ local function serialized(blocks)
   return table.concat(lines, "\n") .. "}"
 end
 
--- See play.lua.
+-- Runs blocks of Lua in another gpush: see play.lua.
 function examples.play(blocks)
   local text = serialized(blocks)
   local file <close> = command.file(text)
   examples.on_each_backend(function(backend)
     local folder <close> = command.folder()
-    -- The other tests are using the usual cache.
+    -- An example that clears the cache gets its own, since other tests are using the usual cache.
     local env = text:find("clear_disk_cache") and {"GPUSH_CACHE_DIR=" .. folder.path .. "/cache"}
     local result = examples.gpush(folder.path, backend, {PLAYER, file.path, env = env})
     command.ends(result, 0, "out")

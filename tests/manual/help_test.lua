@@ -1,4 +1,4 @@
--- The module behind `?name` and `help(value)`.
+-- Tests the module behind `?name` and `help(value)`.
 local project = require "project"
 local t = require "check"
 
@@ -24,7 +24,20 @@ end
 t.case("the tour fits a screen with its prompt, and names only what exists", function()
   assert(count_lines(help.tour()) <= 22)
   local index = help.tour():match("\nBuffers(.-)\n\n"):gsub("\n%u%l+ ?%u*", "\n")
-  for name in index:gmatch("%S+") do assert(gpu[name], name) end
+  for name in index:gmatch("%S+") do assert(gpu[name] or name == "...", name) end
+end)
+
+t.case("the tour lists the algorithms in the help's order, until its lines are full", function()
+  local names = {}
+  for _, topic in ipairs(project.import("help/catalog").topics) do
+    for _, entry in ipairs(topic.tour == "Algorithms" and topic.entries or {}) do
+      for _, name in ipairs(entry.names) do names[#names + 1] = name:match("^gpu%.(.*)") end
+    end
+  end
+  local all = table.concat(names, " ")
+  local listed = help.tour():match("\nAlgorithms +(.-)\n%S"):gsub("%s+", " ")
+  local front = listed:match("^(.*)%.%.%.$")
+  t.is(front or listed, front and all:sub(1, #front) or all)
 end)
 
 t.case("every name has help that fits a terminal", function()

@@ -23,7 +23,7 @@ local function add_cases(path)
   end
 end
 
--- help_examples_test.lua runs the reference's.
+-- help_examples_test.lua runs the examples of docs/reference.md.
 for _, path in ipairs(project.pages()) do
   if path ~= "docs/reference.md" then add_cases(path) end
 end

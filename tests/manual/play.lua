@@ -1,5 +1,5 @@
 -- Runs blocks of Lua from the manual: gpush play.lua BLOCKS. That file returns a list of
--- {place, line, code}. With `shared` in it, each block sees the locals of those before.
+-- {place, line, code}. With `shared` in it, each block sees the locals of earlier blocks.
 -- Prints "needs a GPU" if a block was unsupported.
 local blocks = dofile(arg[1])
 

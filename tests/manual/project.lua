@@ -29,7 +29,7 @@ function project.pages()
   return paths
 end
 
--- Embedded modules are private, but the functions that load them late hold on to `import`.
+-- Embedded modules are private, but a function that imports one lazily has `import` as an upvalue.
 local function find_import()
   local plot = gpu.results("tests/fixtures/format1.json").plot
   for i = 1, debug.getinfo(plot, "u").nups do

@@ -1,4 +1,4 @@
--- Holds gpush, and its help, to the list in public_names.lua.
+-- Checks that gpush and its help have exactly the names in public_names.lua.
 local listed = require "public_names"
 local project = require "project"
 local surface = require "surface"
@@ -67,7 +67,7 @@ t.case("the list and the help have the same functions and classes", function()
   for name in pairs(listed.options) do assert(catalog.named[name], name .. " has no entry") end
   for _, entry in ipairs(catalog.entries) do
     local has_members = entry.kind == "class" and #entry.fields + #catalog.methods(entry) > 0
-    -- Iterators answer to the same names as buffers.
+    -- Iterator needs no list, since its members are among those of Buffer.
     assert(not has_members or listed.members[entry.name] or entry.name == "Iterator", entry.name)
   end
 end)

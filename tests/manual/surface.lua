@@ -1,11 +1,11 @@
--- Finds the names that gpush really has, by trying it. Each function gives a set.
+-- Finds the names that gpush really has, by calling it. Each function returns a set.
 local project = require "project"
 
 local catalog = project.import "help/catalog"
 local surface = {}
 
--- Whatever name gpush knows is somewhere in its program file, or ends a word that is; and then it
--- shows as the answer to some misspelling.
+-- The words in gpush's program file. Every name that gpush knows is among them, or is the end of a
+-- longer word there. In the second case, gpush suggests the name when it refuses some other word.
 local WORDS = {}
 for word in project.read(project.command.program):gmatch("%f[%w_](%l[%l%d_]*)%f[^%w_]") do
   if #word <= 20 then WORDS[word] = true end
@@ -29,8 +29,8 @@ end
 
 local function nothing() end
 
--- No option takes this, so nothing runs.
-local MISFIT = coroutine.create(nothing)
+-- No option accepts this value, so a call with it fails before any work runs.
+local INVALID_VALUE = coroutine.create(nothing)
 
 local function new_kernel() return gpu.kernel("__global__ void f() {}", {name = "f"}) end
 local function from_file(name) return gpu.results("tests/fixtures/" .. name .. ".json") end
@@ -58,7 +58,8 @@ local function argument_for(type)
   return simple[type] or 1
 end
 
--- Calls the function with the options, and with arguments that pass any checks made before theirs.
+-- Calls the function with the options, and with arguments that pass any checks made before the
+-- options are checked.
 local function caller_of(name)
   local receiver, short = name:match("^(%a+):"), catalog.short(name)
   local arguments = {receiver and RECEIVERS[receiver]()}
@@ -87,11 +88,11 @@ local function state_options()
   return known
 end
 
--- Empty for a function that takes no options.
+-- The names of a function's options; empty if it takes none.
 function surface.options(name)
   if name == "StateOptions" then return state_options() end
   local call = caller_of(name)
-  local function try(word) call {[word] = MISFIT} end
+  local function try(word) call {[word] = INVALID_VALUE} end
   return error_of(try, "qqq"):find("unknown %a* ?option") and known_to(try) or {}
 end
 
@@ -141,7 +142,7 @@ local SAMPLES = {
   Stream = function() return {gpu.stream()} end,
 }
 
--- What the library keeps in its results for its own use.
+-- Fields that the library keeps in its results for its own use.
 local PRIVATE = {
   Measurement = {"relative_stdev"},
   Results = {"axes", "compared", "groups", "origin"},

@@ -41,8 +41,8 @@ local function matches(answer, output)
   return squeezed(answer):find(squeezed(start), 1, true) == 1
 end
 
--- Returns whether something was unsupported. Times, and what follows a shrunk size, need only
--- come without an error.
+-- Returns whether something was unsupported. An answer that holds a time, or follows an entry whose
+-- size was shrunk, is only checked for errors.
 local function check_on(backend, typed)
   local inputs, first_shrunk, unsupported = {}, math.huge, false
   for i, exchange in ipairs(typed) do

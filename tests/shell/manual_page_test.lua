@@ -1,4 +1,4 @@
--- The man page and the bash completion, against `gpush --help`.
+-- Checks the man page and the bash completion against `gpush --help`.
 local command = require "command"
 local t = require "check"
 
@@ -20,7 +20,7 @@ local function options_in_help()
   return sorted_options(names)
 end
 
--- Completes the last word, in `folder`. Bash makes a word of an "=", and gives "" for what follows.
+-- Completes the last word, in `folder`. Bash treats "=" as a word, and completes "" after it.
 local function complete(words, folder)
   local result = command.run {"bash", "-c", [=[
     source scripts/completion.bash && cd "$0" || exit

@@ -1,3 +1,4 @@
+-- How the command line is parsed, and the flags that act before a script.
 local t = require "check"
 local command = require "command"
 local gpush, prints, ends = command.gpush, command.prints, command.ends

@@ -1,8 +1,8 @@
 /* The REPL: what Tab does. */
 #include "tests/shell/terminal.h"
 
-/* F2 completes like Tab, but keys that follow it at once do not make it look pasted. F3 then has
- * the line printed between marks instead of run. */
+/* F2 completes like Tab, but keys that follow it at once do not make it look pasted. F3 then prints
+ * the line between << and >> instead of running it. */
 static const char inputrc[] = "\"\\eOQ\": complete\n"
                               "set bell-style none\n"
                               "set comment-begin \"io.write('<<', [==[\"\n"
@@ -79,6 +79,7 @@ static void gpushs_objects_complete(void **state) {
   STAYS(t, "i.by");
   BECOMES(t, "i:coll", "i:collect");
   BECOMES(t, "x:take(f(1)):red", "x:take(f(1)):reduce");
+  BECOMES(t, "x:partition(f):tot", "x:partition(f):totable");
   BECOMES(t, "time:hi", "time:histogram");
   BECOMES(t, "r:pl", "r:plot");
   BECOMES(t, "r.rows[1].time.med", "r.rows[1].time.median");
@@ -93,6 +94,8 @@ static void strings_complete_by_their_place(void **state) {
   BECOMES(t, "x:select(f, {impl = 'c", "x:select(f, {impl = 'cub");
   BECOMES(t, "x:reduce('s", "x:reduce('sum");
   BECOMES(t, "gpu.results('old runs/fi", "gpu.results('old runs/first.json");
+  BECOMES(t, "gpu.configure {json = 'old runs/fi", "gpu.configure {json = 'old runs/first.json");
+  BECOMES(t, "gpu.timeit(f, {flush = 'w", "gpu.timeit(f, {flush = 'write");
   STAYS(t, "x:select('x < bo");
 }
 

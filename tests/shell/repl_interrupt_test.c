@@ -155,7 +155,7 @@ static bool is_running(const Terminal *terminal, const char *name) {
   return found;
 }
 
-/* The shim will do, since CUB never gets to run. */
+/* The shim is enough, since nvcc is interrupted before CUB can run. */
 static void it_interrupts_nvcc_on_a_gpu(void **state) {
   enum { STEP_MS = 20 };
   Terminal *t = *state;
@@ -180,7 +180,7 @@ static void the_third_unanswered_press_ends_it(void **state) {
   Terminal *t = start(state);
   prepare(t);
   begin(t, "setmetatable({}, {__gc = spin}) collectgarbage()");
-  /* Presses that come together merge into one signal, so they go on until the terminal closes. */
+  /* Quick presses can merge into one signal, so keep pressing until the terminal closes. */
   struct pollfd closed = {.fd = t->fd};
   while (write(t->fd, CONTROL_C, 1) == 1 && poll(&closed, 1, 50) == 0) continue;
   int status = final_status(t);

@@ -1,4 +1,4 @@
-/* The REPL: what becomes of an entry, whether it is typed or pasted. */
+/* The REPL: how entries run, whether they are typed or pasted. */
 #include "tests/shell/terminal.h"
 
 static void expressions_print_and_statements_do_not(void **state) {

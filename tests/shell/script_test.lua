@@ -1,3 +1,4 @@
+-- How the gpush program runs a script, -e and -l.
 local t = require "check"
 local command = require "command"
 local gpush, prints, ends = command.gpush, command.prints, command.ends

@@ -1,3 +1,4 @@
+-- The flags that choose benchmarks and the values of axes: -b, -a and --list.
 local t = require "check"
 local command = require "command"
 local run = require("sweep").run

@@ -1,3 +1,4 @@
+-- The flags and the settings of gpu.configure that change measurements and their output.
 local t = require "check"
 local command = require "command"
 local run = require("sweep").run

@@ -31,7 +31,7 @@ typedef struct Terminal {
   int fd;
   pid_t child;
   Text output;    /* Without carriage returns. */
-  size_t matched; /* The output before this has been expected already. */
+  size_t matched; /* How much of the output has already been matched. */
   Text answer;
   Path home;
 } Terminal;
@@ -65,12 +65,12 @@ static inline void expect(Terminal *terminal, const char *text) {
   fail_msg("no '%s' at the end of:\n%s", text, text_string(&terminal->output));
 }
 
-/* Wait for a prompt first: keys that come before it meet a terminal in another mode. */
+/* Wait for a prompt first: until then the terminal is not in Readline's mode. */
 static inline void press(Terminal *terminal, const char *keys) {
   assert_int_equal(write(terminal->fd, keys, strlen(keys)), strlen(keys));
 }
 
-/* All that comes before the next prompt, and that prompt if it asks for more of the entry. */
+/* Returns the output up to the next prompt, including that prompt if it continues the entry. */
 static inline const char *await_prompt(Terminal *terminal) {
   while (!ends_with(unmatched(terminal), PROMPT) && !ends_with(unmatched(terminal), NEXT_PROMPT))
     if (!read_more(terminal)) fail_msg("no prompt after:\n%s", text_string(&terminal->output));
@@ -146,7 +146,7 @@ static inline Terminal *start(void **state) {
   return *state;
 }
 
-/* The notice of the host back end is then out of the way. */
+/* Opens the device too, so that the host back end's notice is not in later output. */
 static inline Terminal *start_on_device(void **state) {
   enter(start(state), "gpu.device();");
   return *state;

@@ -1,14 +1,24 @@
--- The API reference as data: help/topics, with signatures parsed and texts on one line. The help at
--- the prompt, docs/reference.md and the definitions for editors are all made from it, so run
--- scripts/dev/reference/write.lua after changing a topic.
+-- The API reference as data: the files of help/topics, with signatures parsed and texts joined into
+-- one line. The prompt's help, its tour and its completion read this catalog. docs/reference.md and
+-- the definitions for editors are generated from it, so run scripts/dev/reference/write.lua after
+-- changing a topic.
 --
--- A topic is a list of entries. An entry is a list of signatures, or has one of `class`, `alias`
--- and `constant`. Types are written as in LuaCATS; those with a capital are entries themselves.
+-- A topic is a list of entries. An entry is a list of signatures, or has one of the fields `class`,
+-- `alias` and `constant`. Types are written as in LuaCATS, and a capitalized type names an entry.
 local import = ...
 
+-- Each topic's file, and the heading under which the tour lists its functions, if it does.
 local TOPICS = {
-  "types", "buffers", "iterators", "algorithms", "batches", "timing", "sweeps", "reports", "cuda",
-  "devices",
+  {"types"},
+  {"buffers", tour = "Buffers"},
+  {"iterators", tour = "Iterators"},
+  {"algorithms", tour = "Algorithms"},
+  {"batches", tour = "Algorithms"},
+  {"timing", tour = "Measuring"},
+  {"sweeps", tour = "Measuring"},
+  {"reports", tour = "Measuring"},
+  {"cuda", tour = "Your CUDA"},
+  {"devices"},
 }
 
 ---An option or a field. A topic writes it as {name, type, text}.
@@ -18,10 +28,11 @@ local TOPICS = {
 ---@field text string
 ---@field default? string
 ---@field required? boolean
+---@field is_path? boolean The value names a file or a folder.
 
 ---@class gpush.Parameter
 ---@field name string
----@field type? string The options have none.
+---@field type? string Nil for the table of options.
 ---@field optional boolean
 
 ---@class gpush.Signature
@@ -33,28 +44,30 @@ local TOPICS = {
 ---@class gpush.Entry
 ---@field kind "function"|"class"|"alias"|"constant"
 ---@field name string
----@field names string[] More than one for a family, such as the casts.
----@field title? string Of a family.
+---@field names string[] Several if the entry covers a family of functions, such as the casts.
+---@field title? string The heading for a family of functions.
 ---@field signatures gpush.Signature[]
 ---@field text string
----@field page string Of the manual.
----@field options gpush.Member[] Without those of the class that it extends.
+---@field page string The page of the manual that explains the entry.
+---@field options gpush.Member[] Not counting the options of the class in `extends`.
 ---@field fields gpush.Member[]
 ---@field extends? string
----@field type? string Of an alias or a constant.
----@field method? boolean Buffers and iterators have it too.
----@field methods_of? string A class whose methods this one has too.
+---@field type? string The type of an alias or a constant.
+---@field method? boolean The function is also a method of buffers and iterators.
+---@field methods_of? string Another class, whose methods this class shares.
 ---@field metatable? string The `__name` of a class's values.
----@field annotations? string[] More LuaCATS for a class.
----@field example? string In which `-->` is followed by what its line prints.
+---@field annotations? string[] Extra lines of LuaCATS for a class.
+---@field example? string Lua code, in which `-->` is followed by what that line prints.
 
 local catalog = {
-  ---@type {title: string, page: string, entries: gpush.Entry[]}[]
+  ---@type {title: string, page: string, tour: string?, entries: gpush.Entry[]}[]
   topics = {},
   ---@type gpush.Entry[]
   entries = {},
   ---@type table<string, gpush.Entry>
   named = {},
+  ---@type table<string, gpush.Entry> Classes, by the `__name` of their values' metatable.
+  by_metatable = {},
 }
 
 local function one_line(text) return (text:gsub("%s+", " ")) end
@@ -69,7 +82,7 @@ local function read_members(rows)
   for i, row in ipairs(rows or {}) do
     members[i] = {
       name = row[1], type = row[2], text = one_line(row[3]),
-      default = row.default, required = row.required,
+      default = row.default, required = row.required, is_path = row.is_path,
     }
   end
   return members
@@ -109,17 +122,19 @@ local function read_entry(written, page)
   return setmetatable(entry, {__index = written})
 end
 
-for i, file in ipairs(TOPICS) do
-  local topic, entries = import("help/topics/" .. file), {}
+for i, listed in ipairs(TOPICS) do
+  local topic, entries = import("help/topics/" .. listed[1]), {}
   for j, written in ipairs(topic) do
     entries[j] = read_entry(written, topic.page)
     table.insert(catalog.entries, entries[j])
     for _, name in ipairs(entries[j].names) do catalog.named[name] = entries[j] end
+    if written.metatable then catalog.by_metatable[written.metatable] = entries[j] end
   end
-  catalog.topics[i] = {title = topic.title, page = topic.page, entries = entries}
+  catalog.topics[i] =
+    {title = topic.title, page = topic.page, tour = listed.tour, entries = entries}
 end
 
----An entry's own members, and then those of the class that it extends.
+---An entry's own members, followed by the members of the class that it extends.
 ---@param entry gpush.Entry
 ---@param which "options"|"fields"
 ---@return gpush.Member[]
@@ -129,7 +144,7 @@ function catalog.members(entry, which)
   return table.move(inherited, 1, #inherited, #own + 1, own)
 end
 
----"select" for "gpu.select" and "x:select".
+---The last part of a name: "select" for "gpu.select" and "x:select".
 ---@param name string
 ---@return string
 function catalog.short(name) return name:match("[^.:]*$") end
@@ -141,8 +156,8 @@ function catalog.methods(class)
   local receiver, methods = (class.methods_of or class.name):lower() .. ":", {}
   for _, entry in ipairs(catalog.entries) do
     local first = entry.method and entry.signatures[1].parameters[1].type
-    local takes_it = class.name == "Buffer" or class.name == "Iterator" and first ~= "Buffer"
-    if first and takes_it or entry.name:sub(1, #receiver) == receiver then
+    local is_accepted = class.name == "Buffer" or class.name == "Iterator" and first ~= "Buffer"
+    if first and is_accepted or entry.name:sub(1, #receiver) == receiver then
       table.insert(methods, entry)
     end
   end
@@ -164,7 +179,7 @@ function catalog.types_in(entry)
   return names
 end
 
----"x:select(pred, options?)", for a function that is also a method.
+---The signature of a function when it is called as a method: "x:select(pred, options?)".
 ---@param entry gpush.Entry
 ---@return string
 function catalog.method_form(entry)

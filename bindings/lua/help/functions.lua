@@ -1,4 +1,4 @@
--- Finds out what a function value is: one of gpush's, one of Lua's or the user's own.
+-- Identifies a function value for the help: it may be gpush's, Lua's or the user's own.
 local import = ...
 local catalog = import "help/catalog"
 local format = import "util/format"
@@ -7,10 +7,10 @@ local gpu = import "gpush"
 local functions = {}
 
 local LIBRARIES = {"coroutine", "debug", "io", "math", "os", "package", "string", "table", "utf8"}
-local BASICS = [[assert collectgarbage dofile error getmetatable ipairs load loadfile next pairs
-  pcall print rawequal rawget rawlen rawset require select setmetatable tonumber tostring type warn
-  xpcall]]
-local LONGEST_SOURCE = 20
+local BASE_FUNCTIONS = [[assert collectgarbage dofile error getmetatable ipairs load loadfile next
+  pairs pcall print rawequal rawget rawlen rawset require select setmetatable tonumber tostring type
+  warn xpcall]]
+local MAX_SOURCE_LINES = 20
 
 local function key_of(value, map)
   for key, item in next, type(map) == "table" and map or {} do
@@ -18,7 +18,8 @@ local function key_of(value, map)
   end
 end
 
--- Kernels and streams have no metatable until the first is made.
+-- The tables that hold gpush's methods, by the prefix of their entries' names. Kernels and streams
+-- have no metatable until the first kernel or stream is made.
 local function method_tables()
   local registry, handle, methods = debug.getregistry(), gpu.discard(), {}
   for _, entry in ipairs(catalog.methods(catalog.named.Buffer)) do
@@ -35,7 +36,7 @@ local function method_tables()
 end
 
 ---@param f function
----@return string? name Of its entry in the reference.
+---@return string? name The name of the function's entry in the catalog.
 function functions.public_name(f)
   local name = key_of(f, gpu)
   if name and catalog.named["gpu." .. name] then return "gpu." .. name end
@@ -46,7 +47,7 @@ function functions.public_name(f)
 end
 
 local function standard_name(f)
-  for name in BASICS:gmatch("%S+") do
+  for name in BASE_FUNCTIONS:gmatch("%S+") do
     if rawequal(rawget(_G, name), f) then return name end
   end
   for _, library in ipairs(LIBRARIES) do
@@ -72,17 +73,18 @@ local function lines_of(source)
   return lines
 end
 
--- With the comment above it, which is where Lua code has its documentation.
+-- A function's source, including the comment above it, which is usually its documentation.
 local function source_of(info)
   local lines, first = lines_of(info.source), info.linedefined
   if first == 0 or #lines < info.lastlinedefined or lines[first] == "" then return "" end
   while first > 1 and lines[first - 1]:find("^%s*%-%-") do first = first - 1 end
-  local last = math.min(info.lastlinedefined, info.linedefined + LONGEST_SOURCE - 1)
+  local last = math.min(info.lastlinedefined, info.linedefined + MAX_SOURCE_LINES - 1)
   local more = last < info.lastlinedefined and "\n  ..." or ""
   return "\n\n  " .. table.concat(lines, "\n  ", first, last) .. more
 end
 
----For a function that has no entry: its parameters, where it is from, and its source if at hand.
+---Describes a function that has no entry: its parameters, where it is defined, and its source if
+---that can be read.
 ---@param f function
 ---@return string
 function functions.describe(f)

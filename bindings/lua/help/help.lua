@@ -1,4 +1,4 @@
--- The help at the prompt. help/catalog.lua holds what it says.
+-- Answers `help(value)` and `?name` at the prompt, from the entries of help/catalog.lua.
 local import = ...
 local catalog = import "help/catalog"
 local functions = import "help/functions"
@@ -6,38 +6,15 @@ local gpu = import "gpush"
 local internals = import "internals"
 local lists = import "util/lists"
 local screen = import "help/screen"
+local tour = import "help/tour"
 local wrap = import "help/wrap"
 
 local help = {}
 
-local TOUR = [[
-gpush is Lua 5.4 with a GPU attached. Positions count from 0.
-
-  x = gpu.random("i32", 2^20, {max = 99})      a buffer on the device
-  x:select(function(v) return v < 50 end)      Lua, compiled for the device
-  x:transform("x * x"):reduce()                iterators fuse into one kernel
-  %timeit x:select("x < 50")                   time, bandwidth and a histogram
-  %timeit x:select("x < 50", {impl = "cub"})   the same by CUB, on a GPU
-
-Buffers     buffer random load save wrap view totable collect free
-Iterators   counting constant shuffle transform zip permutation reverse strided
-            slice take discard transform_output
-Algorithms  select select_flagged unique partition reduce inclusive_scan sort
-            exclusive_scan sequence fill copy equal copy_batched memcpy_batched
-Measuring   timeit versus bench results compare
-Your CUDA   kernel native stream explain
-
-  ?select   signature, options, example     ?gpu      every function
-  help(x)   what a value is and has         Tab       completes names
-  _         the last value                  x;        hides the value
-  Ctrl-C    clears the line, or interrupts  Ctrl-D    leaves
-
-docs/tutorial.md goes from here to a sweep; docs/from-cub.md is for CUB users.]]
-
 ---@return string
-function help.tour() return TOUR end
+function help.tour() return tour end
 
----What `about` has an entry for: "select", "results:plot", "Buffer".
+---The names that have an entry: "select", "results:plot", "Buffer".
 ---@return string[]
 function help.names()
   local names = {}
@@ -59,8 +36,8 @@ local function entries_called(name)
   return found
 end
 
----@param name string Of a function or method.
----@return string[]? options Sorted.
+---@param name string The name of a function or a method.
+---@return string[]? options The names of its options, sorted; nil if it has none.
 function help.options(name)
   local set = {}
   for _, found in ipairs(entries_called(name)) do
@@ -83,7 +60,7 @@ local function each_member(visit)
   end
 end
 
--- Entries that say the same of it are listed together.
+-- The help on an option or a field. Entries that describe it in the same words share a paragraph.
 local function about_member(name)
   local groups, with_text = {}, {}
   each_member(function(member, role, entry)
@@ -108,7 +85,7 @@ local function about_unknown(name)
     :format(name, internals.nearest(catalog.short(name), known))
 end
 
--- Raw, so that asking runs none of the user's code.
+-- Looks up a path such as "table.sort" with rawget, so that none of the user's code runs.
 local function global_at(path)
   local value = path:find("^[%a_]") and _G or nil
   for key in path:gmatch("[^.:]+") do
@@ -118,26 +95,19 @@ local function global_at(path)
   return value
 end
 
-local function class_of(value)
-  local name = rawget(debug.getmetatable(value) or {}, "__name")
-  for _, entry in ipairs(catalog.entries) do
-    if name and entry.metatable == name then return entry.name end
-  end
-end
-
 local function about_value(value)
   if rawequal(value, gpu) then return screen.index() end
   if type(value) == "function" then
     local name = functions.public_name(value)
     return name and screen.entry(name) or functions.describe(value)
   end
-  local class = class_of(value)
-  if class then return screen.entry(class) end
+  local class = catalog.by_metatable[rawget(debug.getmetatable(value) or {}, "__name")]
+  if class then return screen.entry(class.name) end
   return ("That is %s, a plain Lua value."):format(internals.describe(value))
 end
 
 local function about_name(name)
-  if name == "" or name == "help" then return TOUR end
+  if name == "" or name == "help" then return tour end
   if name == "gpu" or name == "gpush" then return screen.index() end
   -- "table.sort" is not gpu.sort, though a bare "select" is gpu.select.
   local value = global_at(name)

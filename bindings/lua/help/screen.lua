@@ -1,4 +1,4 @@
--- Entries of the reference as text for a terminal.
+-- Formats entries of the catalog as text for a terminal.
 local import = ...
 local catalog = import "help/catalog"
 local wrap = import "help/wrap"
@@ -8,7 +8,7 @@ local screen = {}
 local function indented(text) return "  " .. text:gsub("\n", "\n  ") end
 
 ---@param member gpush.Member
----@param width integer Of the column of names.
+---@param width integer The width of the column of names.
 ---@return string
 function screen.member(member, width)
   local note = member.required and ", required" or member.default and " = " .. member.default or ""

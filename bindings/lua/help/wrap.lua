@@ -1,10 +1,10 @@
--- The line breaks of the help, and of the files that are made from it.
+-- Wraps text, for the help and for the files that are generated from it.
 local WIDTH = 79
 
 ---Breaks a text at spaces into lines that fit a terminal.
 ---@param text string
 ---@param head? string What the first line starts with.
----@param margin? string What the others do; by default as many spaces.
+---@param margin? string What the other lines start with; by default spaces as wide as `head`.
 ---@return string
 return function(text, head, margin)
   local lines, line, gap = {}, head or "", ""

@@ -1,5 +1,6 @@
--- Compiles an entry into a function that sees the locals of earlier entries, hands on its own, and
--- returns the values of its last expression. Nothing that is added moves a line.
+-- Compiles an entry into a function. The function sees the locals of earlier entries, keeps its own
+-- locals for later entries, and returns the values of its last expression. The code that is
+-- inserted for this has no line breaks, so errors give the entry's own line numbers.
 local import = ...
 local locals = import "repl/locals"
 local statements = import "repl/statements"
@@ -8,20 +9,23 @@ local tokens = import "repl/tokens"
 
 local chunk = {}
 
--- `return f()` would be a tail call, which drops the line that errors and faults are blamed on.
+-- Wraps the last expression. A bare `return f()` would be a tail call, and would lose the line
+-- number that errors and faults report.
 local function pass(...) return ... end
 
+---Replaces the bytes from `first` to `last` with `text`. An insertion has `last = first - 1`.
 ---@class gpush.Edit
----@field first integer The text takes the place of the bytes from here
----@field last integer to here, which may be none.
+---@field first integer
+---@field last integer
 ---@field text string
 
 local function insertion(at, text) return {first = at, last = at - 1, text = text} end
 local function before(token, text) return insertion(token.first, text) end
 local function after(token, text) return insertion(token.last + 1, text) end
 
--- Each local is kept at once, so that it outlasts an error further down. The end of an entry is not
--- the end of its scope, so closing is left to `locals`.
+-- Adds a call of locals.keep right after a declaration, so that the local survives a later error in
+-- the entry. A `<close>` becomes `<const>`, since the variable outlives the entry; repl/locals.lua
+-- closes it later.
 local function keep_locals(statement, edits)
   local calls = {}
   for i, declared in ipairs(statements.locals(statement)) do
@@ -44,7 +48,8 @@ local function edited(text, edits)
   return table.concat(parts) .. text:sub(from)
 end
 
--- Only those that the text mentions, since Lua allows a function 200 locals.
+-- The list of earlier locals to declare for an entry. It holds only the names that the entry
+-- mentions, since Lua allows a function 200 locals.
 local function declarations(list)
   local mentioned, names = tokens.variables(list), {"gpush_keep_", "gpush_pass_"}
   mentioned._ENV = true
@@ -58,7 +63,7 @@ end
 ---@param parse gpush.Parse
 ---@param keeps_locals boolean
 ---@return function? compiled
----@return string? complaint
+---@return string? message
 function chunk.compile(parse, keeps_locals)
   local edits, expression = {}, parse.expression
   for _, statement in ipairs(keeps_locals and parse.statements or {}) do
@@ -70,8 +75,8 @@ function chunk.compile(parse, keeps_locals)
   end
   local source = ("local %s = ... return function(...) "):format(declarations(parse.tokens))
     .. edited(parse.text, edits) .. "\nend"
-  local make, complaint = load(source, syntax.CHUNK_NAME, "t")
-  if not make then return nil, complaint end
+  local make, message = load(source, syntax.CHUNK_NAME, "t")
+  if not make then return nil, message end
   local compiled = make(locals.keep, pass)
   locals.bind(compiled)
   return compiled

@@ -1,6 +1,9 @@
--- What Tab offers, given the entry up to the cursor. Runs none of the user's code.
+-- Finds what Tab offers, given the entry up to the cursor. It runs none of the user's code. All
+-- that it knows of gpush's functions comes from their entries in the help.
 local import = ...
+local catalog = import "help/catalog"
 local gpu = import "gpush"
+local help = import "help/help"
 local locals = import "repl/locals"
 local members = import "repl/members"
 local tokens = import "repl/tokens"
@@ -8,24 +11,45 @@ local tokens = import "repl/tokens"
 local completion = {}
 
 local set = tokens.set
-local TYPES = {}
-for _, scalar in ipairs(import "scalars") do TYPES[scalar.name] = true end
-local OPERATORS = set "sum min max"
-local VALUES_BY_OPTION = {
-  backend = set "auto cuda host", flush = set "read write none", impl = set "gpush cub",
-  memory = set "device pinned",
-}
-local TAKES_OPERATOR = set "reduce inclusive_scan exclusive_scan"
-local TAKES_PATH = set "compare dofile lines load loadfile open results save"
-local IS_PATH = set "cccl csv file html json md"
-local MAKES_INPUT = set [[buffer collect constant copy counting exclusive_scan fill inclusive_scan
-  load permutation random reverse select select_flagged sequence shuffle slice sort strided take
-  transform unique view wrap zip]]
+
+-- The strings that an option, or a function's arguments, may be: a set for each name.
+local strings_by_option, strings_by_function = {}, {}
+-- The options and functions that take a path. The help has no entry for `file`, the field of a CUDA
+-- source, or for Lua's own functions.
+local path_options, path_functions = set "file", set "dofile lines loadfile open"
+-- The functions whose first result is a buffer or an iterator.
+local returns_input = {}
+
+local INPUT_TYPES = set "Buffer Iterator Output Buffer|Iterator"
+
+-- Adds to `sets[name]` the string literals in a type of the help, or in the alias that it names.
+local function add_literals(sets, name, type)
+  for word in (catalog.named[type] and catalog.named[type].type or type):gmatch('"(.-)"') do
+    sets[name] = sets[name] or {}
+    sets[name][word] = true
+  end
+end
+
+for _, entry in ipairs(catalog.entries) do
+  for _, option in ipairs(entry.options) do
+    add_literals(strings_by_option, option.name, option.type)
+    if option.is_path then path_options[option.name] = true end
+  end
+  for _, signature in ipairs(entry.signatures) do
+    local name = catalog.short(signature.name)
+    if INPUT_TYPES[signature.returns[1]] then returns_input[name] = true end
+    for _, parameter in ipairs(signature.parameters) do
+      add_literals(strings_by_function, name, parameter.type or "")
+      if parameter.name == "path" or parameter.type == "Run" then path_functions[name] = true end
+    end
+  end
+end
+
 local OPENS, CLOSES = set "( [ {", set ") ] }"
 
 local function text_at(list, at) return list[at] and list[at].text end
 
--- The innermost bracket that is open after the token at `last`, or 0.
+-- The position of the innermost bracket that is still open after the token at `last`, or 0.
 local function open_bracket(list, last)
   local depth = 0
   for at = last, 1, -1 do
@@ -35,14 +59,14 @@ local function open_bracket(list, last)
   return 0
 end
 
--- The function to which the argument that begins at `at` is given.
+-- The name of the function that is being called with the argument that begins at `at`.
 local function callee(list, at)
   if list[at - 1] and list[at - 1].kind == "name" then return list[at - 1].text end
   local bracket = open_bracket(list, at - 1)
   return text_at(list, bracket) == "(" and text_at(list, bracket - 1) or nil
 end
 
--- The option of which the last token is the value.
+-- If the tokens end in `name = value`, the name.
 local function option_name(list)
   return text_at(list, #list - 1) == "=" and text_at(list, #list - 2)
 end
@@ -50,7 +74,9 @@ end
 local function strings_for(list)
   local option = option_name(list)
   if not list[#list].text:find("^['\"][%w(, ]*$") then return {} end
-  return VALUES_BY_OPTION[option] or TAKES_OPERATOR[callee(list, #list)] and OPERATORS or TYPES
+  -- Any other string may be a type's name, as in a sweep's axis.
+  return strings_by_option[option] or strings_by_function[callee(list, #list)]
+    or strings_by_function.sizeof
 end
 
 local function keys_of(tables, wanted)
@@ -63,12 +89,13 @@ local function keys_of(tables, wanted)
   return found
 end
 
--- A call cannot be run, but what many of gpush's give is known.
+-- What may follow a "." or ":". Completion must not run a call, so after a ")" it relies on the
+-- help to say whether the call returns a buffer or an iterator.
 local function fields_for(list)
   local last = #list - 1
   local value = members.at_path(list, last)
   local called = text_at(list, last) == ")" and text_at(list, open_bracket(list, last - 1) - 1)
-  if MAKES_INPUT[called] then value = members.of_inputs() end
+  if returns_input[called] then value = members.input_methods() end
   return keys_of(members.tables(value), list[#list].text == ":" and "function" or nil)
 end
 
@@ -76,7 +103,7 @@ local function options_for(list)
   local bracket, before, found = open_bracket(list, #list), text_at(list, #list), {}
   if text_at(list, bracket) ~= "{" or before ~= "{" and before ~= "," then return found end
   local name = callee(list, bracket)
-  for _, option in ipairs(name and import("help/help").options(name) or {}) do
+  for _, option in ipairs(name and help.options(name) or {}) do
     found[option .. " = "] = true
   end
   return found
@@ -107,18 +134,19 @@ local function names_for(word, list)
   return options[1] and options or starting_with(word, variables_for(list), tokens.KEYWORDS)
 end
 
+---Whether the text ends inside a string that is a path, which Readline then completes.
 ---@param text string
 ---@return boolean
 function completion.wants_path(text)
   local list = tokens.of(text)
   if #list == 0 or not list[#list].open then return false end
   local option = option_name(list)
-  if option then return IS_PATH[option] == true end
-  return TAKES_PATH[callee(list, #list)] == true
+  if option then return path_options[option] == true end
+  return path_functions[callee(list, #list)] == true
 end
 
 ---@param text string
----@return string[] words Each could take the place of the letters and digits at the text's end.
+---@return string[] words The possible replacements for the unfinished word at the text's end.
 function completion.candidates(text)
   local start = #text + 1
   while start > 1 and text:find("^[A-Za-z0-9_]", start - 1) do start = start - 1 end

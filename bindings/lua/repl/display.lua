@@ -1,6 +1,5 @@
--- Values as the prompt shows them: in Lua's own notation, and cut short if they are large.
+-- Formats values for the prompt: in Lua's own notation, and cut short if they are large.
 local import = ...
-local failure = import "repl/failure"
 local format = import "util/format"
 local gpu = import "gpush"
 local interrupt = import "util/interrupt"
@@ -11,14 +10,15 @@ local tokens = import "repl/tokens"
 
 local display = {}
 
-local MAX_ITEMS, MAX_INNER_ITEMS, MAX_VALUES, DEEPEST = 100, 20, 1000, 6
-local LONGEST_TEXT, LONGEST_INNER_TEXT = 100000, 200
+local MAX_ITEMS, MAX_INNER_ITEMS, MAX_VALUES, MAX_DEPTH = 100, 20, 1000, 6
+local MAX_TEXT, MAX_INNER_TEXT = 100000, 200
 
----@class gpush.Printing
+---What printing one entry's values has to keep track of.
+---@class gpush.Printer
 ---@field paint gpush.Paint
 ---@field width integer
----@field open table<table, boolean> The tables around the value at hand.
----@field keys table<table, table> Of each table met so far, since a large one may come many times.
+---@field open table<table, boolean> The tables that contain the current value, to find cycles.
+---@field keys table<table, table> Each table's sorted keys, since a large table may recur.
 ---@field left integer How many more values may be shown.
 
 local ESCAPES = {["\n"] = "\\n", ["\t"] = "\\t", ["\r"] = "\\r", ['"'] = '\\"', ["\\"] = "\\\\"}
@@ -34,19 +34,22 @@ local function is_readable(text)
   return text:find("%S") and utf8.len(text) and not text:find("[\0-\8\11-\31\127]")
 end
 
-local function front_of(text, most)
+-- The first `limit` bytes, or fewer so as not to split a UTF-8 character.
+local function prefix_of(text, limit)
   for _ = 1, 3 do
-    if text:find("^[\128-\191]", most + 1) then most = most - 1 end
+    if text:find("^[\128-\191]", limit + 1) then limit = limit - 1 end
   end
-  return text:sub(1, most)
+  return text:sub(1, limit)
 end
 
--- A string on its own is often a plot or a listing, so it has quotes only if it needs them.
-local function show_string(view, text, depth)
-  local front = front_of(text, depth == 0 and LONGEST_TEXT or LONGEST_INNER_TEXT)
-  local shown = depth == 0 and is_readable(front) and front or view.paint("string", quoted(front))
-  if #front == #text then return shown end
-  return shown .. view.paint("aside", ("... (%d bytes)"):format(#text))
+-- A string that is not inside a table is often a plot or a listing, so it is quoted only if it is
+-- not readable text.
+local function show_string(printer, text, depth)
+  local prefix = prefix_of(text, depth == 0 and MAX_TEXT or MAX_INNER_TEXT)
+  local shown = depth == 0 and is_readable(prefix) and prefix
+    or printer.paint("string", quoted(prefix))
+  if #prefix == #text then return shown end
+  return shown .. printer.paint("aside", ("... (%d bytes)"):format(#text))
 end
 
 local function show_function(value)
@@ -58,63 +61,71 @@ local function show_function(value)
   return ("%s at %s:%d"):format(format.signature(value), info.short_src, info.linedefined)
 end
 
--- One field that cannot be shown must not hide the others.
-local function show_object(view, value, depth)
+---The text of an error value, even if its __tostring fails.
+---@param raised any
+---@return string
+function display.error_text(raised)
+  local converted, text = pcall(tostring, raised)
+  return converted and text or ("error: a %s whose __tostring fails"):format(type(raised))
+end
+
+-- Shows a value that has __tostring. Inside a table, a failure must not hide the other fields.
+local function show_object(printer, value, depth)
   if depth == 0 then return tostring(value) end
   local shown, text = pcall(tostring, value)
   if shown then return text end
   interrupt.pass_on(text)
-  return view.paint("error", ("<cannot be shown: %s>"):format(failure.message(text)))
+  return printer.paint("error", ("<cannot be shown: %s>"):format(display.error_text(text)))
 end
 
 local show
 
-local function show_field(view, value, key, depth)
-  local label = tokens.is_name(key) and key or "[" .. show(view, key, DEEPEST, 0) .. "]"
-  return label .. " = " .. show(view, rawget(value, key), depth, style.width(label) + #" = ")
+local function show_field(printer, value, key, depth)
+  local label = tokens.is_name(key) and key or "[" .. show(printer, key, MAX_DEPTH, 0) .. "]"
+  return label .. " = " .. show(printer, rawget(value, key), depth, style.width(label) + #" = ")
 end
 
-local function add_items(view, items, count, most, show_item)
+local function add_items(printer, items, count, limit, show_item)
   for i = 1, count do
-    if i > most or view.left <= 0 then
-      items[#items + 1] = view.paint("aside", ("... (%d more)"):format(count - i + 1))
+    if i > limit or printer.left <= 0 then
+      items[#items + 1] = printer.paint("aside", ("... (%d more)"):format(count - i + 1))
       return
     end
     items[#items + 1] = show_item(i)
   end
 end
 
-local function show_table(view, value, depth, taken)
-  if view.open[value] then return view.paint("aside", "<cycle>") end
-  if depth >= DEEPEST and next(value) ~= nil then return "{...}" end
-  local items, most = {}, depth == 0 and MAX_ITEMS or MAX_INNER_ITEMS
-  view.keys[value] = view.keys[value] or {keys.of(value)}
-  local length, others, count = table.unpack(view.keys[value])
-  local function show_item(i) return show(view, rawget(value, i), depth + 1, 0) end
-  local function show_other(i) return show_field(view, value, others[i], depth + 1) end
-  view.open[value] = true
-  add_items(view, items, length, most, show_item)
-  add_items(view, items, count, most, show_other)
-  view.open[value] = nil
+local function show_table(printer, value, depth, used)
+  if printer.open[value] then return printer.paint("aside", "<cycle>") end
+  if depth >= MAX_DEPTH and next(value) ~= nil then return "{...}" end
+  local items, limit = {}, depth == 0 and MAX_ITEMS or MAX_INNER_ITEMS
+  printer.keys[value] = printer.keys[value] or {keys.of(value)}
+  local length, others, count = table.unpack(printer.keys[value])
+  local function show_item(i) return show(printer, rawget(value, i), depth + 1, 0) end
+  local function show_other(i) return show_field(printer, value, others[i], depth + 1) end
+  printer.open[value] = true
+  add_items(printer, items, length, limit, show_item)
+  add_items(printer, items, count, limit, show_other)
+  printer.open[value] = nil
   -- An inner table leaves a column for its comma.
-  local room = view.width - depth * layout.INDENT - math.min(depth, 1)
-  return layout.braces(items, room, taken, count == 0 and type(rawget(value, 1)) ~= "table")
+  local width = printer.width - depth * layout.INDENT - math.min(depth, 1)
+  return layout.braces(items, width, used, count == 0 and type(rawget(value, 1)) ~= "table")
 end
 
----@param view gpush.Printing
+---@param printer gpush.Printer
 ---@param value any
 ---@param depth integer
----@param taken integer The columns before it on its line, beyond the indentation.
+---@param used integer The columns that precede the value on its line, not counting indentation.
 ---@return string
-function show(view, value, depth, taken)
+function show(printer, value, depth, used)
   local kind, metatable = type(value), debug.getmetatable(value)
-  view.left = view.left - 1
-  if kind == "string" then return show_string(view, value, depth) end
-  if metatable and rawget(metatable, "__tostring") then return show_object(view, value, depth) end
-  if kind == "table" then return show_table(view, value, depth, taken) end
+  printer.left = printer.left - 1
+  if kind == "string" then return show_string(printer, value, depth) end
+  if rawget(metatable or {}, "__tostring") then return show_object(printer, value, depth) end
+  if kind == "table" then return show_table(printer, value, depth, used) end
   if kind == "function" then return show_function(value) end
-  if kind == "number" then return view.paint("number", tostring(value)) end
-  if kind == "nil" or kind == "boolean" then return view.paint("word", tostring(value)) end
+  if kind == "number" then return printer.paint("number", tostring(value)) end
+  if kind == "nil" or kind == "boolean" then return printer.paint("word", tostring(value)) end
   return tostring(value)
 end
 
@@ -123,9 +134,10 @@ end
 ---@param paint gpush.Paint
 ---@return string
 function display.values(values, width, paint)
-  local view = {paint = paint, width = width, open = {}, keys = {}, left = MAX_VALUES}
+  local printer = {paint = paint, width = width, open = {}, keys = {}, left = MAX_VALUES}
   local texts, separator = {}, "\t"
-  add_items(view, texts, values.n, MAX_ITEMS, function(i) return show(view, values[i], 0, 0) end)
+  local function show_value(i) return show(printer, values[i], 0, 0) end
+  add_items(printer, texts, values.n, MAX_ITEMS, show_value)
   for _, text in ipairs(texts) do
     if text:find("\n", 1, true) then separator = "\n" end
   end

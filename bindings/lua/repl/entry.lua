@@ -1,5 +1,6 @@
--- Cuts what was typed or pasted into its parts. Most entries are one piece of Lua, but a paste may
--- hold commands such as %timeit too, or be a transcript with its prompts and output.
+-- Splits an entry, which is what was typed or pasted at one prompt, into parts. Most entries are
+-- one piece of Lua, but a paste may also hold commands such as %timeit, or be a transcript with its
+-- prompts and output.
 local import = ...
 local syntax = import "repl/syntax"
 
@@ -7,12 +8,13 @@ local entry = {PROMPT = "gpush> ", NEXT_PROMPT = "  ...> "}
 
 ---@class gpush.Part
 ---@field kind "lua"|"help"|"magic"
----@field name? string What follows the % or stands by the ?.
----@field text string Lua, after an empty line for each line of the entry that came before it.
+---@field name? string The command after a %, or the subject before or after a ?.
+---@field text string Lua, after enough empty lines to keep the entry's line numbers.
 
 local PROMPTED, CONTINUED = "^%s*gpush> ?(.*)", "^%s*%.%.%.> ?(.*)"
 
--- `% n` and `%n` may go on with the line before, so there only %timeit is a command.
+-- The part for a line that is a command or asks for help; nil for Lua. A line such as `% n` may
+-- continue the expression above it, so unless the line starts a part, only %timeit is a command.
 local function command_in(line, is_first)
   local topic = line:match("^%s*%?+%s*(.-)%s*$") or line:match("^%s*([%w_.:]+)%?+%s*$")
   if topic then return {kind = "help", name = topic, text = ""} end
@@ -26,7 +28,7 @@ local function lines_of(text)
   return (text .. "\n"):gmatch("(.-)\n")
 end
 
-local function finished(part)
+local function is_finished(part)
   if part then part.text = table.concat(part.lines, "\n") end
   return not part or not syntax.is_unfinished(part.text)
 end
@@ -37,19 +39,19 @@ local function add_part(parts, line, lines_before)
   parts[#parts + 1] = part
 end
 
--- A line with no prompt is output, unless the Lua before it has yet to end.
+-- In a transcript, a line with no prompt is output, unless the Lua before it is unfinished.
 local function add_to_transcript(parts, line)
   local part, prompted = parts[#parts], line:match(PROMPTED)
   if prompted then
     add_part(parts, prompted, 0)
-  elseif not finished(part) then
+  elseif not is_finished(part) then
     table.insert(part.lines, line:match(CONTINUED) or line)
   end
 end
 
 local function add_to_block(parts, line, lines_before)
   local part = parts[#parts]
-  if (not part or part.kind ~= "lua" or command_in(line)) and finished(part) then
+  if (not part or part.kind ~= "lua" or command_in(line)) and is_finished(part) then
     add_part(parts, line, lines_before)
   else
     table.insert(part.lines, line)

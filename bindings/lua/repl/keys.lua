@@ -1,4 +1,4 @@
--- The keys of a table in the order in which it prints. Runs no metamethod.
+-- Lists a table's keys in the order in which the prompt prints them. Runs no metamethod.
 local keys = {}
 
 -- Sorting the keys of a larger table would keep the user waiting.
@@ -13,7 +13,7 @@ local function precedes(a, b)
 end
 
 ---@param value table
----@return integer length Of the list that it starts with, up to the first nil.
+---@return integer length The number of items from key 1 up to the first nil.
 ---@return any[] others The other keys, or some of them if there are very many.
 ---@return integer other_count
 function keys.of(value)

@@ -1,19 +1,20 @@
--- The top-level locals of earlier entries. They stay true locals, so that a pasted `local type`
--- harms no global, and functions share them as in a script. Each lives on as the one upvalue of
--- a function that returns it.
+-- Keeps the top-level locals of earlier entries. They remain real locals, so that a pasted
+-- `local type` does not replace a global, and functions share them as they would in a script. Each
+-- local is kept alive as the only upvalue of a function, `read`, that returns its value.
 local locals = {}
 
 ---@class gpush.Local
 ---@field read fun(): any
 ---@field constant boolean
----@field hidden? boolean Its name has been declared again.
+---@field is_shadowed? boolean A later local has the same name.
 
 ---@type table<string, gpush.Local>
 local variables = {}
 ---@type gpush.Local[]
 local to_close = {}
 
--- A constant may have been folded into the code, and then `read` has no upvalue.
+-- A new `read` for a constant. Lua may fold a constant into the code, which leaves the entry's own
+-- `read` with no upvalue.
 local function reader_of(value) return function() return value end end
 
 local function is_closable(value)
@@ -23,7 +24,7 @@ end
 
 ---@param name string
 function locals.forget(name)
-  if variables[name] then variables[name].hidden = true end
+  if variables[name] then variables[name].is_shadowed = true end
   variables[name] = nil
 end
 
@@ -43,7 +44,7 @@ end
 ---@return table<string, gpush.Local>
 function locals.all() return variables end
 
----Makes a function's upvalues the locals of the same names.
+---Joins each of a function's upvalues to the kept local of the same name.
 ---@param chunk function
 function locals.bind(chunk)
   for i = 1, debug.getinfo(chunk, "u").nups do
@@ -61,13 +62,13 @@ function locals.look_up(name)
 end
 
 ---Closes the `<close>` variables that can no longer be named, the latest first.
----@param attempt fun(action: function): any Runs each closing, so that one failure stops no other.
----@param all? boolean The others too.
-function locals.close(attempt, all)
+---@param protected_call fun(action: function): any Catches the error of each closing.
+---@param all? boolean Also closes the variables that can still be named.
+function locals.close(protected_call, all)
   for i = #to_close, 1, -1 do
-    if all or to_close[i].hidden then
+    if all or to_close[i].is_shadowed then
       local value = table.remove(to_close, i).read()
-      attempt(function() local _ <close> = value end)
+      protected_call(function() local _ <close> = value end)
     end
   end
 end

@@ -1,44 +1,39 @@
 -- The fields and methods of values, found without running any of the user's code.
 local import = ...
+local catalog = import "help/catalog"
 local locals = import "repl/locals"
 
 local members = {}
 
--- A chain of __index tables may be a ring.
-local LONGEST_CHAIN = 16
-
--- What gpush's objects compute in an __index function, where nothing can list it.
-local COMPUTED = {
-  ["gpush.buffer"] = {"bytes", "ptr", "type"},
-  ["gpush.iterator"] = {"type"},
-  ["gpush.kernel"] = {"local_bytes", "registers", "shared"},
-}
+-- Bounds the walk along __index tables, which may form a cycle.
+local MAX_CHAIN = 16
 
 ---The methods of buffers and iterators.
 ---@return table<string, function>
-function members.of_inputs()
+function members.input_methods()
   local index = debug.getregistry()["gpush.buffer"].__index
   return (select(2, debug.getupvalue(index, 2)))
 end
 
+-- Buffers, iterators and kernels have an __index function, which cannot be asked for its keys. The
+-- help lists them instead. A field's value is not known, and is given as true.
 local function computed_members(metatable)
-  local name, found = rawget(metatable, "__name"), {}
-  if not COMPUTED[name] then return nil end
-  for _, field in ipairs(COMPUTED[name]) do found[field] = true end
-  if name == "gpush.kernel" then
-    found.launch = rawget(metatable, "launch")
-  else
-    for method, body in next, members.of_inputs() do found[method] = body end
+  local class, found = catalog.by_metatable[rawget(metatable, "__name")], {}
+  if not class or type(rawget(metatable, "__index")) ~= "function" then return nil end
+  for _, field in ipairs(catalog.members(class, "fields")) do found[field.name] = true end
+  for _, method in ipairs(catalog.methods(class)) do
+    local name = catalog.short(method.name)
+    found[name] = rawget(metatable, name) or members.input_methods()[name]
   end
   return found
 end
 
----The tables in which indexing the value looks, in order.
+---The tables that Lua would search to index the value, in order.
 ---@param value any
 ---@return table[]
 function members.tables(value)
   local found = {}
-  for _ = 1, LONGEST_CHAIN do
+  for _ = 1, MAX_CHAIN do
     if type(value) == "table" then found[#found + 1] = value end
     local metatable = debug.getmetatable(value)
     if not metatable then break end

@@ -1,4 +1,4 @@
--- The prompt's side of the shell: what becomes of each entry. shell/repl.c reads them.
+-- Runs the entries that shell/repl.c reads at the prompt, and prints their values.
 local import = ...
 local chunk = import "repl/chunk"
 local display = import "repl/display"
@@ -14,43 +14,46 @@ local tokens = import "repl/tokens"
 
 local session = {is_unfinished = entry.is_unfinished}
 
-local USUAL_WIDTH = 80
+local DEFAULT_WIDTH = 80
 local sync, timeit = gpu.sync, gpu.timeit
 
-local function say(text) io.stdout:write(text, text:sub(-1) == "\n" and "" or "\n") end
+local function print_line(text) io.stdout:write(text, text:sub(-1) == "\n" and "" or "\n") end
 
 local function help(...)
   local manual = import "help/help"
-  say(select("#", ...) == 0 and manual.tour() or manual.about((...)))
+  print_line(select("#", ...) == 0 and manual.tour() or manual.about((...)))
 end
 
 local function show(values)
   if values.n == 1 and rawequal(values[1], help) then return help() end
-  say(display.values(values, internals.stdout_width() or USUAL_WIDTH, style.painter("stdout")))
+  local width = internals.stdout_width() or DEFAULT_WIDTH
+  print_line(display.values(values, width, style.painter("stdout")))
 end
 
--- A misspelt name gives nil, which must not cost the user the last value.
-local function remember(value)
+-- Sets `_`. A nil is ignored, so that a misspelt name does not lose the last value.
+local function set_last_value(value)
   if value == nil then return end
   locals.forget("_")
   rawset(_G, "_", value)
 end
 
--- Waits after an error too, or the next entry would be blamed for this one's fault.
+-- Runs an action and waits for the device. It waits after an error too, or the next entry would be
+-- blamed for a fault of this entry.
 local function run_and_wait(action, source)
-  local results = failure.attempt(action, source)
-  return (failure.is_gpu_lost() or failure.attempt(sync)) and results
+  local results = failure.call(action, source)
+  return (failure.is_gpu_lost() or failure.call(sync)) and results
 end
 
 local function compile(text, keeps_locals)
-  local parse, complaint = syntax.parse(text)
+  local parse, message = syntax.parse(text)
   local compiled
-  if parse then compiled, complaint = chunk.compile(parse, keeps_locals) end
-  if complaint then failure.report_syntax(complaint, text) end
+  if parse then compiled, message = chunk.compile(parse, keeps_locals) end
+  if message then failure.report_syntax(message, text) end
   return compiled, parse
 end
 
--- gpu.bench has printed its table already, or was told to be quiet.
+-- Whether an entry's values are not to be printed: it ends in ";", or it called gpu.bench, which
+-- has already printed its table or was told to be quiet.
 local function is_hidden(parse, values)
   if parse.tokens[#parse.tokens].text == ";" then return true end
   local metatable = debug.getmetatable(values[1])
@@ -61,28 +64,28 @@ local function is_hidden(parse, values)
   return false
 end
 
--- Each runs one kind of part, and tells whether it went well.
+-- A function for each kind of part. It runs the part, and returns a true value if that succeeded.
 local runners = {}
 
 function runners.lua(part)
   local compiled, parse = compile(part.text, true)
   local values = compiled and run_and_wait(compiled, part.text)
   if not values or values.n == 0 then return values end
-  remember(values[1])
-  return is_hidden(parse, values) or failure.attempt(function() show(values) end)
+  set_last_value(values[1])
+  return is_hidden(parse, values) or failure.call(function() show(values) end)
 end
 
--- gpush's names come first: `?select` is not about Lua's function.
+-- gpush's names take precedence: `?select` is about gpu.select, and not about Lua's select.
 function runners.help(part)
   local list = tokens.of(part.name)
   local value = gpu[part.name] == nil and members.at_path(list, #list) or nil
   local is_described = type(value) == "function" or #list == 1 and type(value) ~= "string"
-  return failure.attempt(function()
+  return failure.call(function()
     if part.name == "" then help() else help(is_described and value or part.name) end
   end)
 end
 
--- Merely naming a function takes no time, so whoever does wants it called.
+-- What %timeit measures. If the entry only names a function, the user means to time a call of it.
 local function work_of(compiled, parse)
   local named = #parse.statements == 1 and members.at_path(parse.tokens, #parse.tokens)
   return parse.expression and type(named) == "function" and named or compiled
@@ -100,9 +103,9 @@ function runners.magic(part)
   local results = work and run_and_wait(function() return timeit(work) end, part.text)
   if not results then return false end
   local time = results[1]
-  remember(time)
-  say(tostring(time))
-  if #time.samples > 0 then say(time:histogram()) end
+  set_last_value(time)
+  print_line(tostring(time))
+  if #time.samples > 0 then print_line(time:histogram()) end
   return true
 end
 
@@ -111,8 +114,9 @@ local function asks_to_leave(text)
   return (word == "exit" or word == "quit") and locals.look_up(word) == nil
 end
 
+---Runs one entry.
 ---@param text string
----@return boolean goes_on
+---@return boolean keep_going False if the user has asked to leave.
 function session.run(text)
   if asks_to_leave(text) then return false end
   for _, part in ipairs(entry.parts(text)) do
@@ -122,7 +126,8 @@ function session.run(text)
   return true
 end
 
--- As the XDG specification says, a relative path does not count.
+-- The path of one of the user's files, under the XDG folder in `variable` or its default `in_home`.
+-- The XDG specification says to ignore a relative path in the variable.
 local function user_file(variable, in_home, name)
   local folder, home = os.getenv(variable) or "", os.getenv("HOME") or ""
   if folder:find("^/") then return folder .. "/gpush/" .. name end
@@ -135,8 +140,8 @@ local function run_init_file()
   if not path then return end
   local file <close>, _, code = io.open(path)
   if not file and (code == NO_SUCH_FILE or code == NO_SUCH_FOLDER) then return end
-  local compiled, complaint = loadfile(path)
-  if compiled then run_and_wait(compiled) else failure.report(complaint) end
+  local compiled, message = loadfile(path)
+  if compiled then run_and_wait(compiled) else failure.report(message) end
 end
 
 function session.start()
@@ -149,7 +154,8 @@ function session.finish() locals.close(run_and_wait, true) end
 ---@return string? path
 function session.history_file() return user_file("XDG_STATE_HOME", ".local/state", "history") end
 
----Readline takes what stands between \1 and \2 to have no width.
+---The two prompts. Colour codes are put between \1 and \2, which tells Readline that they have no
+---width.
 ---@param for_readline boolean
 ---@return string first
 ---@return string next

@@ -1,5 +1,5 @@
--- Finds the top-level statements of Lua text, where a bare expression counts as one. In doubt it
--- takes two statements for one, which is always safe.
+-- Splits Lua tokens into top-level statements. A bare expression counts as a statement. Where a
+-- boundary is uncertain, two statements are kept as one, which is always safe.
 local import = ...
 local tokens = import "repl/tokens"
 
@@ -15,7 +15,7 @@ local LOOPS = set "for while"
 local BEGINS_STATEMENT = set "break do for goto if local repeat return while"
 local BEGINS_OPERAND = set "# ... false function nil not true"
 local ENDS_OPERAND = set ") ] }"
--- A bracket or a string after one of these is no call.
+-- After one of these tokens, a bracket or a string does not make a call.
 local ENDS_UNCALLABLE = set "... end false nil true"
 local CALLS = set "( {"
 
@@ -27,13 +27,14 @@ local function follows_operand(previous, token)
   return ended and (token.kind == "name" or token.kind == "number" or BEGINS_OPERAND[token.text])
 end
 
-local function begins_anew(previous, token)
+local function begins_statement(previous, token)
   if BEGINS_STATEMENT[token.text] or token.kind == "label" then return true end
   return previous.kind == "label" or follows_operand(previous, token)
 end
 
--- The `do` of a loop goes on with the block that its `for` or `while` has opened.
-local function nest(open, word)
+-- Updates the stack of open brackets and blocks. A loop's `do` opens no new block, since its `for`
+-- or `while` has opened one.
+local function track_nesting(open, word)
   if word == "do" and LOOPS[open[#open]] then
     open[#open] = word
   elseif OPENS[word] then
@@ -50,12 +51,12 @@ function statements.of(list)
   for i, token in ipairs(list) do
     if #open == 0 and token.text == ";" then
       ended = true
-    elseif #open == 0 and (ended or begins_anew(list[i - 1], token)) then
+    elseif #open == 0 and (ended or begins_statement(list[i - 1], token)) then
       found[#found + 1], ended = {token}, false
     else
       table.insert(found[#found], token)
     end
-    nest(open, token.text)
+    track_nesting(open, token.text)
   end
   return found
 end
@@ -68,18 +69,19 @@ function statements.may_be_expression(statement)
   return head.kind ~= "label" and not BEGINS_STATEMENT[head.text]
 end
 
----@param statement gpush.Token[] Known to be valid.
+---The locals that a statement declares.
+---@param statement gpush.Token[] Must be valid Lua.
 ---@return gpush.Declaration[]
 function statements.locals(statement)
   if statement[1].text ~= "local" then return {} end
   if statement[2].text == "function" then return {{name = statement[3].text}} end
   local declared, at = {}, 2
-  local function comes(text) return statement[at + 1] and statement[at + 1].text == text end
+  local function next_is(text) return statement[at + 1] and statement[at + 1].text == text end
   while true do
     local declaration = {name = statement[at].text}
     declared[#declared + 1] = declaration
-    if comes("<") then declaration.attribute, at = statement[at + 2], at + 3 end
-    if not comes(",") then return declared end
+    if next_is("<") then declaration.attribute, at = statement[at + 2], at + 3 end
+    if not next_is(",") then return declared end
     at = at + 2
   end
 end

@@ -1,4 +1,4 @@
--- Colour, for a terminal that has it and a user who has not declined it.
+-- Colours text, if the output is a terminal that has colour and NO_COLOR is not set.
 local import = ...
 local internals = import "internals"
 

@@ -1,4 +1,5 @@
--- Decides what a text is: statements, perhaps with an expression at the end, or not finished yet.
+-- Parses an entry's Lua, which may be statements, statements that end in an expression, unfinished,
+-- or wrong.
 local import = ...
 local lists = import "util/lists"
 local statements = import "repl/statements"
@@ -10,20 +11,21 @@ local syntax = {CHUNK_NAME = "=stdin"}
 ---@field text string
 ---@field tokens gpush.Token[]
 ---@field statements gpush.Token[][]
----@field expression? gpush.Token[] The last statement, if it has values to show.
+---@field expression? gpush.Token[] The last statement, if it is an expression.
 
-local function complaint_about(text)
-  local _, complaint = load(text, syntax.CHUNK_NAME, "t")
-  return complaint
+local function syntax_error(text)
+  local _, message = load(text, syntax.CHUNK_NAME, "t")
+  return message
 end
 
--- Lua tells of input that stops short only by the way its message ends.
-local function stops_short(complaint)
-  return complaint ~= nil and complaint:find("<eof>$") ~= nil
+-- The only sign that Lua gives of unfinished input is the end of its message.
+local function ends_early(message)
+  return message ~= nil and message:find("<eof>$") ~= nil
 end
 
--- An expression must stand apart, or the slip in `n = 1 000` would pass for one.
-local function last_apart(text, list)
+-- The index of the last statement that follows a ";" or a line break, or 1. Only such a statement
+-- may start the final expression; otherwise the mistake `n = 1 000` would be accepted.
+local function last_separated(text, list)
   for i = #list, 2, -1 do
     local before = list[i - 1]
     if text:sub(before[#before].last + 1, list[i][1].first - 1):find("[;\n]") then return i end
@@ -31,9 +33,10 @@ local function last_apart(text, list)
   return 1
 end
 
--- These say only that the end of the text is no expression.
-local function is_beside_the_point(complaint)
-  return complaint:find("<eof>'? expected") or complaint:find("near 'return'$")
+-- Whether an error from compiling the last statement with `return` says only that the statement is
+-- not an expression.
+local function is_not_an_expression(message)
+  return message:find("<eof>'? expected") or message:find("near 'return'$")
 end
 
 local function joined(list, first)
@@ -42,8 +45,8 @@ local function joined(list, first)
   return all
 end
 
--- Lua's own complaint about !=, && or || may point at quite another token.
-local function advice_on(list)
+-- A hint for C's operators !=, && and ||, since Lua's own message may point at another token.
+local function operator_hint(list)
   for i, token in ipairs(list) do
     local is_doubled = token.text:find("^[&|]$") and i > 1 and list[i - 1].text == token.text
     if token.text == "!" or is_doubled then return "; Lua writes ~=, and, or, not" end
@@ -53,34 +56,34 @@ end
 
 ---@param text string
 ---@return gpush.Parse? parse
----@return string? complaint
+---@return string? message
 function syntax.parse(text)
   local list = tokens.of(text)
   local parse = {text = text, tokens = list, statements = statements.of(list)}
-  local last = last_apart(text, parse.statements)
+  local last = last_separated(text, parse.statements)
   local tail, as_expression = parse.statements[last], nil
   if tail and statements.may_be_expression(tail) then
     local first = tail[1].first
-    as_expression = complaint_about(text:sub(1, first - 1) .. " return " .. text:sub(first))
+    as_expression = syntax_error(text:sub(1, first - 1) .. " return " .. text:sub(first))
     parse.expression = not as_expression and joined(parse.statements, last) or nil
   end
-  local complaint = not parse.expression and complaint_about(text)
-  if not complaint then return parse end
-  if stops_short(complaint) then return nil, complaint end
-  if as_expression and not is_beside_the_point(as_expression) then complaint = as_expression end
-  return nil, complaint .. advice_on(list)
+  local message = not parse.expression and syntax_error(text)
+  if not message then return parse end
+  if ends_early(message) then return nil, message end
+  if as_expression and not is_not_an_expression(as_expression) then message = as_expression end
+  return nil, message .. operator_hint(list)
 end
 
 ---@param text string
 ---@return boolean
 function syntax.is_unfinished(text)
-  -- With its line end, a quote that was left open is an error and not a reason to wait.
+  -- The line break makes an unclosed quote an error, and not a reason to wait for another line.
   text = text .. "\n"
-  -- This runs for each line of a long block, and Lua's own verdict is by far the faster.
-  local complaint = complaint_about(text)
-  if not complaint then return false end
-  if stops_short(complaint) and complaint:find("to close") then return true end
-  return stops_short(select(2, syntax.parse(text)))
+  -- This runs for each line of a long block, so try `load` first, which is far faster.
+  local message = syntax_error(text)
+  if not message then return false end
+  if ends_early(message) and message:find("to close") then return true end
+  return ends_early(select(2, syntax.parse(text)))
 end
 
 return syntax

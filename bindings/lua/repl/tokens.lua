@@ -1,4 +1,4 @@
--- Cuts Lua text into tokens. It takes any text, finished or not, and leaves judging it to Lua.
+-- Splits Lua text into tokens. It accepts any text, finished or not; Lua itself finds the errors.
 local tokens = {}
 
 ---@class gpush.Token
@@ -19,7 +19,7 @@ end
 tokens.KEYWORDS = tokens.set [[and break do else elseif end false for function goto if in local nil
   not or repeat return then true until while]]
 
--- Not %a and %w, which follow the locale.
+-- Spelt out, since %a and %w depend on the locale.
 local NAME = "[A-Za-z_][A-Za-z0-9_]*"
 local SYMBOLS = {"^%.%.?%.?", "^[=~<>]=", "^."}
 
@@ -30,7 +30,7 @@ function tokens.is_name(text)
     and not tokens.KEYWORDS[text]
 end
 
--- The scanners give a token's last position, and whether it is open.
+-- Each scanner returns the position of a token's last byte, and whether the token is unclosed.
 local function long_bracket(text, at)
   local level = text:match("^%[(=*)%[", at)
   if not level then return nil end
@@ -58,7 +58,7 @@ local function scan(text, at)
   if text:find("^%-%-", at) then return "comment", comment(text, at) end
   if text:find("^['\"]", at) then return "string", quoted(text, at) end
   if text:find("^%[=*%[", at) then return "string", long_bracket(text, at) end
-  -- The sign of an exponent becomes an operator, which moves no statement's end.
+  -- An exponent's sign is read as an operator. That does not change where a statement ends.
   local number = text:match("^%.?[0-9][0-9A-Za-z.]*", at)
   if number then return "number", at + #number - 1 end
   local label = text:match("^::%s*" .. NAME .. "%s*::", at)

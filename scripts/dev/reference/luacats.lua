@@ -1,5 +1,5 @@
--- The text of scripts/definitions/gpush.lua. Its types are named gpu.*, since gpush.* are those of
--- the library's own Lua.
+-- Renders the catalog as scripts/definitions/gpush.lua, the definitions for editors. Their types
+-- are named gpu.*, since the library's own Lua uses the names gpush.*.
 local import = ...
 local catalog = import "help/catalog"
 local wrap = import "help/wrap"
@@ -36,7 +36,7 @@ local function class_lines(name, extends, entry)
   return table.concat(lines, "\n")
 end
 
--- "SelectFlaggedOptions" for gpu.select_flagged.
+-- The name of the class of a function's options: "SelectFlaggedOptions" for gpu.select_flagged.
 local function options_class(entry)
   if #entry.options == 0 then return entry.extends end
   local words = ("_" .. entry.name:gsub("^gpu%.", "")):gsub("[_:](%l)", string.upper)
@@ -57,7 +57,7 @@ local function overload(entry, parameters, returns, receiver)
   return ("---@overload fun(%s)%s"):format(table.concat(words, ", "), results)
 end
 
--- The options may stand in the place of optional arguments before them.
+-- Adds the overloads in which optional arguments before the options are left out.
 local function add_shorter_forms(lines, entry, parameters, returns, receiver)
   local last = #parameters
   for kept = last - 2, 0, -1 do
@@ -68,7 +68,8 @@ local function add_shorter_forms(lines, entry, parameters, returns, receiver)
   end
 end
 
--- With a receiver, a function of `gpu` becomes a method of that class, less its first parameter.
+-- `receiver` names a class. If it is given, the function is declared as a method of that class, and
+-- a function of `gpu` loses its first parameter.
 local function add_function(entry, signature, receiver)
   local first = receiver and entry.method and 2 or 1
   local parameters = {table.unpack(signature.parameters, first)}

@@ -1,4 +1,4 @@
--- The text of docs/reference.md.
+-- Renders the catalog as docs/reference.md.
 local import = ...
 local catalog = import "help/catalog"
 local wrap = import "help/wrap"
@@ -53,7 +53,7 @@ local function declaration(entry)
   return #lines > 0 and "```text\n" .. table.concat(lines, "\n") .. "\n```" or nil
 end
 
--- What a table's cells link to needs no second link.
+-- Links to the types that an entry names. A class gets no such links, since its table has them.
 local function references(entry)
   local links = {entry.extends and link(entry.extends)}
   for _, name in ipairs(entry.class and {} or catalog.types_in(entry)) do

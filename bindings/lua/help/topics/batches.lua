@@ -1,3 +1,4 @@
+-- The help on batched copies and their ranges.
 return {
   title = "Batched copies",
   page = "algorithms.md",
@@ -5,9 +6,9 @@ return {
   {
     "gpu.copy_batched(from: Ranges|Buffer[], to: Ranges|Buffer[], sizes: Input, options?) -> any",
     extends = "AlgorithmOptions",
-    text = [[Copies `#sizes` ranges, whose sizes count items, and returns what `to` was made from.
-      It takes any iterators and types. In a list of buffers, which must have one type, range `r` is
-      the buffer `r + 1`.]],
+    text = [[Copies `#sizes` ranges, whose sizes count items, and returns the output or the list
+      behind `to`. It takes any iterators and types. In a list of buffers, which must have one type,
+      range `r` is the buffer at index `r + 1`.]],
     example = [[
       local x, out = gpu.buffer("i32", {5, 6, 7, 8, 9}), gpu.buffer("i32", 4)
       gpu.copy_batched(x:ranges {4, 0}, out:ranges {0, 1}, {1, 3})
@@ -29,7 +30,7 @@ return {
     "gpu.ranges(f: Function) -> Ranges",
     method = true,
     text = [[One side of a batched copy. Range `r` starts at item `offsets[r]` of `x`. With a
-      function, item `j` of range `r` is `f(r, j)`, and it can only be the source.]],
+      function, item `j` of range `r` is `f(r, j)`; such ranges can only be the source.]],
     example = [[
       local out = gpu.buffer("i32", 5)
       gpu.copy_batched(gpu.ranges("10 * x + y"), gpu.ranges(out, {0, 2}), {2, 3})

@@ -1,3 +1,4 @@
+-- The help on making, reading, saving and freeing buffers.
 return {
   title = "Buffers",
   page = "buffers.md",
@@ -7,7 +8,7 @@ return {
     text = [[A new buffer. Given a count, it holds that many zeros; given a list, its items, each of
       which must fit; given a buffer or a bounded iterator, a converted copy.]],
     options = {
-      {"memory", [["device"|"pinned"]], "Pinned is host memory that the device can reach too.",
+      {"memory", [["device"|"pinned"]], "Pinned memory is on the host, and the device can use it.",
         default = [["device"]]},
     },
     example = [[
@@ -23,7 +24,8 @@ return {
     options = {
       {"min", "number|boolean", "By default 0; for integers with no `max`, the type's least."},
       {"max", "number|boolean", "By default 1 for floats, and the type's greatest for integers."},
-      {"seed", "Count", "By default it counts calls, so that two calls differ and two runs agree."},
+      {"seed", "Count", [[By default the seed is a count of the calls so far, so two calls give
+        different items, and a script gives the same items each time.]]},
     },
     example = [[
       local dice = gpu.random("i32", 1000, {min = 1, max = 6})
@@ -74,7 +76,7 @@ return {
   {
     "gpu.collect(x: Input) -> Buffer",
     method = true,
-    text = "A new buffer with the items of a bounded input. Of a buffer, a copy.",
+    text = "A new buffer with the items of a bounded input. Given a buffer, it makes a copy.",
     example = [[
       local squares = gpu.counting():transform("x * x"):take(4):collect()
       print(squares, squares.bytes)   --> i64[4] {0, 1, 4, 9}  32]],
@@ -82,8 +84,9 @@ return {
   {
     "gpu.free(x: Buffer)",
     method = true,
-    text = [[Gives the memory back, also with work still queued. `<close>` and the garbage collector
-      do the same. Freeing a view ends only that view and what is built on it.]],
+    text = [[Frees the memory, which is safe even while work on it is queued. `<close>` and the
+      garbage collector do the same. Freeing a view invalidates only that view and the views and
+      iterators made from it.]],
     example = [[
       local x = gpu.buffer("u8", 1000)
       local before = gpu.memory().used
@@ -97,7 +100,7 @@ return {
     text = [[An array of items of one type in device memory. It has all that an iterator has: `#x`,
       `x[i]` and `x[i] = v` with positions from 0, and the methods.]],
     fields = {
-      {"bytes", "integer", "The size."},
+      {"bytes", "integer", "The size in bytes."},
       {"ptr", "integer", "The address of item 0."},
     },
     example = [[

@@ -1,3 +1,4 @@
+-- The help on users' own kernels, host functions and streams.
 return {
   title = "Your own CUDA",
   page = "own-cuda.md",
@@ -34,7 +35,7 @@ return {
     options = {
       {"grid", "Count|Count[]", "Blocks, in up to three dimensions. 0 launches nothing.",
         required = true},
-      {"block", "Count|Count[]", "Threads in a block, likewise.", required = true},
+      {"block", "Count|Count[]", "Threads in a block, in up to three dimensions.", required = true},
       {"shared", "Count", [[Bytes of dynamic shared memory, up to the device's limit. No opt-in is
         needed above 48 KiB.]], default = "0"},
       {"stream", "Stream", "A side stream, in place of gpush's own."},
@@ -66,8 +67,9 @@ return {
     class = "Native",
     metatable = "gpush.native",
     annotations = {"@overload fun(...: Buffer|number|boolean): any"},
-    text = [[What `gpu.native` gives. Call it with the function's arguments, less a last
-      `cudaStream_t`, which gets gpush's stream. A number or `bool` that it returns comes back.]],
+    text = [[What `gpu.native` gives. Call it with the C++ function's arguments. Leave out a last
+      `cudaStream_t`, for which gpush passes its stream. If the function returns a number or a
+      `bool`, so does the call.]],
   },
   {
     alias = "Source",
@@ -82,16 +84,16 @@ return {
         need not be `extern "C"`, and must not be overloaded.]], required = true},
       {"defines", "table<string, any>", [[Macros: `{UNROLL = 4, T = "float"}`. A whole number is
         written as an integer, and a boolean as 1 or 0.]]},
-      {"include", "string[]", [[Folders to search, besides the file's own, or for text the current
-        one.]]},
-      {"options", "string[]", [[For the compiler, such as `"--use_fast_math"`. A path goes in the
+      {"include", "string[]", [[More folders to search for headers. The source file's folder is
+        always searched, or the current folder if the source is text.]]},
+      {"options", "string[]", [[Compiler options, such as `"--use_fast_math"`. A path goes in the
         same string as its option: `"-Llib"`.]]},
     },
   },
   {
     "gpu.stream() -> Stream",
     text = [[A side stream, for persistent kernels. A launch on it starts after the work that is
-      already queued, and then runs beside gpush's own. Needs a GPU.]],
+      already queued, and then runs concurrently with gpush's stream. Needs a GPU.]],
     example = [[
       local side = gpu.stream()
       local empty = gpu.kernel("__global__ void empty() {}", {name = "empty"})
@@ -105,7 +107,7 @@ return {
   },
   {
     "stream:sync()",
-    text = "Waits for the stream's kernels. Neither `gpu.sync` nor the timer does.",
+    text = "Waits for the stream's kernels. Neither `gpu.sync` nor the timer waits for them.",
     example = [[
       gpu.stream():sync()]],
   },
@@ -114,7 +116,7 @@ return {
     text = [[Runs `work`, and returns the generated source of each distinct program that it
       launches, for the back end in use.]],
     options = {
-      {"whole", "boolean", "Fills in the included files, giving the text that the compiler gets.",
+      {"whole", "boolean", "Expands the `#include`s, giving the text that the compiler gets.",
         default = "false"},
     },
     example = [[

@@ -16,14 +16,14 @@ return {
 
   {
     "gpu.device() -> Device",
-    text = "The device in use. This opens it, if nothing has yet.",
+    text = "The device in use. The call opens the device if it is not yet open.",
     example = [[
       local device = gpu.device()
       print(device.backend, device.name)]],
   },
   {
     "gpu.devices() -> Device[]",
-    text = "Each GPU and then the host, without opening any.",
+    text = "Lists each GPU and then the host. It opens none of them.",
     example = [[
       local all = gpu.devices()
       print(all[#all].backend)   --> host]],
@@ -32,13 +32,13 @@ return {
     class = "Device",
     text = "A GPU, or the host. On the host the last four fields are 0.",
     fields = {
-      {"backend", [["cuda"|"host"]], "Which of the two it is."},
-      {"name", "string", "As results show it."},
-      {"index", "integer", "Its number, for `--device`."},
+      {"backend", [["cuda"|"host"]], "Whether the device is a GPU or the host."},
+      {"name", "string", "The name that results show."},
+      {"index", "integer", "The device's number, for `--device`."},
       {"memory", "integer", "The size of its memory, in bytes."},
-      {"architecture", "integer", "90 for sm_90."},
-      {"sm_count", "integer", "Multiprocessors."},
-      {"l2_bytes", "integer", "The size of the L2 cache."},
+      {"architecture", "integer", "The compute capability: 90 for sm_90."},
+      {"sm_count", "integer", "The number of multiprocessors."},
+      {"l2_bytes", "integer", "The size of the L2 cache, in bytes."},
       {"peak_bandwidth", "number", "Bytes a second: 2 x memory clock x bus width."},
     },
   },
@@ -52,8 +52,8 @@ return {
   },
   {
     "gpu.sync()",
-    text = [[Waits for the queued work, and raises its first fault. So does reading a value, and the
-      end of a script, of a line at the prompt and of a measurement.]],
+    text = [[Waits for the queued work, and raises its first fault. gpush does the same when a value
+      is read, and at the end of a script, an entry at the prompt or a measurement.]],
     example = [[
       gpu.transform({1, 0}, "6 // x"):collect()
       print((pcall(gpu.sync)))   --> false]],
@@ -69,9 +69,9 @@ return {
     class = "Memory",
     text = "What `gpu.memory` gives, in bytes.",
     fields = {
-      {"used", "integer", "In buffers that are not yet freed or collected."},
-      {"free", "integer", "Left to allocate."},
-      {"total", "integer", "All that the device has."},
+      {"used", "integer", "The memory of buffers that are not yet freed or collected."},
+      {"free", "integer", "The memory that is left to allocate."},
+      {"total", "integer", "All of the device's memory."},
     },
   },
   {
@@ -105,7 +105,8 @@ return {
   },
   {
     "gpu.clear_all_caches(options?)",
-    text = "Makes every kernel's next use compile, for timing compilation. It deletes no files.",
+    text = [[Makes each kernel compile again at its next use, so that compiling can be timed. It
+      deletes no files.]],
     options = {
       {"disk", "boolean", "`false` lets kernels load from disk instead.", default = "true"},
     },

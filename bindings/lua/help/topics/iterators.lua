@@ -1,3 +1,4 @@
+-- The help on iterators.
 return {
   title = "Iterators",
   page = "iterators.md",
@@ -29,8 +30,8 @@ return {
   {
     "gpu.transform(x: Input, f: Function, type?: Type) -> Iterator",
     method = true,
-    text = [[Item `i` is `f(x[i])`. The type is inferred unless given. Nothing runs until something
-      reads it.]],
+    text = [[Item `i` is `f(x[i])`. The type is inferred unless given. `f` does not run until the
+      iterator is read.]],
     example = [[
       local x = gpu.buffer("i32", {1, 2, 3})
       print(x:transform("x * x"))          --> i64[3] {1, 4, 9}
@@ -104,9 +105,9 @@ return {
     class = "Iterator",
     metatable = "gpush.iterator",
     annotations = {"@operator len: integer", "@field [number] any"},
-    text = [[Items that are described and not stored. `#x` is the length, and `x[i]` and `x[i] = v`
-      read and write one item, with positions from 0. Each of those waits for the device or
-      launches a kernel, so prefer `totable` or `copy` to a loop.]],
+    text = [[A sequence of items that are computed or fetched when they are used. `#x` is the
+      length, and `x[i]` and `x[i] = v` read and write one item, with positions from 0. Each such
+      access waits for the device or launches a kernel, so prefer `totable` or `copy` to a loop.]],
     fields = {
       {"type", "string", "The name of the items' type; `nil` if they cannot be read."},
     },

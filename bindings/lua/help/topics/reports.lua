@@ -1,11 +1,13 @@
+-- The help on plotting, saving, reading and comparing results.
 local import = ...
 local columns = import "report/columns"
 
 local plotted = {}
 for i, column in ipairs(columns.list("plot", {})) do plotted[i] = "`" .. column.name .. "`" end
 
-local X = {"x", "string", [[The axis to plot along: a numeric one gives lines, any other bars. By
-  default the first that is shown in powers of two, else the numeric one with most values.]]}
+local X = {"x", "string", [[The axis to plot along: a numeric axis gives lines, and any other gives
+  bars. By default the first axis that is shown in powers of two, or else the numeric axis with the
+  most values.]]}
 local Y = {"y", "string", table.concat(plotted, ", ") .. ", or one of your `columns`.",
   default = [["time"]]}
 
@@ -28,7 +30,7 @@ return {
     text = "A plot for a terminal, with a line for each combination of the other axes.",
     options = {
       X, Y,
-      {"ascii", "boolean", "Draws with ASCII only. By default, unless the locale is UTF-8."},
+      {"ascii", "boolean", "Draws with ASCII only. By default true unless the locale is UTF-8."},
     },
     example = SWEEP .. [[
       print(results:plot {x = "N", y = "bandwidth"})]],
@@ -39,7 +41,7 @@ return {
       hold charts, to which `x` and `y` apply.]],
     options = {
       {"format", [["json"|"csv"|"md"|"html"|"svg"]],
-        "By default the path's ending. The path `stdout` needs it."},
+        "By default the path's extension. Required if the path is `stdout`."},
       X, Y,
     },
     example = SWEEP .. [[
@@ -48,7 +50,7 @@ return {
   {
     "gpu.results(path: string, options?) -> Results|Collection",
     text = [[Reads a JSON file of gpush's or NVBench's. A file with one benchmark on one device
-      gives results, and any other a collection.]],
+      gives `Results`, and any other file gives a `Collection`.]],
     options = {{"benchmark", "string", "Reads only the benchmark of this name."}},
     example = SWEEP .. [[
       results:save("fill.json")
@@ -62,16 +64,17 @@ return {
       and `best()` gives the best rows of them all in one list.]],
     fields = {
       {"benchmarks", "Results[]", "One for each benchmark and device."},
-      {"rows", "Row[]", "Those of all the benchmarks."},
+      {"rows", "Row[]", "The rows of all the benchmarks."},
     },
   },
   {
     "gpu.compare(ref: Run, new: Run, options?) -> Comparison",
-    text = [[Matches two runs state by state, as `gpush --compare` does. A difference counts if it
-      exceeds both limits.]],
+    text = [[Compares two runs of a sweep state by state, as `gpush --compare` does. A difference
+      counts if it exceeds both `threshold` and `min_difference`.]],
     options = {
       {"threshold", "number", "The least difference that counts, in percent.", default = "5"},
-      {"min_difference", "number", "The least that counts, in seconds.", default = "1e-6"},
+      {"min_difference", "number", "The least difference that counts, in seconds.",
+        default = "1e-6"},
     },
     example = SWEEP .. [[
       results:save("before.json")
@@ -88,7 +91,7 @@ return {
     metatable = "gpush.comparison",
     text = "What `gpu.compare` gives. It prints as a table for each benchmark.",
     fields = {
-      {"rows", "Difference[]", "The states that both runs measured alike."},
+      {"rows", "Difference[]", "The states that both runs measured in the same way."},
       {"unmatched", "Difference[]", "The states that could not be compared."},
       {"warnings", "string[]", "Sentences on how the runs differ, in device or method."},
       {"regressed", "boolean", "Whether any state is a regression."},
@@ -100,14 +103,14 @@ return {
     fields = {
       {"benchmark", "string", "The benchmark's name."},
       {"params", "table<string, any>", "The state's value of each axis."},
-      {"ref", "Row?", "Its row in the reference."},
-      {"new", "Row?", "Its row in the new run."},
-      {"speedup", "number?", "The reference's time over the new one."},
+      {"ref", "Row?", "The state's row in the reference."},
+      {"new", "Row?", "The state's row in the new run."},
+      {"speedup", "number?", "The reference's time divided by the new time."},
       {"low", "number?", "The lower end of the speed-up's 95% interval."},
       {"high", "number?", "The upper end of the speed-up's 95% interval."},
       {"verdict", "Verdict?", "Whether the new run is faster."},
       {"problem", "string?", "Why the times were not compared."},
-      {"regressed", "boolean", "It is `SLOW`, or only the reference has a time that counts."},
+      {"regressed", "boolean", "The verdict is `SLOW`, or only the reference has a valid time."},
     },
   },
 }

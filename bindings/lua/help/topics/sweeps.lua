@@ -1,3 +1,4 @@
+-- The help on sweeps and their results.
 local import = ...
 local columns = import "report/columns"
 
@@ -12,11 +13,12 @@ return {
       results. Command-line flags override its axes and options.]],
     options = {
       {"setup", "Setup", "Makes one state's inputs, and returns its work.", required = true},
-      {"name", "string", "For the table, result files and `-b`.", default = [["benchmark"]]},
+      {"name", "string", "The name in the table, in result files and for `-b`.",
+        default = [["benchmark"]]},
       {"axes", "table<string, any[]>[]", [[A list such as `{{T = {"i8", "i32"}}, {N = {1, 2}}}`. The
-        last varies fastest, and axes in one entry advance together.]]},
-      {"compare", "string|string[]", [[The axes whose values are variants of one job. They are
-        measured interleaved, and checked against the first.]]},
+        last entry varies fastest, and axes in one entry advance together.]]},
+      {"compare", "string|string[]", [[The axes whose values are variants of one job. The variants
+        are measured interleaved, and checked against the first variant.]]},
       {"quiet", "boolean", "Prints no table.", default = "false"},
     },
     example = [[
@@ -34,13 +36,13 @@ return {
   {
     alias = "Setup",
     type = "fun(p: table<string, any>): function?, (StateOptions|string)?",
-    text = [[Runs once a state, untimed, with the state's value of each axis in `p`. It returns the
-      work and, if it likes, options; or `nil` and the reason to skip the state.]],
+    text = [[Called once for each state, untimed, with the state's value of each axis in `p`. It
+      returns the work and any options; or `nil` and the reason to skip the state.]],
   },
   {
     class = "StateOptions",
     extends = "TimingOptions",
-    text = "What a `setup` may return after the work. They override those given to `gpu.bench`.",
+    text = "The options that a `setup` may return. They override the options of `gpu.bench`.",
     options = {
       {"columns", "table<string, any>", "Values to add to the row, such as `{Regs = 32}`."},
       {"teardown", "function", [[Called before the state's buffers are released, also after an error
@@ -65,9 +67,9 @@ return {
     text = "The results of one benchmark on one device. They print as a Markdown table.",
     fields = {
       {"name", "string", "The benchmark's name."},
-      {"device", "Device", "Where it ran."},
+      {"device", "Device", "Where the benchmark ran."},
       {"rows", "Row[]", "One for each state."},
-      {"benchmarks", "Results[]?", "For results from a file: a list that holds just them."},
+      {"benchmarks", "Results[]?", "For results read from a file: a list of just these results."},
     },
     example = [[
       local results = gpu.bench {

@@ -16,7 +16,7 @@ return {
     "gpu.timeit(work: function, options?) -> Measurement",
     extends = "TimingOptions",
     text = [[Runs `work`, a function that queues something on the device, until its median time is
-      known well enough. Neither compiling nor Lua's own time is counted on a GPU.]],
+      known to within `precision`. Neither compiling nor Lua's own time is counted on a GPU.]],
     example = [[
       local x = gpu.random("i32", 2^20, {max = 99})
       local t = gpu.timeit(function() x:select("x < 50") end)
@@ -53,7 +53,7 @@ return {
     text = "A histogram of the samples, for a terminal.",
     options = {
       {"bins", "Count", "The number of bars, from 1 to 1,000."},
-      {"ascii", "boolean", "Draws with ASCII only. By default, unless the locale is UTF-8."},
+      {"ascii", "boolean", "Draws with ASCII only. By default true unless the locale is UTF-8."},
     },
     example = [[
       local x = gpu.buffer("i32", 2^20)
@@ -66,11 +66,11 @@ return {
     fields = {
       {"old", "Measurement", "The time of the baseline."},
       {"new", "Measurement", "The time of the new work."},
-      {"speedup", "number", "The old median over the new."},
+      {"speedup", "number", "The old median divided by the new median."},
       {"low", "number", "The lower end of the speed-up's 95% interval."},
       {"high", "number", "The upper end of the speed-up's 95% interval."},
       {"verdict", "Verdict", "Whether the new work is faster."},
-      {"unchecked", "boolean?", "There was no `check`, and no result to compare."},
+      {"unchecked", "boolean?", "True if there was no `check`, and no result to compare."},
     },
     example = [[
       local x = gpu.buffer("i32", 1000)

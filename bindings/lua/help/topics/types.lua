@@ -1,3 +1,4 @@
+-- The help on item types, casts, and the type names that other entries use.
 local import = ...
 
 ---@param classes? table<string, boolean> Classes of kernels/prelude/scalars.h; all of them if nil.
@@ -33,7 +34,7 @@ local topic = {
   {
     alias = "Input",
     type = "Buffer|Iterator|Item[]",
-    text = "Whatever has items to read. A Lua list is uploaded by each call that it is given to.",
+    text = "Anything with items to read. A Lua list is uploaded again by each call that takes it.",
   },
   {
     alias = "Output",
