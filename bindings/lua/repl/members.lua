@@ -1,6 +1,5 @@
 -- The fields and methods of values, found without running any of the user's code.
 local import = ...
-local catalog = import "help/catalog"
 local locals = import "repl/locals"
 
 local members = {}
@@ -18,8 +17,11 @@ end
 -- Buffers, iterators and kernels have an __index function, which cannot be asked for its keys. The
 -- help lists them instead. A field's value is not known, and is given as true.
 local function computed_members(metatable)
+  if type(rawget(metatable, "__index")) ~= "function" then return nil end
+  -- The catalog is large, so it is not loaded until it is needed.
+  local catalog = import "help/catalog"
   local class, found = catalog.by_metatable[rawget(metatable, "__name")], {}
-  if not class or type(rawget(metatable, "__index")) ~= "function" then return nil end
+  if not class then return nil end
   for _, field in ipairs(catalog.members(class, "fields")) do found[field.name] = true end
   for _, method in ipairs(catalog.methods(class)) do
     local name = catalog.short(method.name)
