@@ -28,7 +28,7 @@ template <class T, int N> struct Run<T, N, true> {
   // As `at`, for a function, which takes a small integer as an i32. Left to itself, the compiler
   // spends three instructions on that.
   INLINE auto operand(int k) const {
-    if constexpr (is_tuple<T> || is_same<T, flag>)
+    if constexpr (!is_integer<T>)
       return at(k);
     else
       return part_of<T>(words[k / PER_WORD], k % PER_WORD);
