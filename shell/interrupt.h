@@ -1,4 +1,4 @@
-/* The signals that stop a run. As in lua, Ctrl-C raises the error "interrupted!" in whatever Lua
+/* The signals that stop a script. As in lua, Ctrl-C raises the error "interrupted!" in whatever Lua
  * code is running. So do SIGTERM, SIGHUP and SIGPIPE on the output, which would otherwise end
  * the process before it has written its result files. */
 #pragma once

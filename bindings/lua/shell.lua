@@ -1,5 +1,6 @@
--- The Lua half of the gpush program: acts on the command line, and ends a run. shell/main.c calls
--- these functions, and runs the user's code itself so that tracebacks show none of this file.
+-- The Lua half of the gpush program: acts on the command line, and writes the result files at the
+-- end. The C code in shell/ calls these functions. It runs the user's code itself, so that
+-- tracebacks show none of this file.
 local import = ...
 local command_line = import "config/command_line"
 local configure = import "configure"

@@ -27,7 +27,8 @@
 ---@field choices? string[] All the values that a string may have.
 ---@field min? integer The least value of a count; by default 0.
 ---@field repeats? boolean Each use of the flag adds to a list. gpu.configure takes one or a list.
----@field rule? gpush.Rule Checks each value, in place of the type's check.
+---@field rule? gpush.Rule Checks each value, in place of the type's check. For a row that repeats,
+---its `expected` describes the whole setting.
 ---@field default? any Applied to the options of a measurement; elsewhere it is only documented.
 ---@field flag? string As `--help` shows it: "-d, --device N". A "--no-" flag sets false.
 ---@field action? boolean The flag gives gpush something to do, so no script is read from stdin.
