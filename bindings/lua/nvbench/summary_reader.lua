@@ -55,7 +55,7 @@ local function values_by_tag(state, where)
   return by_tag
 end
 
-local function read_value(column, by_tag, by_host_clock, where)
+local function read_value(column, by_tag, where, by_host_clock)
   local tag = schema.tag(column.tag, by_host_clock)
   if not by_tag[tag] then return nil end
   local value = fields.value(by_tag[tag], tag .. " of " .. where)
@@ -77,14 +77,15 @@ end
 local function read_columns(into, owner, by_tag, by_host_clock, where)
   for _, column in ipairs(columns.declared("json")) do
     if column.owner == owner then
-      into[column.field] = column.is_map and read_map(column, by_tag, where)
-        or read_value(column, by_tag, by_host_clock, where)
+      local read = column.is_map and read_map or read_value
+      into[column.field] = read(column, by_tag, where, by_host_clock)
     end
   end
   return into
 end
 
--- A file also holds values that are derived from the others, which a measurement does not store.
+-- Removes the derived values that a file holds but a measurement does not. The samples are not
+-- derived: their column has a `value` only to turn them into text.
 local function drop_derived(time)
   for _, column in ipairs(columns.declared("json")) do
     local is_stored = not column.value or column.field == "samples"

@@ -18,8 +18,8 @@ local columns = {}
 ---@field hint? string NVBench's name for the unit, in JSON.
 ---@field log? boolean Whether a plot may use a logarithmic scale.
 
----Puts a column in an output: `true`; a title to use there instead of the column's own; or a table
----of any properties of the column or its unit to replace there.
+---How a column appears in one output. `true` shows the column as it is. A string replaces its title
+---in that output, and a table replaces any of its properties, or its unit's, in that output.
 ---@alias gpush.Appearance true|string|table
 
 ---@alias gpush.Output "printed"|"note"|"csv"|"json"|"plot"
@@ -272,7 +272,7 @@ local RELEASED_ORDER = {
     samples baseline speedup low high verdict unchecked columns]],
 }
 
--- Returns the column with the properties that it has in one output, or nil if it is not there.
+-- Returns a copy of the column with its properties for one output, or nil if that output lacks it.
 local function as_in(output, column)
   local appearance = column[output]
   if not appearance then return nil end

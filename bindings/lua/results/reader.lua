@@ -86,7 +86,8 @@ local function row_of(state, results, where)
     return row
   end
   local reason = fields.optional(state, "skip_reason", arguments.string, where) or "no reason given"
-  row[fields.object(state, "gpush", where).failed and "error" or "skipped"] = reason
+  local has_failed = fields.object(state, "gpush", where).failed
+  if has_failed then row.error = reason else row.skipped = reason end
   return row
 end
 
