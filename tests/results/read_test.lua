@@ -69,6 +69,13 @@ t.case("an old file's means are not passed off as medians", function()
   made_up.has(tostring(old), "Mean times.", "40.00 us")
 end)
 
+t.case("a file's noise is saved again, even if there is no mean to derive it from", function()
+  local text = made_up.read(made_up.data("nvbench.json")):gsub("cold/time/gpu/mean", "other")
+  local again = made_up.load(made_up.saved(made_up.load(text), "json"))
+  t.is(again.rows[1].time.mean, nil)
+  t.is(again.rows[1].time.relative_stdev, 0.02)
+end)
+
 t.case("NVBench's CPU-only times stay CPU times", function()
   local parse = gpu.results(NVBENCH, {benchmark = "parse"})
   made_up.has(tostring(parse), "CPU time", "500.0 ms")

@@ -116,7 +116,9 @@ local COLUMNS = {
   },
   of_measurement {
     field = "relative_stdev", type = "number?", unit = FRACTION, stored_without_samples = true,
-    value = function(time) return relative_spread(time, time.stdev, time.mean) end,
+    value = function(time)
+      return relative_spread(time, time.stdev, time.mean) or time.relative_stdev
+    end,
     json = "Noise", tag = "nv/RUN/time/CLOCK/stdev/relative",
   },
   of_measurement {
