@@ -55,7 +55,7 @@ local function values_by_tag(state, where)
   return by_tag
 end
 
-local function read_value(column, by_tag, where, by_host_clock)
+local function read_value(column, by_tag, by_host_clock, where)
   local tag = schema.tag(column.tag, by_host_clock)
   if not by_tag[tag] then return nil end
   local value = fields.value(by_tag[tag], tag .. " of " .. where)
@@ -76,9 +76,10 @@ end
 -- Sets the fields of a row or of a measurement, as `owner` says, and returns it.
 local function read_columns(into, owner, by_tag, by_host_clock, where)
   for _, column in ipairs(columns.declared("json")) do
-    if column.owner == owner then
-      local read = column.is_map and read_map or read_value
-      into[column.field] = read(column, by_tag, where, by_host_clock)
+    if column.owner == owner and column.is_map then
+      into[column.field] = read_map(column, by_tag, where)
+    elseif column.owner == owner then
+      into[column.field] = read_value(column, by_tag, by_host_clock, where)
     end
   end
   return into
