@@ -29,4 +29,3 @@ void scalar_store(Scalar scalar, Word value, void *bytes);
 
 /* The f64 to give scalar_store for a float type, so that `exact` is rounded only once in all. */
 double scalar_prepare_rounding(Scalar scalar, long double exact);
-void scalar_store(Scalar scalar, Word value, void *bytes);
