@@ -2,19 +2,21 @@
 
 set(in_bundle COMPONENT bundle EXCLUDE_FROM_ALL)
 
-# Installs a program or module in `folder`, from where it finds the bundle's libraries.
+# Installs a program or module in `folder`, with an RPATH to the bundle's libraries.
 function(gpush_bundle_target target folder)
   file(RELATIVE_PATH libraries "/bundle/${folder}" /bundle/lib)
-  # Set from the start: the padding that CMake would leave for it means "the current folder".
+  # The RPATH is set at link time. CMake would otherwise pad it with empty entries, which the loader
+  # reads as the current folder.
   set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH "$ORIGIN/${libraries}")
   set_target_properties(${target} PROPERTIES BUILD_WITH_INSTALL_RPATH ON
                                              INSTALL_RPATH_USE_LINK_PATH ON)
-  # Unlike the newer RUNPATH, an RPATH also finds what the libraries need: tinfo, for Readline.
+  # Unlike the newer RUNPATH, an RPATH also applies to the libraries' own dependencies, such as
+  # Readline's tinfo.
   target_link_options(${target} PRIVATE LINKER:--disable-new-dtags)
   install(TARGETS ${target} DESTINATION ${folder} ${in_bundle})
 endfunction()
 
-# The program again, since the one that gets packaged must have no RPATH.
+# A second copy of the program, since the packaged copy must have no RPATH.
 gpush_add_program(bundle_gpush EXCLUDE_FROM_ALL)
 set_target_properties(bundle_gpush PROPERTIES OUTPUT_NAME gpush RUNTIME_OUTPUT_DIRECTORY for-bundle)
 gpush_bundle_target(bundle_gpush .)
@@ -30,7 +32,7 @@ foreach(target IN LISTS test_programs)
 endforeach()
 get_directory_property(hosts DIRECTORY tests/embed DEFINITION bundled_hosts)
 foreach(target IN LISTS hosts)
-  # They have one RPATH, so it also serves in the build folder.
+  # These are not relinked for the bundle, so this entry finds the library in the build folder.
   set_target_properties(${target} PROPERTIES INSTALL_RPATH "$ORIGIN/../..")
   gpush_bundle_target(${target} tests/embed)
 endforeach()
@@ -43,7 +45,7 @@ get_filename_component(stock_lua "${GPUSH_LUA}" REALPATH)
 install(PROGRAMS "${stock_lua}" DESTINATION lib RENAME lua5.4 ${in_bundle})
 install(PROGRAMS tests/bundle/lua5.4 tests/bundle/run-tests DESTINATION . ${in_bundle})
 
-# The libraries of glibc belong to the machine, and so do CUDA's, which are opened at run time.
+# Copies the libraries that the programs link, except glibc's. CUDA's are opened at run time.
 install(CODE "set(programs \"${stock_lua}\" \"$<TARGET_FILE:gpush>\"
                            \"$<TARGET_FILE:shell_repl_test>\")" ${in_bundle})
 install(CODE [[

@@ -1,11 +1,15 @@
 #!/usr/bin/env bash
-# Builds gpush and runs the tests.
-# usage: scripts/test.sh [-DCMAKE_OPTION=VALUE ...] [ctest options, such as -R select]
+# Builds gpush and runs the tests. --full runs them with more seeds, types and sizes, as CI does.
+# usage: scripts/test.sh [--full] [-DCMAKE_OPTION=VALUE ...] [ctest options, such as -R select]
 set -euo pipefail
 # shellcheck source=scripts/dev/setup.sh
 source "$(dirname "$0")/dev/setup.sh"
 
-split_arguments "$@"
+arguments=()
+for argument; do
+  if [[ $argument == --full ]]; then export GPUSH_TEST_DEPTH=full; else arguments+=("$argument"); fi
+done
+split_arguments "${arguments[@]}"
 configure -DGPUSH_TESTS=ON "${cmake_options[@]}"
 build_targets all
 

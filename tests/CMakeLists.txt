@@ -16,7 +16,7 @@ list(APPEND test_environment "GPUSH_TEST_LUA=${test_lua}")
 function(gpush_add_test file)
   string(REGEX REPLACE "_test\\.[a-z]+$" "" name "${file}")
   add_test(NAME ${name} COMMAND ${ARGN} WORKING_DIRECTORY "${PROJECT_SOURCE_DIR}")
-  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 600)
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT "${test_environment}" TIMEOUT 1200)
 endfunction()
 
 file(GLOB lua_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */*_test.lua)

@@ -16,7 +16,7 @@ local function with_traceback(raised)
   return check.skip_reason(raised) and raised or debug.traceback(tostring(raised), 2)
 end
 
--- What a finalizer lets go of is only collected by the next cycle.
+-- Collects several times, since an object that a finalizer releases is freed by the next cycle.
 local function memory_in_use(expected)
   for _ = 1, 4 do
     if gpu.memory().used <= expected then break end
@@ -25,7 +25,7 @@ local function memory_in_use(expected)
   return gpu.memory().used
 end
 
--- The wait comes even after a failure, so that no case inherits another's device fault.
+-- Waits for the device even after a failure, so that no case inherits another's device fault.
 local function run(case)
   local before = memory_in_use(0)
   local ok, raised = xpcall(case.body, with_traceback)
@@ -38,7 +38,7 @@ local function run(case)
   return ok and "passed" or "skipped", skip_reason
 end
 
--- If a case crashes the process, what came before it has been written.
+-- Line buffering keeps the earlier output if a case crashes the process.
 io.stdout:setvbuf("line")
 dofile(file)
 
@@ -58,8 +58,8 @@ print(("%d passed, %d failed, %d skipped"):format(counts.passed, counts.failed, 
 
 if not found or counts.failed > 0 then os.exit(false, true) end
 
--- A case may fail a benchmark state or give a bad axis on purpose, and gpush's status would tell of
--- that. Its os.exit wraps Lua's own. The state is closed for the sake of leak checkers.
+-- A case may fail a benchmark state or give a bad axis on purpose, which gpush's os.exit would turn
+-- into a failing status, so this calls Lua's own. It closes the Lua state for the leak checker.
 local _, lua_exit = debug.getupvalue(os.exit, 1)
 local exit = lua_exit or os.exit
 exit(true, true)

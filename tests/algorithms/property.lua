@@ -1,4 +1,5 @@
--- Seeded cases: each draws its iterator trees once, and tries them at many sizes.
+-- Seeded cases that compare an algorithm with a model in Lua, which the test file supplies. Each
+-- case draws its iterator trees once, and tries them at many sizes.
 local gpu = require "gpush"
 local model = require "model"
 local t = require "check"
@@ -8,14 +9,22 @@ local property = {}
 
 local SEED = assert(math.tointeger(tonumber(os.getenv("GPUSH_TEST_SEED") or "1")),
                     "GPUSH_TEST_SEED must be an integer")
-local SMALL_TILE_BYTES = 8192
+local SMALL_TILE_BYTES, LARGE_TILE_BYTES, TILES_PER_SM = 8192, 64 * 1024, 5
+local PADDING = 16
 
--- Every size of item that the kernels treat differently, odd tuples among them.
+-- At full depth the GPU's kernels get more trees and sizes, on a GPU and on the shim alike. The
+-- host's plain loops have no tiles, and need fewer.
+local IS_THOROUGH = t.is_full() and gpu.device().backend == "cuda"
+
+property.PERIOD = 20011
+
+-- Every size of item that the kernels treat differently, including tuples of odd sizes.
 property.TYPES = {
   "i8", "(i64,i32,i16,i8,i8)", "i32", "(u8,u8,u8)", "u16", "f64", "(i16,bool,i16)", "i64", "f32",
   "(f32,u32,i8)", "u8", "(u64,f64,i32)", "i16", "(u8,i8)", "u32", "u64",
 }
 
+-- The trees and the size that the running case is trying, for the report of a failure.
 local notes = {}
 
 local function hash(text)
@@ -26,8 +35,8 @@ end
 
 local function explain(raised)
   if t.skip_reason(raised) then return raised end
-  return debug.traceback(("%s\nwith GPUSH_TEST_SEED=%d, at size %s\n%s")
-    :format(raised, SEED, notes.size, table.concat(notes, "\n")), 2)
+  return debug.traceback(("%s\nwith GPUSH_TEST_SEED=%d GPUSH_TEST_DEPTH=%s, at size %s\n%s")
+    :format(raised, SEED, t.by_depth("quick", "full"), notes.size, table.concat(notes, "\n")), 2)
 end
 
 -- The name is part of the seed, so a case does the same when it runs alone.
@@ -57,22 +66,25 @@ local function add_shape(name, impl, index, types, body)
   end)
 end
 
--- Adds `plan.gpush` cases, twice as many on a GPU, and `plan.cub` for CUB, whose every shape takes
--- nvcc many seconds. `body` gets {impl, type, index, tree(use, type, depth)}. Every third
--- uses plain buffers.
+-- Adds `plan.gpush` cases, and on a GPU `plan.cub` for CUB, where each costs nvcc many seconds.
+-- Thorough runs double gpush's cases, and the quick depth keeps the second half of each plan.
+-- `body` gets the shape: {impl, type, index, tree(use, type, depth)}. Its type is one of
+-- `plan.types`. The trees of every third shape are plain buffers.
 function property.shapes(name, plan, body)
   for _, impl in ipairs(t.impls()) do
-    local count = (plan[impl] or 0) * (impl == "gpush" and t.is_real_gpu() and 2 or 1)
-    for index = 1, count do add_shape(name, impl, index, plan.types or property.TYPES, body) end
+    local count = (plan[impl] or 0) * (impl == "gpush" and IS_THOROUGH and 2 or 1)
+    for index = t.by_depth(count // 2 + 1, 1), count do
+      add_shape(name, impl, index, plan.types or property.TYPES, body)
+    end
   end
 end
 
--- Runs, warps and tiles hold a power of two of items, or a small multiple of one. Off a GPU, the
--- larger boundaries are approached from one side each, to save time.
+-- Vectors, warps and tiles hold a power of two of items, or a small multiple of a power of two.
+-- Unless the run is thorough, each of the larger boundaries is approached from one side only.
 local function add_boundaries(sizes, limit)
   for power = 1, math.floor(math.log(limit, 2)) do
     local edge = 1 << power
-    local all_sides = edge <= 256 or t.is_real_gpu()
+    local all_sides = edge <= 256 or IS_THOROUGH
     for _, side in ipairs(all_sides and {-1, 0, 1} or {math.random(-1, 1)}) do
       sizes[#sizes + 1] = edge + side
     end
@@ -82,6 +94,7 @@ local function add_boundaries(sizes, limit)
   end
 end
 
+-- Calls `body(n)`, and reports `n` if it fails.
 function property.at_size(n, body)
   notes.size = n
   body(n)
@@ -91,9 +104,41 @@ end
 -- look-back needs a second round.
 function property.at_sizes(type, body)
   local tile, sizes = SMALL_TILE_BYTES // gpu.sizeof(type), {0}
-  add_boundaries(sizes, t.is_real_gpu() and 32768 or 4 * tile)
+  add_boundaries(sizes, IS_THOROUGH and 32768 or 4 * tile)
   sizes[#sizes + 1] = 34 * tile + math.random(tile)
   for _, n in ipairs(sizes) do property.at_size(n, body) end
+end
+
+-- Calls `body(n)` at sizes that reach the tunings for large inputs: over 33 tiles, and several for
+-- each resident block. `n` is within one item of a tile's boundary, or anywhere in a tile.
+function property.at_long_sizes(type, body)
+  local start = (gpu.device().sm_count or 1) * TILES_PER_SM + 34
+  local tile = LARGE_TILE_BYTES // gpu.sizeof(type)
+  local sides = {-1, 0, 1, math.random(tile), math.random(tile)}
+  for _, side in ipairs(IS_THOROUGH and sides or {model.pick(sides)}) do
+    property.at_size((start + math.random(8)) * tile + side, body)
+  end
+end
+
+-- An iterator of `n` items that repeats `list`. A model of a long input then need only run on the
+-- list, whose length should be a prime such as property.PERIOD, so that no tile divides it.
+function property.cycle(type, list, n)
+  local period = gpu.buffer(type, list)
+  return period:permutation(gpu.counting():take(n):transform(function(i) return i % #period end))
+end
+
+-- Returns a misaligned buffer that starts with `content`, and a function `expect(want)`, which
+-- checks on the device that the buffer now starts with `want`, and that nothing else in or around
+-- it has changed.
+function property.padded(type, n, content)
+  local whole, first = gpu.random(type, n + 2 * PADDING), math.random(0, PADDING)
+  local x = whole:slice(first, n)
+  if content then gpu.copy(content, x) end
+  local expected = whole:collect()
+  return x, function(want)
+    gpu.copy(want, expected:slice(first))
+    t.is({gpu.equal(whole, expected)}, {true})
+  end
 end
 
 return property

@@ -7,40 +7,10 @@ local property = require "property"
 local selecting = require "select_cases"
 local t = require "check"
 
-local PERIOD = 20011
-local TILE_BYTES, TILES_PER_SM = 64 * 1024, 5
-local PADDING = 16
+local PERIOD, at_long_sizes = property.PERIOD, property.at_long_sizes
+local cycle, padded = property.cycle, property.padded
 
--- Ends within one item of a tile's boundary or anywhere. There are over 33 tiles, and several for
--- each block that is resident.
-local function at_long_sizes(type, body)
-  local start = (gpu.device().sm_count or 1) * TILES_PER_SM + 34
-  local tile = TILE_BYTES // gpu.sizeof(type)
-  local sides = {-1, 0, 1, math.random(tile), math.random(tile)}
-  for _, side in ipairs(t.is_real_gpu() and sides or {model.pick(sides)}) do
-    property.at_size((start + math.random(8)) * tile + side, body)
-  end
-end
-
-local function cycle(type, list, n)
-  local period = gpu.buffer(type, list)
-  return period:permutation(gpu.counting():take(n):transform(function(i) return i % #period end))
-end
-
--- A misaligned buffer, and a function that checks that it starts with `want` and that nothing else
--- has changed.
-local function padded(type, n, content)
-  local whole, first = gpu.random(type, n + 2 * PADDING), math.random(0, PADDING)
-  local x = whole:slice(first, n)
-  if content then gpu.copy(content, x) end
-  local expected = whole:collect()
-  return x, function(want)
-    gpu.copy(want, expected:slice(first))
-    t.is({gpu.equal(whole, expected)}, {true})
-  end
-end
-
--- What a selection of the model keeps of `n` items of the cycle.
+-- The items that the model's `select` keeps, out of `n` items that repeat the list `items`.
 local function kept_of_cycle(type, items, n, select)
   local kept = select(items)
   return cycle(type, kept, n // PERIOD * #kept + #select(model.front(items, n % PERIOD)))
@@ -80,7 +50,7 @@ end)
 
 test_selection("unique", {gpush = 2, types = TYPES}, function(type)
   local items, source = selecting.runs(type, PERIOD), model.source(type)
-  -- No run may reach from one period into the next.
+  -- No run of equal items may reach from one period into the next.
   while model.same(items[1], items[PERIOD]) do items[PERIOD] = source() end
   return items, model.unique, gpu.unique
 end)

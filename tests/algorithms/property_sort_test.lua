@@ -1,5 +1,4 @@
 -- sort against the model, through random iterator trees.
-local gpu = require "gpush"
 local model = require "model"
 local property = require "property"
 local t = require "check"
@@ -9,7 +8,7 @@ local function test(name, count, types, body)
   local plan = t.is_real_gpu() and {cub = 1} or {gpush = count}
   plan.types = types
   property.shapes(name, plan, function(shape)
-    if gpu.device().backend == "cuda" then t.on_gpu() end
+    t.not_on_shim("cannot run CUB, which sort needs")
     body(shape)
   end)
 end

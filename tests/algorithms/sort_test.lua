@@ -6,7 +6,14 @@ local NAN, INF = 0 / 0, math.huge
 
 local function i32(list) return gpu.buffer("i32", list) end
 
-t.case("sorts in place, ascending, with NaN last and zeros in their order", function()
+local function case(name, body)
+  t.case(name, function()
+    t.not_on_shim("cannot run CUB, which sort needs")
+    body()
+  end)
+end
+
+case("sorts in place, ascending, with NaN last and zeros in their order", function()
   local x = gpu.buffer("f64", {NAN, 0.0, INF, -0.0, -NAN, -INF, 0.0, -1})
   t.is(x:sort().ptr, x.ptr)
   t.is(x, {-INF, -1.0, 0.0, -0.0, 0.0, INF, NAN, NAN})
@@ -14,13 +21,13 @@ t.case("sorts in place, ascending, with NaN last and zeros in their order", func
   t.is(x:take(1):sort(), {-INF})
 end)
 
-t.case("tuples sort field by field, a u64 as unsigned", function()
+case("tuples sort field by field, a u64 as unsigned", function()
   local a, b = gpu.buffer("u64", {-1, 1, 1, 1}), gpu.buffer("f32", {0, NAN, 2, -2})
   t.is(gpu.zip(a, b):sort(), {{1, -2.0}, {1, 2.0}, {1, NAN}, {-1, 0.0}})
   t.is(a, {1, 1, 1, -1})
 end)
 
-t.case("less orders the keys stably, and its captured values are read at each call", function()
+case("less orders the keys stably, and its captured values are read at each call", function()
   local divisor = 10
   local function less(a, b) return a // divisor > b // divisor end
   local x = i32 {11, 25, 13, 21, 12}
@@ -29,7 +36,7 @@ t.case("less orders the keys stably, and its captured values are read at each ca
   t.is(x:sort(less), {25, 21, 13, 12, 11})
 end)
 
-t.case("values follow their keys, stably", function()
+case("values follow their keys, stably", function()
   local n = 30000
   local keys = gpu.buffer("i32", gpu.counting():take(n):transform("x % 3"))
   local values = gpu.sequence(gpu.buffer("i64", n))
@@ -39,13 +46,13 @@ t.case("values follow their keys, stably", function()
   t.is({keys[9999], keys[10000], keys[n - 1]}, {0, 1, 2})
 end)
 
-t.case("with out, the input may be read-only, and the rest of out stays", function()
+case("with out, the input may be read-only, and the rest of out stays", function()
   local x, out = i32 {1, 3, 2}, i32 {9, 9, 9, 9}
   local sorted = x:transform("-x", "i32"):sort {out = out}
   t.is({sorted:take(3), out, x}, {{-3, -2, -1}, {-3, -2, -1, 9}, {1, 3, 2}})
 end)
 
-t.case("overlaps are refused", function()
+case("overlaps are refused", function()
   local x = i32 {4, 3, 2, 1}
   t.fails("overlap", function() x:take(3):sort {out = x:slice(1)} end)
   t.fails("overlap", function() x:sort {values = x} end)
@@ -55,7 +62,7 @@ t.case("overlaps are refused", function()
   t.is(x, {4, 3, 2, 1})
 end)
 
-t.case("misuse is named", function()
+case("misuse is named", function()
   local x = i32 {2, 1}
   t.fails("0 is true in Lua", function() x:sort("x - y") end)
   t.fails("sort", function() x:transform("x"):sort() end)

@@ -35,7 +35,10 @@ check.case("division by a power of two that is wider than the item", function()
   oracle.expressions(oracle.pairs("i32", "u32"), expressions)
 end)
 
-for _, type in ipairs {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "f64"} do
+local TYPES = check.by_depth({"i8", "u32", "i64", "f64"},
+  {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "f64"})
+
+for _, type in ipairs(TYPES) do
   for _, constants in ipairs {INTEGERS, FLOATS} do
     local item_is_float, is_float = type == "f64", constants == FLOATS
     local kind = is_float and "a float" or "an integer"

@@ -15,7 +15,7 @@ local function case_for(left, right)
   end)
 end
 
-local types = {"i8", "u8", "i32", "u32", "i64", "f64"}
+local types = check.by_depth({"i32", "u32", "i64", "f64"}, {"i8", "u8", "i32", "u32", "i64", "f64"})
 for _, left in ipairs(types) do
   for _, right in ipairs(types) do case_for(left, right) end
 end

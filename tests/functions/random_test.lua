@@ -6,7 +6,7 @@ local oracle = require "oracle"
 local random_source = require "random_source"
 
 local FIRST_SEED = tonumber(os.getenv("GPUSH_TEST_SEED") or 1)
-local COUNT = tonumber(os.getenv("GPUSH_TEST_COUNT") or 20)
+local COUNT = tonumber(os.getenv("GPUSH_TEST_COUNT") or check.by_depth(6, 20))
 local ITEMS, EXPRESSIONS = 200, 32
 
 local function pick(list) return list[math.random(#list)] end

@@ -14,7 +14,10 @@ local function case_for(type, kind, values)
   end)
 end
 
-for _, type in ipairs {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "f64"} do
+local TYPES = check.by_depth({"u8", "i32", "i64", "f64"},
+  {"i8", "u8", "i16", "u16", "i32", "u32", "i64", "f64"})
+
+for _, type in ipairs(TYPES) do
   case_for(type, "integer", oracle.integers)
   case_for(type, "float", oracle.floats)
 end

@@ -9,7 +9,7 @@ end
 
 local SESSION = absolute(arg[0]):match("^(.*)/") .. "/fuzz/session.lua"
 
--- A call then ends where it would compile, after all its checks, in a hundredth of the time.
+-- Without a compiler a call makes all its checks and then fails, in a hundredth of the time.
 local NO_COMPILER = {"GPUSH_BACKEND=host", "GPUSH_CXX=none"}
 
 local function read(folder, name)
@@ -43,13 +43,14 @@ t.case("each bad value in each place gives a result or a clear error", function(
 end)
 
 t.case("so do random calls, from coroutines and finalizers too", function()
+  local count = t.by_depth(2000, 8000)
   for seed in fuzzing.seeds(1) do
-    assert(select(2, run_session(NO_COMPILER, seed, 8000)) >= 8000, "the session ended early")
+    assert(select(2, run_session(NO_COMPILER, seed, count)) >= count, "the session ended early")
   end
 end)
 
 t.case("and random calls that run", function()
-  local kernels = t.is_real_gpu() and 30 or 100
+  local kernels = t.is_real_gpu() and 30 or t.by_depth(25, 100)
   for seed in fuzzing.seeds(1) do
     assert(select(3, run_session({}, seed, 8000, kernels)) > 0, "no call gave a result")
   end

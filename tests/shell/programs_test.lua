@@ -16,10 +16,13 @@ for _, path in ipairs(programs_in("examples")) do
   t.case(path, function() command.ends(command.gpush {path}, 0, "out") end)
 end
 
+local FEW_SAMPLES = t.by_depth({"--timeout", "0.001", "--min-samples", "2"}, {})
+
 -- On a GPU the sweeps take minutes. A state that fails gives the status 1.
 for _, path in ipairs(programs_in("scripts")) do
   t.case(path .. " on the host", function()
     local printed = path == "scripts/selfcheck.lua" and "needs a GPU" or "|"
-    command.ends(command.gpush {"--backend", "host", path}, 0, "out", printed)
+    local result = command.gpush {"--backend", "host", path, table.unpack(FEW_SAMPLES)}
+    command.ends(result, 0, "out", printed)
   end)
 end

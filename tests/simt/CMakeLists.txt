@@ -1,16 +1,7 @@
-# The SIMT shim: doubles of the driver and of NVRTC that run the GPU's kernels on the CPU.
+# The SIMT shim: stand-ins for the driver and for NVRTC that run the GPU's kernels on the CPU.
 # See docs/testing.md.
 
-# The test files that run on the shim too, as "simt/FOLDER/NAME".
-set(api_tests
-    algorithms/batched algorithms/batched_paths algorithms/copy algorithms/fold
-    algorithms/property_batched algorithms/property_copy algorithms/property_flagged
-    algorithms/property_long algorithms/property_reduce algorithms/property_scan
-    algorithms/property_select algorithms/property_unique algorithms/select algorithms/select_family
-    algorithms/select_paths data/buffer data/files data/iterators data/random data/types
-    runtime/interference)
-
-# A case that is skipped shows in the summary of scripts/test.sh.
+# Replaces the shim's tests with a SKIP line, which shows in the summary of scripts/test.sh.
 macro(skip_shim why)
   add_test(NAME simt COMMAND ${CMAKE_COMMAND} -E echo "SKIP tests/simt: the shim (needs ${why})")
   set_tests_properties(simt PROPERTIES SKIP_REGULAR_EXPRESSION SKIP)
@@ -34,49 +25,51 @@ endif()
 find_file(GPUSH_NVRTC libnvrtc.so.13 HINTS "${GPUSH_CUDA_ROOT}" PATH_SUFFIXES lib64 lib)
 get_filename_component(toolkit_libraries "${GPUSH_NVRTC}" DIRECTORY)
 
-function(add_double name version folder)
+function(add_stand_in name version folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
   add_library(simt_${name} MODULE ${sources} ${ARGN})
   target_include_directories(simt_${name} SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
-  target_compile_options(simt_${name} PRIVATE -Wno-unused-parameter)
+  # The scheduler is not under test, and would be the slowest part of a sanitized build.
+  target_compile_options(simt_${name} PRIVATE -Wno-unused-parameter -fno-sanitize=all)
   target_link_libraries(simt_${name} PRIVATE gpush_kernels)
   set_target_properties(simt_${name} PROPERTIES OUTPUT_NAME ${name} SUFFIX .so.${version})
 endfunction()
 
 gpush_embed(simt_sources tests/simt/kernel *)
-add_double(cuda 1 driver)
-add_double(nvrtc 13 nvrtc ${simt_sources})
+add_stand_in(cuda 1 driver)
+add_stand_in(nvrtc 13 nvrtc ${simt_sources})
 # The compiler that links the program also compiles the kernels, so their sanitizers match.
 target_compile_definitions(simt_nvrtc PRIVATE SIMT_COMPILER="${CMAKE_C_COMPILER}"
                                               SIMT_TOOLKIT_NVRTC="${GPUSH_NVRTC}")
 
-# gpush again, with the sanitizers linked in: if preloaded, they would reach every compiler it runs.
-get_target_property(program_sources gpush SOURCES)
+# gpush's objects again, linked with the sanitizers. Preloading those instead would also put them
+# into every compiler that gpush starts.
 get_target_property(program_libraries gpush LINK_LIBRARIES)
-add_executable(simt_gpush ${program_sources})
+add_executable(simt_gpush $<TARGET_OBJECTS:gpush>)
 target_link_libraries(simt_gpush PRIVATE ${program_libraries})
 target_link_options(simt_gpush PRIVATE ${sanitizers})
 set_target_properties(simt_gpush PROPERTIES OUTPUT_NAME gpush)
-add_dependencies(simt_gpush simt_cuda simt_nvrtc)
+add_dependencies(simt_gpush gpush simt_cuda simt_nvrtc)
 
 set(run "${CMAKE_CURRENT_BINARY_DIR}/run")
 configure_file(run.sh "${run}" @ONLY)
 
-foreach(name IN LISTS api_tests)
-  gpush_add_test(simt/${name} "${run}" tests/run.lua tests/${name}_test.lua)
+# These test files run on the shim too, as "simt/FOLDER/NAME". A case that cannot skips itself.
+file(GLOB shared_tests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests"
+     ../algorithms/*_test.lua ../data/*_test.lua)
+foreach(file IN LISTS shared_tests)
+  gpush_add_test(simt/${file} "${run}" tests/run.lua tests/${file})
 endforeach()
 
 foreach(architecture sm_75 sm_90 sm_120)
   gpush_add_test(simt/nvrtc_${architecture} ${CMAKE_COMMAND} -E env GPUSH_SIMT_NVRTC=1
                  GPUSH_SIMT_ARCH=${architecture} "${run}" tests/run.lua tests/simt/nvrtc_test.lua)
-  # The longest tests start first, so that no core idles at the end.
-  set_tests_properties(simt/nvrtc_${architecture} PROPERTIES COST 100)
 endforeach()
 
 gpush_add_test(simt/messages "${run}" tests/run.lua tests/simt/messages_test.lua)
 gpush_add_test(simt/mutation "${run}" tests/run.lua tests/simt/mutation_test.lua)
 
-# A program of C tests, which finds the shim in the place of the driver.
+# Adds a cmocka program that loads the shim in place of the driver.
 function(add_c_test name)
   set(target simt_${name}_test)
   add_executable(${target} ${name}_test.c)
@@ -90,3 +83,7 @@ endfunction()
 
 add_c_test(driver gpush_kernels Threads::Threads)
 add_c_test(faults gpush_bindings PkgConfig::LUA)
+
+# These are the longest tests. They start first, so that no core idles at the end.
+get_directory_property(shim_tests TESTS)
+set_tests_properties(${shim_tests} PROPERTIES COST 100)

@@ -9,7 +9,7 @@
 
 #include <cmocka.h>
 
-/* Counts the threads that get from each intrinsic what CUDA's manual says. */
+/* Counts the threads for which every intrinsic gives the result in CUDA's manual. */
 static const char source[] =
     "struct Arguments { unsigned *right; };\n"
     "extern \"C\" __global__ void check(Arguments arguments) {\n"

@@ -1,5 +1,5 @@
--- What faults_test.c runs in a new Lua state while the driver fails. `driver` is its view of the
--- shim, and each error must hold one of the texts in `expected`.
+-- The script that faults_test.c runs in a new Lua state while driver calls fail. `driver` queries
+-- the shim, and each error must contain one of the texts in `expected`.
 local driver, expected, json = ...
 local gpu = require "gpush"
 
@@ -16,7 +16,7 @@ local function is_expected(message)
 end
 
 local function check_error(message)
-  assert(driver.has_struck() and is_expected(message), message)
+  assert(driver.has_failed() and is_expected(message), message)
 end
 
 local function select_and_sum()
@@ -65,15 +65,15 @@ local function sweep()
   os.remove(json)
   gpu.configure {json = json}
   local ran, message = pcall(gpu.bench, {axes = {{N = {1, 2}}}, quiet = true, setup = function(p)
-    if not driver.has_struck() then finished = p.N - 1 end
+    if not driver.has_failed() then finished = p.N - 1 end
     local x = gpu.buffer("i32", p.N)
     return function() x:select("x > 2") end, BRIEF
   end})
-  check_saved(driver.has_struck() and finished or 2)
+  check_saved(driver.has_failed() and finished or 2)
   assert(ran, message)
 end
 
--- Gives the number of steps that raised an error.
+-- Runs each step, and returns the number of steps that raised an error.
 local function run(...)
   local failures = 0
   for _, step in ipairs {...} do
@@ -87,7 +87,7 @@ local function run(...)
   return failures
 end
 
--- A sweep tells of its failed states there.
+-- Silences the sweep's reports of its failed states.
 io.stderr = assert(io.open("/dev/null", "w")) -- luacheck: ignore
 gpu.configure {backend = "cuda"}
 local failures = run(select_and_sum, copy_ranges, use_memory, sweep)

@@ -1,8 +1,8 @@
 /* Fails calls of each driver function in turn while faults_script.lua runs. The script checks the
- * messages, the saved states, the gate and later results; here, that nothing is left behind. */
+ * messages, the saved states, the gate and later results. This file checks for leaks. */
 #include "bindings/gpush.h"
 #include "kernels/support/files.h"
-#include "tests/simt/driver/trouble.h"
+#include "tests/simt/driver/injection.h"
 
 #include "kernels/backend/cuda_driver.h"
 
@@ -15,9 +15,10 @@
 
 #include <cmocka.h>
 
-/* To save time, a few evenly spread calls may stand for all. A passing error gets every call, since
- * each has its own way back, unless the function is called more often than MANY_CALLS. */
-enum { SAMPLED_CALLS = 4, MANY_CALLS = 100 };
+/* To save time, only a few evenly spread calls of a function are failed. At full depth a transient
+ * error is injected into every call, since each has its own cleanup path, unless the function is
+ * called more than MANY_CALLS times. */
+enum { QUICK_SAMPLED_CALLS = 3, FULL_SAMPLED_CALLS = 4, MANY_CALLS = 100 };
 
 static const char *const functions[] = {
 #define X(name) #name,
@@ -25,36 +26,37 @@ static const char *const functions[] = {
 #undef X
 };
 
-static Trouble *trouble;
+static Injection *injection;
 static Path folder, json;
 
 typedef struct Plan {
   CUresult result;
   bool repeats;
   const char *expected[3];
-  int most_failures; /* Of the script's steps. */
+  int max_failures; /* How many of the script's steps may fail. */
 } Plan;
 
-static int has_struck(lua_State *L) {
-  lua_pushboolean(L, trouble->has_struck);
+static int has_failed(lua_State *L) {
+  lua_pushboolean(L, injection->has_failed);
   return 1;
 }
 
 static int gate_is_closed(lua_State *L) {
-  lua_pushboolean(L, trouble->gate && !*trouble->gate);
+  lua_pushboolean(L, injection->gate && !*injection->gate);
   return 1;
 }
 
-/* Ends the trouble, unless it has faulted the device. One that is yet to come stays. */
+/* Stops a repeating error. Returns whether an error has been injected and the device is still
+ * usable. An error that has not been injected yet stays pending. */
 static int recover(lua_State *L) {
-  trouble->repeats = false;
-  lua_pushboolean(L, trouble->has_struck && trouble->result != CUDA_ERROR_ILLEGAL_ADDRESS);
+  injection->repeats = false;
+  lua_pushboolean(L, injection->has_failed && injection->result != CUDA_ERROR_ILLEGAL_ADDRESS);
   return 1;
 }
 
 static int run_script(lua_State *L) {
   static const luaL_Reg view[] = {
-      {"has_struck", has_struck}, {"gate_is_closed", gate_is_closed}, {"recover", recover}, {0}};
+      {"has_failed", has_failed}, {"gate_is_closed", gate_is_closed}, {"recover", recover}, {0}};
   const Plan *plan = lua_touserdata(L, 1);
   luaL_openlibs(L);
   luaL_requiref(L, "gpush", luaopen_gpush, false);
@@ -70,21 +72,22 @@ static int run_script(lua_State *L) {
   return 1;
 }
 
-/* Returns how often the function was called. Call 0 is none. */
+/* Runs the script with one call of `function` failing, or none if `call` is 0. Returns how often
+ * the function was called. */
 static long fail_call(const Plan *plan, const char *function, long call) {
-  *trouble = (Trouble){.failing_call = call, .repeats = plan->repeats, .result = plan->result};
-  snprintf(trouble->function, sizeof trouble->function, "%s", function);
+  *injection = (Injection){.failing_call = call, .repeats = plan->repeats, .result = plan->result};
+  snprintf(injection->function, sizeof injection->function, "%s", function);
   lua_State *L = luaL_newstate();
   lua_pushcfunction(L, run_script);
   lua_pushlightuserdata(L, (void *)plan);
   if (lua_pcall(L, 1, 1, 0) != LUA_OK)
     fail_msg("call %ld of %s: %s", call, function, lua_tostring(L, -1));
-  if (lua_tointeger(L, -1) > plan->most_failures)
+  if (lua_tointeger(L, -1) > plan->max_failures)
     fail_msg("call %ld of %s: %lld steps failed", call, function, lua_tointeger(L, -1));
   lua_close(L);
-  if (trouble->live != 0)
-    fail_msg("call %ld of %s: %ld things leak", call, function, trouble->live);
-  return trouble->calls;
+  if (injection->live != 0)
+    fail_msg("call %ld of %s: %ld things leak", call, function, injection->live);
+  return injection->calls;
 }
 
 static long count_calls(const char *function) {
@@ -97,9 +100,12 @@ static long count_calls(const char *function) {
 
 static void fail_calls(const Plan *plan, const char *function) {
   long count = count_calls(function);
-  bool fails_all =
-      getenv("GPUSH_TEST_ALL_CALLS") || (plan->result == CUDA_ERROR_UNKNOWN && count <= MANY_CALLS);
-  long step = fails_all ? 1 : (count + SAMPLED_CALLS - 1) / SAMPLED_CALLS;
+  const char *depth = getenv("GPUSH_TEST_DEPTH");
+  bool is_full = depth && strcmp(depth, "full") == 0;
+  bool fails_all = getenv("GPUSH_TEST_ALL_CALLS") ||
+                   (is_full && plan->result == CUDA_ERROR_UNKNOWN && count <= MANY_CALLS);
+  long sampled = is_full ? FULL_SAMPLED_CALLS : QUICK_SAMPLED_CALLS;
+  long step = fails_all ? 1 : (count + sampled - 1) / sampled;
   if (count == 0) fail_msg("the script does not call %s", function);
   for (long call = 1; call <= count; call += step) fail_call(plan, function, call);
 }
@@ -115,7 +121,7 @@ static void fail_every_function(const Plan *plan) {
     if (!is_left_out(functions[i])) fail_calls(plan, functions[i]);
 }
 
-static void a_passing_error_fails_one_step(void **state) {
+static void a_transient_error_fails_one_step(void **state) {
   fail_every_function(
       &(Plan){CUDA_ERROR_UNKNOWN, false, {"an injected error", "no working NVIDIA driver"}, 1});
 }
@@ -140,8 +146,8 @@ static void a_lack_of_memory_has_a_remedy(void **state) {
 }
 
 static int set_up(void **state) {
-  trouble = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "simt_trouble");
-  return !trouble || folder_make_temporary(&folder) ||
+  injection = dlsym(dlopen("libcuda.so.1", RTLD_NOW), "simt_injection");
+  return !injection || folder_make_temporary(&folder) ||
          path_format(&json, "%s/sweep.json", folder.text);
 }
 
@@ -152,7 +158,7 @@ static int tear_down(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
-      cmocka_unit_test(a_passing_error_fails_one_step),
+      cmocka_unit_test(a_transient_error_fails_one_step),
       cmocka_unit_test(a_fatal_error_asks_for_a_restart),
       cmocka_unit_test(memory_that_the_pool_holds_is_given_up),
       cmocka_unit_test(a_lack_of_memory_has_a_remedy),

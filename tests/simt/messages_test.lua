@@ -1,5 +1,5 @@
--- The faults that need a driver, as a user of the shell meets them: one message, with the cause and
--- the remedy, and no state lost.
+-- Driver errors as a user of the shell sees them. Each gives one message with the cause and the
+-- remedy, and a sweep loses no finished state.
 local t = require "check"
 
 local command = require "command"
@@ -32,7 +32,7 @@ t.case("a missing NVRTC", function()
     "libnvrtc.so.13 was not found; install CUDA Toolkit 13")
 end)
 
--- `body` is that of setup, and each state that works takes four runs.
+-- Runs a sweep of three states whose setup function has the body `body`. A state takes four runs.
 local function sweep(run, body, ...)
   local folder <close> = command.folder()
   local json = folder.path .. "/sweep.json"

@@ -22,15 +22,17 @@ local algorithms = {
 local TYPES = {"i8", "f32", "(i64,i32,i16,i8,i8,f64)"}
 -- Input sizes in bytes, on either side of where the tunings change for the shim's two SMs.
 local SIZES = {1000, 300000}
-local ARCHITECTURE = assert(({sm_75 = 1, sm_90 = 2, sm_120 = 3})[os.getenv("GPUSH_SIMT_ARCH")],
-                            "GPUSH_SIMT_ARCH must be sm_75, sm_90 or sm_120")
+local ARCHITECTURE = os.getenv("GPUSH_SIMT_ARCH") or "sm_90"
 
 assert(os.getenv("GPUSH_SIMT_NVRTC"), "without GPUSH_SIMT_NVRTC, NVRTC would compile nothing")
 
--- At the quick depth an architecture takes one entry of the list, so that the three architectures
--- together cover it.
-local function share_of(list, offset)
-  return t.by_depth({list[(ARCHITECTURE + offset) % #list + 1]}, list)
+-- The entries of `list` to try for algorithm number `index`. At the quick depth each algorithm is
+-- compiled twice, with different entries: for sm_75, and for one of the newer architectures.
+local function share_of(list, index)
+  if t.is_full() then return list end
+  if ARCHITECTURE == "sm_75" then return {list[index % #list + 1]} end
+  local newer = index % 2 == 0 and "sm_90" or "sm_120"
+  return {ARCHITECTURE == newer and list[(index + 1) % #list + 1] or nil}
 end
 
 for index, algorithm in ipairs(algorithms) do

@@ -9,7 +9,7 @@ local function quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 
 local Temporary = {__close = function(self) os.execute("rm -rf " .. quote(self.path)) end}
 
--- A file that lasts as long as the <close> variable that holds it.
+-- Makes a temporary file, which is deleted when the <close> variable that holds it is closed.
 function command.file(text)
   local path = os.tmpname()
   local file <close> = assert(io.open(path, "w"))
@@ -31,7 +31,7 @@ function command.run(words)
   return {status = how == "exit" and status or 128 + status, out = out, err = error_file:read("a")}
 end
 
--- The same for gpush. `words.env` is a list of "NAME=value".
+-- Like command.run, for gpush with these arguments. `words.env` is a list of "NAME=value".
 function command.gpush(words)
   local line = {"env", input = words.input, table.unpack(words.env or {})}
   table.insert(line, command.program)
@@ -48,7 +48,7 @@ local function describe(result)
   return ("status %d\nstdout: %s\nstderr: %s"):format(result.status, result.out, result.err)
 end
 
--- Checks that the program succeeded, and printed just `out`.
+-- Checks that the program succeeded, and printed exactly `out`.
 function command.prints(result, out)
   if result.status == 0 and result.out == out then return end
   error(("want the output '%s', got %s"):format(out, describe(result)), 2)

@@ -1,7 +1,9 @@
 -- What the fuzzers share: seeds, random choices, mutation, and what makes an error unclear.
+local t = require "check"
+
 local fuzzing = {}
 
--- A generator of its own (SplitMix64), since the code under test may use or reseed math.random.
+-- A private random generator (SplitMix64), since the code under test may use or reseed math.random.
 local Random = {}
 Random.__index = Random
 
@@ -13,7 +15,7 @@ function Random:bits()
   return z ~ z >> 31
 end
 
--- As math.random(high) and math.random(low, high).
+-- Works like math.random(high) and math.random(low, high).
 function Random:__call(low, high)
   if not high then low, high = 1, low end
   return low + (self:bits() >> 1) % (high - low + 1)
@@ -29,8 +31,10 @@ local function setting(name, otherwise)
     otherwise
 end
 
--- For a loop over seeds and their generators: GPUSH_TEST_COUNT of them, from GPUSH_TEST_SEED on.
-function fuzzing.seeds(usual_count)
+-- Iterates over seeds and their generators, starting at GPUSH_TEST_SEED. It takes `full_count`
+-- seeds at full depth and a quarter as many at the quick depth, unless GPUSH_TEST_COUNT is set.
+function fuzzing.seeds(full_count)
+  local usual_count = t.by_depth((full_count + 3) // 4, full_count)
   local first = setting("GPUSH_TEST_SEED", 1)
   local last = first + setting("GPUSH_TEST_COUNT", usual_count) - 1
   return function(_, seed)
@@ -40,7 +44,7 @@ end
 
 local EDGE_BYTES = {"\0", "\1", "\x7f", "\x80", "\xff", " ", "\n", "0", "9", "-"}
 
--- Each gives what replaces a piece of the text.
+-- Each edit returns the replacement for a piece of the text.
 local EDITS = {
   function() return "" end,
   function(random, piece) return piece:rep(random:pick {2, 3, 40}) end,
@@ -50,7 +54,7 @@ local EDITS = {
   function(random, _, words) return random:pick(words) end,
 }
 
--- The text after a few edits, some of which put in one of `words`. Now and then it is cut short.
+-- Returns the text after a few random edits, which may insert entries of `words` or truncate it.
 function fuzzing.mutate(random, text, words)
   for _ = 1, random:pick {1, 1, 2, 4} do
     local first = random(#text + 1)
@@ -61,12 +65,14 @@ function fuzzing.mutate(random, text, words)
   return random(16) == 1 and text:sub(1, random(0, #text)) or text
 end
 
+-- Patterns of the messages that Lua itself raises.
 local RAW = {
   "attempt to %a", "bad argument #", "%[gpush%] [%w/_]+:%d+:", "invalid %a+ function",
   "invalid value %(", "table index is", "'for' %a+ %a* ?must be", "assertion failed",
 }
 
--- Why a message is Lua's own about gpush's insides, and no help to a user; nil if it is not.
+-- Says why an error is no help to a user, or returns nil if it is clear. An error that Lua itself
+-- raised inside gpush is unclear.
 function fuzzing.unclear(message)
   if type(message) ~= "string" then return "the error is a " .. type(message) end
   for _, pattern in ipairs(RAW) do

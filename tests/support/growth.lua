@@ -1,5 +1,5 @@
--- Iterators that grow with `n` in each of the ways that gpush limits. Reading one shows the cost,
--- or the refusal. Each has one item.
+-- One-item iterators whose size grows with `n`, in each of the ways that gpush limits. Reading the
+-- item shows what that size costs, or that it is refused.
 local gpu = require "gpush"
 
 local growth = {}
@@ -59,7 +59,7 @@ end
 local function doubled(f) return function(x) return f(f(x)) end end
 local function itself(x) return x end
 
--- 2^n calls, with steps and without.
+-- 2^n calls, of a function that computes something and of a function that does not.
 function growth.doubled_calls(n) return one():transform(repeated(n, math.abs, doubled)) end
 function growth.doubled_empty_calls(n) return one():transform(repeated(n, itself, doubled)) end
 
@@ -73,7 +73,7 @@ function growth.calls_in_loops(n)
   end))
 end
 
--- Every level has the same code and another helper, so each has n translations to choose from.
+-- Every level has the same bytecode but a different helper, so that bytecode has n translations.
 function growth.readers(n)
   return repeated(n, one(), function(input, level)
     local helper = load(("return ... + %d"):format(level))

@@ -3,8 +3,8 @@ local command = require "command"
 
 local hindrance = {}
 
--- Paths that hold $HIDDEN are missing. Those that hold $FULL have no room for any bytes.
--- If $FULL_AFTER is set, that begins once the file of that name exists.
+-- A library to preload. Paths that contain $HIDDEN seem missing, and writes to paths that contain
+-- $FULL fail. If $FULL_AFTER is set, writes fail only once the file of that name exists.
 local SOURCE = [[
 #include <dlfcn.h>
 #include <errno.h>
@@ -44,7 +44,8 @@ extern "C" FILE *fdopen(int descriptor, const char *mode) {
 }
 ]]
 
--- The value is a folder to close, and runs gpush as command.gpush does.
+-- Builds the library in a temporary folder, and returns that folder, for a <close> variable. Its
+-- function `gpush` is command.gpush with the library preloaded.
 function hindrance.new()
   local folder = command.folder()
   local library = folder.path .. "/hindrance.so"
@@ -61,7 +62,7 @@ function hindrance.new()
   return folder
 end
 
--- Checks the exit status, and that between them the two streams hold each text exactly once.
+-- Checks the exit status, and that each text appears exactly once in stdout and stderr together.
 function hindrance.says_once(result, status, ...)
   command.ends(result, status, "err")
   local all = (result.out .. result.err):gsub("%s+", " ")

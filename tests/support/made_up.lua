@@ -1,4 +1,4 @@
--- Results with made-up times, and files of them, for tests of what is done with results.
+-- Results with made-up times, and files of them, for tests of tables, plots and comparisons.
 local made_up = {}
 
 local folder = debug.getinfo(1, "S").source:match("^@(.*)/")
@@ -11,7 +11,7 @@ made_up.GPU = {
   sm_count = 100, l2_bytes = 1 << 25, peak_bandwidth = 2e12,
 }
 
--- Five samples, 1% apart. `fields` replaces any of the others.
+-- A measurement of five samples, 1% apart. `fields` overrides any of its fields.
 function made_up.time(median, fields)
   local time = {
     median = median, mean = median, ci = 0.002, stdev = 0.0158 * median, min = 0.98 * median,
@@ -23,7 +23,8 @@ function made_up.time(median, fields)
   return time
 end
 
--- `given` is for gpu.bench. `fill(params, row)` returns the row's time, and may set the rest.
+-- Results of gpu.bench(given) without running it. `fill(params, row)` returns each row's time, and
+-- may set its other fields.
 function made_up.results(given, fill)
   given.quiet, given.setup = true, function() return nil, "not run" end
   local results = gpu.bench(given)
@@ -35,7 +36,7 @@ function made_up.results(given, fill)
   return results
 end
 
--- One state with the given time.
+-- Results of one state with the given time.
 function made_up.single(median, fields)
   return made_up.results({}, function() return made_up.time(median, fields) end)
 end
@@ -45,14 +46,14 @@ function made_up.read(path)
   return file:read("a")
 end
 
--- The text that saving gives.
+-- The contents of the file that results:save writes for this file ending.
 function made_up.saved(results, ending, options)
   local place <close> = made_up.command.folder()
   results:save(place.path .. "/out." .. ending, options)
   return made_up.read(place.path .. "/out." .. ending)
 end
 
--- Like command.file, but starts no process, which counts where there are thousands.
+-- Like command.file, but starts no process, which matters to a test that makes thousands.
 function made_up.file(text)
   local path = os.tmpname()
   local file <close> = assert(io.open(path, "wb"))

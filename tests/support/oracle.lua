@@ -1,4 +1,4 @@
--- Compares device functions with Lua itself, on the values where they are likeliest to part.
+-- Compares device functions with Lua itself, on the values where they are likeliest to differ.
 local gpu = require "gpush"
 local check = require "check"
 
@@ -108,7 +108,7 @@ function oracle.expressions(input, expressions, options)
   end
 end
 
--- What holds for any two numbers. Guards keep out what would be an error in Lua.
+-- Operations by the kinds of their operands. The guards avoid what would be an error in Lua.
 local ON_NUMBERS = {"A + B", "A - B", "A * B", "A / B", "A < B", "A <= B", "A == B", "A > B",
   "A >= B", "A ~= B"}
 local ON_INTEGERS = {"B ~= 0 and A // B or 0", "B ~= 0 and A % B or 0",

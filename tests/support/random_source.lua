@@ -1,5 +1,5 @@
--- Writes random device functions. Each expression has one kind, so that no departure applies, and
--- is guarded so that Lua raises no error and every loop ends.
+-- Writes random device functions. Each expression has one kind of value, so that the device and Lua
+-- must agree on it. Guards ensure that Lua raises no error and that every loop ends.
 local oracle = require "oracle"
 
 local random_source = {}
@@ -59,7 +59,7 @@ local function new_scope(outer)
   return setmetatable({outer = outer, depth = outer.depth + 1, names = {}}, {__index = outer})
 end
 
--- A function may read what it captures, and assign only its own.
+-- A function may read what it captures, but assign only its own variables.
 local function visible(scope, kind, to_assign)
   local found = {}
   while scope do
@@ -131,7 +131,8 @@ function statements.assignment(scope)
   return expand(scope, pick(names) .. " = $" .. kind)
 end
 
--- Without this, most of what a function computes would never reach its results.
+-- Mixes a value into the result. Without this statement, most of what a function computes would
+-- never reach its results.
 function statements.accumulation(scope)
   return expand(scope, pick {"hash = hash * 31 + $i", "hash = hash * 3 + ($b and 1 or 2)"})
 end
@@ -187,7 +188,7 @@ function statements.integer_for(scope)
   }, "end", "i")
 end
 
--- Any start, limit and step, so the trips are counted apart.
+-- The start, limit and step are arbitrary, so a separate counter bounds the iterations.
 function statements.edge_for(scope)
   local range = pick {{"$i, $i, $i | 1", "i"}, {"$i, $f, $d", "i"}, {"$f, $f, $d", "f"},
     {"$i, $i, 0.5", "f"}}
@@ -211,7 +212,7 @@ function statements.repeat_loop(scope)
   return loop(scope, "local N = 0 repeat N = N + 1 local done = N > 2", "until done or $b")
 end
 
--- Has two ways in.
+-- A loop with two entry points.
 function statements.goto_loop(scope)
   local name = fresh_name(scope, "n")
   local form = "do local N = 0 if $c then goto midN end ::topN:: do\n%s\nend ::midN:: do\n%s\nend "

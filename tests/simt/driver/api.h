@@ -1,4 +1,5 @@
-/* The driver's prototypes. The functions that the shim defines for them are all that it exports. */
+/* The CUDA driver's prototypes, with default visibility so that the shim exports its definitions.
+ */
 #pragma once
 
 #pragma GCC visibility push(default)

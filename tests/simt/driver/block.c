@@ -1,24 +1,24 @@
 #include "tests/simt/driver/block.h"
 
 #include "kernels/support/clock.h"
-#include "tests/simt/driver/chance.h"
 #include "tests/simt/driver/collective.h"
 #include "tests/simt/driver/fiber.h"
 #include "tests/simt/driver/junk.h"
 #include "tests/simt/driver/model.h"
+#include "tests/simt/driver/random.h"
 
 #include <stdio.h>
 #include <sys/mman.h>
 
-/* Far more than a kernel needs, since a sanitizer writes its report on the same stack. The odd
- * part keeps the stacks out of each other's cache sets. */
+/* Far more than a kernel needs, since a sanitizer writes its report on the same stack. The extra
+ * 320 bytes keep the stacks out of each other's cache sets. */
 enum { STACK_BYTES = 128 * 1024 + 320 };
 
 typedef struct Warp {
-  /* Sets of lanes. One that is in none of the last three waits for the block, or has returned. */
-  unsigned all, ready, yielded, meeting;
+  /* Masks of lanes. A lane in none of the last three is at a block barrier, or has returned. */
+  unsigned all, ready, yielded, syncing;
   Fiber fibers[WARP];
-  Offer offers[WARP];
+  LaneCall calls[WARP];
   SimtSite sites[WARP]; /* Where each lane last stopped. */
 } Warp;
 
@@ -33,6 +33,7 @@ struct Block {
   Warp warps[MAX_BLOCK_THREADS / WARP];
 };
 
+/* The thread that is running. */
 static struct {
   Fiber scheduler;
   Block *block;
@@ -61,7 +62,7 @@ _Noreturn void block_fail(const Block *block, const char *problem) {
   _Exit(EXIT_FAILURE);
 }
 
-/* Makes a ready lane of the current warp the running one. */
+/* Picks a ready lane of the current warp to run next, and returns its fiber. */
 static Fiber *next_lane(void) {
   Warp *warp = now.warp;
   now.lane = now.descending ? WARP - 1 - __builtin_clz(warp->ready) : __builtin_ctz(warp->ready);
@@ -70,8 +71,8 @@ static Fiber *next_lane(void) {
   return &warp->fibers[now.lane];
 }
 
-/* Returns once the running lane has been made ready, and its turn has come. */
-static void stop(void) {
+/* Suspends the running lane until it is ready again and is picked to run. */
+static void suspend(void) {
   Fiber *own = &now.warp->fibers[now.lane];
   Fiber *next = now.warp->ready ? next_lane() : &now.scheduler;
   if (next != own) fiber_switch(own, next);
@@ -80,34 +81,35 @@ static void stop(void) {
 static void yield(SimtSite site) {
   now.warp->sites[now.lane] = site;
   now.warp->yielded |= 1U << now.lane;
-  stop();
+  suspend();
 }
 
-/* Some of the lanes may still be in an earlier meeting, with other company. */
-static bool have_met(const Warp *warp, const Offer *own) {
+/* Whether every lane of the mask has reached this operation. A waiting lane may still be in an
+ * earlier operation with another mask. */
+static bool all_arrived(const Warp *warp, const LaneCall *own) {
   unsigned lanes = own->lanes;
-  if ((warp->meeting & lanes) != lanes) return false;
+  if ((warp->syncing & lanes) != lanes) return false;
   FOR_EACH_LANE(lane, lanes) {
-    const Offer *other = &warp->offers[lane];
+    const LaneCall *other = &warp->calls[lane];
     if (other->lanes != own->lanes || other->operation != own->operation) return false;
   }
   return true;
 }
 
-static long long meet_warp(SimtOperation operation, unsigned lanes, long long value, int source,
+static long long sync_warp(SimtOperation operation, unsigned lanes, long long value, int source,
                            SimtSite site) {
   Warp *warp = now.warp;
-  Offer *own = &warp->offers[now.lane];
+  LaneCall *own = &warp->calls[now.lane];
   warp->sites[now.lane] = site;
   if (!(lanes >> now.lane & 1)) block_fail(now.block, "a lane is missing from its own mask");
-  *own = (Offer){operation, lanes & warp->all, source, value, 0};
-  warp->meeting |= 1U << now.lane;
-  if (have_met(warp, own)) {
-    collective_resolve(warp->offers, own);
-    warp->meeting &= ~own->lanes;
+  *own = (LaneCall){operation, lanes & warp->all, source, value, 0};
+  warp->syncing |= 1U << now.lane;
+  if (all_arrived(warp, own)) {
+    collective_resolve(warp->calls, own);
+    warp->syncing &= ~own->lanes;
     warp->ready |= own->lanes;
   }
-  stop();
+  suspend();
   return own->result;
 }
 
@@ -118,7 +120,7 @@ static void release_all(Block *block) {
   for (unsigned w = 0; w < block->warp_count; w++) block->warps[w].ready = block->warps[w].all;
 }
 
-static int meet_block(int vote, SimtSite site) {
+static int sync_block(int vote, SimtSite site) {
   Block *block = now.block;
   now.warp->sites[now.lane] = site;
   if (block->arrivals == 0) block->barrier = site;
@@ -126,21 +128,21 @@ static int meet_block(int vote, SimtSite site) {
     block_fail(block, "divergent barrier: threads are at different ones");
   block->votes += vote != 0;
   if (++block->arrivals == block->grid->threads) release_all(block);
-  stop();
+  suspend();
   return block->last_votes;
 }
 
 static void note_progress(void) { now.progressed = true; }
 
-/* A wait that watches the clock will end by itself. */
+/* Reading the clock counts as progress, since a wait with a time limit is no deadlock. */
 static unsigned long long nanoseconds(void) {
   note_progress();
   return (unsigned long long)(clock_seconds() * 1e9);
 }
 
 SimtMachine block_machine = {
-    .meet_warp = meet_warp,
-    .meet_block = meet_block,
+    .sync_warp = sync_warp,
+    .sync_block = sync_block,
     .yield = yield,
     .note_progress = note_progress,
     .nanoseconds = nanoseconds,
@@ -152,7 +154,7 @@ static void run_thread(void) {
   now.warp->sites[now.lane] = (SimtSite){"returned", 0};
   now.block->unfinished--;
   note_progress();
-  stop();
+  suspend();
 }
 
 static void *required(void *memory) {
@@ -166,7 +168,7 @@ Block *block_new(void) {
   block->stacks =
       required(mmap(NULL, (size_t)MAX_BLOCK_THREADS * STACK_BYTES, PROT_READ | PROT_WRITE,
                     MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
-  /* Huge pages would make all of it resident, and not just the tip of each stack. */
+  /* Huge pages would make every stack resident in full, though only its top is used. */
   madvise(block->stacks, (size_t)MAX_BLOCK_THREADS * STACK_BYTES, MADV_NOHUGEPAGE);
   return block;
 }
@@ -201,7 +203,7 @@ static void make_current(Block *block) {
 }
 
 static Warp *choose_warp(Block *block) {
-  unsigned first = chance_below(block->warp_count);
+  unsigned first = random_below(block->warp_count);
   for (unsigned i = 0; i < block->warp_count; i++) {
     Warp *warp = &block->warps[(first + i) % block->warp_count];
     if (warp->ready) return warp;
@@ -212,7 +214,7 @@ static Warp *choose_warp(Block *block) {
 /* Runs the warp until none of its lanes is ready. True if any of them yielded. */
 static bool run_warp(Warp *warp) {
   now.warp = warp;
-  now.descending = chance_below(2);
+  now.descending = random_below(2);
   fiber_switch(&now.scheduler, next_lane());
   warp->ready = warp->yielded;
   warp->yielded = 0;

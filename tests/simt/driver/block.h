@@ -1,4 +1,4 @@
-/* One block's threads, as fibers, and the ways in which they wait for each other.
+/* One block's threads, run as fibers, with their barriers and warp-level operations.
  *
  * A warp runs as far as it can before another starts, and so does a lane within its warp. That is
  * the order in which a missing barrier is most likely to show. */
@@ -25,10 +25,10 @@ typedef struct Block Block;
 
 typedef enum Outcome { BLOCK_IDLE, BLOCK_PROGRESSED, BLOCK_FINISHED } Outcome;
 
-/* What every module is given. */
+/* The running thread's view of the device. Every loaded module gets a pointer to it. */
 extern SimtMachine block_machine;
 
-/* Room for a block of any size. It can be started again once it has finished. */
+/* Allocates a block with stacks for the most threads. A finished block can be started again. */
 Block *block_new(void);
 void block_start(Block *block, const Grid *grid, unsigned index);
 unsigned block_index(const Block *block);
@@ -36,5 +36,5 @@ unsigned block_index(const Block *block);
 /* Runs the block until a thread yields or all have returned. */
 Outcome block_take_turn(Block *block);
 
-/* Tells the problem and where the block's threads are, and ends the process. */
+/* Prints the problem and the line at which each thread waits, and ends the process. */
 _Noreturn void block_fail(const Block *block, const char *problem);

@@ -1,4 +1,4 @@
-/* The results of what the lanes of a warp do together. */
+/* Computes the results of warp-level operations: shuffles, votes and reductions. */
 #pragma once
 
 #include "tests/simt/kernel/interface.h"
@@ -8,12 +8,13 @@ enum { WARP = 32 };
 #define FOR_EACH_LANE(lane, lanes)                                                                 \
   for (unsigned rest = (lanes), (lane); rest && ((lane) = __builtin_ctz(rest), 1); rest &= rest - 1)
 
-typedef struct Offer {
+/* One lane's arguments to an operation, and its result. */
+typedef struct LaneCall {
   SimtOperation operation;
   unsigned lanes;
   int source;
   long long value, result;
-} Offer;
+} LaneCall;
 
-/* Sets the result in the offer of each lane that takes part with `last`, one of `offers`. */
-void collective_resolve(Offer offers[WARP], const Offer *last);
+/* Sets the result of every lane in the operation. `last` is the call of the last lane to arrive. */
+void collective_resolve(LaneCall calls[WARP], const LaneCall *last);

@@ -1,7 +1,7 @@
 /* The device and its properties. */
 #include "kernels/support/error.h"
+#include "tests/simt/driver/injection.h"
 #include "tests/simt/driver/model.h"
-#include "tests/simt/driver/trouble.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -2,11 +2,11 @@
 
 #include <stddef.h>
 
-/* What fiber_switch leaves on the stack of a fiber that has not begun. */
+/* The frame that fiber_switch expects on the stack of a fiber that has not yet run. */
 typedef struct FirstFrame {
   void *saved_registers[6];
   void (*body)(void);
-  void *caller; /* None, which ends a backtrace. */
+  void *caller; /* NULL, which ends a backtrace. */
 } FirstFrame;
 
 void fiber_prepare(Fiber *fiber, void *stack_end, void (*body)(void)) {

@@ -1,4 +1,4 @@
-/* Threads of control that take turns. Unlike swapcontext, a switch makes no system call.
+/* Cooperative threads (fibers). Unlike swapcontext, a switch makes no system call.
  *
  * AddressSanitizer is not told of the switches, which is sound only because kernels are compiled
  * without its checks of stack variables: nothing on these stacks is ever poisoned. */

@@ -1,11 +1,11 @@
 #include "tests/simt/driver/grid.h"
 
-#include "tests/simt/driver/chance.h"
+#include "tests/simt/driver/random.h"
 
 enum {
-  /* A look-back only needs its second round when more than a warp of tiles are in flight. */
+  /* A look-back only needs its second round when more than 32 tiles are in flight. */
   RESIDENT_BLOCKS = 48,
-  /* Now and then a block misses some turns, so that those after it get far ahead. */
+  /* Now and then a block misses some turns, so that later blocks get far ahead of it. */
   STALL_ODDS = 128,
   STALLED_TURNS = 16,
   MAX_TURNS_WITHOUT_PROGRESS = 50000,
@@ -16,7 +16,7 @@ typedef struct Slot {
   int turns_to_miss;
 } Slot;
 
-/* The first `resident` are in use. */
+/* The first `resident` slots are in use. */
 static Slot slots[RESIDENT_BLOCKS];
 static unsigned resident;
 
@@ -35,8 +35,8 @@ static void retire(Slot *slot) {
 
 static Slot *choose_slot(void) {
   for (;;) {
-    Slot *slot = &slots[chance_below(resident)];
-    if (chance_below(STALL_ODDS) == 0) slot->turns_to_miss = STALLED_TURNS;
+    Slot *slot = &slots[random_below(resident)];
+    if (random_below(STALL_ODDS) == 0) slot->turns_to_miss = STALLED_TURNS;
     if (slot->turns_to_miss == 0) return slot;
     slot->turns_to_miss--;
   }

@@ -3,5 +3,5 @@
 
 #include "tests/simt/driver/block.h"
 
-/* Returns when every thread has. A deadlock is reported, and ends the process. */
+/* Returns when every thread has finished. A deadlock is reported, and ends the process. */
 void grid_run(const Grid *grid);

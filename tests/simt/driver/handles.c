@@ -1,20 +1,20 @@
-/* Work is done as it is queued, so contexts, streams, events and pools are only counted. */
-#include "tests/simt/driver/trouble.h"
+/* Contexts, streams, events and pools. Work is done as it is queued, so they are only counted. */
+#include "tests/simt/driver/injection.h"
 
 #include <string.h>
 
-/* gpush takes a null handle for one that was never made. */
+/* The handle must not be NULL, which to gpush means that it was never created. */
 static CUresult give_handle(const char *function, void *made) {
   static char nothing;
-  CUresult trouble = trouble_in(function);
-  if (trouble) return trouble;
+  CUresult error = injected_error(function);
+  if (error) return error;
   memcpy(made, &(void *){&nothing}, sizeof(void *));
-  simt_trouble.live++;
+  simt_injection.live++;
   return CUDA_SUCCESS;
 }
 
 #define MAKE(made) give_handle(__func__, made)
-#define NOTHING() trouble_in(__func__)
+#define NOTHING() injected_error(__func__)
 
 CUresult cuDevicePrimaryCtxRetain(CUcontext *made, CUdevice device) { return MAKE(made); }
 CUresult cuDevicePrimaryCtxRelease(CUdevice device) { return RELEASED(); }
@@ -29,13 +29,13 @@ CUresult cuMemPoolCreate(CUmemoryPool *made, const CUmemPoolProps *p) { return M
 CUresult cuMemPoolDestroy(CUmemoryPool pool) { return RELEASED(); }
 
 CUresult cuStreamSynchronize(CUstream stream) {
-  trouble_pass_gate(__func__);
+  gate_must_be_open(__func__);
   return NOTHING();
 }
 
-/* The shim is no source of timings. Only a test of faults gets a figure, so that its sweep runs. */
+/* The shim refuses to give timings, except 1 ms to a test that injects errors and needs a sweep. */
 CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop) {
   MAY_FAIL();
   *milliseconds = 1;
-  return *simt_trouble.function ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
+  return *simt_injection.function ? CUDA_SUCCESS : CUDA_ERROR_NOT_SUPPORTED;
 }

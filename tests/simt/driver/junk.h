@@ -1,5 +1,5 @@
-/* Memory of an exact size, so that AddressSanitizer sees any overrun, and full of junk, so that
- * nothing can rely on zeros. */
+/* Allocates memory of an exact size, so that AddressSanitizer sees any overrun, and fills it with
+ * junk, so that no kernel can rely on zeros. */
 #pragma once
 
 #include <stdlib.h>

@@ -1,6 +1,7 @@
-/* Device memory is the host's. The pool keeps nothing, so that a use after a free is seen. */
+/* Device memory, taken from the host's heap. The pool caches nothing, so a use after free is seen.
+ */
+#include "tests/simt/driver/injection.h"
 #include "tests/simt/driver/junk.h"
-#include "tests/simt/driver/trouble.h"
 
 #include <malloc.h>
 
@@ -45,12 +46,12 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPoo
   void *memory = bytes <= CAPACITY - used ? junk_allocate(bytes, ALIGNMENT) : NULL;
   if (!memory) return CUDA_ERROR_OUT_OF_MEMORY;
   used += bytes;
-  simt_trouble.live++;
+  simt_injection.live++;
   *address = (CUdeviceptr)memory;
   return CUDA_SUCCESS;
 }
 
-/* Under AddressSanitizer, the usable size is the one that was asked for. */
+/* Under AddressSanitizer, malloc_usable_size gives exactly the size that was requested. */
 CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
   used -= malloc_usable_size((void *)address);
   free((void *)address);
@@ -58,15 +59,15 @@ CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
 }
 
 CUresult cuMemHostAlloc(void **address, size_t bytes, unsigned flags) {
-  trouble_pass_gate(__func__);
+  gate_must_be_open(__func__);
   MAY_FAIL();
   *address = bytes <= CAPACITY ? junk_allocate(bytes, ALIGNMENT) : NULL;
-  simt_trouble.live += *address != NULL;
+  simt_injection.live += *address != NULL;
   return *address ? CUDA_SUCCESS : CUDA_ERROR_OUT_OF_MEMORY;
 }
 
 CUresult cuMemFreeHost(void *address) {
-  trouble_pass_gate(__func__);
+  gate_must_be_open(__func__);
   free(address);
   return RELEASED();
 }

@@ -1,4 +1,4 @@
-/* The GPU that the shim stands for, chosen by GPUSH_SIMT_ARCH. */
+/* The GPU that the shim imitates, chosen by GPUSH_SIMT_ARCH. */
 #pragma once
 
 enum { MAX_BLOCK_THREADS = 1024 };
@@ -9,5 +9,5 @@ typedef struct Model {
   int threads_per_sm, shared_per_block, shared_per_sm;
 } Model;
 
-/* NULL if the variable names none. */
+/* NULL if the variable names no known architecture. */
 const Model *model_chosen(void);

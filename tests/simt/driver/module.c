@@ -1,9 +1,8 @@
-/* Modules and launches. An image is the size of a shared object, as a size_t, and then its bytes.
- */
+/* Modules and launches. A module's image is a shared object, preceded by its size as a size_t. */
 #include "kernels/support/library.h"
 #include "tests/simt/driver/grid.h"
+#include "tests/simt/driver/injection.h"
 #include "tests/simt/driver/model.h"
-#include "tests/simt/driver/trouble.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -43,7 +42,7 @@ static bool open_image(CUmodule module, const char *image) {
 }
 
 CUresult cuModuleUnload(CUmodule module) {
-  trouble_pass_gate(__func__);
+  gate_must_be_open(__func__);
   for (CUfunction next = NULL; module->functions; module->functions = next) {
     next = module->functions->next;
     free(module->functions);
@@ -55,11 +54,11 @@ CUresult cuModuleUnload(CUmodule module) {
 }
 
 CUresult cuModuleLoadData(CUmodule *loaded, const void *image) {
-  trouble_pass_gate(__func__);
+  gate_must_be_open(__func__);
   MAY_FAIL();
   CUmodule module = calloc(1, sizeof *module);
   if (!module) return CUDA_ERROR_OUT_OF_MEMORY;
-  simt_trouble.live++;
+  simt_injection.live++;
   module->file = memfd_create("kernels", MFD_CLOEXEC);
   if (!open_image(module, image)) {
     cuModuleUnload(module);
@@ -70,7 +69,7 @@ CUresult cuModuleLoadData(CUmodule *loaded, const void *image) {
 }
 
 CUresult cuModuleGetFunction(CUfunction *found, CUmodule module, const char *name) {
-  trouble_pass_gate(__func__);
+  gate_must_be_open(__func__);
   MAY_FAIL();
   Kernel kernel = {0};
   const LibrarySymbol symbols[] = {{name, &kernel.function}, {"simt_enter", &kernel.enter}};
@@ -107,13 +106,14 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocks_y,
       shared_bytes > function->shared_limit)
     return CUDA_ERROR_INVALID_VALUE;
   if (function->is_gate)
-    trouble_watch_gate(parameters[0]);
+    gate_watch(parameters[0]);
   else
     grid_run(&(Grid){function->kernel, parameters[0], blocks, threads, shared_bytes});
   return CUDA_SUCCESS;
 }
 
-/* Launches here never overlap, so the attributes are ignored. It fails as cuLaunchKernel. */
+/* Launches here never overlap, so the attributes are ignored. An error injected into
+ * cuLaunchKernel applies here too. */
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
                           void **extra) {
   return cuLaunchKernel(function, config->gridDimX, config->gridDimY, config->gridDimZ,

@@ -1,4 +1,4 @@
-// CUDA's keywords, types and intrinsics, for a host compiler. It follows interface.h.
+// CUDA's keywords, types and intrinsics, for a host compiler. Compiled after interface.h.
 
 #define __global__ __attribute__((visibility("default")))
 #define __device__
@@ -16,7 +16,7 @@ __global__ const SimtMachine *simt;
 #define blockDim (simt->block_size)
 #define gridDim (simt->grid_size)
 
-// A last parameter that tells where the call is, for the report of a deadlock.
+// Default parameters that record the caller's file and line, for the report of a deadlock.
 #define SIMT_SITE const char *file = __builtin_FILE(), int line = __builtin_LINE()
 
 struct alignas(8) uint2 {
@@ -46,13 +46,13 @@ inline unsigned __funnelshift_l(unsigned low, unsigned high, unsigned shift) {
   return (1ull * high << 32 | low) << shift % 32 >> 32;
 }
 
-inline void __syncthreads(SIMT_SITE) { simt->meet_block(0, {file, line}); }
-inline int __syncthreads_count(int vote, SIMT_SITE) { return simt->meet_block(vote, {file, line}); }
-inline int __syncthreads_or(int vote, SIMT_SITE) { return !!simt->meet_block(vote, {file, line}); }
-inline int __syncthreads_and(int vote, SIMT_SITE) { return !simt->meet_block(!vote, {file, line}); }
+inline void __syncthreads(SIMT_SITE) { simt->sync_block(0, {file, line}); }
+inline int __syncthreads_count(int vote, SIMT_SITE) { return simt->sync_block(vote, {file, line}); }
+inline int __syncthreads_or(int vote, SIMT_SITE) { return !!simt->sync_block(vote, {file, line}); }
+inline int __syncthreads_and(int vote, SIMT_SITE) { return !simt->sync_block(!vote, {file, line}); }
 
 inline unsigned __ballot_sync(unsigned lanes, int vote, SIMT_SITE) {
-  return simt->meet_warp(SIMT_BALLOT, lanes, vote, 0, {file, line});
+  return simt->sync_warp(SIMT_BALLOT, lanes, vote, 0, {file, line});
 }
 
 inline int __any_sync(unsigned lanes, int vote, SIMT_SITE) {
@@ -66,14 +66,14 @@ inline int __all_sync(unsigned lanes, int vote, SIMT_SITE) {
 inline void __syncwarp(unsigned lanes = ~0u, SIMT_SITE) { __ballot_sync(lanes, 0, file, line); }
 
 inline unsigned __match_any_sync(unsigned lanes, long long value, SIMT_SITE) {
-  return simt->meet_warp(SIMT_MATCH, lanes, value, 0, {file, line});
+  return simt->sync_warp(SIMT_MATCH, lanes, value, 0, {file, line});
 }
 
 #if __CUDA_ARCH__ >= 800
 #define SIMT_REDUCTION(name, operation)                                                            \
   template <class T> T name(unsigned lanes, T value, SIMT_SITE) {                                  \
     static_assert(sizeof(T) == 4);                                                                 \
-    return T(simt->meet_warp(operation, lanes, value, 0, {file, line}));                           \
+    return T(simt->sync_warp(operation, lanes, value, 0, {file, line}));                           \
   }
 SIMT_REDUCTION(__reduce_add_sync, SIMT_SUM)
 SIMT_REDUCTION(__reduce_min_sync, SIMT_MINIMUM)
@@ -85,7 +85,7 @@ template <class T> T simt_shuffle(unsigned lanes, T value, unsigned source, Simt
   static_assert(sizeof(T) <= 8 && __is_trivially_copyable(T));
   long long bits = 0;
   __builtin_memcpy(&bits, &value, sizeof value);
-  bits = simt->meet_warp(SIMT_SHUFFLE, lanes, bits, source < 32 ? source : threadIdx.x % 32, site);
+  bits = simt->sync_warp(SIMT_SHUFFLE, lanes, bits, source < 32 ? source : threadIdx.x % 32, site);
   __builtin_memcpy(&value, &bits, sizeof value);
   return value;
 }
@@ -99,7 +99,7 @@ SIMT_SHUFFLE_FROM(__shfl_up_sync, threadIdx.x % 32 - operand)
 SIMT_SHUFFLE_FROM(__shfl_down_sync, threadIdx.x % 32 + operand)
 SIMT_SHUFFLE_FROM(__shfl_xor_sync, threadIdx.x % 32 ^ operand)
 
-// Only one thread runs at a time. Others may run just before, so that the winner of a race varies.
+// This is atomic because only one thread runs at a time. It yields first, to vary who wins a race.
 template <class T, class Update> T simt_update(T *address, SimtSite site, Update update) {
   simt->yield(site);
   T old = *address;

@@ -1,4 +1,4 @@
-/* The functions of NVRTC that gpush calls. */
+/* The shim's versions of the NVRTC functions that gpush calls. */
 #include "tests/simt/nvrtc/steps.h"
 
 #include <stdlib.h>

@@ -1,3 +1,4 @@
+/* Passes a kernel's source to the toolkit's real NVRTC. */
 #include "kernels/support/library.h"
 #include "tests/simt/nvrtc/steps.h"
 

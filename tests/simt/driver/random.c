@@ -1,4 +1,4 @@
-#include "tests/simt/driver/chance.h"
+#include "tests/simt/driver/random.h"
 
 #include <stdlib.h>
 
@@ -11,5 +11,5 @@ __attribute__((constructor)) static void seed(void) {
   state[2] = (unsigned short)(value >> 16);
 }
 
-/* The generator gives 31 bits, of which the high ones are the good ones. */
-unsigned chance_below(unsigned limit) { return (unsigned)(nrand48(state) * limit >> 31); }
+/* nrand48 gives 31 bits. Scaling uses the high bits, which are the most random. */
+unsigned random_below(unsigned limit) { return (unsigned)(nrand48(state) * limit >> 31); }

@@ -178,8 +178,7 @@ local AT_CLOSE = [[
 ]]
 
 t.case("finalizers may use gpush while the state closes, and lose no memory", function()
-  local on_shim = gpu.device().backend == "cuda" and not t.is_real_gpu()
-  if on_shim then t.skip("the shim has no module") end
+  t.not_on_shim("has no module")
   local find_module = ("package.cpath = %q"):format(command.module)
   command.prints(command.run {command.stock_lua, "-E", "-e", find_module, "-e", AT_CLOSE}, [[
 after X	7
