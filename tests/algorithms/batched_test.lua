@@ -8,7 +8,7 @@ local function i32(list) return gpu.buffer("i32", list) end
 local function numbers(n) return gpu.sequence(gpu.buffer("i32", n), 1) end
 local function zeros(n) return gpu.buffer("i32", n) end
 
--- Ranges from every alignment to every other, apart so that a byte too many shows.
+-- Copies from every alignment to every other. Gaps between the ranges show any extra byte written.
 local function every_alignment(size)
   local pitch, from, to, sizes = (size + 47) // 16 * 16, {}, {}, {}
   for r = 0, 255 do from[r + 1], to[r + 1], sizes[r + 1] = r % 16, r * pitch + r // 16, size end

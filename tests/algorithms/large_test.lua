@@ -63,8 +63,8 @@ case("reduce and the scans pass 2^32 items", function()
   agree(out, tabulate(HUGE, "x * 3 % 251"))
 end)
 
--- A tile that writes before its neighbour has read loses only now and then, and most often when
--- few items are dropped.
+-- The race in which a tile writes before its neighbour has read shows only now and then, and most
+-- often when few items are dropped.
 for _, type in ipairs {"u8", "i32"} do
   case("select and unique in place, many times over, of " .. type, function()
     for round = 1, 24 do

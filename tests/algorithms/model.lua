@@ -1,5 +1,5 @@
--- The algorithms in plain Lua, on lists, and random data for them. An item is a number, a boolean,
--- or a list of those for a tuple.
+-- Random data, list helpers, and the models that several tests share: algorithms in plain Lua, on
+-- lists. An item is a number, a boolean, or for a tuple a list of its fields.
 local model = {}
 
 local random = math.random
@@ -62,7 +62,8 @@ end
 
 function model.items(type, n) return model.list(n, model.source(type)) end
 
--- Booleans: none, all, few, most or half true, or in stretches that leave whole tiles alike.
+-- A list of booleans of which none, all, few, most or half are true, or which has runs of equal
+-- items long enough to fill whole tiles.
 function model.pattern(n)
   local share = model.pick {0, 1, 0.01, 0.99, 0.5, 0.5, false, false}
   if share then return model.list(n, function() return random() < share end) end
@@ -120,7 +121,7 @@ function model.partition(items, keep)
   return model.select(items, keep), model.select(items, function(...) return not keep(...) end)
 end
 
--- A device function of two items' fields, as a function of the two items.
+-- Turns a device function of two items' fields into a function of the two items.
 function model.on_items(op)
   return function(left, right)
     if type(left) == "table" then return {model.call_pair(op, left, right)} end

@@ -11,7 +11,7 @@ local function skewed(longest)
   return function(r) return r % 97 == 1 and random(longest) or random(0, 3) end
 end
 
--- How many ranges, and what draws their sizes.
+-- Each workload is a number of ranges, and a function that draws a range's size.
 local WORKLOADS = {
   {0, up_to(1)}, {1, up_to(1)}, {40, up_to(0)}, {1, function() return 70001 end}, {31, up_to(8)},
   {32, up_to(40)}, {33, up_to(300)}, {255, up_to(2)}, {256, up_to(64)}, {257, up_to(16)},
@@ -45,7 +45,8 @@ local function as_list(shape, use)
   end
 end
 
--- Each source gives a function of the sizes, which gives `from` and its model. These may overlap.
+-- A source returns a function that takes the sizes, and returns the argument `from` and its model.
+-- Source ranges may overlap.
 local function stored(form)
   return function(shape, depth)
     local describe = form(shape, "read", depth)

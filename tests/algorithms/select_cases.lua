@@ -1,5 +1,5 @@
--- The property tests that the selecting algorithms share. `prepare(shape)` gives a function of a
--- size, which gives the items, those that should be kept, and `run(x, options)`.
+-- The property tests that the selecting algorithms share. `prepare(shape)` returns a function that
+-- takes a size, and returns the items, the items that should be kept, and `run(x, options)`.
 local model = require "model"
 local property = require "property"
 local t = require "check"

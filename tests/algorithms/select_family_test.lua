@@ -1,4 +1,4 @@
--- The rules of select_flagged, unique and partition. select_test.lua has those that all share.
+-- The rules of select_flagged, unique and partition. Shared rules are in select_test.lua.
 local gpu = require "gpush"
 local t = require "check"
 

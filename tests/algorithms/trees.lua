@@ -1,5 +1,5 @@
--- Random iterator trees. A tree is a shape, which costs a compile; it can be laid out at any length
--- with new alignments, steps, indices and captured values, which cost none.
+-- Random iterator trees. Each new tree costs a compile. Laying a tree out again, with another
+-- length, alignments, steps, indices and captured values, compiles nothing.
 --
 -- A layout mirrors each of its buffers in a Lua list. `set(i, item)` changes the mirrors as writing
 -- item `i` would, and `build()` uploads them and gives the iterator. So items set before the build
@@ -44,8 +44,8 @@ local function buffer(type)
   end}
 end
 
--- A kind that only moves items. `plan(n)` gives the length of its part, where item `i` lies in that
--- part, and what makes the iterator of it.
+-- Defines a kind of node that only moves items. `plan(n)` returns the length of its child, a
+-- function from item `i` to its position in the child, and a function that wraps the child.
 local function moving(name, plan)
   kinds[name] = function(type, use, depth)
     local part = draw(type, use, depth)
@@ -171,7 +171,7 @@ end
 transforming("transform", gpu.transform)
 transforming("transform_output", function(out, f) return out:transform_output(f) end)
 
--- The unbounded generators, zipped with a part that stores the item less what they add.
+-- The unbounded generators, added to a child that stores the item minus their values.
 function kinds.generated(type, use, depth)
   local part = draw("i64", use, depth)
   return tree("generated", {part}, function(n, mirrors)
@@ -218,8 +218,8 @@ local Tree = {}
 Tree.__index = Tree
 function Tree:__tostring() return self.root.text end
 
--- Gives an iterator of `n` items that starts with `items`, and a function which checks that it now
--- starts with another list, and that nothing else in its buffers has changed.
+-- Returns an iterator of `n` items that starts with `items`, and a function `expect(list)`, which
+-- checks that the iterator now starts with `list`, and that nothing else in its buffers changed.
 function Tree:make(n, items)
   local mirrors = {}
   local layout = self.root.lay_out(n, mirrors)

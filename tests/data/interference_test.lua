@@ -6,7 +6,7 @@ local command = require "command"
 
 local function small(x) return x < 3 end
 
--- Each gets two buffers, {3, 0, 2, 1} and four zeros, and a list that holds the first.
+-- Each call gets two buffers, {3, 0, 2, 1} and four zeros, and a list that holds the first.
 local CALLS = {
   totable = {function(x) return x:totable() end, {3, 0, 2, 1}},
   item = {function(x) return x:reverse()[1] end, 2},
@@ -22,7 +22,7 @@ local CALLS = {
   scan = {function(x, y) return x:inclusive_scan {out = y} end, {3, 3, 5, 6}},
   list = {function(_, y, list) return gpu.copy_batched(list, {y}, {4})[1] end, {3, 0, 2, 1}},
 }
--- On a GPU it would wait for nvcc.
+-- On a GPU, sort would wait for nvcc.
 if gpu.device().backend == "host" then
   CALLS.sort = {function(x, y) return x:sort {out = y:view("u32")} end, {0, 1, 2, 3}}
 end
@@ -34,8 +34,8 @@ local HARMS = {
 
 local function plain(value) return type(value) == "userdata" and value:totable() or value end
 
--- A whole collection at every chance, and `harm` in the one numbered `chance`. Gives whether that
--- came, and then as pcall does.
+-- Runs `body` with a full collection at every opportunity, and calls `harm` during collection
+-- number `chance`. Returns whether that collection happened, and then pcall's results.
 local function interfere(chance, harm, body)
   local Countdown = {}
   function Countdown.__gc()

@@ -305,7 +305,7 @@ static int translate_within(int allowed) {
   return status;
 }
 
-/* It is a sanitized build that sees a leak. */
+/* Only a sanitized build would see a leak here. */
 static void no_memory_during_a_translation_leaks_nothing(void **state) {
   (void)state;
   int allowed = 0;

@@ -26,7 +26,7 @@ local function find(pattern)
   error("nothing installed matches " .. pattern, 2)
 end
 
--- With the .deb, Lua and CMake are told nothing.
+-- Lua and CMake must find the .deb's files without any search path being set.
 local function build(source, folder)
   local hint = not from_deb and "-DCMAKE_PREFIX_PATH=" .. prefix or nil
   output {"cmake", "-S", source, "-B", folder, hint}

@@ -8,8 +8,8 @@ local random_source = require "random_source"
 
 local MUTANTS, OPCODES = 150, 83
 
--- Where a dump's instructions lie, and those other bytes that no size depends on: Lua's own loader
--- does not survive a wrong size.
+-- Finds the bytes of a dump that may be mutated: its instructions, and other bytes that no size
+-- depends on. Lua's own loader crashes on a wrong size.
 local function map_of(dump)
   local map, at = {instructions = {}, bytes = {}}, 33
   local function number()
@@ -132,8 +132,8 @@ local WORDS = {
   " local z <const> = 1 ", " (function(...) return ... end) ", " while true do end ",
 }
 
--- Words are exchanged whole, or next to nothing would still be Lua. What comes before the function
--- runs in Lua, and is left alone.
+-- Mutates whole words, since otherwise almost no mutant would be valid Lua. The code before the
+-- function runs in Lua, and is left alone.
 local function mutate_source(random, source)
   local _, start = source:find("\nreturn function%b()")
   local first, last = source:find("%f[%w_][%w_.]+", random(start, #source))

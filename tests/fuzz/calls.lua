@@ -38,7 +38,8 @@ local function evaluate(text)
   return values[1] and table.move(values, 2, values.n, 1, {n = values.n - 1}) or nil
 end
 
--- The function and its arguments; nil if one cannot be made here, as a kernel cannot on the host.
+-- Evaluates the function and its arguments. Returns nil if any cannot be made on this back end,
+-- such as a kernel on the host.
 function calls.prepare(call) return evaluate(table.concat(texts_of(call), ", ")) end
 
 local function add_functions(found, prefix, holder)
@@ -67,7 +68,7 @@ function calls.discover(values)
   return found
 end
 
--- What the fuzzer's own callbacks and metamethods raise passes through gpush as it is.
+-- Errors from the fuzzer's own callbacks and metamethods pass through gpush unchanged.
 local OWN_ERRORS = {
   "world%.lua:%d+: attempt to", "the caller's own error", "attempt to yield",
   "bad argument #1 to '[%w.?]*' %(number expected, got no value%)",
@@ -80,12 +81,12 @@ local function names_function(message, call)
   return message:find(is_indirect and "%f[%w_][%a_][%w_]*: " or "%f[%w_]" .. name .. ": ")
 end
 
--- Nil if the error is a clear one.
+-- Says why the error is unclear, or returns nil if it is clear.
 function calls.complaint(call, message)
   for _, pattern in ipairs(OWN_ERRORS) do
     if tostring(message):find(pattern) then return nil end
   end
-  -- An error may be an object, as those of bad usage are, if it prints.
+  -- An error may be an object, such as a usage error, provided that it can be printed.
   if (getmetatable(message) or {}).__tostring then message = tostring(message) end
   return fuzzing.unclear(message) or not names_function(message, call) and
     "the error does not name the function" or nil

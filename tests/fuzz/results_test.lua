@@ -44,7 +44,7 @@ end
 local STRING, SCALAR = '": ()"[^"\\]*"()', '": ()[%w.+-]+()'
 local OBJECT, LIST = "[%[, ]()%b{}()", '": ()%b[]()'
 
--- All but the last leave the JSON valid, and so reach what lies behind its parser.
+-- Every edit but the last leaves the JSON valid, and so tests the code behind the JSON parser.
 local EDITS = {
   function(random, text)
     return replaced(random, text, random:pick {STRING, SCALAR, OBJECT, LIST},

@@ -1,5 +1,5 @@
 -- One process of the API fuzzer: session.lua sweep, or session.lua SEED CALLS [KERNELS].
--- It writes in the current folder: the latest call, for when it crashes, and what it found.
+-- It writes in the current folder: the latest call, in case of a crash, and its findings.
 local here = arg[0]:match("^(.*)/")
 package.path = ("%s/?.lua;%s/../support/?.lua"):format(here, here)
 local gpu = require "gpush"
@@ -139,7 +139,7 @@ local function kernels_loaded()
   return stats.compiles + stats.disk_hits
 end
 
--- A call that works becomes a start for others, and what it returns becomes an argument.
+-- Makes random calls. A call that works is mutated further, and its result becomes an argument.
 local function explore(known, random, most_calls, most_kernels)
   local values = table.move(corpus.values, 1, #corpus.values, 1, {})
   while made < most_calls and kernels_loaded() < most_kernels do

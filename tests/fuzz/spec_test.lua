@@ -1,5 +1,5 @@
--- Axis specs (-a), generated and damaged, on axes of every kind. The settings that this changes
--- last, so it has a file to itself.
+-- Axis specs (-a), generated and damaged, on axes of every kind. This test changes settings for
+-- the rest of the process, so it has a file to itself.
 local fuzzing = require "fuzzing"
 local t = require "check"
 

@@ -21,7 +21,7 @@ table.sort(NAMES)
 
 local WORDS = {"(", ")", ",", " ", "\t", "\r\n", ",I8", ", Double", "unsigned ", "_t", "()", "%s"}
 
--- The name that gpush should give the type; nil if the text is none.
+-- The name that gpush should give the type; nil if the text names no type.
 local function meaning_of(text)
   text = text:gsub("[ \t\r\n]", ""):lower()
   local inside, fields = text:match("^%((.*)%)$"), {}

@@ -11,7 +11,7 @@ function world.spare() return gpu.buffer("i32", 16) end
 function world.pinned() return gpu.buffer("i32", 4, {memory = "pinned"}) end
 function world.ranges() return gpu.ranges(world.spare(), gpu.counting(0, 4)) end
 
--- Its length is still on the device.
+-- A result whose length is still on the device.
 function world.selected() return world.ints():select("x < 3") end
 
 function world.freed(wrap)
@@ -21,7 +21,7 @@ function world.freed(wrap)
   return value
 end
 
--- As another finalizer would find it.
+-- A value whose finalizer has run, as a later finalizer could see it.
 function world.finalized(object)
   getmetatable(object).__gc(object)
   return object
@@ -43,7 +43,7 @@ function world.giving(...)
 end
 function world.reading(input) return function(i) return input[i] > 0 end end
 
--- A list of any length. Reading all of a huge one would be hours of honest work, so it gives up.
+-- A list of any length. Reading all of a huge list would take hours, so it raises an error first.
 function world.proxy(length, item)
   local function index(_, key) return math.type(key) and key > 100 and world.raises() or item end
   return setmetatable({}, {__len = world.giving(length), __index = index})
@@ -93,7 +93,7 @@ function world.results_file()
   return "kept.json"
 end
 
--- It touches no memory, whatever it is given.
+-- A kernel that touches no memory, whatever it is given.
 world.SOURCE = "__global__ void idle(int *items, int count) {}"
 function world.kernel() return gpu.kernel(world.SOURCE, {name = "idle"}) end
 

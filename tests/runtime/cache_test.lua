@@ -13,7 +13,7 @@ local PRELUDE = [[
 ]]
 local COMPILED, FROM_DISK = "1\t0\t0\n", "0\t1\t0\n"
 
--- A process of its own, which prints its compiles, disk hits and memory hits.
+-- Runs a new process, which prints its compiles, disk hits and memory hits.
 local function run_with(env, script)
   return command.gpush {"-e", PRELUDE, "-e", script or "work() report()", env = env}
 end

@@ -9,8 +9,8 @@ if(NOT GPUSH_CAN_CHECK_LEAKS)
   set(detect_leaks 0)
 endif()
 
-# Tests expect the usual status 1 of errors, so a report needs another. The CUDA driver maps memory
-# into the shadow gap.
+# Tests expect status 1 from ordinary errors, so a sanitizer's report exits with 99. The CUDA driver
+# maps memory into the shadow gap.
 set(common exitcode=99:allocator_may_return_null=1)
 list(APPEND test_environment
      "ASAN_OPTIONS=${common}:detect_leaks=${detect_leaks}:protect_shadow_gap=0"

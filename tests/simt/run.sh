@@ -14,10 +14,12 @@ fi
 export LD_LIBRARY_PATH=$here:@toolkit_libraries@${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export GPUSH_BACKEND=cuda GPUSH_TEST_PROGRAM=$here/gpush
 export GPUSH_CACHE_DIR=${GPUSH_CACHE_DIR:-$here/cache}
-# The leak checker needs ptrace, which containers often forbid.
-export ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:${ASAN_OPTIONS:-}
+# The leak checker needs ptrace, which containers often forbid. Recording a longer stack for each of
+# Lua's allocations would slow the tests down.
+defaults=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=5
+export ASAN_OPTIONS=$defaults:${ASAN_OPTIONS:-}
 # NVRTC allocates so often that tracking its freed memory would add half to its time.
-if [[ -v GPUSH_SIMT_NVRTC ]]; then ASAN_OPTIONS+=:quarantine_size_mb=1:malloc_context_size=2; fi
+if [[ -v GPUSH_SIMT_NVRTC ]]; then ASAN_OPTIONS+=:quarantine_size_mb=1; fi
 export UBSAN_OPTIONS=print_stacktrace=1:${UBSAN_OPTIONS:-}
 # Each loaded module holds a file open.
 ulimit -Sn hard

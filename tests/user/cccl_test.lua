@@ -1,4 +1,4 @@
--- Choosing a CCCL. The one in data holds only a header that stops the build and names itself.
+-- Choosing a CCCL. The fixture has only one header, which stops the build and names itself.
 local gpu = require "gpush"
 local t = require "check"
 
