@@ -1,16 +1,38 @@
+/* luaopen_gpush, which puts the Lua module together. */
 #include "bindings/gpush.h"
 
+#include "bindings/calls/binding.h"
 #include "bindings/core/api.h"
+#include "bindings/core/embedded.h"
+#include "bindings/core/instance.h"
 #include "bindings/core/version.h"
-#include "bindings/handles/handle.h"
 
 static const char module_key = 0;
+
+static const luaL_Reg private_modules[] = {
+    {"gpush", luaopen_gpush},
+    {"algorithms", open_algorithms},
+    {"internals", open_internals},
+    {"json", open_json},
+    {"report_files", open_report_files},
+    {"scalars", open_scalars},
+    {"timer", open_timer},
+    {NULL, NULL},
+};
 
 static void add_all(lua_State *L, const luaL_Reg *const *lists) {
   for (; *lists; lists++) register_functions(L, *lists);
 }
 
-/* Two copies of the library would take each other's buffers for their own. */
+/* A function whose first argument is a buffer or an iterator is also a method of it. */
+static void add_methods(lua_State *L) {
+  add_all(L, (const luaL_Reg *[]){buffer_methods, iterator_methods, transfer_methods, file_methods,
+                                  ranges_methods, NULL});
+  register_algorithms(L);
+}
+
+/* Refuses a second copy of the library in one Lua state: each would take the other's buffers for
+ * its own. */
 static void claim_state(lua_State *L) {
   static const char claim[] = "gpush.library";
   lua_getfield(L, LUA_REGISTRYINDEX, claim);
@@ -25,22 +47,17 @@ int luaopen_gpush(lua_State *L) {
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) == LUA_TTABLE) return 1;
   claim_state(L);
   instance_create(L);
-  embedded_keep_globals(L);
+  embedded_open(L, private_modules);
 
-  /* Whatever takes a buffer or an iterator first is also a method of it. */
-  const luaL_Reg *const methods[] = {
-      buffer_methods,  iterator_methods, reading_methods, copying_methods, selecting_methods,
-      folding_methods, batching_methods, sorting_methods, file_methods,    NULL};
   lua_newtable(L);
-  add_all(L, methods);
+  add_methods(L);
   open_handles(L);
 
   lua_newtable(L);
-  add_all(L, methods);
-  add_all(L, (const luaL_Reg *[]){batching_functions, buffer_functions, generator_functions,
-                                  device_functions, type_functions, file_functions, NULL});
-  add_all(L, (const luaL_Reg *[]){user_functions, stream_functions, explain_functions, NULL});
-  register_functions(L, embedded_functions);
+  add_methods(L);
+  add_all(L, (const luaL_Reg *[]){batched_functions, buffer_functions, generator_functions,
+                                  device_functions, type_functions, file_functions, user_functions,
+                                  stream_functions, explain_functions, embedded_functions, NULL});
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);
   lua_setfield(L, -2, "version");

@@ -4,17 +4,22 @@
 #include "bindings/core/host_limits.h"
 #include "bindings/core/objects.h"
 #include "bindings/handles/buffer.h"
+#include "bindings/handles/handle_arguments.h"
+#include "bindings/handles/item.h"
+#include "kernels/algorithms/copy/copy.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/runtime/checks.h"
+#include "kernels/runtime/runner.h"
 
 #include <assert.h>
 #include <string.h>
 
-/* Each translation that is tried for a function looks at the iterators that it reads, and so tries
- * those of their functions in turn. */
+/* Trying a translation of a function builds the iterators that it captures, which tries the
+ * translations of their functions in turn. This bounds the time that such nesting can take. */
 enum { MAX_NODES_VISITED = 1 << 18 };
 
-/* The table keeps the resolved path alive, and spares a repeated call the file system. */
+/* Resolved paths are kept in a table, which keeps them alive and saves a repeated call the lookup
+ * in the file system. */
 static const char *resolve_cccl(lua_State *L, const char *folder) {
   static const char folders_key = 0;
   push_private_table(L, &folders_key);
@@ -26,7 +31,7 @@ static const char *resolve_cccl(lua_State *L, const char *folder) {
   return kept;
 }
 
-/* Sets `folder` for "cub@DIR". */
+/* Reads the option `impl`. For "cub@DIR", also sets `folder`. */
 static bool wants_cub(lua_State *L, int options, const char **folder) {
   static const char prefix[] = "cub@";
   int index = options ? push_option(L, options, "impl") : 0;
@@ -49,7 +54,8 @@ void call_begin(Call *call, lua_State *L, int options) {
   const char *cccl = folder ? resolve_cccl(L, folder) : NULL;
   lua_settop(L, top);
   call->L = L;
-  call->job = (Job){engine, use_cub, check_bounds, 0, cccl};
+  call->job =
+      (Job){engine, use_cub ? TARGET_CUB : own_target(engine), cccl, .check_bounds = check_bounds};
   call->function_depth = 0;
   call->nodes_visited = 0;
   call->used = (CallUsage){0};
@@ -171,7 +177,8 @@ static int fields_taken(Call *call, int index) {
   return open ? 0 : total;
 }
 
-/* Of the parts that take whatever is written, each gets one field and the last also the rest. */
+/* Shares out the written fields among a zip's parts. A part that takes whatever is written, such as
+ * a discard, gets one field. The last such part also gets all that are left over. */
 static void bind_zipped_outputs(Call *call, int index, const Iterator **parts, int count,
                                 Type written) {
   int fields[HANDLE_MAX_NODES], left = written.count, last_open = -1;
@@ -209,14 +216,6 @@ const Iterator *call_output(Call *call, int index, Type written) {
   return node;
 }
 
-int call_push_output(Call *call, int options, Type type, int64_t length) {
-  if (push_option(call->L, options, "out"))
-    handle_check_output(call->L, lua_gettop(call->L), "out");
-  else
-    buffer_push(call->L, type, length, MEMORY_DEVICE);
-  return lua_gettop(call->L);
-}
-
 const Iterator *call_bounded_input(Call *call, int index, const char *what) {
   Handle *input = handle_check_input(call->L, index, what);
   raise_on_error(call->L, check_length(handle_bounded_length(call->L, input, what)));
@@ -235,12 +234,23 @@ const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, in
                    (Iterator){ITERATOR_SLICE, source->type, length, {{first}}, 1, &source, NULL});
 }
 
-const Job *call_job(Call *call) {
+const Iterator *call_prefix(Call *call, const Iterator *source, int64_t length) {
+  Iterator prefix = *source;
+  prefix.length = length;
+  return call_node(call, prefix);
+}
+
+Job *call_job(Call *call) {
   luaL_checkstack(call->L, LUA_MINSTACK, NULL);
   call->job.site = instance_site(call->L);
   for (int i = 0; i < call->used.nodes; i++)
     if (call->handles[i]) handle_check_live(call->L, call->handles[i]);
   return &call->job;
+}
+
+void call_copy(Call *call, const Iterator *in, const Iterator *out) {
+  call->job = copy_job(&call->job, in, out);
+  RUN_WITH_MEMORY(call->L, runner_run(call_job(call)));
 }
 
 Type call_item_type(lua_State *L, int index) {
@@ -250,4 +260,9 @@ Type call_item_type(lua_State *L, int index) {
   Type type = call_input(&call, index)->type;
   lua_settop(L, top);
   return type;
+}
+
+Type call_type_to_store(lua_State *L, int value, int out) {
+  const Handle *handle = lua_touserdata(L, out);
+  return handle->readable ? call_item_type(L, out) : item_natural_type(L, value, "the value");
 }

@@ -1,8 +1,8 @@
-/* One call of an algorithm: turns handles and Lua functions into the plain trees that kernels/
- * takes, reading what the functions capture as it is now.
+/* A Call builds the plain iterator trees and closures of one job from Lua's handles and functions.
+ * It reads what the functions capture as it is at that moment.
  *
- * A Call lives on the C stack and owns nothing, so a Lua error leaks nothing. What it points to is
- * kept alive by values that it leaves on the Lua stack. */
+ * A Call lives on the C stack and owns nothing, so a Lua error leaks nothing. It leaves values on
+ * the Lua stack that keep alive all that it points to. */
 #pragma once
 
 #include "bindings/handles/handle.h"
@@ -10,6 +10,7 @@
 
 enum { CALL_MAX_NODES = 256 };
 
+/* How much of each of a Call's arrays is in use. */
 typedef struct CallUsage {
   int nodes, links, closures, values;
 } CallUsage;
@@ -17,47 +18,51 @@ typedef struct CallUsage {
 typedef struct Call {
   lua_State *L;
   Job job;
-  int function_depth; /* Functions, within iterators that functions capture. */
-  int nodes_visited;  /* Nodes made, with those that were dropped again. */
-  CallUsage used;     /* Restoring an earlier value drops what was made since. */
+  int function_depth; /* How deeply functions are nested through the iterators that they capture. */
+  int nodes_visited;  /* Nodes made so far, including those that were dropped again. */
+  CallUsage used;     /* Assigning an earlier value drops all that was made since. */
   Iterator nodes[CALL_MAX_NODES];
-  Handle *handles[CALL_MAX_NODES];
-  const Iterator *links[CALL_MAX_NODES];
+  Handle *handles[CALL_MAX_NODES];       /* Of each node, or NULL. */
+  const Iterator *links[CALL_MAX_NODES]; /* The nodes' lists of parts, and closures' of inputs. */
   Closure closures[CALL_MAX_NODES];
   Word values[PROGRAM_MAX_WORDS];
 } Call;
 
-/* The options that every algorithm has, for its list of known ones. */
+/* The options that every algorithm has. */
 #define CALL_OPTIONS "impl", "check_bounds"
 
-/* `options` is the index of a table or of nil, or 0 for the defaults. */
+/* Starts a job with no algorithm yet. `options` is the index of a table or of nil, or else 0. */
 void call_begin(Call *call, lua_State *L, int options);
 
-/* These take a handle that has been checked. An output's type may follow from what is written. The
- * node for an unbounded one has its reach for a length. */
+/* These build the tree of a handle that has been checked. An unbounded handle's node gets its
+ * max_length for a length. Some outputs take their type from the items that are `written`. */
 const Iterator *call_input(Call *call, int index);
 const Iterator *call_output(Call *call, int index, Type written);
 
-/* Pushes the option `out`, checked, or else a new buffer. Returns its index. */
-int call_push_output(Call *call, int options, Type type, int64_t length);
-
-/* Checks an argument, which may be a list, and requires it to be bounded. */
+/* Checks an argument, which may be a Lua list, and builds its tree. It must be bounded. */
 const Iterator *call_bounded_input(Call *call, int index, const char *what);
 
-/* Keeps a node, and its list of parts, for the length of the call. */
+/* Copies a node, and its list of parts, into the Call. */
 const Iterator *call_node(Call *call, Iterator node);
 
-/* Items `first` onward of a tree. */
+/* `length` items of a tree: from `first` on, or from its start. */
 const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, int64_t length);
+const Iterator *call_prefix(Call *call, const Iterator *source, int64_t length);
 
-/* Room for `count` iterators or captured values, for whoever builds a closure. */
+/* Storage for a closure, and for its `count` inputs or captured values. */
 const Iterator **call_links(Call *call, int count);
 Word *call_values(Call *call, int count);
 const Closure *call_keep_closure(Call *call, Closure closure);
 
-/* The job, for an algorithm that is about to run. Lua code can run while a call is put together,
- * as a finalizer or a metamethod, so this checks once more that no buffer has been freed. */
-const Job *call_job(Call *call);
+/* Returns the job, ready for the runner. A finalizer or a metamethod may have run while the trees
+ * were built, so this checks again that none of their buffers has been freed. */
+Job *call_job(Call *call);
 
-/* The type of a readable handle's items, as it is now. */
+/* Runs a copy of all of `in` to the front of `out`, as the Call's job. */
+void call_copy(Call *call, const Iterator *in, const Iterator *out);
+
+/* The present type of a readable handle's items. */
 Type call_item_type(lua_State *L, int index);
+
+/* The type that the Lua value at the index `value` must fit to be stored in the output at `out`. */
+Type call_type_to_store(lua_State *L, int value, int out);

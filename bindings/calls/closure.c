@@ -3,15 +3,18 @@
 #include "bindings/core/objects.h"
 #include "bindings/translate/translator.h"
 
-/* Functions read iterators that have functions, and so on. This ends one that reads itself. */
+/* A function may capture an iterator that has a function, and so on. This limit stops an iterator
+ * that reads itself. */
 enum { MAX_FUNCTION_DEPTH = 12 };
 
-/* Far more than are in use at once. A script that makes functions can make any number. */
+/* A script can make any number of functions, so all translations are dropped once there are this
+ * many. It is far more than are in use at once. */
 enum { MAX_KEPT_TRANSLATIONS = 4096 };
 
 static const char translations_key = 0;
 
-/* The table holds its own count at 0. What a running call uses is on that call's stack. */
+/* The table of translations keeps their count at index 0. Dropping the table is safe, since a
+ * running call has the translations that it uses on its stack. */
 static void count_translation(lua_State *L) {
   push_private_table(L, &translations_key);
   lua_rawgeti(L, -1, 0);
@@ -59,8 +62,9 @@ static bool examine(Call *call, int index, const Probe *probe, Word *values,
   return true;
 }
 
-/* What each probe finds goes in a stack slot of its own, which also keeps it alive for the call.
- * Inputs come last: looking at one binds its functions, which a misfit elsewhere would waste. */
+/* Returns whether the translation still holds. Each probe's value goes in its own stack slot, which
+ * keeps it alive for the call. Inputs are examined last: building one binds its functions, which
+ * would be wasted if another probe differed. */
 static bool follow_probes(Call *call, int index, const Translation *translation, Word *values,
                           const Iterator **inputs) {
   lua_State *L = call->L;

@@ -1,8 +1,7 @@
-/* From a Lua function to a device function with its captured values, at each call. */
+/* Turns a Lua function into a closure: a device function, and the values that it captures now. */
 #pragma once
 
 #include "bindings/calls/call.h"
-#include "bindings/translate/expression.h"
 
-/* Translates the function only if its code, or the kinds of what it captures, are new. */
+/* Translates the function only if its bytecode, or the kinds of value that it captures, are new. */
 const Closure *closure_bind(Call *call, int index, Signature signature);

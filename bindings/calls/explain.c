@@ -10,7 +10,8 @@ static int run_and_push_transcript(lua_State *L) {
   return 1;
 }
 
-/* The work runs protected, so that an error cannot leave the cache writing to a dead variable. */
+/* The work runs in protected mode, so that after an error the cache no longer points to
+ * `transcript`. */
 static int explain(lua_State *L) {
   expect_options(L, 1, 1, (const char *[]){"whole", NULL});
   if (!lua_isfunction(L, 1)) raise_expected(L, 1, "the work", "a function");

@@ -1,8 +1,11 @@
-/* copy_batched and memcpy_batched, and the descriptions of ranges that they take. */
+/* The binding of copy_batched and memcpy_batched, and the descriptions of ranges that they take. */
 #include "bindings/calls/closure.h"
 #include "bindings/core/api.h"
 #include "bindings/handles/buffer.h"
-#include "kernels/algorithms/algorithms.h"
+#include "bindings/handles/handle_arguments.h"
+#include "bindings/translate/expression.h"
+#include "kernels/algorithms/batched/batched.h"
+#include "kernels/runtime/runner.h"
 
 #define RANGES_NAME "gpush.ranges"
 
@@ -98,13 +101,14 @@ static const Iterator *bind_computed(Call *call) {
                                     .closure = closure});
 }
 
-/* A metamethod or a finalizer may change the user's list, and let go of a buffer that is in use. */
+/* The call uses a copy of the user's list. A metamethod or a finalizer could change the original,
+ * and so let a buffer that is in use be collected. */
 static void replace_by_copy(lua_State *L, int side) {
   if (!lua_istable(L, side)) return;
   lua_newtable(L);
   for (lua_Integer i = 1, count = (lua_Integer)lua_rawlen(L, side); i <= count; i++) {
     lua_rawgeti(L, side, i);
-    if (!luaL_testudata(L, -1, BUFFER_NAME))
+    if (!buffer_test(L, -1))
       raise_expected(L, lua_gettop(L), "each item of a list of ranges", "a buffer");
     lua_rawseti(L, -2, i);
   }
@@ -124,7 +128,8 @@ static Handle *listed_buffer(lua_State *L, int side, int64_t number) {
   return buffer;
 }
 
-/* Where sizes count bytes, the buffers' types do not matter, and they are listed as bytes. */
+/* Fills the table of a list's buffers, and returns their type. If sizes count bytes, the buffers
+ * may have any types, and are listed as bytes. */
 static Type fill_table(lua_State *L, int side, bool as_bytes, ListedBuffer *table, int64_t count) {
   Type type = type_of(SCALAR_U8);
   for (int64_t i = 0; i < count; i++) {
@@ -139,53 +144,54 @@ static Type fill_table(lua_State *L, int side, bool as_bytes, ListedBuffer *tabl
   return type;
 }
 
-static const Iterator *bind_list(Call *call, int side, Batch *batch) {
+static const Iterator *bind_list(Call *call, int side) {
   lua_State *L = call->L;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   int64_t count = (int64_t)lua_rawlen(L, side), bytes = count * (int64_t)sizeof(ListedBuffer);
   ListedBuffer *table = lua_newuserdatauv(L, (size_t)bytes, 0);
-  Word uploaded = buffer_push(L, type_of(SCALAR_U8), bytes, MEMORY_DEVICE)->words[0];
-  Type type = fill_table(L, side, batch->counts_bytes, table, count);
+  Word uploaded = buffer_push(L, type_of(SCALAR_U8), bytes, MEMORY_DEVICE)->handle.words[0];
+  Type type = fill_table(L, side, call->job.algorithm == &memcpy_batched_algorithm, table, count);
   raise_on_error(L, device_upload(call->job.engine->device, uploaded.pointer, table, bytes));
-  if (side == TO) batch->listed = table;
+  if (side == TO) call->job.operands[BATCH_TO].word.pointer = table;
   return call_node(call, (Iterator){ITERATOR_LISTED_RANGES, type, count, .words = {uploaded}});
 }
 
-static const Iterator *bind_side(Call *call, int side, Batch *batch) {
+static const Iterator *bind_side(Call *call, int side) {
   lua_State *L = call->L;
-  if (lua_istable(L, side)) return bind_list(call, side, batch);
+  if (lua_istable(L, side)) return bind_list(call, side);
   const IteratorKind *kind = luaL_testudata(L, side, RANGES_NAME);
   if (!kind)
     raise_expected(L, side, side == FROM ? "the source" : "the destination",
                    "gpu.ranges(x, offsets), another description of ranges, or a list of buffers");
   if (*kind == ITERATOR_RANGES)
-    return bind_offset_ranges(call, side, side == TO ? &batch->from->type : NULL);
+    return bind_offset_ranges(call, side,
+                              side == TO ? &call->job.operands[BATCH_FROM].items->type : NULL);
   if (side == TO)
     raise_error(L, "the destination must be writable; repeats and functions are sources only");
   return *kind == ITERATOR_REPEATED_RANGES ? bind_repeats(call) : bind_computed(call);
 }
 
-/* A list's buffers are no nodes of the call, so call_job would not see that one has been freed. */
-static const Job *checked_job(Call *call) {
-  const Job *job = call_job(call);
+/* call_job, and the same check for the buffers of lists, which are not nodes of the call. */
+static Job *checked_job(Call *call) {
+  Job *job = call_job(call);
   for (int side = FROM; side <= TO; side++)
     for (int64_t i = 1; lua_istable(call->L, side) && i <= (int64_t)lua_rawlen(call->L, side); i++)
       listed_buffer(call->L, side, i);
   return job;
 }
 
-static int copy_ranges(lua_State *L, bool counts_bytes) {
+static int copy_ranges(lua_State *L, const Algorithm *algorithm) {
   expect_options(L, 3, 3, (const char *[]){CALL_OPTIONS, NULL});
   lua_pushvalue(L, TO);
   replace_by_copy(L, FROM);
   replace_by_copy(L, TO);
   Call call;
   call_begin(&call, L, OPTIONS);
-  Batch batch = {.counts_bytes = counts_bytes};
-  batch.from = bind_side(&call, FROM, &batch);
-  batch.to = bind_side(&call, TO, &batch);
-  batch.sizes = call_bounded_input(&call, SIZES, "the sizes");
-  RUN_WITH_MEMORY(L, algorithm_copy_batched(checked_job(&call), &batch));
+  call.job.algorithm = algorithm;
+  call.job.operands[BATCH_FROM].items = bind_side(&call, FROM);
+  call.job.operands[BATCH_TO].items = bind_side(&call, TO);
+  call.job.operands[BATCH_SIZES].items = call_bounded_input(&call, SIZES, "the sizes");
+  RUN_WITH_MEMORY(L, runner_run(checked_job(&call)));
   if (lua_istable(L, TO))
     lua_pushvalue(L, GIVEN_TO);
   else
@@ -193,9 +199,9 @@ static int copy_ranges(lua_State *L, bool counts_bytes) {
   return 1;
 }
 
-static int copy_batched(lua_State *L) { return copy_ranges(L, false); }
-static int memcpy_batched(lua_State *L) { return copy_ranges(L, true); }
+static int copy_batched(lua_State *L) { return copy_ranges(L, &copy_batched_algorithm); }
+static int memcpy_batched(lua_State *L) { return copy_ranges(L, &memcpy_batched_algorithm); }
 
-const luaL_Reg batching_functions[] = {
+const luaL_Reg batched_functions[] = {
     {"copy_batched", copy_batched}, {"memcpy_batched", memcpy_batched}, {NULL, NULL}};
-const luaL_Reg batching_methods[] = {{"ranges", ranges}, {"repeats", repeats}, {NULL, NULL}};
+const luaL_Reg ranges_methods[] = {{"ranges", ranges}, {"repeats", repeats}, {NULL, NULL}};

@@ -52,7 +52,8 @@ lua_Integer device_faults_raised(lua_State *L) {
   return count;
 }
 
-/* "unsupported:" comes first, with no position before it, so that sweeps and scripts can tell. */
+/* "unsupported:" starts the message, before any file and line, so that sweeps and scripts can test
+ * for it. */
 void raise_on_error(lua_State *L, Error *error) {
   if (!error) return;
   bool unsupported = error->kind == ERROR_UNSUPPORTED;
@@ -105,7 +106,7 @@ int64_t check_whole(lua_State *L, int index, const char *what) {
   return value;
 }
 
-/* The largest integer is no count, since it stands for "unbounded". */
+/* The largest integer is refused, since it stands for "unbounded". */
 int64_t check_count(lua_State *L, int index, const char *what) {
   int64_t value = 0;
   if (!to_whole(L, index, &value) || value < 0 || value == INT64_MAX)

@@ -10,8 +10,8 @@
 /* The significant digits with which Lua prints a float. */
 enum { LUA_DIGITS = 14 };
 
-/* Like luaL_setfuncs, and gives each function its name as its first upvalue. Lua's own guess at a
- * name is that of whatever variable the caller used. */
+/* Like luaL_setfuncs, but gives each function its name as its first upvalue, for errors. Lua's own
+ * guess at the name is whichever variable the caller used. */
 void register_functions(lua_State *L, const luaL_Reg *functions);
 const char *function_name(lua_State *L);
 

@@ -23,7 +23,7 @@ void open_closing(lua_State *L) {
   lua_pop(L, 1);
 }
 
-/* The collector never runs within a finalizer, so all other objects are spared the table. */
+/* The collector is stopped within a finalizer. If it is running, the object needs no watching. */
 void closing_watch(lua_State *L) {
   if (lua_gc(L, LUA_GCISRUNNING) == 1) return;
   push_private_table(L, &watched_key);

@@ -1,10 +1,11 @@
-/* Lua does not finalize what a finalizer makes while the state is closing. This does. */
+/* Lua does not finalize an object that a finalizer makes while the Lua state is closing. This does
+ * it instead, so that such objects leak no device memory. */
 #pragma once
 
 #include <lua.h>
 
-/* Follows instance_create, so that its work is done while the device is still open. */
+/* Call this after instance_create. Lua then runs its finalizer while the device is still open. */
 void open_closing(lua_State *L);
 
-/* For the new userdata at the top of the stack, whose __gc must bear being called twice. */
+/* Watches the new userdata at the top of the stack. Its __gc may then be called twice. */
 void closing_watch(lua_State *L);

@@ -122,7 +122,7 @@ static int memory(lua_State *L) {
   raise_on_error(L, open->backend->free_bytes(open, &free_bytes));
   lua_newtable(L);
   set_integer(L, "used", instance_of(L)->used);
-  set_integer(L, "free", free_bytes);
+  set_integer(L, "free", free_bytes + workspace_kept_bytes(&instance_engine(L)->workspace));
   set_integer(L, "total", open->info.memory);
   return 1;
 }

@@ -5,13 +5,13 @@
 
 #include "bindings/core/api.h"
 #include "bindings/core/objects.h"
-#include "bindings/gpush.h"
 
 #include <string.h>
 
-static const char modules_key = 0, globals_key = 0;
+static const char modules_key = 0, c_modules_key = 0, globals_key = 0;
 
-/* For the global whose name and value are at the top of the stack. */
+/* Whether a global is a library, or a C function. Its name and value are at the top of the stack.
+ */
 static bool is_of_a_library(lua_State *L) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   lua_pushvalue(L, -3);
@@ -21,9 +21,10 @@ static bool is_of_a_library(lua_State *L) {
   return is_module || lua_iscfunction(L, -1);
 }
 
-/* The host's own data is left out, or it could never be collected. A library that the host opens
- * later is still found, in the real table. */
-void embedded_keep_globals(lua_State *L) {
+/* Copies the libraries as they are now into the embedded Lua's own globals, so that a user's
+ * `type = "i32"` cannot break it. The host's data is not copied, or it could never be collected. A
+ * library that the host opens later is still found in the real globals. */
+static void keep_globals(lua_State *L) {
   push_private_table(L, &globals_key);
   int kept = lua_gettop(L), globals = kept + 2;
   lua_createtable(L, 0, 1);
@@ -39,13 +40,17 @@ void embedded_keep_globals(lua_State *L) {
   lua_pop(L, 1);
 }
 
+void embedded_open(lua_State *L, const luaL_Reg *c_modules) {
+  lua_pushlightuserdata(L, (void *)c_modules);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &c_modules_key);
+  keep_globals(L);
+}
+
 static void push_loader(lua_State *L, const char *name) {
-  static const luaL_Reg in_c[] = {{"gpush", luaopen_gpush},  {"internals", open_internals},
-                                  {"scalars", open_scalars}, {"timer", open_timer},
-                                  {"json", open_json},       {"report_files", open_report_files}};
-  for (int i = 0; i < COUNT_OF(in_c); i++) {
-    if (strcmp(name, in_c[i].name) != 0) continue;
-    lua_pushcfunction(L, in_c[i].func);
+  lua_rawgetp(L, LUA_REGISTRYINDEX, &c_modules_key);
+  for (const luaL_Reg *module = lua_touserdata(L, -1); module->name; module++) {
+    if (strcmp(name, module->name) != 0) continue;
+    lua_pushcfunction(L, module->func);
     return;
   }
   const char *path = lua_pushfstring(L, "%s.lua", name);

@@ -3,9 +3,12 @@
 
 #include "kernels/support/embedded.h"
 
-#include <lua.h>
+#include <lauxlib.h>
 
 extern const EmbeddedFile lua_sources[];
+
+/* Prepares for the embedded Lua, which may also import the C modules of this static list. */
+void embedded_open(lua_State *L, const luaL_Reg *c_modules);
 
 /* Pushes a function of one of the modules in bindings/lua. */
 void embedded_push(lua_State *L, const char *module, const char *name);

@@ -4,7 +4,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-enum { ALWAYS_ASKED_FOR = 1 << 20, STACK_NEEDED = 256 << 10 };
+enum { UNCHECKED_BYTES = 1 << 20, STACK_NEEDED = 256 << 10 };
 
 static uint64_t host_memory_limit(void) {
   uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
@@ -13,7 +13,7 @@ static uint64_t host_memory_limit(void) {
 }
 
 void check_host_memory(lua_State *L, int64_t count, int64_t size) {
-  if (count <= ALWAYS_ASKED_FOR / size) return;
+  if (count <= UNCHECKED_BYTES / size) return;
   uint64_t limit = host_memory_limit();
   if ((uint64_t)count > limit / (uint64_t)size)
     raise_error(L, "out of host memory: %I items of %I bytes wanted, and there are %I bytes in all",
@@ -36,9 +36,9 @@ static uintptr_t find_stack_end(void) {
   return lowest ? (uintptr_t)lowest : 1;
 }
 
-/* A fiber's stack lies elsewhere, so the difference is large and the check passes. */
+/* On a fiber, whose stack lies elsewhere, the difference is large and the check passes. */
 void check_c_stack(lua_State *L) {
-  static _Thread_local uintptr_t end; /* Finding it reads a file. */
+  static _Thread_local uintptr_t end; /* Kept, since finding it reads a file. */
   if (!end) end = find_stack_end();
   if ((uintptr_t)__builtin_frame_address(0) - end < STACK_NEEDED)
     raise_error(L,

@@ -15,7 +15,7 @@ static void print_notice(void *context, const char *message) {
   (void)fprintf(stderr, "gpush: %s\n", message);
 }
 
-/* Buffers are younger than the state, so Lua has finalized them by now. */
+/* Lua finalizes newer objects first, so all buffers have been released by now. */
 static int close_instance(lua_State *L) {
   Instance *instance = lua_touserdata(L, 1);
   engine_close(&instance->engine);
@@ -47,7 +47,7 @@ static BackendChoice chosen_backend(lua_State *L, const Instance *instance) {
   return choice;
 }
 
-/* Someone who names a GPU wants that GPU, and no stand-in. */
+/* Falls back to the host only if the user has asked for neither CUDA nor a particular GPU. */
 static Error *open_device(BackendChoice choice, int index, Device **device) {
   if (choice == BACKEND_HOST) return device_open_host(device);
   Error *error = device_open_cuda(index < 0 ? 0 : index, device);
@@ -63,7 +63,7 @@ Engine *instance_engine(lua_State *L) {
   if (instance->engine.device) return &instance->engine;
   if (instance->closed) raise_error(L, "gpush has been closed along with its Lua state");
   BackendChoice choice = chosen_backend(L, instance);
-  if (instance->engine.device) return &instance->engine; /* A finalizer has just opened it. */
+  if (instance->engine.device) return &instance->engine; /* A finalizer opened it meanwhile. */
   Device *device = NULL;
   raise_on_error(L, open_device(choice, instance->device_index, &device));
   Error *error = engine_open(&instance->engine, device);

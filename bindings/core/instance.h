@@ -1,4 +1,5 @@
-/* What gpush keeps for one lua_State: its settings and, from first use, its device. */
+/* An instance is what gpush keeps for one Lua state: its choice of device and, from first use, the
+ * engine on that device. */
 #pragma once
 
 #include "bindings/core/arguments.h"
@@ -18,10 +19,10 @@ typedef struct Instance {
   int device_index; /* -1 unless one was asked for. */
   bool closed;
 
-  int64_t used;        /* Bytes in live buffers. */
-  int64_t collect_at;  /* The `used` beyond which garbage is collected first. */
-  uint64_t frees;      /* Views with views of their own that were freed by hand. */
-  uint64_t seed_calls; /* Default seeds handed out since the last setup. */
+  int64_t used;         /* Bytes in live buffers. */
+  int64_t collect_at;   /* Garbage is collected before `used` grows beyond this. */
+  uint64_t freed_views; /* How often a view that has views of its own was freed. */
+  uint64_t seed_calls;  /* Default seeds handed out since the last setup. */
   int site_count;
 } Instance;
 
@@ -33,22 +34,25 @@ Engine *instance_engine(lua_State *L);
 /* The same, but raises "unsupported:" on the host back end. */
 Engine *instance_gpu_engine(lua_State *L);
 
-/* Names the running function and the Lua line that called it, for a fault that shows later. */
+/* A number for the running function and the Lua line that called it. A fault that is raised later
+ * uses it to name them. */
 int instance_site(lua_State *L);
 
-/* Follows every wait: raises the first fault of the work that is now done. */
+/* Call this after every wait. It raises the first fault of the work that has finished. */
 void instance_raise_fault(lua_State *L);
 
-/* Touches no device if none is open. */
+/* Waits for the device, and raises any fault. Does nothing if no device is open yet. */
 void instance_wait(lua_State *L);
 
-/* Waits, and raises any fault. */
+/* Downloads the bytes, which waits, and raises any fault. */
 void instance_download(lua_State *L, void *to, const void *from, int64_t bytes);
 
-/* Whether `error` was for want of memory. If so, frees it and collects garbage; if not, raises. */
+/* If `error` is ERROR_NO_MEMORY, frees it, collects garbage and returns true. Raises any other
+ * error. */
 bool instance_collected_after(lua_State *L, Error *error);
 
-/* Runs an action that returns an Error, and once more if garbage was in its way. */
+/* Evaluates an action that returns an Error. If that runs out of memory, collects garbage and
+ * evaluates it once more. */
 #define RUN_WITH_MEMORY(L, action)                                                                 \
   do {                                                                                             \
     if (instance_collected_after(L, action)) raise_on_error(L, action);                            \

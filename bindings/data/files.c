@@ -3,7 +3,7 @@
 #include "bindings/core/api.h"
 #include "bindings/core/objects.h"
 #include "bindings/handles/buffer.h"
-#include "kernels/algorithms/algorithms.h"
+#include "bindings/handles/handle_arguments.h"
 #include "kernels/formats/array_file.h"
 #include "kernels/support/integers.h"
 
@@ -12,7 +12,8 @@ static int close_file(lua_State *L) {
   return 0;
 }
 
-/* It is closed when the running function ends. In a coroutine that dies, only __gc can do that. */
+/* Pushes a file that is closed when the running function ends. If that is in a coroutine that dies,
+ * the file's __gc closes it. */
 static ArrayFile *push_file(lua_State *L) {
   ArrayFile *file = push_owner(L, sizeof *file, close_file);
   lua_toclose(L, -1);
@@ -31,13 +32,8 @@ static void copy_range(lua_State *L, int from, int64_t first, int64_t count, int
   Call call;
   call_begin(&call, L, 0);
   const Iterator *in = call_slice(&call, call_input(&call, from), first, count);
-  const Iterator *out = call_output(&call, to, in->type);
-  RUN_WITH_MEMORY(L, algorithm_copy(call_job(&call), COPY_ITEMS, in, out, count));
+  call_copy(&call, in, call_output(&call, to, in->type));
   lua_settop(L, top);
-}
-
-static void *item_address(const Handle *buffer, int64_t position) {
-  return (char *)buffer->words[0].pointer + position * type_size(buffer->type);
 }
 
 static void upload_chunk(lua_State *L, ArrayFile *file, int64_t count, void *to) {
@@ -46,24 +42,25 @@ static void upload_chunk(lua_State *L, ArrayFile *file, int64_t count, void *to)
   raise_on_error(L, device_upload(instance_engine(L)->device, to, file->chunk, bytes));
 }
 
-static void read_items(lua_State *L, ArrayFile *file, const Handle *buffer) {
+static void read_items(lua_State *L, ArrayFile *file, const Buffer *buffer) {
   for (int64_t first = 0; first < file->length; first += file->chunk_length)
     upload_chunk(L, file, min_of(file->chunk_length, file->length - first),
-                 item_address(buffer, first));
+                 buffer_address(buffer, first));
 }
 
-/* Into the buffer at the top of the stack. The device converts, so that its rules hold here too. */
+/* Reads into the buffer at the top of the stack. A copy on the device converts the items, so they
+ * follow the same rules as in any other store. */
 static void read_converted_items(lua_State *L, ArrayFile *file, Type type) {
-  int result = lua_gettop(L), staging_at = result + 1, view_at = result + 2;
-  Handle *staging = buffer_push(L, file->layout.type, file->chunk_length, MEMORY_DEVICE);
+  int result = lua_gettop(L), chunk_at = result + 1, view_at = result + 2;
+  Buffer *chunk = buffer_push(L, file->layout.type, file->chunk_length, MEMORY_DEVICE);
   for (int64_t first = 0; first < file->length; first += file->chunk_length) {
     int64_t count = min_of(file->chunk_length, file->length - first);
-    upload_chunk(L, file, count, item_address(staging, 0));
+    upload_chunk(L, file, count, buffer_address(chunk, 0));
     buffer_push_view(L, result, first * type_size(type), type, count);
-    copy_range(L, staging_at, 0, count, view_at);
+    copy_range(L, chunk_at, 0, count, view_at);
     lua_pop(L, 1);
   }
-  handle_release(L, staging);
+  buffer_release(L, chunk);
   lua_pop(L, 1);
 }
 
@@ -79,7 +76,7 @@ static int load(lua_State *L) {
   if (type.count != stored.count)
     raise_error(L, "%s holds items of type %s, which cannot be converted to %s", path,
                 type_name(stored).text, type_name(type).text);
-  const Handle *buffer = buffer_push(L, type, file->length, MEMORY_DEVICE);
+  const Buffer *buffer = buffer_push(L, type, file->length, MEMORY_DEVICE);
   if (type_equal(type, stored))
     read_items(L, file, buffer);
   else
@@ -92,21 +89,21 @@ static void write_chunk(lua_State *L, ArrayFile *file, int64_t count, const void
   raise_on_error(L, array_file_write(file, count));
 }
 
-static void write_buffer(lua_State *L, ArrayFile *file, Handle *buffer) {
-  handle_check_live(L, buffer);
+static void write_buffer(lua_State *L, ArrayFile *file, Buffer *buffer) {
+  handle_check_live(L, &buffer->handle);
   for (int64_t first = 0; first < file->length; first += file->chunk_length)
     write_chunk(L, file, min_of(file->chunk_length, file->length - first),
-                item_address(buffer, first));
+                buffer_address(buffer, first));
 }
 
 static void write_iterator(lua_State *L, ArrayFile *file, int index) {
-  Handle *staging = buffer_push(L, file->layout.type, file->chunk_length, MEMORY_DEVICE);
+  Buffer *chunk = buffer_push(L, file->layout.type, file->chunk_length, MEMORY_DEVICE);
   for (int64_t first = 0, count = 0; first < file->length; first += count) {
     count = min_of(file->chunk_length, file->length - first);
     copy_range(L, index, first, count, lua_gettop(L));
-    write_chunk(L, file, count, item_address(staging, 0));
+    write_chunk(L, file, count, buffer_address(chunk, 0));
   }
-  handle_release(L, staging);
+  buffer_release(L, chunk);
 }
 
 static int save(lua_State *L) {
@@ -115,12 +112,12 @@ static int save(lua_State *L) {
   const char *path = check_path(L, 2);
   int64_t length = handle_bounded_length(L, input, "the input");
   Type type = call_item_type(L, 1);
-  /* An empty input downloads nothing, and may be empty because of a fault. */
+  /* Raise any fault now. An input may be empty because of one, and then nothing is downloaded. */
   instance_wait(L);
   ArrayFile *file = push_file(L);
   raise_on_error(L, array_file_create(file, path, type, length));
   if (input->kind == ITERATOR_BUFFER)
-    write_buffer(L, file, input);
+    write_buffer(L, file, buffer_test(L, 1));
   else
     write_iterator(L, file, 1);
   raise_on_error(L, array_file_commit(file));

@@ -1,30 +1,9 @@
-#include "bindings/data/iterators.h"
-
-#include "bindings/calls/closure.h"
+/* The Lua functions that make iterators over other iterators. */
+#include "bindings/handles/iterators.h"
 #include "bindings/core/api.h"
-#include "bindings/handles/buffer.h"
+#include "bindings/handles/handle_arguments.h"
+#include "bindings/translate/expression.h"
 #include "kernels/support/integers.h"
-
-/* A slice of a slice is one slice, so that taking ever smaller parts never nests. */
-Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t length) {
-  const Handle *source = lua_touserdata(L, index);
-  if (source->kind == ITERATOR_BUFFER)
-    return buffer_push_view(L, index, first * type_size(source->type), source->type, length);
-  bool is_bounded = length != UNBOUNDED;
-  if (source->length == UNBOUNDED)
-    handle_check_max_length(L, source, first, is_bounded ? length : 1);
-  if (source->kind == ITERATOR_SLICE) {
-    first += source->words[0].integer;
-    lua_getiuservalue(L, index, 1);
-  } else {
-    lua_pushvalue(L, index);
-  }
-  Handle *slice = handle_push(L, ITERATOR_SLICE, length, -1, 1);
-  slice->words[0].integer = first;
-  if (!is_bounded) slice->max_length -= first;
-  lua_remove(L, -2);
-  return slice;
-}
 
 static int push_checked_slice(lua_State *L, int64_t first, int64_t count) {
   int64_t length = handle_length(L, handle_check_any(L, 1, "the input"));
@@ -70,15 +49,6 @@ static int transform_output(lua_State *L) {
   return 1;
 }
 
-Handle *iterator_push_strided(lua_State *L, int index, int64_t first, int64_t step,
-                              int64_t length) {
-  Handle *handle = handle_push(L, ITERATOR_STRIDED, length, index, 1);
-  handle->words[0].integer = first;
-  handle->words[1].integer = step;
-  if (length == UNBOUNDED) handle->max_length = divide_up(handle->max_length, step);
-  return handle;
-}
-
 static int reverse(lua_State *L) {
   expect_arguments(L, 1);
   int64_t length = handle_bounded_length(L, handle_check_any(L, 1, "the input"), "the input");
@@ -95,7 +65,7 @@ static int strided(lua_State *L) {
   return 1;
 }
 
-/* The indices are only ever read, so they have no say in whether it is writable. */
+/* A permutation is writable if its source is, since the indices are only read. */
 static int permutation(lua_State *L) {
   expect_arguments(L, 2);
   Handle *source = handle_check_any(L, 1, "the input");

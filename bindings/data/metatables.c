@@ -2,8 +2,9 @@
 #include "bindings/calls/call.h"
 #include "bindings/core/api.h"
 #include "bindings/core/closing.h"
+#include "bindings/data/buffers.h"
 #include "bindings/data/transfer.h"
-#include "bindings/handles/buffer.h"
+#include "bindings/handles/handle_arguments.h"
 #include "bindings/handles/item.h"
 #include "kernels/support/spelling.h"
 
@@ -25,16 +26,16 @@ static int64_t check_position(lua_State *L, Handle *handle) {
 static int push_item(lua_State *L) {
   int64_t position = check_position(L, handle_check_input(L, 1, "what is indexed"));
   Type type = {0};
-  const char *item = reading_download(L, 1, position, 1, &type);
+  const char *item = transfer_download(L, 1, position, 1, &type);
   item_push(L, type, item);
   return 1;
 }
 
 static _Noreturn void raise_unknown_field(lua_State *L, const char *name) {
-  enum { MOST = 96 };
-  const char *known[MOST + 1] = {"type", "bytes", "ptr"};
+  enum { MAX_NAMES = 96 };
+  const char *known[MAX_NAMES + 1] = {"type", "bytes", "ptr"};
   int count = 3;
-  for (lua_pushnil(L); count < MOST && lua_next(L, METHODS); lua_pop(L, 1))
+  for (lua_pushnil(L); count < MAX_NAMES && lua_next(L, METHODS); lua_pop(L, 1))
     known[count++] = lua_tostring(L, -2);
   raise_error(L, "unknown field '%s'; did you mean '%s'?", name, spelling_nearest(name, known));
 }
@@ -64,7 +65,7 @@ static int get(lua_State *L) {
 
 static int set(lua_State *L) {
   lua_settop(L, 3);
-  reading_store(L, 1, check_position(L, handle_check_output(L, 1, "what is assigned to")), 3);
+  transfer_store(L, 1, check_position(L, handle_check_output(L, 1, "what is assigned to")), 3);
   return 0;
 }
 
@@ -74,8 +75,8 @@ static int length(lua_State *L) {
 }
 
 static int finalize(lua_State *L) {
-  Handle *handle = handle_test(L, 1);
-  if (handle) handle_finalize(L, handle);
+  Buffer *buffer = buffer_test(L, 1);
+  if (buffer) buffer_release(L, buffer);
   return 0;
 }
 
@@ -85,7 +86,7 @@ static void make_metatable(lua_State *L, const char *name, int methods) {
     lua_CFunction function;
   } events[] = {
       {"__index", "indexing", get},     {"__newindex", "assignment", set},
-      {"__len", "length", length},      {"__tostring", "printing", reading_tostring},
+      {"__len", "length", length},      {"__tostring", "printing", transfer_tostring},
       {"__gc", "collection", finalize},
   };
   luaL_newmetatable(L, name);

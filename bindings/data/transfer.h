@@ -1,15 +1,18 @@
-/* Getting items out of buffers and iterators, and into them one at a time. */
+/* Moves items between Lua and any buffer or iterator: collect, totable, x[i], x[i] = v and
+ * printing. */
 #pragma once
 
-#include "bindings/handles/handle.h"
+#include "bindings/handles/buffer.h"
 
-/* Pushes a new buffer with the items of the input at `index`, as `type` if that is not NULL. */
-Handle *reading_collect(lua_State *L, int index, const Type *type, MemoryKind memory);
+/* Pushes a new buffer with the items of the input at `index`, converted to `type` unless it is
+ * NULL. */
+void transfer_collect(lua_State *L, int index, const Type *type, MemoryKind memory);
 
-/* Pushes a block of host memory that holds `count` items from `first` on. */
-const char *reading_download(lua_State *L, int index, int64_t first, int64_t count, Type *type);
+/* Pushes a block of host memory that holds `count` items from `first` on, and gives their type. */
+const char *transfer_download(lua_State *L, int index, int64_t first, int64_t count, Type *type);
 
-/* Stores the Lua value at index `value` as one item of the output at `index`. */
-void reading_store(lua_State *L, int index, int64_t position, int value);
+/* Stores the Lua value at the index `value` as one item of the output at `index`. */
+void transfer_store(lua_State *L, int index, int64_t position, int value);
 
-int reading_tostring(lua_State *L);
+/* The __tostring of buffers and iterators. */
+int transfer_tostring(lua_State *L);

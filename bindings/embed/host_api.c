@@ -2,9 +2,10 @@
  * Lua API does, and runs it in protected mode: a long jump would skip a C++ host's destructors. */
 #include "bindings/core/objects.h"
 #include "bindings/core/version.h"
+#include "bindings/data/buffers.h"
 #include "bindings/embed/loan.h"
 #include "bindings/gpush.h"
-#include "bindings/handles/buffer.h"
+#include "bindings/handles/handle_arguments.h"
 
 typedef struct Request {
   const char *name;
@@ -22,7 +23,7 @@ enum { VALUE = 1, REQUEST = 2 };
 
 static const char type_names_key = 0;
 
-/* Naming the body allocates, so that too happens under protection. */
+/* Giving the body its name allocates, so that also happens in protected mode. */
 static int dispatch(lua_State *L) {
   const Request *request = lua_touserdata(L, REQUEST);
   lua_pushcfunction(L, luaopen_gpush);
@@ -53,7 +54,7 @@ static int get_device(lua_State *L) {
   request->gpu = device->info.is_gpu ? device->info.index : -1;
   if (!device->info.is_gpu) return 0;
   raise_on_error(L, device->backend->enter(device, &request->stream));
-  /* The host may be about to queue work, and the timer must not take that for idle. */
+  /* The host may be about to queue work of its own, so the timer must not think the device idle. */
   device->activity.queued++;
   return 0;
 }
@@ -78,7 +79,8 @@ static int push_buffer(lua_State *L) {
   return 1;
 }
 
-/* A hook may still raise as the body returns, so only success hands `release` over. */
+/* A debug hook can raise an error even as the body returns. The loan gets `release` only
+ * afterwards, so a call that fails never calls it. */
 int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t length,
                       gpush_Release release, void *context) {
   Request request = {.name = __func__,
@@ -92,7 +94,8 @@ int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t len
   return status;
 }
 
-/* The table maps each name to itself: the string that was stored first is the one that lasts. */
+/* Returns a type's name as a string that lives as long as the Lua state, by keeping it in a table.
+ */
 static const char *lasting_name(lua_State *L, Type type) {
   push_private_table(L, &type_names_key);
   if (lua_getfield(L, -1, type_name(type).text) == LUA_TSTRING) return lua_tostring(L, -1);

@@ -1,44 +1,46 @@
 #include "bindings/embed/loan.h"
 
 #include "bindings/core/closing.h"
+#include "bindings/handles/buffer.h"
 #include "kernels/backend/stream.h"
 
 #define LOAN_NAME "gpush.loan"
 
-/* A buffer and its loan are each other's user values, and its `allocation` points here. */
+/* A userdata. The loan and its buffer are each other's user values. */
 typedef struct Loan {
-  Handle *buffer;
-  gpush_Release release;
+  Buffer *buffer;
+  gpush_Release release; /* NULL once the memory has been returned. */
   void *context;
 } Loan;
 
-/* Such a kernel may run until it is told to stop, so it cannot be waited for. */
-static bool is_held_by_side_stream(lua_State *L, const Handle *buffer) {
+/* A kernel on a side stream may run until it is told to stop, so it cannot be waited for. */
+static bool is_held_by_side_stream(lua_State *L, const Buffer *buffer) {
   Device *device = instance_of(L)->engine.device;
-  return buffer->lent_to_side_stream && device && streams_are_busy(device);
+  return buffer->allocation->is_used_by_side_stream && device && streams_are_busy(device);
 }
 
-/* A wait that fails has found the device dead, and then nothing will touch the memory either. That
- * error, like a fault of the work, is raised at the next wait. */
+/* If the wait fails, the device is dead and will not touch the memory either. That error, like a
+ * fault of the work, is raised at the next wait. */
 static void let_work_finish(lua_State *L) {
   Device *device = instance_of(L)->engine.device;
   if (device) error_free(device_wait(device));
 }
 
-static void give_back(lua_State *L, Handle *buffer) {
-  Loan *loan = buffer->allocation;
+static void return_loan(lua_State *L, void *userdata) {
+  Loan *loan = userdata;
   gpush_Release release = loan->release;
-  if (!release || is_held_by_side_stream(L, buffer)) return;
+  if (!release || is_held_by_side_stream(L, loan->buffer)) return;
   loan->release = NULL;
   let_work_finish(L);
   release(loan->context);
 }
 
-/* Setting the metatable again asks for another try at the next collection. */
+/* If the memory cannot be returned yet, setting the metatable again makes Lua call this at the next
+ * collection. */
 static int finalize(lua_State *L) {
   Loan *loan = luaL_testudata(L, 1, LOAN_NAME);
   if (!loan || !loan->release) return 0;
-  handle_release(L, loan->buffer);
+  buffer_release(L, loan->buffer);
   lua_settop(L, 1);
   if (loan->release) luaL_setmetatable(L, LOAN_NAME);
   return 0;
@@ -56,23 +58,23 @@ void loan_begin(lua_State *L) {
   lua_pushvalue(L, buffer);
   lua_setiuservalue(L, -2, 1);
   lua_setiuservalue(L, buffer, 1);
-  loan->buffer->allocation = loan;
-  loan->buffer->give_back = give_back;
+  loan->buffer->allocation->loan = loan;
+  loan->buffer->allocation->return_loan = return_loan;
 }
 
 void loan_set_release(lua_State *L, gpush_Release release, void *context) {
-  Handle *buffer = lua_touserdata(L, -1);
-  *(Loan *)buffer->allocation = (Loan){buffer, release, context};
+  Buffer *buffer = lua_touserdata(L, -1);
+  *(Loan *)buffer->allocation->loan = (Loan){buffer, release, context};
 }
 
 void loan_end(lua_State *L, int index) {
-  Handle *buffer = luaL_testudata(L, index, BUFFER_NAME);
+  Buffer *buffer = buffer_test(L, index);
   if (!buffer) raise_expected(L, index, "the value", "a buffer from gpush_push_buffer");
-  if (buffer->give_back != give_back)
+  if (buffer->base || !buffer->allocation->loan)
     raise_error(L, "the buffer is not one from gpush_push_buffer, or is only a view of one");
   if (is_held_by_side_stream(L, buffer))
     raise_error(L, "a kernel on a side stream may still be using the buffer; end that kernel, and "
                    "call stream:sync()");
   let_work_finish(L);
-  handle_release(L, buffer);
+  buffer_release(L, buffer);
 }

@@ -1,7 +1,6 @@
 #include "bindings/handles/list.h"
 
 #include "bindings/core/host_limits.h"
-#include "bindings/handles/buffer.h"
 #include "bindings/handles/item.h"
 
 static Type natural_list_type(lua_State *L, int index, int64_t length) {
@@ -18,7 +17,8 @@ static Type natural_list_type(lua_State *L, int index, int64_t length) {
   return type;
 }
 
-/* A table of options in the wrong place, or a list that starts at 0, would lose items silently. */
+/* Refuses other keys. Otherwise options in the wrong place, or a list that starts at 0, would lose
+ * items silently. */
 static void check_is_list(lua_State *L, int index, int64_t length) {
   int64_t key = 0;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {
@@ -28,7 +28,7 @@ static void check_is_list(lua_State *L, int index, int64_t length) {
   }
 }
 
-/* For the value at the top of the stack. */
+/* Raises the error for the value at the top of the stack, which does not fit the type. */
 static _Noreturn void raise_misfit(lua_State *L, lua_Integer key, Type type) {
   int value = lua_gettop(L);
   item_raise_misfit(L, value, lua_pushfstring(L, "the list's item [%I]", key), type);
@@ -43,7 +43,8 @@ static int64_t list_length(lua_State *L, int index) {
   return length;
 }
 
-Handle *list_upload(lua_State *L, int index, const Type *type, MemoryKind memory) {
+Buffer *list_upload(lua_State *L, int index, const Type *type, MemoryKind memory,
+                    bool is_observed) {
   int64_t length = list_length(L, index);
   check_host_memory(L, length, 1);
   check_is_list(L, index, length);
@@ -55,9 +56,10 @@ Handle *list_upload(lua_State *L, int index, const Type *type, MemoryKind memory
     if (!item_fits(L, -1, item, items + i * size)) raise_misfit(L, i + 1, item);
     lua_pop(L, 1);
   }
-  Handle *buffer = buffer_push(L, item, length, memory);
-  raise_on_error(
-      L, device_upload(instance_engine(L)->device, buffer->words[0].pointer, items, length * size));
+  Buffer *buffer = buffer_push(L, item, length, memory);
+  raise_on_error(L,
+                 (is_observed ? device_upload : device_upload_unobserved)(
+                     instance_engine(L)->device, buffer_address(buffer, 0), items, length * size));
   lua_remove(L, -2);
   return buffer;
 }

@@ -1,8 +1,9 @@
-/* Lua lists as inputs. */
+/* Uploads Lua lists. */
 #pragma once
 
-#include "bindings/handles/handle.h"
+#include "bindings/handles/buffer.h"
 
-/* Pushes a buffer with the items of the list at `index`. With no type, takes i64, or f64 if any
- * item is a float; field by field for lists of lists. */
-Handle *list_upload(lua_State *L, int index, const Type *type, MemoryKind memory);
+/* Pushes a buffer with the items of the list at `index`. If `type` is NULL, the type is i64, or f64
+ * if any item is a float; for a list of lists that is decided field by field. The timer sees the
+ * upload only if `is_observed`. */
+Buffer *list_upload(lua_State *L, int index, const Type *type, MemoryKind memory, bool is_observed);

@@ -1,6 +1,6 @@
 /* What the embedded Lua needs of gpush beyond the public API: its module "internals". */
 #include "bindings/core/api.h"
-#include "bindings/handles/handle.h"
+#include "bindings/handles/buffer.h"
 #include "kernels/support/spelling.h"
 
 #include <string.h>
@@ -41,7 +41,7 @@ static int kind(lua_State *L) {
   return 1;
 }
 
-/* Pops a handle. */
+/* Appends the buffers within the handle at the top of the stack to a list, and pops the handle. */
 static void append_buffers(lua_State *L, int list) {
   Handle *handle = lua_touserdata(L, -1);
   luaL_checkstack(L, 4, NULL);
@@ -82,7 +82,8 @@ static int push_stored_parts(lua_State *L, int index) {
   return count;
 }
 
-/* For the handle at the top of the stack. Pops it and returns false if it stores nothing. */
+/* Replaces the handle at the top of the stack by a readable iterator over what it stores. If it
+ * stores nothing, pops it and returns false. */
 static bool replace_by_stored(lua_State *L) {
   int index = lua_gettop(L);
   Handle *handle = lua_touserdata(L, index);
@@ -97,7 +98,8 @@ static bool replace_by_stored(lua_State *L) {
   return count > 0;
 }
 
-/* Gives an input as it is, and for an output an iterator over the memory that it writes, if any. */
+/* stored(x): gives x if it is readable. For an output-only iterator, gives an iterator over the
+ * memory that it writes, if it writes any. */
 static int stored(lua_State *L) {
   lua_settop(L, 1);
   return handle_test(L, 1) && replace_by_stored(L);

@@ -37,7 +37,7 @@ static int close_timer(lua_State *L) {
   return 0;
 }
 
-/* It is younger than the state, so Lua finalizes it while the device is still open. */
+/* The timer is newer than the instance, so Lua finalizes it while the device is still open. */
 static void create_timer(lua_State *L, Engine *engine) {
   Timer *timer = push_owner(L, sizeof *timer, close_timer);
   timer->sampler.engine = engine;
@@ -66,8 +66,8 @@ static Timer *idle_timer(lua_State *L) {
   return timer;
 }
 
-/* Calls the first argument. On failure its error is on the stack, for the caller to raise once it
- * has cleaned up. */
+/* Calls the work, which is the first argument. On failure the error is left on the stack, for the
+ * caller to raise once it has cleaned up. */
 static bool run_work(lua_State *L, Timer *timer, int result_count) {
   lua_pushvalue(L, 1);
   timer->busy = true;
@@ -84,7 +84,8 @@ static void push_traffic(lua_State *L, Traffic traffic, WorkKind work_kind) {
   set_string(L, "work_kind", work_kinds[work_kind]);
 }
 
-/* observe(work): runs it untimed and waits. Gives what it did, and then its own results. */
+/* observe(work): runs the work untimed, and waits. Gives its traffic and kind, and then its
+ * results. */
 static int observe(lua_State *L) {
   lua_settop(L, 1);
   Timer *timer = idle_timer(L);

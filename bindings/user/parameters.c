@@ -1,6 +1,6 @@
 #include "bindings/user/parameters.h"
 
-#include "bindings/handles/handle.h"
+#include "bindings/handles/buffer.h"
 #include "bindings/handles/item.h"
 
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Users' own CUDA: gpu.kernel and gpu.native. */
 #include "bindings/core/api.h"
 #include "bindings/core/closing.h"
-#include "bindings/handles/handle.h"
+#include "bindings/handles/buffer.h"
 #include "bindings/handles/item.h"
 #include "bindings/user/parameters.h"
 #include "bindings/user/recipe.h"
@@ -10,7 +10,7 @@
 #define KERNEL_NAME "gpush.kernel"
 #define NATIVE_NAME "gpush.native"
 
-/* Another finalizer can still reach one that has been collected. */
+/* Another object's finalizer can still reach a routine that has been finalized. */
 static Routine *check_alive(lua_State *L, Routine *routine) {
   if (routine->recipe.name.length > 0) return routine;
   raise_error(L, "the %s has been collected",
@@ -23,7 +23,7 @@ static Routine *check_routine(lua_State *L, const char *type) {
   return check_alive(L, routine);
 }
 
-/* Loading code takes device memory, which garbage may hold. */
+/* Loads the routine's code. That takes device memory, so garbage may have to be collected first. */
 static Engine *prepare(lua_State *L, Routine *routine) {
   Engine *engine = instance_gpu_engine(L);
   RUN_WITH_MEMORY(L, routine_prepare(check_alive(L, routine), engine));
@@ -38,7 +38,7 @@ static int check_within(lua_State *L, int index, const char *what, int least, in
   return (int)value;
 }
 
-/* A number, or a list of up to three. */
+/* Reads a grid's or a block's dimensions: a number, or a list of up to three. */
 static void read_extent(lua_State *L, const char *name, int least, const int *most, int *extent) {
   lua_getfield(L, 2, name);
   int index = lua_gettop(L);
@@ -73,24 +73,26 @@ static Grid read_grid(lua_State *L) {
   return grid;
 }
 
-static void lend_buffers(lua_State *L, int first) {
+static void mark_used_by_side_stream(lua_State *L, int first) {
   for (int i = first; i <= lua_gettop(L); i++) {
-    const Handle *buffer = handle_test(L, i);
-    if (buffer) buffer->owner->lent_to_side_stream = true;
+    const Buffer *buffer = buffer_test(L, i);
+    if (buffer) buffer->allocation->is_used_by_side_stream = true;
   }
 }
 
-/* Checks everything anew, since a second try comes after finalizers have run. */
+/* This checks the arguments itself, because a second try follows a collection, whose finalizers may
+ * have freed them. */
 static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
   Engine *engine = prepare(L, routine);
   Stream *side = lua_isnil(L, 2) ? NULL : stream_check(L, 2, "stream");
   Word values[MAX_PARAMETERS];
   parameters_convert(L, 3, routine, values);
-  if (side) lend_buffers(L, 3);
+  if (side) mark_used_by_side_stream(L, 3);
   return routine_launch(routine, engine, grid, side, values);
 }
 
-/* The stream takes the place of the configuration, which may not be what keeps it alive. */
+/* The stream replaces the configuration on the stack, to stay alive: a metamethod may have made it.
+ */
 static int launch(lua_State *L) {
   Routine *routine = check_routine(L, KERNEL_NAME);
   Grid grid = read_grid(L);
@@ -158,7 +160,8 @@ static void push_metatable(lua_State *L, const char *type, const Event *events) 
   }
 }
 
-/* Its arguments are checked before the back end is, so that mistakes show without a GPU too. */
+/* The arguments are checked before the back end is, so that mistakes show on a machine with no GPU
+ * too. */
 static int push_routine(lua_State *L, Target target, const char *type, const Event *events) {
   Routine *routine = lua_newuserdatauv(L, sizeof *routine, 0);
   *routine = (Routine){.recipe.target = target};

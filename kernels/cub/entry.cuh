@@ -1,4 +1,5 @@
-// How a CUB adapter is called: it returns an error message, or null, and lets no exception out.
+// The entry point of a CUB program. It calls the program's `run`, lets no exception out, and
+// returns an error message or null. prelude/interface.h describes its two calls.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -9,31 +10,31 @@ static void check(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
+// `run` does all of its work through one call of a member of this.
 struct Context {
   const Guard guard;
   const cudaStream_t stream;
-  Services *const services;
+  EntryContext *const entry;
 
-  template <class T> T *scratch(size_t count) const {
-    void *memory = services->scratch(services, count ? count * sizeof(T) : 1);
-    if (!memory) throw std::bad_alloc();
-    return (T *)memory;
+  // `algorithm(storage, bytes)` follows CUB's convention: with null storage it only sets `bytes`.
+  template <class Algorithm> void call_cub(Algorithm algorithm) const {
+    size_t bytes = entry->scratch_bytes;
+    check(algorithm(entry->is_sizing ? nullptr : entry->scratch, bytes));
+    entry->scratch_bytes = bytes ? bytes : 1;
   }
 
-  // CUB's two calls: one to size its temporary storage, one to work.
-  template <class Algorithm> void run(Algorithm algorithm) const {
-    size_t bytes = 0;
-    check(algorithm(nullptr, bytes));
-    check(algorithm(scratch<char>(bytes), bytes));
+  // For an algorithm that takes no storage from its caller.
+  template <class Algorithm> void call_thrust(Algorithm algorithm) const {
+    if (!entry->is_sizing) algorithm();
   }
 };
 
 static void run(const Arguments &arguments, const Context &context);
 
-extern "C" const char *gpush_entry(const Arguments *arguments, Services *services) {
+extern "C" const char *gpush_entry(const Arguments *arguments, EntryContext *entry) {
   static thread_local std::string message;
   try {
-    run(*arguments, {guard_for(*arguments), cudaStream_t(services->stream), services});
+    run(*arguments, {guard_for(*arguments), cudaStream_t(entry->stream), entry});
     return nullptr;
   } catch (const std::exception &exception) {
     message = exception.what();

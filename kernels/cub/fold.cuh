@@ -1,4 +1,4 @@
-// What CUB's reductions and scans share.
+// The operator and the initial value of a reduction or a scan, as CUB takes them.
 #pragma once
 
 #include "cub/adapters.cuh"
@@ -16,7 +16,8 @@ template <class T = Total> static auto operator_for_cub(const Arguments &argumen
     return functor<T, T, T>(function_or<DefaultJoin>(arguments), guard);
 }
 
-// The total that changes no other. For floats that is NaN, which min and max skip, and -0.0.
+// The identity value of a built-in operator. For floats it is -0.0 for a sum, and NaN for min and
+// max, which skip NaN.
 template <int K = 0, class T> static T identity(T total) {
   auto &part = field<K>(total);
   using Part = std::remove_reference_t<decltype(part)>;
@@ -32,8 +33,8 @@ template <int K = 0, class T> static T identity(T total) {
     return total;
 }
 
-// A constant reads no memory, so the host can ask for its value.
+// A constant reads no memory, so `init` can be read here, on the host.
 static Total initial_for_cub(const Arguments &arguments) {
-  Partial given = initial(arguments);
-  return given.real ? given.total : identity(Total{});
+  Partial<Total> given = initial(arguments);
+  return given.exists ? given.total : identity(Total{});
 }

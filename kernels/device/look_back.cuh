@@ -1,47 +1,54 @@
-// Decoupled look-back (Merrill and Garland): each tile publishes its own total at once, then adds
-// up those of the tiles before it until it meets one that already knows its running total.
+// Decoupled look-back (Merrill and Garland), which scans across tiles within one launch. Each tile
+// publishes its own total, the aggregate, as soon as it has it. It then joins the aggregates of the
+// tiles before it, until it meets a tile that has published its inclusive prefix.
 //
-// Where each block has one tile, this relies on blocks starting in the order of their indices, as
-// CUB does: a tile only ever waits for tiles that are running or done.
+// A kernel with one tile a block relies, as CUB does, on blocks starting in the order of their
+// indices. A tile then waits only for tiles that are running or done.
 #pragma once
 
 #include "device/warp.cuh"
+#include "prelude/interface.h"
+#include "prelude/partial.cuh"
 
-// A tile's status is one word: epoch, whether its total is a running one, and 41 bits of payload.
-// Each launch has a new epoch, so what earlier launches left reads as "not yet" with no clearing.
-// Tiles' statuses are DESCRIPTOR_BYTES apart, a sector at least, or polling one would delay its
-// neighbours.
-struct Statuses {
-  static constexpr u64 RUNNING = 1ull << 41;
-  static constexpr int EPOCH_SHIFT = 42;
-  u8 *descriptors;
+// The descriptors of one launch, for tiles whose totals have the type T. step_look_back in
+// kernels/runtime/plan.h provides them. A descriptor is one or more status words:
+//
+//   | epoch: 22 bits | is an inclusive prefix: 1 bit | payload: 41 bits |
+//
+// Each launch has a new epoch. What earlier launches left therefore reads as "not published yet",
+// and nothing needs clearing.
+template <class T> struct Descriptors {
+  static constexpr u64 INCLUSIVE = 1ull << STATUS_PAYLOAD_BITS;
+  static constexpr int EPOCH_SHIFT = 64 - STATUS_EPOCH_BITS;
+  u8 *memory;
   u64 epoch;
 
-  INLINE u64 *of(int tile) const { return (u64 *)(descriptors + i64(tile) * DESCRIPTOR_BYTES); }
+  INLINE u64 *of(int tile) const {
+    return (u64 *)(memory + i64(tile) * DESCRIPTOR_BYTES(int(sizeof(T))));
+  }
   INLINE bool is_current(u64 status) const { return status >> EPOCH_SHIFT == epoch; }
-  static INLINE u64 payload(u64 status) { return status & (RUNNING - 1); }
+  static INLINE u64 payload(u64 status) { return status & (INCLUSIVE - 1); }
 
-  INLINE u64 status(bool running, u64 payload) const {
-    return epoch << EPOCH_SHIFT | (running ? RUNNING : 0) | payload;
-  }
-  INLINE void publish(int tile, bool running, u64 payload) const {
-    store_relaxed(of(tile), status(running, payload));
+  INLINE u64 status(bool is_inclusive, u64 payload) const {
+    return epoch << EPOCH_SHIFT | (is_inclusive ? INCLUSIVE : 0) | payload;
   }
 
-  // A total that is too wide for one status has several, which may be caught half rewritten.
+  // A descriptor of several words may be read while its aggregate is being replaced by its prefix.
+  // So all its words must agree on the epoch and the flag.
   template <int N> INLINE bool is_ready(const u64 (&words)[N]) const {
     bool ready = is_current(words[0]);
 #pragma unroll
-    for (int w = 1; w < N; w++) ready &= (words[w] ^ words[0]) < RUNNING;
+    for (int w = 1; w < N; w++) ready &= (words[w] ^ words[0]) < INCLUSIVE;
     return ready;
   }
 
+  // A tile before the first one reads as an inclusive prefix of zero.
   template <int N> INLINE void read(int tile, u64 (&words)[N]) const {
 #pragma unroll
     for (int w = 0; w < N; w++) words[w] = tile < 0 ? status(true, 0) : load_relaxed(of(tile) + w);
   }
 
-  // Each lane waits for a tile of its own. Before the first lies a running total of nothing.
+  // Each lane of a warp names a different tile. Returns once all 32 have published.
   template <int N> INLINE void await(int tile, u64 (&words)[N]) const {
     read(tile, words);
     while (__any_sync(ALL_LANES, !is_ready(words))) {
@@ -50,48 +57,76 @@ struct Statuses {
     }
   }
 
-  // The lowest lane that holds a running total, or WARP.
-  static INLINE int nearest_running(u64 status) {
-    u32 lanes = __ballot_sync(ALL_LANES, (status & RUNNING) != 0);
+  // The lowest lane whose status is an inclusive prefix, or WARP if there is none.
+  static INLINE int nearest_inclusive(u64 status) {
+    u32 lanes = __ballot_sync(ALL_LANES, (status & INCLUSIVE) != 0);
     return lanes ? __ffs(lanes) - 1 : WARP;
   }
 };
 
+template <class T, class A> INLINE Descriptors<T> descriptors_for(const A &arguments) {
+  return {arguments.descriptors, u64(arguments.epoch)};
+}
+
+// A count of items fits in one status, which makes its look-back cheaper than that of other totals.
+INLINE void publish_count(Descriptors<i64> descriptors, int tile, bool is_inclusive, u64 count) {
+  store_relaxed(descriptors.of(tile), descriptors.status(is_inclusive, count));
+}
+
 // The sum of the counts of all tiles before this one. One whole warp calls it.
-INLINE u64 count_before(Statuses statuses, int tile) {
+INLINE u64 count_before(Descriptors<i64> descriptors, int tile) {
   u64 sum = 0, status[1];
   for (int seen = tile - 1 - lane_index();; seen -= WARP) {
-    statuses.await(seen, status);
-    int nearest = Statuses::nearest_running(status[0]);
+    descriptors.await(seen, status);
+    int nearest = descriptors.nearest_inclusive(status[0]);
     sum += warp_sum(lane_index() < nearest ? u32(status[0]) : 0);
-    if (nearest < WARP) return sum + Statuses::payload(__shfl_sync(ALL_LANES, status[0], nearest));
+    if (nearest < WARP)
+      return sum + descriptors.payload(__shfl_sync(ALL_LANES, status[0], nearest));
   }
 }
 
-// A total of any type goes 32 bits to a status. Each piece vouches for itself, so none needs a
-// fence.
-template <class T> INLINE void publish_total(Statuses statuses, int tile, bool running, T total) {
-  Pieces<T> pieces = Pieces<T>::of(total);
+// A total of any type takes a status for each 32 bits. Every status has its own epoch and flag, so
+// no fence is needed.
+template <class T>
+INLINE void publish_total(Descriptors<T> descriptors, int tile, bool is_inclusive, T total) {
+  Words<T> split = Words<T>::of(total);
 #pragma unroll
-  for (int w = 0; w < Pieces<T>::COUNT; w++)
-    store_relaxed(statuses.of(tile) + w, statuses.status(running, pieces.words[w]));
+  for (int w = 0; w < Words<T>::COUNT; w++)
+    store_relaxed(descriptors.of(tile) + w, descriptors.status(is_inclusive, split.words[w]));
 }
 
-// The totals of all tiles before this one, joined in order. One whole warp calls it, for a tile
-// other than the first, and lane 0 gets the result.
-template <class T, class Join> INLINE T total_before(Statuses statuses, int tile, Join join) {
+// The totals of all tiles before this one, joined in order. One whole warp calls it, for any tile
+// but the first, and lane 0 gets the result.
+template <class T, class Join>
+INLINE T total_before(Descriptors<T> descriptors, int tile, Join join) {
   T total{};
   for (int seen = tile - 1 - lane_index();; seen -= WARP) {
-    u64 words[Pieces<T>::COUNT];
-    statuses.await(seen, words);
-    Pieces<T> pieces;
+    u64 statuses[Words<T>::COUNT];
+    descriptors.await(seen, statuses);
+    Words<T> split;
 #pragma unroll
-    for (int w = 0; w < Pieces<T>::COUNT; w++) pieces.words[w] = u32(words[w]);
-    int nearest = Statuses::nearest_running(words[0]);
+    for (int w = 0; w < Words<T>::COUNT; w++) split.words[w] = u32(statuses[w]);
+    int nearest = descriptors.nearest_inclusive(statuses[0]);
     // Higher lanes hold earlier tiles.
-    T window = warp_fold(pieces.whole(), nearest + 1,
-                         [&](T later, T earlier) { return join(earlier, later); });
+    T window = warp_reduce(split.value(), nearest + 1,
+                           [&](T later, T earlier) { return join(earlier, later); });
     if (lane_index() == 0) total = seen == tile - 1 ? window : join(window, total);
     if (nearest < WARP) return total;
   }
+}
+
+// The whole look-back of a kernel with one tile a block. One whole warp calls it, and lane 0 gets
+// the total of `initial` and all earlier tiles. The last tile publishes nothing: no tile needs its
+// aggregate, which may include padding.
+template <class T, class Join>
+INLINE Partial<T> look_back(Descriptors<T> descriptors, T aggregate, Partial<T> initial,
+                            Join join) {
+  int tile = blockIdx.x;
+  bool publishes = lane_index() == 0 && tile + 1 < gridDim.x;
+  if (publishes && tile > 0) publish_total(descriptors, tile, false, aggregate);
+  Partial<T> before = initial;
+  if (tile > 0) before = {total_before(descriptors, tile, join), true};
+  if (publishes)
+    publish_total(descriptors, tile, true, join_partials(join, before, {aggregate, true}).total);
+  return before;
 }

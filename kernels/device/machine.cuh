@@ -1,12 +1,13 @@
-// All PTX and all shared memory are behind these few functions, so that the tests can supply their
-// own and run the kernels on a CPU.
+// All PTX and all access to shared memory go through these few functions. The tests replace them,
+// to run the kernels on a CPU.
 #pragma once
 
 #include "prelude/items.cuh"
 
 #define KERNEL(...) extern "C" __global__ void __launch_bounds__(__VA_ARGS__)
 
-// Lets a function that is not inlined point into the arguments, without a copy of them a thread.
+// A kernel's one parameter. As a grid constant it can be passed by reference to a function that is
+// not inlined, without each thread making a local copy.
 #define ARGUMENTS const __grid_constant__ Arguments arguments
 
 constexpr int WARP = 32;
@@ -20,12 +21,13 @@ INLINE void *shared_memory() {
   return dynamic_shared;
 }
 
-// One load from global memory. Unlike the read-only cache, this path is coherent, so the same
-// kernel may overwrite the data later. Marking it as read once measures 5% slower on large inputs.
+// One load instruction from global memory. Unlike a load through the read-only cache it is
+// coherent, so the same kernel may overwrite the data later. A streaming load measured 5% slower on
+// large inputs.
 template <class T> INLINE T load_whole(const T *from) { return __ldca(from); }
 
-// The next two are what an `if` would compile to in the end. But a kernel has dozens of each, and
-// as branches they take longer to compile. T is u32 or u64.
+// load_if and Appender use predicated instructions. A plain `if` gives the same machine code, but a
+// kernel has dozens of them, and branches take longer to compile. T is u32 or u64.
 #define ONLY_IF(test, instructions) "{ .reg .pred p; setp.ne.u32 p, " test ", 0; " instructions " }"
 
 template <class T> INLINE T load_if(u32 wanted, const T *from) {
@@ -63,15 +65,16 @@ template <class T, int DIRECTION> struct Appender {
   }
 };
 
-// A hint to load these bytes into L2. Both numbers are multiples of 16.
+// A hint to load these bytes into L2. The address and the size are multiples of 16.
 INLINE void prefetch_bytes(const u8 *from, u32 bytes) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(from), "r"(bytes));
 #endif
 }
 
-// A launch that overlaps the one before it may start once all of that one's blocks have allowed it.
-// It must wait before it reads anything that they write, and before it ends.
+// Programmatic dependent launch. A launch with Launch::overlaps may start once every block of the
+// previous launch has called let_next_launch_start. It must call await_previous_launch before it
+// reads what that launch wrote, and before it ends.
 INLINE void let_next_launch_start() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");
@@ -84,17 +87,17 @@ INLINE void await_previous_launch() {
 #endif
 }
 
-// Byte n of the result is the one of these eight that hexadecimal digit n of `order` names, from 0
-// to 7.
+// Picks four of the eight bytes of `low` and `high`. Hexadecimal digit n of `order`, from 0 to 7,
+// selects byte n of the result.
 INLINE u32 permute_bytes(u32 low, u32 high, u32 order) {
   u32 result;
   asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(order));
   return result;
 }
 
-// Number k of the small integers in a word. A dot product does that in one instruction, and spares
-// the unit that compares and shifts, which is the busiest in a kernel on such items.
-template <class T> INLINE i32 part_of(u32 word, int k) {
+// Extracts the k-th 8- or 16-bit integer of a word. A dot product does that in one instruction, and
+// runs outside the ALU pipe, which is the busiest in kernels on such items.
+template <class T> INLINE i32 extract_integer(u32 word, int k) {
   using Word = Either<is_signed<T>, i32, u32>;
   if constexpr (sizeof(T) == 1)
     return __dp4a(Word(word), Word(1 << 8 * k), Word(0));
@@ -102,8 +105,8 @@ template <class T> INLINE i32 part_of(u32 word, int k) {
     return __dp2a_lo(Word(word), Word(1 << 8 * k), Word(0));
 }
 
-// One store to global memory. A plain assignment may be split into narrow ones, if the compiler
-// sees the same bytes stored narrowly on another path.
+// One store instruction to global memory. The compiler may split a plain assignment into narrow
+// stores, if another path stores the same bytes narrowly.
 template <class T> INLINE void store_whole(T *to, T value) { __stwb(to, value); }
 
 INLINE u64 load_relaxed(const u64 *from) {
@@ -116,10 +119,10 @@ INLINE void store_relaxed(u64 *to, u64 value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 
-// Before a relaxed store, makes it a release; after a relaxed load, makes it an acquire.
+// Makes the relaxed store after it a release, and the relaxed load before it an acquire.
 INLINE void fence() { asm volatile("fence.acq_rel.gpu;" : : : "memory"); }
 
-// The second of those alone, which does not wait for this thread's stores.
+// Only the acquire half of fence(). It is cheaper, since it does not wait for this thread's stores.
 INLINE void acquire_fence() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("fence.acquire.gpu;" : : : "memory");
@@ -139,8 +142,9 @@ INLINE u64 nanoseconds() {
 
 INLINE u64 cycles() { return u64(clock64()); }
 
-// Makes a value look new, so that the compiler keeps it and not all that it has derived from it.
-// Grids have one dimension, so this changes nothing; an empty asm would not get past ptxas.
-INLINE void forget_origin(u32 &value) { value ^= blockIdx.z; }
+// Hides where a value came from. The compiler then keeps this one register live, and not the many
+// values that it has derived from it. blockIdx.z is always 0, so the value does not change. An
+// empty asm statement would not do, since ptxas never sees it.
+INLINE void hide_from_optimizer(u32 &value) { value ^= blockIdx.z; }
 
 #endif

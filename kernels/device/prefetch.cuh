@@ -1,11 +1,11 @@
-// Asks L2 for items that a later block will load. A block that waits for others has no loads in
-// flight, so without this the memory idles for part of each block's life.
+// Prefetches into L2 the items that a later block will load. A block has no loads in flight while
+// it looks back, so without this the memory would idle for part of each block's life.
 #pragma once
 
 #include "device/machine.cuh"
 #include "prelude/iterators.cuh"
 
-// The items must exist. Only those that lie side by side in memory are asked for.
+// The `count` items from `first` on must exist. Only contiguous memory is prefetched.
 template <class In> INLINE void prefetch(const In &, i64, int) {}
 
 template <class T> INLINE void prefetch(const Buffer<T> &buffer, i64 first, int count) {
@@ -34,8 +34,8 @@ INLINE void prefetch(const Zip<T, Sources...> &zip, i64 first, int count) {
   prefetch(zip.parts, first, count);
 }
 
-// The share of the block that starts `ahead` blocks after this one.
-template <class In> INLINE void prefetch_block(const In &in, i64 ahead, int share, i64 length) {
-  i64 first = (blockIdx.x + ahead) * share;
-  if (threadIdx.x == 0 && first + share <= length) prefetch(in, first, share);
+// Prefetches the tile of the block that is `distance` blocks after this one, if that tile is whole.
+template <class Tile, class In> INLINE void prefetch_tile(const In &in, i64 distance, i64 length) {
+  i64 first = (blockIdx.x + distance) * Tile::ITEMS;
+  if (threadIdx.x == 0 && first + Tile::ITEMS <= length) prefetch(in, first, Tile::ITEMS);
 }

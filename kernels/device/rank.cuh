@@ -1,64 +1,67 @@
-// Finds the place of each kept item within its tile. Several runs' counts share one warp scan.
+// Ranks the kept items of a warp-striped tile. An item's rank is the number of kept items before
+// it. The counts of several vectors are packed into one word, so they share one warp scan.
 #pragma once
 
-#include "device/tile.cuh"
+#include "device/tiling.cuh"
 
-// Bit k of runs[r] is set if that item is kept.
-struct Choices {
-  u32 runs[RUNS];
-};
+// Which of a thread's items to keep: bit k of masks[v] is set for item k of vector v.
+template <class Own> struct KeepMasks { u32 masks[Own::VECTORS]; };
 
-INLINE Choices without_padding(TileShare share, Choices choices) {
-  if (!share.has_all()) FOR_EACH_RUN(r, TileShare) choices.runs[r] &= (1u << share.count(r)) - 1;
-  return choices;
+template <class Own> INLINE KeepMasks<Own> without_padding(Own own, KeepMasks<Own> keep) {
+  if (!own.has_all()) FOR_EACH_VECTOR(v, Own) keep.masks[v] &= (1u << own.count(v)) - 1;
+  return keep;
 }
 
-// `keeps(r, k)` may say anything about padding.
-template <class Keeps> INLINE Choices choose_where(TileShare share, Keeps keeps) {
-  Choices choices = {};
-  FOR_EACH_ITEM(r, k, TileShare) if (keeps(r, k)) choices.runs[r] |= 1u << k;
-  return without_padding(share, choices);
+// Keeps the items for which `keeps(v, k)` is true. Its answers for padding are ignored.
+template <class Own, class Keeps> INLINE KeepMasks<Own> keep_where(Own own, Keeps keeps) {
+  KeepMasks<Own> keep = {};
+  FOR_EACH_ITEM(v, k, Own) if (keeps(v, k)) keep.masks[v] |= 1u << k;
+  return without_padding(own, keep);
 }
 
-// For each run, its choices and the number of kept items before it in the tile, in one register.
-struct Places {
-  static_assert(RUN <= 16 && TILE <= 1 << 16);
-  u32 runs[RUNS];
+// Each vector's mask, and the rank of its first kept item, share a register.
+template <class Tile> struct Ranks {
+  static_assert(Tile::VECTOR_ITEMS <= 16 && Tile::ITEMS <= 1 << 16);
+  u32 packed[Tile::VECTORS];
   u32 kept; // By the whole tile.
-  INLINE u32 chosen(int r) const { return runs[r] & 0xffff; }
-  INLINE u32 rank(int r) const { return runs[r] >> 16; }
+  INLINE u32 mask(int v) const { return packed[v] & 0xffff; }
+  INLINE u32 rank(int v) const { return packed[v] >> 16; }
 };
 
-// Gives each run the number of kept items before it in its warp, and returns the warp's count.
-INLINE u32 rank_in_warp(const Choices &choices, u32 (&ranks)[RUNS]) {
-  constexpr int BITS = WARP * RUN < 256 ? 8 : 10, PER_SCAN = 32 / BITS;
+// Gives each vector the number of kept items before it in its warp, and returns the warp's count.
+template <class Own>
+INLINE u32 rank_in_warp(const KeepMasks<Own> &keep, u32 (&ranks)[Own::VECTORS]) {
+  constexpr int BITS = WARP * Own::VECTOR_ITEMS < 256 ? 8 : 10, PER_SCAN = 32 / BITS;
   constexpr u32 MASK = (1u << BITS) - 1;
   u32 count = 0;
 #pragma unroll
-  for (int group = 0; group < RUNS; group += PER_SCAN) {
-    u32 own = 0;
+  for (int group = 0; group < Own::VECTORS; group += PER_SCAN) {
+    u32 counts = 0;
 #pragma unroll
-    for (int j = 0; j < PER_SCAN && group + j < RUNS; j++)
-      own |= __popc(choices.runs[group + j]) << j * BITS;
-    u32 through = warp_running_sum(own), all = __shfl_sync(ALL_LANES, through, WARP - 1);
+    for (int j = 0; j < PER_SCAN && group + j < Own::VECTORS; j++)
+      counts |= __popc(keep.masks[group + j]) << j * BITS;
+    u32 inclusive = warp_inclusive_sum(counts), all = __shfl_sync(ALL_LANES, inclusive, WARP - 1);
 #pragma unroll
-    for (int j = 0; j < PER_SCAN && group + j < RUNS; j++) {
-      ranks[group + j] = count + ((through - own) >> j * BITS & MASK);
+    for (int j = 0; j < PER_SCAN && group + j < Own::VECTORS; j++) {
+      ranks[group + j] = count + ((inclusive - counts) >> j * BITS & MASK);
       count += all >> j * BITS & MASK;
     }
   }
   return count;
 }
 
-// The whole block calls this.
-INLINE Places rank_in_tile(u32 (&warp_counts)[WARPS], const Choices &choices) {
-  u32 ranks[RUNS], own_count = rank_in_warp(choices, ranks);
+// The whole block calls this. `warp_counts` is shared memory.
+template <class Tile, int MAX_WARPS>
+INLINE Ranks<Tile> rank_in_tile(u32 (&warp_counts)[MAX_WARPS],
+                                const KeepMasks<typename Tile::WarpStriped> &keep) {
+  static_assert(Tile::WARPS <= MAX_WARPS);
+  u32 in_warp[Tile::VECTORS], own_count = rank_in_warp(keep, in_warp);
   if (lane_index() == 0) warp_counts[warp_index()] = own_count;
   __syncthreads();
-  u32 count = lane_index() < WARPS ? warp_counts[lane_index()] : 0;
+  u32 count = lane_index() < Tile::WARPS ? warp_counts[lane_index()] : 0;
   u32 before = warp_sum(lane_index() < warp_index() ? count : 0);
-  Places places;
-  FOR_EACH_RUN(r, TileShare) places.runs[r] = (before + ranks[r]) << 16 | choices.runs[r];
-  places.kept = warp_sum(count);
-  return places;
+  Ranks<Tile> ranks;
+  FOR_EACH_VECTOR(v, Tile) ranks.packed[v] = (before + in_warp[v]) << 16 | keep.masks[v];
+  ranks.kept = warp_sum(count);
+  return ranks;
 }

@@ -1,56 +1,63 @@
-// Moves the items that a thread keeps from its registers to their places in shared memory.
+// Stages a tile's kept items: moves each from a thread's registers to its rank in shared memory.
 #pragma once
 
 #include "device/rank.cuh"
 
-template <int DIRECTION = 1, class T> INLINE void stage_run(T *to, Run<T, RUN> run, u32 chosen) {
+// Stores the items of `mask` one after another, forwards or backwards.
+template <int DIRECTION = 1, class T, int N>
+INLINE void stage_vector(T *to, Vector<T, N> vector, u32 mask) {
   if constexpr (is_word<T>) {
     using Word = Chunk<sizeof(T)>;
     Appender<Word, DIRECTION> appender((Word *)to);
 #pragma unroll
-    for (int k = 0; k < RUN; k++) appender.add_if(chosen & 1 << k, bit_cast<Word>(run.at(k)));
+    for (int k = 0; k < N; k++) appender.add_if(mask & 1 << k, bit_cast<Word>(vector.at(k)));
   } else {
-    run.stay_packed();
+    vector.stay_packed();
 #pragma unroll
-    for (int k = 0; k < RUN; k++)
-      if (chosen >> k & 1) *to = run.at(k), to += DIRECTION;
+    for (int k = 0; k < N; k++)
+      if (mask >> k & 1) *to = vector.at(k), to += DIRECTION;
   }
 }
 
-// With few to keep, it is quicker to visit those than to ask about each.
-template <class T> INLINE void stage_few(T *to, uint4 run, u32 chosen) {
-  for (; chosen; chosen &= chosen - 1) {
-    u32 byte = (__ffs(chosen) - 1) * sizeof(T);
+// For narrow items of which few are kept. A loop over the set bits is then quicker than a test of
+// every bit.
+template <class T> INLINE void stage_sparse(T *to, uint4 vector, u32 mask) {
+  for (; mask; mask &= mask - 1) {
+    u32 byte = (__ffs(mask) - 1) * sizeof(T);
     u32 order = sizeof(T) == 1 ? byte & 7 : (byte & 7) * 0x11 + 0x10;
-    u32 bits = permute_bytes(byte & 8 ? run.z : run.x, byte & 8 ? run.w : run.y, order);
+    u32 bits = permute_bytes(byte & 8 ? vector.z : vector.x, byte & 8 ? vector.w : vector.y, order);
     *to++ = bit_cast<T>(Chunk<sizeof(T)>(bits));
   }
 }
 
-// For four bytes, of which `chosen` are kept: in the low half, the permutation that moves those to
-// the front and zeros behind them; in the high half, how many bits they make.
-INLINE u32 packing_for(u32 chosen) {
+// How to compact the four bytes of a word, given a mask of those to keep. The low half is the order
+// for permute_bytes that moves them to the front, with zeros behind. The high half is their size in
+// bits.
+INLINE u32 compaction_for(u32 mask) {
   u32 order = 0x4444;
 #pragma unroll
   for (int k = 3; k >= 0; k--)
-    if (chosen >> k & 1) order = order << 4 | k;
-  return (order & 0xffff) | __popc(chosen) * 8 << 16;
+    if (mask >> k & 1) order = order << 4 | k;
+  return (order & 0xffff) | __popc(mask) * 8 << 16;
 }
 
-// The bytes of a run that are in a word which it does not complete, with zeros around them.
-struct Leftover {
+// A vector's last kept bytes, if they do not reach the end of their word in shared memory. They are
+// in their places within `bytes`, with zeros around them.
+struct TrailingBytes {
   u32 bytes, end_bit;
 };
 
-// Stores each word whose last byte is this run's, with zeros for the bytes of earlier runs. Lane n
-// holds the packing for the choices n % 16, so the warp is its own table.
-INLINE Leftover stage_words(u8 *staged, uint4 run, u32 rank, u32 chosen, u32 lane_packing) {
-  u32 words[] = {run.x, run.y, run.z, run.w}, bit = rank * 8, bytes = 0;
+// Stages a vector of 16 bytes. It stores every word whose last byte is this vector's, with zeros
+// for any bytes of earlier vectors. Lane n holds compaction_for(n % 16), so a shuffle is the table
+// lookup.
+INLINE TrailingBytes stage_words(u8 *staged, uint4 vector, u32 rank, u32 mask,
+                                 u32 lane_compaction) {
+  u32 words[] = {vector.x, vector.y, vector.z, vector.w}, bit = rank * 8, bytes = 0;
   u32 *to = (u32 *)(staged + (rank & ~3));
 #pragma unroll
   for (int w = 0; w < 4; w++) {
-    u32 packing = __shfl_sync(ALL_LANES, lane_packing, chosen >> 4 * w);
-    u32 kept = permute_bytes(words[w], 0, packing), end = bit + (packing >> 16);
+    u32 compaction = __shfl_sync(ALL_LANES, lane_compaction, mask >> 4 * w);
+    u32 kept = permute_bytes(words[w], 0, compaction), end = bit + (compaction >> 16);
     bytes |= __funnelshift_l(0, kept, bit);
     if ((bit ^ end) & 32) *to++ = bytes, bytes = __funnelshift_l(kept, 0, bit);
     bit = end;
@@ -58,35 +65,39 @@ INLINE Leftover stage_words(u8 *staged, uint4 run, u32 rank, u32 chosen, u32 lan
   return {bytes, bit};
 }
 
-// A store for each byte would keep shared memory busier than the GPU's own memory, so they go a
-// word at a time.
-template <class Items>
-INLINE void stage_bytes(u8 *staged, const Items &items, const Places &places) {
-  u32 *words = (u32 *)staged, packing = packing_for(lane_index() % 16);
-  Leftover left[RUNS];
-  FOR_EACH_RUN(r, TileShare) {
-    left[r] = stage_words(staged, bit_cast<uint4>(items.runs[r]), places.rank(r), places.chosen(r),
-                          packing);
+// Stages bytes a word at a time, since a store for each byte would make shared memory the
+// bottleneck. After a barrier, the trailing bytes are ORed into the words that other vectors
+// stored.
+template <class Tile, class Items>
+INLINE void stage_bytes(u8 *staged, const Items &items, const Ranks<Tile> &ranks) {
+  u32 *words = (u32 *)staged, compaction = compaction_for(lane_index() % 16);
+  TrailingBytes trailing[Tile::VECTORS];
+  FOR_EACH_VECTOR(v, Tile) {
+    trailing[v] = stage_words(staged, bit_cast<uint4>(items.vectors[v]), ranks.rank(v),
+                              ranks.mask(v), compaction);
   }
-  if (threadIdx.x == 0) words[places.kept / 4] = 0; // No run completes the last word.
+  if (threadIdx.x == 0) words[ranks.kept / 4] = 0; // No vector reaches the end of the last word.
   __syncthreads();
-  FOR_EACH_RUN(r, TileShare)
-  if (left[r].bytes) atomicOr(words + left[r].end_bit / 32, left[r].bytes);
+  FOR_EACH_VECTOR(v, Tile) {
+    if (trailing[v].bytes) atomicOr(words + trailing[v].end_bit / 32, trailing[v].bytes);
+  }
 }
 
-// The whole block calls this.
-template <class T>
-INLINE void stage_tile(T *staged, const Runs<T, TileShare> &items, const Places &places) {
-  constexpr bool IS_SMALL = sizeof(T) <= 2 && RUN * sizeof(T) == 16;
-  if constexpr (IS_SMALL) {
-    if (places.kept < TILE / 16) {
-      FOR_EACH_RUN(r, TileShare)
-      stage_few(staged + places.rank(r), bit_cast<uint4>(items.runs[r]), places.chosen(r));
+// The whole block calls this. `staged` is aligned to 16 bytes, and is followed by STAGING_PADDING.
+template <class Tile, class T>
+INLINE void stage_tile(T *staged, const ThreadItems<T, typename Tile::WarpStriped> &items,
+                       const Ranks<Tile> &ranks) {
+  constexpr bool IS_NARROW = sizeof(T) <= 2 && Tile::VECTOR_ITEMS * sizeof(T) == 16;
+  if constexpr (IS_NARROW) {
+    if (ranks.kept < Tile::ITEMS / 16) {
+      FOR_EACH_VECTOR(v, Tile) {
+        stage_sparse(staged + ranks.rank(v), bit_cast<uint4>(items.vectors[v]), ranks.mask(v));
+      }
       return;
     }
   }
-  if constexpr (IS_SMALL && sizeof(T) == 1)
-    stage_bytes((u8 *)staged, items, places);
+  if constexpr (IS_NARROW && sizeof(T) == 1)
+    stage_bytes((u8 *)staged, items, ranks);
   else
-    FOR_EACH_RUN(r, TileShare) stage_run(staged + places.rank(r), items.runs[r], places.chosen(r));
+    FOR_EACH_VECTOR(v, Tile) stage_vector(staged + ranks.rank(v), items.vectors[v], ranks.mask(v));
 }

@@ -1,221 +1,238 @@
-// Reads and writes one thread's share of a tile through any iterator. Buffers do it with wide
-// accesses, all in flight at once; slices, zips and transforms pass the request on, so that those
-// survive them; any other iterator goes item by item.
+// A thread tile is the part of a tile that one thread holds. get_tile and put_tile move it through
+// any iterator. Buffers use wide accesses, all in flight at once. Slices, zips and transforms pass
+// the request on to their sources, which keeps the accesses wide. Other iterators go item by item.
+//
+// In the templates here and elsewhere, `Own` is a ThreadTile, `v` numbers a thread's vectors, and
+// `k` numbers a vector's items.
 #pragma once
 
 #include "device/vector.cuh"
 #include "prelude/iterators.cuh"
 
-#define FOR_EACH_RUN(r, S) _Pragma("unroll") for (int r = 0; r < S::RUNS; r++)
-#define FOR_EACH_ITEM(r, k, S) FOR_EACH_RUN(r, S) _Pragma("unroll") for (int k = 0; k < S::RUN; k++)
+#define FOR_EACH_VECTOR(v, Own) _Pragma("unroll") for (int v = 0; v < Own::VECTORS; v++)
+#define FOR_EACH_ITEM(v, k, Own)                                                                   \
+  FOR_EACH_VECTOR(v, Own) _Pragma("unroll") for (int k = 0; k < Own::VECTOR_ITEMS; k++)
 
-// RUNS runs of RUN items, which start STRIDE items apart. Those past the input's end are padding.
-template <int RUN_, int RUNS_, int STRIDE_> struct Share {
-  static constexpr int RUN = RUN_, RUNS = RUNS_, STRIDE = STRIDE_;
-  static constexpr int SPAN = (RUNS - 1) * STRIDE + RUN;
+// The positions of a thread's items: VECTORS vectors of VECTOR_ITEMS items, which start STRIDE
+// items apart. Positions past the input's end are padding.
+template <int VECTOR_ITEMS_, int VECTORS_, int STRIDE_> struct ThreadTile {
+  static constexpr int VECTOR_ITEMS = VECTOR_ITEMS_, VECTORS = VECTORS_, STRIDE = STRIDE_;
+  static constexpr int SPAN = (VECTORS - 1) * STRIDE + VECTOR_ITEMS;
   i64 first;
-  int left; // Items from `first` to the end, at most SPAN.
+  int remaining; // Items from `first` to the end, at most SPAN.
 
-  static INLINE Share between(i64 first, i64 end) {
+  static INLINE ThreadTile between(i64 first, i64 end) {
     return {first, int(smaller<i64>(larger<i64>(end - first, 0), SPAN))};
   }
-  INLINE i64 position(int r, int k) const { return first + (r * STRIDE + k); }
-  INLINE bool has(int r, int k) const { return r * STRIDE + k < left; }
-  INLINE bool has_run(int r) const { return has(r, RUN - 1); }
-  INLINE bool has_all() const { return left == SPAN; }
-  INLINE int count(int r) const { return smaller(larger(left - r * STRIDE, 0), int(RUN)); }
+  INLINE i64 position(int v, int k) const { return first + (v * STRIDE + k); }
+  INLINE bool has(int v, int k) const { return v * STRIDE + k < remaining; }
+  INLINE bool has_vector(int v) const { return has(v, VECTOR_ITEMS - 1); }
+  INLINE bool has_all() const { return remaining == SPAN; }
+  INLINE int count(int v) const {
+    return smaller(larger(remaining - v * STRIDE, 0), int(VECTOR_ITEMS));
+  }
 };
 
-template <class T, class S> struct Runs {
-  Run<T, S::RUN> runs[S::RUNS];
-  INLINE T at(int r, int k) const { return runs[r].at(k); }
-  INLINE void set(int r, int k, T item) { runs[r].set(k, item); }
+// The items at those positions.
+template <class T, class Own> struct ThreadItems {
+  Vector<T, Own::VECTOR_ITEMS> vectors[Own::VECTORS];
+  INLINE T at(int v, int k) const { return vectors[v].at(k); }
+  INLINE void set(int v, int k, T item) { vectors[v].set(k, item); }
 };
 
-template <class In, class S> using RunsOf = Runs<typename In::Item, S>;
+template <class In, class Own> using ThreadItemsOf = ThreadItems<typename In::Item, Own>;
 
-// Padding costs nothing to compute where nothing can go wrong, and a test for it would.
-template <class Function, class S> INLINE bool may_call(const Function &, S share, int r, int k) {
-  return !Function::CAN_FAULT || share.has(r, k);
+// If the function cannot fault, it is called on padding too: that is cheaper than a bounds test.
+template <class Function, class Own> INLINE bool may_call(const Function &, Own own, int v, int k) {
+  return !Function::CAN_FAULT || own.has(v, k);
 }
 
-template <class To, class From, class S>
-INLINE Runs<To, S> convert_runs(const Runs<From, S> &from) {
+template <class To, class From, class Own>
+INLINE ThreadItems<To, Own> convert_items(const ThreadItems<From, Own> &from) {
   if constexpr (is_same<To, From>) {
     return from;
   } else {
-    Runs<To, S> to = {};
-    FOR_EACH_ITEM(r, k, S) to.set(r, k, convert<To>(from.at(r, k)));
+    ThreadItems<To, Own> to = {};
+    FOR_EACH_ITEM(v, k, Own) to.set(v, k, convert<To>(from.at(v, k)));
     return to;
   }
 }
 
+// Iterators that read no memory and cannot fault, so that padding needs no bounds test.
 template <class In> constexpr bool is_computed = false;
 template <class T, class Number> constexpr bool is_computed<Progression<T, Number>> = true;
 template <class T> constexpr bool is_computed<Constant<T>> = true;
 
-template <class In, class S> INLINE RunsOf<In, S> get_runs(const In &in, S share, Guard guard) {
-  RunsOf<In, S> items = {};
-  FOR_EACH_ITEM(r, k, S) {
-    if (is_computed<In> || share.has(r, k)) items.set(r, k, get(in, share.position(r, k), guard));
+template <class In, class Own>
+INLINE ThreadItemsOf<In, Own> get_tile(const In &in, Own own, Guard guard) {
+  ThreadItemsOf<In, Own> items = {};
+  FOR_EACH_ITEM(v, k, Own) {
+    if (is_computed<In> || own.has(v, k)) items.set(v, k, get(in, own.position(v, k), guard));
   }
   return items;
 }
 
-template <class Out, class T, class S>
-INLINE void put_runs(const Out &out, S share, const Runs<T, S> &items, Guard guard) {
-  FOR_EACH_ITEM(r, k, S) {
-    if (share.has(r, k)) put(out, share.position(r, k), items.at(r, k), guard);
+template <class Out, class T, class Own>
+INLINE void put_tile(const Out &out, Own own, const ThreadItems<T, Own> &items, Guard guard) {
+  FOR_EACH_ITEM(v, k, Own) {
+    if (own.has(v, k)) put(out, own.position(v, k), items.at(v, k), guard);
   }
 }
 
-// A misaligned packed run comes from the aligned words around it, one more than it has.
-template <class T, class S, class Inner>
-INLINE void get_shifted_runs(const T *from, Runs<T, S> &items, Inner is_inner) {
-  constexpr int WORDS = Run<T, S::RUN>::WORDS;
-  u32 offset = u64(from) % 4, words[S::RUNS][WORDS + 1] = {};
-  FOR_EACH_RUN(r, S) {
-    const u32 *around = (const u32 *)((const u8 *)(from + r * S::STRIDE) - offset);
+// Loads misaligned packed vectors from the aligned words that cover them, which are one word more.
+template <class T, class Own, class Inner>
+INLINE void get_shifted_vectors(const T *from, ThreadItems<T, Own> &items, Inner is_inner) {
+  constexpr int WORDS = Vector<T, Own::VECTOR_ITEMS>::WORDS;
+  u32 offset = u64(from) % 4, words[Own::VECTORS][WORDS + 1] = {};
+  FOR_EACH_VECTOR(v, Own) {
+    const u32 *around = (const u32 *)((const u8 *)(from + v * Own::STRIDE) - offset);
 #pragma unroll
     for (int w = 0; w <= WORDS; w++)
-      if (is_inner(r)) words[r][w] = around[w];
+      if (is_inner(v)) words[v][w] = around[w];
   }
-  FOR_EACH_RUN(r, S) {
+  FOR_EACH_VECTOR(v, Own) {
 #pragma unroll
     for (int w = 0; w < WORDS; w++)
-      items.runs[r].words[w] = __funnelshift_r(words[r][w], words[r][w + 1], offset * 8);
+      items.vectors[v].words[w] = __funnelshift_r(words[v][w], words[v][w + 1], offset * 8);
   }
 }
 
-// No byte outside the buffer is read: memory that others own has no padding.
-template <class T, class S>
-INLINE void get_packed_runs(const Buffer<T> &buffer, S share, Runs<T, S> &items) {
-  using R = Run<T, S::RUN>;
-  const T *from = buffer.data + share.first;
-  bool aligned = is_aligned<R>(from);
-  int margin = aligned ? 0 : R::PER_WORD;
-  int room = int(smaller<i64>(share.left, larger<i64>(buffer.length - margin - share.first, 0)));
-  auto is_inner = [&](int r) {
-    return r * S::STRIDE + S::RUN <= room && (r > 0 || share.first >= margin);
+// A vector is inner if wide loads of it stay within the buffer. No byte outside may be read, since
+// memory that a host has lent has no padding.
+template <class T, class Own>
+INLINE void get_packed_vectors(const Buffer<T> &buffer, Own own, ThreadItems<T, Own> &items) {
+  using V = Vector<T, Own::VECTOR_ITEMS>;
+  const T *from = buffer.data + own.first;
+  bool aligned = is_aligned<V>(from);
+  int margin = aligned ? 0 : V::PER_WORD;
+  int usable = int(smaller<i64>(own.remaining, larger<i64>(buffer.length - margin - own.first, 0)));
+  auto is_inner = [&](int v) {
+    return v * Own::STRIDE + Own::VECTOR_ITEMS <= usable && (v > 0 || own.first >= margin);
   };
   if (aligned) {
-    FOR_EACH_RUN(r, S) if (is_inner(r)) items.runs[r] = load_aligned<R>(from + r * S::STRIDE);
+    FOR_EACH_VECTOR(v, Own)
+    if (is_inner(v)) items.vectors[v] = load_aligned<V>(from + v * Own::STRIDE);
   } else {
-    get_shifted_runs(from, items, is_inner);
+    get_shifted_vectors(from, items, is_inner);
   }
-  if (is_inner(0) && is_inner(S::RUNS - 1)) return;
-  FOR_EACH_RUN(r, S) {
-    if (!is_inner(r) && share.has(r, 0))
-      items.runs[r] = load_ragged<S::RUN>(from + r * S::STRIDE, share.count(r));
+  if (is_inner(0) && is_inner(Own::VECTORS - 1)) return;
+  FOR_EACH_VECTOR(v, Own) {
+    if (!is_inner(v) && own.has(v, 0))
+      items.vectors[v] = load_partial<Own::VECTOR_ITEMS>(from + v * Own::STRIDE, own.count(v));
   }
 }
 
-template <class T, class S> INLINE Runs<T, S> get_runs(const Buffer<T> &buffer, S share, Guard) {
-  using R = Run<T, S::RUN>;
-  const T *from = buffer.data + share.first;
-  Runs<T, S> items = {};
-  if constexpr (is_packed<T, S::RUN>) {
-    get_packed_runs(buffer, share, items);
-  } else if (is_aligned<R>(from) && share.has_all()) {
-    FOR_EACH_RUN(r, S) items.runs[r] = load_aligned<R>(from + r * S::STRIDE);
+template <class T, class Own>
+INLINE ThreadItems<T, Own> get_tile(const Buffer<T> &buffer, Own own, Guard) {
+  using V = Vector<T, Own::VECTOR_ITEMS>;
+  const T *from = buffer.data + own.first;
+  ThreadItems<T, Own> items = {};
+  if constexpr (is_packed<T, Own::VECTOR_ITEMS>) {
+    get_packed_vectors(buffer, own, items);
+  } else if (is_aligned<V>(from) && own.has_all()) {
+    FOR_EACH_VECTOR(v, Own) items.vectors[v] = load_aligned<V>(from + v * Own::STRIDE);
   } else {
-    FOR_EACH_RUN(r, S)
-    items.runs[r] = load_items<S::RUN>(from + r * S::STRIDE, share.left - r * S::STRIDE);
+    FOR_EACH_VECTOR(v, Own)
+    items.vectors[v] =
+        load_items<Own::VECTOR_ITEMS>(from + v * Own::STRIDE, own.remaining - v * Own::STRIDE);
   }
   return items;
 }
 
-template <class T, class S>
-INLINE void put_runs(const Buffer<T> &buffer, S share, const Runs<T, S> &items, Guard) {
-  T *to = buffer.data + share.first;
-  bool aligned = is_aligned<Run<T, S::RUN>>(to);
-  FOR_EACH_RUN(r, S) {
-    if (aligned && share.has_run(r))
-      store_aligned(to + r * S::STRIDE, items.runs[r]);
+template <class T, class Own>
+INLINE void put_tile(const Buffer<T> &buffer, Own own, const ThreadItems<T, Own> &items, Guard) {
+  T *to = buffer.data + own.first;
+  bool aligned = is_aligned<Vector<T, Own::VECTOR_ITEMS>>(to);
+  FOR_EACH_VECTOR(v, Own) {
+    if (aligned && own.has_vector(v))
+      store_aligned(to + v * Own::STRIDE, items.vectors[v]);
     else
-      store_items<S::RUN>(to + r * S::STRIDE, items.runs[r], share.left - r * S::STRIDE);
+      store_items<Own::VECTOR_ITEMS>(to + v * Own::STRIDE, items.vectors[v],
+                                     own.remaining - v * Own::STRIDE);
   }
 }
 
-template <class T, class Source, class S>
-INLINE Runs<T, S> get_runs(const Slice<T, Source> &slice, S share, Guard guard) {
-  return get_runs(slice.source, S{lua::add(slice.first, share.first), share.left}, guard);
+template <class T, class Source, class Own>
+INLINE ThreadItems<T, Own> get_tile(const Slice<T, Source> &slice, Own own, Guard guard) {
+  return get_tile(slice.source, Own{lua::add(slice.first, own.first), own.remaining}, guard);
 }
 
-template <class T, class Source, class S>
-INLINE void put_runs(const Slice<T, Source> &slice, S share, const Runs<T, S> &items, Guard guard) {
-  put_runs(slice.source, S{lua::add(slice.first, share.first), share.left}, items, guard);
+template <class T, class Source, class Own>
+INLINE void put_tile(const Slice<T, Source> &slice, Own own, const ThreadItems<T, Own> &items,
+                     Guard guard) {
+  put_tile(slice.source, Own{lua::add(slice.first, own.first), own.remaining}, items, guard);
 }
 
-template <class To, class Function, class From, class S>
-INLINE Runs<To, S> map_runs(const Function &function, S share, const Runs<From, S> &from,
-                            Guard guard) {
-  Runs<To, S> to = {};
-  FOR_EACH_ITEM(r, k, S) {
-    if (may_call(function, share, r, k))
-      to.set(r, k, convert<To>(call(function, guard, from.runs[r].operand(k))));
+template <class To, class Function, class From, class Own>
+INLINE ThreadItems<To, Own> map_items(const Function &function, Own own,
+                                      const ThreadItems<From, Own> &from, Guard guard) {
+  ThreadItems<To, Own> to = {};
+  FOR_EACH_ITEM(v, k, Own) {
+    if (may_call(function, own, v, k))
+      to.set(v, k, convert<To>(call(function, guard, from.vectors[v].operand(k))));
   }
   return to;
 }
 
-template <class T, class Source, class Function, class S>
-INLINE Runs<T, S> get_runs(const Transform<T, Source, Function> &transform, S share, Guard guard) {
-  return map_runs<T>(transform.function, share, get_runs(transform.source, share, guard), guard);
+template <class T, class Source, class Function, class Own>
+INLINE ThreadItems<T, Own> get_tile(const Transform<T, Source, Function> &transform, Own own,
+                                    Guard guard) {
+  return map_items<T>(transform.function, own, get_tile(transform.source, own, guard), guard);
 }
 
-template <class T, class Destination, class Function, class S>
-INLINE void put_runs(const TransformOutput<T, Destination, Function> &out, S share,
-                     const Runs<T, S> &items, Guard guard) {
+template <class T, class Destination, class Function, class Own>
+INLINE void put_tile(const TransformOutput<T, Destination, Function> &out, Own own,
+                     const ThreadItems<T, Own> &items, Guard guard) {
   using Stored = typename Destination::Item;
-  put_runs(out.destination, share, map_runs<Stored>(out.function, share, items, guard), guard);
+  put_tile(out.destination, own, map_items<Stored>(out.function, own, items, guard), guard);
 }
 
-// Each part's loads are issued before any is used. A zip's items are built in the plain form of a
-// run, whose fields can be written one part at a time.
-template <int FIELD, class T, class P, class S>
-INLINE void get_zipped(const P &parts, S share, T (&items)[S::RUNS][S::RUN], Guard guard) {
-  auto runs = get_runs(parts.first, share, guard);
+// Issues the loads of all of a zip's parts before it uses any. The items are built in a plain
+// array, because a packed vector cannot be written one field at a time.
+template <int FIELD, class T, class P, class Own>
+INLINE void get_zipped(const P &parts, Own own, T (&items)[Own::VECTORS][Own::VECTOR_ITEMS],
+                       Guard guard) {
+  auto vectors = get_tile(parts.first, own, guard);
   constexpr int COUNT = field_count<typename decltype(parts.first)::Item>();
-  if constexpr (FIELD + COUNT < T::FIELDS)
-    get_zipped<FIELD + COUNT>(parts.rest, share, items, guard);
-  FOR_EACH_ITEM(r, k, S) {
-    auto part = runs.at(r, k);
-    convert_fields<FIELD, 0, COUNT>(items[r][k], part);
+  if constexpr (FIELD + COUNT < T::FIELDS) get_zipped<FIELD + COUNT>(parts.rest, own, items, guard);
+  FOR_EACH_ITEM(v, k, Own) {
+    auto part = vectors.at(v, k);
+    convert_fields<FIELD, 0, COUNT>(items[v][k], part);
   }
 }
 
-template <class T, class... Sources, class S>
-INLINE Runs<T, S> get_runs(const Zip<T, Sources...> &zip, S share, Guard guard) {
-  T zipped[S::RUNS][S::RUN] = {};
-  get_zipped<0>(zip.parts, share, zipped, guard);
-  Runs<T, S> items = {};
-  FOR_EACH_ITEM(r, k, S) items.set(r, k, zipped[r][k]);
+template <class T, class... Sources, class Own>
+INLINE ThreadItems<T, Own> get_tile(const Zip<T, Sources...> &zip, Own own, Guard guard) {
+  T zipped[Own::VECTORS][Own::VECTOR_ITEMS] = {};
+  get_zipped<0>(zip.parts, own, zipped, guard);
+  ThreadItems<T, Own> items = {};
+  FOR_EACH_ITEM(v, k, Own) items.set(v, k, zipped[v][k]);
   return items;
 }
 
-template <int FIELD, class T, class P, class S>
-INLINE void put_zipped(const P &parts, S share, const Runs<T, S> &items, Guard guard) {
+template <int FIELD, class T, class P, class Own>
+INLINE void put_zipped(const P &parts, Own own, const ThreadItems<T, Own> &items, Guard guard) {
   using Part = typename decltype(parts.first)::Item;
   constexpr int COUNT = field_count<Part>();
-  Runs<Part, S> runs = {};
-  FOR_EACH_ITEM(r, k, S) {
-    T item = items.at(r, k);
+  ThreadItems<Part, Own> vectors = {};
+  FOR_EACH_ITEM(v, k, Own) {
+    T item = items.at(v, k);
     Part part{};
     convert_fields<0, FIELD, COUNT>(part, item);
-    runs.set(r, k, part);
+    vectors.set(v, k, part);
   }
-  put_runs(parts.first, share, runs, guard);
-  if constexpr (FIELD + COUNT < T::FIELDS)
-    put_zipped<FIELD + COUNT>(parts.rest, share, items, guard);
+  put_tile(parts.first, own, vectors, guard);
+  if constexpr (FIELD + COUNT < T::FIELDS) put_zipped<FIELD + COUNT>(parts.rest, own, items, guard);
 }
 
-template <class T, class... Sources, class S>
-INLINE void put_runs(const Zip<T, Sources...> &zip, S share, const Runs<T, S> &items, Guard guard) {
-  put_zipped<0>(zip.parts, share, items, guard);
+template <class T, class... Sources, class Own>
+INLINE void put_tile(const Zip<T, Sources...> &zip, Own own, const ThreadItems<T, Own> &items,
+                     Guard guard) {
+  put_zipped<0>(zip.parts, own, items, guard);
 }
 
-// For algorithms: converts to what the output takes.
-template <class Out, class T, class S>
-INLINE void store_runs(const Out &out, S share, const Runs<T, S> &items, Guard guard) {
-  put_runs(out, share, convert_runs<typename Out::Item>(items), guard);
+// put_tile, after converting the items to the output's type.
+template <class Out, class T, class Own>
+INLINE void store_tile(const Out &out, Own own, const ThreadItems<T, Own> &items, Guard guard) {
+  put_tile(out, own, convert_items<typename Out::Item>(items), guard);
 }

@@ -1,44 +1,51 @@
-// Writes items from shared memory to the output, in whole, aligned lines.
+// Writes staged items from shared memory to an output, with coalesced and aligned stores.
 #pragma once
 
 #include "device/thread_tile.cuh"
 #include "device/warp.cuh"
 
-// Threads are shifted so that a warp's stores fall in as few lines as they can.
-template <class T>
-INLINE void write_items(const Arguments &arguments, const T *staged, int first, int count,
-                        i64 start) {
-  int lead = u32(start + arguments.skew) % WARP;
+// An output, and how many items its position 0 lies past a 128-byte boundary (iterator_skew in
+// kernels/expr/iterator.h).
+template <class Out> struct SkewedOutput {
+  const Out &out;
+  i64 skew;
+  Guard guard;
+};
+
+// One item a thread. Threads are rotated so that a warp's stores touch as few cache lines as they
+// can.
+template <int THREADS, class Out, class T>
+INLINE void write_items(SkewedOutput<Out> to, const T *staged, int first, int count, i64 start) {
+  int lead = u32(start + to.skew) % WARP;
   int from = int(threadIdx.x) - lead;
 #pragma unroll 4
   for (int i = from < 0 ? from + THREADS : from; i < count; i += THREADS)
-    put(arguments.out, start + i, staged[first + i], guard_for(arguments));
+    put(to.out, start + i, staged[first + i], to.guard);
 }
 
-// Small items leave as aligned 16-byte runs, with the few at either end on their own.
-template <class T>
-INLINE void write_runs(const Arguments &arguments, const T *staged, int first, int count,
-                       i64 start) {
-  using OneRun = Share<16 / sizeof(T), 1, 0>;
-  constexpr u32 N = OneRun::RUN;
-  Guard guard = guard_for(arguments);
-  int head = smaller<int>(count, -u32(start + arguments.skew) % N), runs = (count - head) / N;
-  int edge = threadIdx.x + (int(threadIdx.x) < head ? 0 : runs * N);
-  if (edge < count) put(arguments.out, start + edge, staged[first + edge], guard);
+// Aligned 16-byte vectors, for narrow items. The few items before the first vector and after the
+// last are written singly.
+template <int THREADS, class Out, class T>
+INLINE void write_vectors(SkewedOutput<Out> to, const T *staged, int first, int count, i64 start) {
+  using OneVector = ThreadTile<16 / sizeof(T), 1, 0>;
+  constexpr u32 N = OneVector::VECTOR_ITEMS;
+  int head = smaller<int>(count, -u32(start + to.skew) % N), vectors = (count - head) / N;
+  int edge = threadIdx.x + (int(threadIdx.x) < head ? 0 : vectors * N);
+  if (edge < count) put(to.out, start + edge, staged[first + edge], to.guard);
   const uint4 *chunks = (const uint4 *)staged + (first + head) / N;
-  for (int r = threadIdx.x; r < runs; r += THREADS) {
-    uint4 run = straddle(chunks[r], chunks[r + 1], (first + head) % N * sizeof(T));
-    store_runs(arguments.out, OneRun{start + head + r * i64(N), N}, bit_cast<Runs<T, OneRun>>(run),
-               guard);
+  for (int v = threadIdx.x; v < vectors; v += THREADS) {
+    uint4 vector = shift_bytes(chunks[v], chunks[v + 1], (first + head) % N * sizeof(T));
+    store_tile(to.out, OneVector{start + head + v * i64(N), N},
+               bit_cast<ThreadItems<T, OneVector>>(vector), to.guard);
   }
 }
 
-// Writes `count` staged items, from `first` on, to the output from `start` on.
-template <class T>
-INLINE void write_staged(const Arguments &arguments, const T *staged, int first, int count,
-                         i64 start) {
-  if constexpr (WRITE_RUNS)
-    write_runs(arguments, staged, first, count, start);
+// Writes `count` staged items, from `first` on, to the output from `start` on. The whole block
+// calls this. tiling_writes_vectors in kernels/runtime/tiling.h decides AS_VECTORS.
+template <class Tile, bool AS_VECTORS, class Out, class T>
+INLINE void write_staged(SkewedOutput<Out> to, const T *staged, int first, int count, i64 start) {
+  if constexpr (AS_VECTORS)
+    write_vectors<Tile::THREADS>(to, staged, first, count, start);
   else
-    write_items(arguments, staged, first, count, start);
+    write_items<Tile::THREADS>(to, staged, first, count, start);
 }

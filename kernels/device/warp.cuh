@@ -1,4 +1,4 @@
-// Sums and exchanges across a warp. All 32 lanes must call these together.
+// Reductions, scans and shuffles across a warp. All 32 lanes must call these together.
 #pragma once
 
 #include "device/machine.cuh"
@@ -17,8 +17,7 @@ INLINE u32 warp_sum(u32 value) {
 #endif
 }
 
-// The sum over this lane and those below it.
-template <class T> INLINE T warp_running_sum(T value) {
+template <class T> INLINE T warp_inclusive_sum(T value) {
 #pragma unroll
   for (int distance = 1; distance < WARP; distance *= 2) {
     T below = __shfl_up_sync(ALL_LANES, value, distance);
@@ -28,33 +27,34 @@ template <class T> INLINE T warp_running_sum(T value) {
 }
 
 // A value of any type, as the 32-bit words that lanes can exchange.
-template <class T> struct Pieces {
+template <class T> struct Words {
   static constexpr int COUNT = (sizeof(T) + 3) / 4;
   u32 words[COUNT];
 
-  static INLINE Pieces of(T value) {
-    Pieces pieces = {};
-    BUILTIN(memcpy)(pieces.words, &value, sizeof value);
-    return pieces;
+  static INLINE Words of(T value) {
+    Words split = {};
+    BUILTIN(memcpy)(split.words, &value, sizeof value);
+    return split;
   }
-  INLINE T whole() const {
-    T value;
-    BUILTIN(memcpy)(&value, words, sizeof value);
-    return value;
+  INLINE T value() const {
+    T joined;
+    BUILTIN(memcpy)(&joined, words, sizeof joined);
+    return joined;
   }
 };
 
-// The value that another lane holds. Lanes count round, so -1 is the last.
+// A shuffle of any type. Lane numbers wrap around, so -1 is the last lane.
 template <class T> INLINE T from_lane(T value, int lane) {
-  Pieces<T> pieces = Pieces<T>::of(value);
+  Words<T> split = Words<T>::of(value);
 #pragma unroll
-  for (int w = 0; w < Pieces<T>::COUNT; w++)
-    pieces.words[w] = __shfl_sync(ALL_LANES, pieces.words[w], lane & (WARP - 1));
-  return pieces.whole();
+  for (int w = 0; w < Words<T>::COUNT; w++)
+    split.words[w] = __shfl_sync(ALL_LANES, split.words[w], lane & (WARP - 1));
+  return split.value();
 }
 
-// Joins the values of the first `count` lanes, in order, for lane 0. `join` sees no other values.
-template <class T, class Join> INLINE T warp_fold(T value, int count, Join join) {
+// Joins the values of the first `count` lanes in order, and gives lane 0 the result. `join` never
+// sees the other lanes' values.
+template <class T, class Join> INLINE T warp_reduce(T value, int count, Join join) {
 #pragma unroll
   for (int distance = 1; distance < WARP; distance *= 2) {
     T above = from_lane(value, lane_index() + distance);
@@ -63,12 +63,13 @@ template <class T, class Join> INLINE T warp_fold(T value, int count, Join join)
   return value;
 }
 
-// Joins the values of the lanes up to this one, in order. Lanes that are not `real` come last.
-template <class T, class Join> INLINE T warp_running_fold(T value, bool real, Join join) {
+// Joins the values of the lanes up to this one, in order. A lane that is not `is_valid` joins
+// nothing, and must come after all valid lanes.
+template <class T, class Join> INLINE T warp_inclusive_scan(T value, bool is_valid, Join join) {
 #pragma unroll
   for (int distance = 1; distance < WARP; distance *= 2) {
     T below = from_lane(value, lane_index() - distance);
-    if (real && lane_index() >= distance) value = join(below, value);
+    if (is_valid && lane_index() >= distance) value = join(below, value);
   }
   return value;
 }

@@ -44,9 +44,11 @@ void program_closure(Program *program, const char *name, const Closure *closure)
   add_part(program, (ProgramPart){PART_CLOSURE, name, .closure = closure});
 }
 
-void program_optional_function(Program *program, const Closure *closure) {
-  program_constant(program, "HAS_FUNCTION", closure != NULL);
-  if (closure) program_closure(program, "function", closure);
+Word *program_word(Program *program, const char *declared, const char *name) {
+  int i = 0;
+  while (i < program->part_count && strcmp(program->parts[i].name, name) != 0) i++;
+  if (i == program->part_count) program_pointer(program, declared, name, NULL);
+  return &program->parts[i].word;
 }
 
 static void shape_add_iterator(Digester *shape, const Iterator *iterator);
@@ -80,12 +82,13 @@ static void shape_add_part(Digester *shape, const ProgramPart *part) {
 Digest program_shape(const Program *program) {
   Digester shape = {0};
   digester_add(&shape, &program->target, sizeof program->target);
+  digester_add(&shape, program->folder, strlen(program->folder) + 1);
   digester_add(&shape, program->name, strlen(program->name) + 1);
   for (int i = 0; i < program->part_count; i++) shape_add_part(&shape, &program->parts[i]);
   return digester_finish(&shape);
 }
 
-/* Counts on past the end, so that the caller checks once. */
+/* Keeps counting when the array is full, so that the caller can check once, at the end. */
 static void add_word(Arguments *arguments, Word word) {
   if (arguments->count < PROGRAM_MAX_WORDS) arguments->words[arguments->count] = word;
   arguments->count++;
@@ -93,7 +96,7 @@ static void add_word(Arguments *arguments, Word word) {
 
 static void add_iterator_words(Arguments *arguments, const Iterator *iterator);
 
-/* lua::Reciprocal of kernels/prelude/division.cuh. */
+/* Makes a lua::Reciprocal (kernels/prelude/division.cuh), or 0 if the divisor has none. */
 static Word reciprocal_of(int64_t divisor) {
   if (divisor < 1 || divisor > INT32_MAX) return (Word){0};
   return (Word){.bits = UINT32_MAX / (uint64_t)divisor << 32 | (uint64_t)divisor};

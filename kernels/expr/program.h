@@ -9,10 +9,12 @@
 #include "kernels/expr/iterator.h"
 #include "kernels/support/text.h"
 
+/* Where a program runs. Beside each target are its source file and compiler. */
 typedef enum Target {
-  TARGET_HOST,   /* kernels/host, by the system's C++ compiler */
-  TARGET_DEVICE, /* kernels/device, by NVRTC */
-  TARGET_CUB,    /* kernels/cub, by nvcc */
+  TARGET_HOST,   /* NAME_host.hpp, by the system's C++ compiler */
+  TARGET_DEVICE, /* NAME_device.cuh, by NVRTC */
+  TARGET_CUB,    /* NAME_cub.cuh, by nvcc */
+  TARGET_COUNT,
 } Target;
 
 typedef enum PartKind {
@@ -33,8 +35,8 @@ typedef struct ProgramPart {
   const Closure *closure;
 } ProgramPart;
 
-/* The words fill the 4 KiB that every GPU allows for a kernel's parameters, less room for CUB's. */
-enum { PROGRAM_MAX_PARTS = 32, PROGRAM_MAX_WORDS = 448 };
+/* Every GPU allows 4 KiB of kernel parameters. The words may fill that, less room for CUB's own. */
+enum { PROGRAM_MAX_PARTS = 48, PROGRAM_MAX_WORDS = 448 };
 
 typedef struct Program {
   Target target;
@@ -49,7 +51,7 @@ typedef struct Arguments {
   Word words[PROGRAM_MAX_WORDS];
 } Arguments;
 
-/* Names are kept by reference. */
+/* These keep pointers to the names, iterators and closures that they are given. */
 void program_begin(Program *program, Target target, const char *folder, const char *name);
 void program_constant(Program *program, const char *name, int value);
 void program_type(Program *program, const char *name, Type type);
@@ -59,13 +61,14 @@ void program_pointer(Program *program, const char *declared, const char *name, v
 void program_iterator(Program *program, const char *name, const Iterator *iterator);
 void program_closure(Program *program, const char *name, const Closure *closure);
 
-/* Declares HAS_FUNCTION, and `function` unless the closure is NULL. */
-void program_optional_function(Program *program, const Closure *closure);
+/* Where the value of a word is kept. If the program has no such word yet, one is added, as 0. */
+Word *program_word(Program *program, const char *declared, const char *name);
 
-/* Equal for two programs exactly when their source is. */
+/* A program's shape is all that decides its source: everything but the values of its words. */
 Digest program_shape(const Program *program);
 
+/* Packs the words of the program, its iterators and its closures in the order of `Arguments`. */
 Error *program_arguments(const Program *program, Arguments *arguments);
 
-/* Appends the generated part of the source: it includes the files that it needs by name. */
+/* Appends the generated part of the source, which names the other files in #include lines. */
 void program_write(const Program *program, Text *source);

@@ -12,7 +12,7 @@ enum { MODULE_MAX_KERNELS = 8 };
 typedef struct Module {
   Target target;
   void *handle;
-  const char *(*entry)(const void *arguments, Services *services);
+  const char *(*entry)(const void *arguments, EntryContext *context);
   struct {
     const char *name;
     void *handle;

@@ -15,26 +15,26 @@ constexpr u32 TRIPS_BETWEEN_POLLS = 16;
 #endif
 
 // Records a fault, unless one has been recorded already.
-static RARELY_CALLED void report_fault(FaultState *state, u64 call, int kind, i64 a, i64 b, i64 c,
+static RARELY_CALLED void report_fault(FaultLatch *latch, u64 call, int kind, i64 a, i64 b, i64 c,
                                        i64 d) {
-  if (*(volatile u64 *)&state->claimed) return;
+  if (*(volatile u64 *)&latch->claimed) return;
 #ifdef __CUDA_ARCH__
-  if (atomicExch(&state->claimed, 1ull)) return;
+  if (atomicExch(&latch->claimed, 1ull)) return;
 #else
-  state->claimed = 1;
+  latch->claimed = 1;
 #endif
-  *state->report = {kind, call, {a, b, c, d}};
+  *latch->report = {kind, call, {a, b, c, d}};
 }
 
 // Accompanies one item through iterators and functions, to report its faults and count its loop
 // trips.
 struct Guard {
-  FaultState *state;
+  FaultLatch *latch;
   u64 call;
   u32 trips = 0;
 
   INLINE void fail(int kind, i64 a = 0, i64 b = 0, i64 c = 0, i64 d = 0) const {
-    if (REPORT_FAULTS) report_fault(state, call, kind, a, b, c, d);
+    if (REPORT_FAULTS) report_fault(latch, call, kind, a, b, c, d);
   }
 
   INLINE bool in_bounds(i64 position, i64 length) const {
@@ -48,7 +48,7 @@ struct Guard {
   // long to fail.
   INLINE bool trip() {
     if (!REPORT_FAULTS || ++trips % TRIPS_BETWEEN_POLLS != 1 || trips == 1) return true;
-    volatile u64 &endless_call = state->endless_call;
+    volatile u64 &endless_call = latch->endless_call;
     if (trips > MAX_LOOP_TRIPS) {
       fail(FAULT_ENDLESS_LOOP);
       endless_call = call;

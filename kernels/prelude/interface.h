@@ -1,45 +1,59 @@
-/* What gpush and the code that it compiles both see. Valid as C, and as C++ with no headers. */
+/* Definitions that gpush shares with the code that it compiles. Valid as C, and as C++ with no
+ * headers. */
 #pragma once
 
-typedef enum FaultKind { /* its values */
-                         FAULT_NONE,
-                         FAULT_POSITION,  /* position, length */
-                         FAULT_DIVISION,  /* dividend */
-                         FAULT_NOT_WHOLE, /* the float's bits; in a batched copy, also a NUMBER_IS_
-                                             and the range */
-                         FAULT_ZERO_STEP, /* none */
-                         FAULT_ENDLESS_LOOP, /* none */
-                         FAULT_SHORT_OUTPUT, /* items needed, length */
-                         FAULT_RANGE_SIZE,   /* range, size */
-                         FAULT_RANGE, /* range, start, size, length; plus the RANGE_ notes that
-                                         apply */
+/* Beside each kind are the values that its report holds. */
+typedef enum FaultKind {
+  FAULT_NONE,
+  FAULT_POSITION,     /* position, length */
+  FAULT_DIVISION,     /* dividend */
+  FAULT_NOT_WHOLE,    /* the float's bits; in a batched copy also a NUMBER_IS_ and the range */
+  FAULT_ZERO_STEP,    /* none */
+  FAULT_ENDLESS_LOOP, /* none */
+  FAULT_SHORT_OUTPUT, /* items needed, length */
+  FAULT_RANGE_SIZE,   /* range, size */
+  FAULT_RANGE,        /* range, start, size, length; RANGE_ flags are added to the kind */
 } FaultKind;
 
 enum { NUMBER_IS_SIZE = 1, NUMBER_IS_OFFSET = 2 };
 enum { RANGE_IS_DESTINATION = 1, RANGE_COUNTS_BYTES = 2, RANGE_FITS_AS_BYTES = 4 };
 
-/* More than any memory holds, and little enough that sums of sizes do not overflow. */
+/* More than any memory holds, yet small enough that sums of sizes do not overflow. */
 #define MAX_RANGE_SIZE (1LL << 40)
 
 enum { MAX_LOOP_TRIPS = 1 << 24 };
 
-/* In pinned memory, so that a wait finds it without a copy. */
+/* A look-back status is 64 bits: an epoch, one flag and a payload (kernels/device/look_back.cuh).
+ */
+enum { STATUS_EPOCH_BITS = 22, STATUS_PAYLOAD_BITS = 41 };
+
+/* A tile's descriptor has a status for each 32 bits of its total. It fills whole 32-byte sectors,
+ * so that polling one tile's does not delay its neighbours'. */
+#define DESCRIPTOR_BYTES(total_bytes) (((total_bytes) + 15) / 16 * 32)
+
+/* The bytes after its last item that write_staged (kernels/device/unstage.cuh) may read. */
+enum { STAGING_PADDING = 32 };
+
+/* The report is in pinned memory, so the host reads it after a wait with no copy. */
 typedef struct FaultReport {
   long long kind;
   unsigned long long call;
   long long values[4];
 } FaultReport;
 
-/* In device memory, since every item of a call may fault at once. */
-typedef struct FaultState {
+/* Decides which thread reports. It is in device memory, since every item may fault at once. */
+typedef struct FaultLatch {
   unsigned long long claimed;      /* Nonzero once a thread has won the right to report. */
   unsigned long long endless_call; /* The latest call in which a loop passed the limit. */
   FaultReport *report;
-} FaultState;
+} FaultLatch;
 
-/* What the entry point of a shared object is given. */
-typedef struct Services {
+/* What the entry point of a CUB or host program is given. As in CUB, it is called twice. With
+ * `is_sizing` set, it only stores the `scratch_bytes` that it needs. The second call does the work,
+ * with at least that much device memory at `scratch`. */
+typedef struct EntryContext {
   void *stream;
-  /* Device memory that lasts until the call's work is done; NULL if there is none to be had. */
-  void *(*scratch)(struct Services *, long long bytes);
-} Services;
+  int is_sizing;
+  void *scratch;
+  long long scratch_bytes;
+} EntryContext;

@@ -1,21 +1,26 @@
-/* Checks that several algorithms make before they run. */
+/* The checks that are made before a job runs. */
 #pragma once
 
 #include "kernels/runtime/job.h"
 
-/* Items convert field by field, so the counts of fields must agree. */
+/* Makes the checks that follow from the algorithm's row, and the algorithm's own. Fills in the
+ * job's length, capacity, aliasing and is_in_place. */
+Error *check_job(Job *job);
+
+/* Tells the traffic which memory a checked job fills, and which it changes in place. */
+void note_written_memory(const Job *job, Traffic *traffic);
+
+/* Items are converted field by field, so both types must have the same number of fields. */
 Error *check_storable(Type item, const Iterator *out);
 
-/* More than any memory holds, and few enough that no count of their bytes overflows. */
+/* The limit is more items than any memory holds, yet too few for a count of bytes to overflow. */
 Error *check_length(int64_t length);
 
-Error *check_room(const Iterator *out, int64_t length);
-Error *check_predicate(const Closure *predicate);
+/* For an algorithm whose look-back keeps a count of items in one status word. */
+Error *check_look_back_length(int64_t length);
 
-/* For items that stand for one number or truth each. `what` is a plural. */
-Error *check_scalars(const Iterator *iterator, const char *what, bool booleans_too);
+/* Whether an output of `capacity` items can take a result of `length`. */
+Error *check_capacity(int64_t capacity, int64_t length);
 
-/* Checks and counts work that reads `length` items and writes as many, each where it was read or
- * somewhere else entirely. `function` may be NULL. */
-Error *check_item_for_item(const Job *job, const Iterator *in, const Iterator *out, int64_t length,
-                           const Closure *function);
+/* For items that must each be one number, or one boolean if allowed. `what` is a plural. */
+Error *check_scalars(const Iterator *iterator, const char *what, bool allow_booleans);

@@ -12,7 +12,8 @@ static Error *describe_range(const long long *value, long long notes) {
                                   : "");
 }
 
-/* A batched copy adds whether the number is a size or an offset, and of which range. */
+/* A batched copy's report also says whether the number is a size or an offset, and of which range.
+ */
 static Error *describe_fraction(const long long *value) {
   NumberText number = number_text((Word){.integer = value[0]}.number, 17);
   if (!value[1]) return error_new("the number %s has no integer representation", number.text);
@@ -50,6 +51,6 @@ Error *fault_take(Engine *engine, int *site) {
   if (report.kind == FAULT_NONE) return NULL;
   engine->fault_report->kind = FAULT_NONE;
   *site = (int)(report.call & ((1U << FAULT_SITE_BITS) - 1));
-  TRY(device_set_bytes(engine->device, &engine->fault_state->claimed, 0, sizeof(uint64_t)));
+  TRY(device_set_bytes(engine->device, &engine->fault_latch->claimed, 0, sizeof(uint64_t)));
   return describe(&report);
 }

@@ -3,8 +3,9 @@
 
 #include "kernels/runtime/engine.h"
 
-/* A call's number is its serial number, then this many bits that the caller chooses. */
+/* A fault report identifies a job by its serial number, followed by this many bits of its site. */
 enum { FAULT_SITE_BITS = 24 };
 
-/* After a wait: the first fault since the last one taken, or NULL, and the site of its call. */
+/* Call this after a wait. Returns the first fault since the last one was taken, or NULL, and gives
+ * the site of the job that faulted. */
 Error *fault_take(Engine *engine, int *site);

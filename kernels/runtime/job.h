@@ -1,32 +1,57 @@
-/* One call of an algorithm: where it runs, and how its program gets there. */
+/* A job is one call of an algorithm: its operands' values, and where and how it is to run. */
 #pragma once
 
+#include "kernels/runtime/algorithm.h"
 #include "kernels/runtime/engine.h"
 
-typedef struct Job {
+/* The value of an operand. All fields are zero for an optional operand that was left out. */
+typedef struct OperandValue {
+  const Iterator *items;
+  Type written; /* For an output: the type of the items before they are converted and stored. */
+  const Closure *function;
+  Word word; /* A number, or a count's address. */
+} OperandValue;
+
+typedef enum Operator { OPERATOR_SUM, OPERATOR_MIN, OPERATOR_MAX, OPERATOR_FUNCTION } Operator;
+
+struct Job {
   Engine *engine;
-  bool use_cub;
-  bool check_bounds;
-  int site;         /* Comes back with a fault. */
+  Target target;
   const char *cccl; /* The folder of impl = "cub@DIR", or NULL. */
-} Job;
+  bool check_bounds;
+  int site;           /* Identifies the caller in a fault report. */
+  bool is_unreported; /* It is gpush's own bookkeeping, so its traffic is not counted. */
 
-Target job_target(const Job *job);
+  const Algorithm *algorithm;
+  OperandValue operands[MAX_OPERANDS];
+  Operator operator_kind; /* For an algorithm with an OPERAND_OPERATOR, as is `total`. */
+  Type total;
 
-/* Begins a program for the job's target, with what every program needs to report faults. */
-void job_begin(const Job *job, Program *program, const char *folder, const char *name);
+  /* The runner fills in the rest. */
+  int64_t length;
+  int64_t capacity; /* The length of the shortest LENGTH_COUNTED output, or UNBOUNDED. */
+  Aliasing aliasing;
+  bool is_in_place; /* Some output is stored over an input. */
+};
 
-/* Adds what kernels/device/look_back.cuh needs for one launch: `bytes` for each tile. */
-Error *job_add_descriptors(const Job *job, Program *program, int64_t tiles, int bytes);
+/* The target of gpush's own implementations on this engine's device. */
+static inline Target own_target(const Engine *engine) {
+  return engine->device->info.is_gpu ? TARGET_DEVICE : TARGET_HOST;
+}
 
-/* Queues a kernel of a program for TARGET_DEVICE. */
-Error *job_launch(const Job *job, const Program *program, const char *kernel, Launch launch);
+/* A job with no operands yet, for gpush's own implementation of `algorithm`, with bounds checks.
+ * Its faults name the caller of `parent`. */
+static inline Job job_within(const Job *parent, const Algorithm *algorithm) {
+  return (Job){.engine = parent->engine,
+               .target = own_target(parent->engine),
+               .check_bounds = true,
+               .site = parent->site,
+               .algorithm = algorithm};
+}
 
-/* Calls the entry point of a program for another target. */
-Error *job_call(const Job *job, const Program *program);
-
-/* Adds to the traffic, if that is being counted. */
-void job_count_traffic(const Job *job, int64_t elements, int64_t bytes);
-
-/* Reads a counter for job_count_traffic. The timer does not take this for the work's own wait. */
-Error *job_peek_counter(const Job *job, const int64_t *counter, int64_t *value);
+/* How many items an output can be given. A LENGTH_COUNTED one may get fewer. */
+static inline int64_t job_max_written(const Job *job, int output) {
+  LengthRule rule = job->algorithm->operands[output].length;
+  if (rule == LENGTH_ONE) return 1;
+  return rule == LENGTH_COUNTED && job->capacity < job->length ? job->capacity : job->length;
+}

@@ -4,29 +4,30 @@
 
 #include <string.h>
 
-/* Which items of an iterator a call visits: first + i * step for i below count, unless scattered.
- */
+/* The items of an iterator that a call visits: first + i * step for each i below count. The other
+ * fields are as in Access. */
 typedef struct Visit {
   int64_t first, step, count;
   bool scattered, captured, is_index;
   Digest route;
 } Visit;
 
-static int64_t wrapping(int64_t start, int64_t i, int64_t step) {
+/* start + i * step, which may wrap around. */
+static int64_t wrapping_affine(int64_t start, int64_t i, int64_t step) {
   return (int64_t)((uint64_t)start + (uint64_t)i * (uint64_t)step);
 }
 
 static void add_buffer(Accesses *accesses, const Iterator *buffer, Visit visit) {
-  /* A call with more is refused for its number of arguments. */
+  /* A call with more buffers is refused later, for its number of arguments. */
   if (accesses->count == MAX_ACCESSES || visit.count == 0) return;
   int size = type_size(buffer->type);
-  int64_t last = wrapping(visit.first, visit.count - 1, visit.step);
+  int64_t last = wrapping_affine(visit.first, visit.count - 1, visit.step);
   uint64_t address = buffer->words[0].bits;
   accesses->list[accesses->count++] = (Access){
       .low = address + (uint64_t)min_of(visit.first, last) * size,
       .high = address + ((uint64_t)max_of(visit.first, last) + 1) * size,
       .start = address + (uint64_t)visit.first * size,
-      .stride = visit.count > 1 ? wrapping(0, visit.step, size) : size,
+      .stride = visit.count > 1 ? wrapping_affine(0, visit.step, size) : size,
       .size = size,
       .scattered = visit.scattered,
       .captured = visit.captured,
@@ -35,10 +36,11 @@ static void add_buffer(Accesses *accesses, const Iterator *buffer, Visit visit) 
   };
 }
 
+/* Extends a digest with all that decides which memory an iterator's items are in. */
 static Digest digest_items(Digest digest, const Iterator *iterator) {
   int64_t head[] = {iterator->kind, iterator->part_count};
   digest = digest_extend(digest, head, sizeof head);
-  /* A buffer's second word is its length, which does not move its items. */
+  /* A buffer's second word is its length, which has no bearing on where its items are. */
   int words = iterator->kind == ITERATOR_BUFFER ? 1 : iterator_word_count(iterator->kind);
   digest = digest_extend(digest, iterator->words, words * sizeof(Word));
   digest = digest_extend(digest, &iterator->type, sizeof(Type));
@@ -65,8 +67,8 @@ static void add_tree(Footprint *footprint, Accesses *accesses, const Iterator *i
   if (iterator->kind == ITERATOR_BUFFER) add_buffer(accesses, iterator, visit);
   if (iterator->kind == ITERATOR_SLICE || iterator->kind == ITERATOR_STRIDED) {
     int64_t step = iterator->kind == ITERATOR_STRIDED ? iterator->words[1].integer : 1;
-    visit.first = wrapping(iterator->words[0].integer, visit.first, step);
-    visit.step = wrapping(0, visit.step, step);
+    visit.first = wrapping_affine(iterator->words[0].integer, visit.first, step);
+    visit.step = wrapping_affine(0, visit.step, step);
   }
   if (iterator->kind == ITERATOR_PERMUTATION) {
     Visit indices = visit;
@@ -100,8 +102,8 @@ void footprint_call(Footprint *footprint, const Closure *closure) {
 
 static uint64_t magnitude(int64_t value) { return value < 0 ? -(uint64_t)value : (uint64_t)value; }
 
-/* Two strided accesses can lie within each other's bytes, as the teeth of two combs do. */
-static bool meet(const Access *a, const Access *b) {
+/* Two accesses with the same stride can interleave without sharing a byte. */
+static bool overlaps(const Access *a, const Access *b) {
   if (a->high <= b->low || b->high <= a->low) return false;
   uint64_t period = magnitude(a->stride);
   if (period == 0 || period != magnitude(b->stride)) return true;
@@ -109,46 +111,46 @@ static bool meet(const Access *a, const Access *b) {
   return gap < (uint64_t)a->size || period - gap < (uint64_t)b->size;
 }
 
-static bool in_step(const Access *read, const Access *write) {
+static bool is_same_position(const Access *read, const Access *write) {
   return !read->captured && read->start == write->start && read->stride == write->stride &&
          read->size == write->size && read->scattered == write->scattered &&
          digest_equal(read->route, write->route);
 }
 
-static Error *check_write(const Footprint *footprint, int index, bool *item_for_item) {
+static Error *check_write(const Footprint *footprint, int index, bool *is_in_place) {
   const Access *write = &footprint->writes.list[index];
   for (int i = 0; i < index; i++)
-    if (meet(&footprint->writes.list[i], write))
+    if (overlaps(&footprint->writes.list[i], write))
       return error_new("two parts of the output overlap each other");
   for (int i = 0; i < footprint->reads.count; i++) {
     const Access *read = &footprint->reads.list[i];
-    if (!meet(read, write)) continue;
+    if (!overlaps(read, write)) continue;
     if (read->captured)
       return error_new(
           "the output overlaps a buffer that a function reads; write to another buffer");
     if (read->is_index)
       return error_new("the output overlaps its own indices; write to another buffer");
-    if (!item_for_item || !in_step(read, write))
+    if (!is_in_place || !is_same_position(read, write))
       return error_new("the output overlaps an input; write to another buffer");
-    *item_for_item = true;
+    *is_in_place = true;
   }
   return NULL;
 }
 
-Error *footprint_check(const Footprint *footprint, bool *item_for_item) {
-  if (item_for_item) *item_for_item = false;
-  for (int i = 0; i < footprint->writes.count; i++) TRY(check_write(footprint, i, item_for_item));
+Error *footprint_check(const Footprint *footprint, bool *is_in_place) {
+  if (is_in_place) *is_in_place = false;
+  for (int i = 0; i < footprint->writes.count; i++) TRY(check_write(footprint, i, is_in_place));
   return NULL;
 }
 
 static bool is_also_read(const Footprint *footprint, const Access *write) {
   for (int i = 0; i < footprint->reads.count; i++)
-    if (meet(&footprint->reads.list[i], write)) return true;
+    if (overlaps(&footprint->reads.list[i], write)) return true;
   return false;
 }
 
-void footprint_count(const Footprint *footprint, Traffic *traffic) {
-  for (int i = 0; traffic->counting && i < footprint->writes.count; i++) {
+void footprint_note_writes(const Footprint *footprint, Traffic *traffic) {
+  for (int i = 0; i < footprint->writes.count; i++) {
     const Access *write = &footprint->writes.list[i];
     ByteRange bytes = {write->low, write->high};
     if (is_also_read(footprint, write))

@@ -1,4 +1,4 @@
-/* How a kernel cuts its items into tiles: see Share in kernels/device/thread_tile.cuh. */
+/* Chooses how a kernel divides its items into tiles. kernels/device/tiling.cuh has the layout. */
 #pragma once
 
 #include "kernels/backend/device.h"
@@ -6,21 +6,46 @@
 
 typedef struct Tiling {
   int threads;
-  int run;  /* Neighbouring items that a thread moves at once. */
-  int runs; /* A thread's runs in one tile. */
+  int vector_items; /* Neighbouring items that a thread moves with one access. */
+  int vectors;      /* A thread's vectors in one tile. */
 } Tiling;
 
-/* Gives each thread about `thread_bytes` of the iterators, a list that ends with NULL. Runs are as
- * long as lets the widest access be 16 bytes. */
+/* Gives each thread about `thread_bytes` of the iterators, a list that ends with NULL. A vector has
+ * as many items as make the widest access 16 bytes. */
 Tiling tiling_choose(int threads, int thread_bytes, const Iterator *const *iterators);
 
-/* Whether large tiles would still give every SM its share of the input. */
+/* Whether the input is long enough to keep every SM busy with large tiles. */
 bool tiling_is_large(const DeviceInfo *info, const Iterator *in);
 
-static inline int tiling_items(Tiling tiling) { return tiling.threads * tiling.runs * tiling.run; }
+static inline int tiling_items(Tiling tiling) {
+  return tiling.threads * tiling.vectors * tiling.vector_items;
+}
 
-/* At least one, so that a launch over no items still writes its result. */
+/* The number of tiles. It is at least one, so that a launch over no items still writes its result.
+ */
 int64_t tiling_count(Tiling tiling, int64_t length);
 
-/* Declares THREADS, RUN and RUNS. */
-void tiling_declare(Tiling tiling, Program *program);
+/* The bytes of registers that an item takes. Items of one or two bytes share registers. A wider
+ * tuple takes a register for each field, however narrow, and for each byte of padding. */
+int tiling_register_bytes(Type type);
+
+/* Halves the threads until two blocks fit in an SM's shared memory. A block needs `item_bytes` for
+ * each item of its tile, and `other_bytes`. */
+Tiling tiling_fit_shared(Tiling tiling, const DeviceInfo *info, int item_bytes, int other_bytes);
+
+/* How many blocks an SM holds at once, if each thread has 64 registers. */
+int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes);
+
+/* Whether staged items of this type are best written to `out` as vectors (write_staged in
+ * kernels/device/unstage.cuh). */
+bool tiling_writes_vectors(Type item, const Iterator *out);
+
+/* How many tiles ahead a block should prefetch (prefetch_tile in kernels/device/prefetch.cuh). */
+int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in);
+
+/* Declares the constants THREADS, VECTOR_ITEMS and VECTORS. A program with several tilings gives
+ * each a prefix, which is a string literal. */
+#define DECLARE_TILING(program, prefix, tiling)                                                    \
+  (program_constant(program, prefix "THREADS", (tiling).threads),                                  \
+   program_constant(program, prefix "VECTOR_ITEMS", (tiling).vector_items),                        \
+   program_constant(program, prefix "VECTORS", (tiling).vectors))

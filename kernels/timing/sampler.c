@@ -11,7 +11,8 @@ WorkKind work_kind_since(const Device *device, Activity before) {
   return now.queued != before.queued ? WORK_QUEUED : WORK_IDLE;
 }
 
-/* With no gate, an eviction still under way would hide a varying part of the host's time. */
+/* Without a gate, this waits for the eviction. One still running would hide a varying part of the
+ * time that the host takes to queue the work. */
 static Error *queue_start(Sampler *sampler, Flush flush) {
   Device *device = sampler->engine->device;
   if (!device->info.is_gpu) return error_new("the host back end has only the host's clock");
@@ -55,7 +56,8 @@ Error *sampler_end(Sampler *sampler, Sample *sample) {
   return error;
 }
 
-/* Opening the gate is not enough: the next sample could close it before this one's kernel looks. */
+/* This waits, rather than only opening the gate. The next sample could otherwise close the gate
+ * again before this sample's kernel had seen it open. */
 void sampler_abandon(Sampler *sampler) {
   if (sampler->mode != MODE_WALL) error_free(device_wait(sampler->engine->device));
 }

@@ -10,14 +10,14 @@
 typedef enum Mode {
   MODE_GATED,
   MODE_SYNC, /* Events with no gate, for work that waits for the device. */
-  MODE_WALL, /* The host's clock, with no eviction and no wait. The only mode of the host. */
+  MODE_WALL, /* The host's clock, with no eviction and no wait. The host back end has no other. */
 } Mode;
 
-/* The last of these that some work has done. */
+/* What some work did. If several of these apply, the kind is the last. */
 typedef enum WorkKind {
   WORK_IDLE,
   WORK_QUEUED,
-  WORK_WAITED, /* A gated sample of such work is void. */
+  WORK_WAITED, /* It waited for the device, which makes a gated sample invalid. */
   WORK_LOADED, /* It compiled code, or read some from disk. */
 } WorkKind;
 

@@ -1,9 +1,10 @@
-// What the timer queues around its events: a read that evicts L2, the gate, and a clock reading.
+// The kernels that the timer queues around its events: one evicts L2, one holds the queue at the
+// gate, and one measures the SM clock.
 #include "device/machine.cuh"
 
-// Ordinary loads displace what the cache holds, and they leave no dirty lines for the timed work to
-// write back. The flush_buffer is all zeros, so the store never happens; it only keeps the compiler
-// from dropping the loads.
+// Evicts L2 by reading the flush buffer. Unlike writing, that leaves no dirty lines for the timed
+// work to write back. The buffer is all zeros, so the store never happens. It only keeps the
+// compiler from dropping the loads.
 KERNEL(THREADS) read_flush_buffer(ARGUMENTS) {
   const uint4 *from = arguments.flush_buffer + i64(blockIdx.x) * (THREADS * LOADS) + threadIdx.x;
   u32 seen = 0;
@@ -15,12 +16,12 @@ KERNEL(THREADS) read_flush_buffer(ARGUMENTS) {
   if (seen != 0) arguments.flush_buffer->x = seen;
 }
 
-// Holds back the rest of the queue until the host opens the gate. A host that is itself waiting for
-// the queue never will, hence the limit.
+// Holds back the rest of the queue until the host opens the gate. It gives up after a time limit,
+// in case the host is itself waiting for the queue.
 KERNEL(1) hold_gate(ARGUMENTS) {
   u64 start = nanoseconds();
   while (*arguments.open == 0) {
-    if (nanoseconds() - start > u64(arguments.patience)) {
+    if (nanoseconds() - start > u64(arguments.time_limit)) {
       *arguments.gave_up = 1;
       return;
     }
@@ -32,8 +33,8 @@ struct Reading {
   u64 nanoseconds, cycles;
 };
 
-// The first reading at `time` or later. It is taken just as the timer ticks, so that a coarse timer
-// costs no accuracy. The limit is for a timer that stands still.
+// Reads both clocks just as the global timer reaches `time`. Reading at a tick keeps a coarse timer
+// from costing accuracy. The limit on tries is for a timer that has stopped.
 INLINE Reading reading_at(u64 time) {
   u64 now = nanoseconds();
   for (int tries = 0; now < time && tries < (1 << 16); tries++) now = nanoseconds();

@@ -1,11 +1,9 @@
 #include "kernels/timing/timer_kernels.h"
 
-#include "kernels/runtime/job.h"
-
 enum { THREADS = 256, LOADS = 4, BLOCK_BYTES = THREADS * LOADS * 16 };
 
 /* Long enough for any sane amount of queueing, and well short of a display driver's watchdog. */
-enum { PATIENCE_NANOSECONDS = 500 * 1000 * 1000 };
+enum { GATE_LIMIT_NANOSECONDS = 500 * 1000 * 1000 };
 
 enum { CLOCK_NANOSECONDS = 8000 };
 
@@ -14,7 +12,9 @@ static int64_t flush_blocks(const Device *device) {
 }
 
 static void describe(const TimerKernels *kernels, Program *program) {
-  job_begin(&(Job){.engine = kernels->engine}, program, "timing", "timer");
+  program_begin(program, TARGET_DEVICE, "timing", "timer");
+  program_constant(program, "CHECK_BOUNDS", false);
+  program_constant(program, "REPORT_FAULTS", false);
   program_constant(program, "THREADS", THREADS);
   program_constant(program, "LOADS", LOADS);
   program_constant(program, "CLOCK_NANOSECONDS", CLOCK_NANOSECONDS);
@@ -22,7 +22,7 @@ static void describe(const TimerKernels *kernels, Program *program) {
   program_pointer(program, "volatile u32 *", "open", (void *)&kernels->gate->open);
   program_pointer(program, "volatile u32 *", "gave_up", (void *)&kernels->gate->gave_up);
   program_pointer(program, "volatile u64 *", "clock", (void *)kernels->gate->clock);
-  program_integer(program, "patience", PATIENCE_NANOSECONDS);
+  program_integer(program, "time_limit", GATE_LIMIT_NANOSECONDS);
 }
 
 static Error *launch(const TimerKernels *kernels, void *kernel, Launch shape) {
@@ -38,7 +38,8 @@ static Error *launch_gate(const TimerKernels *kernels) {
   return launch(kernels, kernels->hold_gate, (Launch){1, 1, 0, false});
 }
 
-/* A kernel's first launch may wait for the queue, so these have theirs with the gate open. */
+/* A kernel's first launch may wait for the queue, so the kernels are launched once with the gate
+ * open. */
 static Error *load_kernels(TimerKernels *kernels) {
   Device *device = kernels->engine->device;
   Program program;

@@ -5,7 +5,7 @@
 
 typedef enum Flush { FLUSH_READ, FLUSH_WRITE, FLUSH_NONE } Flush;
 
-/* In pinned memory. */
+/* What the host and the timer's kernels share, in pinned memory. */
 typedef struct Gate {
   volatile uint32_t open, gave_up;
   volatile uint64_t clock[2]; /* Nanoseconds, and the cycles counted in them. */
@@ -14,21 +14,22 @@ typedef struct Gate {
 /* Start one as {0}. */
 typedef struct TimerKernels {
   Engine *engine;
-  Cache cache; /* Its own, so that users neither count these kernels nor clear them away. */
+  Cache cache; /* Separate from the engine's, so that users' statistics and clears leave it out. */
   void *read_flush_buffer, *hold_gate, *read_clock;
   Gate *gate;
   void *flush_buffer; /* Twice the size of L2, all zeros. */
   bool gate_has_run;
 } TimerKernels;
 
-/* Does all that may wait for the queue, which nothing may once the gate is closed. Cheap to repeat,
- * and safe to repeat after a failure. */
+/* Loads the kernels and allocates their memory. These may wait for the queue, so they must be done
+ * before the gate closes. It is cheap to call again, and safe to call again after a failure. */
 Error *timer_kernels_prepare(TimerKernels *kernels, Engine *engine, Flush flush);
 void timer_kernels_close(TimerKernels *kernels);
 
 Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush);
 
-/* The device must have been waited for since the last call. device_open_gate opens it. */
+/* Queues the kernel that holds the queue until device_open_gate is called. The device must have
+ * been waited for since the gate last closed. */
 Error *timer_kernels_close_gate(TimerKernels *kernels);
 
 /* After a wait: whether the gate ran out of time before it was opened. */

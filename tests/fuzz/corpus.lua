@@ -1,5 +1,7 @@
 -- What the API fuzzer starts from, as Lua expressions over the names of world.lua. A table stands
 -- for a table of such expressions.
+local sample_calls = require "sample_calls"
+
 local corpus = {}
 
 -- A count is small, or more than gpush accepts or any memory holds: one between would be hours of
@@ -45,7 +47,8 @@ corpus.options = {
   "threshold", "timeout", "tolerance", "type", "uses_stream", "values", "whole", "width", "x", "y",
 }
 
--- Calls that work. A function with none here is still found, and called with the values above.
+-- Calls that work, to which one of each algorithm is added below. A function with none is still
+-- found, and called with the values above.
 corpus.calls = {
   {"gpu.buffer", "'i32'", "4", {}},
   {"gpu.buffer", "'(i32,f64)'", {{"1", "2"}}},
@@ -70,22 +73,12 @@ corpus.calls = {
   {"gpu.totable", "ints()"},
   {"gpu.collect", "ints()"},
   {"gpu.sequence", "spare()", "0", "1", {}},
-  {"gpu.fill", "spare()", "1", {}},
-  {"gpu.copy", "ints()", "spare()", {}},
   {"gpu.copy", "gpu.counting()", "spare()"},
-  {"gpu.equal", "ints()", "ints()", {}},
-  {"gpu.select", "ints()", "small", {out = "spare()"}},
   {"gpu.select", "ints()", "reading(ints())"},
-  {"gpu.select_flagged", "ints()", "ints()", {}},
-  {"gpu.unique", "ints()", {}},
-  {"gpu.partition", "ints()", "small", {}},
-  {"gpu.reduce", "ints()", "add", {}},
   {"gpu.inclusive_scan", "ints()", "'sum'", {}},
   {"gpu.exclusive_scan", "ints()", "'max'", {init = "0"}},
-  {"gpu.sort", "ints()", "less", {values = "floats()"}},
   {"gpu.sort", "ints()", {out = "floats()"}},
   {"gpu.ranges", "spare()", "ints()"},
-  {"gpu.copy_batched", "ranges()", "ranges()", "ints()", {}},
   {"gpu.copy_batched", {"ints()", "ints()"}, {"spare()", "spare()"}, {"4", "2"}},
   {"gpu.memcpy_batched", "ranges()", {"spare()"}, {"8"}, {}},
   {"getmetatable(ints()).__index", "ints()", "1"},
@@ -113,5 +106,16 @@ corpus.calls = {
   {"collection().plot", "collection()", {}},
   {"collection().save", "collection()", "'out.html'", {}},
 }
+
+local BY_KIND = {
+  input = "ints()", output = "spare()", updated = "floats()", value = "1", sequence = "0",
+  ranges = "ranges()", predicate = "small", comparator = "less", operator = "add", number = "0",
+}
+
+for _, algorithm in ipairs(sample_calls.algorithms) do
+  local call = sample_calls.arguments(algorithm, function(operand) return BY_KIND[operand.kind] end)
+  table.insert(call, 1, "gpu." .. algorithm.name)
+  table.insert(corpus.calls, call)
+end
 
 return corpus

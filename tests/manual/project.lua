@@ -29,16 +29,6 @@ function project.pages()
   return paths
 end
 
--- Embedded modules are private, but a function that imports one lazily has `import` as an upvalue.
-local function find_import()
-  local plot = gpu.results("tests/fixtures/format1.json").plot
-  for i = 1, debug.getinfo(plot, "u").nups do
-    local name, value = debug.getupvalue(plot, i)
-    if name == "import" then return value end
-  end
-  error("results:plot no longer has `import` as an upvalue")
-end
-
-project.import = find_import()
+project.import = require "import"
 
 return project

@@ -59,12 +59,12 @@ t.case("a missing nvcc, or C++ compiler for it, skips CUB", function()
   end
 end)
 
--- Two allocations open the device, and the first two states make one each.
+-- Three allocations open the device, and the first two states make one each.
 t.case("no memory for the timer's eviction", function()
   local result, outcomes = sweep(command.gpush, [[
     local x = gpu.buffer("i32", 1)
     return function() x:fill(1) end, {flush = p.N == 1 and "none" or "read"}
-  ]], "GPUSH_SIMT_FAIL=cuMemAllocFromPoolAsync:5+:2")
+  ]], "GPUSH_SIMT_FAIL=cuMemAllocFromPoolAsync:6+:2")
   says_once(result, 1, "to evict the L2 cache", 'use flush = "none"')
   t.is(outcomes, {"timed", "failed", "failed"})
 end)

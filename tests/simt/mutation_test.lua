@@ -41,13 +41,14 @@ t.case("a look-back that stops at 32 tiles gives a wrong result", function()
 end)
 
 t.case("a missing barrier gives a wrong result", function()
-  local old, new = "__syncthreads(); i64 before = staging()", "i64 before = staging()"
+  local old, new = "__syncthreads(); i64 before = shared()", "i64 before = shared()"
   local result = run_mutated(SELECT, old, new)
   assert(result.out == "wrong\n" or result.err:find("AddressSanitizer"), result.out .. result.err)
 end)
 
 t.case("tiles that never publish are a deadlock", function()
-  local result = run_mutated(SELECT, "store_relaxed(of(tile),", "if (tile) store_relaxed(of(tile),")
+  local old = "store_relaxed(descriptors.of(tile),"
+  local result = run_mutated(SELECT, old, "if (tile) " .. old)
   command.ends(result, 1, "err", "deadlock", "device/look_back.cuh:")
 end)
 
@@ -62,7 +63,7 @@ t.case("a read past the end of a buffer is reported", function()
 end)
 
 t.case("a misaligned wide load is reported", function()
-  local result = run_mutated(MISALIGNED_COPY, "u64(address) % chunk_size<R> == 0", "true")
+  local result = run_mutated(MISALIGNED_COPY, "u64(address) % chunk_size<V> == 0", "true")
   command.ends(result, 1, "err", "misaligned address", "device/vector.cuh:")
 end)
 

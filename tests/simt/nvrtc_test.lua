@@ -1,22 +1,36 @@
 -- The toolkit's NVRTC compiles the kernels of each algorithm, in every tuning. CMakeLists.txt runs
 -- this once for each architecture.
 local gpu = require "gpush"
+local sample_calls = require "sample_calls"
 local t = require "check"
 
+local function yes() return true end
+
+-- Calls an algorithm on `x` with only the operands that it needs. A sequence makes no tuples,
+-- so its output has the type of the first field.
+local function call_on(algorithm, x)
+  local is_batch = sample_calls.takes(algorithm, "ranges")
+  local stored = sample_calls.takes(algorithm, "sequence") and x.type:match("%w+") or x.type
+  local arguments = sample_calls.arguments(algorithm, function(operand)
+    if operand.is_optional then return nil end
+    if operand.kind == "predicate" or operand.kind == "comparator" then return yes end
+    if operand.kind == "value" then return x[0] end
+    if operand.kind == "output" then return gpu.buffer(stored, #x) end
+    if operand.name == "from" then return gpu.ranges(x, {0}) end
+    if operand.name == "to" then return {gpu.buffer(x.type, #x)} end
+    if operand.is_scalar then return is_batch and {#x} or gpu.buffer("u8", #x) end
+    return x
+  end)
+  gpu[algorithm.name](table.unpack(arguments))
+end
+
 -- Each call must need a kernel that no earlier call has compiled.
-local algorithms = {
-  {"random", function(x) gpu.random(x.type, #x) end},
-  {"copy", function(x) gpu.copy(x, gpu.buffer(x.type, #x)) end},
-  {"equal", function(x) gpu.equal(x, x) end},
-  {"select", function(x) x:select(function() return true end) end},
-  {"select_flagged", function(x) x:select_flagged(gpu.buffer("bool", #x)) end},
-  {"unique", function(x) x:unique() end},
-  {"partition", function(x) x:partition(function() return true end) end},
-  {"reduce", function(x) x:reduce() end},
-  {"scan", function(x) x:exclusive_scan() end},
-  {"copy_batched", function(x) gpu.copy_batched({x}, {gpu.buffer(x.type, #x)}, {#x}) end},
-  {"memcpy_batched", function(x) gpu.memcpy_batched(gpu.ranges(x, {0}), {x:slice(1)}, {1}) end},
-}
+local algorithms = {{"random", function(x) gpu.random(x.type, #x) end}}
+for _, algorithm in ipairs(sample_calls.algorithms) do
+  if algorithm.has_own_kernels then
+    table.insert(algorithms, {algorithm.name, function(x) call_on(algorithm, x) end})
+  end
+end
 
 -- Items that are packed in registers, plain items, and items too wide for one load.
 local TYPES = {"i8", "f32", "(i64,i32,i16,i8,i8,f64)"}

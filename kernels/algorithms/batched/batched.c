@@ -1,9 +1,16 @@
-#include "kernels/algorithms/algorithms.h"
-#include "kernels/algorithms/batched/batch_launch.h"
+#include "kernels/algorithms/batched/batched.h"
+
+#include "kernels/algorithms/reduce/reduce.h"
 #include "kernels/runtime/checks.h"
 #include "kernels/runtime/overlap.h"
 
 #include <inttypes.h>
+
+static Batch batch_of(const Job *job) {
+  const OperandValue *operands = job->operands;
+  return (Batch){operands[BATCH_SIZES].items, operands[BATCH_FROM].items, operands[BATCH_TO].items,
+                 operands[BATCH_TO].word.pointer, job->algorithm == &memcpy_batched_algorithm};
+}
 
 /* What a side reads once for each range: its offsets, or its values. */
 static const Iterator *per_range(const Iterator *side) {
@@ -20,8 +27,8 @@ static Error *check_side(const Batch *batch, const Iterator *side, const char *n
                                        : NULL;
 }
 
-/* Sources may overlap the destination, but a size or an offset that changed under a copy's feet
- * would get past the bounds check. */
+/* The source's items may overlap the destination. The sizes and offsets may not: one that changed
+ * during the copy could get past the bounds check. */
 static Error *check_overlap(const Batch *batch, const Iterator *written) {
   int64_t count = batch->sizes->length;
   Footprint footprint;
@@ -34,8 +41,7 @@ static Error *check_overlap(const Batch *batch, const Iterator *written) {
   return footprint_check(&footprint, NULL);
 }
 
-static Error *check(const Batch *batch) {
-  TRY(check_scalars(batch->sizes, "the sizes", false));
+static Error *check_batch(const Batch *batch) {
   TRY(check_side(batch, batch->from, "source"));
   TRY(check_side(batch, batch->to, "destination"));
   if (batch->sizes->length == 0) return NULL;
@@ -49,16 +55,12 @@ static Error *check(const Batch *batch) {
   return NULL;
 }
 
-static Error *add_up_sizes(const Job *job, const Iterator *sizes, int64_t *counter,
-                           int64_t *total) {
-  Iterator out = iterator_buffer(type_of(SCALAR_I64), counter, 1);
-  Job own = {.engine = job->engine, .check_bounds = true, .site = job->site};
-  Traffic before = job->engine->traffic;
-  TRY(algorithm_reduce(&own, (Fold){.in = sizes, .out = &out, .total = out.type}));
-  job->engine->traffic = before;
-  return job_peek_counter(job, counter, total);
+static Error *check(Job *job) {
+  Batch batch = batch_of(job);
+  return check_batch(&batch);
 }
 
+/* The bytes that one side reads or writes, if the sizes add up to `total`. */
 static int64_t side_traffic(const Batch *batch, const Iterator *side, int64_t total) {
   int64_t count = batch->sizes->length;
   if (side->kind == ITERATOR_LISTED_RANGES)
@@ -69,31 +71,37 @@ static int64_t side_traffic(const Batch *batch, const Iterator *side, int64_t to
   return bytes + total * (batch->counts_bytes ? 1 : iterator_stored_size(side->parts[0]));
 }
 
-static Error *count_traffic(const Job *job, const Batch *batch) {
-  int64_t *counter = NULL, total = 0;
-  TRY(engine_take_counter(job->engine, &counter));
-  Error *error = add_up_sizes(job, batch->sizes, counter, &total);
-  engine_return_counter(job->engine, counter);
-  /* Bad sizes add up to anything, and are reported by the copy itself. */
-  if (total < 0 || total > INT64_MAX >> 16) return error;
-  job_count_traffic(job, total,
-                    batch->sizes->length * iterator_stored_size(batch->sizes) +
-                        side_traffic(batch, batch->from, total) +
-                        side_traffic(batch, batch->to, total));
-  return error;
+static Error *count_traffic(const Job *job) {
+  Batch batch = batch_of(job);
+  int64_t total = 0;
+  TRY(reduce_unobserved_sum(job, batch.sizes, &total));
+  /* Bad sizes can add up to anything. The copy itself reports them. */
+  if (total < 0 || total > INT64_MAX >> 16) return NULL;
+  Traffic *traffic = &job->engine->traffic;
+  traffic->elements += total;
+  traffic->bytes += job->length * iterator_stored_size(batch.sizes) +
+                    side_traffic(&batch, batch.from, total) + side_traffic(&batch, batch.to, total);
+  return NULL;
 }
 
-Error *algorithm_copy_batched(const Job *job, const Batch *batch) {
-  TRY(check(batch));
-  if (batch->sizes->length == 0) return NULL;
-  Program program;
-  job_begin(job, &program, "algorithms/batched", "batched");
-  program_constant(&program, "COUNTS_BYTES", batch->counts_bytes);
-  program_iterator(&program, "from", batch->from);
-  program_iterator(&program, "to", batch->to);
-  program_iterator(&program, "sizes", batch->sizes);
-  program_integer(&program, "count", batch->sizes->length);
-  TRY(program.target == TARGET_DEVICE ? batch_launch(job, &program, batch)
-                                      : job_call(job, &program));
-  return job->engine->traffic.counting ? count_traffic(job, batch) : NULL;
+static void plan_batch(Plan *plan, const Job *job) {
+  Batch batch = batch_of(job);
+  Program *program = plan_program(plan, job, "batched");
+  program_constant(program, "COUNTS_BYTES", batch.counts_bytes);
+  if (job->target == TARGET_DEVICE)
+    plan_batch_launches(plan, program, &job->engine->device->info, &batch);
+  else
+    plan_call(plan, program);
 }
+
+#define BATCHED_FAMILY                                                                             \
+  .folder = "algorithms/batched",                                                                  \
+  .operands = {[BATCH_SIZES] = {OPERAND_INPUT, "sizes", "the sizes", .position = 3,                \
+                                .items = ITEMS_NUMBERS},                                           \
+               [BATCH_FROM] = {OPERAND_RANGES, "from", "the source", .position = 1},               \
+               [BATCH_TO] = {OPERAND_RANGES, "to", "the destination", .position = 2}},             \
+  .has_own_binding = true, .check = check, .count_traffic = count_traffic,                         \
+  .implementations = {plan_batch, plan_batch, plan_batch}
+
+const Algorithm copy_batched_algorithm = {"copy_batched", BATCHED_FAMILY};
+const Algorithm memcpy_batched_algorithm = {"memcpy_batched", BATCHED_FAMILY};

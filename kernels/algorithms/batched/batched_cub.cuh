@@ -1,3 +1,4 @@
+// cub::DeviceCopy::Batched and cub::DeviceMemcpy::Batched.
 #include "algorithms/batched/range.cuh"
 #include "cub/adapters.cuh"
 
@@ -7,7 +8,7 @@
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 
-// The items of one range that is not plain memory.
+// The items of one range, as an iterator.
 template <class Side> struct Within {
   using Item = typename Side::Item;
   Side side;
@@ -26,7 +27,7 @@ template <class Side> struct Within {
   }
 };
 
-// CUB takes each side as an iterator of iterators, or of raw pointers.
+// A side as CUB takes it: an iterator whose items are the ranges' own iterators, or raw pointers.
 template <class Side, bool WRITABLE> struct Starts {
   static constexpr bool IS_POINTER =
       Side::IS_MEMORY && (COUNTS_BYTES || !WRITABLE || converts_plainly<From::Item, To::Item>);
@@ -47,8 +48,9 @@ static auto starts_for_cub(const Side &side, i64, Guard guard) {
   return reader(Starts<Side, WRITABLE>{side}, guard);
 }
 
-// The two common sides take the form that they would have in C++. With the general one, CUB's
-// run-length decode needs more registers, and is up to a quarter slower.
+// The two common kinds of side, offsets into a buffer and repeats, get the Thrust iterators that a
+// C++ user would write. With Starts, CUB's run-length decode needs more registers and is up to a
+// quarter slower.
 template <class T> struct AtOffset {
   T *base;
   template <class Offset> INLINE T *operator()(Offset offset) const { return base + offset; }
@@ -93,18 +95,18 @@ struct CheckedSizes {
 template <class A> static auto sizes_for_cub(const A &arguments, Guard guard) {
   if constexpr (CHECK_BOUNDS || !is_integer<Sizes::Item>)
     return reader(CheckedSizes{arguments.from, arguments.to, arguments.sizes}, guard);
-  else if constexpr (sizeof(Sizes::Item) < 4) // CUB does not compile for narrower ones.
+  else if constexpr (sizeof(Sizes::Item) < 4) // CUB does not compile with narrower sizes.
     return Cursor<Sizes, i32, false>{arguments.sizes, guard, 0};
   else
     return reader(arguments.sizes, guard);
 }
 
 static void run(const Arguments &arguments, const Context &context) {
-  auto from = starts_for_cub<false>(arguments.from, arguments.count, context.guard);
-  auto to = starts_for_cub<true>(arguments.to, arguments.count, context.guard);
+  auto from = starts_for_cub<false>(arguments.from, arguments.length, context.guard);
+  auto to = starts_for_cub<true>(arguments.to, arguments.length, context.guard);
   auto sizes = sizes_for_cub(arguments, context.guard);
   using Algorithm = Either<COUNTS_BYTES, cub::DeviceMemcpy, cub::DeviceCopy>;
-  context.run([&](void *storage, size_t &bytes) {
-    return Algorithm::Batched(storage, bytes, from, to, sizes, arguments.count, context.stream);
+  context.call_cub([&](void *storage, size_t &bytes) {
+    return Algorithm::Batched(storage, bytes, from, to, sizes, arguments.length, context.stream);
   });
 }

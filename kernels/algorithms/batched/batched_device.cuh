@@ -1,42 +1,30 @@
-// A batched copy in two launches, which keeps all lanes busy whatever the sizes are.
+// A batched copy in two launches: one for the short ranges, and one for the long (long_ranges.cuh).
 //
-// In the first, a warp takes up to 32 ranges, and deals out evenly over its lanes first the pieces
-// of their bodies and then the units of their edges, so that one instruction covers each sector.
-// Long ranges are left to the second.
+// It is fast because all lanes stay busy whatever the sizes are. A warp takes up to 32 short
+// ranges. It distributes the vectors of all their bodies evenly over its lanes, and then the units
+// of all their edges. Neighbouring lanes get neighbouring transfers, so each sector is written by
+// one instruction.
 #include "algorithms/batched/long_ranges.cuh"
 
-constexpr int TINY_BYTES = 32; // A range of no more is all edge.
-constexpr int PIECES_AT_ONCE = 2, UNITS_AT_ONCE = at_once(6);
+constexpr int TINY_BYTES = 32; // A range of at most this size has no body.
+constexpr int VECTORS_IN_FLIGHT = 2, UNITS_IN_FLIGHT = max_in_flight(6);
 
-// Each lane's range, in shared memory, where any lane reaches it with wide loads. The parcel that
-// is dealt as number i has the offset i * N + `early` if i is below `turn`, and else i * N +
-// `late`.
-struct alignas(16) Cursors {
-  i64 from, to;
-};
-struct alignas(16) Offsets {
-  int early, turn, late;
-};
-struct Table {
-  Cursors cursors[WARP];
-  Offsets offsets[WARP];
-};
-static_assert(sizeof(Table) * (THREADS / WARP) <= SHARED_BYTES);
-
-// Moves `count` parcels of each lane's range: `before` of them from its start, and the others from
-// `skip` units further on.
+// Moves the transfers of all 32 lanes' ranges, each of N units. This lane's range has `count` of
+// them. The first `before` are at its start, and the others lie `skip` units further on.
 //
-// Empty ranges are left out of the table, so that each row starts at a parcel of its own. The row
-// of a parcel is then the number of starts up to it, and one mask has those for 32 parcels.
-template <int N, int AT_ONCE>
-INLINE void deal_out(const Arguments &arguments, Stretch<int> own, int count, int before,
-                     int skip) {
+// The warp numbers all transfers in order, and a lane must find the range of the one that it gets.
+// The table has a row for each range that is not empty, so no two rows start at the same transfer.
+// A transfer's row is therefore the number of starts up to it. One bit mask holds the starts among
+// 32 transfers.
+template <int N, int IN_FLIGHT>
+INLINE void distribute(const Arguments &arguments, Range<int> own, int count, int before,
+                       int skip) {
   u32 filled = __ballot_sync(ALL_LANES, count > 0);
   if (!filled) return;
-  Table &table = ((Table *)shared_memory())[warp_index()];
+  WarpRanges &table = ((WarpRanges *)shared_memory())[warp_index()];
   u32 lanes_to_own = ALL_LANES >> (WARP - 1 - lane_index());
-  int through = warp_running_sum(count), start = through - count;
-  int total = from_lane(through, WARP - 1), last_row = -1;
+  int inclusive = warp_inclusive_sum(count), start = inclusive - count;
+  int total = from_lane(inclusive, WARP - 1), last_row = -1;
   if (count > 0) {
     int row = __popc(filled & lanes_to_own) - 1;
     table.cursors[row] = {own.from, own.to};
@@ -44,23 +32,24 @@ INLINE void deal_out(const Arguments &arguments, Stretch<int> own, int count, in
   }
   __syncwarp();
 #pragma unroll 1
-  for (int first = 0; first < total; first += AT_ONCE * WARP)
-    move_parcels<N, AT_ONCE>(arguments, [&](int u) {
-      int base = first + u * WARP, wanted = base + lane_index(), dealt = smaller(wanted, total - 1);
+  for (int first = 0; first < total; first += IN_FLIGHT * WARP)
+    move_transfers<N, IN_FLIGHT>(arguments, [&](int u) {
+      int base = first + u * WARP, wanted = base + lane_index(),
+          number = smaller(wanted, total - 1);
       u32 starts = warp_sum(count > 0 && u32(start - base) < WARP ? 1u << (start - base) : 0);
       int row = last_row + __popc(starts & lanes_to_own);
       last_row += __popc(starts);
-      Cursors cursors = table.cursors[row];
-      Offsets offsets = table.offsets[row];
-      int offset = dealt * N + (N == 1 && dealt < offsets.turn ? offsets.early : offsets.late);
-      return Place{cursors.from, cursors.to, u32(offset), wanted == dealt};
+      RangeCursors cursors = table.cursors[row];
+      RangeOffsets offsets = table.offsets[row];
+      int offset = number * N + (N == 1 && number < offsets.turn ? offsets.early : offsets.late);
+      return TransferPlace{cursors.from, cursors.to, u32(offset), wanted == number};
     });
   __syncwarp();
 }
 
-// Ranges that continue one another on both sides, as kept neighbours do after a filter, become one,
-// which has no edges between them.
-INLINE Stretch<int> join_neighbours(Stretch<int> own) {
+// Joins neighbouring lanes' ranges that are contiguous in both the source and the destination,
+// which is common after a filter. The joined range has no edges in its middle.
+INLINE Range<int> join_neighbours(Range<int> own) {
   i64 bytes = own.units * i64(sizeof(Unit)), end = own.to + bytes;
   bool follows = (from_lane(end, lane_index() - 1) == own.to) &
                  (from_lane(own.from + bytes, lane_index() - 1) == own.from);
@@ -71,26 +60,27 @@ INLINE Stretch<int> join_neighbours(Stretch<int> own) {
   return {own.from, own.to, followers >> lane_index() & 1 ? 0 : int(joined_bytes / sizeof(Unit))};
 }
 
-INLINE void copy_with_warp(const Arguments &arguments, Stretch<int> own) {
-  Cut<int> cut = {own.units, own.units, 0};
-  if (PIECE_UNITS > 1 && __any_sync(ALL_LANES, own.units * sizeof(Unit) > TINY_BYTES)) {
+INLINE void copy_with_warp(const Arguments &arguments, Range<int> own) {
+  Split<int> split = {own.units, own.units, 0};
+  if (VECTOR_UNITS > 1 && __any_sync(ALL_LANES, own.units * sizeof(Unit) > TINY_BYTES)) {
     if (MOVES_BYTES) own = join_neighbours(own);
-    cut = cut_up(arguments, own);
-    deal_out<PIECE_UNITS, PIECES_AT_ONCE>(arguments, own, cut.pieces, 0, cut.head);
+    split = split_range(arguments, own);
+    distribute<VECTOR_UNITS, VECTORS_IN_FLIGHT>(arguments, own, split.vectors, 0, split.head);
   }
-  deal_out<1, UNITS_AT_ONCE>(arguments, own, cut.edges, cut.head, cut.pieces * PIECE_UNITS);
+  distribute<1, UNITS_IN_FLIGHT>(arguments, own, split.edges, split.head,
+                                 split.vectors * VECTOR_UNITS);
 }
 
 KERNEL(THREADS, SHORT_BLOCKS_PER_SM) copy_short_ranges(ARGUMENTS) {
   let_next_launch_start();
   if (blockIdx.x == 0 && threadIdx.x == 0) *arguments.next_queue_length = 0;
-  int taken = int(arguments.ranges_a_warp);
+  int taken = int(arguments.ranges_per_warp);
   i64 range = i64(blockIdx.x) * (THREADS / WARP * taken) + (warp_index() * taken + lane_index());
-  Span span = {};
-  if (lane_index() < taken && range < arguments.count)
-    span = open_range(arguments.from, arguments.to, arguments.sizes, range, guard_for(arguments));
-  i64 units = span.size * UNITS_PER_SIZE;
-  bool is_long = span.size > arguments.long_size;
-  hand_over(arguments, {span.from, span.to, units}, is_long);
-  copy_with_warp(arguments, {span.from, span.to, is_long ? 0 : int(units)});
+  OpenRange opened = {};
+  if (lane_index() < taken && range < arguments.length)
+    opened = open_range(arguments.from, arguments.to, arguments.sizes, range, guard_for(arguments));
+  i64 units = opened.size * UNITS_PER_SIZE;
+  bool is_long = opened.size > arguments.long_size;
+  enqueue_long_ranges(arguments, {opened.from, opened.to, units}, is_long);
+  copy_with_warp(arguments, {opened.from, opened.to, is_long ? 0 : int(units)});
 }

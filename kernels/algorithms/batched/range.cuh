@@ -1,37 +1,41 @@
-// What a batched copy does with one range, on every target.
+// How a batched copy checks, reads and writes one range, on every target.
 #pragma once
 
-// Between memory of one type, only the bytes matter. They move in units as wide as the type's
-// alignment allows, so that tuples of any size get wide accesses too.
+// A unit is what one load or store moves. Normally it is an item. But between memory of the same
+// type only the bytes matter, and a unit is then an integer as wide as the type's alignment. That
+// gives tuples of any size wide accesses.
 constexpr bool MOVES_BYTES =
     COUNTS_BYTES || (From::IS_MEMORY && To::IS_MEMORY && is_same<From::Item, To::Item>);
-constexpr int UNIT_BYTES = COUNTS_BYTES ? 1 : alignof(From::Item);
+constexpr int UNIT_BYTES = COUNTS_BYTES ? 1 : alignof(From::Item) < 8 ? alignof(From::Item) : 8;
 using Bytes =
     Either<UNIT_BYTES == 8, u64, Either<UNIT_BYTES == 4, u32, Either<UNIT_BYTES == 2, u16, u8>>>;
 using Unit = Either<MOVES_BYTES, Bytes, To::Item>;
 constexpr int UNITS_PER_SIZE = MOVES_BYTES && !COUNTS_BYTES ? sizeof(From::Item) / UNIT_BYTES : 1;
 
-// One range, ready to copy. A bad one has been reported and has a size of 0.
-struct Span {
-  i64 from, to; // Cursors.
-  i64 size;     // As the user gave it.
+// A range that has been checked. If it was bad, it has been reported and its size is 0.
+struct OpenRange {
+  i64 from, to; // Cursors: see prelude/ranges.cuh.
+  i64 size;     // In items, or in bytes for memcpy_batched.
 };
 
+// Whether a range lies within its side. If not, reports a fault with the RANGE_ flags in `notes`.
 template <class Side>
 INLINE bool fits(Placement placement, i64 range, i64 size, int notes, const Guard &guard) {
   constexpr u64 ITEM_BYTES = sizeof(typename Side::Item);
   bool starts_inside = u64(placement.start) <= u64(placement.extent);
-  u64 room = placement.extent - placement.start;
-  if (starts_inside && u64(size) <= (COUNTS_BYTES ? room * ITEM_BYTES : room)) return true;
+  u64 available = placement.extent - placement.start;
+  if (starts_inside && u64(size) <= (COUNTS_BYTES ? available * ITEM_BYTES : available))
+    return true;
   if (COUNTS_BYTES) notes |= RANGE_COUNTS_BYTES;
-  if (!COUNTS_BYTES && starts_inside && (size + ITEM_BYTES - 1) / ITEM_BYTES <= room)
+  if (!COUNTS_BYTES && starts_inside && (size + ITEM_BYTES - 1) / ITEM_BYTES <= available)
     notes |= RANGE_FITS_AS_BYTES;
   guard.fail(FAULT_RANGE + notes, range, placement.start, size, placement.extent);
   return false;
 }
 
 // An empty range touches nothing, so it may start anywhere.
-INLINE Span open_range(const From &from, const To &to, const Sizes &sizes, i64 range, Guard guard) {
+INLINE OpenRange open_range(const From &from, const To &to, const Sizes &sizes, i64 range,
+                            Guard guard) {
   i64 size = range_integer(sizes.get(range, guard), NUMBER_IS_SIZE, range, guard);
   Placement source = from.place(range, guard), destination = to.place(range, guard);
   if (CHECK_BOUNDS && u64(size) > u64(MAX_RANGE_SIZE)) {

@@ -1,15 +1,17 @@
-// out[i] = in[i]; also sequence, fill and random, which copy a computed input. It runs at the speed
-// of memory because each thread moves whole runs, and the tiles start where the output is aligned.
-#include "device/thread_tile.cuh"
+// out[i] = in[i]. This is also the kernel of sequence, fill and random, which copy a computed
+// input.
+//
+// It runs at the speed of memory because each thread moves whole vectors, and the tiles start where
+// the output is aligned. The `head` items before that point are copied singly.
+#include "device/tiling.cuh"
 
-using CopyShare = Share<RUN, RUNS, THREADS * RUN>;
+using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
 
 KERNEL(THREADS) copy_tiles(ARGUMENTS) {
   Guard guard = guard_for(arguments);
   if (blockIdx.x == 0 && threadIdx.x < arguments.head)
     put(arguments.out, threadIdx.x, get(arguments.in, threadIdx.x, guard), guard);
 
-  i64 first = arguments.head + i64(blockIdx.x) * (THREADS * RUNS * RUN) + threadIdx.x * RUN;
-  auto share = CopyShare::between(first, arguments.length);
-  store_runs(arguments.out, share, get_runs(arguments.in, share, guard), guard);
+  auto own = Tile::block_striped(arguments.head + Tile::start(blockIdx.x), arguments.length);
+  store_tile(arguments.out, own, get_tile(arguments.in, own, guard), guard);
 }

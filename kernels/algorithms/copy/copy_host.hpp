@@ -1,3 +1,4 @@
+// copy, sequence and fill on the host.
 #include "host/entry.hpp"
 
 HOST_ENTRY {

@@ -1,3 +1,4 @@
+// thrust::sequence.
 #include "cub/adapters.cuh"
 
 #include <thrust/execution_policy.h>
@@ -7,7 +8,7 @@ template <class O>
 static void fill_sequence(const O &out, const In &in, i64 length, const Context &context) {
   auto policy = thrust::cuda::par_nosync.on(context.stream);
   if constexpr (is_buffer<O> && is_integer<In::Item> && is_integer<typename O::Item>) {
-    // Integers wrap, so the buffer's own width gives the same items, as a C++ caller would have it.
+    // A C++ caller would count in the buffer's own width. Integers wrap, so the items are the same.
     using T = lua::Wrapping<typename O::Item>;
     thrust::sequence(policy, out.data, out.data + length, T(in.start), T(in.step));
   } else {
@@ -17,5 +18,6 @@ static void fill_sequence(const O &out, const In &in, i64 length, const Context 
 }
 
 static void run(const Arguments &arguments, const Context &context) {
-  fill_sequence(arguments.out, arguments.in, arguments.length, context);
+  context.call_thrust(
+      [&] { fill_sequence(arguments.out, arguments.in, arguments.length, context); });
 }

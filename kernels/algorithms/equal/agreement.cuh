@@ -1,10 +1,12 @@
-// When gpu.equal takes two items for the same: by value whatever their types, and NaN equals NaN.
+// Whether two items are equal for gpu.equal, on every target. They are compared by value, whatever
+// their types, and NaN equals NaN.
 #pragma once
 
 #include "prelude/mathematics.cuh"
 
 template <class T> INLINE auto widened(T value) {
-  return convert<Either<is_float<T>, f64, Either<is_same<T, u64>, u64, i64>>>(value);
+  static_assert(digits<T> <= 64, "integers are compared in 64 bits");
+  return convert<Either<is_float<T>, f64, Either<digits<T> == 64, u64, i64>>>(value);
 }
 
 template <class A, class B> INLINE bool numbers_agree(A a, B b, f64 tolerance) {
@@ -12,7 +14,7 @@ template <class A, class B> INLINE bool numbers_agree(A a, B b, f64 tolerance) {
     return u64(a) == u64(b);
   } else {
     f64 gap = lua::fabs(f64(a) - f64(b)), size = larger(lua::fabs(f64(a)), lua::fabs(f64(b)));
-    // An infinite gap would be within any share of an infinite size.
+    // The gap must be finite, or any number would be within the tolerance of infinity.
     if (tolerance > 0 && gap - gap == 0 && gap <= tolerance * size) return true;
     if constexpr (!is_float<A>)
       return lua::order(a, b) == 0;

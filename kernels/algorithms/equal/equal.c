@@ -1,50 +1,43 @@
-#include "kernels/algorithms/algorithms.h"
+/* equal: finds the first position at which two inputs differ, or which only one of them has. */
+#include "kernels/runtime/plan.h"
 #include "kernels/runtime/tiling.h"
-#include "kernels/support/integers.h"
 
+enum { LEFT, RIGHT, TOLERANCE, MISMATCH };
 enum { THREADS = 256, THREAD_BYTES = 32 };
 
-static Error *queue(const Job *job, Program *program, const Iterator *left, const Iterator *right,
-                    int64_t length) {
-  /* Thrust waits for its result. */
-  if (program->target == TARGET_CUB) device_expect_wait(job->engine->device);
-  if (program->target != TARGET_DEVICE) return job_call(job, program);
+static Error *check(Job *job) {
+  Type left = job->operands[LEFT].items->type, right = job->operands[RIGHT].items->type;
+  if (job->length == 0 || left.count == right.count) return NULL;
+  return error_new("items of type %s cannot be compared with items of type %s",
+                   type_name(left).text, type_name(right).text);
+}
+
+/* The result starts as it would be if all common items agreed, and a difference lowers it. */
+static void plan_equal(Plan *plan, const Job *job) {
+  const Iterator *left = job->operands[LEFT].items, *right = job->operands[RIGHT].items;
+  plan_set_count(plan, job, MISMATCH, left->length == right->length ? -1 : job->length);
+  if (job->length == 0) return;
+  Program *program = plan_program(plan, job, "equal");
+  if (job->target != TARGET_DEVICE) {
+    plan_call(plan, program)->waits = job->target == TARGET_CUB;
+    return;
+  }
   Tiling tiling = tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){left, right, NULL});
-  tiling_declare(tiling, program);
-  return job_launch(job, program, "find_mismatch",
-                    (Launch){tiling_count(tiling, length), tiling.threads, 0, false});
+  DECLARE_TILING(program, "", tiling);
+  plan_launch(plan, program, "find_mismatch",
+              (Launch){tiling_count(tiling, job->length), tiling.threads, 0, false});
 }
 
-/* Gives the first difference within `length` items, or a number that is no such position. */
-static Error *search(const Job *job, const Iterator *left, const Iterator *right, double tolerance,
-                     int64_t *counter, int64_t *found) {
-  int64_t length = min_of(left->length, right->length);
-  TRY(device_set_bytes(job->engine->device, counter, 0xff, sizeof *counter));
-  Program program;
-  job_begin(job, &program, "algorithms/equal", "equal");
-  program_iterator(&program, "left", left);
-  program_iterator(&program, "right", right);
-  program_integer(&program, "length", length);
-  program_number(&program, "tolerance", tolerance);
-  program_pointer(&program, "u64 *", "mismatch", counter);
-  TRY(queue(job, &program, left, right, length));
-  job_count_traffic(job, length,
-                    length * (iterator_stored_size(left) + iterator_stored_size(right)));
-  return engine_read_counter(job->engine, counter, found);
-}
-
-Error *algorithm_equal(const Job *job, const Iterator *left, const Iterator *right,
-                       double tolerance, int64_t *mismatch) {
-  int64_t length = min_of(left->length, right->length), *counter = NULL;
-  *mismatch = left->length == right->length ? -1 : length;
-  if (length == 0) return device_wait(job->engine->device);
-  if (left->type.count != right->type.count)
-    return error_new("items of type %s cannot be compared with items of type %s",
-                     type_name(left->type).text, type_name(right->type).text);
-  int64_t found = -1;
-  TRY(engine_take_counter(job->engine, &counter));
-  Error *error = search(job, left, right, tolerance, counter, &found);
-  engine_return_counter(job->engine, counter);
-  if (found >= 0 && found < length) *mismatch = found;
-  return error;
-}
+const Algorithm equal_algorithm = {
+    "equal",
+    "algorithms/equal",
+    .operands = {[LEFT] = {OPERAND_INPUT, "left", "the first input", .position = 1},
+                 [RIGHT] = {OPERAND_INPUT, "right", "the second input", .position = 2},
+                 [TOLERANCE] = {OPERAND_NUMBER, "tolerance", "tolerance", .option = "tolerance",
+                                .is_optional = true},
+                 [MISMATCH] = {OPERAND_COUNT, "mismatch"}},
+    .results = {{RESULT_MISMATCH, .count = MISMATCH}},
+    .runs_when_empty = true,
+    .check = check,
+    .implementations = {plan_equal, plan_equal, plan_equal},
+};

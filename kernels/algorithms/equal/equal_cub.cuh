@@ -1,3 +1,4 @@
+// thrust::mismatch, which waits for its result.
 #include "algorithms/equal/agreement.cuh"
 #include "cub/adapters.cuh"
 
@@ -10,10 +11,14 @@ struct Agree {
 };
 
 static void run(const Arguments &arguments, const Context &context) {
-  auto left = reader(arguments.left, context.guard);
-  auto found = thrust::mismatch(thrust::cuda::par.on(context.stream), left, left + arguments.length,
-                                reader(arguments.right, context.guard), Agree{arguments.tolerance});
-  i64 position = found.first - left;
-  check(cudaMemcpyAsync(arguments.mismatch, &position, sizeof position, cudaMemcpyHostToDevice,
-                        context.stream));
+  context.call_thrust([&] {
+    auto left = reader(arguments.left, context.guard);
+    auto found =
+        thrust::mismatch(thrust::cuda::par.on(context.stream), left, left + arguments.length,
+                         reader(arguments.right, context.guard), Agree{arguments.tolerance});
+    i64 position = found.first - left;
+    if (position == arguments.length) return;
+    check(cudaMemcpyAsync(arguments.mismatch, &position, sizeof position, cudaMemcpyHostToDevice,
+                          context.stream));
+  });
 }

@@ -1,23 +1,24 @@
-// Lowers *mismatch to the first position at which two inputs differ. Both are read in whole runs,
-// and only a thread that would improve on the answer so far touches it.
+// Lowers *mismatch, taken as unsigned, to the first position at which two inputs differ.
+//
+// It is fast because both inputs are read in whole vectors, and a thread makes an atomic only if it
+// has found an earlier difference than the best so far.
 #include "algorithms/equal/agreement.cuh"
-#include "device/thread_tile.cuh"
+#include "device/tiling.cuh"
 
-using EqualShare = Share<RUN, RUNS, THREADS * RUN>;
+using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
+using Own = Tile::BlockStriped;
 
 KERNEL(THREADS) find_mismatch(ARGUMENTS) {
   Guard guard = guard_for(arguments);
-  i64 first = i64(blockIdx.x) * (THREADS * RUNS * RUN) + threadIdx.x * RUN;
-  auto share = EqualShare::between(first, arguments.length);
-  auto left = get_runs(arguments.left, share, guard);
-  auto right = get_runs(arguments.right, share, guard);
+  Own own = Tile::block_striped(Tile::start(blockIdx.x), arguments.length);
+  auto left = get_tile(arguments.left, own, guard);
+  auto right = get_tile(arguments.right, own, guard);
 
-  int offset = EqualShare::SPAN;
-  FOR_EACH_ITEM(r, k, EqualShare) {
-    if (!items_agree(left.at(r, k), right.at(r, k), arguments.tolerance))
-      offset = smaller(offset, r * EqualShare::STRIDE + k);
+  int offset = Own::SPAN;
+  FOR_EACH_ITEM(v, k, Own) {
+    if (!items_agree(left.at(v, k), right.at(v, k), arguments.tolerance))
+      offset = smaller(offset, v * Own::STRIDE + k);
   }
-  u64 position = first + offset;
-  if (offset < share.left && position < load_relaxed(arguments.mismatch))
-    atomicMin(arguments.mismatch, position);
+  u64 position = own.first + offset, *best = (u64 *)arguments.mismatch;
+  if (offset < own.remaining && position < load_relaxed(best)) atomicMin(best, position);
 }

@@ -1,46 +1,71 @@
-#include "kernels/runtime/checks.h"
-#include "kernels/runtime/fold.h"
-#include "kernels/runtime/overlap.h"
+#include "kernels/algorithms/reduce/reduce.h"
+
+#include "kernels/runtime/plan.h"
+#include "kernels/runtime/runner.h"
 #include "kernels/runtime/tiling.h"
 #include "kernels/support/integers.h"
 
+enum { IN, OPERATOR, INIT, OUT };
 enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 8 };
 
-static Error *check(Fold fold) {
-  if (fold.in->length == 0 && !fold.init && fold.operator_kind != OPERATOR_SUM)
-    return error_new("the input is empty, so it needs the option init");
-  TRY(check_storable(fold.total, fold.out));
-  TRY(check_room(fold.out, 1));
-  Footprint footprint;
-  footprint_begin(&footprint);
-  footprint_read(&footprint, fold.in, fold.in->length);
-  footprint_call(&footprint, fold.function);
-  footprint_write(&footprint, fold.out, 1);
-  return footprint_check(&footprint, NULL);
+static Error *check(Job *job) {
+  if (job->length > 0 || job->operands[INIT].items || job->operator_kind == OPERATOR_SUM)
+    return NULL;
+  return error_new("the input is empty, so it needs the option init");
 }
 
-static Error *launch(const Job *job, Program *program, Fold fold) {
-  Device *device = job->engine->device;
-  Tiling tiling = tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){fold.in, NULL});
-  int64_t blocks =
-      min_of(tiling_count(tiling, fold.in->length), (int64_t)device->info.sm_count * BLOCKS_PER_SM);
-  int size = type_size(fold.total), shared = (THREADS / 32 + 1) * size;
-  void *block_totals = NULL;
-  TRY(engine_take_scratch(job->engine, blocks * size, &block_totals));
-  tiling_declare(tiling, program);
-  program_constant(program, "SHARED_BYTES", shared);
-  program_pointer(program, "Total *", "block_totals", block_totals);
-  program_pointer(program, "u64 *", "finished_blocks", job->engine->tally);
-  Error *error = job_launch(job, program, "reduce_tiles", (Launch){blocks, THREADS, shared, false});
-  engine_return_scratch(job->engine, block_totals);
+static Program *begin_program(Plan *plan, const Job *job) {
+  Program *program = plan_program(plan, job, "reduce");
+  program_constant(program, "STARTS_AT_ZERO", job->operator_kind == OPERATOR_SUM);
+  return program;
+}
+
+static void plan_on_device(Plan *plan, const Job *job) {
+  Tiling tiling =
+      tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){job->operands[IN].items, NULL});
+  int64_t blocks = min_of(tiling_count(tiling, job->length),
+                          (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
+  int size = type_size(job->total);
+  int shared_bytes = (THREADS / 32 + 1) * size; /* A total for each warp, and room for a flag. */
+  Program *program = begin_program(plan, job);
+  DECLARE_TILING(program, "", tiling);
+  program_constant(program, "SHARED_BYTES", shared_bytes);
+  program_pointer(program, "Total *", "block_totals", plan_scratch(plan, blocks * size));
+  program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));
+  plan_launch(plan, program, "reduce_tiles", (Launch){blocks, THREADS, shared_bytes, false});
+}
+
+static void plan_elsewhere(Plan *plan, const Job *job) {
+  plan_call(plan, begin_program(plan, job));
+}
+
+const Algorithm reduce_algorithm = {
+    "reduce",
+    "algorithms/reduce",
+    .operands = {[IN] = {MAIN_INPUT},
+                 [OPERATOR] = {FOLD_OPERATOR},
+                 [INIT] = {FOLD_INIT},
+                 [OUT] = {OUT_OPTION("out"), .length = LENGTH_ONE, .items = ITEMS_TOTAL}},
+    .results = {{RESULT_ITEM, OUT}},
+    .runs_when_empty = true,
+    .check = check,
+    .implementations = {[TARGET_DEVICE] = plan_on_device,
+                        [TARGET_CUB] = plan_elsewhere,
+                        [TARGET_HOST] = plan_elsewhere},
+};
+
+Error *reduce_unobserved_sum(const Job *parent, const Iterator *in, int64_t *sum) {
+  Counter *counter = NULL;
+  TRY(engine_take_counter(parent->engine, &counter));
+  Iterator out = iterator_buffer(type_of(SCALAR_I64), counter->address, 1);
+  Job job = job_within(parent, &reduce_algorithm);
+  job.is_unreported = true;
+  job.operands[IN].items = in;
+  job.operands[OUT] = (OperandValue){.items = &out, .written = out.type};
+  job.total = out.type;
+  Error *error = runner_run(&job);
+  if (!error)
+    error = device_download_unobserved(job.engine->device, sum, counter->address, sizeof *sum);
+  engine_return_counter(job.engine, counter);
   return error;
-}
-
-Error *algorithm_reduce(const Job *job, Fold fold) {
-  TRY(check(fold));
-  Program program;
-  fold_begin(job, &program, "algorithms/reduce", "reduce", fold,
-             fold.operator_kind == OPERATOR_SUM);
-  job_count_traffic(job, fold.in->length, fold.in->length * iterator_stored_size(fold.in));
-  return program.target == TARGET_DEVICE ? launch(job, &program, fold) : job_call(job, &program);
 }

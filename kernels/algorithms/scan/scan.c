@@ -1,46 +1,68 @@
-#include "kernels/runtime/checks.h"
-#include "kernels/runtime/fold.h"
+/* inclusive_scan and exclusive_scan. */
+#include "kernels/runtime/plan.h"
 #include "kernels/runtime/tiling.h"
 #include "kernels/support/integers.h"
 
-enum { SECTOR = 32, RESIDENT_THREADS = 1024, AHEAD_BYTES_PER_SM = 16 * 1024 };
+enum { IN, OPERATOR, INIT, OUT };
 
-/* A thread keeps one total for each of its runs, besides its items. */
-static Tiling tune(const DeviceInfo *info, Fold fold) {
+extern const Algorithm exclusive_scan_algorithm;
+
+static Error *check_exclusive(Job *job) {
+  if (job->operands[INIT].items || job->operator_kind == OPERATOR_SUM) return NULL;
+  return error_new("an exclusive scan that is no sum needs the option init, for its first item");
+}
+
+/* Besides its items, a thread holds one total for each of its vectors. That limits their number. */
+static Tiling choose_tiling(const DeviceInfo *info, const Job *job) {
   enum { MAX_TOTAL_BYTES = 64 };
-  const Iterator *both[] = {fold.in, fold.out, NULL};
+  const Iterator *both[] = {job->operands[IN].items, job->operands[OUT].items, NULL};
   Tiling tiling =
-      tiling_is_large(info, fold.in) ? tiling_choose(512, 128, both) : tiling_choose(256, 64, both);
-  tiling.runs = (int)min_of(tiling.runs, max_of(MAX_TOTAL_BYTES / type_size(fold.total), 1));
+      tiling_is_large(info, both[0]) ? tiling_choose(512, 128, both) : tiling_choose(256, 64, both);
+  tiling.vectors = (int)min_of(tiling.vectors, max_of(MAX_TOTAL_BYTES / type_size(job->total), 1));
   return tiling;
 }
 
-static Error *launch(const Job *job, Program *program, Fold fold) {
-  Engine *engine = job->engine;
-  Tiling tiling = tune(&engine->device->info, fold);
-  int size = type_size(fold.total);
-  int shared = tiling.threads / 32 * (2 * size + type_alignment(fold.total));
-  /* Each 32 bits of a total take a status of 64. */
-  int descriptor_bytes = (int)divide_up(divide_up(size, 4) * 8, SECTOR) * SECTOR;
-  int64_t tiles = tiling_count(tiling, fold.in->length);
-  tiling_declare(tiling, program);
-  program_constant(program, "SHARED_BYTES", shared);
-  program_constant(program, "BLOCKS_PER_SM", RESIDENT_THREADS / tiling.threads);
-  int64_t tile_bytes = tiling_items(tiling) * max_of(iterator_stored_size(fold.in), 1);
-  program_integer(
-      program, "ahead",
-      divide_up((int64_t)engine->device->info.sm_count * AHEAD_BYTES_PER_SM, tile_bytes));
-  TRY(job_add_descriptors(job, program, tiles, descriptor_bytes));
-  return job_launch(job, program, "scan_tiles", (Launch){tiles, tiling.threads, shared, false});
+static Program *begin_program(Plan *plan, const Job *job) {
+  bool is_exclusive = job->algorithm == &exclusive_scan_algorithm;
+  Program *program = plan_program(plan, job, "scan");
+  program_constant(program, "STARTS_AT_ZERO", is_exclusive);
+  program_constant(program, "EXCLUSIVE", is_exclusive);
+  return program;
 }
 
-Error *algorithm_scan(const Job *job, Fold fold, bool exclusive) {
-  if (exclusive && !fold.init && fold.operator_kind != OPERATOR_SUM)
-    return error_new("an exclusive scan that is no sum needs the option init, for its first item");
-  TRY(check_item_for_item(job, fold.in, fold.out, fold.in->length, fold.function));
-  if (fold.in->length == 0) return NULL;
-  Program program;
-  fold_begin(job, &program, "algorithms/scan", "scan", fold, exclusive);
-  program_constant(&program, "EXCLUSIVE", exclusive);
-  return program.target == TARGET_DEVICE ? launch(job, &program, fold) : job_call(job, &program);
+static void plan_on_device(Plan *plan, const Job *job) {
+  const DeviceInfo *info = &job->engine->device->info;
+  Tiling tiling = choose_tiling(info, job);
+  int size = type_size(job->total);
+  /* Each warp has a total, and a total with a flag. */
+  int shared_bytes = tiling.threads / 32 * (2 * size + type_alignment(job->total));
+  int64_t tiles = tiling_count(tiling, job->length);
+  Program *program = begin_program(plan, job);
+  DECLARE_TILING(program, "", tiling);
+  program_constant(program, "SHARED_BYTES", shared_bytes);
+  program_constant(program, "BLOCKS_PER_SM", tiling_blocks_per_sm(tiling, info, shared_bytes));
+  program_integer(program, "prefetch_distance",
+                  tiling_prefetch_distance(tiling, info, job->operands[IN].items));
+  PlanStep *step = plan_launch(plan, program, "scan_tiles",
+                               (Launch){tiles, tiling.threads, shared_bytes, false});
+  step_look_back(plan, step, tiles, size);
 }
+
+static void plan_elsewhere(Plan *plan, const Job *job) {
+  plan_call(plan, begin_program(plan, job));
+}
+
+#define SCAN_FAMILY                                                                                \
+  .folder = "algorithms/scan",                                                                     \
+  .operands = {[IN] = {MAIN_INPUT},                                                                \
+               [OPERATOR] = {FOLD_OPERATOR},                                                       \
+               [INIT] = {FOLD_INIT},                                                               \
+               [OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME, .items = ITEMS_TOTAL}},          \
+  .results = {{RESULT_OUTPUT, OUT}}, .aliasing = ALIAS_SAME_POSITION,                              \
+  .implementations = {[TARGET_DEVICE] = plan_on_device,                                            \
+                      [TARGET_CUB] = plan_elsewhere,                                               \
+                      [TARGET_HOST] = plan_elsewhere}
+
+const Algorithm inclusive_scan_algorithm = {"inclusive_scan", SCAN_FAMILY};
+const Algorithm exclusive_scan_algorithm = {"exclusive_scan", SCAN_FAMILY,
+                                            .check = check_exclusive};

@@ -1,14 +1,16 @@
+// cub::DeviceScan.
 #include "cub/fold.cuh"
 
 #include <cub/device/device_scan.cuh>
 
-// CUB takes the width of its totals from the initial value, or else from the operator.
+// CUB takes its accumulator's type from the initial value if there is one, so a widening sum gets
+// one.
 template <class A> static void scan(const A &arguments, const Context &context) {
   auto in = reader_of<Total>(arguments.in, context.guard);
   auto out = writer<Total>(arguments.out, context.guard);
   auto join = operator_for_cub(arguments, context.guard);
   int64_t length = arguments.length;
-  context.run([&](void *storage, size_t &bytes) {
+  context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (EXCLUSIVE)
       return cub::DeviceScan::ExclusiveScan(storage, bytes, in, out, join,
                                             initial_for_cub(arguments), length, context.stream);

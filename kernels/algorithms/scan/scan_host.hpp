@@ -1,8 +1,9 @@
+// Both scans on the host.
 #include "host/entry.hpp"
 #include "prelude/fold.cuh"
 
 HOST_ENTRY {
-  Partial running = initial(arguments);
+  Partial<Total> running = initial(arguments);
   for (i64 i = 0; i < arguments.length; i++) {
     Total before = running.total;
     running = join_partials(Join{arguments}, running,

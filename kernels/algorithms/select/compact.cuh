@@ -1,43 +1,48 @@
-// What the selecting algorithms share: given which of a tile's items to keep, writes them out in
-// order, in the same launch. A tile is loaded into registers and counted; staged, without its gaps,
-// in shared memory; and written once its look-back has found where it goes.
+// The kernel of the selecting algorithms: writes the items that are kept, in order, in one launch.
+// Each tile goes through four steps:
 //
-// It is fast because items stay packed from one wide load, because they leave in whole lines, and
-// because on large inputs a block has its next tile loaded before it asks where the last one goes.
+//   1. load   Its items are read into registers.
+//   2. count  The algorithm chooses which to keep. They are ranked, and their count is published.
+//   3. stage  The kept items are moved to shared memory, with no gaps.
+//   4. write  A look-back finds how many items earlier tiles keep, and the staged items follow
+//   those.
+//
+// It is fast because narrow items stay packed in the registers that a wide load filled, and because
+// items are written in whole cache lines. On large inputs a block also loads its next tile before
+// it looks back for the previous one, so the memory does not idle.
 #pragma once
 
+#include "algorithms/select/select_layout.h"
 #include "device/look_back.cuh"
 #include "device/stage.cuh"
 #include "device/unstage.cuh"
 
+using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
+using Own = Tile::WarpStriped;
 using Item = In::Item;
-using TileItems = Runs<Item, TileShare>;
+using Items = ThreadItems<Item, Own>;
 
-struct Staging {
-  u64 kept_before;
-  u32 next_tile;
-  u32 warp_counts[WARPS];
-  u8 answers[256]; // See predicate.cuh.
-  alignas(16) Item items[TILE];
-  uint4 overrun[2]; // Touched, and not used, by the last wide access.
+struct Shared {
+  SelectHeader header;
+  Item items[Tile::ITEMS];
+  u8 padding[STAGING_PADDING];
 };
-static_assert(sizeof(Staging) <= SHARED_BYTES);
+static_assert(sizeof(Shared) <= SHARED_BYTES);
 
-INLINE Staging &staging() { return *(Staging *)shared_memory(); }
+INLINE Shared &shared() { return *(Shared *)shared_memory(); }
 
-// An algorithm derives from this, adds `choose`, and replaces what else it does differently.
+// The steps of a plain select. An algorithm derives from this, adds `choose`, and replaces any step
+// that it does differently.
 struct Selection {
   const Arguments &arguments;
 
   struct Loaded {
-    TileItems items;
+    Items items;
   };
-  INLINE Loaded load(TileShare share) const {
-    return {get_runs(arguments.in, share, guard_for(arguments))};
-  }
+  INLINE Loaded load(Own own) const { return {get_tile(arguments.in, own, guard_for(arguments))}; }
 
-  INLINE void stage(u32, const TileItems &items, const Places &places) const {
-    stage_tile(staging().items, items, places);
+  INLINE void stage(u32, const Items &items, const Ranks<Tile> &ranks) const {
+    stage_tile(shared().items, items, ranks);
   }
 
   INLINE void write(u32 tile, u32 kept, i64 start) const {
@@ -46,96 +51,102 @@ struct Selection {
       if (start + kept > arguments.capacity)
         guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + kept, arguments.capacity);
     }
-    int count = int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0));
-    write_staged(arguments, staging().items, 0, count, start);
+    write_items_from(0, int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0)), start);
+  }
+
+  INLINE void write_items_from(int first, int count, i64 start) const {
+    SkewedOutput<Out> out = {arguments.out, arguments.skew, guard_for(arguments)};
+    write_staged<Tile, WRITES_VECTORS>(out, shared().items, first, count, start);
   }
 };
 
-INLINE Statuses statuses_of(const Arguments &arguments) {
-  return {arguments.descriptors, u64(arguments.epoch)};
-}
-
-// In place, later tiles overwrite this one's input as soon as they have its count. So that follows
-// a barrier, and is released. The fence is slow, and is left to a warp that does not look back.
-INLINE void release_count(const Arguments &arguments, u32 tile, bool running, u64 count) {
-  if (threadIdx.x == THREADS - 1) fence(), statuses_of(arguments).publish(tile, running, count);
+// Publishes a count when working in place. Later tiles may overwrite this tile's input as soon as
+// they see it, so it must follow a barrier and be a release. The fence is slow, so it is left to a
+// warp that does not look back.
+INLINE void release_count(const Arguments &arguments, u32 tile, bool is_inclusive, u64 count) {
+  if (threadIdx.x == THREADS - 1)
+    fence(), publish_count(descriptors_for<i64>(arguments), tile, is_inclusive, count);
 }
 
 template <class Algorithm, class Loaded>
-INLINE Places count_tile(const Algorithm &algorithm, u32 tile, const Loaded &loaded) {
+INLINE Ranks<Tile> count_tile(const Algorithm &algorithm, u32 tile, const Loaded &loaded) {
   const Arguments &arguments = algorithm.arguments;
-  Choices choices = algorithm.choose(own_share(tile, arguments.length), loaded);
-  Places places = rank_in_tile(staging().warp_counts, choices);
+  auto keep = algorithm.choose(Tile::warp_striped(tile, arguments.length), loaded);
+  auto ranks = rank_in_tile<Tile>(shared().header.warp_counts, keep);
   if (arguments.in_place)
-    release_count(arguments, tile, tile == 0, places.kept);
+    release_count(arguments, tile, tile == 0, ranks.kept);
   else if (threadIdx.x == 0)
-    statuses_of(arguments).publish(tile, tile == 0, places.kept);
-  return places;
+    publish_count(descriptors_for<i64>(arguments), tile, tile == 0, ranks.kept);
+  return ranks;
 }
 
-// The number of items that earlier tiles keep.
-INLINE i64 look_back(const Arguments &arguments, u32 tile, u32 kept) {
-  Statuses statuses = statuses_of(arguments);
+// Gives the whole block the number of items that earlier tiles keep, and publishes this tile's
+// inclusive prefix.
+INLINE i64 kept_before(const Arguments &arguments, u32 tile, u32 kept) {
+  auto descriptors = descriptors_for<i64>(arguments);
   if (warp_index() == 0) {
-    u64 before = tile == 0 ? 0 : count_before(statuses, tile);
+    u64 before = tile == 0 ? 0 : count_before(descriptors, tile);
     if (arguments.in_place) acquire_fence();
     if (lane_index() == 0) {
-      if (tile > 0 && !arguments.in_place) statuses.publish(tile, true, before + kept);
-      staging().kept_before = before;
+      if (tile > 0 && !arguments.in_place) publish_count(descriptors, tile, true, before + kept);
+      shared().header.kept_before = before;
     }
   }
   __syncthreads();
-  i64 before = staging().kept_before;
+  i64 before = shared().header.kept_before;
   if (tile > 0 && arguments.in_place) release_count(arguments, tile, true, before + kept);
   return before;
 }
 
 template <class Algorithm> INLINE void write_tile(const Algorithm &algorithm, u32 tile, u32 kept) {
-  algorithm.write(tile, kept, look_back(algorithm.arguments, tile, kept));
+  algorithm.write(tile, kept, kept_before(algorithm.arguments, tile, kept));
 }
 
 template <class Algorithm> INLINE void compact_one_tile(const Algorithm &algorithm) {
   u32 tile = blockIdx.x;
-  auto loaded = algorithm.load(own_share(tile, algorithm.arguments.length));
-  Places places = count_tile(algorithm, tile, loaded);
-  algorithm.stage(tile, loaded.items, places);
-  write_tile(algorithm, tile, places.kept);
+  auto loaded = algorithm.load(Tile::warp_striped(tile, algorithm.arguments.length));
+  auto ranks = count_tile(algorithm, tile, loaded);
+  algorithm.stage(tile, loaded.items, ranks);
+  write_tile(algorithm, tile, ranks.kept);
 }
 
-// Tiles are drawn in order, so one only ever waits for those that a running block holds. Each block
-// draws one too many, and the last to do so leaves the counter at zero.
-INLINE u32 draw_tile(const Arguments &arguments) {
+// Persistent blocks claim tiles in order from a counter, so a tile waits only for tiles that some
+// running block holds. Every block ends by claiming a tile that does not exist. The last block to
+// do so sets the counter back to zero.
+INLINE u32 claim_tile(const Arguments &arguments) {
   if (threadIdx.x == 0) {
-    u32 tile = staging().next_tile = u32(atomicAdd(arguments.tiles_drawn, 1ull));
-    if (tile == arguments.tiles + gridDim.x - 1) *arguments.tiles_drawn = 0;
+    u32 tile = shared().header.next_tile = u32(atomicAdd(arguments.tiles_claimed, 1ull));
+    if (tile == arguments.tiles + gridDim.x - 1) *arguments.tiles_claimed = 0;
   }
   __syncthreads();
-  return staging().next_tile;
+  return shared().header.next_tile;
 }
 
-// A block has two tiles in hand, one in registers and one in shared memory. By the time that it has
-// counted the newer, the older has nothing to wait for, so its loads are rarely held up.
+// A persistent block holds two tiles: a new one in registers, and the previous one staged. It looks
+// back for the staged tile only after it has counted the new one. By then the earlier tiles have
+// almost always published, so the look-back does not wait.
 template <class Algorithm> INLINE void compact_many_tiles(const Algorithm &algorithm) {
   const Arguments &arguments = algorithm.arguments;
   constexpr u32 NONE = ~0u;
-  for (u32 tile = draw_tile(arguments), staged = NONE, staged_kept = 0;;) {
+  for (u32 tile = claim_tile(arguments), staged = NONE, staged_kept = 0;;) {
     typename Algorithm::Loaded loaded;
-    Places places;
+    Ranks<Tile> ranks;
     if (tile < arguments.tiles) {
-      loaded = algorithm.load(own_share(tile, arguments.length));
-      places = count_tile(algorithm, tile, loaded);
-      FOR_EACH_RUN(r, TileShare) forget_origin(places.runs[r]);
+      loaded = algorithm.load(Tile::warp_striped(tile, arguments.length));
+      ranks = count_tile(algorithm, tile, loaded);
+      FOR_EACH_VECTOR(v, Tile) hide_from_optimizer(ranks.packed[v]);
     }
     if (staged != NONE) write_tile(algorithm, staged, staged_kept);
     if (tile >= arguments.tiles) return;
-    u32 next = draw_tile(arguments); // Its barrier also ends the reading of what was staged.
-    algorithm.stage(tile, loaded.items, places);
-    staged = tile, staged_kept = places.kept, tile = next;
+    // The barrier in claim_tile also ensures that the staged items have all been read.
+    u32 next = claim_tile(arguments);
+    algorithm.stage(tile, loaded.items, ranks);
+    staged = tile, staged_kept = ranks.kept, tile = next;
   }
 }
 
 template <class Algorithm> INLINE void compact(const Algorithm &algorithm) {
-  if constexpr (MANY_TILES)
+  if constexpr (IS_PERSISTENT)
     compact_many_tiles(algorithm);
   else
     compact_one_tile(algorithm);

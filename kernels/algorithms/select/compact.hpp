@@ -1,9 +1,9 @@
-// What the selecting algorithms share.
+// The loop of the selecting algorithms on the host.
 #pragma once
 
 #include "host/entry.hpp"
 
-// `keeps(i, item)` is asked once for each item, in order.
+// `keeps(i, item)` is called once for each item, in order.
 template <class Keeps> void compact(const Arguments &arguments, Guard guard, Keeps keeps) {
   i64 count = 0;
   for (i64 i = 0; i < arguments.length; i++) {

@@ -1,6 +1,6 @@
-// A predicate on bytes that is written in C++ holds its limits as bytes. Holding 64-bit Lua
-// integers instead costs CUB's select seven more registers and a sixth of its speed. So it is
-// compiled both ways, and each call takes the narrow one if the captured values allow it.
+// Passes a predicate on bytes to CUB with its captured values as bytes, as C++ code would hold
+// them. Captured 64-bit Lua integers cost CUB's select seven more registers and a sixth of its
+// speed. So both forms are compiled, and a call uses the narrow one if its captured values fit.
 #pragma once
 
 #include "cub/adapters.cuh"

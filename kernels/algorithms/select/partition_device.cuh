@@ -1,24 +1,27 @@
-// A select that keeps the failing items too. They are staged backwards behind the passing ones,
-// which is how they lie at the back of the output, so both parts leave by the same wide stores.
+// A select that also writes the rejected items, in reverse, at the back of the output. It is one
+// pass over memory, by the kernel of compact.cuh.
+//
+// The rejected items are staged backwards behind the selected ones. That is their order in the
+// output, so both parts are written with the same coalesced stores.
 #include "algorithms/select/predicate.cuh"
 
 struct Partition : Filter {
-  INLINE void stage(u32 tile, const TileItems &items, const Places &places) const {
-    TileShare share = own_share(tile, arguments.length);
-    Item *first = staging().items, *last = first + tile_length(tile, arguments.length) - 1;
-    FOR_EACH_RUN(r, TileShare) {
-      u32 failing = ~places.chosen(r) & ((1u << share.count(r)) - 1);
-      int failed_before = offset_in_tile() + r * TileShare::STRIDE - places.rank(r);
-      stage_run(first + places.rank(r), items.runs[r], places.chosen(r));
-      if (failing) stage_run<-1>(last - failed_before, items.runs[r], failing);
+  INLINE void stage(u32 tile, const Items &items, const Ranks<Tile> &ranks) const {
+    Own own = Tile::warp_striped(tile, arguments.length);
+    Item *first = shared().items, *last = first + Tile::size(tile, arguments.length) - 1;
+    FOR_EACH_VECTOR(v, Own) {
+      u32 rejected = ~ranks.mask(v) & ((1u << own.count(v)) - 1);
+      int rejected_before = Tile::warp_striped_offset() + v * Own::STRIDE - ranks.rank(v);
+      stage_vector(first + ranks.rank(v), items.vectors[v], ranks.mask(v));
+      if (rejected) stage_vector<-1>(last - rejected_before, items.vectors[v], rejected);
     }
   }
 
   INLINE void write(u32 tile, u32 kept, i64 kept_before) const {
     Selection::write(tile, kept, kept_before);
-    int length = tile_length(tile, arguments.length);
-    i64 failed_so_far = tile_start(tile) + length - (kept_before + kept);
-    write_staged(arguments, staging().items, kept, length - kept, arguments.length - failed_so_far);
+    int size = Tile::size(tile, arguments.length);
+    i64 rejected_so_far = Tile::start(tile) + size - (kept_before + kept);
+    write_items_from(kept, size - kept, arguments.length - rejected_so_far);
   }
 };
 

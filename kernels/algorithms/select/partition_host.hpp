@@ -1,3 +1,4 @@
+// partition on the host. The rejected items fill the output from the back.
 #include "algorithms/select/compact.hpp"
 
 HOST_ENTRY {

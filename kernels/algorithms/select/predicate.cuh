@@ -1,66 +1,71 @@
-// A selection by the program's predicate.
+// The choice of items by the program's predicate `keep`, for select and partition.
 #pragma once
 
 #include "algorithms/select/compact.cuh"
 
-// A byte has only 256 values, so a costly predicate is asked once about
-// each. That also leaves one copy of it to compile.
+// A byte has only 256 values, so a costly predicate on bytes is called once for each value, and the
+// items look up its answers. That also leaves only one copy of the predicate to compile.
 template <class Predicate, class Byte>
-INLINE Choices choose_from_table(const Predicate &keep, TileShare share,
-                                 const Runs<Byte, TileShare> &items, Guard guard) {
-  u8 *answers = staging().answers;
+INLINE KeepMasks<Own> choose_from_table(const Predicate &predicate, Own own,
+                                        const ThreadItems<Byte, Own> &items, Guard guard) {
+  u8 *answers = shared().header.byte_answers;
 #pragma unroll 1
   for (int byte = threadIdx.x; byte < 256; byte += THREADS)
-    answers[byte] = holds(keep, guard, bit_cast<Byte>(u8(byte)));
+    answers[byte] = holds(predicate, guard, bit_cast<Byte>(u8(byte)));
   __syncthreads();
-  Choices choices = {};
-  FOR_EACH_ITEM(r, k, TileShare) choices.runs[r] += answers[items.runs[r].bits(k)] << k;
-  return without_padding(share, choices);
+  KeepMasks<Own> keep = {};
+  FOR_EACH_ITEM(v, k, Own) keep.masks[v] += answers[items.vectors[v].bits(k)] << k;
+  return without_padding(own, keep);
 }
 
-// The whole block calls this, for a predicate that divides quickly if at all.
+// The whole block calls this, for a predicate whose divisors, if it has any, all have reciprocals.
 template <class Predicate, class T>
-INLINE Choices choose_by(const Predicate &keep, TileShare share, const Runs<T, TileShare> &items,
-                         Guard guard) {
+INLINE KeepMasks<Own> choose_by(const Predicate &predicate, Own own,
+                                const ThreadItems<T, Own> &items, Guard guard) {
   constexpr int LOOKUP_COST = 2;
-  constexpr bool IS_HARMLESS = !Predicate::FAULTS_OTHERWISE;
-  if constexpr (sizeof(T) == 1 && is_packed<T, RUN> && IS_HARMLESS && Predicate::COST > LOOKUP_COST)
-    return choose_from_table(keep, share, items, guard);
+  constexpr bool CANNOT_FAULT = !Predicate::FAULTS_OTHERWISE;
+  if constexpr (sizeof(T) == 1 && is_packed<T, VECTOR_ITEMS> && CANNOT_FAULT &&
+                Predicate::COST > LOOKUP_COST)
+    return choose_from_table(predicate, own, items, guard);
   else
-    return choose_where(share, [&](int r, int k) {
-      return (IS_HARMLESS || share.has(r, k)) && holds(keep, guard, items.runs[r].operand(k));
+    return keep_where(own, [&](int v, int k) {
+      return (CANNOT_FAULT || own.has(v, k)) &&
+             holds(predicate, guard, items.vectors[v].operand(k));
     });
 }
 
-// Reads the items for itself, so that the loop need not be unrolled.
+// The slow path, for one vector. It reads the items from the input again, so that its loop need not
+// be unrolled.
 static OUTLINED u32 choose_one_by_one(const Arguments &arguments, i64 first, int count) {
   Guard guard = guard_for(arguments);
-  u32 chosen = 0;
+  u32 mask = 0;
 #pragma unroll 1
   for (int k = 0; k < count; k++)
-    chosen |= u32(holds(arguments.keep, guard, get(arguments.in, first + k, guard))) << k;
-  return chosen;
+    mask |= u32(holds(arguments.keep, guard, get(arguments.in, first + k, guard))) << k;
+  return mask;
 }
 
-// Testing the divisors once, here, takes the test out of each division. If one needs the long way,
-// that is taken before the load, while there are registers for it.
+// A predicate divides by a captured value with its reciprocal, if the value has one
+// (prelude/division.cuh). Testing for that once, here, removes the test from every division. If a
+// divisor has none, the slow path runs before the load, while registers are still free.
 struct Filter : Selection {
   struct Loaded {
-    Choices slowly_made;
-    TileItems items;
+    KeepMasks<Own> from_slow_path;
+    Items items;
   };
 
-  INLINE Loaded load(TileShare share) const {
-    Choices choices = {};
+  INLINE Loaded load(Own own) const {
+    KeepMasks<Own> keep = {};
     if (!arguments.keep.divides_quickly()) {
-      FOR_EACH_RUN(r, TileShare)
-      choices.runs[r] = choose_one_by_one(arguments, share.position(r, 0), share.count(r));
+      FOR_EACH_VECTOR(v, Own) {
+        keep.masks[v] = choose_one_by_one(arguments, own.position(v, 0), own.count(v));
+      }
     }
-    return {choices, Selection::load(share).items};
+    return {keep, Selection::load(own).items};
   }
 
-  INLINE Choices choose(TileShare share, const Loaded &loaded) const {
-    if (!arguments.keep.divides_quickly()) return loaded.slowly_made;
-    return choose_by(arguments.keep, share, loaded.items, guard_for(arguments));
+  INLINE KeepMasks<Own> choose(Own own, const Loaded &loaded) const {
+    if (!arguments.keep.divides_quickly()) return loaded.from_slow_path;
+    return choose_by(arguments.keep, own, loaded.items, guard_for(arguments));
   }
 };

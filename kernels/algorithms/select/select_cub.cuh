@@ -1,10 +1,11 @@
+// cub::DeviceSelect::If.
 #include "algorithms/select/narrowed.cuh"
 
 #include <cub/device/device_select.cuh>
 
 template <class Predicate>
 static void select_by(const Arguments &arguments, const Context &context, Predicate keep) {
-  context.run([&](void *storage, size_t &bytes) {
+  context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (IN_PLACE)
       return cub::DeviceSelect::If(storage, bytes, writer<In::Item>(arguments.out, context.guard),
                                    arguments.count, arguments.length, keep, context.stream);

@@ -1,3 +1,4 @@
+// cub::DeviceSelect::Flagged.
 #include "cub/adapters.cuh"
 
 #include <cub/device/device_select.cuh>
@@ -5,7 +6,7 @@
 static void run(const Arguments &arguments, const Context &context) {
   auto flags =
       reader_of<Either<is_number<Flags::Item>, Flags::Item, bool>>(arguments.flags, context.guard);
-  context.run([&](void *storage, size_t &bytes) {
+  context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (IN_PLACE)
       return cub::DeviceSelect::Flagged(storage, bytes,
                                         writer<In::Item>(arguments.out, context.guard), flags,

@@ -1,18 +1,19 @@
-// The items whose flag is set, in order, in one pass over memory. compact.cuh says how.
+// Keeps the items whose flag is set, in order, in one pass over memory. The loads of the flags and
+// of the items are in flight together. compact.cuh has the kernel and says why it is fast.
 #include "algorithms/select/compact.cuh"
 
 struct SelectFlagged : Selection {
   struct Loaded {
-    RunsOf<Flags, TileShare> flags;
-    TileItems items;
+    ThreadItemsOf<Flags, Own> flags;
+    Items items;
   };
-  INLINE Loaded load(TileShare share) const {
+  INLINE Loaded load(Own own) const {
     Guard guard = guard_for(arguments);
-    return {get_runs(arguments.flags, share, guard), get_runs(arguments.in, share, guard)};
+    return {get_tile(arguments.flags, own, guard), get_tile(arguments.in, own, guard)};
   }
-  INLINE Choices choose(TileShare share, const Loaded &loaded) const {
-    return choose_where(
-        share, [&](int r, int k) { return convert<bool>(loaded.flags.runs[r].operand(k)); });
+  INLINE KeepMasks<Own> choose(Own own, const Loaded &loaded) const {
+    return keep_where(
+        own, [&](int v, int k) { return convert<bool>(loaded.flags.vectors[v].operand(k)); });
   }
 };
 

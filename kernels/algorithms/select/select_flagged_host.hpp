@@ -1,3 +1,4 @@
+// select_flagged on the host.
 #include "algorithms/select/compact.hpp"
 
 HOST_ENTRY {

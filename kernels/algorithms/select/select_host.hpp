@@ -1,3 +1,4 @@
+// select on the host.
 #include "algorithms/select/compact.hpp"
 
 HOST_ENTRY {

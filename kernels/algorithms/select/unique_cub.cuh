@@ -1,9 +1,10 @@
+// cub::DeviceSelect::Unique.
 #include "cub/adapters.cuh"
 #include "prelude/operators.cuh"
 
 #include <cub/device/device_select.cuh>
 
-// DeviceSelect::Unique takes no equality of the caller's, so this makes the call that it makes.
+// DeviceSelect::Unique takes no equality operator. This calls the dispatch behind it, which does.
 template <class Reader, class Writer, class Equal>
 static cudaError_t unique_by(void *storage, size_t &bytes, Reader in, Writer out, i64 *count,
                              i64 length, Equal equal, cudaStream_t stream) {
@@ -16,7 +17,7 @@ template <class Item> static void unique(const Arguments &arguments, const Conte
   auto in = reader_of<Item>(arguments.in, context.guard);
   auto out = limited_writer<Item>(arguments.out, arguments.capacity, context.guard);
   auto equal = functor<bool, Item, Item>(function_or<SameItems>(arguments), context.guard);
-  context.run([&](void *storage, size_t &bytes) {
+  context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (!HAS_FUNCTION && is_number<Item>)
       return cub::DeviceSelect::Unique(storage, bytes, in, out, arguments.count, arguments.length,
                                        context.stream);

@@ -1,3 +1,4 @@
+// unique on the host.
 #include "algorithms/select/compact.hpp"
 #include "prelude/operators.cuh"
 

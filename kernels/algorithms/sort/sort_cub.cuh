@@ -1,3 +1,4 @@
+// cub::DeviceMergeSort.
 #include "cub/adapters.cuh"
 #include "prelude/operators.cuh"
 
@@ -12,10 +13,11 @@ template <class A> static void sort(const A &arguments, const Context &context) 
   auto keys = writer<Key>(arguments.keys, guard);
   auto less = functor<bool, Key, Key>(function_or<Ascending>(arguments), guard);
   int64_t length = arguments.length;
-  context.run([&](void *storage, size_t &bytes) {
+  context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (HAS_VALUES) {
       auto values = writer<typename decltype(arguments.values)::Item>(arguments.values, guard);
-      // CUB has no StableSortPairsCopy, and its stable sorts are its plain ones by another name.
+      // CUB has no StableSortPairsCopy. SortPairsCopy is stable too: both kinds share one merge
+      // sort.
       if constexpr (IN_PLACE)
         return Sort::StableSortPairs(storage, bytes, keys, values, length, less, context.stream);
       else

@@ -1,10 +1,11 @@
-// A bottom-up merge sort. Whatever `less` answers, it stays within its arrays and loses no item.
+// A stable, bottom-up merge sort on the host. Even if `less` is no valid order, it stays within its
+// arrays and loses no item.
 #include "host/entry.hpp"
 #include "prelude/operators.cuh"
 
 struct Entry {
   In::Item key;
-  i64 origin;
+  i64 origin; // The key's position in the input.
 };
 
 template <class Less>
@@ -28,29 +29,29 @@ template <class Less> static Entry *merge_sort(Entry *from, Entry *to, i64 lengt
   return from;
 }
 
-// False if there is no memory for it, and then nothing has been written.
+template <class A> static i64 value_size(const A &arguments) {
+  if constexpr (HAS_VALUES) return sizeof(get(arguments.values, 0, guard_for(arguments)));
+  return 0;
+}
+
 template <class A>
-static bool reorder_values(const A &arguments, const Entry *sorted, Guard guard,
-                           Services &services) {
+static void reorder_values(const A &arguments, const Entry *sorted, void *scratch, Guard guard) {
   if constexpr (HAS_VALUES) {
-    using Value = decltype(get(arguments.values, 0, guard));
-    auto values = (Value *)services.scratch(&services, arguments.length * sizeof(Value));
-    if (!values) return false;
+    auto values = (decltype(get(arguments.values, 0, guard)) *)scratch;
     for (i64 i = 0; i < arguments.length; i++)
       values[i] = get(arguments.values, sorted[i].origin, guard);
     for (i64 i = 0; i < arguments.length; i++) put(arguments.values, i, values[i], guard);
   }
-  return true;
 }
 
-HOST_ENTRY {
+// The scratch holds two arrays of entries, and then a copy of the values.
+HOST_ENTRY_WITH_SCRATCH(arguments.length *(2 * sizeof(Entry) + value_size(arguments))) {
   i64 length = arguments.length;
-  auto entries = (Entry *)services.scratch(&services, 2 * length * sizeof(Entry));
-  if (!entries) return;
+  auto entries = (Entry *)scratch;
   for (i64 i = 0; i < length; i++) entries[i] = {get(arguments.in, i, guard), i};
   const Entry *sorted = merge_sort(entries, entries + length, length, [&](In::Item a, In::Item b) {
     return holds(function_or<Ascending>(arguments), guard, a, b);
   });
-  if (!reorder_values(arguments, sorted, guard, services)) return;
+  reorder_values(arguments, sorted, entries + 2 * length, guard);
   for (i64 i = 0; i < length; i++) put(arguments.keys, i, sorted[i].key, guard);
 }

@@ -21,7 +21,7 @@ inline void acquire_fence() {}
 inline void back_off(SIMT_SITE) { simt->yield({file, line}); }
 inline unsigned long long nanoseconds() { return simt->nanoseconds(); }
 inline unsigned long long cycles() { return simt->nanoseconds(); }
-inline void forget_origin(unsigned &) {}
+inline void hide_from_optimizer(unsigned &) {}
 template <class T> inline T load_if(unsigned wanted, const T *from) { return wanted ? *from : 0; }
 
 template <class T, int DIRECTION> struct Appender {
@@ -48,4 +48,6 @@ inline unsigned permute_bytes(unsigned low, unsigned high, unsigned order) {
   return result;
 }
 
-template <class T> inline int part_of(unsigned word, int k) { return T(word >> 8 * sizeof(T) * k); }
+template <class T> inline int extract_integer(unsigned word, int k) {
+  return T(word >> 8 * sizeof(T) * k);
+}

@@ -1,0 +1,289 @@
+#include "bindings/calls/binding.h"
+
+#include "bindings/calls/closure.h"
+#include "bindings/calls/results.h"
+#include "bindings/handles/buffer.h"
+#include "bindings/handles/handle_arguments.h"
+#include "bindings/handles/iterators.h"
+#include "bindings/translate/expression.h"
+#include "kernels/algorithms/registry.h"
+#include "kernels/runtime/runner.h"
+#include "kernels/support/integers.h"
+
+#include <string.h>
+
+typedef struct Binding {
+  lua_State *L;
+  const Algorithm *algorithm;
+  int options; /* Its index on the stack. */
+  bool input_was_list;
+  OperandPlace places[MAX_OPERANDS];
+  Call call;
+} Binding;
+
+/* Checks the number of arguments and the names of the options. Returns the options' index. */
+static int check_arguments(lua_State *L, const Algorithm *algorithm) {
+  static const char *const common[] = {CALL_OPTIONS, NULL};
+  const char *known[2 * MAX_OPERANDS + COUNT_OF(common)];
+  int required = 0, count = 0, known_count = 0;
+  FOR_EACH_OPERAND(i, algorithm) {
+    const Operand *operand = &algorithm->operands[i];
+    count = (int)max_of(count, operand->position + (operand->kind == OPERAND_SEQUENCE));
+    if (!operand->is_optional) required = (int)max_of(required, operand->position);
+    if (operand->option) known[known_count++] = operand->option;
+    if (operand->default_output == DEFAULT_NEW_BUFFER_OR_IN_PLACE) known[known_count++] = "inplace";
+  }
+  memcpy(known + known_count, common, sizeof common);
+  if (algorithm->why_not_in_place && lua_istable(L, count + 1) &&
+      push_option(L, count + 1, "inplace"))
+    raise_error(L, "there is no option 'inplace': %s", algorithm->why_not_in_place);
+  expect_options(L, required, count, known);
+  return count + 1;
+}
+
+/* Pushes the outputs of an algorithm that has several. The option `out` lists them, and one that is
+ * left out gets its default. */
+static void find_listed_outputs(Binding *binding, int count) {
+  lua_State *L = binding->L;
+  int list = push_option(L, binding->options, "out"), number = 0;
+  if (!list) return;
+  if (!lua_istable(L, list))
+    raise_expected(L, list, "out", lua_pushfstring(L, "a list of %d outputs", count));
+  int64_t key = 0;
+  for (lua_pushnil(L); lua_next(L, list); lua_pop(L, 1))
+    if (!to_whole(L, -2, &key) || key < 1 || key > count)
+      raise_error(L, "out must be a list of %d outputs, and one of its keys is %s", count,
+                  push_description(L, -2));
+  FOR_EACH_OPERAND(i, binding->algorithm) {
+    if (binding->algorithm->operands[i].kind != OPERAND_OUTPUT) continue;
+    luaL_checkstack(L, LUA_MINSTACK, NULL);
+    binding->places[i].what = lua_pushfstring(L, "out[%d]", ++number);
+    if (lua_geti(L, list, number) != LUA_TNIL) binding->places[i].index = lua_gettop(L);
+  }
+}
+
+/* Finds the stack index of each operand that is given. Each option is read only once, since a
+ * metamethod may give a different value each time. */
+static void find_operands(Binding *binding) {
+  lua_State *L = binding->L;
+  int outputs = 0;
+  FOR_EACH_OPERAND(i, binding->algorithm)
+  outputs += binding->algorithm->operands[i].kind == OPERAND_OUTPUT;
+  FOR_EACH_OPERAND(i, binding->algorithm) {
+    const Operand *operand = &binding->algorithm->operands[i];
+    bool is_listed = operand->kind == OPERAND_OUTPUT && outputs > 1;
+    int index =
+        operand->option && !is_listed ? push_option(L, binding->options, operand->option) : 0;
+    if (operand->position && (!operand->is_optional || !lua_isnil(L, operand->position))) {
+      if (index) raise_error(L, "%s is given twice", operand->option);
+      index = operand->position;
+    }
+    binding->places[i] = (OperandPlace){index, operand->what, false};
+  }
+  if (outputs > 1) find_listed_outputs(binding, outputs);
+}
+
+/* The length that an unbounded operand takes from another, or UNBOUNDED if that has none to give.
+ */
+static int64_t borrowed_length(Binding *binding, int lender) {
+  lua_State *L = binding->L;
+  OperandPlace place = binding->places[lender];
+  if (!place.index) return UNBOUNDED;
+  if (binding->algorithm->operands[lender].kind == OPERAND_OUTPUT)
+    return handle_bounded_length(L, handle_check_output(L, place.index, place.what), place.what);
+  return handle_length(L, handle_check_input(L, place.index, place.what));
+}
+
+static const Iterator *bind_input(Binding *binding, int number, int index) {
+  lua_State *L = binding->L;
+  const Operand *operand = &binding->algorithm->operands[number];
+  Call *call = &binding->call;
+  if (!operand->may_be_unbounded) return call_bounded_input(call, index, operand->what);
+  Handle *handle = handle_check_input(L, index, operand->what);
+  int64_t length = handle_length(L, handle) == UNBOUNDED
+                       ? borrowed_length(binding, operand->length_from)
+                       : UNBOUNDED;
+  if (length == UNBOUNDED) return call_bounded_input(call, index, operand->what);
+  handle_check_max_length(L, handle, 0, length);
+  return call_prefix(call, call_input(call, index), length);
+}
+
+static Type item_type(const Job *job, const Operand *operand) {
+  if (operand->items == ITEMS_TOTAL) return job->total;
+  return operand->items == ITEMS_I64 ? type_of(SCALAR_I64) : job->operands[0].items->type;
+}
+
+static const Iterator *bind_value(Binding *binding, int number) {
+  lua_State *L = binding->L;
+  const Operand *operand = &binding->algorithm->operands[number];
+  int value = binding->places[number].index;
+  if (operand->items != ITEMS_OF_OUTPUT) {
+    iterator_push_constant(L, value, operand->what, item_type(&binding->call.job, operand));
+    return call_input(&binding->call, -1);
+  }
+  OperandPlace out = binding->places[operand->length_from];
+  handle_check_output(L, out.index, out.what);
+  iterator_push_constant(L, value, operand->what, call_type_to_store(L, value, out.index));
+  return bind_input(binding, number, lua_gettop(L));
+}
+
+/* Whether an output is to be the main input. A Lua list was uploaded for this call, so sorting it
+ * in place changes nothing of the caller's. */
+static bool is_in_place(Binding *binding, int number) {
+  lua_State *L = binding->L;
+  DefaultOutput rule = binding->algorithm->operands[number].default_output;
+  int in = binding->places[0].index, out = binding->places[number].index;
+  if (rule == DEFAULT_IN_PLACE && !out) {
+    Handle *input = lua_touserdata(L, in);
+    input->writable |= binding->input_was_list;
+    if (input->writable) return true;
+    raise_error(
+        L, "the input is read-only, so it cannot be sorted in place; give out, or collect() it");
+  }
+  if (rule != DEFAULT_NEW_BUFFER_OR_IN_PLACE ||
+      !boolean_option(L, binding->options, "inplace", false))
+    return false;
+  if (out && !lua_rawequal(L, out, in)) raise_error(L, "give inplace = true or out, not both");
+  handle_check_output(L, in, "an input that is compacted in place");
+  return true;
+}
+
+static OperandValue bind_output(Binding *binding, int number) {
+  lua_State *L = binding->L;
+  const Job *job = &binding->call.job;
+  const Operand *operand = &binding->algorithm->operands[number];
+  OperandPlace *place = &binding->places[number];
+  Type written = item_type(job, operand);
+  if (is_in_place(binding, number)) place->index = binding->places[0].index;
+  if (place->index) {
+    handle_check_output(L, place->index, place->what);
+  } else {
+    buffer_push(L, written, operand->length == LENGTH_ONE ? 1 : job->operands[0].items->length,
+                MEMORY_DEVICE);
+    *place = (OperandPlace){lua_gettop(L), place->what, .is_new = true};
+  }
+  return (OperandValue){.items = call_output(&binding->call, place->index, written),
+                        .written = written};
+}
+
+/* Binds a function of `count` items of one type. */
+static const Closure *bind_function(Binding *binding, int number, int count, Type item) {
+  OperandPlace place = binding->places[number];
+  check_function(binding->L, place.index, place.what);
+  return closure_bind(&binding->call, place.index,
+                      (Signature){count, {item, count > 1 ? item : (Type){0}}});
+}
+
+/* A string that is one word, and not a parameter such as "x", can only mean a built-in operator. */
+static Operator operator_kind(lua_State *L, int index) {
+  static const char *const names[] = {
+      [OPERATOR_SUM] = "sum", [OPERATOR_MIN] = "min", [OPERATOR_MAX] = "max", NULL};
+  if (!index) return OPERATOR_SUM;
+  if (lua_type(L, index) != LUA_TSTRING) return OPERATOR_FUNCTION;
+  const char *text = lua_tostring(L, index);
+  size_t letters = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
+  return letters > 1 && !text[letters] ? check_choice(L, index, "operator", names)
+                                       : OPERATOR_FUNCTION;
+}
+
+/* Also sets the job's operator and total. A function's results become its arguments, so it is
+ * translated again with its result type until the two types agree. */
+static const Closure *bind_operator(Binding *binding, int number) {
+  enum { MAX_ROUNDS = 5 };
+  Call *call = &binding->call;
+  Job *job = &call->job;
+  Type item = job->operands[0].items->type;
+  job->operator_kind = operator_kind(call->L, binding->places[number].index);
+  job->total = job->operator_kind == OPERATOR_SUM ? type_of_sum(item) : item;
+  if (job->operator_kind != OPERATOR_FUNCTION) return NULL;
+  for (int round = 0; round < MAX_ROUNDS; round++) {
+    CallUsage before = call->used;
+    const Closure *closure = bind_function(binding, number, 2, job->total);
+    Type result = closure->function->result;
+    if (result.count != item.count)
+      raise_error(call->L, "the operator must return %d values, as items of %s have; got %d",
+                  item.count, type_name(item).text, result.count);
+    result.tuple = item.tuple;
+    if (type_equal(result, job->total)) return closure;
+    job->total = result;
+    call->used = before;
+  }
+  raise_error(call->L,
+              "the operator's result changes its type each time; cast it, as with gpu.f64");
+}
+
+static Word bind_number(lua_State *L, OperandPlace place) {
+  double number = check_number(L, place.index, place.what);
+  if (!(number >= 0)) raise_expected(L, place.index, place.what, "0 or more");
+  return (Word){.number = number};
+}
+
+static Word bind_count(Binding *binding, int number) {
+  const PendingCount *count = pending_count_push(binding->L);
+  binding->places[number].index = lua_gettop(binding->L);
+  return (Word){.pointer = count->counter->address};
+}
+
+/* These four kinds have a value even if the caller gives none. */
+static bool has_default(OperandKind kind) {
+  return kind == OPERAND_OUTPUT || kind == OPERAND_SEQUENCE || kind == OPERAND_OPERATOR ||
+         kind == OPERAND_COUNT;
+}
+
+static OperandValue bind_operand(Binding *binding, int number) {
+  lua_State *L = binding->L;
+  const Operand *operand = &binding->algorithm->operands[number];
+  OperandPlace place = binding->places[number];
+  OperandValue value = {0};
+  if (!place.index && !has_default(operand->kind)) return value;
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  switch (operand->kind) {
+  case OPERAND_INPUT: value.items = bind_input(binding, number, place.index); break;
+  case OPERAND_OUTPUT: return bind_output(binding, number);
+  case OPERAND_UPDATED:
+    handle_check_output(L, place.index, place.what);
+    value.items = bind_input(binding, number, place.index);
+    break;
+  case OPERAND_VALUE: value.items = bind_value(binding, number); break;
+  case OPERAND_SEQUENCE:
+    iterator_push_counting(L, operand->position);
+    value.items = bind_input(binding, number, lua_gettop(L));
+    break;
+  case OPERAND_PREDICATE:
+  case OPERAND_COMPARATOR:
+    value.function = bind_function(binding, number, operand->kind == OPERAND_PREDICATE ? 1 : 2,
+                                   binding->call.job.operands[0].items->type);
+    break;
+  case OPERAND_OPERATOR: value.function = bind_operator(binding, number); break;
+  case OPERAND_NUMBER: value.word = bind_number(L, place); break;
+  case OPERAND_COUNT: value.word = bind_count(binding, number); break;
+  case OPERAND_RANGES: /* Only algorithms with their own binding have these. */
+  case OPERAND_NONE: break;
+  }
+  return value;
+}
+
+static int call_algorithm(lua_State *L) {
+  Binding binding; /* Its Call is large, and is left as it is. */
+  binding.L = L;
+  binding.algorithm = lua_touserdata(L, lua_upvalueindex(2));
+  binding.options = check_arguments(L, binding.algorithm);
+  binding.input_was_list = lua_istable(L, 1);
+  Job *job = &binding.call.job;
+  find_operands(&binding);
+  call_begin(&binding.call, L, binding.options);
+  job->algorithm = binding.algorithm;
+  FOR_EACH_OPERAND(i, binding.algorithm) job->operands[i] = bind_operand(&binding, i);
+  RUN_WITH_MEMORY(L, runner_run(call_job(&binding.call)));
+  return push_results(L, job, binding.places);
+}
+
+void register_algorithms(lua_State *L) {
+  for (const Algorithm *const *algorithm = algorithms; *algorithm; algorithm++) {
+    if ((*algorithm)->has_own_binding) continue;
+    lua_pushstring(L, (*algorithm)->name);
+    lua_pushlightuserdata(L, (void *)*algorithm);
+    lua_pushcclosure(L, call_algorithm, 2);
+    lua_setfield(L, -2, (*algorithm)->name);
+  }
+}

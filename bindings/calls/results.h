@@ -1,0 +1,16 @@
+/* Turns a job that has run into the Lua results that its algorithm's row lists. */
+#pragma once
+
+#include "kernels/runtime/job.h"
+
+#include <lua.h>
+
+/* Where an operand is on the Lua stack. */
+typedef struct OperandPlace {
+  int index;        /* 0 if it is not given. */
+  const char *what; /* What errors call it. */
+  bool is_new;      /* It is an output that the binding allocated. */
+} OperandPlace;
+
+/* Returns the number of results. */
+int push_results(lua_State *L, const Job *job, const OperandPlace *places);

@@ -1,0 +1,26 @@
+#include "kernels/algorithms/registry.h"
+
+#include <stddef.h>
+
+/* X(name) stands for the row `name_algorithm`. */
+#define ALGORITHMS(X)                                                                              \
+  X(sequence)                                                                                      \
+  X(fill)                                                                                          \
+  X(copy)                                                                                          \
+  X(equal)                                                                                         \
+  X(select)                                                                                        \
+  X(select_flagged)                                                                                \
+  X(unique)                                                                                        \
+  X(partition)                                                                                     \
+  X(reduce)                                                                                        \
+  X(inclusive_scan)                                                                                \
+  X(exclusive_scan)                                                                                \
+  X(sort)                                                                                          \
+  X(copy_batched)                                                                                  \
+  X(memcpy_batched)
+
+#define DECLARE(name) extern const Algorithm name##_algorithm;
+ALGORITHMS(DECLARE)
+
+#define ADDRESS(name) &name##_algorithm,
+const Algorithm *const algorithms[] = {ALGORITHMS(ADDRESS) NULL};

@@ -1,0 +1,10 @@
+/* The shared memory of the selecting kernels, for both the plan and the kernels. A block has this
+ * header, then a tile of items, then the padding that write_staged may read. */
+#pragma once
+
+typedef struct SelectHeader {
+  alignas(16) unsigned long long kept_before; /* The items kept by all earlier tiles. */
+  unsigned next_tile;
+  unsigned warp_counts[16];
+  unsigned char byte_answers[256]; /* The predicate's answer for each byte: see predicate.cuh. */
+} SelectHeader;

@@ -1,0 +1,136 @@
+/* A row of the algorithm table (kernels/algorithms/registry.c): an algorithm described as data.
+ *
+ * The Lua binding reads the row to find the arguments and make the results. The runner reads it to
+ * check a call, to count its traffic, and to pass the operands to the run-time sources. */
+#pragma once
+
+#include "kernels/expr/program.h"
+
+typedef enum OperandKind {
+  OPERAND_NONE,       /* Ends the list. */
+  OPERAND_INPUT,      /* An iterator that is read. */
+  OPERAND_OUTPUT,     /* An iterator that is written. */
+  OPERAND_UPDATED,    /* An iterator that is read and written, such as a sort's values. */
+  OPERAND_VALUE,      /* One item, passed as a constant iterator. */
+  OPERAND_SEQUENCE,   /* A start and a step, passed as a counting iterator. */
+  OPERAND_RANGES,     /* One side of a batched copy. */
+  OPERAND_PREDICATE,  /* A function from an item to a boolean. */
+  OPERAND_COMPARATOR, /* A function from two items to a boolean. */
+  OPERAND_OPERATOR,   /* "sum", "min", "max", or a function from two totals to a total. */
+  OPERAND_NUMBER,     /* An f64 that is not negative. */
+  OPERAND_COUNT,      /* An i64 on the device that the algorithm writes. */
+} OperandKind;
+
+/* How long an iterator operand is. The job's length is that of its shortest LENGTH_ANY input. */
+typedef enum LengthRule {
+  LENGTH_ANY,
+  LENGTH_SAME,    /* An input has the job's length. An output has room for that many items. */
+  LENGTH_ONE,     /* An output that gets one item. */
+  LENGTH_COUNTED, /* An output that gets as many items as its count operand says. */
+} LengthRule;
+
+/* The type of the items that an output gets, or that a value or an input must have. */
+typedef enum ItemRule {
+  ITEMS_OF_INPUT,  /* The type of operand 0. An input may have any type. */
+  ITEMS_OF_OUTPUT, /* The type of the operand `length_from`. */
+  ITEMS_TOTAL,     /* The type in which the operator accumulates. */
+  ITEMS_I64,
+  ITEMS_NUMBERS, /* For an input: any scalar type but bool. */
+  ITEMS_SCALARS, /* For an input: any scalar type. */
+} ItemRule;
+
+/* Where an output goes if the caller names none. */
+typedef enum DefaultOutput {
+  DEFAULT_NEW_BUFFER,
+  DEFAULT_NEW_BUFFER_OR_IN_PLACE, /* Operand 0 if the option `inplace` is true. */
+  DEFAULT_IN_PLACE,
+} DefaultOutput;
+
+/* How the outputs may share memory with the inputs. */
+typedef enum Aliasing {
+  ALIAS_NONE,
+  ALIAS_WHOLE,         /* The first output may be exactly operand 0. */
+  ALIAS_SAME_POSITION, /* An item may be written where the item at its position was read. */
+  ALIAS_ANY,           /* The outputs are written only after all reading is done. */
+} Aliasing;
+
+typedef struct Operand {
+  OperandKind kind;
+  const char *name;   /* Of its member of `Arguments` in the run-time sources. */
+  const char *what;   /* What errors call it, such as "the input". */
+  const char *noun;   /* What errors call one of its items, such as "flag". */
+  int position;       /* Among the Lua arguments, from 1; or 0. */
+  const char *option; /* The Lua option that gives it; or NULL. Several outputs share "out". */
+  bool is_optional;
+  const char *presence; /* A constant that tells the sources whether it was given; or NULL. */
+
+  LengthRule length;
+  bool may_be_unbounded; /* If it is, it gets the length of the operand `length_from`. */
+  int length_from;
+  int count; /* For LENGTH_COUNTED: the count operand. */
+  ItemRule items;
+  DefaultOutput default_output;
+} Operand;
+
+/* The start of some common operands. The sources find the last three by these names
+ * (kernels/prelude/operators.cuh and fold.cuh). */
+#define MAIN_INPUT OPERAND_INPUT, "in", "the input", .position = 1
+#define OUT_OPTION(name) OPERAND_OUTPUT, name, "out", .option = "out", .is_optional = true
+#define OPTIONAL_COMPARATOR(what)                                                                  \
+  OPERAND_COMPARATOR, "function", what, .is_optional = true, .presence = "HAS_FUNCTION"
+#define FOLD_OPERATOR                                                                              \
+  OPERAND_OPERATOR, "function", "the operator", .position = 2, .is_optional = true,                \
+                                                .presence = "HAS_FUNCTION"
+#define FOLD_INIT                                                                                  \
+  OPERAND_VALUE, "init", "init", .option = "init", .is_optional = true, .presence = "HAS_INIT",    \
+                                 .items = ITEMS_TOTAL
+
+typedef enum ResultKind {
+  RESULT_NONE,     /* Ends the list. */
+  RESULT_OUTPUT,   /* The whole output. */
+  RESULT_FRONT,    /* The output's first items, as many as the job's length. */
+  RESULT_COUNTED,  /* The output's first `count` items. */
+  RESULT_REST,     /* The items after those, up to the job's length, read backwards. */
+  RESULT_ITEM,     /* The output's item as a Lua value; or the output, if the caller named it. */
+  RESULT_MISMATCH, /* true if `count` is negative; else false and `count`. */
+} ResultKind;
+
+/* What the Lua function returns. `output` and `count` are operands. */
+typedef struct Result {
+  ResultKind kind;
+  int output, count;
+} Result;
+
+enum { MAX_OPERANDS = 10, MAX_RESULTS = 3 };
+
+typedef struct Job Job;
+typedef struct Plan Plan;
+
+/* An implementation. It adds the job's steps to the plan, and has no other effect. */
+typedef void Planner(Plan *plan, const Job *job);
+
+typedef struct Algorithm {
+  const char *name;   /* Of the Lua function. */
+  const char *folder; /* Of its run-time sources, under kernels/. */
+
+  /* Operand 0 is the main input: functions take its items, and most outputs get its type. The
+   * binding takes the operands in this order. */
+  Operand operands[MAX_OPERANDS];
+  Result results[MAX_RESULTS];
+  Aliasing aliasing;
+  const char *why_not_in_place; /* For a caller who tries the option `inplace`; or NULL. */
+  bool runs_when_empty;         /* It writes a result even for an input of no items. */
+  bool has_own_binding;
+
+  /* Optional. Checks what the row cannot express, and may change the job's `aliasing`. */
+  Error *(*check)(Job *job);
+
+  /* Optional. Counts the traffic of a queued job, where the operands' lengths do not give it. */
+  Error *(*count_traffic)(const Job *job);
+
+  /* By target. With none for TARGET_DEVICE, a GPU runs CUB's. */
+  Planner *implementations[TARGET_COUNT];
+} Algorithm;
+
+#define FOR_EACH_OPERAND(i, algorithm)                                                             \
+  for (int(i) = 0; (i) < MAX_OPERANDS && (algorithm)->operands[i].kind != OPERAND_NONE; (i)++)

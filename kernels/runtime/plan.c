@@ -1,0 +1,159 @@
+#include "kernels/runtime/plan.h"
+
+#include "kernels/support/integers.h"
+
+#include <assert.h>
+
+void plan_include(Plan *plan, const Job *job) {
+  Planner *const *implementations = job->algorithm->implementations;
+  if (implementations[job->target]) {
+    implementations[job->target](plan, job);
+    return;
+  }
+  Job by_cub = *job;
+  by_cub.target = TARGET_CUB;
+  implementations[TARGET_CUB](plan, &by_cub);
+}
+
+/* The plan's arrays are large, and are left as they are. */
+Error *plan_make(Plan *plan, const Job *job, uint64_t call) {
+  plan->workspace = &job->engine->workspace;
+  plan->call = call;
+  plan->needs = (WorkspaceNeeds){0};
+  plan->error = NULL;
+  plan->program_count = plan->step_count = plan->buffer_count = 0;
+  plan_include(plan, job);
+  return plan->error;
+}
+
+void plan_fail(Plan *plan, Error *error) {
+  if (plan->error)
+    error_free(error);
+  else
+    plan->error = error;
+}
+
+/* The host sums floats in f64: its one long chain of f32 additions would be far less accurate than
+ * a GPU's tree of them. */
+static Type total_for_target(const Job *job) {
+  Type total = job->total;
+  if (job->target != TARGET_HOST || job->operator_kind != OPERATOR_SUM) return total;
+  for (int i = 0; i < total.count; i++)
+    if (scalar_is_float(total.fields[i])) total.fields[i] = SCALAR_F64;
+  return total;
+}
+
+static void declare_operand(Program *program, const Job *job, int index) {
+  const Operand *operand = &job->algorithm->operands[index];
+  const OperandValue *value = &job->operands[index];
+  if (operand->presence)
+    program_constant(program, operand->presence, value->items || value->function);
+  if (value->items) program_iterator(program, operand->name, value->items);
+  if (value->function) program_closure(program, operand->name, value->function);
+  if (operand->kind == OPERAND_NUMBER) program_number(program, operand->name, value->word.number);
+  if (operand->kind == OPERAND_COUNT)
+    program_pointer(program, "i64 *", operand->name, value->word.pointer);
+  if (operand->kind != OPERAND_OPERATOR) return;
+  program_type(program, "total", total_for_target(job));
+  program_constant(program, "IS_SUM", job->operator_kind == OPERATOR_SUM);
+  program_constant(program, "IS_MIN", job->operator_kind == OPERATOR_MIN);
+}
+
+/* The first Lua argument goes first, since a notice of a slow compile names its type. */
+static void declare_operands(Program *program, const Job *job) {
+  const Operand *operands = job->algorithm->operands;
+  bool has_count = false;
+  FOR_EACH_OPERAND(i, job->algorithm)
+  if (operands[i].position == 1) declare_operand(program, job, i);
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    if (operands[i].position != 1) declare_operand(program, job, i);
+    has_count |= operands[i].kind == OPERAND_COUNT;
+  }
+  program_integer(program, "length", job->length);
+  if (has_count) program_integer(program, "capacity", job->capacity);
+}
+
+Program *plan_program(Plan *plan, const Job *job, const char *source) {
+  assert(plan->program_count < PLAN_MAX_PROGRAMS);
+  Program *program = &plan->programs[plan->program_count++];
+  program_begin(program, job->target, job->algorithm->folder, source);
+  program->cccl = job->cccl;
+  program_constant(program, "CHECK_BOUNDS", job->check_bounds);
+  /* Without bounds checks CUB runs as it does from C++, where it may call a function on padding. A
+   * fault there is not the user's. */
+  program_constant(program, "REPORT_FAULTS", job->check_bounds || job->target != TARGET_CUB);
+  program_pointer(program, "FaultLatch *", "faults", job->engine->fault_latch);
+  program_integer(program, "call", (int64_t)plan->call);
+  declare_operands(program, job);
+  return program;
+}
+
+static PlanStep *add_step(Plan *plan, PlanStep step) {
+  assert(plan->step_count < PLAN_MAX_STEPS);
+  plan->steps[plan->step_count] = step;
+  return &plan->steps[plan->step_count++];
+}
+
+PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch) {
+  if (launch.blocks > INT32_MAX)
+    plan_fail(plan, error_new("there are too many items for one launch"));
+  return add_step(plan, (PlanStep){STEP_LAUNCH, program, .kernel = kernel, .launch = launch});
+}
+
+PlanStep *plan_call(Plan *plan, Program *program) {
+  return add_step(plan, (PlanStep){STEP_CALL, .program = program});
+}
+
+void plan_set_count(Plan *plan, const Job *job, int operand, int64_t value) {
+  add_step(plan, (PlanStep){STEP_SET_COUNT, .count = job->operands[operand].word.pointer,
+                            .value = value});
+}
+
+void plan_entry_call(Plan *plan, const Job *job) {
+  plan_call(plan, plan_program(plan, job, job->algorithm->name));
+}
+
+void *plan_scratch(Plan *plan, int64_t bytes) {
+  enum { ALIGNMENT = 256 };
+  int64_t offset = divide_up(plan->needs.scratch_bytes, ALIGNMENT) * ALIGNMENT;
+  if (bytes > 0) plan->needs.scratch_bytes = offset + bytes;
+  return (Word){.bits = (uintptr_t)plan->workspace->scratch.address + (uint64_t)offset}.pointer;
+}
+
+const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length) {
+  assert(plan->buffer_count < PLAN_MAX_BUFFERS);
+  Iterator *buffer = &plan->buffers[plan->buffer_count++];
+  *buffer = iterator_buffer(type, plan_scratch(plan, length * type_size(type)), length);
+  return buffer;
+}
+
+uint64_t *plan_self_clearing_counter(const Plan *plan) {
+  return &plan->workspace->counters->self_clearing;
+}
+
+AlternatingCounters plan_alternating_counters(Plan *plan) {
+  uint64_t *counters = plan->workspace->counters->alternating;
+  int turn = (plan->workspace->turn + plan->needs.turns++) % 2;
+  return (AlternatingCounters){counters + turn, counters + (1 - turn)};
+}
+
+static void add_step_word(PlanStep *step, const char *declared, const char *name, Word value) {
+  assert(step->word_count < STEP_MAX_WORDS);
+  step->words[step->word_count++] = (StepWord){program_word(step->program, declared, name), value};
+}
+
+void step_integer(PlanStep *step, const char *name, int64_t value) {
+  add_step_word(step, "i64 ", name, (Word){.integer = value});
+}
+
+void step_pointer(PlanStep *step, const char *declared, const char *name, void *pointer) {
+  add_step_word(step, declared, name, (Word){.pointer = pointer});
+}
+
+void step_look_back(Plan *plan, PlanStep *step, int64_t tiles, int total_bytes) {
+  if (tiles > INT32_MAX) plan_fail(plan, error_new("there are too many items for one launch"));
+  plan->needs.descriptor_bytes =
+      max_of(plan->needs.descriptor_bytes, tiles * DESCRIPTOR_BYTES((int64_t)total_bytes));
+  step_pointer(step, "u8 *", "descriptors", plan->workspace->descriptors.address);
+  step_integer(step, "epoch", plan->workspace->epoch + ++plan->needs.epochs);
+}

@@ -1,0 +1,88 @@
+/* A plan is what an implementation makes of a job: programs, the steps that run them in order, and
+ * the workspace that the steps need.
+ *
+ * Making a plan changes nothing else. Its addresses and epochs assume that the workspace is large
+ * enough as it is. If it is not, the runner enlarges it and makes the plan again, so only a
+ * program's words may depend on those addresses. */
+#pragma once
+
+#include "kernels/runtime/job.h"
+
+enum { PLAN_MAX_PROGRAMS = 4, PLAN_MAX_STEPS = 96, PLAN_MAX_BUFFERS = 4, STEP_MAX_WORDS = 6 };
+
+typedef enum PlanStepKind {
+  STEP_LAUNCH,    /* A kernel of a program for TARGET_DEVICE. */
+  STEP_CALL,      /* The entry point of a program for CUB or the host. */
+  STEP_SET_COUNT, /* A store to a count operand. */
+} PlanStepKind;
+
+/* A word of the program's Arguments that has its own value in one step, and 0 in the others. */
+typedef struct StepWord {
+  Word *place;
+  Word value;
+} StepWord;
+
+typedef struct PlanStep {
+  PlanStepKind kind;
+  Program *program;
+  const char *kernel;
+  Launch launch;
+  bool waits; /* For a call that waits for the device, as some of Thrust's do. */
+  int64_t *count, value;
+  int word_count;
+  StepWord words[STEP_MAX_WORDS];
+} PlanStep;
+
+struct Plan {
+  const Workspace *workspace;
+  uint64_t call; /* Identifies the job in a fault report. */
+  WorkspaceNeeds needs;
+  Error *error; /* Why the job cannot be planned. */
+  int program_count, step_count, buffer_count;
+  Program programs[PLAN_MAX_PROGRAMS];
+  PlanStep steps[PLAN_MAX_STEPS];
+  Iterator buffers[PLAN_MAX_BUFFERS];
+};
+
+/* Fills the plan from the job's implementation. */
+Error *plan_make(Plan *plan, const Job *job, uint64_t call);
+
+/* Adds the steps of another job, whose `length` must be set. That job is not checked. */
+void plan_include(Plan *plan, const Job *job);
+
+/* Makes the plan fail with `error`, unless it has failed already. */
+void plan_fail(Plan *plan, Error *error);
+
+/* Begins a program from the file SOURCE_TARGET in the algorithm's folder. It has every operand
+ * under the operand's name, `length`, and `capacity` if it has a count. */
+Program *plan_program(Plan *plan, const Job *job, const char *source);
+
+PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch);
+PlanStep *plan_call(Plan *plan, Program *program);
+void plan_set_count(Plan *plan, const Job *job, int operand, int64_t value);
+
+/* The implementation for CUB or the host whose source is named after the algorithm, and needs no
+ * more than plan_program gives it. */
+void plan_entry_call(Plan *plan, const Job *job);
+
+/* Scratch that no other part of the plan uses. It holds whatever earlier jobs left there. */
+void *plan_scratch(Plan *plan, int64_t bytes);
+const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length);
+
+/* A counter that is zero. Every launch that uses it must leave it at zero. */
+uint64_t *plan_self_clearing_counter(const Plan *plan);
+
+/* For a count that one launch adds to and later launches read, so that none of them can clear it.
+ * `current` is zero. The job must clear `next`, which is the following job's `current`. */
+typedef struct AlternatingCounters {
+  uint64_t *current, *next;
+} AlternatingCounters;
+AlternatingCounters plan_alternating_counters(Plan *plan);
+
+/* These give a step an argument of its own, and declare it in the step's program if it is new. */
+void step_integer(PlanStep *step, const char *name, int64_t value);
+void step_pointer(PlanStep *step, const char *declared, const char *name, void *pointer);
+
+/* Gives a launch the arguments `descriptors` and `epoch` of kernels/device/look_back.cuh, for
+ * tiles whose totals have `total_bytes`. */
+void step_look_back(Plan *plan, PlanStep *step, int64_t tiles, int total_bytes);

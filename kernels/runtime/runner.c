@@ -1,0 +1,156 @@
+#include "kernels/runtime/runner.h"
+
+#include "kernels/runtime/checks.h"
+#include "kernels/runtime/fault.h"
+#include "kernels/runtime/plan.h"
+#include "kernels/support/integers.h"
+
+/* The loaded code of a plan. */
+typedef struct PlanCode {
+  Module *modules[PLAN_MAX_PROGRAMS];
+  void *kernels[PLAN_MAX_STEPS];
+  int64_t call_scratch_bytes; /* The most that any entry point has asked for. */
+} PlanCode;
+
+static Module *module_of(const Plan *plan, const PlanCode *code, const PlanStep *step) {
+  return code->modules[step->program - plan->programs];
+}
+
+static Error *pack_arguments(const PlanStep *step, Arguments *arguments) {
+  for (int i = 0; i < step->word_count; i++) *step->words[i].place = step->words[i].value;
+  Error *error = program_arguments(step->program, arguments);
+  for (int i = 0; i < step->word_count; i++) *step->words[i].place = (Word){0};
+  return error;
+}
+
+static Error *call_entry(Device *device, const Module *module, const PlanStep *step,
+                         EntryContext *context) {
+  Arguments arguments;
+  TRY(pack_arguments(step, &arguments));
+  if (device->info.is_gpu) TRY(device->backend->enter(device, &context->stream));
+  const char *failure = module->entry(arguments.words, context);
+  if (!failure) return NULL;
+  TRY(device_wait(device)); /* If the device has faulted, this gives the better message. */
+  return error_new("CUB failed: %s", failure);
+}
+
+/* Packing the arguments first refuses a program with too many before it is compiled. */
+static Error *load_modules(Engine *engine, const Plan *plan, PlanCode *code) {
+  Arguments arguments;
+  for (int i = 0; i < plan->program_count; i++) {
+    TRY(program_arguments(&plan->programs[i], &arguments));
+    TRY(cache_find(&engine->cache, engine->device, &plan->programs[i], &code->modules[i]));
+  }
+  return NULL;
+}
+
+/* Loads the modules and their kernels, and asks each entry point how much scratch it needs. */
+static Error *load_code(Engine *engine, const Plan *plan, PlanCode *code) {
+  TRY(load_modules(engine, plan, code));
+  code->call_scratch_bytes = 0;
+  for (int i = 0; i < plan->step_count; i++) {
+    const PlanStep *step = &plan->steps[i];
+    if (step->kind == STEP_SET_COUNT) continue;
+    Module *module = module_of(plan, code, step);
+    EntryContext sizing = {.is_sizing = true};
+    TRY(step->kind == STEP_LAUNCH
+            ? module_kernel(module, engine->device, step->kernel, &code->kernels[i])
+            : call_entry(engine->device, module, step, &sizing));
+    code->call_scratch_bytes = max_of(code->call_scratch_bytes, sizing.scratch_bytes);
+  }
+  return NULL;
+}
+
+/* A memset is cheaper than an upload, where one can make the value. */
+static Error *set_count(Device *device, const PlanStep *step) {
+  if (step->value == 0 || step->value == -1)
+    return device_set_bytes(device, step->count, (int)step->value, sizeof step->value);
+  return device_upload(device, step->count, &step->value, sizeof step->value);
+}
+
+static Error *queue_step(Device *device, const Plan *plan, const PlanCode *code, int index,
+                         void *call_scratch) {
+  const PlanStep *step = &plan->steps[index];
+  if (step->kind == STEP_SET_COUNT) return set_count(device, step);
+  device->activity.queued++;
+  if (step->waits) device_expect_wait(device);
+  if (step->kind == STEP_CALL) {
+    EntryContext context = {.scratch = call_scratch, .scratch_bytes = code->call_scratch_bytes};
+    return call_entry(device, module_of(plan, code, step), step, &context);
+  }
+  Arguments arguments;
+  TRY(pack_arguments(step, &arguments));
+  return device->backend->launch(device, code->kernels[index], step->launch, arguments.words);
+}
+
+/* For an error that comes once a step has been queued. The driver can still run out of memory then,
+ * for threads' stacks, but the job must not be run a second time. */
+static Error *not_to_be_retried(Error *error) {
+  if (error && error->kind == ERROR_NO_MEMORY) error->kind = ERROR_GENERAL;
+  return error;
+}
+
+static Error *queue_steps(Device *device, const Plan *plan, const PlanCode *code,
+                          void *call_scratch) {
+  for (int i = 0; i < plan->step_count; i++) {
+    Error *error = queue_step(device, plan, code, i, call_scratch);
+    if (error) return i == 0 ? error : not_to_be_retried(error);
+  }
+  return NULL;
+}
+
+static Error *plan_and_queue(const Job *job) {
+  Engine *engine = job->engine;
+  Workspace *workspace = &engine->workspace;
+  uint64_t call = ++engine->calls << FAULT_SITE_BITS | (uint64_t)job->site;
+  uint64_t planned_version = workspace->version;
+  Plan plan;
+  PlanCode code;
+  TRY(plan_make(&plan, job, call));
+  TRY(load_code(engine, &plan, &code));
+  void *call_scratch = plan_scratch(&plan, code.call_scratch_bytes);
+  WorkspaceNeeds needs = plan.needs;
+  TRY(workspace_reserve(workspace, needs));
+
+  Error *error = NULL;
+  if (workspace->version != planned_version) {
+    error = plan_make(&plan, job, call);
+    call_scratch = plan_scratch(&plan, code.call_scratch_bytes);
+  }
+  if (!error) error = queue_steps(engine->device, &plan, &code, call_scratch);
+  workspace_finish(workspace, needs, !error);
+  return error;
+}
+
+/* How many items of an operand the job has read or written. A single result is not counted. */
+static Error *count_items(const Job *job, const Operand *operand, int64_t *items) {
+  *items = operand->length == LENGTH_ONE ? 0 : job->length;
+  if (operand->kind == OPERAND_UPDATED) *items *= 2;
+  if (operand->length != LENGTH_COUNTED) return NULL;
+  return device_download_unobserved(job->engine->device, items,
+                                    job->operands[operand->count].word.pointer, sizeof *items);
+}
+
+/* The traffic is the least that any implementation needs: each item is read once or written once.
+ */
+static Error *count_traffic(const Job *job) {
+  Traffic *traffic = &job->engine->traffic;
+  note_written_memory(job, traffic);
+  if (job->algorithm->count_traffic) return job->algorithm->count_traffic(job);
+  traffic->elements += job->length;
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    int64_t items = 0;
+    if (!job->operands[i].items) continue;
+    TRY(count_items(job, &job->algorithm->operands[i], &items));
+    traffic->bytes += items * iterator_stored_size(job->operands[i].items);
+  }
+  return NULL;
+}
+
+Error *runner_run(Job *job) {
+  TRY(check_job(job));
+  if (job->length == 0 && !job->algorithm->runs_when_empty) return NULL;
+  TRY(plan_and_queue(job));
+  if (!job->engine->traffic.counting || job->is_unreported) return NULL;
+  return not_to_be_retried(count_traffic(job));
+}
