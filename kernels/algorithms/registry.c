@@ -12,6 +12,7 @@
   X(select_flagged)                                                                                \
   X(unique)                                                                                        \
   X(partition)                                                                                     \
+  X(run_lengths)                                                                                   \
   X(reduce)                                                                                        \
   X(inclusive_scan)                                                                                \
   X(exclusive_scan)                                                                                \

@@ -420,6 +420,13 @@ function Iterator:unique(options) end
 ---@return gpu.Iterator
 function Iterator:partition(pred, options) end
 
+---Run-length encoding: the first item of each run of equal neighbours, and
+---each run's length, which is an `i64` unless `out` has another type.
+---@param options? gpu.RunLengthsOptions
+---@return gpu.Output
+---@return gpu.Output
+function Iterator:run_lengths(options) end
+
 ---Joins all items with `op`, by default `"sum"`, and returns a Lua value. A
 ---function must be associative and commutative. An empty sum is 0; any other
 ---empty reduction needs `init`.
@@ -574,6 +581,21 @@ function gpu.unique(x, options) end
 ---@return gpu.Output
 ---@return gpu.Iterator
 function gpu.partition(x, pred, options) end
+
+---@class gpu.RunLengthsOptions: gpu.AlgorithmOptions
+---Gets the earlier item, then the later. By default `==`.
+---@field equal? gpu.Function
+---A list of two: where the items go, and where the lengths go. Each is by
+---default a new buffer, and may be shorter than `x` if the result fits.
+---@field out? gpu.Output[]
+
+---Run-length encoding: the first item of each run of equal neighbours, and
+---each run's length, which is an `i64` unless `out` has another type.
+---@param x gpu.Input
+---@param options? gpu.RunLengthsOptions
+---@return gpu.Output
+---@return gpu.Output
+function gpu.run_lengths(x, options) end
 
 ---@class gpu.ReduceOptions: gpu.AlgorithmOptions
 ---Joined in before the first item. It must fit the accumulator.

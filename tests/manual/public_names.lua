@@ -8,7 +8,7 @@ local BUILD = " name defines include options"
 
 local METHODS = [[ save view totable collect free transform zip permutation reverse strided slice
   take transform_output sequence fill copy equal select select_flagged unique partition reduce
-  inclusive_scan exclusive_scan sort ranges repeats]]
+  inclusive_scan exclusive_scan sort ranges repeats run_lengths]]
 
 return {
   gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
@@ -28,6 +28,7 @@ return {
     ["gpu.select_flagged"] = "out inplace" .. ALGORITHM,
     ["gpu.unique"] = "equal out inplace" .. ALGORITHM,
     ["gpu.partition"] = "out" .. ALGORITHM,
+    ["gpu.run_lengths"] = "equal out" .. ALGORITHM,
     ["gpu.reduce"] = "init out" .. ALGORITHM,
     ["gpu.inclusive_scan"] = "init out" .. ALGORITHM,
     ["gpu.exclusive_scan"] = "init out" .. ALGORITHM,

@@ -81,6 +81,19 @@ local topic = {
       print(even, odd)   --> i64[2] {2, 4}  i64[2] {1, 3}]],
   },
   {
+    "gpu.run_lengths(x: Input, options?) -> Output, Output",
+    text = [[Run-length encoding: the first item of each run of equal neighbours, and each run's
+      length, which is an `i64` unless `out` has another type.]],
+    options = {
+      {"equal", "Function", "Gets the earlier item, then the later. By default `==`."},
+      {"out", "Output[]", [[A list of two: where the items go, and where the lengths go. Each is by
+        default a new buffer, and may be shorter than `x` if the result fits.]]},
+    },
+    example = [[
+      local items, lengths = gpu.buffer("i32", {7, 7, 7, 2, 7}):run_lengths()
+      print(items, lengths)   --> i32[3] {7, 2, 7}  i64[3] {3, 1, 1}]],
+  },
+  {
     "gpu.reduce(x: Input, op?: Operator, options?) -> any",
     text = [[Joins all items with `op`, by default `"sum"`, and returns a Lua value. A function must
       be associative and commutative. An empty sum is 0; any other empty reduction needs `init`.]],

@@ -1,0 +1,15 @@
+/* The shared memory of the run_lengths kernel, for both the plan and the kernel. A block has this
+ * header, a tile of items, the padding that write_staged may read, and a 16-bit offset for each
+ * item. */
+#pragma once
+
+/* The total of a span of items for the look-back. A head is the first item of a run. */
+typedef struct Heads {
+  long long count; /* The number of heads. */
+  long long last;  /* The position of the last head. It is 0 if there is none. */
+} Heads;
+
+typedef struct RunLengthsHeader {
+  alignas(16) Heads before; /* Of all earlier tiles. */
+  unsigned warp_counts[8];
+} RunLengthsHeader;
