@@ -19,7 +19,8 @@ bool stream_any_busy(lua_State *L) {
 
 static int sync_stream(lua_State *L) {
   expect_arguments(L, 1);
-  raise_on_error(L, stream_wait(instance_engine(L)->device, stream_check(L, 1, "the first argument")));
+  raise_on_error(L,
+                 stream_wait(instance_engine(L)->device, stream_check(L, 1, "the first argument")));
   return 0;
 }
 

@@ -82,6 +82,7 @@ function(add_c_test name)
 endfunction()
 
 add_c_test(driver gpush_kernels Threads::Threads)
+add_c_test(runner gpush_kernels Threads::Threads)
 add_c_test(faults gpush_bindings PkgConfig::LUA)
 
 # These are the longest tests. They start first, so that no core idles at the end.

@@ -73,3 +73,30 @@ t.case("code that only NVRTC rejects fails when NVRTC is asked", function()
   local result = run_mutated(MISALIGNED_COPY, old, new, "GPUSH_SIMT_NVRTC=1")
   command.ends(result, 1, "err", "the toolkit's NVRTC failed", "no_such_load")
 end)
+
+-- The scan's kernel is replaced by one in which odd blocks lay out their tiles in another way.
+t.case("one kernel can use the block-level parts with two tilings", function()
+  local script = [[
+    local x = gpu.fill(gpu.buffer("i32", 30001), 1)
+    print(gpu.equal(x:inclusive_scan(), gpu.counting(1):take(#x)))
+  ]]
+  command.prints(run_mutated(script, "KERNEL(THREADS, BLOCKS_PER_SM) scan_tiles(ARGUMENTS)", [[
+    template <class T> INLINE void scan_as(const Arguments &a) {
+      using S = BlockScan<T, Total, Join>;
+      auto &shared = *(typename S::Shared *)shared_memory();
+      S block = {shared, {a}, T::warp_striped(blockIdx.x, a.length)};
+      auto items = get_tile(a.in, block.own, guard_for(a));
+      auto prefix = [&](Total sum) {
+        return look_back(descriptors_for<Total>(a), sum, initial(a), block.join);
+      };
+      block.scan(items, T::size(blockIdx.x, a.length), prefix, [&](int v, Partial<Total> before) {
+        block.template put_vector<false>(a.out, items, v, before, guard_for(a));
+      });
+    }
+    KERNEL(THREADS) scan_tiles(ARGUMENTS) {
+      using Other = Tiling<THREADS, VECTOR_ITEMS / 2, VECTORS * 2>;
+      blockIdx.x % 2 ? scan_as<Other>(arguments) : scan_as<Tile>(arguments);
+    }
+    INLINE void replaced(const Arguments &arguments)
+  ]]), "true\n")
+end)
