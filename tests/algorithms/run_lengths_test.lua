@@ -19,9 +19,10 @@ for_each_impl("gives each run's first item and its length", function(impl)
   t.is({i32 {}:run_lengths {impl = impl}}, {{}, {}})
 end)
 
-for_each_impl("NaN equals nothing, and a run of zeros keeps its first sign", function(impl)
+for_each_impl("NaN equals nothing; zeros keep their first sign, or in CUB their last", function(impl)
   local x = gpu.buffer("f64", {nan, 1, 1, nan, nan, -0.0, 0.0})
-  t.is({x:run_lengths {impl = impl}}, {{nan, 1.0, nan, nan, -0.0}, {1, 2, 1, 1, 2}})
+  local zero = impl == "cub" and 0.0 or -0.0
+  t.is({x:run_lengths {impl = impl}}, {{nan, 1.0, nan, nan, zero}, {1, 2, 1, 1, 2}})
 end)
 
 for_each_impl("equal compares each item with the one before it", function(impl)
@@ -82,21 +83,25 @@ end)
 
 for_each_impl("a run may be longer than 2^32 items", function(impl)
   t.on_gpu()
-  local x = gpu.counting():take((1 << 32) + 12):transform("x < 4294967301")
-  local out = {gpu.buffer("bool", 2), gpu.buffer("i64", 2)}
-  t.is({x:run_lengths {out = out, impl = impl}}, {{true, false}, {(1 << 32) + 5, 7}})
+  local x = gpu.counting():take((1 << 32) + 12):transform("x // 4294967301", "u8")
+  local out = {gpu.buffer("u8", 2), gpu.buffer("i64", 2)}
+  t.is({x:run_lengths {out = out, impl = impl}}, {{0, 1}, {(1 << 32) + 5, 7}})
+  local function with_equal() return x:run_lengths {out = out, equal = "x == y", impl = impl} end
+  if impl == "cub" then return t.fails("unsupported: run_lengths:", with_equal) end
+  t.is({with_equal()}, {{0, 1}, {(1 << 32) + 5, 7}})
 end)
 
 local function same_parity(a, b) return (a % 2 < 1) == (b % 2 < 1) end
 
 -- Two neighbours are in one run exactly if `unique` drops the second.
-local function encode(items, equal)
+local function encode(items, equal, keeps_last)
   local firsts, lengths = {}, {}
   for i, item in ipairs(items) do
     if i == 1 or #model.unique({items[i - 1], item}, equal) == 2 then
       firsts[#firsts + 1], lengths[#lengths + 1] = item, 0
     end
     lengths[#lengths] = lengths[#lengths] + 1
+    if keeps_last then firsts[#firsts] = item end
   end
   return firsts, lengths
 end
@@ -105,9 +110,10 @@ property.shapes("run_lengths", {gpush = 6, cub = 3}, function(shape)
   local input, first_tree, length_tree =
     shape.tree("read"), shape.tree("write"), shape.tree("write", "i64")
   local equal = shape.index % 2 == 0 and #model.fields(shape.type) == 1 and same_parity or nil
+  local is_plain_cub = shape.impl == "cub" and not equal and #model.fields(shape.type) == 1
   property.at_sizes(shape.type, function(n)
     local items = selecting.runs(shape.type, n)
-    local firsts, lengths = encode(items, equal)
+    local firsts, lengths = encode(items, equal, is_plain_cub)
     local x, expect_input = input:holding(items)
     local first_out, expect_firsts = first_tree:make(model.pick {#firsts, n, n + 3})
     local length_out, expect_lengths = length_tree:make(model.pick {#firsts, n, n + 3})

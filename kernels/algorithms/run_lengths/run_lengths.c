@@ -43,7 +43,15 @@ static void plan_on_device(Plan *plan, const Job *job) {
 }
 
 static void plan_with_cub(Plan *plan, const Job *job) {
+  Type item = job->operands[IN].items->type;
+  bool compares_numbers =
+      !job->operands[EQUAL].function && !item.tuple && item.fields[0] != SCALAR_BOOL;
+  if (!compares_numbers && job->length > INT32_MAX)
+    plan_fail(plan,
+              error_of_kind(ERROR_UNSUPPORTED,
+                            "with tuples, booleans or equal, CUB takes at most 2^31 - 1 items"));
   Program *program = plan_program(plan, job, "run_lengths");
+  program_constant(program, "COMPARES_NUMBERS", compares_numbers);
   program_constant(program, "LENGTH_FITS_INT", job->length <= INT32_MAX);
   plan_call(plan, program);
 }

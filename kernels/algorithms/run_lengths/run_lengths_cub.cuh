@@ -1,15 +1,36 @@
-// cub::DeviceRunLengthEncode::Encode, or cub::DeviceReduce::ReduceByKey where that cannot serve.
+// cub::DeviceRunLengthEncode::Encode, or the cub::DeviceReduce::ReduceByKey that it is built on.
 //
-// Encode takes no equality operator, counts in the type of the lengths, and writes a run's last
-// item. So it serves for integers, whose equal items are identical. Otherwise ReduceByKey reduces
-// each run to its first item and its length.
+// CUB writes the last item of a run, where gpush writes the first. For numbers under == that shows
+// only in the sign of a zero, and they get CUB's plain call. Other items can differ within a run,
+// so the reduction also finds each run's head.
 #include "cub/adapters.cuh"
 #include "prelude/operators.cuh"
 
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_run_length_encode.cuh>
+#include <thrust/iterator/constant_iterator.h>
 
-// ReduceByKey compares keys with ==, the earlier first. This key holds the answer for its item.
+// Encode takes an int for the input's length, and counts in the type of the lengths' output.
+template <class A>
+static cudaError_t encode_numbers(const A &arguments, const Context &context, void *storage,
+                                  size_t &bytes) {
+  using Length = typename decltype(arguments.lengths)::Item;
+  constexpr bool USES_ENCODE = LENGTH_FITS_INT && is_integer<Length>;
+  auto in = reader(arguments.in, context.guard);
+  auto firsts = limited_writer<In::Item>(arguments.firsts, arguments.capacity, context.guard);
+  auto lengths = limited_writer<Either<USES_ENCODE, Length, i64>>(
+      arguments.lengths, arguments.capacity, context.guard);
+  if constexpr (USES_ENCODE)
+    return cub::DeviceRunLengthEncode::Encode(storage, bytes, in, firsts, lengths, arguments.count,
+                                              int(arguments.length), context.stream);
+  else
+    return cub::DeviceReduce::ReduceByKey(
+        storage, bytes, in, firsts, thrust::make_constant_iterator(i64(1)), lengths,
+        arguments.count, cuda::std::plus<>{},
+        Either<LENGTH_FITS_INT, int, int64_t>(arguments.length), context.stream);
+}
+
+// ReduceByKey compares keys with ==, the earlier first. This key already holds the answer.
 struct HeadKey {
   bool is_head;
   INLINE bool operator==(HeadKey later) const { return !later.is_head; }
@@ -28,60 +49,46 @@ template <class Equal> static auto head_keys(const In &in, const Equal &equal, G
   return reader(HeadKeys<Equal>{in, equal}, guard);
 }
 
-// A number's own == is the default equality, so the input can be its own keys.
-template <class A> static auto keys_for_cub(const A &arguments, Guard guard) {
-  if constexpr (!HAS_FUNCTION && is_number<In::Item>)
-    return reader(arguments.in, guard);
-  else
-    return head_keys(arguments.in, function_or<SameItems>(arguments), guard);
-}
-
-struct Run {
-  In::Item first;
-  i64 length;
-};
-
+// A run is reduced as one u64: its head's position in the high half, and its length in the low.
+// CUB's look-back is many times slower for a struct.
 struct RunsOfOne {
-  using Item = Run;
-  In in;
-  INLINE Run get(i64 i, Guard &guard) const { return {in.get(i, guard), 1}; }
+  using Item = u64;
+  INLINE u64 get(i64 i, Guard &) const { return u64(i) << 32 | 1; }
 };
 
 struct JoinRuns {
-  INLINE Run operator()(Run a, Run b) const { return {a.first, a.length + b.length}; }
+  INLINE u64 operator()(u64 earlier, u64 later) const { return earlier + u32(later); }
 };
 
 struct RunOutput {
-  using Item = Run;
+  using Item = u64;
+  In in;
   Firsts firsts;
   Lengths lengths;
-  INLINE void put(i64 i, Run run, Guard &guard) const {
-    ::put(firsts, i, run.first, guard);
-    ::put(lengths, i, run.length, guard);
+  INLINE void put(i64 i, u64 run, Guard &guard) const {
+    ::put(firsts, i, in.get(run >> 32, guard), guard);
+    ::put(lengths, i, u32(run), guard);
   }
 };
 
-template <class A> static void encode(const A &arguments, const Context &context) {
-  using Item = typename decltype(arguments.in)::Item;
-  using Length = typename decltype(arguments.lengths)::Item;
+template <class A>
+static cudaError_t encode_items(const A &arguments, const Context &context, void *storage,
+                                size_t &bytes) {
   Guard guard = context.guard;
+  RunOutput runs = {arguments.in, arguments.firsts, arguments.lengths};
+  return cub::DeviceReduce::ReduceByKey(
+      storage, bytes, head_keys(arguments.in, function_or<SameItems>(arguments), guard),
+      writer<HeadKey>(Discard<HeadKey>{}, guard), reader(RunsOfOne{}, guard),
+      limited_writer<u64>(runs, arguments.capacity, guard), arguments.count, JoinRuns{},
+      int(arguments.length), context.stream);
+}
+
+template <class A> static void encode(const A &arguments, const Context &context) {
   context.call_cub([&](void *storage, size_t &bytes) {
-    if constexpr (!HAS_FUNCTION && is_integer<Item> && is_integer<Length> && LENGTH_FITS_INT) {
-      return cub::DeviceRunLengthEncode::Encode(
-          storage, bytes, reader(arguments.in, guard),
-          limited_writer<Item>(arguments.firsts, arguments.capacity, guard),
-          limited_writer<Length>(arguments.lengths, arguments.capacity, guard), arguments.count,
-          int(arguments.length), context.stream);
-    } else {
-      auto keys = keys_for_cub(arguments, guard);
-      using Key = typename cuda::std::iterator_traits<decltype(keys)>::value_type;
-      return cub::DeviceReduce::ReduceByKey(
-          storage, bytes, keys, writer<Key>(Discard<Key>{}, guard),
-          reader(RunsOfOne{arguments.in}, guard),
-          limited_writer<Run>(RunOutput{arguments.firsts, arguments.lengths}, arguments.capacity,
-                              guard),
-          arguments.count, JoinRuns{}, int64_t(arguments.length), context.stream);
-    }
+    if constexpr (COMPARES_NUMBERS)
+      return encode_numbers(arguments, context, storage, bytes);
+    else
+      return encode_items(arguments, context, storage, bytes);
   });
 }
 
