@@ -19,7 +19,7 @@ for_each_impl("gives each run's first item and its length", function(impl)
   t.is({i32 {}:run_lengths {impl = impl}}, {{}, {}})
 end)
 
-for_each_impl("NaN equals nothing; zeros keep their first sign, or in CUB their last", function(impl)
+for_each_impl("NaN equals nothing; zeros keep their first sign, in CUB the last", function(impl)
   local x = gpu.buffer("f64", {nan, 1, 1, nan, nan, -0.0, 0.0})
   local zero = impl == "cub" and 0.0 or -0.0
   t.is({x:run_lengths {impl = impl}}, {{nan, 1.0, nan, nan, zero}, {1, 2, 1, 1, 2}})

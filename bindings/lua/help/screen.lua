@@ -24,8 +24,14 @@ local function section(title, members)
   return table.concat(lines, "\n")
 end
 
+-- A union of types has no spaces, so its lines break after a "|".
+local function alias_heading(entry)
+  local text = wrap(entry.type:gsub("|", "| "), entry.name .. " = ")
+  return (text:gsub("| ", "|"))
+end
+
 local function heading(entry, name)
-  if entry.kind == "alias" then return wrap(entry.type, entry.name .. " = ") end
+  if entry.kind == "alias" then return alias_heading(entry) end
   if entry.kind == "constant" then return entry.name .. ": " .. entry.type end
   if entry.kind == "class" then return entry.name end
   local lines = {}
