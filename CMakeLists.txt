@@ -1,3 +1,4 @@
+# Builds the gpush program, its shared library (which is also the Lua module) and the tests.
 cmake_minimum_required(VERSION 3.18)
 
 file(STRINGS bindings/gpush.h version REGEX "^#define GPUSH_VERSION ")
@@ -51,8 +52,8 @@ target_include_directories(gpush_bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
 target_link_libraries(gpush_bindings PUBLIC gpush_kernels PkgConfig::JANSSON Threads::Threads)
 target_compile_options(gpush_bindings PRIVATE "SHELL:-include bindings/core/newer_lua.h")
 
-# One file is both the library of C hosts and, through a link, Lua's module: a process that meets it
-# in both ways gets one copy.
+# One shared library serves both C hosts and, through a symbolic link, Lua's `require`. A process
+# that loads it in both ways gets one copy.
 add_library(gpush_module SHARED)
 target_link_libraries(gpush_module PRIVATE gpush_bindings)
 # Finalizers and the driver's threads can outlive the host's dlclose.
@@ -61,7 +62,8 @@ set_target_properties(gpush_module PROPERTIES OUTPUT_NAME gpush EXPORT_NAME gpus
 set(library_file libgpush.so.0)
 file(CREATE_LINK ${library_file} "${PROJECT_BINARY_DIR}/gpush.so" SYMBOLIC)
 
-# It exports gpush.h, so that a C module that it loads uses its copy of the library.
+# Adds a shell program. The program exports the functions of gpush.h, so any C module that it loads
+# uses the program's copy of the library.
 function(gpush_add_program target)
   file(GLOB_RECURSE shell_sources CONFIGURE_DEPENDS shell/*.c)
   add_executable(${target} ${ARGN} ${shell_sources})

@@ -2,8 +2,8 @@
  *
  * The functions that take a lua_State never raise a Lua error. Like lua_pcall, they return LUA_OK,
  * or another status with a message pushed. They need three free slots on the stack, and open the
- * module if the state has not done so. A pointer for a result may be NULL, and after a failure what
- * it points to is unchanged. */
+ * module if the Lua state has not done so. A pointer for a result may be NULL, and after a failure
+ * what it points to is unchanged. */
 #ifndef GPUSH_H
 #define GPUSH_H
 
@@ -30,25 +30,25 @@ GPUSH_API const char *gpush_version(void);
  * lua_CFunction, this one does raise its errors. */
 GPUSH_API int luaopen_gpush(lua_State *L);
 
-/* Opens the state's device, and makes its primary context current on this thread. `gpu` gets its
- * CUDA number and `stream` the cudaStream_t of all that gpush queues. On the host back end they get
- * -1 and NULL, and "device memory" is plain memory. Timed work that queues on that stream must call
- * this each time. */
+/* Opens the Lua state's device, and makes its primary context current on this thread. `gpu` gets
+ * its CUDA number and `stream` the cudaStream_t on which gpush queues its work. On the host back
+ * end they get -1 and NULL, and "device memory" is plain memory. Timed work that queues on that
+ * stream must call this each time. */
 GPUSH_API int gpush_get_device(lua_State *L, int *gpu, void **stream);
 
-/* Runs on the thread that is using the lua_State, and must not use that state itself. */
+/* Runs on the thread that is using the lua_State, and must not use that Lua state itself. */
 typedef void (*gpush_Release)(void *context);
 
 /* Pushes a buffer of `length` items of `type`, such as "f32", that lie in the host's memory on that
  * device. `release`, unless NULL, is called once, when the buffer has been ended, freed or
  * collected and no queued work can touch the memory. After a failure it is never called; nor is it
- * if the state closes while a kernel on a side stream may be using the buffer. */
+ * if the Lua state closes while a kernel on a side stream may be using the buffer. */
 GPUSH_API int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t length,
                                 gpush_Release release, void *context);
 
-/* Describes the buffer at `index`. The address holds while the buffer lives, and the type's name
- * while the state does. Waits only for a length that is still on the device, so work that writes
- * the items may still be queued: see gpush_sync. */
+/* Describes the buffer at `index`. The address is valid while the buffer lives, and the type's name
+ * while the Lua state is open. Waits only for a length that is still on the device, so work that
+ * writes the items may still be queued: see gpush_sync. */
 GPUSH_API int gpush_get_buffer(lua_State *L, int index, void **address, const char **type,
                                int64_t *length);
 

@@ -15,7 +15,7 @@
 typedef struct Binding {
   lua_State *L;
   const Algorithm *algorithm;
-  int options; /* Its index on the stack. */
+  int options; /* The stack index of the options. */
   bool input_was_list;
   OperandPlace places[MAX_OPERANDS];
   Call call;
@@ -41,8 +41,8 @@ static int check_arguments(lua_State *L, const Algorithm *algorithm) {
   return count + 1;
 }
 
-/* Pushes the outputs of an algorithm that has several. The option `out` lists them, and one that is
- * left out gets its default. */
+/* Pushes the outputs of an algorithm that has several. The option `out` lists them, and an output
+ * that is missing from the list gets its default. */
 static void find_listed_outputs(Binding *binding, int count) {
   lua_State *L = binding->L;
   int list = push_option(L, binding->options, "out"), number = 0;
@@ -83,8 +83,8 @@ static void find_operands(Binding *binding) {
   if (outputs > 1) find_listed_outputs(binding, outputs);
 }
 
-/* The length that an unbounded operand takes from another, or UNBOUNDED if that has none to give.
- */
+/* The length that an unbounded operand takes from another operand. It is UNBOUNDED if the other
+ * operand is missing or unbounded too. */
 static int64_t borrowed_length(Binding *binding, int lender) {
   lua_State *L = binding->L;
   OperandPlace place = binding->places[lender];
@@ -127,8 +127,8 @@ static const Iterator *bind_value(Binding *binding, int number) {
   return bind_input(binding, number, lua_gettop(L));
 }
 
-/* Whether an output is to be the main input. A Lua list was uploaded for this call, so sorting it
- * in place changes nothing of the caller's. */
+/* Whether an output is the main input itself. If that input is a Lua list, the call has its own
+ * uploaded copy, which it may sort in place. */
 static bool is_in_place(Binding *binding, int number) {
   lua_State *L = binding->L;
   DefaultOutput rule = binding->algorithm->operands[number].default_output;
@@ -186,8 +186,9 @@ static Operator operator_kind(lua_State *L, int index) {
                                        : OPERATOR_FUNCTION;
 }
 
-/* Also sets the job's operator and total. A function's results become its arguments, so it is
- * translated again with its result type until the two types agree. */
+/* Binds the operator, and sets the job's `operator_kind` and `total`. A function's results are fed
+ * back as its arguments. So it is translated again with its result type as its argument type, until
+ * the two agree. */
 static const Closure *bind_operator(Binding *binding, int number) {
   enum { MAX_ROUNDS = 5 };
   Call *call = &binding->call;
@@ -264,7 +265,7 @@ static OperandValue bind_operand(Binding *binding, int number) {
 }
 
 static int call_algorithm(lua_State *L) {
-  Binding binding; /* Its Call is large, and is left as it is. */
+  Binding binding; /* Its Call is large, so it is not zeroed. */
   binding.L = L;
   binding.algorithm = lua_touserdata(L, lua_upvalueindex(2));
   binding.options = check_arguments(L, binding.algorithm);

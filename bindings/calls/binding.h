@@ -4,6 +4,6 @@
 
 #include <lua.h>
 
-/* Adds a function for each algorithm that has no binding of its own to the table at the top of the
- * stack. */
+/* Adds the algorithms' functions to the table at the top of the stack, except for algorithms that
+ * have their own binding. */
 void register_algorithms(lua_State *L);

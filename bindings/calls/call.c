@@ -177,8 +177,8 @@ static int fields_taken(Call *call, int index) {
   return open ? 0 : total;
 }
 
-/* Shares out the written fields among a zip's parts. A part that takes whatever is written, such as
- * a discard, gets one field. The last such part also gets all that are left over. */
+/* Divides the written fields among a zip's parts. A part that takes whatever is written, such as a
+ * discard, gets one field. The last such part also gets all that are left over. */
 static void bind_zipped_outputs(Call *call, int index, const Iterator **parts, int count,
                                 Type written) {
   int fields[HANDLE_MAX_NODES], left = written.count, last_open = -1;

@@ -20,10 +20,10 @@ typedef struct Call {
   Job job;
   int function_depth; /* How deeply functions are nested through the iterators that they capture. */
   int nodes_visited;  /* Nodes made so far, including those that were dropped again. */
-  CallUsage used;     /* Assigning an earlier value drops all that was made since. */
+  CallUsage used;     /* Restoring an earlier value of this drops all that was made since. */
   Iterator nodes[CALL_MAX_NODES];
-  Handle *handles[CALL_MAX_NODES];       /* Of each node, or NULL. */
-  const Iterator *links[CALL_MAX_NODES]; /* The nodes' lists of parts, and closures' of inputs. */
+  Handle *handles[CALL_MAX_NODES];       /* Each node's handle, or NULL. */
+  const Iterator *links[CALL_MAX_NODES]; /* The parts of nodes, and the inputs of closures. */
   Closure closures[CALL_MAX_NODES];
   Word values[PROGRAM_MAX_WORDS];
 } Call;
@@ -31,7 +31,8 @@ typedef struct Call {
 /* The options that every algorithm has. */
 #define CALL_OPTIONS "impl", "check_bounds"
 
-/* Starts a job with no algorithm yet. `options` is the index of a table or of nil, or else 0. */
+/* Starts a job with no algorithm yet. `options` is the stack index of the options, which may be
+ * nil, or 0 if the function takes none. */
 void call_begin(Call *call, lua_State *L, int options);
 
 /* These build the tree of a handle that has been checked. An unbounded handle's node gets its
@@ -45,7 +46,7 @@ const Iterator *call_bounded_input(Call *call, int index, const char *what);
 /* Copies a node, and its list of parts, into the Call. */
 const Iterator *call_node(Call *call, Iterator node);
 
-/* `length` items of a tree: from `first` on, or from its start. */
+/* These give `length` items of a tree: a slice starts at `first`, and a prefix at 0. */
 const Iterator *call_slice(Call *call, const Iterator *source, int64_t first, int64_t length);
 const Iterator *call_prefix(Call *call, const Iterator *source, int64_t length);
 

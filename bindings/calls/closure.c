@@ -8,7 +8,7 @@
 enum { MAX_FUNCTION_DEPTH = 12 };
 
 /* A script can make any number of functions, so all translations are dropped once there are this
- * many. It is far more than are in use at once. */
+ * many. Far fewer are ever in use at once. */
 enum { MAX_KEPT_TRANSLATIONS = 4096 };
 
 static const char translations_key = 0;

@@ -3,5 +3,6 @@
 
 #include "bindings/calls/call.h"
 
-/* Translates the function only if its bytecode, or the kinds of value that it captures, are new. */
+/* Translates the function only if its bytecode, its signature or the kinds of value that it
+ * captures are new. */
 const Closure *closure_bind(Call *call, int index, Signature signature);

@@ -128,8 +128,8 @@ static Handle *listed_buffer(lua_State *L, int side, int64_t number) {
   return buffer;
 }
 
-/* Fills the table of a list's buffers, and returns their type. If sizes count bytes, the buffers
- * may have any types, and are listed as bytes. */
+/* Fills `table` with the address and length of each buffer in a list, and returns the buffers'
+ * type. If sizes count bytes, the buffers may have any types, and are listed as bytes. */
 static Type fill_table(lua_State *L, int side, bool as_bytes, ListedBuffer *table, int64_t count) {
   Type type = type_of(SCALAR_U8);
   for (int64_t i = 0; i < count; i++) {
@@ -171,7 +171,8 @@ static const Iterator *bind_side(Call *call, int side) {
   return *kind == ITERATOR_REPEATED_RANGES ? bind_repeats(call) : bind_computed(call);
 }
 
-/* call_job, and the same check for the buffers of lists, which are not nodes of the call. */
+/* Like call_job, but also checks that no buffer in a list has been freed. Those buffers are not
+ * nodes of the Call. */
 static Job *checked_job(Call *call) {
   Job *job = call_job(call);
   for (int side = FROM; side <= TO; side++)

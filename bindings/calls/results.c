@@ -19,7 +19,9 @@ static void push_mismatch(lua_State *L, int count_at) {
   if (position >= 0) lua_pushinteger(L, position);
 }
 
-/* A new buffer that only this result refers to simply gets the shorter length. */
+/* Pushes a result whose length depends on a pending count. A new buffer that only this result
+ * refers to takes that length itself. Any other output is wrapped in a slice, or in a backward
+ * iterator for RESULT_REST. */
 static void push_counted(lua_State *L, const Job *job, Result result, const OperandPlace *places) {
   OperandPlace out = places[result.output];
   PendingCount *count = lua_touserdata(L, places[result.count].index);

@@ -1,5 +1,5 @@
 /* Reads the arguments of API functions, and raises errors that name the function, the argument,
- * what was expected and what came. */
+ * what was expected and what was given. */
 #pragma once
 
 #include "kernels/expr/type.h"
@@ -19,7 +19,8 @@ const char *function_name(lua_State *L);
  * gpush's own chunks are those named "=[gpush] ...". */
 const char *push_caller(lua_State *L);
 
-/* These take lua_pushfstring's formats. */
+/* raise_error takes lua_pushfstring's formats. raise_expected says "WHAT must be EXPECTED, got",
+ * and describes the value at `index`. */
 _Noreturn void raise_error(lua_State *L, const char *format, ...);
 _Noreturn void raise_expected(lua_State *L, int index, const char *what, const char *expected);
 
@@ -43,7 +44,7 @@ double check_number(lua_State *L, int index, const char *what);
 const char *check_string(lua_State *L, int index, const char *what);
 Type check_type(lua_State *L, int index, const char *what);
 
-/* The position in `choices`, a list that ends with NULL, of a string. */
+/* The position of a string argument in `choices`, a list that ends with NULL. */
 int check_choice(lua_State *L, int index, const char *what, const char *const *choices);
 
 /* Refuses more than `count` arguments, and pads fewer with nil. */

@@ -23,7 +23,8 @@ void open_closing(lua_State *L) {
   lua_pop(L, 1);
 }
 
-/* The collector is stopped within a finalizer. If it is running, the object needs no watching. */
+/* Lua stops the collector during a finalizer. So if the collector is running, no finalizer is
+ * making this object, and it needs no watching. */
 void closing_watch(lua_State *L) {
   if (lua_gc(L, LUA_GCISRUNNING) == 1) return;
   push_private_table(L, &watched_key);

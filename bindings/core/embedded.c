@@ -10,8 +10,8 @@
 
 static const char modules_key = 0, c_modules_key = 0, globals_key = 0;
 
-/* Whether a global is a library, or a C function. Its name and value are at the top of the stack.
- */
+/* Whether a global is a library or a C function. The global's name and value are the top two values
+ * of the stack. */
 static bool is_of_a_library(lua_State *L) {
   luaL_getsubtable(L, LUA_REGISTRYINDEX, LUA_LOADED_TABLE);
   lua_pushvalue(L, -3);

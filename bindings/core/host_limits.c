@@ -36,7 +36,8 @@ static uintptr_t find_stack_end(void) {
   return lowest ? (uintptr_t)lowest : 1;
 }
 
-/* On a fiber, whose stack lies elsewhere, the difference is large and the check passes. */
+/* A fiber's stack lies outside the thread's. The unsigned distance to `end` is then large, so the
+ * check passes. */
 void check_c_stack(lua_State *L) {
   static _Thread_local uintptr_t end; /* Kept, since finding it reads a file. */
   if (!end) end = find_stack_end();

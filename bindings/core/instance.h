@@ -21,7 +21,7 @@ typedef struct Instance {
 
   int64_t used;         /* Bytes in live buffers. */
   int64_t collect_at;   /* Garbage is collected before `used` grows beyond this. */
-  uint64_t freed_views; /* How often a view that has views of its own was freed. */
+  uint64_t freed_views; /* Counts the frees of views that have views of their own. */
   uint64_t seed_calls;  /* Default seeds handed out since the last setup. */
   int site_count;
 } Instance;
@@ -34,8 +34,8 @@ Engine *instance_engine(lua_State *L);
 /* The same, but raises "unsupported:" on the host back end. */
 Engine *instance_gpu_engine(lua_State *L);
 
-/* A number for the running function and the Lua line that called it. A fault that is raised later
- * uses it to name them. */
+/* Returns the site: a number that stands for the running function and the Lua line that called it.
+ * A fault that is raised later carries the site, so that its error can name both. */
 int instance_site(lua_State *L);
 
 /* Call this after every wait. It raises the first fault of the work that has finished. */

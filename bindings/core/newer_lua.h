@@ -1,6 +1,6 @@
 /* Lua binds all of a module's symbols as it loads it, so an older Lua would stop at an "undefined
  * symbol" before gpush could say what is wrong. The build includes this file in every source of
- * bindings/, which makes weak each function that Lua 5.1, 5.2, 5.3 or LuaJIT lacks.
+ * bindings/. It declares as weak each function that Lua 5.1, 5.2, 5.3 or LuaJIT lacks.
  *
  * lua_closeslot is left out, since 5.4.0 lacks it too: gpush must not use it. */
 #pragma once

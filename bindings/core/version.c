@@ -5,7 +5,8 @@
 
 const char *gpush_version(void) { return GPUSH_VERSION; }
 
-/* Goes by the functions that are there: lua_version has another signature in each. */
+/* Tells the version by which functions exist, since lua_version's signature differs between
+ * versions. Returns NULL for Lua 5.4. */
 static const char *older_lua(void) {
   if (!lua_rawgetp) return "Lua 5.1 or LuaJIT";
   if (!lua_rotate) return "Lua 5.2";

@@ -37,8 +37,8 @@ static int shuffle(lua_State *L) {
   Handle *handle = iterator_push_generator(L, ITERATOR_SHUFFLE, type_of(SCALAR_I64), length);
   handle->words[0].bits = choose_seed(L, 2);
   handle->words[1].integer = length;
-  /* The shuffle is a Feistel network. With halves of under three bits it would reach too few
-   * permutations. */
+  /* The shuffle is a Feistel network. It gets at least 6 bits, since halves of under 3 bits would
+   * give too few permutations. */
   handle->words[2].integer = length <= 64 ? 6 : 64 - __builtin_clzll((uint64_t)length - 1);
   return 1;
 }

@@ -1,5 +1,5 @@
-/* The functions of gpush.h that work on a host's state. Each has a body that raises errors as the
- * Lua API does, and runs it in protected mode: a long jump would skip a C++ host's destructors. */
+/* The functions of gpush.h that take a Lua state. Each has a body that raises errors as the Lua API
+ * does, and runs it in protected mode: a long jump would skip a C++ host's destructors. */
 #include "bindings/core/objects.h"
 #include "bindings/core/version.h"
 #include "bindings/data/buffers.h"
@@ -10,7 +10,7 @@
 typedef struct Request {
   const char *name;
   lua_CFunction body; /* Gets the host's value, and then this request. */
-  int index;          /* Of that value; 0 if there is none. */
+  int index;          /* The stack index of that value; 0 if there is none. */
   int results;
 
   void *address, *stream;
@@ -23,7 +23,8 @@ enum { VALUE = 1, REQUEST = 2 };
 
 static const char type_names_key = 0;
 
-/* Giving the body its name allocates, so that also happens in protected mode. */
+/* Opens the module, and calls the request's body as a closure that holds its name. Making the
+ * closure allocates, so this too runs in protected mode. */
 static int dispatch(lua_State *L) {
   const Request *request = lua_touserdata(L, REQUEST);
   lua_pushcfunction(L, luaopen_gpush);
@@ -79,8 +80,8 @@ static int push_buffer(lua_State *L) {
   return 1;
 }
 
-/* A debug hook can raise an error even as the body returns. The loan gets `release` only
- * afterwards, so a call that fails never calls it. */
+/* A debug hook can raise an error even as the body returns. So the loan is given `release` only
+ * after the body has succeeded, and a failed call never calls `release`. */
 int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t length,
                       gpush_Release release, void *context) {
   Request request = {.name = __func__,
@@ -94,8 +95,7 @@ int gpush_push_buffer(lua_State *L, void *address, const char *type, int64_t len
   return status;
 }
 
-/* Returns a type's name as a string that lives as long as the Lua state, by keeping it in a table.
- */
+/* Returns a type's name. A table keeps the string alive for as long as the Lua state lives. */
 static const char *lasting_name(lua_State *L, Type type) {
   push_private_table(L, &type_names_key);
   if (lua_getfield(L, -1, type_name(type).text) == LUA_TSTRING) return lua_tostring(L, -1);

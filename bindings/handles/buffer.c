@@ -12,7 +12,7 @@ typedef struct OwningBuffer {
 
 Buffer *buffer_test(lua_State *L, int index) { return luaL_testudata(L, index, BUFFER_NAME); }
 
-/* Pushes a buffer that owns an allocation of nothing yet. */
+/* Pushes a buffer that owns an Allocation, which has no memory yet. */
 static Buffer *push_owning_buffer(lua_State *L, Type type, int64_t length) {
   OwningBuffer *owner = handle_push_buffer(L, sizeof *owner, type, length);
   owner->buffer.allocation = &owner->allocation;
@@ -39,8 +39,8 @@ static bool collect_if_pool_must_grow(lua_State *L, int64_t bytes) {
   return true;
 }
 
-/* The growth that is allowed is in proportion to the live buffers and to Lua's own heap. That keeps
- * the total cost of collecting linear. */
+/* Sets how far the memory in use may grow before the next collection. That growth is proportional
+ * to the live buffers and to Lua's own heap. That keeps the total cost of collecting linear. */
 static void plan_next_collection(lua_State *L) {
   Instance *instance = instance_of(L);
   int64_t live = instance->used;
@@ -150,7 +150,8 @@ static void copy_pinned(lua_State *L, void *to, const void *from, int64_t bytes)
   instance_raise_fault(L);
 }
 
-/* Making the block can run a finalizer that frees the buffer. */
+/* Allocating the host memory can run a finalizer that frees the buffer, so the check comes after
+ * it. */
 const char *buffer_download(lua_State *L, Buffer *buffer, int64_t first, int64_t count) {
   int64_t size = type_size(buffer->handle.type);
   char *items = push_host_memory(L, count, size);

@@ -1,5 +1,5 @@
 /* Buffers: handles over memory. A buffer either owns its allocation, or is a view of another buffer
- * and shares that one's. */
+ * and shares that buffer's allocation. */
 #pragma once
 
 #include "bindings/handles/handle.h"
@@ -13,7 +13,8 @@ typedef struct Allocation {
   bool is_released;
   bool is_used_by_side_stream;
 
-  /* For memory that a host has lent (bindings/embed/loan.h). Called at every release. */
+  /* For memory that a host has lent (bindings/embed/loan.h). buffer_release calls this each time,
+   * since the memory cannot always be returned at the first try. */
   void (*return_loan)(lua_State *L, void *loan);
   void *loan;
 } Allocation;
@@ -25,7 +26,7 @@ typedef struct Buffer {
   /* Freeing a view also frees the views of it, but not its base. */
   struct Buffer *base; /* NULL for the buffer that owns the allocation. */
   bool is_freed, has_views;
-  uint64_t live_at; /* The instance's count of freed views when this was last seen to be live. */
+  uint64_t live_at; /* Instance.freed_views when this buffer was last found not to be freed. */
 } Buffer;
 
 /* NULL if the value is no buffer. */

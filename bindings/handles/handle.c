@@ -4,8 +4,8 @@
 
 #include <string.h>
 
-/* A handle's user values are its parts, and then these. A buffer uses the first to keep its base or
- * its loan alive. */
+/* A handle's user values are its parts, and then these slots. A buffer uses the first slot to keep
+ * its base or its loan alive. */
 enum { FUNCTION_SLOT = 1, COUNT_SLOT, EXTRA_SLOTS = COUNT_SLOT };
 
 static Handle *push_node(lua_State *L, size_t size, IteratorKind kind, int64_t length,

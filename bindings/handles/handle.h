@@ -13,7 +13,7 @@ enum { HANDLE_MAX_NODES = 120 };
 
 typedef struct Handle {
   IteratorKind kind;
-  Type type; /* Has no fields if the type is worked out at each use, as a transform's is. */
+  Type type; /* Has no fields if it is worked out at each use, as a transform's type is. */
   Word words[ITERATOR_MAX_WORDS];
   int part_count, node_count;
   bool readable, writable;

@@ -19,8 +19,9 @@ Handle *handle_check(lua_State *L, int index, const char *what) {
   return handle;
 }
 
-/* Work that only uploads a list for an iterator has computed nothing, and the timer must learn that
- * from the work's first run. In later runs the timer must still see that a long upload waits. */
+/* Uploads a list that is given as an input. The timer does not see the upload in the work's first,
+ * untimed run, so that it can tell that work which only makes an iterator has computed nothing. It
+ * does see the upload in later runs, since a long upload waits for the device. */
 static void upload_input(lua_State *L, int index) {
   bool is_observed = !instance_engine(L)->traffic.counting;
   list_upload(L, index, NULL, MEMORY_DEVICE, is_observed)->handle.writable = false;

@@ -62,8 +62,9 @@ void scalar_store(Scalar scalar, Word value, void *bytes) {
   conversions[scalar].store(scalar, value, bytes);
 }
 
-/* Rounding to the nearest f64 could land on a tie of the narrower type, which the store might then
- * break the wrong way. Of the two f64 around `exact`, the odd one is never such a tie. */
+/* Rounds to odd. The f64 nearest to `exact` could lie exactly halfway between two values of the
+ * narrower type, and the store might then round it the wrong way. Of the two f64 values around
+ * `exact`, the one with an odd mantissa is never such a tie. */
 double scalar_prepare_rounding(Scalar scalar, long double exact) {
   Word nearest = {.number = (double)exact};
   if (scalar == SCALAR_F64 || nearest.number == exact || nearest.bits & 1) return nearest.number;

@@ -14,8 +14,7 @@ void item_print(luaL_Buffer *text, Type type, const void *bytes);
  * accepts any number, and rounds it. */
 void item_check(lua_State *L, int index, const char *what, Type type, void *bytes);
 
-/* The two halves of item_check, so that a caller need describe a value only when it does not
- * fit. */
+/* The two halves of item_check, for a caller that builds `what` only if the value does not fit. */
 bool item_fits(lua_State *L, int index, Type type, void *bytes);
 _Noreturn void item_raise_misfit(lua_State *L, int index, const char *what, Type type);
 

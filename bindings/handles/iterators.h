@@ -3,8 +3,7 @@
 
 #include "bindings/handles/handle.h"
 
-/* Pushes `length` items, from `first` on, of the handle at `index`. A slice of a buffer is a view.
- */
+/* Pushes `length` items of the handle at `index`, from `first` on. For a buffer, it is a view. */
 Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t length);
 
 /* Pushes the items first, first + step and so on of the handle at `index`. */

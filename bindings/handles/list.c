@@ -17,8 +17,8 @@ static Type natural_list_type(lua_State *L, int index, int64_t length) {
   return type;
 }
 
-/* Refuses other keys. Otherwise options in the wrong place, or a list that starts at 0, would lose
- * items silently. */
+/* Refuses a table with keys other than a list's. Otherwise options in the wrong place, or a list
+ * that starts at 0, would lose items silently. */
 static void check_is_list(lua_State *L, int index, int64_t length) {
   int64_t key = 0;
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1)) {

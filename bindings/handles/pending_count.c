@@ -29,7 +29,8 @@ PendingCount *pending_count_push(lua_State *L) {
   return count;
 }
 
-/* Another object's finalizer can still reach a count that has been finalized. */
+/* Another object's finalizer can still use a count that has been finalized, and so has no
+ * counter. */
 int64_t pending_count_value(lua_State *L, PendingCount *count) {
   if (count->is_known) return count->value;
   if (!count->counter) raise_error(L, "the result has been collected, and its length too");

@@ -10,7 +10,7 @@ typedef struct PendingCount {
   bool is_known;
   int64_t value;
   int64_t limit;    /* The value is cut to this. */
-  bool may_overrun; /* Work with no bounds checks wrote it, so no fault reports a larger count. */
+  bool may_overrun; /* The work had no bounds checks, so no fault reports a count over `limit`. */
 } PendingCount;
 
 /* Pushes a count with no limit. */

@@ -1,7 +1,6 @@
-/* The embedded Lua's module "algorithms": the algorithm table as Lua data. It is a list of
- * {name, has_own_kernels, operands}, and an operand is {kind, name, position, option, is_optional,
- * is_scalar}.
- */
+/* The embedded Lua's module "algorithms": the algorithm table as Lua data. It is a list of {name,
+ * has_own_kernels, operands}, and an operand is {kind, name, position, option, is_optional,
+ * is_scalar}. */
 #include "bindings/core/api.h"
 #include "bindings/core/fields.h"
 #include "kernels/algorithms/registry.h"

@@ -17,7 +17,8 @@ static int describe(lua_State *L) {
   return 1;
 }
 
-/* nearest(name, known): the list of strings `known` keeps them alive. */
+/* nearest(name, known): gives the string in the list `known` that is spelt most like `name`. The
+ * list keeps its strings alive during the call. */
 static int nearest(lua_State *L) {
   const char *name = luaL_checkstring(L, 1);
   lua_Integer count = luaL_len(L, 2);
@@ -55,7 +56,7 @@ static void append_buffers(lua_State *L, int list) {
     lua_pop(L, 1);
 }
 
-/* Lists the live, writable buffers that a value is, or is an iterator over. */
+/* buffers(x): lists the live, writable buffers in x, if x is a buffer or an iterator. */
 static int buffers(lua_State *L) {
   lua_settop(L, 1);
   lua_newtable(L);

@@ -102,7 +102,8 @@ static int observe(lua_State *L) {
   return lua_gettop(L);
 }
 
-/* sample(work, mode, flush): gives the seconds, the work's work_kind and any SM clock rate. */
+/* sample(work, mode, flush): gives the seconds, the kind of the work, and the SM clock's rate if
+ * known. */
 static int sample(lua_State *L) {
   Mode mode = check_choice(L, 2, "mode", modes);
   Flush flush = check_choice(L, 3, "flush", flushes);

@@ -34,7 +34,8 @@ static int compare_names(const void *a, const void *b) {
   return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
-/* A finalizer may change the user's table while its names are in use. */
+/* Pushes a copy of a table, since a finalizer could change the user's own while its keys are in
+ * use. */
 static int push_copy(lua_State *L, int table) {
   lua_newtable(L);
   for (lua_pushnil(L); lua_next(L, table); lua_rawset(L, -4)) {
@@ -44,7 +45,8 @@ static int push_copy(lua_State *L, int table) {
   return lua_gettop(L);
 }
 
-/* Sorted, since a table's order differs between runs and the cache's key must not. */
+/* The keys are sorted because a table's order differs between processes, and the cache's key must
+ * not. */
 static const char **push_sorted_keys(lua_State *L, int table, size_t *count) {
   size_t room = 0;
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) room++;

@@ -4,5 +4,6 @@
 #include "bindings/core/arguments.h"
 #include "kernels/user/recipe.h"
 
-/* Fills a recipe, whose target is set, from arguments 1 and 2. Its owner must be on the stack. */
+/* Fills a recipe, whose target is set, from arguments 1 and 2. The userdata that owns the recipe
+ * must be on the stack, so that an error leaks nothing. */
 void recipe_read(lua_State *L, Recipe *recipe);

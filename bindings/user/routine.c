@@ -10,7 +10,7 @@
 #define KERNEL_NAME "gpush.kernel"
 #define NATIVE_NAME "gpush.native"
 
-/* Another object's finalizer can still reach a routine that has been finalized. */
+/* Another object's finalizer can still use a routine that has been finalized. */
 static Routine *check_alive(lua_State *L, Routine *routine) {
   if (routine->recipe.name.length > 0) return routine;
   raise_error(L, "the %s has been collected",
@@ -80,8 +80,8 @@ static void mark_used_by_side_stream(lua_State *L, int first) {
   }
 }
 
-/* This checks the arguments itself, because a second try follows a collection, whose finalizers may
- * have freed them. */
+/* One try at a launch. Each try checks the arguments anew, because the second follows a garbage
+ * collection, whose finalizers may have freed them. */
 static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
   Engine *engine = prepare(L, routine);
   Stream *side = lua_isnil(L, 2) ? NULL : stream_check(L, 2, "stream");
@@ -91,8 +91,8 @@ static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
   return routine_launch(routine, engine, grid, side, values);
 }
 
-/* The stream replaces the configuration on the stack, to stay alive: a metamethod may have made it.
- */
+/* The stream replaces the configuration on the stack. That keeps the stream alive even if a
+ * metamethod has only just made it. */
 static int launch(lua_State *L) {
   Routine *routine = check_routine(L, KERNEL_NAME);
   Grid grid = read_grid(L);

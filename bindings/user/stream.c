@@ -40,7 +40,7 @@ static void push_metatable(lua_State *L) {
   lua_setfield(L, -2, "__index");
 }
 
-/* Once a persistent kernel is running, the timer could no longer load its own. */
+/* Also loads the timer's kernels, which could not be loaded once a persistent kernel is running. */
 static int new_stream(lua_State *L) {
   expect_arguments(L, 0);
   Device *device = instance_gpu_engine(L)->device;

@@ -5,5 +5,5 @@
 
 Stream *stream_check(lua_State *L, int index, const char *what);
 
-/* Touches no device if none is open. */
+/* Whether any side stream has work in progress. This does not open the device. */
 bool stream_any_busy(lua_State *L);

@@ -48,14 +48,14 @@ template <class Inner, class Value, bool WRITABLE> struct Cursor {
   INLINE bool operator<(const Cursor &other) const { return position < other.position; }
 };
 
-// Whether C++'s own conversion is the one that a store makes.
+// Whether C++'s implicit conversion gives the same value as gpush's convert().
 template <class From, class To>
 constexpr bool converts_plainly = is_same<From, To> || (is_integer<From> && is_number<To>) ||
                                   (is_float<From> && is_float<To>);
 
 template <class It> constexpr bool is_buffer = is_same<It, Buffer<typename It::Item>>;
 
-// Gives items that convert to Value.
+// An input iterator for CUB, whose items convert to Value.
 template <class Value, class In> INLINE auto reader_of(const In &in, Guard guard) {
   if constexpr (is_buffer<In> && converts_plainly<typename In::Item, Value>)
     return (const typename In::Item *)in.data;
@@ -67,7 +67,7 @@ template <class In> INLINE auto reader(const In &in, Guard guard) {
   return reader_of<typename In::Item>(in, guard);
 }
 
-// Takes items of type Value.
+// An output iterator for CUB, which takes items of type Value.
 template <class Value, class Out> INLINE auto writer(const Out &out, Guard guard) {
   if constexpr (is_buffer<Out> && converts_plainly<Value, typename Out::Item>)
     return out.data;
@@ -95,7 +95,8 @@ template <class Value, class Out> auto limited_writer(const Out &out, i64 capaci
     return writer<Value>(out, guard);
 }
 
-// The parameter types are fixed, so that a proxy converts to them.
+// A device function as a functor for CUB. Its parameter types are fixed, not deduced, so that a
+// Proxy converts to them.
 template <class Function, class Result, class... Parameters> struct Functor {
   Function function;
   Guard guard;

@@ -10,7 +10,8 @@ static void check(cudaError_t status) {
   if (status != cudaSuccess) throw std::runtime_error(cudaGetErrorString(status));
 }
 
-// `run` does all of its work through one call of a member of this.
+// What a program's `run` is given. `run` must do all of its work through a single call of call_cub
+// or call_thrust.
 struct Context {
   const Guard guard;
   const cudaStream_t stream;

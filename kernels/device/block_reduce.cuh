@@ -4,7 +4,7 @@
 
 #include "device/tiling.cuh"
 
-// The thread must have at least one item.
+// Joins a thread's items in order. The thread must have at least one.
 template <class Total, class T, class Own, class Join>
 INLINE Total thread_reduce(Own own, const ThreadItems<T, Own> &items, Join join) {
   Total total = convert<Total>(items.at(0, 0));

@@ -1,4 +1,4 @@
-// A scan of a warp-striped tile, with any associative `join`, whose operands stay in order.
+// A scan of a warp-striped tile with any associative `join`, which need not be commutative.
 //
 // Padding comes after all real items. So if `join` cannot fault it is applied to padding too, and
 // those results are never used.
@@ -27,8 +27,9 @@ template <class Tile, class Total, class Join> struct BlockScan {
     return total;
   }
 
-  // Gives each vector but the warp's first the total of the items before it in the warp. Returns
-  // the warp's total, which is right only if the warp has no padding.
+  // Sets before[v] to the total of the warp's items that precede vector v, except for the warp's
+  // very first vector, which has none. Returns the warp's total, which is right only if the warp
+  // has no padding.
   template <class Items>
   INLINE Total scan_in_warp(const Items &items, Total (&before)[Tile::VECTORS]) const {
     Total carried{};
@@ -36,7 +37,8 @@ template <class Tile, class Total, class Join> struct BlockScan {
       bool is_valid = may_call(join, own, v, 0);
       Total inclusive = warp_inclusive_scan(reduce_vector(items, v), is_valid, join);
       if (v > 0 && is_valid) inclusive = join(carried, inclusive);
-      // Lane 0 receives the last lane's total, which is where the next vectors start.
+      // The shuffle wraps, so lane 0 gets the last lane's total, which carries over to vector v +
+      // 1.
       Total below = from_lane(inclusive, lane_index() - 1);
       before[v] = lane_index() == 0 ? carried : below;
       carried = from_lane(below, 0);
@@ -44,7 +46,7 @@ template <class Tile, class Total, class Join> struct BlockScan {
     return carried;
   }
 
-  // The first warp calls this.
+  // Scans the warps' totals into `before_warp`. Only the first warp calls this.
   template <class Prefix> INLINE void scan_warp_totals(int tile_size, Prefix prefix) const {
     int lane = lane_index(), whole_warps = tile_size / Tile::WARP_ITEMS;
     Total inclusive =
@@ -54,9 +56,10 @@ template <class Tile, class Total, class Join> struct BlockScan {
     if (lane < Tile::WARPS) shared.before_warp[lane] = join_partials(join, before_tile, within);
   }
 
-  // The whole block calls this. The first warp calls `prefix(total of the tile)`, which returns to
-  // lane 0 the Partial of all that precedes the tile. Then each thread calls `use(v, before)` for
-  // each of its vectors, with the Partial of all that precedes the vector.
+  // The whole block calls this. The first warp calls `prefix(total of the tile)`, which must give
+  // lane 0 the total of all that precedes the tile. Then each thread calls `use(v, before)` for
+  // each of its vectors, where `before` is the total of all that precedes the vector. Both are
+  // Partials.
   template <class Items, class Prefix, class Use>
   INLINE void scan(Items &items, int tile_size, Prefix prefix, Use use) const {
     Total before[Tile::VECTORS];

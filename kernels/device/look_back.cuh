@@ -68,7 +68,8 @@ template <class T, class A> INLINE Descriptors<T> descriptors_for(const A &argum
   return {arguments.descriptors, u64(arguments.epoch)};
 }
 
-// A count of items fits in one status, which makes its look-back cheaper than that of other totals.
+// Publishes a count of items. A count fits in one status, which makes its look-back cheaper than
+// that of other totals.
 INLINE void publish_count(Descriptors<i64> descriptors, int tile, bool is_inclusive, u64 count) {
   store_relaxed(descriptors.of(tile), descriptors.status(is_inclusive, count));
 }
@@ -85,8 +86,8 @@ INLINE u64 count_before(Descriptors<i64> descriptors, int tile) {
   }
 }
 
-// A total of any type takes a status for each 32 bits. Every status has its own epoch and flag, so
-// no fence is needed.
+// Publishes a total of any type, as one status for each 32 bits. Every status has its own epoch and
+// flag, so no fence is needed.
 template <class T>
 INLINE void publish_total(Descriptors<T> descriptors, int tile, bool is_inclusive, T total) {
   Words<T> split = Words<T>::of(total);

@@ -65,7 +65,8 @@ template <class T, int DIRECTION> struct Appender {
   }
 };
 
-// A hint to load these bytes into L2. The address and the size are multiples of 16.
+// A hint to load these bytes into L2, which does nothing before sm_90. The address and the size are
+// multiples of 16.
 INLINE void prefetch_bytes(const u8 *from, u32 bytes) {
 #if __CUDA_ARCH__ >= 900
   asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(from), "r"(bytes));
@@ -87,8 +88,8 @@ INLINE void await_previous_launch() {
 #endif
 }
 
-// Picks four of the eight bytes of `low` and `high`. Hexadecimal digit n of `order`, from 0 to 7,
-// selects byte n of the result.
+// Picks four of the eight bytes of `low` and `high`. Hexadecimal digit n of `order` says which of
+// them, from 0 to 7, becomes byte n of the result.
 INLINE u32 permute_bytes(u32 low, u32 high, u32 order) {
   u32 result;
   asm("prmt.b32 %0, %1, %2, %3;" : "=r"(result) : "r"(low), "r"(high), "r"(order));
@@ -119,7 +120,7 @@ INLINE void store_relaxed(u64 *to, u64 value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 
-// Makes the relaxed store after it a release, and the relaxed load before it an acquire.
+// A relaxed store after this fence is a release, and a relaxed load before it is an acquire.
 INLINE void fence() { asm volatile("fence.acq_rel.gpu;" : : : "memory"); }
 
 // Only the acquire half of fence(). It is cheaper, since it does not wait for this thread's stores.

@@ -19,11 +19,12 @@ template <class Own, class Keeps> INLINE KeepMasks<Own> keep_where(Own own, Keep
   return without_padding(own, keep);
 }
 
-// Each vector's mask, and the rank of its first kept item, share a register.
+// The ranks of a thread's kept items. For each vector, one register holds both its mask and the
+// rank of its first kept item.
 template <class Tile> struct Ranks {
   static_assert(Tile::VECTOR_ITEMS <= 16 && Tile::ITEMS <= 1 << 16);
   u32 packed[Tile::VECTORS];
-  u32 kept; // By the whole tile.
+  u32 kept; // How many items the whole tile keeps.
   INLINE u32 mask(int v) const { return packed[v] & 0xffff; }
   INLINE u32 rank(int v) const { return packed[v] >> 16; }
 };

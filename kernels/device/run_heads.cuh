@@ -1,12 +1,12 @@
 // Finds the heads in a warp-striped tile: the items that start a run of equal neighbours. The item
-// before a vector comes from the next lane down by a shuffle, so only one item a warp is read
-// twice.
+// before a vector comes from the next lane down by a shuffle, so each warp reads only one extra
+// item.
 #pragma once
 
 #include "device/rank.cuh"
 
 template <class T, class Own> struct ItemsWithPredecessor {
-  T before_warp; // In lane 0.
+  T before_warp; // The item before the warp's first. Only lane 0 has it.
   ThreadItems<T, Own> items;
 
   // The item before vector v. All lanes must call this together.

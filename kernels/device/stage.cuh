@@ -3,7 +3,7 @@
 
 #include "device/rank.cuh"
 
-// Stores the items of `mask` one after another, forwards or backwards.
+// Stores the items whose bits are set in `mask` one after another, forwards or backwards.
 template <int DIRECTION = 1, class T, int N>
 INLINE void stage_vector(T *to, Vector<T, N> vector, u32 mask) {
   if constexpr (is_word<T>) {
@@ -19,8 +19,8 @@ INLINE void stage_vector(T *to, Vector<T, N> vector, u32 mask) {
   }
 }
 
-// For narrow items of which few are kept. A loop over the set bits is then quicker than a test of
-// every bit.
+// Stages a vector of narrow items when few are kept. A loop over the set bits is then quicker than
+// a test of every bit.
 template <class T> INLINE void stage_sparse(T *to, uint4 vector, u32 mask) {
   for (; mask; mask &= mask - 1) {
     u32 byte = (__ffs(mask) - 1) * sizeof(T);
@@ -31,8 +31,8 @@ template <class T> INLINE void stage_sparse(T *to, uint4 vector, u32 mask) {
 }
 
 // How to compact the four bytes of a word, given a mask of those to keep. The low half is the order
-// for permute_bytes that moves them to the front, with zeros behind. The high half is their size in
-// bits.
+// for permute_bytes that moves them to the front, with zeros behind. The high half is the number of
+// kept bytes times 8.
 INLINE u32 compaction_for(u32 mask) {
   u32 order = 0x4444;
 #pragma unroll
@@ -41,15 +41,16 @@ INLINE u32 compaction_for(u32 mask) {
   return (order & 0xffff) | __popc(mask) * 8 << 16;
 }
 
-// A vector's last kept bytes, if they do not reach the end of their word in shared memory. They are
-// in their places within `bytes`, with zeros around them.
+// A vector's last kept bytes, if they stop short of the end of their word in shared memory. `bytes`
+// is that word, with zeros in its other bytes. `end_bit` is where they end, in bits from the start
+// of the staged tile.
 struct TrailingBytes {
   u32 bytes, end_bit;
 };
 
-// Stages a vector of 16 bytes. It stores every word whose last byte is this vector's, with zeros
-// for any bytes of earlier vectors. Lane n holds compaction_for(n % 16), so a shuffle is the table
-// lookup.
+// Stages a vector of 16 bytes. It stores each word of shared memory whose last byte comes from this
+// vector, with zeros for any bytes that come from earlier vectors. Lane n holds compaction_for(n %
+// 16), so a shuffle is the table lookup.
 INLINE TrailingBytes stage_words(u8 *staged, uint4 vector, u32 rank, u32 mask,
                                  u32 lane_compaction) {
   u32 words[] = {vector.x, vector.y, vector.z, vector.w}, bit = rank * 8, bytes = 0;
@@ -76,7 +77,7 @@ INLINE void stage_bytes(u8 *staged, const Items &items, const Ranks<Tile> &ranks
     trailing[v] = stage_words(staged, bit_cast<uint4>(items.vectors[v]), ranks.rank(v),
                               ranks.mask(v), compaction);
   }
-  if (threadIdx.x == 0) words[ranks.kept / 4] = 0; // No vector reaches the end of the last word.
+  if (threadIdx.x == 0) words[ranks.kept / 4] = 0; // No vector stores the last, partial word.
   __syncthreads();
   FOR_EACH_VECTOR(v, Tile) {
     if (trailing[v].bytes) atomicOr(words + trailing[v].end_bit / 32, trailing[v].bytes);

@@ -19,7 +19,7 @@ template <int VECTOR_ITEMS_, int VECTORS_, int STRIDE_> struct ThreadTile {
   static constexpr int VECTOR_ITEMS = VECTOR_ITEMS_, VECTORS = VECTORS_, STRIDE = STRIDE_;
   static constexpr int SPAN = (VECTORS - 1) * STRIDE + VECTOR_ITEMS;
   i64 first;
-  int remaining; // Items from `first` to the end, at most SPAN.
+  int remaining; // Items from `first` to the input's end, at most SPAN.
 
   static INLINE ThreadTile between(i64 first, i64 end) {
     return {first, int(smaller<i64>(larger<i64>(end - first, 0), SPAN))};
@@ -79,7 +79,8 @@ INLINE void put_tile(const Out &out, Own own, const ThreadItems<T, Own> &items, 
   }
 }
 
-// Loads misaligned packed vectors from the aligned words that cover them, which are one word more.
+// Loads packed vectors from a misaligned address. A vector of n words is shifted out of the n + 1
+// aligned words that cover it.
 template <class T, class Own, class Inner>
 INLINE void get_shifted_vectors(const T *from, ThreadItems<T, Own> &items, Inner is_inner) {
   constexpr int WORDS = Vector<T, Own::VECTOR_ITEMS>::WORDS;
@@ -97,8 +98,8 @@ INLINE void get_shifted_vectors(const T *from, ThreadItems<T, Own> &items, Inner
   }
 }
 
-// A vector is inner if wide loads of it stay within the buffer. No byte outside may be read, since
-// memory that a host has lent has no padding.
+// Loads packed vectors at any alignment. A vector is "inner" if wide loads of it stay within the
+// buffer. No byte outside may be read, since memory that a host has lent has no padding.
 template <class T, class Own>
 INLINE void get_packed_vectors(const Buffer<T> &buffer, Own own, ThreadItems<T, Own> &items) {
   using V = Vector<T, Own::VECTOR_ITEMS>;

@@ -8,7 +8,7 @@
 //   block-striped:  | warp 0, v = 0 | warp 1, v = 0 | warp 0, v = 1 | warp 1, v = 1 |
 //
 // Kernels that keep their items in order are warp-striped: a warp's items are then contiguous, and
-// it can scan them with no word from other warps.
+// the warp can scan them without waiting for other warps.
 #pragma once
 
 #include "device/thread_tile.cuh"

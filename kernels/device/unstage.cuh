@@ -12,8 +12,8 @@ template <class Out> struct SkewedOutput {
   Guard guard;
 };
 
-// One item a thread. Threads are rotated so that a warp's stores touch as few cache lines as they
-// can.
+// Writes one item for each thread at a time. The threads' order is rotated so that a warp's stores
+// touch as few cache lines as they can.
 template <int THREADS, class Out, class T>
 INLINE void write_items(SkewedOutput<Out> to, const T *staged, int first, int count, i64 start) {
   int lead = u32(start + to.skew) % WARP;
@@ -23,8 +23,8 @@ INLINE void write_items(SkewedOutput<Out> to, const T *staged, int first, int co
     put(to.out, start + i, staged[first + i], to.guard);
 }
 
-// Aligned 16-byte vectors, for narrow items. The few items before the first vector and after the
-// last are written singly.
+// Writes narrow items as aligned 16-byte vectors. The few items before the first vector and after
+// the last are written singly.
 template <int THREADS, class Out, class T>
 INLINE void write_vectors(SkewedOutput<Out> to, const T *staged, int first, int count, i64 start) {
   using OneVector = ThreadTile<16 / sizeof(T), 1, 0>;

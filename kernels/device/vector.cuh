@@ -4,8 +4,8 @@
 
 #include "device/machine.cuh"
 
-// Items of one or two bytes are packed into shared registers. With a register each, a tile of bytes
-// could only be a quarter as large.
+// Items of one or two bytes are packed, several to a register. With a register each, a tile of
+// bytes could only be a quarter as large.
 template <class T, int N> constexpr bool is_packed = sizeof(T) <= 2 && N * sizeof(T) >= 4;
 
 template <class T, int N, bool PACKED = is_packed<T, N>> struct Vector {
@@ -45,7 +45,7 @@ template <class T, int N> struct Vector<T, N, true> {
   }
 };
 
-// The widest access that divides a vector, and so the alignment that wide access needs.
+// The size of the widest access that divides a vector evenly. Wide accesses need this alignment.
 template <class V> constexpr int chunk_size = sizeof(V) % 16 ? int(sizeof(V) & -sizeof(V)) : 16;
 
 template <int SIZE>

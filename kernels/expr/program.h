@@ -1,9 +1,9 @@
 /* A program: one run-time source file, joined with the iterators, functions and constants of one
- * call. Describing one costs no text and no allocation, so that a repeated call stays cheap.
+ * call. Describing a program costs no text and no allocation, so that a repeated call stays cheap.
  *
  * The source file sees each constant, a type for each iterator and function (`in` has type `In`),
- * and `struct Arguments`, with a member for everything but the constants. Since that struct and the
- * words that fill it come from one list, they cannot disagree. */
+ * and `struct Arguments`, with a member for each word, iterator and function. Since that struct and
+ * the words that fill it come from one list, they cannot disagree. */
 #pragma once
 
 #include "kernels/expr/iterator.h"
@@ -35,13 +35,14 @@ typedef struct ProgramPart {
   const Closure *closure;
 } ProgramPart;
 
-/* Every GPU allows 4 KiB of kernel parameters. The words may fill that, less room for CUB's own. */
+/* Every GPU allows 4 KiB of kernel parameters. The words may take 3.5 KiB, which leaves the rest
+ * for CUB's own parameters. */
 enum { PROGRAM_MAX_PARTS = 48, PROGRAM_MAX_WORDS = 448 };
 
 typedef struct Program {
   Target target;
   const char *folder, *name; /* The source file is kernels/FOLDER/NAME_TARGET.cuh, or .hpp. */
-  const char *cccl;          /* For TARGET_CUB: a folder, or NULL for the default. */
+  const char *cccl;          /* For TARGET_CUB: CCCL's folder, or NULL for the default. */
   int part_count;
   ProgramPart parts[PROGRAM_MAX_PARTS];
 } Program;
@@ -61,13 +62,15 @@ void program_pointer(Program *program, const char *declared, const char *name, v
 void program_iterator(Program *program, const char *name, const Iterator *iterator);
 void program_closure(Program *program, const char *name, const Closure *closure);
 
-/* Where the value of a word is kept. If the program has no such word yet, one is added, as 0. */
+/* Returns where the value of the word `name` is kept. If the program has no such word yet, this
+ * adds it with the value 0. */
 Word *program_word(Program *program, const char *declared, const char *name);
 
 /* A program's shape is all that decides its source: everything but the values of its words. */
 Digest program_shape(const Program *program);
 
-/* Packs the words of the program, its iterators and its closures in the order of `Arguments`. */
+/* Packs the words of the program, its iterators and its closures in the order of the generated
+ * struct's members. */
 Error *program_arguments(const Program *program, Arguments *arguments);
 
 /* Appends the generated part of the source, which names the other files in #include lines. */

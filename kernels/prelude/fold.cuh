@@ -20,7 +20,8 @@ struct Join {
   }
 };
 
-// What comes before the first item: `init` if there is one, else zero or nothing.
+// What comes before the first item: `init` if there is one, else zero if STARTS_AT_ZERO, else an
+// empty Partial.
 template <class A> INLINE Partial<Total> initial(const A &arguments) {
   if constexpr (HAS_INIT)
     return {convert<Total>(get(arguments.init, 0, guard_for(arguments))), true};

@@ -7,7 +7,7 @@ typedef enum FaultKind {
   FAULT_NONE,
   FAULT_POSITION,     /* position, length */
   FAULT_DIVISION,     /* dividend */
-  FAULT_NOT_WHOLE,    /* the float's bits; in a batched copy also a NUMBER_IS_ and the range */
+  FAULT_NOT_WHOLE,    /* the float's bits; in a batched copy also NUMBER_IS_*, range */
   FAULT_ZERO_STEP,    /* none */
   FAULT_ENDLESS_LOOP, /* none */
   FAULT_SHORT_OUTPUT, /* items needed, length */
@@ -23,18 +23,18 @@ enum { RANGE_IS_DESTINATION = 1, RANGE_COUNTS_BYTES = 2, RANGE_FITS_AS_BYTES = 4
 
 enum { MAX_LOOP_TRIPS = 1 << 24 };
 
-/* A look-back status is 64 bits: an epoch, one flag and a payload (kernels/device/look_back.cuh).
- */
+/* A look-back status is 64 bits: an epoch, a flag and a payload. See
+ * kernels/device/look_back.cuh. */
 enum { STATUS_EPOCH_BITS = 22, STATUS_PAYLOAD_BITS = 41 };
 
 /* A tile's descriptor has a status for each 32 bits of its total. It fills whole 32-byte sectors,
- * so that polling one tile's does not delay its neighbours'. */
+ * so that polling one descriptor does not delay access to its neighbours. */
 #define DESCRIPTOR_BYTES(total_bytes) (((total_bytes) + 15) / 16 * 32)
 
-/* The bytes after its last item that write_staged (kernels/device/unstage.cuh) may read. */
+/* How many bytes past the last staged item write_staged (kernels/device/unstage.cuh) may read. */
 enum { STAGING_PADDING = 32 };
 
-/* The report is in pinned memory, so the host reads it after a wait with no copy. */
+/* The record of a fault. It is in pinned memory, so after a wait the host reads it with no copy. */
 typedef struct FaultReport {
   long long kind;
   unsigned long long call;
@@ -48,9 +48,9 @@ typedef struct FaultLatch {
   FaultReport *report;
 } FaultLatch;
 
-/* What the entry point of a CUB or host program is given. As in CUB, it is called twice. With
- * `is_sizing` set, it only stores the `scratch_bytes` that it needs. The second call does the work,
- * with at least that much device memory at `scratch`. */
+/* What the entry point of a CUB or host program is given. As in CUB, the entry point is called
+ * twice. With `is_sizing` set, it only stores the `scratch_bytes` that it needs. The second call
+ * does the work, with at least that much device memory at `scratch`. */
 typedef struct EntryContext {
   void *stream;
   int is_sizing;

@@ -24,7 +24,7 @@ typedef enum OperandKind {
 /* How long an iterator operand is. The job's length is that of its shortest LENGTH_ANY input. */
 typedef enum LengthRule {
   LENGTH_ANY,
-  LENGTH_SAME,    /* An input has the job's length. An output has room for that many items. */
+  LENGTH_SAME,    /* An input has the job's length. An output has at least that length. */
   LENGTH_ONE,     /* An output that gets one item. */
   LENGTH_COUNTED, /* An output that gets as many items as its count operand says. */
 } LengthRule;
@@ -56,24 +56,24 @@ typedef enum Aliasing {
 
 typedef struct Operand {
   OperandKind kind;
-  const char *name;   /* Of its member of `Arguments` in the run-time sources. */
+  const char *name;   /* Its name as a member of `Arguments` in the run-time sources. */
   const char *what;   /* What errors call it, such as "the input". */
   const char *noun;   /* What errors call one of its items, such as "flag". */
-  int position;       /* Among the Lua arguments, from 1; or 0. */
+  int position;       /* Its position among the Lua arguments, from 1; or 0. */
   const char *option; /* The Lua option that gives it; or NULL. Several outputs share "out". */
   bool is_optional;
   const char *presence; /* A constant that tells the sources whether it was given; or NULL. */
 
   LengthRule length;
-  bool may_be_unbounded; /* If it is, it gets the length of the operand `length_from`. */
+  bool may_be_unbounded; /* If unbounded, it takes the length of the operand `length_from`. */
   int length_from;
-  int count; /* For LENGTH_COUNTED: the count operand. */
+  int count; /* For LENGTH_COUNTED: the index of the count operand. */
   ItemRule items;
   DefaultOutput default_output;
 } Operand;
 
-/* The start of some common operands. The sources find the last three by these names
- * (kernels/prelude/operators.cuh and fold.cuh). */
+/* The first fields of some common operands. The last three macros use the names that
+ * kernels/prelude/operators.cuh and fold.cuh expect. */
 #define MAIN_INPUT OPERAND_INPUT, "in", "the input", .position = 1
 #define OUT_OPTION(name) OPERAND_OUTPUT, name, "out", .option = "out", .is_optional = true
 #define OPTIONAL_COMPARATOR(what)                                                                  \
@@ -95,7 +95,7 @@ typedef enum ResultKind {
   RESULT_MISMATCH, /* true if `count` is negative; else false and `count`. */
 } ResultKind;
 
-/* What the Lua function returns. `output` and `count` are operands. */
+/* What the Lua function returns. `output` and `count` are indices of operands. */
 typedef struct Result {
   ResultKind kind;
   int output, count;
@@ -110,15 +110,15 @@ typedef struct Plan Plan;
 typedef void Planner(Plan *plan, const Job *job);
 
 typedef struct Algorithm {
-  const char *name;   /* Of the Lua function. */
-  const char *folder; /* Of its run-time sources, under kernels/. */
+  const char *name;   /* The name of the Lua function. */
+  const char *folder; /* The folder of its run-time sources, under kernels/. */
 
   /* Operand 0 is the main input: functions take its items, and most outputs get its type. The
    * binding takes the operands in this order. */
   Operand operands[MAX_OPERANDS];
   Result results[MAX_RESULTS];
   Aliasing aliasing;
-  const char *why_not_in_place; /* For a caller who tries the option `inplace`; or NULL. */
+  const char *why_not_in_place; /* The reason in the error for the option `inplace`; or NULL. */
   bool runs_when_empty;         /* It writes a result even for an input of no items. */
   bool has_own_binding;
 
@@ -128,7 +128,7 @@ typedef struct Algorithm {
   /* Optional. Counts the traffic of a queued job, where the operands' lengths do not give it. */
   Error *(*count_traffic)(const Job *job);
 
-  /* By target. With none for TARGET_DEVICE, a GPU runs CUB's. */
+  /* One implementation for each target. If TARGET_DEVICE has none, a GPU uses TARGET_CUB's. */
   Planner *implementations[TARGET_COUNT];
 } Algorithm;
 

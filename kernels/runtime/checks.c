@@ -80,8 +80,8 @@ static Error *check_operand(const Job *job, int index) {
   return check_capacity(value->items->length, job_max_written(job, index));
 }
 
-/* Which of a job's accesses a footprint is to hold. Updated operands are always among its writes.
- */
+/* Flags that choose which of a job's accesses go in a footprint. The writes to an OPERAND_UPDATED
+ * always do. */
 enum { WITH_READS = 1, WITH_OUTPUTS = 2 };
 
 static void find_footprint(const Job *job, int with, Footprint *footprint) {

@@ -7,19 +7,20 @@
  * job's length, capacity, aliasing and is_in_place. */
 Error *check_job(Job *job);
 
-/* Tells the traffic which memory a checked job fills, and which it changes in place. */
+/* Records in `traffic` which memory a checked job fills, and which it changes in place. */
 void note_written_memory(const Job *job, Traffic *traffic);
 
 /* Items are converted field by field, so both types must have the same number of fields. */
 Error *check_storable(Type item, const Iterator *out);
 
-/* The limit is more items than any memory holds, yet too few for a count of bytes to overflow. */
+/* Refuses more than 2^46 items. That is more than any memory holds, yet too few for a count of
+ * bytes to overflow. */
 Error *check_length(int64_t length);
 
 /* For an algorithm whose look-back keeps a count of items in one status word. */
 Error *check_look_back_length(int64_t length);
 
-/* Whether an output of `capacity` items can take a result of `length`. */
+/* Fails unless an output of `capacity` items can take a result of `length` items. */
 Error *check_capacity(int64_t capacity, int64_t length);
 
 /* For items that must each be one number, or one boolean if allowed. `what` is a plural. */

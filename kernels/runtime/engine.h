@@ -31,5 +31,6 @@ void engine_close(Engine *engine);
 
 Error *engine_take_counter(Engine *engine, Counter **counter);
 
-/* Safe while the counter's writer is still queued, since its next user is queued after that. */
+/* A counter may be returned while the work that writes it is still queued, since its next user will
+ * be queued after that work. */
 void engine_return_counter(Engine *engine, Counter *counter);

@@ -12,8 +12,8 @@ static Error *describe_range(const long long *value, long long notes) {
                                   : "");
 }
 
-/* A batched copy's report also says whether the number is a size or an offset, and of which range.
- */
+/* A batched copy's report also says whether the number is a size or an offset, and gives the number
+ * of its range. */
 static Error *describe_fraction(const long long *value) {
   NumberText number = number_text((Word){.integer = value[0]}.number, 17);
   if (!value[1]) return error_new("the number %s has no integer representation", number.text);

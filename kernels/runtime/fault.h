@@ -3,7 +3,8 @@
 
 #include "kernels/runtime/engine.h"
 
-/* A fault report identifies a job by its serial number, followed by this many bits of its site. */
+/* A fault report's `call` has the job's serial number in its high bits. This many low bits hold the
+ * job's site, which identifies the Lua line that called it. */
 enum { FAULT_SITE_BITS = 24 };
 
 /* Call this after a wait. Returns the first fault since the last one was taken, or NULL, and gives

@@ -9,7 +9,7 @@ typedef struct OperandValue {
   const Iterator *items;
   Type written; /* For an output: the type of the items before they are converted and stored. */
   const Closure *function;
-  Word word; /* A number, or a count's address. */
+  Word word; /* A number, a count's address, or a batched copy's list of buffers. */
 } OperandValue;
 
 typedef enum Operator { OPERATOR_SUM, OPERATOR_MIN, OPERATOR_MAX, OPERATOR_FUNCTION } Operator;
@@ -24,7 +24,7 @@ struct Job {
 
   const Algorithm *algorithm;
   OperandValue operands[MAX_OPERANDS];
-  Operator operator_kind; /* For an algorithm with an OPERAND_OPERATOR, as is `total`. */
+  Operator operator_kind; /* This and `total` are for an algorithm with an OPERAND_OPERATOR. */
   Type total;
 
   /* The runner fills in the rest. */
@@ -49,7 +49,7 @@ static inline Job job_within(const Job *parent, const Algorithm *algorithm) {
                .algorithm = algorithm};
 }
 
-/* How many items an output can be given. A LENGTH_COUNTED one may get fewer. */
+/* The most items that the job writes to an output. A LENGTH_COUNTED output may get fewer. */
 static inline int64_t job_max_written(const Job *job, int output) {
   LengthRule rule = job->algorithm->operands[output].length;
   if (rule == LENGTH_ONE) return 1;

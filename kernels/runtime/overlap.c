@@ -18,7 +18,7 @@ static int64_t wrapping_affine(int64_t start, int64_t i, int64_t step) {
 }
 
 static void add_buffer(Accesses *accesses, const Iterator *buffer, Visit visit) {
-  /* A call with more buffers is refused later, for its number of arguments. */
+  /* A call with more than MAX_ACCESSES buffers is refused later, for having too many words. */
   if (accesses->count == MAX_ACCESSES || visit.count == 0) return;
   int size = type_size(buffer->type);
   int64_t last = wrapping_affine(visit.first, visit.count - 1, visit.step);
@@ -36,7 +36,7 @@ static void add_buffer(Accesses *accesses, const Iterator *buffer, Visit visit) 
   };
 }
 
-/* Extends a digest with all that decides which memory an iterator's items are in. */
+/* Extends a digest with everything that decides the addresses of an iterator's items. */
 static Digest digest_items(Digest digest, const Iterator *iterator) {
   int64_t head[] = {iterator->kind, iterator->part_count};
   digest = digest_extend(digest, head, sizeof head);

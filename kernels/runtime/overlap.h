@@ -9,8 +9,8 @@
 /* How a call goes through one buffer of an iterator tree. */
 typedef struct Access {
   uint64_t low, high; /* The bytes that may be touched. */
-  uint64_t start;     /* Of item 0. */
-  int64_t stride;     /* From one item to the next. */
+  uint64_t start;     /* The address of item 0. */
+  int64_t stride;     /* The bytes from one item to the next. */
   int size;
   bool scattered; /* A permutation chooses the items, so item i is not at start + i * stride. */
   bool captured;  /* A function reads the buffer, at any position. */
@@ -18,7 +18,8 @@ typedef struct Access {
   Digest route; /* Equal for two scattered accesses that visit the same places in the same order. */
 } Access;
 
-/* A buffer takes two of a program's words, so no call that can run has more. */
+/* A buffer takes two of a program's words, so a call within PROGRAM_MAX_WORDS has at most this many
+ * buffers. */
 enum { MAX_ACCESSES = 224 };
 
 typedef struct Accesses {
@@ -38,11 +39,10 @@ void footprint_write(Footprint *footprint, const Iterator *out, int64_t count);
 void footprint_call(Footprint *footprint, const Closure *closure);
 
 /* Refuses any overlap, with one exception if `is_in_place` is not NULL: an item may be written
- * where the item at the same position was read. `is_in_place` is then set to whether that happens.
- */
+ * where the item at the same position was read. `is_in_place` then says whether that happens. */
 Error *footprint_check(const Footprint *footprint, bool *is_in_place);
 
-/* Tells the traffic which memory the call fills, and which it changes in place. */
+/* Records in `traffic` which memory the call fills, and which it changes in place. */
 void footprint_note_writes(const Footprint *footprint, Traffic *traffic);
 
 /* Whether two trees are the same items of the same memory. */

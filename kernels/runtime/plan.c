@@ -15,7 +15,7 @@ void plan_include(Plan *plan, const Job *job) {
   implementations[TARGET_CUB](plan, &by_cub);
 }
 
-/* The plan's arrays are large, and are left as they are. */
+/* The plan's arrays are large, so they are not cleared. */
 Error *plan_make(Plan *plan, const Job *job, uint64_t call) {
   plan->workspace = &job->engine->workspace;
   plan->call = call;
@@ -59,7 +59,8 @@ static void declare_operand(Program *program, const Job *job, int index) {
   program_constant(program, "IS_MIN", job->operator_kind == OPERATOR_MIN);
 }
 
-/* The first Lua argument goes first, since a notice of a slow compile names its type. */
+/* The operand that is the first Lua argument is declared first, because the notice of a slow
+ * compile names the type of the program's first iterator. */
 static void declare_operands(Program *program, const Job *job) {
   const Operand *operands = job->algorithm->operands;
   bool has_count = false;

@@ -53,16 +53,17 @@ void plan_include(Plan *plan, const Job *job);
 /* Makes the plan fail with `error`, unless it has failed already. */
 void plan_fail(Plan *plan, Error *error);
 
-/* Begins a program from the file SOURCE_TARGET in the algorithm's folder. It has every operand
- * under the operand's name, `length`, and `capacity` if it has a count. */
+/* Begins a program from the file in the algorithm's folder that is named after `source` and the
+ * job's target, such as scan_device.cuh. Its `Arguments` has each operand under the operand's name,
+ * `length`, and `capacity` if the algorithm has a count operand. */
 Program *plan_program(Plan *plan, const Job *job, const char *source);
 
 PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch);
 PlanStep *plan_call(Plan *plan, Program *program);
 void plan_set_count(Plan *plan, const Job *job, int operand, int64_t value);
 
-/* The implementation for CUB or the host whose source is named after the algorithm, and needs no
- * more than plan_program gives it. */
+/* A ready-made implementation for CUB or the host. Use it if the source file is named after the
+ * algorithm, and needs no more than plan_program declares. */
 void plan_entry_call(Plan *plan, const Job *job);
 
 /* Scratch that no other part of the plan uses. It holds whatever earlier jobs left there. */
@@ -72,8 +73,9 @@ const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length);
 /* A counter that is zero. Every launch that uses it must leave it at zero. */
 uint64_t *plan_self_clearing_counter(const Plan *plan);
 
-/* For a count that one launch adds to and later launches read, so that none of them can clear it.
- * `current` is zero. The job must clear `next`, which is the following job's `current`. */
+/* Two counters that jobs use in turn, for a count that one launch adds to and later launches read.
+ * None of those launches can safely clear `current`, which starts at zero. Instead the job must
+ * clear `next`, which is the following job's `current`. */
 typedef struct AlternatingCounters {
   uint64_t *current, *next;
 } AlternatingCounters;

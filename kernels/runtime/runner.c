@@ -34,7 +34,8 @@ static Error *call_entry(Device *device, const Module *module, const PlanStep *s
   return error_new("CUB failed: %s", failure);
 }
 
-/* Packing the arguments first refuses a program with too many before it is compiled. */
+/* The arguments are packed first, so that a program with too many is refused before it is
+ * compiled. */
 static Error *load_modules(Engine *engine, const Plan *plan, PlanCode *code) {
   Arguments arguments;
   for (int i = 0; i < plan->program_count; i++) {
@@ -61,7 +62,7 @@ static Error *load_code(Engine *engine, const Plan *plan, PlanCode *code) {
   return NULL;
 }
 
-/* A memset is cheaper than an upload, where one can make the value. */
+/* A memset is cheaper than an upload, and can be used if all the value's bytes are equal. */
 static Error *set_count(Device *device, const PlanStep *step) {
   if (step->value == 0 || step->value == -1)
     return device_set_bytes(device, step->count, (int)step->value, sizeof step->value);
@@ -83,8 +84,9 @@ static Error *queue_step(Device *device, const Plan *plan, const PlanCode *code,
   return device->backend->launch(device, code->kernels[index], step->launch, arguments.words);
 }
 
-/* For an error that comes once a step has been queued. The driver can still run out of memory then,
- * for threads' stacks, but the job must not be run a second time. */
+/* Changes the kind of an ERROR_NO_MEMORY that comes after a step has been queued, since the job
+ * must then not be run again. The driver can still run out of memory that late, for threads'
+ * stacks. */
 static Error *not_to_be_retried(Error *error) {
   if (error && error->kind == ERROR_NO_MEMORY) error->kind = ERROR_GENERAL;
   return error;
@@ -122,7 +124,7 @@ static Error *plan_and_queue(const Job *job) {
   return error;
 }
 
-/* How many items of an operand the job has read or written. A single result is not counted. */
+/* How many items of an operand the job has read or written. A LENGTH_ONE output is not counted. */
 static Error *count_items(const Job *job, const Operand *operand, int64_t *items) {
   *items = operand->length == LENGTH_ONE ? 0 : job->length;
   if (operand->kind == OPERAND_UPDATED) *items *= 2;
@@ -131,8 +133,7 @@ static Error *count_items(const Job *job, const Operand *operand, int64_t *items
                                     job->operands[operand->count].word.pointer, sizeof *items);
 }
 
-/* The traffic is the least that any implementation needs: each item is read once or written once.
- */
+/* Counts the least traffic that any implementation needs: one read or one write of each item. */
 static Error *count_traffic(const Job *job) {
   Traffic *traffic = &job->engine->traffic;
   note_written_memory(job, traffic);

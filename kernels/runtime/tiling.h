@@ -10,8 +10,9 @@ typedef struct Tiling {
   int vectors;      /* A thread's vectors in one tile. */
 } Tiling;
 
-/* Gives each thread about `thread_bytes` of the iterators, a list that ends with NULL. A vector has
- * as many items as make the widest access 16 bytes. */
+/* Chooses a tiling in which a thread holds about `thread_bytes` of whichever iterator has the
+ * largest items. The list `iterators` ends with NULL. A vector has as many items as make the widest
+ * access 16 bytes. */
 Tiling tiling_choose(int threads, int thread_bytes, const Iterator *const *iterators);
 
 /* Whether the input is long enough to keep every SM busy with large tiles. */
@@ -21,8 +22,7 @@ static inline int tiling_items(Tiling tiling) {
   return tiling.threads * tiling.vectors * tiling.vector_items;
 }
 
-/* The number of tiles. It is at least one, so that a launch over no items still writes its result.
- */
+/* The number of tiles. It is at least 1, so that a launch over no items still writes a result. */
 int64_t tiling_count(Tiling tiling, int64_t length);
 
 /* The bytes of registers that an item takes. Items of one or two bytes share registers. A wider

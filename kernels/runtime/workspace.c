@@ -78,8 +78,8 @@ static Error *try_to_reserve(Workspace *workspace, WorkspaceNeeds needs) {
   return error;
 }
 
-/* One kept block may be larger than this plan needs, and leave no room for the other to grow. The
- * second try starts with neither. */
+/* If memory runs out, this releases both the scratch and the descriptors and tries again. One of
+ * them may be larger than this plan needs, and so keep the other from growing. */
 Error *workspace_reserve(Workspace *workspace, WorkspaceNeeds needs) {
   Error *error = try_to_reserve(workspace, needs);
   if (!error || error->kind != ERROR_NO_MEMORY || !release_unless_in_use(workspace)) return error;

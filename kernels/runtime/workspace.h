@@ -21,7 +21,7 @@ typedef struct ZeroedCounters {
 typedef struct Workspace {
   Device *device;
   KeptMemory scratch, descriptors;
-  int64_t epoch; /* Of the latest launch that looked back. */
+  int64_t epoch; /* The epoch of the latest launch that looked back. */
 
   ZeroedCounters *counters; /* On the device. */
   int turn;                 /* The alternating counter that is zero. */
@@ -41,11 +41,11 @@ typedef struct WorkspaceNeeds {
 Error *workspace_open(Workspace *workspace, Device *device);
 void workspace_close(Workspace *workspace);
 
-/* Makes room for a plan. If this changes the version, the plan's addresses and epochs are out of
- * date. Unless it fails, workspace_finish must follow. */
+/* Enlarges the workspace, if need be, to what a plan needs. If this changes the version, the plan's
+ * addresses and epochs are out of date. Unless it fails, workspace_finish must follow. */
 Error *workspace_reserve(Workspace *workspace, WorkspaceNeeds needs);
 
-/* Follows the plan's launches. `is_complete` says whether all of them were queued. */
+/* Call this after queueing the plan's steps. `is_complete` says whether all of them were queued. */
 void workspace_finish(Workspace *workspace, WorkspaceNeeds needs, bool is_complete);
 
 /* The bytes that the workspace would release for an allocation that needed them. */

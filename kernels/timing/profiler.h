@@ -1,5 +1,5 @@
-/* Named NVTX ranges, for Nsight. They do nothing unless a profiler is attached, or if gpush was
- * built without NVTX's headers. */
+/* Named NVTX ranges, for Nsight. They take effect only if gpush was built with NVTX's headers and a
+ * profiler is attached. */
 #pragma once
 
 void profiler_begin_range(const char *name);

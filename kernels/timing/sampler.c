@@ -11,8 +11,8 @@ WorkKind work_kind_since(const Device *device, Activity before) {
   return now.queued != before.queued ? WORK_QUEUED : WORK_IDLE;
 }
 
-/* Without a gate, this waits for the eviction. One still running would hide a varying part of the
- * time that the host takes to queue the work. */
+/* Without a gate, this waits for the eviction. An eviction that was still running would hide a
+ * varying part of the time that the host takes to queue the work. */
 static Error *queue_start(Sampler *sampler, Flush flush) {
   Device *device = sampler->engine->device;
   if (!device->info.is_gpu) return error_new("the host back end has only the host's clock");

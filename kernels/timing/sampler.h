@@ -13,7 +13,7 @@ typedef enum Mode {
   MODE_WALL, /* The host's clock, with no eviction and no wait. The host back end has no other. */
 } Mode;
 
-/* What some work did. If several of these apply, the kind is the last. */
+/* What some work did. If several kinds apply, the last one listed is used. */
 typedef enum WorkKind {
   WORK_IDLE,
   WORK_QUEUED,
@@ -25,11 +25,11 @@ WorkKind work_kind_since(const Device *device, Activity before);
 
 typedef struct Sample {
   double seconds;
-  double hertz; /* Of the SM clock, just after the work; 0 if unknown. */
+  double hertz; /* The SM clock's rate just after the work; 0 if unknown. */
   WorkKind work_kind;
 } Sample;
 
-/* Start one as {.engine = engine}, and close it before the engine. */
+/* Initialize a Sampler as {.engine = engine}, and close it before the engine. */
 typedef struct Sampler {
   Engine *engine;
   TimerKernels kernels;

@@ -60,7 +60,8 @@ static double share_below(const double *samples, int64_t count, double level) {
   return below / (double)count;
 }
 
-/* The standard error of the share of samples below `level`, with each window as one observation. */
+/* The standard error of the fraction of samples below `level`, with each window as one
+ * observation. */
 static double error_between_windows(const double *samples, int64_t count, double level) {
   double whole = share_below(samples, count, level), squares = 0;
   for (int i = 0; i < WINDOWS; i++) {

@@ -17,7 +17,7 @@ typedef struct Summary {
 } Summary;
 
 /* Needs at least one sample. The samples are in seconds, in the order taken. `sorted_copy` must
- * have room for `count` values, and is overwritten. */
+ * hold `count` values, and is overwritten. */
 Summary statistics_summarize(const double *samples, int64_t count, double *sorted_copy);
 
 /* The speed-up: the baseline's time divided by the variant's. */

@@ -38,8 +38,8 @@ static Error *launch_gate(const TimerKernels *kernels) {
   return launch(kernels, kernels->hold_gate, (Launch){1, 1, 0, false});
 }
 
-/* A kernel's first launch may wait for the queue, so the kernels are launched once with the gate
- * open. */
+/* A kernel's first launch may wait for the queue, so the gate's and the clock's kernels are
+ * launched once here, with the gate open. */
 static Error *load_kernels(TimerKernels *kernels) {
   Device *device = kernels->engine->device;
   Program program;

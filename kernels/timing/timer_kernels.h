@@ -1,4 +1,4 @@
-/* Readies a GPU for one sample: evicts L2, holds the queue at a gate, and reads the SM clock. */
+/* Launches the timer's kernels, which evict L2, hold the queue at a gate, and read the SM clock. */
 #pragma once
 
 #include "kernels/runtime/engine.h"
@@ -11,18 +11,18 @@ typedef struct Gate {
   volatile uint64_t clock[2]; /* Nanoseconds, and the cycles counted in them. */
 } Gate;
 
-/* Start one as {0}. */
+/* Initialize this as {0}. */
 typedef struct TimerKernels {
   Engine *engine;
-  Cache cache; /* Separate from the engine's, so that users' statistics and clears leave it out. */
+  Cache cache; /* Separate from the engine's, so gpu.cache_stats and cache clears skip it. */
   void *read_flush_buffer, *hold_gate, *read_clock;
   Gate *gate;
   void *flush_buffer; /* Twice the size of L2, all zeros. */
   bool gate_has_run;
 } TimerKernels;
 
-/* Loads the kernels and allocates their memory. These may wait for the queue, so they must be done
- * before the gate closes. It is cheap to call again, and safe to call again after a failure. */
+/* Loads the kernels and allocates their memory. Both may wait for the queue, so call this before
+ * the gate closes. It is cheap to call again, and safe to call again after a failure. */
 Error *timer_kernels_prepare(TimerKernels *kernels, Engine *engine, Flush flush);
 void timer_kernels_close(TimerKernels *kernels);
 
@@ -35,7 +35,7 @@ Error *timer_kernels_close_gate(TimerKernels *kernels);
 /* After a wait: whether the gate ran out of time before it was opened. */
 bool timer_kernels_gate_gave_up(const TimerKernels *kernels);
 
-/* Queues a reading of the SM clock. After a wait, timer_kernels_hertz gives it, or 0 if it failed.
- */
+/* Queues a reading of the SM clock. After a wait, timer_kernels_hertz gives the clock's rate, or 0
+ * if the reading failed. */
 Error *timer_kernels_read_clock(TimerKernels *kernels);
 double timer_kernels_hertz(const TimerKernels *kernels);

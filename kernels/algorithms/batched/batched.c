@@ -12,7 +12,8 @@ static Batch batch_of(const Job *job) {
                  operands[BATCH_TO].word.pointer, job->algorithm == &memcpy_batched_algorithm};
 }
 
-/* What a side reads once for each range: its offsets, or its values. */
+/* The iterator that a side reads once for each range: its offsets or its values. NULL if the side
+ * has neither. */
 static const Iterator *per_range(const Iterator *side) {
   return side->part_count > 0 ? side->parts[side->part_count - 1] : NULL;
 }
@@ -27,8 +28,8 @@ static Error *check_side(const Batch *batch, const Iterator *side, const char *n
                                        : NULL;
 }
 
-/* The source's items may overlap the destination. The sizes and offsets may not: one that changed
- * during the copy could get past the bounds check. */
+/* The source's items may overlap the destination. The sizes and offsets may not: a size or offset
+ * that changed during the copy could get past the bounds check. */
 static Error *check_overlap(const Batch *batch, const Iterator *written) {
   int64_t count = batch->sizes->length;
   Footprint footprint;

@@ -1,5 +1,5 @@
 /* copy_batched and memcpy_batched. A batch is many ranges, each copied from a source to a
- * destination. */
+ * destination. The source and the destination are the batch's two sides. */
 #pragma once
 
 #include "kernels/algorithms/batched/batched_plan.h"

@@ -27,7 +27,8 @@ template <class Side> struct Within {
   }
 };
 
-// A side as CUB takes it: an iterator whose items are the ranges' own iterators, or raw pointers.
+// A side as CUB takes it: an iterator with one item for each range. That item is a raw pointer to
+// the range, or an iterator over it.
 template <class Side, bool WRITABLE> struct Starts {
   static constexpr bool IS_POINTER =
       Side::IS_MEMORY && (COUNTS_BYTES || !WRITABLE || converts_plainly<From::Item, To::Item>);

@@ -2,20 +2,21 @@
 //
 // It is fast because all lanes stay busy whatever the sizes are. A warp takes up to 32 short
 // ranges. It distributes the vectors of all their bodies evenly over its lanes, and then the units
-// of all their edges. Neighbouring lanes get neighbouring transfers, so each sector is written by
-// one instruction.
+// of all their edges. (transfer.cuh defines bodies, edges and transfers.) Neighbouring lanes get
+// neighbouring transfers, so each sector is written by one instruction.
 #include "algorithms/batched/long_ranges.cuh"
 
 constexpr int TINY_BYTES = 32; // A range of at most this size has no body.
 constexpr int VECTORS_IN_FLIGHT = 2, UNITS_IN_FLIGHT = max_in_flight(6);
 
-// Moves the transfers of all 32 lanes' ranges, each of N units. This lane's range has `count` of
-// them. The first `before` are at its start, and the others lie `skip` units further on.
+// Moves the transfers of all 32 lanes' ranges. Each transfer has N units, and this lane's range has
+// `count` transfers. The first `before` are at the range's start, and the others follow a gap of
+// `skip` units.
 //
-// The warp numbers all transfers in order, and a lane must find the range of the one that it gets.
-// The table has a row for each range that is not empty, so no two rows start at the same transfer.
-// A transfer's row is therefore the number of starts up to it. One bit mask holds the starts among
-// 32 transfers.
+// The warp numbers all transfers in order, and each lane must find which range its transfer belongs
+// to. A table in shared memory has a row for each range that is not empty, so no two rows start at
+// the same transfer. A transfer's row is therefore found by counting the rows that start at or
+// before it. One bit mask marks those starts among 32 transfers.
 template <int N, int IN_FLIGHT>
 INLINE void distribute(const Arguments &arguments, Range<int> own, int count, int before,
                        int skip) {

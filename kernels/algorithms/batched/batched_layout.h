@@ -1,4 +1,5 @@
-/* The structures of a batched copy whose sizes the plan must know, for both it and the kernels. */
+/* The structs of a batched copy that both the plan and the kernels use. The plan needs their
+ * sizes. */
 #pragma once
 
 /* An entry of the queue of slices: `units` units of a range, from `offset` on. `from` and `to` are
@@ -8,9 +9,9 @@ typedef struct QueuedSlice {
   long long to, units, offset;
 } QueuedSlice;
 
-/* A warp's short ranges in shared memory, where any lane can read any of them with a wide load.
- * Transfer number i of the warp, of N units, is at the offset i * N + `early` in its range if i is
- * below `turn`, and otherwise at i * N + `late`. */
+/* A warp's short ranges in shared memory, where any lane can read any of them with a wide load. The
+ * warp's transfer number i, of N units, has an offset within its range: i * N + `early` if i is
+ * below `turn`, and otherwise i * N + `late`. */
 typedef struct RangeCursors {
   alignas(16) long long from;
   long long to;

@@ -12,11 +12,11 @@ enum {
   LONG_BLOCKS_PER_SM = 8,   /* This leaves 64 in the second. */
 
   WARP_BYTES = 4096, /* About what a warp should copy in the first launch. */
-  MAX_WAVES = 16,    /* Of blocks in a launch. It bounds the cost of a wrong guess at the sizes. */
-  /* Above this mean size, the first launch does little but fill the queue. */
+  MAX_WAVES = 16,    /* Waves of blocks in a launch. Bounds the cost of misjudged sizes. */
+  /* If the ranges' mean size is above this, the first launch does little but fill the queue. */
   MOSTLY_LONG_BYTES = 12288,
 
-  MAX_SLICES = 4096, /* Of one range, which has one more if it starts inside a slice. */
+  MAX_SLICES = 4096, /* Slices of one range, plus one if the range starts mid-slice. */
   COPIED_SLICE_BYTES = 8192,
   COMPUTED_SLICE_BYTES = 32768,
   GUESSED_BYTES = 1 << 30,

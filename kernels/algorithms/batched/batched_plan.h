@@ -1,4 +1,4 @@
-/* How a batched copy is shared out over the GPU. batched_device.cuh has the kernels. */
+/* Plans and tunes the two GPU launches of a batched copy. batched_device.cuh has the kernels. */
 #pragma once
 
 #include "kernels/runtime/plan.h"

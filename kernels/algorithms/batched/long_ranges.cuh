@@ -1,6 +1,6 @@
 // The long ranges of a batched copy. The first launch cuts them into slices, and puts those on a
-// queue. In the second launch each block copies whole slices, so the grid shares the work evenly
-// however uneven the ranges are.
+// queue. In the second launch each block copies whole slices, so the blocks get equal work however
+// uneven the ranges are.
 #pragma once
 
 #include "algorithms/batched/batched_layout.h"
@@ -12,7 +12,7 @@
 struct Slicing {
   int shift, count;
 
-  // The units between the start of the first slice's aligned span and the start of the range.
+  // How many units the range's destination starts past a slice boundary.
   INLINE i64 lead(Range<i64> range) const {
     return u64(range.to) / sizeof(Unit) & ((1ll << shift) - 1);
   }
@@ -27,7 +27,7 @@ struct Slicing {
   }
 };
 
-// Copies the part of a range for which the queue has no room. That happens only if destinations
+// Copies the part of a range that does not fit in the queue. That happens only if destinations
 // overlap, or are not memory.
 INLINE void copy_unqueued(const Arguments &arguments, Range<i64> range, i64 offset) {
 #pragma unroll 1

@@ -1,9 +1,9 @@
 // How a batched copy checks, reads and writes one range, on every target.
 #pragma once
 
-// A unit is what one load or store moves. Normally it is an item. But between memory of the same
-// type only the bytes matter, and a unit is then an integer as wide as the type's alignment. That
-// gives tuples of any size wide accesses.
+// A unit is what one load or store moves. Normally it is an item. But if both sides are memory of
+// the same type, only the bytes matter, and a unit is then an integer as wide as the type's
+// alignment. That gives tuples of any size wide accesses.
 constexpr bool MOVES_BYTES =
     COUNTS_BYTES || (From::IS_MEMORY && To::IS_MEMORY && is_same<From::Item, To::Item>);
 constexpr int UNIT_BYTES = COUNTS_BYTES ? 1 : alignof(From::Item) < 8 ? alignof(From::Item) : 8;

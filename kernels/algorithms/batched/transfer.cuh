@@ -1,11 +1,11 @@
 // How a batched copy moves one range. The range is split in three:
 //
-//   | head: single units | body: 16-byte vectors, in whole 32-byte sectors of the destination |
-//   tail |
+//   | head: single units | body: 16-byte vectors | tail: single units |
 //
-// The head and the tail are its edges. The body's stores are aligned however the source is, so the
-// loop that moves most bytes has no special cases. A transfer is one vector or one edge unit,
-// between its load and its store.
+// The body covers whole 32-byte sectors of the destination. The head and the tail are the range's
+// edges. The body's stores are aligned whatever the source's alignment, so the loop that moves most
+// bytes has no special cases. A transfer is one vector or one edge unit, between its load and its
+// store.
 #pragma once
 
 #include "algorithms/batched/range.cuh"
@@ -17,8 +17,8 @@ constexpr int VECTOR_UNITS =
                                                                              : 1;
 constexpr int SECTOR_VECTORS = 2, SECTOR_UNITS = SECTOR_VECTORS * VECTOR_UNITS;
 
-// How many transfers a thread has registers for. `ordinary` is the number for units of up to 8
-// bytes.
+// How many transfers a thread can hold in registers at once. `ordinary` is the answer for units of
+// up to 8 bytes.
 constexpr int max_in_flight(int ordinary) {
   return sizeof(Unit) <= 8 ? ordinary : sizeof(Unit) <= 32 ? 2 : 1;
 }
@@ -112,8 +112,8 @@ INLINE void store_transfer(const Arguments &arguments, i64 cursor, Transfer<N> t
     write_unit(arguments.to, cursor, 0, transfer.units().at(0), guard_for(arguments));
 }
 
-// A lane with no transfer of its own loads another lane's and does not store it, which is cheaper
-// than a branch.
+// Where a transfer reads and writes. A lane with no transfer of its own (`is_own` is false) loads
+// another lane's and does not store it, which is cheaper than a branch.
 struct TransferPlace {
   i64 from, to, offset;
   bool is_own;

@@ -8,11 +8,13 @@
 
 enum { IN, OUT };
 
-/* One vector a thread puts enough loads in flight on a full GPU. More measured slower. */
+/* One vector for each thread puts enough loads in flight on a full GPU. More vectors measured
+ * slower. */
 enum { THREADS = 256, THREAD_BYTES = 16 };
 
-/* A computed input is narrowed as it is stored, so only the output decides its vectors' length.
- * Computing bytes takes longer than storing them, so a thread then gets two vectors. */
+/* A computed input reads no memory and is narrowed as it is stored, so only the output's type
+ * decides the vectors' length. Items of one byte take longer to compute than to store, so a thread
+ * gets two vectors of those. */
 static Tiling choose_tiling(const Iterator *in, const Iterator *out) {
   if (iterator_stored_size(in) > 0)
     return tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){out, in, NULL});

@@ -3,5 +3,5 @@
 
 #include "kernels/runtime/job.h"
 
-/* A job that copies all of `in` to the front of `out`, for the caller of `parent`. */
+/* A job that copies all of `in` to the front of `out`. Its faults name the caller of `parent`. */
 Job copy_job(const Job *parent, const Iterator *in, const Iterator *out);

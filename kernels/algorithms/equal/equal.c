@@ -12,7 +12,8 @@ static Error *check(Job *job) {
                    type_name(left).text, type_name(right).text);
 }
 
-/* The result starts as it would be if all common items agreed, and a difference lowers it. */
+/* The mismatch position starts at -1 if the lengths are equal, and otherwise at the shorter length.
+ * An item that differs then lowers it to that item's position. */
 static void plan_equal(Plan *plan, const Job *job) {
   const Iterator *left = job->operands[LEFT].items, *right = job->operands[RIGHT].items;
   plan_set_count(plan, job, MISMATCH, left->length == right->length ? -1 : job->length);

@@ -26,7 +26,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   int64_t blocks = min_of(tiling_count(tiling, job->length),
                           (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
   int size = type_size(job->total);
-  int shared_bytes = (THREADS / 32 + 1) * size; /* A total for each warp, and room for a flag. */
+  int shared_bytes = (THREADS / 32 + 1) * size; /* A total for each warp, and one flag. */
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
   program_constant(program, "SHARED_BYTES", shared_bytes);

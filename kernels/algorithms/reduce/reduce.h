@@ -1,4 +1,4 @@
-/* Sums that gpush takes for itself. */
+/* Sums that gpush computes for its own use, such as the total of a batched copy's sizes. */
 #pragma once
 
 #include "kernels/runtime/job.h"

@@ -30,8 +30,8 @@ INLINE Total reduce_own_tiles(const Arguments &arguments, Shared &shared) {
   return block_reduce(shared.warp_totals, running.total, busy_threads, join);
 }
 
-// Stores this block's total. The last block to do so leaves the counter at zero for the next
-// launch.
+// Stores this block's total, and returns whether this block is the last to do so. The last block
+// resets the counter to zero for the next launch.
 INLINE bool is_last_to_finish(const Arguments &arguments, Shared &shared, Total total) {
   if (threadIdx.x == 0) {
     arguments.block_totals[blockIdx.x] = total;

@@ -13,8 +13,8 @@ enum { SHARED_OVERHEAD = sizeof(RunLengthsHeader) + STAGING_PADDING };
 /* The shared memory that one item of a tile takes. */
 static int shared_item_bytes(Type item) { return type_size(item) + (int)sizeof(uint16_t); }
 
-/* As for a select, a large input gets larger tiles, since each tile must look back. The limit on
- * items keeps the offsets of narrow items from filling shared memory. */
+/* As for a select, a large input gets larger tiles, since each tile pays for a look-back.
+ * MAX_THREAD_ITEMS keeps the offsets of narrow items from filling shared memory. */
 static Tiling choose_tiling(const DeviceInfo *info, const Iterator *in) {
   int register_bytes = tiling_is_large(info, in) ? 128 : 64;
   int items = (int)min_of(register_bytes / tiling_register_bytes(in->type), MAX_THREAD_ITEMS);

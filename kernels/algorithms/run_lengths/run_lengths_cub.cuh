@@ -1,8 +1,8 @@
 // cub::DeviceRunLengthEncode::Encode, or the cub::DeviceReduce::ReduceByKey that it is built on.
 //
-// CUB writes the last item of a run, where gpush writes the first. For numbers under == that shows
-// only in the sign of a zero, and they get CUB's plain call. Other items can differ within a run,
-// so the reduction also finds each run's head.
+// CUB writes the last item of a run, where gpush writes the first. For numbers compared with ==,
+// the two differ at most in the sign of a zero, so such numbers get CUB's plain call. Other items
+// can differ within a run, so for them the reduction also finds each run's first item, its head.
 #include "cub/adapters.cuh"
 #include "prelude/operators.cuh"
 
@@ -30,7 +30,8 @@ static cudaError_t encode_numbers(const A &arguments, const Context &context, vo
         Either<LENGTH_FITS_INT, int, int64_t>(arguments.length), context.stream);
 }
 
-// ReduceByKey compares keys with ==, the earlier first. This key already holds the answer.
+// A key that already knows whether its item starts a run. ReduceByKey compares neighbouring keys as
+// `earlier == later`, so only the later key matters.
 struct HeadKey {
   bool is_head;
   INLINE bool operator==(HeadKey later) const { return !later.is_head; }

@@ -39,8 +39,8 @@ INLINE void put_length(const Arguments &arguments, i64 run, i64 length) {
   if (u64(run) < u64(arguments.capacity)) put(arguments.lengths, run, length, guard_for(arguments));
 }
 
-// Each of the tile's heads ends the run before it. The input's first head has none, and put_length
-// ignores its run -1.
+// Each of the tile's heads ends the run before it. No run precedes the input's first head, so
+// put_length ignores the run number -1.
 INLINE void write_lengths(const Arguments &arguments, const u16 *offsets, int count, Heads before) {
   i64 start = Tile::start(blockIdx.x);
 #pragma unroll 4

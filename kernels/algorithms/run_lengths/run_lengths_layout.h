@@ -3,13 +3,13 @@
  * item. */
 #pragma once
 
-/* The total of a span of items for the look-back. A head is the first item of a run. */
+/* What the look-back accumulates over a span of items. A head is the first item of a run. */
 typedef struct Heads {
   long long count; /* The number of heads. */
   long long last;  /* The position of the last head. It is 0 if there is none. */
 } Heads;
 
 typedef struct RunLengthsHeader {
-  alignas(16) Heads before; /* Of all earlier tiles. */
+  alignas(16) Heads before; /* The heads of all earlier tiles. */
   unsigned warp_counts[8];
 } RunLengthsHeader;

@@ -12,7 +12,8 @@ static Error *check_exclusive(Job *job) {
   return error_new("an exclusive scan that is no sum needs the option init, for its first item");
 }
 
-/* Besides its items, a thread holds one total for each of its vectors. That limits their number. */
+/* Besides its items, a thread holds one total for each of its vectors. That limits the number of
+ * vectors. */
 static Tiling choose_tiling(const DeviceInfo *info, const Job *job) {
   enum { MAX_TOTAL_BYTES = 64 };
   const Iterator *both[] = {job->operands[IN].items, job->operands[OUT].items, NULL};
@@ -34,7 +35,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   const DeviceInfo *info = &job->engine->device->info;
   Tiling tiling = choose_tiling(info, job);
   int size = type_size(job->total);
-  /* Each warp has a total, and a total with a flag. */
+  /* For each warp, BlockScan::Shared has a total and a Partial, which is a total with a flag. */
   int shared_bytes = tiling.threads / 32 * (2 * size + type_alignment(job->total));
   int64_t tiles = tiling_count(tiling, job->length);
   Program *program = begin_program(plan, job);

@@ -3,8 +3,8 @@
 
 #include <cub/device/device_scan.cuh>
 
-// CUB takes its accumulator's type from the initial value if there is one, so a widening sum gets
-// one.
+// CUB takes its accumulator's type from the initial value if there is one, so a sum that is wider
+// than its items is always given an initial value.
 template <class A> static void scan(const A &arguments, const Context &context) {
   auto in = reader_of<Total>(arguments.in, context.guard);
   auto out = writer<Total>(arguments.out, context.guard);

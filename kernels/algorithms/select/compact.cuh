@@ -4,8 +4,7 @@
 //   1. load   Its items are read into registers.
 //   2. count  The algorithm chooses which to keep. They are ranked, and their count is published.
 //   3. stage  The kept items are moved to shared memory, with no gaps.
-//   4. write  A look-back finds how many items earlier tiles keep, and the staged items follow
-//   those.
+//   4. write  A look-back counts the items that earlier tiles keep. The staged items go next.
 //
 // It is fast because narrow items stay packed in the registers that a wide load filled, and because
 // items are written in whole cache lines. On large inputs a block also loads its next tile before
@@ -60,9 +59,9 @@ struct Selection {
   }
 };
 
-// Publishes a count when working in place. Later tiles may overwrite this tile's input as soon as
-// they see it, so it must follow a barrier and be a release. The fence is slow, so it is left to a
-// warp that does not look back.
+// Publishes a tile's count when working in place. Later tiles may overwrite this tile's input as
+// soon as they see the count, so the store must follow a barrier and be a release. The release's
+// fence is slow, so a warp that does not look back executes it.
 INLINE void release_count(const Arguments &arguments, u32 tile, bool is_inclusive, u64 count) {
   if (threadIdx.x == THREADS - 1)
     fence(), publish_count(descriptors_for<i64>(arguments), tile, is_inclusive, count);

@@ -11,7 +11,7 @@ template <class Function, class T> struct Narrowed {
   };
   T values[Function::VALUES];
 
-  // False if a value does not fit.
+  // Narrows the function's captured values. Returns false if one does not fit in T.
   bool take(const Function &function) {
     Words wide = bit_cast<Words>(function);
     for (int i = 0; i < Function::VALUES; i++) {

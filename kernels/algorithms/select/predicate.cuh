@@ -18,7 +18,8 @@ INLINE KeepMasks<Own> choose_from_table(const Predicate &predicate, Own own,
   return without_padding(own, keep);
 }
 
-// The whole block calls this, for a predicate whose divisors, if it has any, all have reciprocals.
+// The fast path, which the whole block calls. Every captured divisor of the predicate must have a
+// reciprocal.
 template <class Predicate, class T>
 INLINE KeepMasks<Own> choose_by(const Predicate &predicate, Own own,
                                 const ThreadItems<T, Own> &items, Guard guard) {
@@ -45,9 +46,10 @@ static OUTLINED u32 choose_one_by_one(const Arguments &arguments, i64 first, int
   return mask;
 }
 
-// A predicate divides by a captured value with its reciprocal, if the value has one
-// (prelude/division.cuh). Testing for that once, here, removes the test from every division. If a
-// divisor has none, the slow path runs before the load, while registers are still free.
+// The steps of a select by predicate. A predicate divides by a captured value by multiplying with
+// its reciprocal, if the value has one (prelude/division.cuh). Testing for the reciprocals once,
+// here, removes the test from every division. If a divisor has none, the slow path runs before the
+// load, while registers are still free.
 struct Filter : Selection {
   struct Loaded {
     KeepMasks<Own> from_slow_path;

@@ -18,12 +18,12 @@ typedef struct Tuning {
   bool is_persistent; /* Just enough blocks to fill the GPU, each of which takes many tiles. */
 } Tuning;
 
-/* A small input needs small tiles to reach every SM. A large one is faster with large tiles, since
- * each tile must look back.
+/* A small input needs small tiles to occupy every SM. A large input is faster with large tiles,
+ * since each tile pays for a look-back.
  *
  * Wide items, and items with flags, are bound by memory. Persistent blocks keep the memory busy
  * during a look-back. Items of one or two bytes are bound by instructions, and many short-lived
- * blocks overlap those better. */
+ * blocks hide those instructions' latency better. */
 static Tuning choose_tuning(const DeviceInfo *info, const Iterator *in, bool has_flags) {
   int size = type_size(in->type);
   if (!tiling_is_large(info, in)) return (Tuning){256, 64, false};
@@ -91,8 +91,8 @@ static Error *check(Job *job) { return check_look_back_length(job->length); }
                       [TARGET_CUB] = (with_cub),                                                   \
                       [TARGET_HOST] = plan_entry_call}
 
-/* The output of an algorithm that drops the items that it does not keep. In place, the flags may be
- * computed from the items too: a tile reads both before it publishes its count. */
+/* The output of an algorithm that drops the items that it does not keep. Even in place, the flags
+ * may be computed from the items: a tile reads both before it publishes its count. */
 #define DROPS_THE_REST                                                                             \
   .operands[OUT] = {OUT_OPTION("out"), .length = LENGTH_COUNTED, .count = COUNT,                   \
                     .default_output = DEFAULT_NEW_BUFFER_OR_IN_PLACE},                             \

@@ -1,7 +1,7 @@
 // Keeps the first item of each run of equal neighbours, in one pass over memory. Neighbours are
 // compared in registers. compact.cuh has the kernel and says why it is fast.
 //
-// In place, a tile can safely read the item before its first. Earlier tiles write that position
+// In place, a tile can safely read the item just before the tile. Earlier tiles write that position
 // only if they have dropped nothing, and then they write the item that is already there. This tile
 // and later ones write only after this tile has published its count.
 #include "algorithms/select/compact.cuh"

@@ -1,3 +1,4 @@
+-- The help on the algorithms, their operators and their common options.
 local OUT = {"out", "Output", [[Where the result goes, by default a new buffer. Items convert as
   they are stored, and those past the result stay untouched.]]}
 local INPLACE = {"inplace", "boolean", "Compacts `x` itself, as `out = x` does.", default = "false"}
