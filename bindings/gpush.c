@@ -33,7 +33,7 @@ static void add_methods(lua_State *L) {
 
 /* Refuses a second copy of the library in one Lua state: each would take the other's buffers for
  * its own. */
-static void claim_state(lua_State *L) {
+static void claim_lua_state(lua_State *L) {
   static const char claim[] = "gpush.library";
   lua_getfield(L, LUA_REGISTRYINDEX, claim);
   if (!lua_isnil(L, -1) && lua_touserdata(L, -1) != &module_key)
@@ -45,7 +45,7 @@ static void claim_state(lua_State *L) {
 int luaopen_gpush(lua_State *L) {
   if (version_check(L) != LUA_OK) return lua_error(L);
   if (lua_rawgetp(L, LUA_REGISTRYINDEX, &module_key) == LUA_TTABLE) return 1;
-  claim_state(L);
+  claim_lua_state(L);
   instance_create(L);
   embedded_open(L, private_modules);
 

@@ -85,11 +85,11 @@ static void find_operands(Binding *binding) {
 
 /* The length that an unbounded operand takes from another operand. It is UNBOUNDED if the other
  * operand is missing or unbounded too. */
-static int64_t borrowed_length(Binding *binding, int lender) {
+static int64_t length_of_other(Binding *binding, int other) {
   lua_State *L = binding->L;
-  OperandPlace place = binding->places[lender];
+  OperandPlace place = binding->places[other];
   if (!place.index) return UNBOUNDED;
-  if (binding->algorithm->operands[lender].kind == OPERAND_OUTPUT)
+  if (binding->algorithm->operands[other].kind == OPERAND_OUTPUT)
     return handle_bounded_length(L, handle_check_output(L, place.index, place.what), place.what);
   return handle_length(L, handle_check_input(L, place.index, place.what));
 }
@@ -101,7 +101,7 @@ static const Iterator *bind_input(Binding *binding, int number, int index) {
   if (!operand->may_be_unbounded) return call_bounded_input(call, index, operand->what);
   Handle *handle = handle_check_input(L, index, operand->what);
   int64_t length = handle_length(L, handle) == UNBOUNDED
-                       ? borrowed_length(binding, operand->length_from)
+                       ? length_of_other(binding, operand->length_from)
                        : UNBOUNDED;
   if (length == UNBOUNDED) return call_bounded_input(call, index, operand->what);
   handle_check_max_length(L, handle, 0, length);
@@ -275,7 +275,7 @@ static int call_algorithm(lua_State *L) {
   call_begin(&binding.call, L, binding.options);
   job->algorithm = binding.algorithm;
   FOR_EACH_OPERAND(i, binding.algorithm) job->operands[i] = bind_operand(&binding, i);
-  RUN_WITH_MEMORY(L, runner_run(call_job(&binding.call)));
+  RETRY_AFTER_GC(L, runner_run(call_job(&binding.call)));
   return push_results(L, job, binding.places);
 }
 

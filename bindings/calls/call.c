@@ -250,7 +250,7 @@ Job *call_job(Call *call) {
 
 void call_copy(Call *call, const Iterator *in, const Iterator *out) {
   call->job = copy_job(&call->job, in, out);
-  RUN_WITH_MEMORY(call->L, runner_run(call_job(call)));
+  RETRY_AFTER_GC(call->L, runner_run(call_job(call)));
 }
 
 Type call_item_type(lua_State *L, int index) {

@@ -192,7 +192,7 @@ static int copy_ranges(lua_State *L, const Algorithm *algorithm) {
   call.job.operands[BATCH_FROM].items = bind_side(&call, FROM);
   call.job.operands[BATCH_TO].items = bind_side(&call, TO);
   call.job.operands[BATCH_SIZES].items = call_bounded_input(&call, SIZES, "the sizes");
-  RUN_WITH_MEMORY(L, runner_run(checked_job(&call)));
+  RETRY_AFTER_GC(L, runner_run(checked_job(&call)));
   if (lua_istable(L, TO))
     lua_pushvalue(L, GIVEN_TO);
   else

@@ -53,7 +53,7 @@ bool instance_collected_after(lua_State *L, Error *error);
 
 /* Evaluates an action that returns an Error. If that runs out of memory, collects garbage and
  * evaluates it once more. */
-#define RUN_WITH_MEMORY(L, action)                                                                 \
+#define RETRY_AFTER_GC(L, action)                                                                  \
   do {                                                                                             \
     if (instance_collected_after(L, action)) raise_on_error(L, action);                            \
   } while (0)

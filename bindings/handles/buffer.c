@@ -16,7 +16,7 @@ Buffer *buffer_test(lua_State *L, int index) { return luaL_testudata(L, index, B
 static Buffer *push_owning_buffer(lua_State *L, Type type, int64_t length) {
   OwningBuffer *owner = handle_push_buffer(L, sizeof *owner, type, length);
   owner->buffer.allocation = &owner->allocation;
-  owner->buffer.live_at = instance_of(L)->freed_views;
+  owner->buffer.freed_views_seen = instance_of(L)->freed_views;
   return &owner->buffer;
 }
 
@@ -31,7 +31,7 @@ enum { MIN_SLACK = 64 << 20 };
 
 /* Lua's collector sees a few bytes where a buffer holds gigabytes, so dropped buffers would pile
  * up. This collects them once the memory in use has grown enough. */
-static bool collect_if_pool_must_grow(lua_State *L, int64_t bytes) {
+static bool collect_if_due(lua_State *L, int64_t bytes) {
   const Instance *instance = instance_of(L);
   bool is_due = bytes > max_of(instance->collect_at, MIN_SLACK) - instance->used;
   if (!is_due || lua_gc(L, LUA_GCISRUNNING) != 1) return false;
@@ -73,8 +73,8 @@ Buffer *buffer_push(lua_State *L, Type type, int64_t length, MemoryKind memory) 
   int64_t bytes = checked_size(L, type, length);
   Buffer *buffer = push_owning_buffer(L, type, length);
   closing_watch(L);
-  bool collected = collect_if_pool_must_grow(L, bytes);
-  RUN_WITH_MEMORY(L, allocate_items(engine->device, buffer, memory, bytes));
+  bool collected = collect_if_due(L, bytes);
+  RETRY_AFTER_GC(L, allocate_items(engine->device, buffer, memory, bytes));
   instance_of(L)->used += bytes;
   uint64_t address = buffer->handle.words[0].bits;
   traffic_note_fresh(&engine->traffic, (ByteRange){address, address + (uint64_t)bytes});
@@ -105,7 +105,7 @@ Buffer *buffer_push_view(lua_State *L, int index, int64_t offset, Type type, int
   view->handle.writable = base->handle.writable;
   view->allocation = base->allocation;
   view->base = base;
-  view->live_at = base->live_at;
+  view->freed_views_seen = base->freed_views_seen;
   base->has_views = true;
   lua_pushvalue(L, index);
   lua_setiuservalue(L, -2, 1);
@@ -135,9 +135,10 @@ bool handle_is_freed(lua_State *L, Handle *handle) {
   Buffer *buffer = (Buffer *)handle;
   uint64_t freed_views = instance_of(L)->freed_views;
   if (buffer->is_freed || buffer->allocation->is_released) return true;
-  for (const Buffer *view = buffer; view && view->live_at != freed_views; view = view->base)
+  for (const Buffer *view = buffer; view && view->freed_views_seen != freed_views;
+       view = view->base)
     if (view->is_freed) return true;
-  buffer->live_at = freed_views;
+  buffer->freed_views_seen = freed_views;
   return false;
 }
 

@@ -26,7 +26,8 @@ typedef struct Buffer {
   /* Freeing a view also frees the views of it, but not its base. */
   struct Buffer *base; /* NULL for the buffer that owns the allocation. */
   bool is_freed, has_views;
-  uint64_t live_at; /* Instance.freed_views when this buffer was last found not to be freed. */
+  uint64_t
+      freed_views_seen; /* Instance.freed_views when this buffer was last found not to be freed. */
 } Buffer;
 
 /* NULL if the value is no buffer. */

@@ -25,7 +25,7 @@ PendingCount *pending_count_push(lua_State *L) {
     lua_setfield(L, -2, "__gc");
   }
   lua_setmetatable(L, -2);
-  RUN_WITH_MEMORY(L, engine_take_counter(instance_engine(L), &count->counter));
+  RETRY_AFTER_GC(L, engine_take_counter(instance_engine(L), &count->counter));
   return count;
 }
 

@@ -57,7 +57,7 @@ static Timer *timer_of(lua_State *L) {
 
 void preload_timer(lua_State *L) {
   Sampler *sampler = &timer_of(L)->sampler;
-  RUN_WITH_MEMORY(L, timer_kernels_prepare(&sampler->kernels, sampler->engine, FLUSH_NONE));
+  RETRY_AFTER_GC(L, timer_kernels_prepare(&sampler->kernels, sampler->engine, FLUSH_NONE));
 }
 
 static Timer *idle_timer(lua_State *L) {
@@ -108,7 +108,7 @@ static int sample(lua_State *L) {
   Mode mode = check_choice(L, 2, "mode", modes);
   Flush flush = check_choice(L, 3, "flush", flushes);
   Timer *timer = idle_timer(L);
-  RUN_WITH_MEMORY(L, sampler_begin(&timer->sampler, mode, flush));
+  RETRY_AFTER_GC(L, sampler_begin(&timer->sampler, mode, flush));
   if (!run_work(L, timer, 0)) {
     sampler_abandon(&timer->sampler);
     return lua_error(L);

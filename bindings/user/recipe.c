@@ -48,9 +48,9 @@ static int push_copy(lua_State *L, int table) {
 /* The keys are sorted because a table's order differs between processes, and the cache's key must
  * not. */
 static const char **push_sorted_keys(lua_State *L, int table, size_t *count) {
-  size_t room = 0;
-  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) room++;
-  const char **names = lua_newuserdatauv(L, room * sizeof *names, 0);
+  size_t key_count = 0;
+  for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1)) key_count++;
+  const char **names = lua_newuserdatauv(L, key_count * sizeof *names, 0);
   for (lua_pushnil(L); lua_next(L, table); lua_pop(L, 1))
     names[(*count)++] = check_string(L, lua_gettop(L) - 1, "a key of defines");
   qsort(names, *count, sizeof *names, compare_names);

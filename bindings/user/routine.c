@@ -26,25 +26,25 @@ static Routine *check_routine(lua_State *L, const char *type) {
 /* Loads the routine's code. That takes device memory, so garbage may have to be collected first. */
 static Engine *prepare(lua_State *L, Routine *routine) {
   Engine *engine = instance_gpu_engine(L);
-  RUN_WITH_MEMORY(L, routine_prepare(check_alive(L, routine), engine));
+  RETRY_AFTER_GC(L, routine_prepare(check_alive(L, routine), engine));
   return engine;
 }
 
-static int check_within(lua_State *L, int index, const char *what, int least, int most) {
+static int check_within(lua_State *L, int index, const char *what, int min, int max) {
   int64_t value = 0;
   index = lua_absindex(L, index);
-  if (!to_whole(L, index, &value) || value < least || value > most)
-    raise_expected(L, index, what, lua_pushfstring(L, "a whole number from %d to %d", least, most));
+  if (!to_whole(L, index, &value) || value < min || value > max)
+    raise_expected(L, index, what, lua_pushfstring(L, "a whole number from %d to %d", min, max));
   return (int)value;
 }
 
 /* Reads a grid's or a block's dimensions: a number, or a list of up to three. */
-static void read_extent(lua_State *L, const char *name, int least, const int *most, int *extent) {
+static void read_extent(lua_State *L, const char *name, int min, const int *max, int *extent) {
   lua_getfield(L, 2, name);
   int index = lua_gettop(L);
   extent[1] = extent[2] = 1;
   if (!lua_istable(L, index)) {
-    extent[0] = check_within(L, index, name, least, most[0]);
+    extent[0] = check_within(L, index, name, min, max[0]);
     return;
   }
   lua_Integer count = (lua_Integer)lua_rawlen(L, index);
@@ -53,7 +53,7 @@ static void read_extent(lua_State *L, const char *name, int least, const int *mo
   for (int i = 0; i < count; i++) {
     const char *what = lua_pushfstring(L, "%s[%d]", name, i + 1);
     lua_rawgeti(L, index, i + 1);
-    extent[i] = check_within(L, -1, what, least, most[i]);
+    extent[i] = check_within(L, -1, what, min, max[i]);
     lua_pop(L, 2);
   }
 }
@@ -98,7 +98,7 @@ static int launch(lua_State *L) {
   Grid grid = read_grid(L);
   lua_getfield(L, 2, "stream");
   lua_replace(L, 2);
-  RUN_WITH_MEMORY(L, try_launch(L, routine, grid));
+  RETRY_AFTER_GC(L, try_launch(L, routine, grid));
   return 0;
 }
 

@@ -13,8 +13,8 @@ Stream *stream_check(lua_State *L, int index, const char *what) {
 }
 
 bool stream_any_busy(lua_State *L) {
-  const Instance *state = instance_of(L);
-  return state && state->engine.device && streams_are_busy(state->engine.device);
+  const Instance *instance = instance_of(L);
+  return instance && instance->engine.device && streams_are_busy(instance->engine.device);
 }
 
 static int sync_stream(lua_State *L) {

@@ -37,8 +37,7 @@ template <class Tile, class Total, class Join> struct BlockScan {
       bool is_valid = may_call(join, own, v, 0);
       Total inclusive = warp_inclusive_scan(reduce_vector(items, v), is_valid, join);
       if (v > 0 && is_valid) inclusive = join(carried, inclusive);
-      // The shuffle wraps, so lane 0 gets the last lane's total, which carries over to vector v +
-      // 1.
+      // The shuffle wraps, so lane 0 gets the last lane's total. The next vector starts from it.
       Total below = from_lane(inclusive, lane_index() - 1);
       before[v] = lane_index() == 0 ? carried : below;
       carried = from_lane(below, 0);

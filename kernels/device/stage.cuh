@@ -49,8 +49,8 @@ struct TrailingBytes {
 };
 
 // Stages a vector of 16 bytes. It stores each word of shared memory whose last byte comes from this
-// vector, with zeros for any bytes that come from earlier vectors. Lane n holds compaction_for(n %
-// 16), so a shuffle is the table lookup.
+// vector, with zeros for any bytes that come from earlier vectors. A shuffle is the table lookup:
+// lane n holds compaction_for(n % 16).
 INLINE TrailingBytes stage_words(u8 *staged, uint4 vector, u32 rank, u32 mask,
                                  u32 lane_compaction) {
   u32 words[] = {vector.x, vector.y, vector.z, vector.w}, bit = rank * 8, bytes = 0;

@@ -52,12 +52,12 @@ static void write_captures(Writer *writer, const Closure *closure, Text *members
 }
 
 /* Writes the members from which kernels learn about a function. divides_quickly() says whether
- * every captured divisor has a reciprocal (kernels/prelude/division.cuh). FAULTS_OTHERWISE says
- * whether the function can fault even then. */
+ * every captured divisor has a reciprocal (kernels/prelude/division.cuh). CAN_FAULT_EXCEPT_DIVISORS
+ * says whether the function can fault even then. */
 static void write_facts(const Function *function, Text *members) {
   text_format(members, "  static constexpr int VALUES = %d, COST = %d;\n", function->value_count,
               function->cost);
-  text_format(members, "  static constexpr bool CAN_FAULT = %d, FAULTS_OTHERWISE = %d;\n",
+  text_format(members, "  static constexpr bool CAN_FAULT = %d, CAN_FAULT_EXCEPT_DIVISORS = %d;\n",
               function->divisors || function->can_fault, function->can_fault);
 
   text_add(members, "  INLINE bool divides_quickly() const { return true");

@@ -46,7 +46,7 @@ Error *check_scalars(const Iterator *iterator, const char *what, bool allow_bool
                    type_name(type).text);
 }
 
-static void measure_job(Job *job) {
+static void set_job_lengths(Job *job) {
   job->length = job->operands[0].items->length;
   job->capacity = UNBOUNDED;
   FOR_EACH_OPERAND(i, job->algorithm) {
@@ -101,7 +101,7 @@ static void find_footprint(const Job *job, int with, Footprint *footprint) {
 static bool first_output_is_main_input(const Job *job) {
   FOR_EACH_OPERAND(i, job->algorithm) {
     if (job->algorithm->operands[i].kind == OPERAND_OUTPUT)
-      return overlap_is_total(job->operands[0].items, job->operands[i].items);
+      return is_same_memory(job->operands[0].items, job->operands[i].items);
   }
   return false;
 }
@@ -122,7 +122,7 @@ static Error *check_overlap(Job *job) {
 }
 
 Error *check_job(Job *job) {
-  measure_job(job);
+  set_job_lengths(job);
   job->aliasing = job->algorithm->aliasing;
   if (job->algorithm->check) TRY(job->algorithm->check(job));
   FOR_EACH_OPERAND(i, job->algorithm) TRY(check_operand(job, i));

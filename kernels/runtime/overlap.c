@@ -160,7 +160,7 @@ void footprint_note_writes(const Footprint *footprint, Traffic *traffic) {
   }
 }
 
-bool overlap_is_total(const Iterator *in, const Iterator *out) {
+bool is_same_memory(const Iterator *in, const Iterator *out) {
   return in->kind == out->kind && in->words[0].bits == out->words[0].bits &&
          digest_equal(digest_items((Digest){0}, in), digest_items((Digest){0}, out));
 }

@@ -46,4 +46,4 @@ Error *footprint_check(const Footprint *footprint, bool *is_in_place);
 void footprint_note_writes(const Footprint *footprint, Traffic *traffic);
 
 /* Whether two trees are the same items of the same memory. */
-bool overlap_is_total(const Iterator *in, const Iterator *out);
+bool is_same_memory(const Iterator *in, const Iterator *out);

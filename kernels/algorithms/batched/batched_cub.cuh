@@ -9,7 +9,7 @@
 #include <thrust/iterator/transform_iterator.h>
 
 // The items of one range, as an iterator.
-template <class Side> struct Within {
+template <class Side> struct RangeItems {
   using Item = typename Side::Item;
   Side side;
   i64 cursor;
@@ -29,11 +29,11 @@ template <class Side> struct Within {
 
 // A side as CUB takes it: an iterator with one item for each range. That item is a raw pointer to
 // the range, or an iterator over it.
-template <class Side, bool WRITABLE> struct Starts {
+template <class Side, bool WRITABLE> struct RangeIterators {
   static constexpr bool IS_POINTER =
       Side::IS_MEMORY && (COUNTS_BYTES || !WRITABLE || converts_plainly<From::Item, To::Item>);
   using Item =
-      Either<IS_POINTER, typename Side::Item *, Cursor<Within<Side>, From::Item, WRITABLE>>;
+      Either<IS_POINTER, typename Side::Item *, Cursor<RangeItems<Side>, From::Item, WRITABLE>>;
   Side side;
   INLINE Item get(i64 range, Guard &guard) const {
     i64 cursor = side.place(range, guard).cursor;
@@ -46,12 +46,12 @@ template <class Side, bool WRITABLE> struct Starts {
 
 template <bool WRITABLE, class Side>
 static auto starts_for_cub(const Side &side, i64, Guard guard) {
-  return reader(Starts<Side, WRITABLE>{side}, guard);
+  return reader(RangeIterators<Side, WRITABLE>{side}, guard);
 }
 
 // The two common kinds of side, offsets into a buffer and repeats, get the Thrust iterators that a
-// C++ user would write. With Starts, CUB's run-length decode needs more registers and is up to a
-// quarter slower.
+// C++ user would write. With RangeIterators, CUB's run-length decode needs more registers and is up
+// to a quarter slower.
 template <class T> struct AtOffset {
   T *base;
   template <class Offset> INLINE T *operator()(Offset offset) const { return base + offset; }
@@ -59,7 +59,7 @@ template <class T> struct AtOffset {
 
 template <bool WRITABLE, class T, class Offset>
 static auto starts_for_cub(const Ranges<T, Buffer<T>, Buffer<Offset>> &side, i64, Guard guard) {
-  using General = Starts<Ranges<T, Buffer<T>, Buffer<Offset>>, WRITABLE>;
+  using General = RangeIterators<Ranges<T, Buffer<T>, Buffer<Offset>>, WRITABLE>;
   if constexpr (General::IS_POINTER && is_integer<Offset>)
     return thrust::make_transform_iterator(side.offsets.data, AtOffset<T>{side.items.data});
   else

@@ -42,7 +42,8 @@ INLINE void distribute(const Arguments &arguments, Range<int> own, int count, in
       last_row += __popc(starts);
       RangeCursors cursors = table.cursors[row];
       RangeOffsets offsets = table.offsets[row];
-      int offset = number * N + (N == 1 && number < offsets.turn ? offsets.early : offsets.late);
+      int offset = number * N +
+                   (N == 1 && number < offsets.first_tail ? offsets.head_base : offsets.tail_base);
       return TransferPlace{cursors.from, cursors.to, u32(offset), wanted == number};
     });
   __syncwarp();

@@ -10,16 +10,16 @@ typedef struct QueuedSlice {
 } QueuedSlice;
 
 /* A warp's short ranges in shared memory, where any lane can read any of them with a wide load. The
- * warp's transfer number i, of N units, has an offset within its range: i * N + `early` if i is
- * below `turn`, and otherwise i * N + `late`. */
+ * warp's transfer number i, of N units, has an offset within its range: i * N + `head_base` if i is
+ * below `first_tail`, and otherwise i * N + `tail_base`. */
 typedef struct RangeCursors {
   alignas(16) long long from;
   long long to;
 } RangeCursors;
 
 typedef struct RangeOffsets {
-  alignas(16) int early;
-  int turn, late;
+  alignas(16) int head_base;
+  int first_tail, tail_base;
 } RangeOffsets;
 
 typedef struct WarpRanges {

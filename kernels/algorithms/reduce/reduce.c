@@ -35,7 +35,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   plan_launch(plan, program, "reduce_tiles", (Launch){blocks, THREADS, shared_bytes, false});
 }
 
-static void plan_elsewhere(Plan *plan, const Job *job) {
+static void plan_cub_or_host(Plan *plan, const Job *job) {
   plan_call(plan, begin_program(plan, job));
 }
 
@@ -50,8 +50,8 @@ const Algorithm reduce_algorithm = {
     .runs_when_empty = true,
     .check = check,
     .implementations = {[TARGET_DEVICE] = plan_on_device,
-                        [TARGET_CUB] = plan_elsewhere,
-                        [TARGET_HOST] = plan_elsewhere},
+                        [TARGET_CUB] = plan_cub_or_host,
+                        [TARGET_HOST] = plan_cub_or_host},
 };
 
 Error *reduce_unobserved_sum(const Job *parent, const Iterator *in, int64_t *sum) {

@@ -49,7 +49,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   step_look_back(plan, step, tiles, size);
 }
 
-static void plan_elsewhere(Plan *plan, const Job *job) {
+static void plan_cub_or_host(Plan *plan, const Job *job) {
   plan_call(plan, begin_program(plan, job));
 }
 
@@ -61,8 +61,8 @@ static void plan_elsewhere(Plan *plan, const Job *job) {
                [OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME, .items = ITEMS_TOTAL}},          \
   .results = {{RESULT_OUTPUT, OUT}}, .aliasing = ALIAS_SAME_POSITION,                              \
   .implementations = {[TARGET_DEVICE] = plan_on_device,                                            \
-                      [TARGET_CUB] = plan_elsewhere,                                               \
-                      [TARGET_HOST] = plan_elsewhere}
+                      [TARGET_CUB] = plan_cub_or_host,                                             \
+                      [TARGET_HOST] = plan_cub_or_host}
 
 const Algorithm inclusive_scan_algorithm = {"inclusive_scan", SCAN_FAMILY};
 const Algorithm exclusive_scan_algorithm = {"exclusive_scan", SCAN_FAMILY,

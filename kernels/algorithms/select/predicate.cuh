@@ -24,7 +24,7 @@ template <class Predicate, class T>
 INLINE KeepMasks<Own> choose_by(const Predicate &predicate, Own own,
                                 const ThreadItems<T, Own> &items, Guard guard) {
   constexpr int LOOKUP_COST = 2;
-  constexpr bool CANNOT_FAULT = !Predicate::FAULTS_OTHERWISE;
+  constexpr bool CANNOT_FAULT = !Predicate::CAN_FAULT_EXCEPT_DIVISORS;
   if constexpr (sizeof(T) == 1 && is_packed<T, VECTOR_ITEMS> && CANNOT_FAULT &&
                 Predicate::COST > LOOKUP_COST)
     return choose_from_table(predicate, own, items, guard);
