@@ -275,6 +275,7 @@ static int call_algorithm(lua_State *L) {
   call_begin(&binding.call, L, binding.options);
   job->algorithm = binding.algorithm;
   FOR_EACH_OPERAND(i, binding.algorithm) job->operands[i] = bind_operand(&binding, i);
+  check_results(L, job, binding.places);
   RETRY_AFTER_GC(L, runner_run(call_job(&binding.call)));
   return push_results(L, job, binding.places);
 }

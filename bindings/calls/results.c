@@ -50,6 +50,16 @@ static void push_result(lua_State *L, const Job *job, Result result, const Opera
     lua_pushvalue(L, out.index);
 }
 
+void check_results(lua_State *L, const Job *job, const OperandPlace *places) {
+  for (int i = 0; i < MAX_RESULTS; i++) {
+    Result result = job->algorithm->results[i];
+    if (result.kind != RESULT_COUNTED) continue;
+    const Handle *out = lua_touserdata(L, places[result.output].index);
+    if (out->node_count == HANDLE_MAX_NODES)
+      iterator_push_slice(L, places[result.output].index, 0, 0);
+  }
+}
+
 int push_results(lua_State *L, const Job *job, const OperandPlace *places) {
   const Result *results = job->algorithm->results;
   int top = lua_gettop(L);

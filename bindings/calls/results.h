@@ -12,5 +12,9 @@ typedef struct OperandPlace {
   bool is_new;      /* It is an output that the binding allocated. */
 } OperandPlace;
 
+/* Call this before the job runs. It raises the error that push_results would raise for an output
+ * that is too large an iterator to be sliced. */
+void check_results(lua_State *L, const Job *job, const OperandPlace *places);
+
 /* Returns the number of results. */
 int push_results(lua_State *L, const Job *job, const OperandPlace *places);

@@ -82,7 +82,7 @@ static Error *check_operand(const Job *job, int index) {
 
 /* Flags that choose which of a job's accesses go in a footprint. The writes to an OPERAND_UPDATED
  * always do. */
-enum { WITH_READS = 1, WITH_OUTPUTS = 2 };
+enum { WITH_READS = 1, WITH_OUTPUTS = 2, WITHOUT_SINGLE_ITEMS = 4 };
 
 static void find_footprint(const Job *job, int with, Footprint *footprint) {
   footprint_begin(footprint);
@@ -91,6 +91,7 @@ static void find_footprint(const Job *job, int with, Footprint *footprint) {
     const OperandValue *value = &job->operands[i];
     if (with & WITH_READS) footprint_call(footprint, value->function);
     if (!value->items) continue;
+    if (job->algorithm->operands[i].length == LENGTH_ONE && with & WITHOUT_SINGLE_ITEMS) continue;
     if (kind == OPERAND_INPUT && with & WITH_READS)
       footprint_read(footprint, value->items, job->length);
     if (kind == OPERAND_UPDATED || (kind == OPERAND_OUTPUT && with & WITH_OUTPUTS))
@@ -130,9 +131,11 @@ Error *check_job(Job *job) {
   return check_overlap(job);
 }
 
+/* Single items are left out, or a loop of reductions would fill the traffic's list of fresh memory.
+ */
 void note_written_memory(const Job *job, Traffic *traffic) {
   Footprint footprint;
-  find_footprint(job, WITH_READS | WITH_OUTPUTS, &footprint);
+  find_footprint(job, WITH_READS | WITH_OUTPUTS | WITHOUT_SINGLE_ITEMS, &footprint);
   FOR_EACH_OPERAND(i, job->algorithm) {
     if (job->algorithm->operands[i].kind == OPERAND_UPDATED && job->operands[i].items)
       footprint_read(&footprint, job->operands[i].items, job->length);

@@ -63,15 +63,14 @@ static void declare_operand(Program *program, const Job *job, int index) {
  * compile names the type of the program's first iterator. */
 static void declare_operands(Program *program, const Job *job) {
   const Operand *operands = job->algorithm->operands;
-  bool has_count = false;
   FOR_EACH_OPERAND(i, job->algorithm)
   if (operands[i].position == 1) declare_operand(program, job, i);
   FOR_EACH_OPERAND(i, job->algorithm) {
     if (operands[i].position != 1) declare_operand(program, job, i);
-    has_count |= operands[i].kind == OPERAND_COUNT;
   }
   program_integer(program, "length", job->length);
-  if (has_count) program_integer(program, "capacity", job->capacity);
+  if (job->algorithm->results[0].kind == RESULT_COUNTED)
+    program_integer(program, "capacity", job->capacity);
 }
 
 Program *plan_program(Plan *plan, const Job *job, const char *source) {

@@ -55,7 +55,7 @@ void plan_fail(Plan *plan, Error *error);
 
 /* Begins a program from the file in the algorithm's folder that is named after `source` and the
  * job's target, such as scan_device.cuh. Its `Arguments` has each operand under the operand's name,
- * `length`, and `capacity` if the algorithm has a count operand. */
+ * `length`, and `capacity` if the algorithm's results are counted. */
 Program *plan_program(Plan *plan, const Job *job, const char *source);
 
 PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch);

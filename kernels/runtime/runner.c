@@ -121,6 +121,9 @@ static Error *plan_and_queue(const Job *job) {
   }
   if (!error) error = queue_steps(engine->device, &plan, &code, call_scratch);
   workspace_finish(workspace, needs, !error);
+  /* The launch could not reclaim a workspace that was in use, and may be larger than this job
+   * needs. */
+  if (error && error->kind == ERROR_NO_MEMORY) device_reclaim(engine->device);
   return error;
 }
 

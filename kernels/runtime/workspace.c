@@ -5,6 +5,9 @@
 
 enum { LAST_EPOCH = (1 << STATUS_EPOCH_BITS) - 1, MIN_DESCRIPTOR_BYTES = 1 << 16 };
 
+/* On the host back end, scratch takes memory from Lua's heap, which cannot ask for it back. */
+enum { MAX_KEPT_HOST_BYTES = 16 << 20 };
+
 static void release(Workspace *workspace, KeptMemory *memory) {
   device_release(workspace->device, MEMORY_DEVICE, memory->address);
   *memory = (KeptMemory){0};
@@ -92,4 +95,6 @@ void workspace_finish(Workspace *workspace, WorkspaceNeeds needs, bool is_comple
   workspace->turn = (workspace->turn + needs.turns) % 2;
   workspace->counters_are_dirty = !is_complete;
   workspace->is_in_use = false;
+  if (!workspace->device->info.is_gpu && workspace->scratch.bytes > MAX_KEPT_HOST_BYTES)
+    release(workspace, &workspace->scratch);
 }

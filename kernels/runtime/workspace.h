@@ -1,8 +1,9 @@
 /* The device memory that jobs borrow while they run: scratch, look-back descriptors, and counters
  * that start at zero.
  *
- * Allocating, releasing and clearing are queued work, which would add to every call's time. So the
- * memory is kept between jobs, whatever its size, and released only if the device runs out. */
+ * Allocating, releasing and clearing are queued work, which would add to every call's time. So on a
+ * GPU the memory is kept between jobs, whatever its size, and released only if the device runs out.
+ */
 #pragma once
 
 #include "kernels/backend/device.h"

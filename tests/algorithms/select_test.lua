@@ -98,3 +98,11 @@ t.case("misuse is named", function()
   t.fails("'inplace'", function() x:select(is_odd, {in_place = true}) end)
   t.fails("(i32,i32)", function() x:select(is_odd, {out = gpu.buffer("(i32,i32)", 2)}) end)
 end)
+
+t.case("an output that is too deep to be sliced is refused before it is written", function()
+  local buffer = gpu.buffer("i32", 2)
+  local out = buffer
+  for _ = 2, 120 do out = out:reverse() end
+  t.fails("at most 120", function() gpu.select({5, 6}, "x > 0", {out = out}) end)
+  t.is(buffer, {0, 0})
+end)

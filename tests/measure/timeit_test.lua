@@ -176,6 +176,17 @@ t.case("in-place work with no reset gets a warning", function()
   t.is({quiet.status, quiet.err:find("warning")}, {0})
 end)
 
+t.case("work may change memory that it has filled, also after many reductions", function()
+  local result = command.gpush {"-e", [[
+    local x, sums = gpu.buffer("i32", 8), gpu.buffer("i64", 100)
+    gpu.timeit(function()
+      for i = 0, 99 do x:reduce {out = sums:slice(i, 1)} end
+      x:fill(1):copy(x)
+    end, {timeout = 0})
+  ]]}
+  t.is({result.status, result.err:find("warning")}, {0})
+end)
+
 t.case("the timer leaves memory, compile counts, math.random and globals alone", function()
   command.prints(command.gpush {"-e", [[
     local x = gpu.buffer("i32", 8):fill(1)

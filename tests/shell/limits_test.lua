@@ -34,6 +34,14 @@ t.case("an iterator has at most 120 parts, however they are shared", function()
   refuses("shared_parts", 1000, "at most 120")
 end)
 
+t.case("a large sort on the host leaves its scratch memory to Lua", function()
+  command.prints(run_capped([[
+    local x = gpu.random("i64", 2^23)
+    x:sort():free()
+    print(#("x"):rep(180 << 20))
+  ]]), "188743680\n")
+end)
+
 t.case("views of views and slices of slices have no limit", function()
   gives("views", 50000, 1)
   gives("slices", 50000, 1)

@@ -129,6 +129,7 @@ static void a_launch_that_lacks_memory_may_be_retried_only_if_it_is_the_first(vo
   (void)state;
   failing_launch = 1;
   assert_fails_with(ERROR_NO_MEMORY);
+  assert_int_equal(workspace_kept_bytes(&engine.workspace), 0);
   failing_launch = 2;
   assert_fails_with(ERROR_GENERAL);
   failing_launch = 0;
