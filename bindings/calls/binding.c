@@ -10,6 +10,7 @@
 #include "kernels/runtime/runner.h"
 #include "kernels/support/integers.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct Binding {
@@ -108,9 +109,15 @@ static const Iterator *bind_input(Binding *binding, int number, int index) {
   return call_prefix(call, call_input(call, index), length);
 }
 
+/* Operand 0 is bound first, and is never left out. */
+static const Iterator *main_input(const Job *job) {
+  assert(job->operands[0].items);
+  return job->operands[0].items;
+}
+
 static Type item_type(const Job *job, const Operand *operand) {
   if (operand->items == ITEMS_TOTAL) return job->total;
-  return operand->items == ITEMS_I64 ? type_of(SCALAR_I64) : job->operands[0].items->type;
+  return operand->items == ITEMS_I64 ? type_of(SCALAR_I64) : main_input(job)->type;
 }
 
 static const Iterator *bind_value(Binding *binding, int number) {
@@ -158,7 +165,7 @@ static OperandValue bind_output(Binding *binding, int number) {
   if (place->index) {
     handle_check_output(L, place->index, place->what);
   } else {
-    buffer_push(L, written, operand->length == LENGTH_ONE ? 1 : job->operands[0].items->length,
+    buffer_push(L, written, operand->length == LENGTH_ONE ? 1 : main_input(job)->length,
                 MEMORY_DEVICE);
     *place = (OperandPlace){lua_gettop(L), place->what, .is_new = true};
   }
@@ -193,7 +200,7 @@ static const Closure *bind_operator(Binding *binding, int number) {
   enum { MAX_ROUNDS = 5 };
   Call *call = &binding->call;
   Job *job = &call->job;
-  Type item = job->operands[0].items->type;
+  Type item = main_input(job)->type;
   job->operator_kind = operator_kind(call->L, binding->places[number].index);
   job->total = job->operator_kind == OPERATOR_SUM ? type_of_sum(item) : item;
   if (job->operator_kind != OPERATOR_FUNCTION) return NULL;
@@ -253,7 +260,7 @@ static OperandValue bind_operand(Binding *binding, int number) {
   case OPERAND_PREDICATE:
   case OPERAND_COMPARATOR:
     value.function = bind_function(binding, number, operand->kind == OPERAND_PREDICATE ? 1 : 2,
-                                   binding->call.job.operands[0].items->type);
+                                   main_input(&binding->call.job)->type);
     break;
   case OPERAND_OPERATOR: value.function = bind_operator(binding, number); break;
   case OPERAND_NUMBER: value.word = bind_number(L, place); break;

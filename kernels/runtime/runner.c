@@ -48,7 +48,6 @@ static Error *load_modules(Engine *engine, const Plan *plan, PlanCode *code) {
 /* Loads the modules and their kernels, and asks each entry point how much scratch it needs. */
 static Error *load_code(Engine *engine, const Plan *plan, PlanCode *code) {
   TRY(load_modules(engine, plan, code));
-  code->call_scratch_bytes = 0;
   for (int i = 0; i < plan->step_count; i++) {
     const PlanStep *step = &plan->steps[i];
     if (step->kind == STEP_SET_COUNT) continue;
@@ -107,7 +106,7 @@ static Error *plan_and_queue(const Job *job) {
   uint64_t call = ++engine->calls << FAULT_SITE_BITS | (uint64_t)job->site;
   uint64_t planned_version = workspace->version;
   Plan plan;
-  PlanCode code;
+  PlanCode code = {0};
   TRY(plan_make(&plan, job, call));
   TRY(load_code(engine, &plan, &code));
   void *call_scratch = plan_scratch(&plan, code.call_scratch_bytes);

@@ -39,7 +39,8 @@ static void plan_on_host(Plan *plan, const Job *job) {
 
 #define FILLS_OUT .may_be_unbounded = true, .length_from = OUT
 #define COPY_FAMILY                                                                                \
-  .folder = "algorithms/copy", .results = {{RESULT_OUTPUT, OUT}}, .aliasing = ALIAS_SAME_POSITION, \
+  .folder = "algorithms/copy", .results = {{RESULT_OUTPUT, .output = OUT}},                        \
+  .aliasing = ALIAS_SAME_POSITION,                                                                 \
   .implementations = {[TARGET_DEVICE] = plan_on_device,                                            \
                       [TARGET_CUB] = plan_entry_call,                                              \
                       [TARGET_HOST] = plan_on_host}

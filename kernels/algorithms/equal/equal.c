@@ -36,7 +36,7 @@ const Algorithm equal_algorithm = {
                  [RIGHT] = {OPERAND_INPUT, "right", "the second input", .position = 2},
                  [TOLERANCE] = {OPERAND_NUMBER, "tolerance", "tolerance", .option = "tolerance",
                                 .is_optional = true},
-                 [MISMATCH] = {OPERAND_COUNT, "mismatch"}},
+                 [MISMATCH] = {OPERAND_COUNT, .name = "mismatch"}},
     .results = {{RESULT_MISMATCH, .count = MISMATCH}},
     .runs_when_empty = true,
     .check = check,

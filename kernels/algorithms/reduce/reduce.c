@@ -46,7 +46,7 @@ const Algorithm reduce_algorithm = {
                  [OPERATOR] = {FOLD_OPERATOR},
                  [INIT] = {FOLD_INIT},
                  [OUT] = {OUT_OPTION("out"), .length = LENGTH_ONE, .items = ITEMS_TOTAL}},
-    .results = {{RESULT_ITEM, OUT}},
+    .results = {{RESULT_ITEM, .output = OUT}},
     .runs_when_empty = true,
     .check = check,
     .implementations = {[TARGET_DEVICE] = plan_on_device,

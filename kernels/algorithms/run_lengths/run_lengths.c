@@ -64,7 +64,7 @@ const Algorithm run_lengths_algorithm = {
                  [FIRSTS] = {OUT_OPTION("firsts"), .length = LENGTH_COUNTED, .count = COUNT},
                  [LENGTHS] = {OUT_OPTION("lengths"), .length = LENGTH_COUNTED, .count = COUNT,
                               .items = ITEMS_I64},
-                 [COUNT] = {OPERAND_COUNT, "count"}},
+                 [COUNT] = {OPERAND_COUNT, .name = "count"}},
     .results = {{RESULT_COUNTED, FIRSTS, COUNT}, {RESULT_COUNTED, LENGTHS, COUNT}},
     .runs_when_empty = true,
     .implementations = {[TARGET_DEVICE] = plan_on_device,

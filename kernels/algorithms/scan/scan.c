@@ -59,7 +59,7 @@ static void plan_cub_or_host(Plan *plan, const Job *job) {
                [OPERATOR] = {FOLD_OPERATOR},                                                       \
                [INIT] = {FOLD_INIT},                                                               \
                [OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME, .items = ITEMS_TOTAL}},          \
-  .results = {{RESULT_OUTPUT, OUT}}, .aliasing = ALIAS_SAME_POSITION,                              \
+  .results = {{RESULT_OUTPUT, .output = OUT}}, .aliasing = ALIAS_SAME_POSITION,                    \
   .implementations = {[TARGET_DEVICE] = plan_on_device,                                            \
                       [TARGET_CUB] = plan_cub_or_host,                                             \
                       [TARGET_HOST] = plan_cub_or_host}

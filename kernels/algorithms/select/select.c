@@ -85,8 +85,8 @@ static Error *check(Job *job) { return check_look_back_length(job->length); }
 
 #define PREDICATE OPERAND_PREDICATE, "keep", "the predicate", .position = 2
 #define SELECT_FAMILY(with_cub)                                                                    \
-  .folder = "algorithms/select", .check = check, .operands[COUNT] = {OPERAND_COUNT, "count"},      \
-  .runs_when_empty = true,                                                                         \
+  .folder = "algorithms/select", .check = check,                                                   \
+  .operands[COUNT] = {OPERAND_COUNT, .name = "count"}, .runs_when_empty = true,                    \
   .implementations = {[TARGET_DEVICE] = plan_on_device,                                            \
                       [TARGET_CUB] = (with_cub),                                                   \
                       [TARGET_HOST] = plan_entry_call}

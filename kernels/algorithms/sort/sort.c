@@ -51,7 +51,7 @@ const Algorithm sort_algorithm = {
                  [LESS] = {OPTIONAL_COMPARATOR("less"), .position = 2},
                  [KEYS] = {OUT_OPTION("keys"), .length = LENGTH_SAME,
                            .default_output = DEFAULT_IN_PLACE}},
-    .results = {{RESULT_FRONT, KEYS}},
+    .results = {{RESULT_FRONT, .output = KEYS}},
     .aliasing = ALIAS_WHOLE,
     .check = check,
     .implementations = {[TARGET_CUB] = plan_sort, [TARGET_HOST] = plan_sort},
