@@ -50,8 +50,11 @@ template <class Inner, class Value, bool WRITABLE> struct Cursor {
 
 // Whether C++'s implicit conversion gives the same value as gpush's convert().
 template <class From, class To>
-constexpr bool converts_plainly = is_same<From, To> || (is_integer<From> && is_number<To>) ||
+constexpr bool converts_plainly = (is_integer<From> && is_number<To>) ||
                                   (is_float<From> && is_float<To>);
+
+// T may be any type here, such as the pointers that a batched copy gives CUB.
+template <class T> constexpr bool converts_plainly<T, T> = true;
 
 template <class It> constexpr bool is_buffer = is_same<It, Buffer<typename It::Item>>;
 

@@ -4,31 +4,11 @@ local gpu = require "gpush"
 local sample_calls = require "sample_calls"
 local t = require "check"
 
-local function yes() return true end
-
--- Calls an algorithm on `x` with only the operands that it needs. A sequence makes no tuples,
--- so its output has the type of the first field.
-local function call_on(algorithm, x)
-  local is_batch = sample_calls.takes(algorithm, "ranges")
-  local stored = sample_calls.takes(algorithm, "sequence") and x.type:match("%w+") or x.type
-  local arguments = sample_calls.arguments(algorithm, function(operand)
-    if operand.is_optional then return nil end
-    if operand.kind == "predicate" or operand.kind == "comparator" then return yes end
-    if operand.kind == "value" then return x[0] end
-    if operand.kind == "output" then return gpu.buffer(stored, #x) end
-    if operand.name == "from" then return gpu.ranges(x, {0}) end
-    if operand.name == "to" then return {gpu.buffer(x.type, #x)} end
-    if operand.is_scalar then return is_batch and {#x} or gpu.buffer("u8", #x) end
-    return x
-  end)
-  gpu[algorithm.name](table.unpack(arguments))
-end
-
 -- Each call must need a kernel that no earlier call has compiled.
 local algorithms = {{"random", function(x) gpu.random(x.type, #x) end}}
 for _, algorithm in ipairs(sample_calls.algorithms) do
   if algorithm.has_own_kernels then
-    table.insert(algorithms, {algorithm.name, function(x) call_on(algorithm, x) end})
+    table.insert(algorithms, {algorithm.name, function(x) sample_calls.call(algorithm, x) end})
   end
 end
 

@@ -1,5 +1,7 @@
 -- Derives calls of every algorithm from the algorithm table, so that a test which covers them all
 -- needs no list of its own.
+local gpu = require "gpush"
+
 local sample_calls = {algorithms = require "import" "algorithms"}
 
 -- The arguments of a call, as a list that ends with the options. `value_of(operand, number)` gives
@@ -27,6 +29,27 @@ function sample_calls.takes(algorithm, kind)
     if operand.kind == kind then return true end
   end
   return false
+end
+
+local function yes() return true end
+
+-- Calls an algorithm on `x` with only the operands that it needs. A sequence makes no tuples,
+-- so its output has the type of the first field.
+function sample_calls.call(algorithm, x, impl)
+  local is_batch = sample_calls.takes(algorithm, "ranges")
+  local stored = sample_calls.takes(algorithm, "sequence") and x.type:match("%w+") or x.type
+  local arguments = sample_calls.arguments(algorithm, function(operand)
+    if operand.is_optional then return nil end
+    if operand.kind == "predicate" or operand.kind == "comparator" then return yes end
+    if operand.kind == "value" then return x[0] end
+    if operand.kind == "output" then return gpu.buffer(stored, #x) end
+    if operand.name == "from" then return gpu.ranges(x, {0}) end
+    if operand.name == "to" then return {gpu.buffer(x.type, #x)} end
+    if operand.is_scalar then return is_batch and {#x} or gpu.buffer("u8", #x) end
+    return x
+  end)
+  arguments[#arguments].impl = impl
+  gpu[algorithm.name](table.unpack(arguments))
 end
 
 return sample_calls

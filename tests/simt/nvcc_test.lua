@@ -1,0 +1,16 @@
+-- nvcc compiles each algorithm's call of CUB. The shim cannot run CUB, so a call that was compiled
+-- and loaded then fails within CUB. Each takes some seconds, so the quick depth has only one.
+local gpu = require "gpush"
+local sample_calls = require "sample_calls"
+local t = require "check"
+
+for _, algorithm in ipairs(sample_calls.algorithms) do
+  if t.is_full() or algorithm.name == "copy_batched" then
+    t.case("nvcc compiles " .. algorithm.name, function()
+      if #gpu.impls() == 1 then t.skip("needs nvcc") end
+      t.fails(algorithm.name .. ": CUB failed: ", function()
+        sample_calls.call(algorithm, gpu.buffer("i32", 100), "cub")
+      end)
+    end)
+  end
+end
