@@ -19,15 +19,19 @@ const char *function_name(lua_State *L) {
   return name ? name : "gpush";
 }
 
-const char *push_caller(lua_State *L) {
+bool find_caller(lua_State *L, lua_Debug *frame) {
   static const char own[] = "=[gpush]";
-  lua_Debug frame;
-  for (int level = 1; lua_getstack(L, level, &frame); level++) {
-    lua_getinfo(L, "Sl", &frame);
-    if (frame.currentline > 0 && strncmp(frame.source, own, strlen(own)) != 0)
-      return lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
+  for (int level = 1; lua_getstack(L, level, frame); level++) {
+    lua_getinfo(L, "Sl", frame);
+    if (frame->currentline > 0 && strncmp(frame->source, own, strlen(own)) != 0) return true;
   }
-  return lua_pushliteral(L, "");
+  return false;
+}
+
+const char *push_caller(lua_State *L) {
+  lua_Debug frame;
+  if (!find_caller(L, &frame)) return lua_pushliteral(L, "");
+  return lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
 }
 
 void raise_error(lua_State *L, const char *format, ...) {

@@ -15,8 +15,11 @@ enum { LUA_DIGITS = 14 };
 void register_functions(lua_State *L, const luaL_Reg *functions);
 const char *function_name(lua_State *L);
 
-/* Pushes "file:line" of the nearest Lua code that is not gpush's own, or "" if there is none.
- * gpush's own chunks are those named "=[gpush] ...". */
+/* Finds the nearest Lua code on the call stack that is not gpush's own, and returns whether there
+ * is any. gpush's own chunks are named "=[gpush] ...". */
+bool find_caller(lua_State *L, lua_Debug *frame);
+
+/* Pushes that code's "file:line", or "" if there is none. */
 const char *push_caller(lua_State *L);
 
 /* raise_error takes lua_pushfstring's formats. raise_expected says "WHAT must be EXPECTED, got",

@@ -5,6 +5,7 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 const char *const backend_names[] = {"auto", "cuda", "host", NULL};
 
@@ -80,22 +81,33 @@ Engine *instance_gpu_engine(lua_State *L) {
   return engine;
 }
 
-/* The table of sites maps each name to its number and back. Site 0 has no name. */
+/* A digest of the running function's name and its caller's file and line, as a negative integer. */
+static lua_Integer site_key(lua_State *L) {
+  lua_Debug frame;
+  const char *name = function_name(L);
+  Digest key = digest_of(name, strlen(name));
+  if (find_caller(L, &frame)) {
+    key.low += (uint64_t)frame.currentline;
+    key = digest_extend(key, frame.short_src, strlen(frame.short_src));
+  }
+  return (lua_Integer)key.low | LUA_MININTEGER;
+}
+
+/* The table of sites maps each key to its site's number, and each number to the site's name. So a
+ * repeated call makes no string. Site 0 has no name. */
 int instance_site(lua_State *L) {
   Instance *instance = instance_of(L);
-  int top = lua_gettop(L), sites = top + 1, name = top + 3;
+  int top = lua_gettop(L), sites = top + 1;
+  lua_Integer key = site_key(L);
   push_private_table(L, &sites_key);
-  const char *caller = push_caller(L);
-  lua_pushfstring(L, "%s%s%s", caller, *caller ? ": " : "", function_name(L));
-  lua_pushvalue(L, name);
-  int site = lua_rawget(L, sites) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : 0;
+  int site = lua_rawgeti(L, sites, key) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : 0;
   if (site == 0 && instance->site_count + 1 < 1 << FAULT_SITE_BITS) {
     site = ++instance->site_count;
-    lua_pushvalue(L, name);
+    const char *caller = push_caller(L);
+    lua_pushfstring(L, "%s%s%s", caller, *caller ? ": " : "", function_name(L));
     lua_rawseti(L, sites, site);
-    lua_pushvalue(L, name);
     lua_pushinteger(L, site);
-    lua_rawset(L, sites);
+    lua_rawseti(L, sites, key);
   }
   lua_settop(L, top);
   return site;

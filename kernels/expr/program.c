@@ -45,10 +45,11 @@ void program_closure(Program *program, const char *name, const Closure *closure)
 }
 
 Word *program_word(Program *program, const char *declared, const char *name) {
-  int i = 0;
-  while (i < program->part_count && strcmp(program->parts[i].name, name) != 0) i++;
-  if (i == program->part_count) program_pointer(program, declared, name, NULL);
-  return &program->parts[i].word;
+  ProgramPart *end = program->parts + program->part_count;
+  for (ProgramPart *part = program->parts; part < end; part++)
+    if (*part->name == *name && strcmp(part->name, name) == 0) return &part->word;
+  program_pointer(program, declared, name, NULL);
+  return &end->word;
 }
 
 static void shape_add_iterator(Digester *shape, const Iterator *iterator);

@@ -120,6 +120,7 @@ int type_offset(Type type, int field) {
 }
 
 int type_size(Type type) {
+  if (!type.tuple) return scalar_size(type.fields[0]);
   int last = type.count - 1;
   return round_up(type_offset(type, last) + scalar_size(type.fields[last]), type_alignment(type));
 }

@@ -1,6 +1,5 @@
 #include "kernels/support/digest.h"
 
-#include <string.h>
 #include <xxhash.h>
 
 Digest digest_of(const void *bytes, size_t length) {
@@ -17,12 +16,7 @@ Digest digester_finish(const Digester *digester) {
   return digest_extend(digester->digest, digester->pending, digester->length);
 }
 
-void digester_add(Digester *digester, const void *bytes, size_t length) {
-  if (length > sizeof digester->pending - digester->length) {
-    digester->digest = digest_extend(digester_finish(digester), bytes, length);
-    digester->length = 0;
-  } else if (length > 0) {
-    memcpy(digester->pending + digester->length, bytes, length);
-    digester->length += length;
-  }
+void digester_flush(Digester *digester, const void *bytes, size_t length) {
+  digester->digest = digest_extend(digester_finish(digester), bytes, length);
+  digester->length = 0;
 }

@@ -4,6 +4,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 typedef struct Digest {
   uint64_t low, high;
@@ -24,5 +25,17 @@ typedef struct Digester {
   char pending[1024];
 } Digester;
 
-void digester_add(Digester *digester, const void *bytes, size_t length);
+/* Hashes the buffered pieces, and then `bytes`. */
+void digester_flush(Digester *digester, const void *bytes, size_t length);
+
+/* Every call of an algorithm adds about a hundred pieces, so this is inline. */
+static inline void digester_add(Digester *digester, const void *bytes, size_t length) {
+  if (length > sizeof digester->pending - digester->length) {
+    digester_flush(digester, bytes, length);
+  } else if (length > 0) {
+    memcpy(digester->pending + digester->length, bytes, length);
+    digester->length += length;
+  }
+}
+
 Digest digester_finish(const Digester *digester);
