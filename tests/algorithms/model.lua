@@ -67,9 +67,9 @@ function model.items(type, n) return model.list(n, model.source(type)) end
 function model.pattern(n)
   local share = model.pick {0, 1, 0.01, 0.99, 0.5, 0.5, false, false}
   if share then return model.list(n, function() return random() < share end) end
-  local value, stretch = random(2) == 1, n // 4 + 2
+  local value, mean_run = random(2) == 1, n // 4 + 2
   return model.list(n, function()
-    if random(stretch) == 1 then value = not value end
+    if random(mean_run) == 1 then value = not value end
     return value
   end)
 end
