@@ -68,8 +68,9 @@ static void find_listed_outputs(Binding *binding, int count) {
 static void find_operands(Binding *binding) {
   lua_State *L = binding->L;
   int outputs = 0;
-  FOR_EACH_OPERAND(i, binding->algorithm)
-  outputs += binding->algorithm->operands[i].kind == OPERAND_OUTPUT;
+  FOR_EACH_OPERAND(i, binding->algorithm) {
+    outputs += binding->algorithm->operands[i].kind == OPERAND_OUTPUT;
+  }
   FOR_EACH_OPERAND(i, binding->algorithm) {
     const Operand *operand = &binding->algorithm->operands[i];
     bool is_listed = operand->kind == OPERAND_OUTPUT && outputs > 1;

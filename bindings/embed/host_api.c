@@ -5,6 +5,7 @@
 #include "bindings/data/buffers.h"
 #include "bindings/embed/loan.h"
 #include "bindings/gpush.h"
+#include "bindings/handles/buffer.h"
 #include "bindings/handles/handle_arguments.h"
 
 typedef struct Request {
@@ -108,7 +109,7 @@ static int get_buffer(lua_State *L) {
   Request *request = lua_touserdata(L, REQUEST);
   if (luaL_testudata(L, VALUE, ITERATOR_NAME))
     raise_error(L, "an iterator has no address; collect() makes a buffer of it");
-  if (!luaL_testudata(L, VALUE, BUFFER_NAME)) raise_expected(L, VALUE, "the value", "a buffer");
+  if (!buffer_test(L, VALUE)) raise_expected(L, VALUE, "the value", "a buffer");
   Handle *buffer = handle_check(L, VALUE, "the value");
   request->length = handle_length(L, buffer);
   request->address = buffer->words[0].pointer;

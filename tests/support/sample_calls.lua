@@ -4,12 +4,12 @@ local gpu = require "gpush"
 
 local sample_calls = {algorithms = require "import" "algorithms"}
 
--- The arguments of a call, as a list that ends with the options. `value_of(operand, number)` gives
--- an operand's value, or nil to leave it out; the main input has the number 1.
+-- The arguments of a call, as a list that ends with the options. `value_of(operand)` gives an
+-- operand's value, or nil to leave it out.
 function sample_calls.arguments(algorithm, value_of)
   local arguments, options, outputs = {}, {}, {}
-  for number, operand in ipairs(algorithm.operands) do
-    local value = operand.kind ~= "count" and value_of(operand, number) or nil
+  for _, operand in ipairs(algorithm.operands) do
+    local value = operand.kind ~= "count" and value_of(operand) or nil
     if operand.position then
       arguments[operand.position] = value
     elseif operand.kind == "output" then
