@@ -17,7 +17,6 @@ typedef struct Binding {
   lua_State *L;
   const Algorithm *algorithm;
   int options; /* The stack index of the options. */
-  bool input_was_list;
   OperandPlace places[MAX_OPERANDS];
   Call call;
 } Binding;
@@ -143,7 +142,7 @@ static bool is_in_place(Binding *binding, int number) {
   int in = binding->places[0].index, out = binding->places[number].index;
   if (rule == DEFAULT_IN_PLACE && !out) {
     Handle *input = lua_touserdata(L, in);
-    input->writable |= binding->input_was_list;
+    input->writable |= binding->call.job.operands[0].was_list;
     if (input->writable) return true;
     raise_error(
         L, "the input is read-only, so it cannot be sorted in place; give out, or collect() it");
@@ -247,7 +246,10 @@ static OperandValue bind_operand(Binding *binding, int number) {
   if (!place.index && !has_default(operand->kind)) return value;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   switch (operand->kind) {
-  case OPERAND_INPUT: value.items = bind_input(binding, number, place.index); break;
+  case OPERAND_INPUT:
+    value.was_list = lua_istable(L, place.index);
+    value.items = bind_input(binding, number, place.index);
+    break;
   case OPERAND_OUTPUT: return bind_output(binding, number);
   case OPERAND_UPDATED:
     handle_check_output(L, place.index, place.what);
@@ -277,7 +279,6 @@ static int call_algorithm(lua_State *L) {
   binding.L = L;
   binding.algorithm = lua_touserdata(L, lua_upvalueindex(2));
   binding.options = check_arguments(L, binding.algorithm);
-  binding.input_was_list = lua_istable(L, 1);
   Job *job = &binding.call.job;
   find_operands(&binding);
   call_begin(&binding.call, L, binding.options);

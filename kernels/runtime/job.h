@@ -7,7 +7,8 @@
 /* The value of an operand. All fields are zero for an optional operand that was left out. */
 typedef struct OperandValue {
   const Iterator *items;
-  Type written; /* For an output: the type of the items before they are converted and stored. */
+  bool was_list; /* For an input: it was a Lua list, so its type is only inferred. */
+  Type written;  /* For an output: the type of the items before they are converted and stored. */
   const Closure *function;
   Word word; /* A number, a count's address, or a batched copy's list of buffers. */
 } OperandValue;

@@ -385,7 +385,8 @@ function Iterator:copy(out, options) end
 
 ---`true`, or `false` and the first position that differs or is missing. It
 ---compares by value, whatever the two types, and NaN equals NaN. Both inputs
----must be bounded.
+---must be bounded. A negative integer in a Lua list also equals the `u64` that
+---Lua would read as that integer.
 ---@param b gpu.Input
 ---@param options? gpu.EqualOptions
 ---@return boolean
@@ -511,10 +512,13 @@ function gpu.copy(x, out, options) end
 ---Relative to the larger magnitude, where either item is a float. By default
 ---`0`.
 ---@field tolerance? number
+---Floats also agree if they differ by no more than this. By default `0`.
+---@field absolute_tolerance? number
 
 ---`true`, or `false` and the first position that differs or is missing. It
 ---compares by value, whatever the two types, and NaN equals NaN. Both inputs
----must be bounded.
+---must be bounded. A negative integer in a Lua list also equals the `u64` that
+---Lua would read as that integer.
 ---@param a gpu.Input
 ---@param b gpu.Input
 ---@param options? gpu.EqualOptions

@@ -126,6 +126,39 @@ t.case("equal allows floats a tolerance", function()
   t.is(gpu.equal({1.0}, {INF}, {tolerance = 0.01}), false)
 end)
 
+for _, impl in ipairs(t.impls()) do
+  t.case(impl .. ": equal allows floats either tolerance", function()
+    local function near(a, b, absolute, relative)
+      local options = {absolute_tolerance = absolute, tolerance = relative, impl = impl}
+      return (gpu.equal({a}, {b}, options))
+    end
+    t.is({near(0.0, 1e-12, 1e-9), near(0.0, 1e-6, 1e-9), near(-0.25, 0.25, 0.5)},
+      {true, false, true})
+    t.is({near(0.0, 1e-12, 1e-9, 1e-3), near(1e6, 1e6 + 1, 1e-9, 1e-3)}, {true, true})
+    t.is(near(1.0, 1.15, 0.1, 0.1), false) -- The two are not added.
+    t.is({near(1.0, INF, INF), near(1.0, NAN, INF), near(INF, -INF, INF)}, {false, false, false})
+    t.is({near(INF, INF, 1), near(NAN, NAN, 1), near(0.0, 0.0, 0, INF)}, {true, true, true})
+    t.is({near({1, 0.0}, {1, 0.5}, 2), near({1, 0.0}, {2, 0.0}, 2)}, {true, false})
+  end)
+
+  t.case(impl .. ": equal compares mixed types by their exact values", function()
+    local function same(a, b, absolute)
+      return (gpu.equal(a, b, {absolute_tolerance = absolute, impl = impl}))
+    end
+    local function pair(type, first, second) return gpu.buffer(type, {{first, second}}) end
+    local top, minus_one = gpu.buffer("u64", {-1}), gpu.buffer("i64", {-1})
+    t.is({same(top, minus_one), same(top, {-1}), same({-1}, top)}, {false, true, true})
+    t.is(same(pair("(i8,u64)", -1, 7), pair("(u64,i64)", -1, 7)), false)
+    t.is(same(pair("(i8,u64)", 1, math.maxinteger), pair("(u64,i64)", 1, math.maxinteger)), true)
+    t.is({same(top, {-1.0}), same(top, {2.0 ^ 64}), same(top, {2.0 ^ 64}, 1)}, {false, false, true})
+    local odd = {-(1 << 53) - 1}
+    t.is({same(odd, {-2.0 ^ 53}, 0.5), same(odd, {-2.0 ^ 53}, 1)}, {false, true})
+    t.is({same({math.mininteger}, {-2.0 ^ 63}), same({math.maxinteger}, {2.0 ^ 63})}, {true, false})
+    t.is({same({-5}, {-5 + 2.0 ^ -50}), same({0}, {1e-300}), same({0}, {NAN})},
+      {false, false, false})
+  end)
+end
+
 t.case("misuse is named", function()
   local x = numbers(2)
   t.fails("copy", function() gpu.copy(x, gpu.counting()) end)
@@ -135,4 +168,5 @@ t.case("misuse is named", function()
   t.fails("'impl'", function() gpu.fill(x, 1, {imp = "cub"}) end)
   t.fails(":take(n)", function() gpu.equal(x, gpu.counting()) end)
   t.fails("tolerance", function() gpu.equal(x, x, {tolerance = -1}) end)
+  t.fails("absolute_tolerance", function() gpu.equal(x, x, {absolute_tolerance = NAN}) end)
 end)

@@ -39,6 +39,7 @@ corpus.values = {
 
 -- Names that some function takes as an option. The fuzzer finds out which.
 corpus.options = {
+  "absolute_tolerance",
   "ascii", "axes", "axis", "backend", "batch", "benchmark", "bins", "block", "bytes", "cccl",
   "check", "check_bounds", "compare", "csv", "defines", "device", "disk", "elements", "equal",
   "flush", "grid", "height", "html", "impl", "include", "init", "inplace", "interleave", "json",

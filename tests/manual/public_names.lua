@@ -23,7 +23,7 @@ return {
     ["gpu.sequence"] = ALGORITHM,
     ["gpu.fill"] = ALGORITHM,
     ["gpu.copy"] = "out" .. ALGORITHM,
-    ["gpu.equal"] = "tolerance" .. ALGORITHM,
+    ["gpu.equal"] = "tolerance absolute_tolerance" .. ALGORITHM,
     ["gpu.select"] = "out inplace" .. ALGORITHM,
     ["gpu.select_flagged"] = "out inplace" .. ALGORITHM,
     ["gpu.unique"] = "equal out inplace" .. ALGORITHM,

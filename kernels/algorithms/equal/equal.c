@@ -2,7 +2,7 @@
 #include "kernels/runtime/plan.h"
 #include "kernels/runtime/tiling.h"
 
-enum { LEFT, RIGHT, TOLERANCE, MISMATCH };
+enum { LEFT, RIGHT, TOLERANCE, ABSOLUTE_TOLERANCE, MISMATCH };
 enum { THREADS = 256, THREAD_BYTES = 32 };
 
 static Error *check(Job *job) {
@@ -19,6 +19,8 @@ static void plan_equal(Plan *plan, const Job *job) {
   plan_set_count(plan, job, MISMATCH, left->length == right->length ? -1 : job->length);
   if (job->length == 0) return;
   Program *program = plan_program(plan, job, "equal");
+  program_constant(program, "HAS_LIST",
+                   job->operands[LEFT].was_list || job->operands[RIGHT].was_list);
   if (job->target != TARGET_DEVICE) {
     plan_call(plan, program)->waits = job->target == TARGET_CUB;
     return;
@@ -36,6 +38,8 @@ const Algorithm equal_algorithm = {
                  [RIGHT] = {OPERAND_INPUT, "right", "the second input", .position = 2},
                  [TOLERANCE] = {OPERAND_NUMBER, "tolerance", "tolerance", .option = "tolerance",
                                 .is_optional = true},
+                 [ABSOLUTE_TOLERANCE] = {OPERAND_NUMBER, "absolute_tolerance", "absolute_tolerance",
+                                         .option = "absolute_tolerance", .is_optional = true},
                  [MISMATCH] = {OPERAND_COUNT, .name = "mismatch"}},
     .results = {{RESULT_MISMATCH, .count = MISMATCH}},
     .runs_when_empty = true,

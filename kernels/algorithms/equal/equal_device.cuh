@@ -14,10 +14,10 @@ KERNEL(THREADS) find_mismatch(ARGUMENTS) {
   auto left = get_tile(arguments.left, own, guard);
   auto right = get_tile(arguments.right, own, guard);
 
+  Agreement agree = agreement_for(arguments);
   int offset = Own::SPAN;
   FOR_EACH_ITEM(v, k, Own) {
-    if (!items_agree(left.at(v, k), right.at(v, k), arguments.tolerance))
-      offset = smaller(offset, v * Own::STRIDE + k);
+    if (!agree(left.at(v, k), right.at(v, k))) offset = smaller(offset, v * Own::STRIDE + k);
   }
   u64 position = own.first + offset, *best = (u64 *)arguments.mismatch;
   if (offset < own.remaining && position < load_relaxed(best)) atomicMin(best, position);

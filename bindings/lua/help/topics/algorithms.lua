@@ -33,9 +33,12 @@ local topic = {
   {
     "gpu.equal(a: Input, b: Input, options?) -> boolean, integer?",
     text = [[`true`, or `false` and the first position that differs or is missing. It compares
-      by value, whatever the two types, and NaN equals NaN. Both inputs must be bounded.]],
+      by value, whatever the two types, and NaN equals NaN. Both inputs must be bounded. A
+      negative integer in a Lua list also equals the `u64` that Lua would read as that integer.]],
     options = {
       {"tolerance", "number", "Relative to the larger magnitude, where either item is a float.",
+        default = "0"},
+      {"absolute_tolerance", "number", "Floats also agree if they differ by no more than this.",
         default = "0"},
     },
     example = [[
