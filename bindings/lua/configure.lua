@@ -16,6 +16,10 @@ local configure = {
 }
 
 local ROWS = lists.filter(definitions.settings, function(row) return row.scope ~= "device" end)
+local ROWS_BY_NAME = {}
+for _, row in ipairs(ROWS) do ROWS_BY_NAME[row.name] = row end
+
+local STREAMS_BY_PATH = {["/dev/stdout"] = "stdout", ["/dev/stderr"] = "stderr"}
 
 local function as_list(value) return type(value) == "table" and value or {value} end
 
@@ -39,34 +43,45 @@ local function rule_of(row)
 end
 
 -- An error about a flag has no line of a script to name, so it does not name gpu.configure either.
-local function with_location(message)
-  return internals.caller() == "" and message or arguments.locate("configure", "%s", message)
+local function with_location(caller, message)
+  return internals.caller() == "" and message or arguments.locate(caller, "%s", message)
 end
 
-local function read_axis(text)
+local function read_axis(caller, text)
   local ok, result = pcall(spec.parse, text)
   if ok then return result end
-  if usage.is_error(result) then usage.raise("%s", with_location(tostring(result))) end
+  if usage.is_error(result) then usage.raise("%s", with_location(caller, tostring(result))) end
   error(result, 0)
 end
 
-local function read_benchmark(item)
+local function read_benchmark(caller, item)
   if type(item) == "string" then return {name = item, specs = {}} end
-  arguments.check_options("configure", item, {name = arguments.string, axis = STRINGS})
-  return {name = item.name, specs = lists.map(as_list(item.axis), read_axis)}
+  arguments.check_options(caller, item, {name = arguments.string, axis = STRINGS})
+  local specs = lists.map(as_list(item.axis), function(text) return read_axis(caller, text) end)
+  return {name = item.name, specs = specs}
 end
 
-local function read_item(row, item)
-  if row.name == "axis" then return read_axis(item) end
-  if row.name == "benchmark" then return read_benchmark(item) end
-  return row.format and item == "/dev/stdout" and "stdout" or item
+local function read_item(caller, row, item)
+  if row.name == "axis" then return read_axis(caller, item) end
+  if row.name == "benchmark" then return read_benchmark(caller, item) end
+  return row.format and STREAMS_BY_PATH[item] or item
 end
 
--- Checks a value, and converts it to the form in which `settings.given` holds it.
-local function read(row, value)
-  arguments.check("configure", row.name, value, rule_of(row))
+---@param name string
+---@return gpush.Rule
+function configure.rule(name) return rule_of(ROWS_BY_NAME[name]) end
+
+---Checks a setting's value, and converts it to the form in which `settings.given` holds it.
+---@param caller string The API function's name, for errors.
+---@param name string
+---@param value any
+---@return any
+function configure.read(caller, name, value)
+  local row = ROWS_BY_NAME[name]
+  if value == nil then return nil end
+  arguments.check(caller, name, value, rule_of(row))
   if not row.repeats then return value end
-  return lists.map(as_list(value), function(item) return read_item(row, item) end)
+  return lists.map(as_list(value), function(item) return read_item(caller, row, item) end)
 end
 
 local function result_files(given)
@@ -91,14 +106,13 @@ local pinned = {}
 function configure.apply(changes)
   local given = lists.merge(settings.given)
   for _, row in ipairs(ROWS) do
-    local value = (changes or {})[row.name]
-    if value ~= nil then value = read(row, value) end
+    local value = configure.read("configure", row.name, (changes or {})[row.name])
     if value ~= nil and not pinned[row.name] then given[row.name] = value end
   end
   local files = result_files(given)
   for _, file in ipairs(files) do
     local reason = import("results/output").why_unwritable(file.path)
-    if reason then error(with_location(reason), 0) end
+    if reason then error(with_location("configure", reason), 0) end
   end
   settings.given, settings.files = given, files
 end

@@ -7,8 +7,8 @@ local configure = import "configure"
 local gpu = import "gpush"
 local lists = import "util/lists"
 local record = import "results/record"
+local say = import "util/say"
 local selection = import "sweep/selection"
-local settings = import "config/settings"
 local usage = import "util/usage"
 
 local shell = {}
@@ -62,7 +62,7 @@ function shell.start(argv, stdin_is_terminal)
   local is_idle = not line.script and #lists.filter(line.flags, is_action) == 0
   local interactive = line.values.interactive or is_idle and stdin_is_terminal
   return {
-    arg = arg_table(argv), reserves_stdout = record.takes_stdout(),
+    arg = arg_table(argv), reserves_stdout = not line.command and record.takes_stdout(),
     has_command = line.command ~= nil, prints_version = interactive or line.values.version,
     chunks = lists.map(line.flags, chunk_of),
     script = operands[1] or is_idle and not stdin_is_terminal and "-" or nil,
@@ -84,24 +84,20 @@ end
 -- A function for each row that has a `command`. It gets the files, and returns true to exit with 1.
 local commands = {}
 
-function commands.compare(files)
-  local limits = {threshold = settings.given.threshold}
-  local comparison = import("results/collection").compare(files[1], files[2], limits)
-  local text = tostring(comparison)
-  if not settings.given.quiet then io.stdout:write((text:gsub("\n*$", "\n", 1))) end
-  return comparison.regressed
-end
+function commands.compare(files) return import("compare").command(files[1], files[2]) end
 
 ---@return boolean failed
 function shell.run_command() return commands[line.command.name](operands) end
 
----Writes the result files, and reports each -a and -b that matched nothing.
+---Writes the result files, and reports each -a and -b that matched nothing. A command has done
+---both itself.
 ---@param complete boolean Whether the script ran to its end, so that all its benchmarks are known.
 ---@return boolean written
 ---@return boolean bad_usage
 function shell.finish(complete)
-  local written, complaints = record.finish(), complete and selection.unmatched() or {}
-  for _, complaint in ipairs(complaints) do io.stderr:write("gpush: ", complaint, "\n") end
+  if line.command then return true, false end
+  local written, complaints = record.finish(complete), complete and selection.unmatched() or {}
+  for _, complaint in ipairs(complaints) do say("%s", complaint) end
   return written, usage.raised or #complaints > 0
 end
 

@@ -112,6 +112,15 @@ static int exists(lua_State *L) {
   return 1;
 }
 
+/* is_same(a, b): whether both paths lead to one regular file. */
+static int is_same(lua_State *L) {
+  struct stat a, b;
+  bool both_exist = stat(luaL_checkstring(L, 1), &a) == 0 && stat(luaL_checkstring(L, 2), &b) == 0;
+  lua_pushboolean(L,
+                  both_exist && S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+  return 1;
+}
+
 /* formats(): lists the modules in bindings/lua/formats, by name. */
 static int formats(lua_State *L) {
   static const char folder[] = "formats/";
@@ -131,6 +140,7 @@ int open_report_files(lua_State *L) {
                                        {"temporary_folder", temporary_folder},
                                        {"is_stream", is_stream},
                                        {"exists", exists},
+                                       {"is_same", is_same},
                                        {"formats", formats},
                                        {NULL, NULL}};
   luaL_newlib(L, functions);

@@ -829,6 +829,8 @@ function gpu.versus(old, new, options) end
 ---@field sample_count integer?
 ---Only from NVBench's files: items a second, for the mean time.
 ---@field item_rate number?
+---Only from Google Benchmark's files: the timer that the benchmark used.
+---@field google_timer "real"|"manual"|nil
 local Measurement = {}
 
 ---A histogram of the samples, for a terminal.
@@ -923,6 +925,8 @@ function gpu.steps(first, last, step) end
 ---@field rows gpu.Row[]
 ---For results read from a file: a list of just these results.
 ---@field benchmarks gpu.Results[]?
+---For results read from a file: whether its run finished, if known.
+---@field finished boolean?
 local Results = {}
 
 ---The fastest row, or `nil` if none has a time. With `compare`, a list of the
@@ -978,7 +982,8 @@ function Results:save(path, options) end
 ---@field ascii? boolean
 
 ---@class gpu.ResultsSaveOptions
----By default the path's extension. Required if the path is `stdout`.
+---By default the path's extension. Required if the path is `stdout` or
+---`stderr`.
 ---@field format? "json"|"csv"|"md"|"html"|"svg"
 ---The axis to plot along: a numeric axis gives lines, and any other gives
 ---bars. By default the first axis that is shown in powers of two, or else the
@@ -992,8 +997,9 @@ function Results:save(path, options) end
 ---Reads only the benchmark of this name.
 ---@field benchmark? string
 
----Reads a JSON file of gpush's or NVBench's. A file with one benchmark on one
----device gives `Results`, and any other file gives a `Collection`.
+---Reads a JSON file of gpush's, NVBench's or Google Benchmark's. A file with
+---one benchmark on one device gives `Results`, and any other file gives a
+---`Collection`.
 ---@param path string
 ---@param options? gpu.ResultsOptions
 ---@return gpu.Results|gpu.Collection
@@ -1027,8 +1033,14 @@ function Collection:save(path, options) end
 ---@class gpu.CompareOptions
 ---The least difference that counts, in percent. By default `5`.
 ---@field threshold? number
----The least difference that counts, in seconds. By default `1e-6`.
+---The least difference that counts, in seconds. For Google Benchmark's times
+---the default is 0. By default `1e-6`.
 ---@field min_difference? number
+---Compares only these benchmarks, as `-b` does. An item may be `{name = ...,
+---axis = ...}`.
+---@field benchmark? string|(string|table)[]
+---Compares only the states with these values, as `-a` does: `"T=[i8,i32]"`.
+---@field axis? string|string[]
 
 ---Compares two runs of a sweep state by state, as `gpush --compare` does. A
 ---difference counts if it exceeds both `threshold` and `min_difference`.
@@ -1051,6 +1063,22 @@ function gpu.compare(ref, new, options) end
 ---@field warnings string[]
 ---Whether any state is a regression.
 ---@field regressed boolean
+---Why the reference is unusable: it is unfinished, or has no times.
+---@field problem string?
+---There is no regression and no `problem`. A gate should test this.
+---@field passed boolean
+local Comparison = {}
+
+---Writes the comparison to a file, as `--compare` does with `--json` and the
+---like.
+---@param path string
+---@param options? gpu.ComparisonSaveOptions
+function Comparison:save(path, options) end
+
+---@class gpu.ComparisonSaveOptions
+---By default the path's extension. Required if the path is `stdout` or
+---`stderr`.
+---@field format? "json"|"csv"|"md"|"html"
 
 ---One state of a comparison.
 ---@class gpu.Difference

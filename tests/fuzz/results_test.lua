@@ -5,8 +5,8 @@ local made_up = require "made_up"
 local t = require "check"
 
 local SAMPLES = {}
-for i, name in ipairs {"format1.json", "format1_several.json", "nvbench.json"} do
-  SAMPLES[i] = made_up.read(made_up.data(name)):gsub("\n *", "")
+for i, name in ipairs {"format1", "format1_several", "nvbench", "google_benchmark"} do
+  SAMPLES[i] = made_up.read(made_up.data(name .. ".json")):gsub("\n *", "")
 end
 
 local NUMBERS = {
@@ -86,6 +86,9 @@ local function use(random, results, other)
   results:best()
   use_parts(random, results)
   assert(tostring(gpu.compare(results, other)) and tostring(gpu.compare(other, results)))
+  for _, format in ipairs {"csv", "html", "json"} do
+    gpu.compare(results, other):save(file.path, {format = format})
+  end
   if #results.rows == 0 then return end
   for _, format in ipairs {"csv", "md", "html", "svg", "json"} do
     results:save(file.path, {format = format})

@@ -47,6 +47,7 @@ end
 
 local RECEIVERS = {
   results = sweep,
+  comparison = function() return gpu.compare(from_file("format1"), from_file("format1")) end,
   measurement = function() return gpu.timeit(nothing, {timeout = 0}) end,
   kernel = new_kernel,
   stream = gpu.stream,
@@ -113,7 +114,7 @@ local function indexed(value) return known_to(function(word) return value[word] 
 -- Between them, the files' rows have the fields that only a GPU or NVBench gives.
 local function rows()
   local all = sweep().rows
-  for _, name in ipairs {"format1", "nvbench"} do
+  for _, name in ipairs {"format1", "nvbench", "google_benchmark"} do
     local more = from_file(name).rows
     table.move(more, 1, #more, #all + 1, all)
   end
@@ -134,10 +135,12 @@ local SAMPLES = {
   CacheStats = function() return {gpu.cache_stats()} end,
   Measurement = times,
   Versus = function() return {gpu.versus(nothing, nothing, {timeout = 0})} end,
-  Results = function() return {sweep(), from_file("format1")} end,
+  Results = function() return {sweep(), from_file("format1"), from_file("format1_unfinished")} end,
   Collection = function() return {from_file("nvbench")} end,
   Row = rows,
-  Comparison = function() return {comparison()} end,
+  Comparison = function()
+    return {comparison(), gpu.compare(from_file("format1_unfinished"), from_file("format1"))}
+  end,
   Difference = function() return {comparison().rows[1], comparison().unmatched[1]} end,
   Stream = function() return {gpu.stream()} end,
 }

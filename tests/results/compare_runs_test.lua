@@ -36,6 +36,12 @@ t.case("large, infinite or unknown noise is UNSURE, and no regression", function
   end
 end)
 
+t.case("a time from one sample is still SLOW if it is many times longer", function()
+  local comparison = gpu.compare(single(1e-3), single(0.1, {ci = math.huge}))
+  t.is({comparison.rows[1].verdict, comparison.passed, comparison.rows[1].low}, {"SLOW", false})
+  has(comparison.warnings[1], "a factor of 2")
+end)
+
 t.case("the table gives both times and their difference", function()
   local comparison = gpu.compare(single(1e-3), single(2e-3))
   t.is({comparison.rows[1].speedup, comparison.regressed}, {0.5, true})
@@ -56,6 +62,57 @@ t.case("states that differ only in letter case are kept apart", function()
   local comparison = gpu.compare(sweep("a", {{N = {1}}, {T = {"x", "X"}}}),
     sweep("a", {{N = {1}}, {T = {"X", "x"}}}))
   t.is({comparison.rows[1].new.params.T, comparison.rows[2].new.params.T}, {"x", "X"})
+end)
+
+local function over(values)
+  return made_up.results({axes = {{X = values}}}, function() return made_up.time(1e-3) end)
+end
+
+t.case("computed floats match typed ones, and other floats do not", function()
+  for _, range in ipairs {{1, 5, 1}, {-3, 3, 1}, {3, 0, -1}, {-100, 100, 1}, {7, 70, 7}} do
+    local typed = {}
+    for tenths = range[1], range[2], range[3] do typed[#typed + 1] = tenths / 10 end
+    local computed = over(gpu.steps(range[1] / 10, range[2] / 10, range[3] / 10))
+    t.is({#gpu.compare(computed, over(typed)).rows, #gpu.compare(over(typed), computed).unmatched},
+      {#typed, 0})
+  end
+  for _, pair in ipairs {
+    {{0.3}, {0.3000001}}, {{1e-20}, {1e-18}}, {{1 << 60}, {(1 << 60) + 1}},
+    {{0.5, 1e15}, {0, 1e16}},
+  } do
+    t.is(#gpu.compare(over(pair[1]), over(pair[2])).rows, 0)
+  end
+end)
+
+t.case("states with one name are paired in order, with a warning", function()
+  local comparison = gpu.compare(over {1, 1}, over {1})
+  t.is({#comparison.rows, comparison.regressed}, {1, true})
+  has(comparison.warnings[1], "twice, such as benchmark X=1")
+end)
+
+t.case("a suspect time is lost in the new run, and unmeasured in the reference", function()
+  local on_row = single(1e-6)
+  on_row.rows[1].suspect = "too fast"
+  for _, suspect in ipairs {on_row, single(1e-6, {suspect = "too fast"})} do
+    local comparison = gpu.compare(single(1e-3), suspect)
+    t.is({comparison.rows, comparison.regressed, comparison.unmatched[1].speedup}, {{}, true})
+    has(tostring(comparison), "LOST", "now suspect (too fast)")
+    comparison = gpu.compare(suspect, single(1e-3))
+    t.is({comparison.regressed, comparison.passed, comparison.problem},
+      {false, false, "the reference has no measured state"})
+  end
+end)
+
+t.case("an unfinished reference does not pass, and an unfinished new run gets a warning", function()
+  local whole, cut = over {1}, over {1, 2}
+  cut.rows[2].time = nil
+  for _, unfinished in ipairs {cut, made_up.load(made_up.saved(cut, "json"))} do
+    local comparison = gpu.compare(unfinished, whole)
+    t.is({comparison.passed, #comparison.rows}, {false, 1})
+    has(tostring(comparison), "Not judged, because the reference is from a run that did not finish")
+    comparison = gpu.compare(whole, unfinished)
+    t.is({comparison.passed, comparison.warnings}, {true, {"The new run did not finish."}})
+  end
 end)
 
 t.case("a lost state is a regression, and a new one is not", function()

@@ -120,8 +120,16 @@ for name in pairs(FIXTURES) do
   end)
 end
 
+t.case("format1_unfinished.json says so, and an older file counts as finished", function()
+  local unfinished = gpu.results(made_up.data("format1_unfinished.json"))
+  t.is({unfinished.finished, unfinished.rows[1].time.google_timer}, {false, "manual"})
+  made_up.has(tostring(unfinished), "The run did not finish.")
+  local silent = gpu.results(made_up.data("format1.json"))
+  t.is({gpu.compare(silent, silent).passed, silent.finished}, {true})
+end)
+
 t.case("the fixtures have every key and tag that gpush writes", function()
-  local known = ""
+  local known = made_up.read(made_up.data("format1_unfinished.json"))
   for name in pairs(FIXTURES) do known = known .. made_up.read(made_up.data(name)) end
   local function work(x, out) return function() return x:copy(out) end end
   local text = made_up.saved(gpu.bench {

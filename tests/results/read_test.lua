@@ -83,6 +83,43 @@ t.case("NVBench's CPU-only times stay CPU times", function()
   t.fails("did you mean 'parse'", function() gpu.results(NVBENCH, {benchmark = "prase"}) end)
 end)
 
+local function nvbench_with(from, to)
+  local text, count = made_up.read(NVBENCH):gsub(from, to, 1)
+  t.is(count, 1)
+  return made_up.load(text)
+end
+
+t.case("a CPU-only state's device id means nothing", function()
+  for _, id in ipairs {0, 21845, -1094795586} do
+    local parse = nvbench_with('"device": null', '"device": ' .. id).benchmarks[3]
+    t.is({parse.device.backend, parse.rows[1].time.backend, parse.rows[1].time.mean},
+      {"host", "host", 0.5})
+  end
+  local skipped = nvbench_with('"device": null, "is_skipped": false',
+    '"device": 32767, "is_skipped": true')
+  t.is(skipped.benchmarks[3].device.backend, "host")
+end)
+
+t.case("a benchmark's own summaries become columns", function()
+  local summaries = ""
+  for _, summary in ipairs {
+    {'"my/rate", "name": "Rate"', "float64", 0.5}, {'"my/other", "name": "Rate"', "int64", 2},
+    {'"unnamed", "hide": "Yes."', "string", "x"}, {'"nv/element_count/N", "name": "N"', "int64", 7},
+    {'"nv/gmem/reads/", "hide": "Yes."', "int64", 8}, {'"bad", "name": "Bad"', "int64", "x"},
+  } do
+    summaries = ('%s{"tag": %s, "data": [{"name": "value", "type": "%s", "value": "%s"}]},')
+      :format(summaries, table.unpack(summary))
+  end
+  local all = nvbench_with('{"tag": "other/tool"', summaries .. "%0")
+  t.is(all.rows[1].columns, {Rate = 0.5, ["my/other"] = 2, unnamed = "x", N = 7})
+  t.is(reloaded(all).rows[1].columns, all.rows[1].columns)
+end)
+
+t.case("the interval of NVBench's median is for 95%", function()
+  local ci = gpu.results(NVBENCH).rows[1].time.ci
+  assert(math.abs(ci - 1.82 * (2e-5 - 1.8e-5) / 1.9e-5 / math.sqrt(400)) < 1e-12)
+end)
+
 local function refuses(why, text) t.fails(why, function() made_up.load(text) end) end
 local function changed(from, to) return (made_up.read(FORMAT_1):gsub(from, to, 1)) end
 
@@ -148,6 +185,16 @@ t.case("JSON that is not results is refused with its cause", function()
   refuses("names device 7", changed('"device": 0', '"device": 7'))
   refuses("nv/cold/time/gpu/median of state 1 of benchmark 'select' must be of type float64",
     changed('"2e%-05"', '"2,5"'))
+end)
+
+t.case("NVBench's files from before its format 1.0.0 are refused as too old", function()
+  for _, states in ipairs {
+    '{"Device=0": {"device": 0, "summaries": {}}}',
+    '[{"device": 0, "summaries": [{"name": "Average GPU Time (Cold)", "values": []}]}]',
+  } do
+    refuses("it is too old: it is from before version 1.0.0 of NVBench's format",
+      ('{"devices": [], "benchmarks": [{"name": "a", "states": %s}]}'):format(states))
+  end
 end)
 
 t.case("whichever value is wrong, a file is read or refused with its name", function()

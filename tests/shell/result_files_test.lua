@@ -65,6 +65,15 @@ t.case("a file on stdout has it to itself", function()
   end
 end)
 
+t.case("stderr is the stream, and is written once", function()
+  for _, name in ipairs {"stderr", "/dev/stderr"} do
+    local result = run(TWO, "--json", name)
+    ends(result, 0, "out", "## a")
+    t.is({states(result.err), read("stderr")}, {"N=1,N=2,M=3"})
+  end
+  ends(run "bench('a', {{N = {1}}}):save('stderr', {format = 'md'})", 0, "err", "## a")
+end)
+
 t.case("a pipe is written once", function()
   local folder <close> = command.folder()
   local script <close> = command.file(sweep.PRELUDE .. TWO)

@@ -205,7 +205,7 @@ local SECTIONS = {
   {
     title = "Results", scope = "sweep",
     note = [[Each file gets the results of every `gpu.bench`, and its flag may be repeated. One file
-      may be `stdout`. Missing folders are made.]],
+      may be `stdout`, and one `stderr`. Missing folders are made.]],
     result_file("json", "write NVBench's JSON; FILE may be stdout"),
     result_file("csv", "write CSV"),
     result_file("md", "write Markdown"),
@@ -226,11 +226,13 @@ local SECTIONS = {
       command = {
         usage = "ref.json new.json", note = "with --threshold, by default 5",
         min_files = 2, max_files = 2, needs = "two files: --compare REF.json NEW.json",
-        allows = {"threshold", "quiet"},
+        allows = {"threshold", "quiet", "benchmark", "axis", "json", "csv", "md", "html"},
       },
       flag = "--compare", summary = "compare two JSON files; exit 1 on a regression",
       details = [[A [regression](reports.md#comparing-two-runs) is a state that got slower, failed
-        or went missing. The only other flags allowed are `--threshold` and `-q`.]],
+        or went missing. The files may be gpush's, NVBench's or Google Benchmark's. `-b` and `-a`
+        choose states, and the flags of result files save the comparison. The only other flags
+        allowed are `--threshold` and `-q`.]],
     },
   },
   {

@@ -5,9 +5,11 @@ local encoder = import "nvbench/encoder"
 local format = import "util/format"
 local gpu = import "gpush"
 local json = import "json"
+local layout = import "nvbench/layout"
 local lists = import "util/lists"
 local outcome = import "report/outcome"
 local report = import "report/report"
+local say = import "util/say"
 local schema = import "nvbench/schema"
 local states = import "report/states"
 local summaries_of = import "nvbench/summary_writer"
@@ -24,7 +26,7 @@ local function keeps_samples(file, row)
     return count > 0
   end
   if not has_warned_of_samples then
-    io.stderr:write("gpush: note: too many samples for JSON; some states keep only statistics\n")
+    say("note: too many samples for JSON; some states keep only statistics")
   end
   has_warned_of_samples = true
   return false
@@ -140,14 +142,16 @@ local function meta_of(list)
     version = gpu.version, lua = _VERSION, argv = command_line(),
     date = os.date("!%Y-%m-%dT%H:%M:%SZ"),
   }
-  local flush
-  for _, results in ipairs(list) do flush = flush or report.usual_flush(results) end
+  local flush, finished = nil, true
+  for _, results in ipairs(list) do
+    flush, finished = flush or report.usual_flush(results), finished and outcome.is_whole(results)
+  end
   return {
     argv = origin.argv,
     version = {json = {major = 1, minor = 0, patch = 0, string = "1.0.0"}},
     gpush = {
       format = schema.FORMAT, version = origin.version, lua = origin.lua, date = origin.date,
-      argv = origin.argv, flush = flush or "none",
+      argv = origin.argv, flush = flush or "none", finished = finished,
     },
   }
 end
@@ -161,5 +165,5 @@ return function(write, list)
     seen[results.device.index] = true
     add_benchmark(file, root.benchmarks, results)
   end
-  encoder.write(write, root)
+  encoder.write(write, root, layout.FILE)
 end

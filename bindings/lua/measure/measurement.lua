@@ -43,7 +43,7 @@ function Measurement:__tostring()
     parts[#parts + 1] = format.bandwidth(self.bandwidth) .. (share or "")
   end
   parts[#parts + 1] = ("%s, %s, %d samples%s")
-    :format(self.device, method_of(self), #self.samples, remarks_on(self))
+    :format(format.line(self.device), method_of(self), #self.samples, remarks_on(self))
   return table.concat(parts, "   ")
 end
 

@@ -4,6 +4,7 @@ local file_error = import "util/file_error"
 local format = import "util/format"
 local json = import "json"
 local layout = import "nvbench/layout"
+local values = import "nvbench/values"
 
 local decoder = {}
 
@@ -91,15 +92,30 @@ local function expect(file, mark, expected)
   if not take(file, mark) then raise_syntax(file, expected .. " expected") end
 end
 
+-- Google Benchmark writes NaN and Infinity, and its old versions nan and inf, which JSON lacks.
+local function read_non_finite(file)
+  if not json.peek(file):find("[-NnIi]") then return nil end
+  local start = file:seek()
+  local word = file:read(#"-Infinity "):match("^%-?%a*")
+  local number = values.parse_number(word)
+  file:seek("set", number and start + #word or start)
+  return number
+end
+
 local read_value
 
+-- In a record of Google Benchmark's, counters follow the times. A counter may repeat an earlier
+-- key, such as "threads", and is then left out.
 local function read_field(source, object, node)
   local file = source.file
   if json.peek(file) ~= '"' then raise_syntax(file, "a key in double quotes expected") end
   local key = read_part(file, true)
-  if object[key] ~= nil then raise_syntax(file, ("duplicate object key '%s'"):format(key)) end
+  if object[key] ~= nil and not object.real_time then
+    raise_syntax(file, ("duplicate object key '%s'"):format(key))
+  end
   expect(file, ":", "':'")
-  object[key] = read_value(source, node.keys[key])
+  local value = read_non_finite(file) or read_value(source, node.keys[key])
+  if object[key] == nil then object[key] = value end
 end
 
 -- A null item becomes false, so that the list has no holes.

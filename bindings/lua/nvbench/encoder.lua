@@ -1,6 +1,7 @@
 -- Writes a result file's tables as JSON, with each part (see layout.lua) on its own line.
 local import = ...
 local file_error = import "util/file_error"
+local format = import "util/format"
 local json = import "json"
 local layout = import "nvbench/layout"
 local lists = import "util/lists"
@@ -17,8 +18,10 @@ local function put(sink, text)
   sink.write(text)
 end
 
+-- Jansson escapes only the control characters of ASCII.
 local function put_part(sink, value)
   local text = json.encode(value)
+  if utf8.len(text) ~= #text then text = format.escape_controls(text, "\\u%04X") end
   check_limit(#text <= layout.MAX_PART_BYTES, layout.PART_TOO_LARGE)
   put(sink, text)
 end
@@ -48,10 +51,11 @@ local function put_value(sink, value, node, indent)
 end
 
 ---@param write fun(text: string)
----@param root table Divided as layout.FILE says.
-function encoder.write(write, root)
+---@param root table
+---@param node gpush.Layout How the root is divided.
+function encoder.write(write, root, node)
   local sink = {write = write, bytes = 0, parts = 0}
-  put_value(sink, root, layout.FILE, "")
+  put_value(sink, root, node, "")
   put(sink, "\n")
 end
 

@@ -4,29 +4,14 @@ local arguments = import "util/arguments"
 local columns = import "report/columns"
 local fields = import "nvbench/fields"
 local file_error = import "util/file_error"
-local format = import "util/format"
 local internals = import "internals"
+local lists = import "util/lists"
 local measurement = import "measure/measurement"
-local outcome = import "report/outcome"
 local schema = import "nvbench/schema"
+local stored_time = import "report/stored_time"
 local values = import "nvbench/values"
 
 local summary_reader = {}
-
----A measurement whose file has no samples, such as NVBench's. In old files it has no median.
----@class gpush.StoredTime: gpush.Measurement
----@field relative_stdev? number
-local StoredTime = {__name = "gpush.measurement"}
-StoredTime.__index = StoredTime
-
-function StoredTime:__tostring()
-  arguments.check_self("printing", self, StoredTime)
-  local interval = self.ci and " ±" .. format.interval(self.ci) or ""
-  return ("%s%s   %s, %s %s time"):format(format.time(outcome.seconds(self)), interval,
-    self.device, self.median and "median" or "mean", self.mode == "wall" and "CPU" or "GPU")
-end
-
-function StoredTime.histogram() arguments.raise("histogram", "its file holds no samples") end
 
 local MODES = arguments.one_of {"gated", "sync", "wall"}
 local FLUSHES = arguments.one_of {"read", "write", "none"}
@@ -43,16 +28,35 @@ local function rule_for(column)
   return column.type:find("^boolean") and arguments.boolean or arguments.string
 end
 
--- Indexes the values without checking them, so that other tools' tags may hold anything.
+local MEASURED_PREFIXES = {"^gpush/", "^nv/cold/", "^nv/batch/", "^nv/cpu_only/"}
+
+-- Whether the benchmark asked for the summary, as by add_summary or a named add_element_count.
+local function is_own(summary)
+  for _, prefix in ipairs(MEASURED_PREFIXES) do
+    if summary.tag:find(prefix) then return false end
+  end
+  return not (summary.hide and summary.tag:find("^nv/"))
+end
+
+-- A column has its summary's name, or the tag if that name is missing or taken.
+local function add_own_column(own, summary, record)
+  local name = summary.name
+  if type(name) ~= "string" or own[name] ~= nil then name = summary.tag end
+  own[name] = values.read(record)
+end
+
+-- Indexes the values without checking them, so that other tools' tags may hold anything. Also
+-- returns the columns that the benchmark's own summaries give.
 local function values_by_tag(state, where)
-  local by_tag = {}
+  local by_tag, own = {}, {}
   for _, summary in ipairs(fields.records(state, "summaries", where)) do
     local tag = fields.required(summary, "tag", arguments.string, "a summary of " .. where)
     for _, record in ipairs(fields.records(summary, "data", tag .. " of " .. where)) do
       if record.name == "value" then by_tag[tag] = record end
     end
+    if by_tag[tag] and is_own(summary) then add_own_column(own, summary, by_tag[tag]) end
   end
-  return by_tag
+  return by_tag, own
 end
 
 local function read_value(column, by_tag, by_host_clock, where)
@@ -108,12 +112,13 @@ local function samples_of(text, where)
   return samples
 end
 
--- Estimates `ci` with no samples. For a median, the formula is that of a box plot's notch.
+-- Estimates `ci` with no samples. For normal times, a median's standard error is 1.253 deviations
+-- over sqrt(n), and the IQR is 1.349 deviations: 1.96 * 1.253 / 1.349 = 1.82.
 local function estimate_interval(time)
   local count = time.sample_count or 1
   if time.relative_stdev == math.huge then return math.huge end
   if time.median and time.q1 and time.q3 and count > 1 then
-    return 1.58 * (time.q3 - time.q1) / time.median / math.sqrt(count)
+    return 1.82 * (time.q3 - time.q1) / time.median / math.sqrt(count)
   end
   return time.relative_stdev and 1.96 * time.relative_stdev / math.sqrt(count)
 end
@@ -145,7 +150,7 @@ local function time_of(by_tag, by_host_clock, where)
   fields.required(time, "flush", FLUSHES, where)
   time.samples = samples_of(time.samples or "", where)
   drop_derived(time)
-  if #time.samples == 0 then return setmetatable(time, StoredTime) end
+  if #time.samples == 0 then return stored_time.of(time) end
   fields.required(time, "median", DURATION, where)
   fields.required(time, "ci", NUMBER, where)
   time.throttled = time.throttled or 0
@@ -154,18 +159,17 @@ end
 
 ---@param row gpush.Row The row to fill in.
 ---@param state table
----@param device table
 ---@param where string
-function summary_reader.read(row, state, device, where)
-  local by_tag = values_by_tag(state, where)
+function summary_reader.read(row, state, where)
+  local by_tag, own = values_by_tag(state, where)
   local by_host_clock = not has_time(by_tag, false)
   if not has_time(by_tag, by_host_clock) then
     row.skipped = "the file has no cold or CPU-only time for it"
     return
   end
   row.time = time_of(by_tag, by_host_clock, where)
-  row.time.device, row.time.backend = device.name, device.backend
   read_columns(row, "row", by_tag, by_host_clock, where)
+  if next(own) then row.columns = lists.merge(own, row.columns) end
   if fields.optional(row, "verdict", VERDICTS, where) then
     fields.required(row, "speedup", NUMBER, where)
   end

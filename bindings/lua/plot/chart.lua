@@ -4,6 +4,7 @@ local import = ...
 local arguments = import "util/arguments"
 local columns = import "report/columns"
 local lists = import "util/lists"
+local outcome = import "report/outcome"
 local scale = import "plot/scale"
 local states = import "report/states"
 
@@ -117,11 +118,17 @@ local function y_scale(points, column, allow_log)
   return y
 end
 
--- Marks a wall-clock time, so that nobody takes it for a GPU time.
+local function caveat_of(row)
+  if outcome.suspicion(row) then return "SUSPECT" end
+  if row.time.google_timer then return nil end
+  return row.time.mode == "wall" and row.time.backend ~= "host" and "wall clock" or nil
+end
+
+-- Marks a suspect time or a wall-clock time, which thus gets a line and a legend of its own.
 local function label_of(list, point)
-  local label, time = states.label(list, point.row), point.row.time
-  if time.mode ~= "wall" or time.backend == "host" then return label end
-  return label == "" and "wall clock" or label .. " (wall clock)"
+  local label, caveat = states.label(list, point.row), caveat_of(point.row)
+  if not caveat then return label end
+  return label == "" and caveat or ("%s (%s)"):format(label, caveat)
 end
 
 -- Splits the axes into `outer`, whose values get separate charts, and `inner`, whose values get

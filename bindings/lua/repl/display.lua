@@ -27,11 +27,11 @@ local function escape(byte) return ESCAPES[byte] or ("\\x%02X"):format(byte:byte
 
 local function quoted(text)
   local special = utf8.len(text) and '[\0-\31\127"\\]' or '[\0-\31\127-\255"\\]'
-  return '"' .. text:gsub(special, escape) .. '"'
+  return '"' .. format.escape_controls((text:gsub(special, escape))) .. '"'
 end
 
 local function is_readable(text)
-  return text:find("%S") and utf8.len(text) and not text:find("[\0-\8\11-\31\127]")
+  return text:find("%S") and format.visible(text) == text
 end
 
 -- The first `limit` bytes, or fewer so as not to split a UTF-8 character.

@@ -9,8 +9,8 @@ local axes = {}
 ---The maximum number of states in a sweep, and so also of values on an axis.
 axes.MAX_STATES = 100000
 
--- An axis is shown as powers of two only if it reaches this. Block sizes read better in full.
-local MIN_SHOWN_AS_POWER = 8192
+---An axis is shown as powers of two only if it reaches this. Block sizes read better in full.
+axes.MIN_SHOWN_AS_POWER = 8192
 
 ---@class gpush.Axis
 ---@field name string
@@ -133,7 +133,7 @@ local function add_entry(list, entry, number)
     end
     list[#list + 1] = {
       name = name, values = lists.append({}, values), entry = number,
-      pow2 = axes.are_powers(values, MIN_SHOWN_AS_POWER), compared = false,
+      pow2 = axes.are_powers(values, axes.MIN_SHOWN_AS_POWER), compared = false,
     }
   end
 end

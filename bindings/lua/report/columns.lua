@@ -219,8 +219,15 @@ local COLUMNS = {
     help = "How it was timed.", csv = true, json = true,
   },
   of_measurement {
+    field = "google_timer", type = [["real"|"manual"|nil]], json = "Google Benchmark's Timer",
+    help = "Only from Google Benchmark's files: the timer that the benchmark used.",
+    stored_without_samples = true,
+  },
+  of_measurement {
     field = "timer", csv = "Timer",
-    value = function(time) return time.mode == "wall" and "CPU" or "GPU" end,
+    value = function(time)
+      return time.google_timer == "manual" and "manual" or time.mode == "wall" and "CPU" or "GPU"
+    end,
   },
   of_measurement {
     field = "flush", type = "string", help = "How L2 was evicted.",

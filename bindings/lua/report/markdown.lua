@@ -2,6 +2,7 @@
 local import = ...
 local format = import "util/format"
 local report = import "report/report"
+local speedups = import "report/speedups"
 
 local markdown = {}
 
@@ -143,7 +144,7 @@ function markdown.render(results)
     escape(report.caption(results)),
     markdown.table(report.columns(results)),
   }
-  blocks[#blocks + 1] = markdown.list(report.means(results), false)
+  blocks[#blocks + 1] = markdown.list(speedups.sentences(results), false)
   blocks[#blocks + 1] = markdown.list(report.reasons(results), true)
   return table.concat(blocks, "\n\n")
 end

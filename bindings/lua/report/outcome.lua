@@ -20,6 +20,33 @@ function outcome.why_untimed(row)
   return row.error or row.skipped
 end
 
+---False if a state has not run, or if the results are from a run that did not finish.
+---@param results gpush.Results
+---@return boolean
+function outcome.is_whole(results)
+  for _, row in ipairs(results.rows) do
+    if not outcome.is_finished(row) then return false end
+  end
+  return results.finished ~= false
+end
+
+---Why the row's time cannot be believed; nil if it can, or if there is none.
+---@param row gpush.Row
+---@return string?
+function outcome.suspicion(row) return row.time and (row.suspect or row.time.suspect) end
+
+---The row with the least time. A suspect time does not count.
+---@param rows gpush.Row[]
+---@return gpush.Row?
+function outcome.fastest(rows)
+  local best, least = nil, math.huge
+  for _, row in ipairs(rows) do
+    local seconds = row.time and not outcome.suspicion(row) and outcome.seconds(row.time)
+    if seconds and seconds < least then best, least = row, seconds end
+  end
+  return best
+end
+
 ---The time to show: the median, or the mean if an old file has no median. A profile has neither.
 ---@param time gpush.Measurement
 ---@return number

@@ -1,8 +1,7 @@
--- The content of a report, shared by Markdown and HTML: the caption, the table's cells, the mean
--- speed-ups, and the reasons for skips and failures.
+-- The content of a report, shared by Markdown and HTML: the caption, the table's cells, and the
+-- reasons for skips and failures.
 local import = ...
 local columns = import "report/columns"
-local format = import "util/format"
 local states = import "report/states"
 
 local report = {}
@@ -46,7 +45,8 @@ function report.caption(results)
   local flush = report.usual_flush(results)
   local caption = flush and ("%s, %s."):format(results.device.name, CACHE_CAPTIONS[flush])
     or report.device_caption(results.device)
-  return caption .. (has_only_means(results) and " Mean times." or "")
+  return caption .. (has_only_means(results) and " Mean times." or "") ..
+    (results.finished == false and " The run did not finish." or "")
 end
 
 local function reason_of(row)
@@ -72,7 +72,9 @@ end
 local function notes_of(row, flush)
   local notes, time = {}, row.time
   if time.mode == "profile" then return "profiled, not timed" end
-  if time.backend ~= "host" and time.mode ~= "gated" then notes[#notes + 1] = time.mode end
+  if time.backend ~= "host" and time.mode ~= "gated" then
+    notes[#notes + 1] = time.google_timer or time.mode
+  end
   if time.mode ~= "wall" and time.flush ~= flush then notes[#notes + 1] = "flush=" .. time.flush end
   for _, column in ipairs(columns.declared("note")) do
     if columns.value(column, row) then notes[#notes + 1] = column.title end
@@ -131,37 +133,6 @@ function report.columns(results)
   end
   add({title = "Notes", left = true}, notes_cell(results))
   return printed
-end
-
--- Groups the speed-ups by variant and baseline. A mean over different baselines would be useless.
-local function speedups_by_pair(results)
-  local names, speedups = {}, {}
-  for _, rows in ipairs(results.groups) do
-    local baseline
-    for _, row in ipairs(rows) do
-      if row.baseline then baseline = states.label(results.compared, row) end
-      if row.verdict then
-        local name = ("%s over %s"):format(states.label(results.compared, row), baseline)
-        if not speedups[name] then names[#names + 1], speedups[name] = name, {} end
-        table.insert(speedups[name], row.speedup)
-      end
-    end
-  end
-  return names, speedups
-end
-
----A sentence for each variant, with its geometric mean speed-up.
----@param results gpush.Results
----@return string[]
-function report.means(results)
-  local sentences, names, speedups = {}, speedups_by_pair(results)
-  for i, name in ipairs(names) do
-    local sum, count = 0, #speedups[name]
-    for _, speedup in ipairs(speedups[name]) do sum = sum + math.log(speedup) end
-    sentences[i] = ("Geometric mean speed-up of %s: %s (%d %s)"):format(name,
-      format.speedup(math.exp(sum / count)), count, count == 1 and "state" or "states")
-  end
-  return sentences
 end
 
 return report

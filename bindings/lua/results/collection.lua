@@ -1,8 +1,7 @@
--- gpu.results and gpu.compare, and the collection of several benchmarks that both can handle.
+-- gpu.results, and the collection of several benchmarks that it may return.
 local import = ...
 local Results = import "results/results"
 local arguments = import "util/arguments"
-local comparison = import "results/comparison"
 local lists = import "util/lists"
 local output = import "results/output"
 local reader = import "results/reader"
@@ -80,25 +79,19 @@ function collection.results(path, options, ...)
   return #list == 1 and list[1] or setmetatable({benchmarks = list, rows = rows}, Collection)
 end
 
-local SIDE = arguments.rule("results, or the path of a JSON file", function(side)
-  return type(side) == "string" or getmetatable(side) == Results or getmetatable(side) == Collection
+local RUN = arguments.rule("results, or the path of a JSON file", function(run)
+  return type(run) == "string" or getmetatable(run) == Results or getmetatable(run) == Collection
 end)
 
-local function list_of(side, what)
-  arguments.check("compare", what, side, SIDE)
-  if type(side) == "string" then return read("compare", side) end
-  return side.benchmarks or {side}
-end
-
----@param ref gpush.Results|gpush.Collection|string
----@param new gpush.Results|gpush.Collection|string
----@param options? gpush.Limits
----@return gpush.Comparison
-function collection.compare(ref, new, options, ...)
-  arguments.check_options("compare", options,
-    {threshold = arguments.amount, min_difference = arguments.amount})
-  arguments.check_no_more("compare", 3, ...)
-  return comparison.of(list_of(ref, "the reference"), list_of(new, "the new run"), options or {})
+---Checks an argument that stands for a run, and reads its file if it is a path.
+---@param caller string
+---@param what string
+---@param run gpush.Results|gpush.Collection|string
+---@return gpush.Results[]
+function collection.list_of(caller, what, run)
+  arguments.check(caller, what, run, RUN)
+  if type(run) == "string" then return read(caller, run) end
+  return run.benchmarks or {run}
 end
 
 return collection

@@ -5,6 +5,7 @@ local file_error = import "util/file_error"
 local format = import "util/format"
 local lists = import "util/lists"
 local report_files = import "report_files"
+local say = import "util/say"
 
 local output = {}
 
@@ -12,6 +13,7 @@ local output = {}
 ---@alias gpush.Format fun(write: fun(text: string), list: gpush.Results[], view: gpush.ChartView)
 
 local EPIPE = 32
+local STANDARD_STREAMS = {stdout = true, stderr = true}
 
 local FORMAT = arguments.one_of(report_files.formats())
 
@@ -26,8 +28,12 @@ local function raise_if(failure)
 end
 
 -- A closed pipe is not a failure: a reader such as `head` has just stopped reading.
-local function check_stdout(ok, why, code)
-  if not ok and code ~= EPIPE then cannot_write("to stdout", why) end
+local function write_stream(name, render)
+  local function check(ok, why, code)
+    if not ok and code ~= EPIPE then cannot_write("to " .. name, why) end
+  end
+  render(function(text) check(io[name]:write(text)) end)
+  check(io[name]:flush())
 end
 
 -- Rejects "~/" because missing folders are created, and nobody wants a folder named "~".
@@ -43,12 +49,12 @@ local function with_rows(list)
   return lists.filter(list, function(results) return #results.rows > 0 end)
 end
 
-local function write_file(list, ending, path, view)
-  local function render(write) import("formats/" .. ending)(write, with_rows(list), view) end
-  if path == "stdout" then
-    render(function(text) check_stdout(io.stdout:write(text)) end)
-    return check_stdout(io.stdout:flush())
-  end
+local function renderer_of(list, ending, view)
+  return function(write) import("formats/" .. ending)(write, with_rows(list), view) end
+end
+
+local function write_file(path, render)
+  if STANDARD_STREAMS[path] then return write_stream(path, render) end
   check_name(path)
   local file <close> = report_files.atomic_file()
   raise_if(file:open(path))
@@ -61,33 +67,57 @@ local function check_file(path)
   raise_if(report_files.check(path))
 end
 
+---Whether the path is a standard stream, a pipe or a device, which can be written only once.
+---@param path string
+---@return boolean
+function output.is_stream(path) return STANDARD_STREAMS[path] or report_files.is_stream(path) end
+
 ---Tests whether a file can be written, and creates its missing folders.
 ---@param path string
 ---@return string? reason Why the file cannot be written, if it cannot.
 function output.why_unwritable(path)
-  if path == "stdout" then return nil end
+  if STANDARD_STREAMS[path] then return nil end
   return (select(2, file_error.catch(check_file, path)))
 end
 
 ---@param list gpush.Results[]
 ---@param ending string The format's name, such as "json".
----@param path string A path, or "stdout".
+---@param path string A path, "stdout" or "stderr".
 function output.write(list, ending, path)
-  local _, failure = file_error.catch(write_file, list, ending, path, {caller = "save"})
+  local render = renderer_of(list, ending, {caller = "save"})
+  local _, failure = file_error.catch(write_file, path, render)
   if failure then error(failure, 0) end
 end
 
-local function format_of(path)
-  local ending = format.lower(path:match("%.(%w+)$") or "")
-  if FORMAT.accepts(ending) then return ending end
-  arguments.raise("save", "the path must end in one of .%s, got '%s'",
-    table.concat(FORMAT.choices, ", ."), path)
+---Checks the arguments of a method `save`.
+---@param rules table<string, gpush.Rule> For its options. That of `format` lists the formats.
+---@param path string
+---@param options? table
+---@return string ending The name of the chosen format.
+function output.check_save(rules, path, options, ...)
+  arguments.check("save", "the path", path, PATH)
+  arguments.check_options("save", options, rules)
+  arguments.check_no_more("save", 3, ...)
+  local ending = options and options.format or format.lower(path:match("%.(%w+)$") or "")
+  if not rules.format.accepts(ending) then
+    arguments.raise("save", "the path must end in one of .%s, got '%s'",
+      table.concat(rules.format.choices, ", ."), path)
+  end
+  return ending
+end
+
+---Writes a file for a method `save`.
+---@param path string
+---@param render fun(write: fun(text: string)) Passes the file's text to `write`, in any pieces.
+function output.save_text(path, render)
+  local _, failure = file_error.catch(write_file, path, render)
+  if failure then arguments.raise("save", "%s", failure) end
 end
 
 -- Running a script with --list or -b must not wipe out results that it saved before.
 local function keeps_old_file(list, path)
   if #with_rows(list) > 0 or not report_files.exists(path) then return false end
-  io.stderr:write(("gpush: no state has run, so %s is left as it is\n"):format(path))
+  say("no state has run, so %s is left as it is", path)
   return true
 end
 
@@ -96,16 +126,10 @@ end
 ---@param path string
 ---@param options? {format?: string, x?: string, y?: string}
 function output.save(list, path, options, ...)
-  arguments.check("save", "the path", path, PATH)
-  arguments.check_options("save", options,
-    {format = FORMAT, x = arguments.string, y = arguments.string})
-  arguments.check_no_more("save", 3, ...)
-  options = options or {}
-  local view = {caller = "save", x = options.x, y = options.y}
-  local ending = options.format or format_of(path)
-  if keeps_old_file(list, path) then return end
-  local _, failure = file_error.catch(write_file, list, ending, path, view)
-  if failure then arguments.raise("save", "%s", failure) end
+  local rules = {format = FORMAT, x = arguments.string, y = arguments.string}
+  local ending = output.check_save(rules, path, options, ...)
+  local view = {caller = "save", x = options and options.x, y = options and options.y}
+  if not keeps_old_file(list, path) then output.save_text(path, renderer_of(list, ending, view)) end
 end
 
 return output

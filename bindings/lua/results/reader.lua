@@ -1,169 +1,56 @@
--- Reads a JSON result file, from gpush or from NVBench, into a list of results.
+-- Reads a JSON result file into a list of results, after finding out which tool wrote it.
 local import = ...
-local Results = import "results/results"
 local arguments = import "util/arguments"
-local axes = import "report/axes"
 local decoder = import "nvbench/decoder"
 local fields = import "nvbench/fields"
 local file_error = import "util/file_error"
 local format = import "util/format"
-local lists = import "util/lists"
-local schema = import "nvbench/schema"
-local summary_reader = import "nvbench/summary_reader"
+local google_reader = import "results/google_reader"
+local nvbench_reader = import "results/nvbench_reader"
 
 local reader = {}
 
--- NVBench's CPU-only states name no device.
-local NO_DEVICE = {backend = "host", name = "host CPU", index = -1}
-
-local BACKENDS = arguments.one_of {"cuda", "host"}
-
-local function device_of(record, where)
-  local version = fields.optional(record, "sm_version", fields.integer, where)
-  local device = {
-    index = fields.required(record, "id", fields.integer, where),
-    name = fields.required(record, "name", arguments.string, where),
-    backend = fields.optional(record, "backend", BACKENDS, where) or "cuda",
-    architecture = version and version // 10,
-  }
-  for field, key in pairs(schema.DEVICE) do
-    device[field] = fields.optional(record, key, arguments.amount, where)
+local function any_has(benchmarks, key)
+  for _, benchmark in ipairs(benchmarks) do
+    if benchmark[key] ~= nil then return true end
   end
-  device.peak_bandwidth = device.peak_bandwidth and device.peak_bandwidth + 0.0
-  return device
+  return false
 end
 
-local function devices_of(root)
-  local devices = {[NO_DEVICE.index] = NO_DEVICE}
-  for i, record in ipairs(fields.records(root, "devices", "the file")) do
-    local device = device_of(record, "device " .. i)
-    devices[device.index] = device
-  end
-  return devices
+local function refuse_other_tool(why)
+  file_error.raise("%s, so it is not a file of gpush's, NVBench's or Google Benchmark's results",
+    why)
 end
 
--- On NVBench's axes of C++ types, a value has only `input_string`, and no `value`.
-local function axis_of(record, role, where)
-  local name = fields.required(record, "name", arguments.string, "an axis of " .. where)
-  local axis = {name = name, values = {}, pow2 = record.flags == "pow2"}
-  axis.entry, axis.compared = role.entry, role.compared == true
-  where = ("axis '%s' of %s"):format(name, where)
-  for i, given in ipairs(fields.records(record, "values", where)) do
-    local typed = {type = record.type, lua_type = given.lua_type, value = given.value}
-    if given.value == nil then typed.value = given.input_string end
-    axis.values[i] = fields.value(typed, "each value of " .. where)
-  end
-  return axis
+local function has_states_by_name(benchmarks)
+  local states = benchmarks[1] and benchmarks[1].states
+  return type(states) == "table" and not arguments.list.accepts(states)
 end
 
-local function axes_of(benchmark, where)
-  local list, roles = {}, fields.records(fields.object(benchmark, "gpush", where), "axes", where)
-  for i, record in ipairs(fields.records(benchmark, "axes", where)) do
-    list[i] = axis_of(record, roles[i] or {}, where)
-    list[i].entry = math.tointeger(list[i].entry) or i
+-- NVBench's files have had a version since its format 1.0.0. The last files without one already
+-- had that layout, and can be read.
+local function read_unversioned(root, benchmarks)
+  local list, failure = file_error.catch(nvbench_reader.read, root)
+  if failure and (root.devices or has_states_by_name(benchmarks)) then
+    file_error.raise("it is too old: it is from before version 1.0.0 of NVBench's format " ..
+      "(January 2022); run the benchmark with a newer NVBench (%s)", failure)
   end
-  return list
-end
-
-local function params_of(state, list, where)
-  local params = {}
-  for _, record in ipairs(fields.records(state, "axis_values", where)) do
-    local name = fields.required(record, "name", arguments.string, "an axis value of " .. where)
-    params[name] = fields.value(record, ("axis '%s' of %s"):format(name, where))
-  end
-  for _, axis in ipairs(list) do
-    local value = params[axis.name]
-    if value == nil then file_error.raise("%s has no value for axis '%s'", where, axis.name) end
-    axis.pow2 = axis.pow2 and axes.exponent(value) ~= nil
-  end
-  return params
-end
-
-local function row_of(state, results, where)
-  local row = {params = params_of(state, results.axes, where)}
-  if not fields.optional(state, "is_skipped", arguments.boolean, where) then
-    summary_reader.read(row, state, results.device, where)
-    return row
-  end
-  local reason = fields.optional(state, "skip_reason", arguments.string, where) or "no reason given"
-  local has_failed = fields.object(state, "gpush", where).failed
-  if has_failed then row.error = reason else row.skipped = reason end
-  return row
-end
-
-local function add_row(results, row, groups, key)
-  if not groups[key] then
-    groups[key] = {}
-    table.insert(results.groups, groups[key])
-  end
-  table.insert(groups[key], row)
-  table.insert(results.rows, row)
-end
-
-local function device_for(state, devices, where)
-  local id = fields.optional(state, "device", fields.integer, where) or NO_DEVICE.index
-  return devices[id]
-    or file_error.raise("%s names device %d, which the file does not list", where, id)
-end
-
--- A benchmark that ran on several devices gives results for each.
-local function add_benchmark(list, benchmark, devices)
-  local name = fields.required(benchmark, "name", arguments.string, "a benchmark")
-  local whole, by_device, groups = ("benchmark '%s'"):format(name), {}, {}
-  local unread = fields.optional(benchmark, "states", fields.unread_records, whole) or {}
-  for i, read_state in ipairs(unread) do
-    local state, where = read_state(), ("state %d of %s"):format(i, whole)
-    if type(state) ~= "table" then file_error.raise("%s is not an object", where) end
-    local device = device_for(state, devices, where)
-    if not by_device[device] then
-      by_device[device], groups[device] = Results(name, device, axes_of(benchmark, whole)), {}
-      list[#list + 1] = by_device[device]
-    end
-    local row = row_of(state, by_device[device], where)
-    local group_key = fields.object(state, "gpush", where).group or row
-    add_row(by_device[device], row, groups[device], group_key)
-  end
-end
-
-local function check_version(meta)
-  local additions = fields.object(meta, "gpush", "meta")
-  local own = fields.optional(additions, "format", fields.integer, "meta")
-  if own and own > schema.FORMAT then
-    file_error.raise("it is in gpush's format %d, and this gpush reads up to %d; " ..
-      "use a newer gpush", own, schema.FORMAT)
-  end
-  local version = fields.object(fields.object(meta, "version", "meta"), "json", "meta.version")
-  local major = fields.optional(version, "major", fields.integer, "meta.version.json")
-  if major and major ~= 1 then
-    file_error.raise("it is in version %d of NVBench's format, and gpush reads version 1", major)
-  end
-end
-
-local function origin_of(meta)
-  local own, origin = fields.object(meta, "gpush", "meta"), {}
-  for _, key in ipairs {"version", "lua", "date"} do
-    origin[key] = fields.optional(own, key, arguments.string, "meta.gpush")
-  end
-  origin.argv = lists.map(fields.object(meta, "argv", "meta"), format.exact)
-  return origin
+  return list or file_error.raise("%s", failure)
 end
 
 -- The version is checked first, since a newer format may have moved everything else.
 local function read(path)
   local file <close> = decoder.open(path)
-  local root, list = decoder.read(file), {}
-  local meta = fields.object(root, "meta", "the file")
-  check_version(meta)
-  if root.benchmarks == nil and not (root.meta and root.devices) then
-    file_error.raise("it has no 'benchmarks', so it is not a file of gpush's or NVBench's " ..
-      "results")
+  local root = decoder.read(file)
+  if nvbench_reader.check_version(root) then return nvbench_reader.read(root) end
+  if root.comparison_format then file_error.raise("it is a saved comparison, and holds no run") end
+  if root.benchmarks == nil then refuse_other_tool("it has no 'benchmarks'") end
+  local benchmarks = fields.records(root, "benchmarks", "the file")
+  if any_has(benchmarks, "real_time") then return google_reader.read(root) end
+  if #benchmarks > 0 and not any_has(benchmarks, "states") then
+    refuse_other_tool("its 'benchmarks' have neither 'states' nor 'real_time'")
   end
-  local devices, origin = devices_of(root), origin_of(meta)
-  for _, benchmark in ipairs(fields.records(root, "benchmarks", "the file")) do
-    add_benchmark(list, benchmark, devices)
-  end
-  for _, results in ipairs(list) do results.origin = origin end
-  return list
+  return read_unversioned(root, benchmarks)
 end
 
 ---@param path string
@@ -172,7 +59,7 @@ end
 function reader.read(path)
   if path:find("\0", 1, true) then return nil, "the path must hold no zero byte" end
   local list, failure = file_error.catch(read, path)
-  return list, failure and ("cannot read %s: %s"):format(path, failure)
+  return list, failure and ("cannot read %s: %s"):format(format.line(path), failure)
 end
 
 return reader

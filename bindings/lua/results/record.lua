@@ -7,6 +7,7 @@ local format = import "util/format"
 local lists = import "util/lists"
 local outcome = import "report/outcome"
 local report_files = import "report_files"
+local say = import "util/say"
 local settings = import "config/settings"
 
 local record = {}
@@ -28,8 +29,11 @@ function record.finished_part(results)
   return setmetatable(part, getmetatable(results))
 end
 
-local function finished_parts()
+-- `may_be_over` is false if more benchmarks may have been meant to run.
+local function finished_parts(may_be_over)
+  local is_over = may_be_over and #lists.filter(recorded, outcome.is_whole) == #recorded
   local parts = lists.map(recorded, record.finished_part)
+  for _, part in ipairs(parts) do part.finished = is_over end
   return lists.filter(parts, function(part) return #part.rows > 0 end)
 end
 
@@ -41,19 +45,13 @@ function record.takes_stdout()
   return false
 end
 
----@param results gpush.Results Its rows may be filled in later.
-function record.add(results)
-  if #settings.files > 0 then recorded[#recorded + 1] = results end
-end
-
-local function is_stream(file) return file.path == "stdout" or report_files.is_stream(file.path) end
+local function is_stream(file) return import("results/output").is_stream(file.path) end
 local function is_replaceable(file) return not is_stream(file) end
 
-local function say(...) io.stderr:write("gpush: ", string.format(...), "\n") end
-
 -- Writes a checkpoint. A failure gets a warning now, while the user can still free disk space.
+-- Only the shell sees how a script ends. In other hosts any sweep may be the last.
 local function update_files()
-  local parts = finished_parts()
+  local parts = finished_parts(not settings.in_shell)
   for _, file in ipairs(#parts > 0 and lists.filter(settings.files, is_replaceable) or {}) do
     local failure = attempt(import("results/output").write, parts, file.format, file.path)
     if failure and not has_warned[file.path] then
@@ -64,6 +62,13 @@ local function update_files()
 end
 
 local function is_recording() return not finished and #recorded > 0 end
+
+---Call this before a sweep. In a host other than the shell, the files stop saying "finished".
+---@param results gpush.Results Its rows may be filled in later.
+function record.add(results)
+  if #settings.files > 0 then recorded[#recorded + 1] = results end
+  if is_recording() and not settings.in_shell then update_files() end
+end
 
 ---Call this between the states of a sweep. Updates the files if the time budget allows.
 function record.checkpoint()
@@ -106,11 +111,12 @@ local function write_all(parts)
 end
 
 ---Writes every file for the last time. A failure is reported, and does not stop the other files.
+---@param complete boolean Whether the script ran to its end.
 ---@return boolean written
-function record.finish()
+function record.finish(complete)
   if finished then return true end
   finished = true
-  local parts = finished_parts()
+  local parts = finished_parts(complete)
   if #parts > 0 then return write_all(parts) end
   for _, file in ipairs(settings.files) do
     say("no state has run, so nothing is written to %s", file.path)
@@ -119,4 +125,4 @@ function record.finish()
 end
 
 -- In hosts other than the shell, closing the Lua state writes the files.
-return setmetatable(record, {__gc = record.finish})
+return setmetatable(record, {__gc = function() record.finish(true) end})

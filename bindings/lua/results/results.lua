@@ -12,6 +12,7 @@ local outcome = import "report/outcome"
 ---@field compared gpush.Axis[] The axes that the option `compare` covers.
 ---@field rows gpush.Row[]
 ---@field groups gpush.Row[][] The same rows, grouped so that only compared axes vary in a group.
+---@field finished? boolean For results from a file: whether its run finished, if the file says.
 ---@field origin? table For results from a file: the version, date and command line in it.
 ---@field benchmarks? gpush.Results[] For results from a file: a list of just these results.
 ---@overload fun(name: string, device: table, list: gpush.Axis[]): gpush.Results
@@ -32,21 +33,12 @@ function Results:__tostring()
   return markdown.render(self)
 end
 
-local function fastest(rows)
-  local best
-  for _, row in ipairs(rows) do
-    local seconds = row.time and outcome.seconds(row.time)
-    if seconds and (not best or seconds < outcome.seconds(best.time)) then best = row end
-  end
-  return best
-end
-
 ---The fastest row; with `compare`, a list of the fastest of each group that has a time.
 ---@return gpush.Row|gpush.Row[]|nil
 function Results:best()
   check("best", self)
-  if #self.compared == 0 then return fastest(self.rows) end
-  return lists.map(self.groups, fastest)
+  if #self.compared == 0 then return outcome.fastest(self.rows) end
+  return lists.map(self.groups, outcome.fastest)
 end
 
 ---@param options? {x?: string, y?: string, ascii?: boolean}

@@ -12,6 +12,7 @@ local internals = import "internals"
 local listing = import "sweep/listing"
 local options = import "config/options"
 local record = import "results/record"
+local say = import "util/say"
 local selection = import "sweep/selection"
 local settings = import "config/settings"
 local states = import "report/states"
@@ -36,7 +37,7 @@ local function report_failures(sweep, rows)
       internals.count_failed_state()
       if sweep.quiet and not (has_faulted and sweep.device_faults[row]) then
         sweep.progress:clear()
-        io.stderr:write("gpush: ", states.title(sweep.results, row), " failed: ", row.error, "\n")
+        say("%s failed: %s", states.title(sweep.results, row), row.error)
       end
       has_faulted = has_faulted or sweep.device_faults[row] == true
     end

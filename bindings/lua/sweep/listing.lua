@@ -32,7 +32,7 @@ function listing.render(number, name, list)
   local lines = {("[%d] %s: %s %s"):format(number, name, format.value(size),
     size == 1 and "state" or "states")}
   for i, axis in ipairs(list) do lines[i + 1] = line_for(list, axis) end
-  return table.concat(lines, "\n")
+  return table.concat(lists.map(lines, format.line), "\n")
 end
 
 return listing

@@ -4,6 +4,7 @@ local import = ...
 local axis_override = import "sweep/axis_override"
 local internals = import "internals"
 local lists = import "util/lists"
+local say = import "util/say"
 local settings = import "config/settings"
 local spec = import "sweep/spec"
 local usage = import "util/usage"
@@ -53,7 +54,7 @@ local function specs_by_axis(name, list, choice)
     if axis then
       by_axis[axis], given.used = given, true
     elseif not given.used then
-      io.stderr:write("gpush: note: ", no_such_axis(name, list, given), "\n")
+      say("note: %s", no_such_axis(name, list, given))
     end
   end
   for _, given in ipairs(choice and choice.specs or {}) do

@@ -3,6 +3,7 @@
 local import = ...
 local internals = import "internals"
 local lists = import "util/lists"
+local visible = import("util/format").visible
 
 local arguments = {}
 
@@ -18,7 +19,8 @@ local arguments = {}
 ---@return string
 function arguments.locate(name, format, ...)
   local caller = internals.caller()
-  return ("%s%s%s: %s"):format(caller, caller == "" and "" or ": ", name, format:format(...))
+  return ("%s%s%s: %s"):format(caller, caller == "" and "" or ": ", name,
+    visible(format:format(...)))
 end
 
 ---@param name string

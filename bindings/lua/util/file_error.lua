@@ -1,12 +1,15 @@
 -- The kind of error that says why a result file cannot be read or written. Catching only this kind
 -- lets Ctrl-C and gpush's own bugs pass through.
+local import = ...
+local format = import "util/format"
+
 local file_error = {}
 
 local FileError = {}
 
----@param format string
-function file_error.raise(format, ...)
-  error(setmetatable({message = format:format(...)}, FileError))
+---@param template string The values that fill it may be any text from a file.
+function file_error.raise(template, ...)
+  error(setmetatable({message = format.line(template:format(...))}, FileError))
 end
 
 ---Like pcall, but raises any other kind of error again.

@@ -87,6 +87,13 @@ function format.value(value)
   return whole and tostring(whole) or printed("%.14g", value)
 end
 
+---@param value number
+---@param digits integer
+---@return number rounded The value with that many significant digits.
+function format.rounded(value, digits)
+  return tonumber(printed("%." .. digits .. "g", value)) or value
+end
+
 ---A function's parameters, such as "function(a, ...)".
 ---@param f function A function written in Lua.
 ---@return string
@@ -111,10 +118,42 @@ function format.utf8(text)
   end
 end
 
+-- The characters that act on a terminal or reorder a line: the control characters other than tab
+-- and newline, the marks of text direction, and Unicode's line and paragraph separators.
+local CONTROL_RANGES = {
+  {0, 8}, {0xB, 0x1F}, {0x7F, 0x9F}, {0x61C, 0x61C}, {0x200E, 0x200F}, {0x2028, 0x202E},
+  {0x2066, 0x2069},
+}
+local CONTROL_CODES = {}
+for _, range in ipairs(CONTROL_RANGES) do
+  for code = range[1], range[2] do CONTROL_CODES[utf8.char(code)] = code end
+end
+
+---Replaces each control character, other than tab and newline, by an escape.
+---@param text string Valid UTF-8.
+---@param template? string Formats the character's code; by default in Lua's notation.
+---@return string
+function format.escape_controls(text, template)
+  return (text:gsub("[\0-\31\127\194\216\226][\128-\191]*", function(character)
+    local code = CONTROL_CODES[character]
+    return code and (template or code < 0x80 and "\\x%02X" or "\\u{%X}"):format(code)
+  end))
+end
+
+---Text that is safe to show. It keeps its tabs and lines.
+---@param text string
+---@return string
+function format.visible(text)
+  return format.escape_controls((format.utf8(text):gsub("\r\n", "\n")))
+end
+
 ---Text that is safe to show on one line.
 ---@param text string
 ---@return string
-function format.line(text) return (format.utf8(text):gsub("[\0-\31\127]+", " ")) end
+function format.line(text)
+  if not text:find("[^ -~]") then return text end
+  return format.escape_controls((format.utf8(text):gsub("[\t\n\r]+", " ")))
+end
 
 ---Shortens text by cutting out its middle, since similar names tend to differ at an end.
 ---@param text string Valid UTF-8.

@@ -41,7 +41,7 @@ return {
       hold charts, to which `x` and `y` apply.]],
     options = {
       {"format", [["json"|"csv"|"md"|"html"|"svg"]],
-        "By default the path's extension. Required if the path is `stdout`."},
+        "By default the path's extension. Required if the path is `stdout` or `stderr`."},
       X, Y,
     },
     example = SWEEP .. [[
@@ -49,8 +49,8 @@ return {
   },
   {
     "gpu.results(path: string, options?) -> Results|Collection",
-    text = [[Reads a JSON file of gpush's or NVBench's. A file with one benchmark on one device
-      gives `Results`, and any other file gives a `Collection`.]],
+    text = [[Reads a JSON file of gpush's, NVBench's or Google Benchmark's. A file with one
+      benchmark on one device gives `Results`, and any other file gives a `Collection`.]],
     options = {{"benchmark", "string", "Reads only the benchmark of this name."}},
     example = SWEEP .. [[
       results:save("fill.json")
@@ -73,13 +73,17 @@ return {
       counts if it exceeds both `threshold` and `min_difference`.]],
     options = {
       {"threshold", "number", "The least difference that counts, in percent.", default = "5"},
-      {"min_difference", "number", "The least difference that counts, in seconds.",
-        default = "1e-6"},
+      {"min_difference", "number", [[The least difference that counts, in seconds. For Google
+        Benchmark's times the default is 0.]], default = "1e-6"},
+      {"benchmark", "string|(string|table)[]", [[Compares only these benchmarks, as `-b` does. An
+        item may be `{name = ..., axis = ...}`.]]},
+      {"axis", "string|string[]", [[Compares only the states with these values, as `-a` does:
+        `"T=[i8,i32]"`.]]},
     },
     example = SWEEP .. [[
       results:save("before.json")
       local comparison = gpu.compare("before.json", results)
-      print(#comparison.rows, comparison.regressed)   --> 4  false]],
+      print(#comparison.rows, comparison.passed)   --> 4  true]],
   },
   {
     alias = "Run",
@@ -95,7 +99,19 @@ return {
       {"unmatched", "Difference[]", "The states that could not be compared."},
       {"warnings", "string[]", "Sentences on how the runs differ, in device or method."},
       {"regressed", "boolean", "Whether any state is a regression."},
+      {"problem", "string?", "Why the reference is unusable: it is unfinished, or has no times."},
+      {"passed", "boolean", "There is no regression and no `problem`. A gate should test this."},
     },
+  },
+  {
+    "comparison:save(path: string, options?)",
+    text = "Writes the comparison to a file, as `--compare` does with `--json` and the like.",
+    options = {
+      {"format", [["json"|"csv"|"md"|"html"]],
+        "By default the path's extension. Required if the path is `stdout` or `stderr`."},
+    },
+    example = SWEEP .. [[
+      gpu.compare(results, results, {axis = "N=2^10"}):save("out/changes.html")]],
   },
   {
     class = "Difference",

@@ -70,6 +70,7 @@ return {
       {"device", "Device", "Where the benchmark ran."},
       {"rows", "Row[]", "One for each state."},
       {"benchmarks", "Results[]?", "For results read from a file: a list of just these results."},
+      {"finished", "boolean?", "For results read from a file: whether its run finished, if known."},
     },
     example = [[
       local results = gpu.bench {

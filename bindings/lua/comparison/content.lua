@@ -1,12 +1,18 @@
--- Renders the result of gpu.compare as Markdown.
+-- The content of a comparison's report, shared by Markdown and HTML.
 local import = ...
 local format = import "util/format"
 local lists = import "util/lists"
-local markdown = import "report/markdown"
 local report = import "report/report"
 local states = import "report/states"
 
-local comparison_table = {}
+local content = {}
+
+---A heading, and under it a caption and a table, or a list.
+---@class gpush.Section
+---@field title string
+---@field caption? string
+---@field columns? gpush.PrintedColumn[]
+---@field sentences? string[]
 
 local function signed(value, show) return (value < 0 and "-" or "+") .. show(math.abs(value)) end
 local function percent(fraction) return fraction and format.percent(fraction, 2) or "unknown" end
@@ -28,18 +34,16 @@ local function columns_of(results, rows)
   for _, measure in ipairs(MEASURES) do add({title = measure[1]}, measure[2]) end
   add({title = "Status", left = true}, function(row) return row.verdict end)
   add({title = "Notes", left = true}, function(row)
-    return row.ref.time.mode == "wall" and row.ref.time.backend ~= "host" and "wall"
+    local time = row.ref.time
+    return time.mode == "wall" and time.backend ~= "host" and (time.google_timer or "wall")
   end)
   return columns
 end
 
-local function add_tables(blocks, all_rows)
-  local groups, order = lists.group(all_rows, function(row) return row.results end)
-  for i, results in ipairs(order) do
-    blocks[#blocks + 1] = markdown.heading(results.name)
-    blocks[#blocks + 1] = markdown.escape(report.device_caption(results.device))
-    blocks[#blocks + 1] = markdown.table(columns_of(results, groups[i]))
-  end
+local function table_section(rows)
+  local results = rows[1].results
+  return {title = results.name, caption = report.device_caption(results.device),
+    columns = columns_of(results, rows)}
 end
 
 local function unmatched_sentences(rows)
@@ -59,26 +63,29 @@ local function summary_sentences(self)
   for _, name in ipairs {"FAST", "SLOW", "SAME", "UNSURE", "lost"} do
     if counts[name] > 0 then parts[#parts + 1] = counts[name] .. " " .. name end
   end
+  local headline = self.problem and "Not judged, because " .. self.problem
+    or self.regressed and "Regressed" or "No regression"
   local sentences = {
-    ("%s: %s."):format(self.regressed and "Regressed" or "No regression",
-      #parts > 0 and table.concat(parts, ", ") or "no states"),
-    ("A difference counts from %s%% and %s."):format(format.value(self.threshold),
-      format.time(self.min_difference)),
+    ("%s: %s."):format(headline, #parts > 0 and table.concat(parts, ", ") or "no states"),
+    ("A difference counts from %s%%%s."):format(format.value(self.threshold),
+      self.min_difference > 0 and " and " .. format.time(self.min_difference) or ""),
   }
   for _, warning in ipairs(self.warnings) do sentences[#sentences + 1] = "Warning: " .. warning end
   return sentences
 end
 
+---A table for each benchmark, the states that were not compared, and last the summary.
 ---@param self gpush.Comparison
----@return string
-function comparison_table.render(self)
-  local blocks = {}
-  add_tables(blocks, self.rows)
-  if #self.unmatched > 0 then blocks[#blocks + 1] = markdown.heading("Not compared") end
-  blocks[#blocks + 1] = markdown.list(unmatched_sentences(self.unmatched), false)
-  blocks[#blocks + 1] = markdown.heading("Summary")
-  blocks[#blocks + 1] = markdown.list(summary_sentences(self), false)
-  return table.concat(blocks, "\n\n")
+---@return gpush.Section[]
+function content.sections(self)
+  local groups = lists.group(self.rows, function(row) return row.results end)
+  local sections = lists.map(groups, table_section)
+  if #self.unmatched > 0 then
+    local sentences = unmatched_sentences(self.unmatched)
+    table.insert(sections, {title = "Not compared", sentences = sentences})
+  end
+  table.insert(sections, {title = "Summary", sentences = summary_sentences(self)})
+  return sections
 end
 
-return comparison_table
+return content

@@ -1,15 +1,25 @@
 -- Compares new results with reference results that were measured at another time, state by state.
 local import = ...
 local arguments = import "util/arguments"
-local comparison_table = import "results/comparison_table"
-local matching = import "results/matching"
+local filter = import "comparison/filter"
+local format = import "util/format"
+local lists = import "util/lists"
+local matching = import "comparison/matching"
 local outcome = import "report/outcome"
+local output = import "results/output"
+local states = import "report/states"
+local writers = import "comparison/writers"
 
 local comparison = {}
 
 local DEFAULT_THRESHOLD, DEFAULT_MIN_DIFFERENCE = 5, 1e-6
 
----@class gpush.Limits
+-- A time with no interval, such as a single sample, is trusted to within a factor of 2.
+local UNKNOWN_NOISE = 1
+
+---@class gpush.ComparisonOptions
+---@field benchmark? gpush.Choice[]
+---@field axis? gpush.Spec[]
 ---@field threshold? number Percent.
 ---@field min_difference? number Seconds.
 
@@ -37,17 +47,30 @@ local DEFAULT_THRESHOLD, DEFAULT_MIN_DIFFERENCE = 5, 1e-6
 ---@field unmatched gpush.Difference[] All other states.
 ---@field warnings string[]
 ---@field regressed boolean
+---@field problem? string Why the reference cannot vouch for the new run.
+---@field passed boolean
 ---@field threshold number
 ---@field min_difference number
 local Comparison = {__name = "gpush.comparison"}
+Comparison.__index = Comparison
 
 function Comparison:__tostring()
   arguments.check_self("printing", self, Comparison)
-  return comparison_table.render(self)
+  return writers.markdown(self)
 end
 
-local function warn(self, format, ...)
-  local warning = format:format(...)
+local SAVE_RULES = {format = arguments.one_of(lists.sorted_keys(writers.formats))}
+
+---@param path string Its ending chooses the format.
+---@param options? {format?: string}
+function Comparison:save(path, options, ...)
+  arguments.check_self("save", self, Comparison)
+  local writer = writers.formats[output.check_save(SAVE_RULES, path, options, ...)]
+  output.save_text(path, function(write) writer(write, self) end)
+end
+
+local function warn(self, template, ...)
+  local warning = format.line(template:format(...))
   for _, known in ipairs(self.warnings) do
     if known == warning then return end
   end
@@ -62,22 +85,33 @@ local function by_mean(time)
   return {seconds = time.mean, noise = 1.96 * time.stdev / time.mean / math.sqrt(count or 1)}
 end
 
-local function is_known(time) return time.seconds > 0 and time.noise and time.noise < math.huge end
+local function is_known(noise) return noise and noise >= 0 and noise < math.huge end
+
+-- Google Benchmark's single time is already a mean of many iterations, and is taken as exact.
+local function assumed_noise(self, estimate, time)
+  if is_known(estimate.noise) then return estimate.noise end
+  if time.google_timer then
+    warn(self, "A time with no repetitions is taken as exact. Use --benchmark_repetitions.")
+    return 0
+  end
+  warn(self, "A time with no interval, as from one sample, is trusted only to a factor of 2.")
+  return UNKNOWN_NOISE
+end
 
 -- Sets the speed-up, its interval and the verdict. The arithmetic is that of
 -- kernels/timing/statistics.c, which compares interleaved variants.
 local function set_verdict(self, row)
   local ref, new = row.ref_time, row.new_time
   row.speedup, row.verdict = ref.seconds / new.seconds, "UNSURE"
-  if not (is_known(ref) and is_known(new)) then return end
-  local log_half_width = math.sqrt(math.log(1 + ref.noise) ^ 2 + math.log(1 + new.noise) ^ 2)
-  row.low = row.speedup * math.exp(-log_half_width)
-  row.high = row.speedup * math.exp(log_half_width)
+  local log_half_width = math.sqrt(math.log(1 + assumed_noise(self, ref, row.ref.time)) ^ 2 +
+    math.log(1 + assumed_noise(self, new, row.new.time)) ^ 2)
+  local low, high = row.speedup * math.exp(-log_half_width), row.speedup * math.exp(log_half_width)
+  if is_known(ref.noise) and is_known(new.noise) then row.low, row.high = low, high end
   local floor = self.min_difference / math.min(ref.seconds, new.seconds)
   local limit = 1 + math.max(self.threshold / 100, floor)
-  if row.low > limit then row.verdict = "FAST" end
-  if row.high < 1 / limit then row.verdict = "SLOW" end
-  if row.low >= 1 / limit and row.high <= limit then row.verdict = "SAME" end
+  if low > limit then row.verdict = "FAST" end
+  if high < 1 / limit then row.verdict = "SLOW" end
+  if low >= 1 / limit and high <= limit then row.verdict = "SAME" end
 end
 
 local function warn_of_differences(self, ref, new)
@@ -104,15 +138,24 @@ local function compare_times(self, row)
   row.regressed = row.verdict == "SLOW"
 end
 
-local function is_measured(row) return row ~= nil and not outcome.why_untimed(row) end
+local function is_positive(seconds) return seconds == nil or seconds > 0 and seconds < math.huge end
+
+-- A time of 0, as from a timer that was never set, would make every ratio meaningless.
+local function is_measured(row)
+  return row ~= nil and row.time ~= nil and not (outcome.why_untimed(row) or outcome.suspicion(row))
+    and is_positive(row.time.median) and is_positive(row.time.mean)
+end
 
 local function outcome_of(row)
   if not row then return "absent" end
   if is_measured(row) then return "measured" end
-  return ("%s (%s)"):format(row.error and "failed" or "skipped", outcome.why_untimed(row))
+  local reason, suspicion = outcome.why_untimed(row), outcome.suspicion(row)
+  if reason then return ("%s (%s)"):format(row.error and "failed" or "skipped", reason) end
+  return suspicion and ("suspect (%s)"):format(suspicion) or "a time that is 0 or not a number"
 end
 
 local function clock_of(time)
+  if time.google_timer then return ("Google Benchmark's %s time"):format(time.google_timer) end
   if time.backend == "host" then return "CPU time on the host back end" end
   return time.mode == "wall" and "wall-clock time" or "GPU time"
 end
@@ -144,18 +187,48 @@ local function add_match(self, match)
   self.regressed = self.regressed or row.regressed
 end
 
+local function any_row(list, test)
+  for _, results in ipairs(list) do
+    for _, row in ipairs(results.rows) do
+      if test(row) then return true end
+    end
+  end
+  return false
+end
+
+local function is_whole(list) return #lists.filter(list, outcome.is_whole) == #list end
+local function is_googles(row) return row.time and row.time.google_timer end
+
+local function problem_of_reference(whole, chosen)
+  if not is_whole(whole) then return "the reference is from a run that did not finish" end
+  if not any_row(whole, is_measured) then return "the reference has no measured state" end
+  if not any_row(chosen, is_measured) then
+    return "the reference has no measured state among those chosen"
+  end
+end
+
+---Google Benchmark resolves nanoseconds by averaging, so its times need no least difference.
 ---@param ref gpush.Results[]
 ---@param new gpush.Results[]
----@param limits gpush.Limits
+---@param options gpush.ComparisonOptions
 ---@return gpush.Comparison
-function comparison.of(ref, new, limits)
+function comparison.of(ref, new, options)
+  local refs, news, warnings = filter.apply(ref, new, options.benchmark or {}, options.axis or {})
   local self = {
-    rows = {}, unmatched = {}, warnings = {}, regressed = false,
-    threshold = limits.threshold or DEFAULT_THRESHOLD,
-    min_difference = limits.min_difference or DEFAULT_MIN_DIFFERENCE,
+    rows = {}, unmatched = {}, warnings = warnings, regressed = false,
+    problem = problem_of_reference(ref, refs), threshold = options.threshold or DEFAULT_THRESHOLD,
+    min_difference = options.min_difference
+      or any_row(ref, is_googles) and 0 or DEFAULT_MIN_DIFFERENCE,
   }
-  for _, match in ipairs(matching.match(ref, new)) do add_match(self, match) end
+  local matches, repeated = matching.match(refs, news)
+  for _, match in ipairs(matches) do add_match(self, match) end
+  if repeated then
+    warn(self, "A run has a state twice, such as %s. Such states are paired in order.",
+      states.title(repeated.results, repeated.row))
+  end
+  if not is_whole(new) then warn(self, "The new run did not finish.") end
   if #self.rows == 0 then warn(self, "No state could be compared.") end
+  self.passed = not (self.regressed or self.problem)
   return setmetatable(self, Comparison)
 end
 
