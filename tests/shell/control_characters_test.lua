@@ -35,6 +35,9 @@ t.case("a script's names are shown as text", function()
     is_text(gpush(SWEEP, "-", "--" .. format, "stdout"))
   end
   is_text(gpush(PRELUDE .. "gpu.bench {axes = {{[name] = {}}}, setup = print}", "-"))
+  for _, failing in ipairs {"error(name)", "gpu.load(name:sub(1, 4))"} do
+    for _, mode in ipairs {"-", "-i"} do is_text(gpush(PRELUDE .. failing, mode)) end
+  end
 end)
 
 t.case("so are a file's, which still come back exactly", function()
