@@ -1,6 +1,7 @@
 #include "kernels/user/routine.h"
 
 #include "kernels/backend/stream.h"
+#include "kernels/support/integers.h"
 
 /* The default stack of a thread. Before it launches a kernel that needs more, the driver waits for
  * all running kernels and then grows the stacks. */
@@ -53,13 +54,39 @@ static void begin_call(Routine *routine, Engine *engine, Word *values, void **ad
   for (int i = 0; i < routine->signature.count; i++) addresses[i] = &values[i];
 }
 
+/* The largest block whose registers fit in an SM. On every GPU from sm_75 on, an SM has four
+ * partitions of 16,384 registers, and a thread's registers are allocated in eights. */
+static int max_threads_by_registers(int registers) {
+  enum { PARTITIONS = 4, PARTITION_REGISTERS = 16384, WARP = 32, GRANULE = 8 };
+  int per_warp = (int)max_of(divide_up(registers, GRANULE), 1) * GRANULE * WARP;
+  return PARTITION_REGISTERS / per_warp * PARTITIONS * WARP;
+}
+
+/* The driver gives only the lowest of three limits on a block, so the cause is found by ruling out
+ * the other two. The compiler fits the registers to a launch bound, so those two can be equal. */
+static Error *block_too_large(const Routine *routine, long long threads) {
+  enum { MAX_BLOCK_THREADS = 1024 };
+  const KernelFacts *facts = &routine->facts;
+  const char *name = name_of(routine);
+  int limit = facts->max_threads;
+  if (limit >= MAX_BLOCK_THREADS)
+    return error_new("block must be at most %d threads on this GPU, got %lld", limit, threads);
+  if (limit < max_threads_by_registers(facts->registers))
+    return error_new("block must be at most %d threads for %s, which has __launch_bounds__(%d); "
+                     "got %lld",
+                     limit, name, limit, threads);
+  bool may_be_bound = strstr(text_string(&routine->recipe.text), "__launch_bounds__");
+  return error_new("block must be at most %d threads for %s, which has %d registers a thread%s; "
+                   "got %lld",
+                   limit, name, facts->registers,
+                   may_be_bound ? " (and check its __launch_bounds__)" : "", threads);
+}
+
 static Error *check_grid(const Routine *routine, const DeviceInfo *info, Grid grid) {
   const KernelFacts *facts = &routine->facts;
   long long threads = 1LL * grid.threads[0] * grid.threads[1] * grid.threads[2];
   int shared = info->shared_per_block - facts->shared_bytes;
-  if (threads > facts->max_threads)
-    return error_new("block must be at most %d threads for %s, which has %d registers; got %lld",
-                     facts->max_threads, name_of(routine), facts->registers, threads);
+  if (threads > facts->max_threads) return block_too_large(routine, threads);
   if (grid.shared_bytes > shared)
     return error_new("shared must be at most %d bytes for %s on this GPU, got %d", shared,
                      name_of(routine), grid.shared_bytes);

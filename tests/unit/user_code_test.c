@@ -57,6 +57,34 @@ static Error *build_kernel(const char *name, const char *source) {
   return finish(source);
 }
 
+/* Tries a block of `threads` on a kernel of which the driver has reported these two facts. */
+static Error *try_block(const char *source, int registers, int max_threads, int threads) {
+  recipe_free(&routine.recipe);
+  routine = (Routine){.facts = {.registers = registers, .max_threads = max_threads}};
+  text_add(&routine.recipe.name, "k");
+  text_add(&routine.recipe.text, source);
+  return routine_launch(&routine, &engine, (Grid){.threads = {threads / 2, 2, 1}}, NULL, NULL);
+}
+
+static void a_block_that_is_too_large_gets_the_cause(void **state) {
+  (void)state;
+  assert_works(try_block("", 4, 128, 128));
+  assert_fails(try_block("", 4, 128, 256), "for k, which has __launch_bounds__(128); got 256");
+  assert_fails(try_block("", 4, 128, 2048), "__launch_bounds__(128); got 2048");
+  assert_fails(try_block("", 255, 128, 256), "__launch_bounds__(128)");
+  assert_fails(try_block("", 64, 1000, 1024), "__launch_bounds__(1000)");
+  assert_fails(try_block("", 64, 1024, 2048), "at most 1024 threads on this GPU, got 2048");
+  /* The limits are those of the toolkit's occupancy calculator. */
+  const int limits[][2] = {{65, 896},  {72, 896},  {80, 768},  {81, 640},  {96, 640}, {97, 512},
+                           {128, 512}, {129, 384}, {168, 384}, {169, 256}, {255, 256}};
+  for (int i = 0; i < COUNT_OF(limits); i++) {
+    assert_fails(try_block("", limits[i][0], limits[i][1], 1024), "registers a thread; got 1024");
+    assert_fails(try_block("", limits[i][0], limits[i][1] - 32, 1024), "has __launch_bounds__");
+  }
+  assert_fails(try_block("__launch_bounds__(512)", 128, 512, 1024),
+               "128 registers a thread (and check its __launch_bounds__)");
+}
+
 static void assert_parameter(int index, GpushKind kind, int detail) {
   Parameter parameter = routine.signature.parameters[index];
   assert_int_equal(parameter.kind, kind);
@@ -320,6 +348,7 @@ static int tear_down(void **state) {
 
 int main(void) {
   const struct CMUnitTest tests[] = {
+      cmocka_unit_test(a_block_that_is_too_large_gets_the_cause),
       cmocka_unit_test(reads_scalars),
       cmocka_unit_test(reads_pointers),
       cmocka_unit_test(finds_mangled_names),

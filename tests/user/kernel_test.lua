@@ -85,6 +85,28 @@ t.case("wrong configurations are refused", function()
   t.fails("did you mean 'registers'?", function() return saxpy.register end)
 end)
 
+t.case("a block that is too large gets its cause", function()
+  t.on_gpu()
+  local x = gpu.buffer("f32", 1 << 18)
+  local function refusal(attribute, count, block)
+    local kernel = gpu.kernel(([[__global__ void %s k(volatile float *x) {
+      float kept[COUNT];
+      #pragma unroll
+      for (int i = 0; i < COUNT; i++) kept[i] = x[threadIdx.x * COUNT + i];
+      #pragma unroll
+      for (int i = 0; i < COUNT; i++) x[threadIdx.x * COUNT + i] = kept[COUNT - 1 - i];
+    }]]):format(attribute), {name = "k", defines = {COUNT = count}})
+    return t.fails("block must be at most", function()
+      kernel:launch({grid = 1, block = block}, x)
+    end):match("at most (.*)")
+  end
+  t.is(refusal("__launch_bounds__(128)", 1, 256),
+    "128 threads for k, which has __launch_bounds__(128); got 256")
+  t.is(refusal("", 1, {64, 32}), "1024 threads on this GPU, got 2048")
+  local by_registers = refusal("", 100, 1024)
+  assert(by_registers:find("which has %d+ registers a thread; got 1024"), by_registers)
+end)
+
 t.case("a pointer to another type takes any aligned buffer", function()
   t.on_gpu()
   local set = gpu.kernel("__global__ void set(int4 *p) { *p = {1, 2, 3, 4}; }", {name = "set"})
