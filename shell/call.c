@@ -2,6 +2,7 @@
 
 #include "bindings/core/arguments.h"
 #include "bindings/core/embedded.h"
+#include "kernels/support/memory_limit.h"
 #include "shell/interrupt.h"
 
 #include <lauxlib.h>
@@ -52,6 +53,13 @@ static int add_traceback(lua_State *L) {
   return 1;
 }
 
+/* Lua's "not enough memory" names no cause. This prints without Lua, which may have no memory. */
+static void report_memory_limit(void) {
+  MemoryLimitKind kind = memory_limit_lowest();
+  fprintf(stderr, "gpush: %s limits this process to %lld bytes\n", memory_limit_name(kind),
+          (long long)memory_limit(kind));
+}
+
 bool call_report(lua_State *L, int status) {
   if (status == LUA_OK) return true;
   if (is_bad_usage(L, -1)) {
@@ -62,6 +70,7 @@ bool call_report(lua_State *L, int status) {
   gpu_has_faulted = device_faults_raised(L) > 0;
   fflush(stdout);
   fprintf(stderr, "gpush: %s\n", message ? message : "an error with no message");
+  if (status == LUA_ERRMEM) report_memory_limit();
   lua_pop(L, 1);
   return false;
 }

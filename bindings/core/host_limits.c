@@ -1,23 +1,20 @@
 #include "bindings/core/host_limits.h"
 
+#include "kernels/support/memory_limit.h"
+
 #include <pthread.h>
-#include <sys/resource.h>
-#include <unistd.h>
 
 enum { UNCHECKED_BYTES = 1 << 20, STACK_NEEDED = 256 << 10 };
 
-static uint64_t host_memory_limit(void) {
-  uint64_t physical = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
-  struct rlimit cap;
-  return getrlimit(RLIMIT_AS, &cap) == 0 && cap.rlim_cur < physical ? cap.rlim_cur : physical;
-}
-
 void check_host_memory(lua_State *L, int64_t count, int64_t size) {
   if (count <= UNCHECKED_BYTES / size) return;
-  uint64_t limit = host_memory_limit();
-  if ((uint64_t)count > limit / (uint64_t)size)
-    raise_error(L, "out of host memory: %I items of %I bytes wanted, and there are %I bytes in all",
-                (lua_Integer)count, (lua_Integer)size, (lua_Integer)limit);
+  MemoryLimitKind kind = memory_limit_lowest();
+  int64_t limit = memory_limit(kind);
+  if (count > limit / size)
+    raise_error(
+        L,
+        "out of host memory: %I items of %I bytes wanted, but %s limits this process to %I bytes",
+        (lua_Integer)count, (lua_Integer)size, memory_limit_name(kind), (lua_Integer)limit);
 }
 
 void *push_host_memory(lua_State *L, int64_t count, int64_t size) {

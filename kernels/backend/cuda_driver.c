@@ -1,6 +1,7 @@
 #include "kernels/backend/cuda_driver.h"
 
 #include "kernels/support/library.h"
+#include "kernels/support/memory_limit.h"
 
 #include <dlfcn.h>
 
@@ -62,7 +63,11 @@ static const char *remedy_if_fatal(CUresult result) {
 
 static const char *remedy(CUresult result) {
   switch (result) {
-  case CUDA_ERROR_OUT_OF_MEMORY: return "; free some buffers, or end other programs on the GPU";
+  case CUDA_ERROR_OUT_OF_MEMORY:
+    return memory_limit(LIMIT_ADDRESS_SPACE) == NO_MEMORY_LIMIT
+               ? "; free some buffers, or end other programs on the GPU"
+               : "; CUDA reserves a great deal of address space, so lift ulimit -v if the GPU is "
+                 "not full";
   case CUDA_ERROR_NO_DEVICE: return "; check CUDA_VISIBLE_DEVICES, and that nvidia-smi lists a GPU";
   case CUDA_ERROR_DEVICE_UNAVAILABLE: return "; end the program that holds it, or choose another";
   case CUDA_ERROR_STUB_LIBRARY: return "; take the folder of stubs out of LD_LIBRARY_PATH";

@@ -1,6 +1,7 @@
 #include "kernels/backend/device.h"
 
 #include "kernels/backend/stream.h"
+#include "kernels/support/memory_limit.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -35,24 +36,54 @@ void device_close(Device *device) {
   if (!streams_are_busy(device)) device->backend->close(device);
 }
 
-static Error *out_of_memory_error(Device *device, MemoryKind kind, int64_t bytes) {
-  if (kind == MEMORY_PINNED)
-    return error_of_kind(ERROR_NO_MEMORY,
-                         "out of pinned host memory: %" PRId64
-                         " bytes wanted; free some pinned buffers, or use device memory",
-                         bytes);
-  int64_t free_bytes = 0;
-  TRY(device->backend->free_bytes(device, &free_bytes));
+Error *device_full_error(const Device *device, int64_t bytes, int64_t free_bytes) {
   return error_of_kind(ERROR_NO_MEMORY,
                        "out of memory on %s: %" PRId64 " bytes wanted, %" PRId64
                        " free; free some buffers, or use fewer items",
                        device->info.name, bytes, free_bytes);
 }
 
+/* Fails if `bytes` more of pinned memory would pass a limit of the process. */
+static Error *check_pinned_limit(MemoryLimitKind limit, int64_t bytes) {
+  int64_t allowed = memory_limit(limit);
+  if (allowed == NO_MEMORY_LIMIT) return NULL;
+  int64_t used = memory_limit_used(limit);
+  return bytes > allowed - used ? memory_limit_error(limit, "pinned host memory", bytes, used)
+                                : NULL;
+}
+
+static Error *pinned_refusal(int64_t bytes) {
+  TRY(check_pinned_limit(LIMIT_ADDRESS_SPACE, bytes));
+  TRY(check_pinned_limit(LIMIT_DATA, bytes));
+  return error_of_kind(ERROR_NO_MEMORY,
+                       "out of pinned host memory: the driver could not pin %" PRId64
+                       " bytes; free some pinned buffers, or use device memory",
+                       bytes);
+}
+
+/* The driver says only "out of memory", whatever the cause. A GPU's memory takes as much of the
+ * process's address space, which the driver reserves in large pieces. */
+static Error *gpu_refusal(Device *device, int64_t bytes) {
+  int64_t free_bytes = 0;
+  TRY(device->backend->free_bytes(device, &free_bytes));
+  if (bytes > free_bytes) return device_full_error(device, bytes, free_bytes);
+  if (memory_limit(LIMIT_ADDRESS_SPACE) != NO_MEMORY_LIMIT)
+    return memory_limit_error(LIMIT_ADDRESS_SPACE, "memory addresses for the GPU", bytes,
+                              memory_limit_used(LIMIT_ADDRESS_SPACE));
+  return error_of_kind(ERROR_NO_MEMORY,
+                       "out of memory on %s: the driver refused %" PRId64
+                       " bytes, although it reports enough free. It allocates in large blocks and "
+                       "keeps a reserve, and MPS or a virtual GPU may set a lower limit; free some "
+                       "buffers, or use fewer items",
+                       device->info.name, bytes);
+}
+
 Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
   *address = NULL;
   if (bytes == 0) return NULL;
   if (kind == MEMORY_PINNED) device_expect_wait(device);
+  /* Pinning more than a cgroup allows does not fail: it kills the process. */
+  if (kind == MEMORY_PINNED && device->info.is_gpu) TRY(check_pinned_limit(LIMIT_CGROUP, bytes));
   /* Polling the side streams does the deferred releases, if the streams have finished. */
   if (device->deferred_releases) streams_are_busy(device);
   Error *error = device->backend->allocate(device, kind, bytes, address);
@@ -62,9 +93,9 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
   }
   if (!error) return NULL;
   *address = NULL;
-  if (error->kind != ERROR_NO_MEMORY) return error;
+  if (error->kind != ERROR_NO_MEMORY || !device->info.is_gpu) return error;
   error_free(error);
-  return out_of_memory_error(device, kind, bytes);
+  return kind == MEMORY_PINNED ? pinned_refusal(bytes) : gpu_refusal(device, bytes);
 }
 
 void device_release(Device *device, MemoryKind kind, void *address) {

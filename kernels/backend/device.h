@@ -16,6 +16,9 @@ void device_close(Device *device);
 Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address);
 void device_release(Device *device, MemoryKind kind, void *address);
 
+/* The error for an allocation that is larger than the device's free memory. */
+Error *device_full_error(const Device *device, int64_t bytes, int64_t free_bytes);
+
 /* Queues a copy from the host. `from` may be reused as soon as this returns. */
 Error *device_upload(Device *device, void *to, const void *from, int64_t bytes);
 

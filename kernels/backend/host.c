@@ -1,28 +1,68 @@
 /* The host back end: memory comes from malloc, and work is done at once instead of being queued. */
 #include "kernels/backend/device.h"
 
+#include "kernels/support/memory_limit.h"
+
 #include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct Host {
   Device device;
   int64_t allocated;
+  int64_t cgroup_limit;     /* Kept, since finding it reads several files. */
+  int64_t resident_at_open; /* The cgroup counts this too. */
 } Host;
 
+/* The limit that leaves the least memory for buffers. */
+typedef struct Headroom {
+  MemoryLimitKind kind;
+  int64_t used, free;
+} Headroom;
+
+static void tighten(Headroom *room, MemoryLimitKind kind, int64_t limit, int64_t used) {
+  if (limit - used < room->free) *room = (Headroom){kind, used, limit > used ? limit - used : 0};
+}
+
+/* The headroom under the limits that malloc does not enforce. Linux overcommits memory, and kills
+ * the process when it touches too much. */
+static Headroom unenforced_headroom(const Host *host) {
+  Headroom room = {LIMIT_PHYSICAL, host->allocated, host->device.info.memory - host->allocated};
+  tighten(&room, LIMIT_CGROUP, host->cgroup_limit, host->resident_at_open + host->allocated);
+  return room;
+}
+
+static Headroom headroom(const Host *host) {
+  Headroom room = unenforced_headroom(host);
+  for (MemoryLimitKind kind = LIMIT_ADDRESS_SPACE; kind <= LIMIT_DATA; kind++)
+    if (memory_limit(kind) != NO_MEMORY_LIMIT)
+      tighten(&room, kind, memory_limit(kind), memory_limit_used(kind));
+  return room;
+}
+
 static Error *host_free_bytes(Device *device, int64_t *bytes) {
-  *bytes = device->info.memory - ((Host *)device)->allocated;
+  *bytes = headroom((Host *)device).free;
   return NULL;
 }
 
-/* Linux overcommits memory and kills the process later, so the limit is enforced here. */
+static Error *out_of_memory_error(const Host *host, int64_t bytes) {
+  enum { MALLOC_PADDING = 1 << 20 }; /* The most that malloc asks for beyond a block's size. */
+  Headroom room = headroom(host);
+  if (room.kind != LIMIT_PHYSICAL && bytes > room.free - MALLOC_PADDING)
+    return memory_limit_error(room.kind, "memory on the host", bytes, room.used);
+  if (bytes > room.free) return device_full_error(&host->device, bytes, room.free);
+  return error_of_kind(ERROR_NO_MEMORY,
+                       "out of memory on the host: the system refused %lld bytes; other programs "
+                       "may hold the memory, or vm.overcommit_memory may forbid it",
+                       (long long)bytes);
+}
+
 static Error *host_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
   (void)kind;
   Host *host = (Host *)device;
-  if (bytes <= device->info.memory - host->allocated) *address = malloc((size_t)bytes);
-  if (!*address) return error_of_kind(ERROR_NO_MEMORY, "out of memory");
+  if (bytes <= unenforced_headroom(host).free) *address = malloc((size_t)bytes);
+  if (!*address) return out_of_memory_error(host, bytes);
   host->allocated += (int64_t)malloc_usable_size(*address);
   return NULL;
 }
@@ -73,7 +113,7 @@ static void read_cpu_name(char *name, size_t size) {
 }
 
 void device_describe_host(DeviceInfo *info) {
-  *info = (DeviceInfo){.memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE)};
+  *info = (DeviceInfo){.memory = memory_limit(LIMIT_PHYSICAL)};
   read_cpu_name(info->name, sizeof info->name);
 }
 
@@ -81,6 +121,8 @@ Error *device_open_host(Device **device) {
   Host *host = calloc(1, sizeof *host);
   if (!host) return error_no_host_memory();
   host->device.backend = &host_backend;
+  host->cgroup_limit = memory_limit(LIMIT_CGROUP);
+  host->resident_at_open = memory_limit_used(LIMIT_CGROUP);
   device_describe_host(&host->device.info);
   *device = &host->device;
   return NULL;

@@ -6,7 +6,7 @@
 void program_begin(Program *program, Target target, const char *folder, const char *name) {
   program->target = target;
   program->folder = folder;
-  program->name = name;
+  program->name = program->title = name;
   program->cccl = NULL;
   program->part_count = 0;
 }

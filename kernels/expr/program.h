@@ -42,6 +42,7 @@ enum { PROGRAM_MAX_PARTS = 48, PROGRAM_MAX_WORDS = 448 };
 typedef struct Program {
   Target target;
   const char *folder, *name; /* The source file is kernels/FOLDER/NAME_TARGET.cuh, or .hpp. */
+  const char *title;         /* What a notice calls the program: its algorithm's name. */
   const char *cccl;          /* For TARGET_CUB: CCCL's folder, or NULL for the default. */
   int part_count;
   ProgramPart parts[PROGRAM_MAX_PARTS];

@@ -77,6 +77,7 @@ Program *plan_program(Plan *plan, const Job *job, const char *source) {
   assert(plan->program_count < PLAN_MAX_PROGRAMS);
   Program *program = &plan->programs[plan->program_count++];
   program_begin(program, job->target, job->algorithm->folder, source);
+  program->title = job->algorithm->name;
   program->cccl = job->cccl;
   program_constant(program, "CHECK_BOUNDS", job->check_bounds);
   /* Without bounds checks CUB runs as it does from C++, where it may call a function on padding. A

@@ -100,6 +100,23 @@ t.case("the translations of functions that are made and dropped do not pile up",
   ]], "true\n")
 end)
 
+t.case("a lack of memory under a ulimit names that limit", function()
+  if t.is_sanitized() then t.skip("AddressSanitizer cannot run under these limits") end
+  for _, flag in ipairs {"-v", "-d"} do
+    local function fails(code, ...)
+      command.ends(run_capped(code, ("ulimit %s 300000; "):format(flag)), 1, "err",
+        ("ulimit %s limits this process to 307200000"):format(flag), ...)
+    end
+    fails("gpu.buffer('i32', 1e8)", "out of memory on the host: 400000000 bytes wanted")
+    fails("gpu.buffer('i32', 1e8, {memory = 'pinned'})", "400000000 bytes wanted")
+    fails("local all = {} for i = 1, 1e4 do all[i] = gpu.buffer('i8', 1e5) end", "100000 bytes")
+    fails("gpu.counting():take(1e8):totable()", "out of host memory: 100000000 items")
+    fails("return ('x'):rep(4e8)", "not enough memory")
+  end
+  command.prints(run_capped("local free = gpu.memory().free print(free > 2^28, free < 2^29)"),
+    "true\ttrue\n")
+end)
+
 t.case("a Lua list that memory cannot hold is refused before it is begun", function()
   for _, code in ipairs {
     "gpu.constant({1, 2, 3, 4, 5, 6, 7, 8}, '(' .. ('i8'):rep(8, ',') .. ')'):zip(" ..

@@ -26,6 +26,42 @@ t.case("a GPU that is too old, or full", function()
   check_start("GPUSH_SIMT_FAIL=cuDevicePrimaryCtxRetain:1:2", "out of memory", "other programs")
 end)
 
+-- The first three allocations open the device.
+local REFUSED = "GPUSH_SIMT_FAIL=cuMemAllocFromPoolAsync:4+:2"
+
+t.case("an allocation that is refused while memory is free", function()
+  says_once(command.gpush {"-e", "gpu.buffer('i8', 1000)", env = {REFUSED}}, 1,
+    "the driver refused 1000 bytes, although it reports enough free")
+  says_once(command.gpush {"-e", "gpu.buffer('i8', 2^32)"}, 1, "4294967296 bytes wanted, ", " free;")
+  says_once(command.gpush {"-e", "gpu.sync() gpu.buffer('i8', 2^50, {memory = 'pinned'})"}, 1,
+    "out of pinned host memory", "1125899906842624 bytes")
+end)
+
+-- The limit, 2^46 bytes, leaves room for AddressSanitizer's shadow memory.
+t.case("the driver's lack of memory under ulimit -v names that limit", function()
+  local function limited(failure)
+    return command.run {"sh", "-c", 'ulimit -v 68719476736; exec env "$@"', "sh", failure,
+      command.program, "-e", "gpu.buffer('i8', 1000)"}
+  end
+  says_once(limited(REFUSED), 1, "1000 bytes wanted, but ulimit -v limits this process")
+  says_once(limited("GPUSH_SIMT_FAIL=cuInit:1:2"), 1, "cannot start", "lift ulimit -v")
+end)
+
+t.case("the notice of a slow compile names the algorithm and the items' type", function()
+  local folder <close> = command.folder()
+  local sample_calls = require "sample_calls"
+  local result = command.gpush {"-e", ("package.path = %q"):format(package.path), "-e", [[
+    local sample_calls = require "sample_calls"
+    for _, algorithm in ipairs(sample_calls.algorithms) do
+      pcall(sample_calls.call, algorithm, gpu.buffer("i16", 100), "cub")
+    end
+  ]], env = {"GPUSH_CACHE_DIR=" .. folder.path, "NVCC_CCBIN=/bin/false"}}
+  if #require("gpush").impls() == 1 then t.skip("needs nvcc") end
+  for _, algorithm in ipairs(sample_calls.algorithms) do
+    says_once(result, 0, ("compiling CUB's %s of i16 with nvcc"):format(algorithm.name))
+  end
+end)
+
 t.case("a missing NVRTC", function()
   local machine <close> = hindrance.new()
   says_once(machine.gpush {"-e", "gpu.counting():take(1):collect()", env = {"HIDDEN=libnvrtc"}}, 1,
