@@ -1,8 +1,10 @@
 #include "bindings/calls/binding.h"
 
 #include "bindings/calls/closure.h"
+#include "bindings/calls/mistakes.h"
 #include "bindings/calls/results.h"
 #include "bindings/handles/buffer.h"
+#include "bindings/handles/counting.h"
 #include "bindings/handles/handle_arguments.h"
 #include "bindings/handles/iterators.h"
 #include "bindings/translate/expression.h"
@@ -134,6 +136,19 @@ static const Iterator *bind_value(Binding *binding, int number) {
   return bind_input(binding, number, lua_gettop(L));
 }
 
+static const Iterator *bind_sequence(Binding *binding, int number) {
+  lua_State *L = binding->L;
+  const Operand *operand = &binding->algorithm->operands[number];
+  int64_t length = length_of_other(binding, operand->length_from);
+  int out = binding->places[operand->length_from].index;
+  const Handle *handle = lua_touserdata(L, out);
+  Type type = handle->kind == ITERATOR_BUFFER ? handle->type
+              : handle->readable              ? call_item_type(L, out)
+                                              : (Type){0};
+  counting_push_sequence(L, operand->position, type, length);
+  return call_prefix(&binding->call, call_input(&binding->call, -1), length);
+}
+
 /* Whether an output is the main input itself. If that input is a Lua list, the call has its own
  * uploaded copy, which it may sort in place. */
 static bool is_in_place(Binding *binding, int number) {
@@ -256,10 +271,7 @@ static OperandValue bind_operand(Binding *binding, int number) {
     value.items = bind_input(binding, number, place.index);
     break;
   case OPERAND_VALUE: value.items = bind_value(binding, number); break;
-  case OPERAND_SEQUENCE:
-    iterator_push_counting(L, operand->position);
-    value.items = bind_input(binding, number, lua_gettop(L));
-    break;
+  case OPERAND_SEQUENCE: value.items = bind_sequence(binding, number); break;
   case OPERAND_PREDICATE:
   case OPERAND_COMPARATOR:
     value.function = bind_function(binding, number, operand->kind == OPERAND_PREDICATE ? 1 : 2,
@@ -271,6 +283,8 @@ static OperandValue bind_operand(Binding *binding, int number) {
   case OPERAND_RANGES: /* Only algorithms with their own binding have these. */
   case OPERAND_NONE: break;
   }
+  if (value.function && operand->kind != OPERAND_PREDICATE)
+    check_reads_both_items(L, operand, value.function->function);
   return value;
 }
 

@@ -1,5 +1,6 @@
 #include "bindings/calls/closure.h"
 
+#include "bindings/calls/mistakes.h"
 #include "bindings/core/objects.h"
 #include "bindings/translate/translator.h"
 
@@ -86,6 +87,7 @@ static bool follow_probes(Call *call, int index, const Translation *translation,
     if (probes[i].result.kind == KIND_INPUT &&
         !examine(call, found + i, &probes[i], values, inputs))
       return false;
+  if (translation->nils.count > 0) warn_of_compared_nils(L, translation, found);
   return true;
 }
 

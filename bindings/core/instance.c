@@ -1,5 +1,6 @@
 #include "bindings/core/instance.h"
 
+#include "bindings/core/embedded.h"
 #include "bindings/core/objects.h"
 #include "kernels/runtime/fault.h"
 
@@ -9,7 +10,7 @@
 
 const char *const backend_names[] = {"auto", "cuda", "host", NULL};
 
-static const char instance_key = 0, sites_key = 0;
+static const char instance_key = 0, sites_key = 0, warnings_key = 0;
 
 static void print_notice(void *context, const char *message) {
   (void)context;
@@ -111,6 +112,38 @@ int instance_site(lua_State *L) {
   }
   lua_settop(L, top);
   return site;
+}
+
+/* Returns true only the first time that this line and function ask about this format and subject.
+ */
+static bool is_new_warning(lua_State *L, const char *subject, const char *format) {
+  Digest key = digest_of(subject, strlen(subject));
+  key.low += (uint64_t)site_key(L) + (uintptr_t)format;
+  push_private_table(L, &warnings_key);
+  bool is_new = lua_rawgeti(L, -1, (lua_Integer)key.low) == LUA_TNIL;
+  if (is_new) {
+    lua_pushboolean(L, true);
+    lua_rawseti(L, -3, (lua_Integer)key.low);
+  }
+  lua_pop(L, 2);
+  return is_new;
+}
+
+void instance_warn(lua_State *L, const char *subject, const char *format, ...) {
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  if (!is_new_warning(L, subject, format)) return;
+  int top = lua_gettop(L);
+  const char *caller = push_caller(L);
+  embedded_push(L, "util/format", "visible"); /* A warning may quote any name. */
+  lua_pushfstring(L, "warning: %s%s%s: ", caller, *caller ? ": " : "", function_name(L));
+  va_list arguments;
+  va_start(arguments, format);
+  lua_pushvfstring(L, format, arguments);
+  va_end(arguments);
+  lua_concat(L, 2);
+  lua_call(L, 1, 1);
+  print_notice(NULL, lua_tostring(L, -1));
+  lua_settop(L, top);
 }
 
 void instance_raise_fault(lua_State *L) {

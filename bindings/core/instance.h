@@ -22,7 +22,7 @@ typedef struct Instance {
   int64_t used;         /* Bytes in live buffers. */
   int64_t collect_at;   /* Garbage is collected before `used` grows beyond this. */
   uint64_t freed_views; /* Counts the frees of views that have views of their own. */
-  uint64_t seed_calls;  /* Default seeds handed out since the last setup. */
+  uint64_t next_seed;   /* The number of the next default seed. */
   int site_count;
 } Instance;
 
@@ -37,6 +37,10 @@ Engine *instance_gpu_engine(lua_State *L);
 /* Returns the site: a number that stands for the running function and the Lua line that called it.
  * A fault that is raised later carries the site, so that its error can name both. */
 int instance_site(lua_State *L);
+
+/* Prints a warning on stderr, placed as raise_error places an error. A site gives each warning once
+ * for each `subject`, and a repeat makes no string. Takes lua_pushfstring's formats. */
+void instance_warn(lua_State *L, const char *subject, const char *format, ...);
 
 /* Call this after every wait. It raises the first fault of the work that has finished. */
 void instance_raise_fault(lua_State *L);

@@ -1,6 +1,7 @@
 /* The Lua functions that make iterators which read no memory, and gpu.random. */
 #include "bindings/core/api.h"
 #include "bindings/data/transfer.h"
+#include "bindings/handles/counting.h"
 #include "bindings/handles/item.h"
 #include "bindings/handles/iterators.h"
 #include "kernels/expr/number_text.h"
@@ -12,9 +13,9 @@ static int counting(lua_State *L) {
   int last = lua_gettop(L);
   expect_arguments(L, 3);
   if (last > 0 && last < 3 && lua_type(L, last) == LUA_TSTRING) lua_rotate(L, last, -1);
-  Handle *handle = iterator_push_counting(L, 1);
-  if (!lua_isnil(L, 3)) handle->type = check_type(L, 3, "the type");
-  if (handle->type.tuple) raise_expected(L, 3, "the type", "a scalar type");
+  Type type = lua_isnil(L, 3) ? (Type){0} : check_type(L, 3, "the type");
+  if (type.tuple) raise_expected(L, 3, "the type", "a scalar type");
+  counting_push(L, 1, type);
   return 1;
 }
 
@@ -28,7 +29,7 @@ static int constant(lua_State *L) {
 /* Default seeds are far from the small numbers that people choose, so the two never collide. */
 static uint64_t choose_seed(lua_State *L, int index) {
   if (index && !lua_isnil(L, index)) return (uint64_t)check_whole(L, index, "the seed");
-  return 0x5eed000000000000 + instance_of(L)->seed_calls++;
+  return 0x5eed000000000000 + instance_of(L)->next_seed++;
 }
 
 static int shuffle(lua_State *L) {

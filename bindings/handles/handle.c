@@ -88,6 +88,8 @@ int64_t handle_max_length(lua_State *L, Handle *handle) {
 
 void handle_check_max_length(lua_State *L, const Handle *handle, int64_t first, int64_t count) {
   if (count > handle->max_length - first)
-    raise_error(L, "from position %I on, this unbounded input would be read beyond 2^63",
+    raise_error(L,
+                "from position %I on, this unbounded input would be read beyond 2^63, or would "
+                "count beyond 64 bits",
                 (lua_Integer)handle->max_length);
 }

@@ -22,7 +22,8 @@ typedef struct Handle {
   PendingCount *pending; /* The count that decides the length, until that is first asked for. */
   bool is_rest;          /* The length is the upper bound minus the count, not the count. */
 
-  /* For an unbounded handle: how many items it has before a position in some part passes 2^63. */
+  /* For an unbounded handle: how many items it has before a position in some part passes 2^63, or
+   * a counting part overflows. */
   int64_t max_length;
 } Handle;
 

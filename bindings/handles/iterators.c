@@ -54,20 +54,6 @@ void iterator_zip_fields(lua_State *L, Type type, int64_t length) {
   lua_settop(L, first);
 }
 
-Handle *iterator_push_counting(lua_State *L, int start) {
-  int step = start + 1;
-  Word whole[] = {{.integer = 0}, {.integer = 1}};
-  Word floats[] = {{.number = lua_isnil(L, start) ? 0 : check_number(L, start, "the start")},
-                   {.number = lua_isnil(L, step) ? 1 : check_number(L, step, "the step")}};
-  bool is_whole = (lua_isnil(L, start) || to_whole(L, start, &whole[0].integer)) &&
-                  (lua_isnil(L, step) || to_whole(L, step, &whole[1].integer));
-  Handle *handle =
-      iterator_push_generator(L, is_whole ? ITERATOR_COUNTING : ITERATOR_COUNTING_FLOATS,
-                              type_of(is_whole ? SCALAR_I64 : SCALAR_F64), UNBOUNDED);
-  memcpy(handle->words, is_whole ? whole : floats, sizeof whole);
-  return handle;
-}
-
 void iterator_push_constant(lua_State *L, int value, const char *what, Type type) {
   char item[TYPE_MAX_SIZE];
   item_check(L, value, what, type, item);

@@ -16,8 +16,5 @@ Handle *iterator_push_generator(lua_State *L, IteratorKind kind, Type type, int6
  * them by their zip. */
 void iterator_zip_fields(lua_State *L, Type type, int64_t length);
 
-/* Pushes start + i * step, from the optional numbers at the indices `start` and `start + 1`. */
-Handle *iterator_push_counting(lua_State *L, int start);
-
 /* Pushes an iterator that repeats the Lua value at the index `value`, which must fit `type`. */
 void iterator_push_constant(lua_State *L, int value, const char *what, Type type);

@@ -106,9 +106,27 @@ static int stored(lua_State *L) {
   return handle_test(L, 1) && replace_by_stored(L);
 }
 
+/* Each setup gets the same default seeds, which are far from those that code outside it gets. */
 static int restart_seeds(lua_State *L) {
-  instance_of(L)->seed_calls = 0;
+  instance_of(L)->next_seed = (uint64_t)1 << 47;
   return 0;
+}
+
+static int restore_seeds(lua_State *L) {
+  instance_of(L)->next_seed = (uint64_t)lua_tointeger(L, lua_upvalueindex(1));
+  return 0;
+}
+
+/* save_seeds(): gives a value whose __close puts the default seeds back as they are now. A sweep
+ * holds one, so that later items repeat no setup's, and do not depend on which states ran. */
+static int save_seeds(lua_State *L) {
+  lua_newtable(L);
+  lua_createtable(L, 0, 1);
+  lua_pushinteger(L, (lua_Integer)instance_of(L)->next_seed);
+  lua_pushcclosure(L, restore_seeds, 1);
+  lua_setfield(L, -2, "__close");
+  lua_setmetatable(L, -2);
+  return 1;
 }
 
 /* The shell's exit status depends on this count. */
@@ -146,6 +164,7 @@ int open_internals(lua_State *L) {
       {"buffers", buffers},
       {"stored", stored},
       {"restart_seeds", restart_seeds},
+      {"save_seeds", save_seeds},
       {"count_failed_state", count_failed_state},
       {"device_faults", device_faults},
       {"stdout_width", stdout_width},

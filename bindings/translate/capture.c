@@ -75,8 +75,10 @@ static Value value_of_probe(Translator *translator, int number) {
 }
 
 static Value capture(Translator *translator, Probe probe, const char *name) {
-  Value value = value_of_probe(translator, find_probe(translator, probe));
+  int number = find_probe(translator, probe);
+  Value value = value_of_probe(translator, number);
   value.name = name;
+  if (value.tag_set == MAY_BE_NIL) value.origin.probe = number;
   return value;
 }
 

@@ -18,6 +18,12 @@ int frame_index(const Frame *frame, int index, int count) {
   return index;
 }
 
+Value frame_argument(const Frame *frame, int index) {
+  Value value = values_at(frame->arguments, index);
+  if (!frame->caller) value.origin.argument = index + 1;
+  return value;
+}
+
 static MergePoint *merge_point_at(const Frame *frame, int pc) {
   return &frame->merge_points[frame_index(frame, pc, frame->prototype->instruction_count)];
 }
@@ -91,7 +97,7 @@ static void begin_pass(Frame *frame) {
     *at = (MergePoint){.assumed = at->assumed, .tests_last = at->tests_last};
   memset(frame->registers, 0, FRAME_REGISTERS * sizeof(Value));
   for (int i = 0; i < frame->prototype->parameter_count; i++)
-    frame->registers[i] = values_at(frame->arguments, i);
+    frame->registers[i] = frame_argument(frame, i);
   frame->exit = (MergePoint){0};
   frame->result_count = 0;
   frame->reachable = true;
@@ -117,8 +123,9 @@ static void visit(Frame *frame) {
 static void run_passes(Frame *frame) {
   Translator *translator = frame->translator;
   const Code before = translator->code;
-  const int block = translator->block;
+  const int block = translator->block, nil_count = translator->nils.count;
   do {
+    translator->nils.count = nil_count;
     translator->code.count = before.count;
     translator->code.block_count = before.block_count;
     translator->block = block;

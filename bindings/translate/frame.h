@@ -34,6 +34,9 @@ bool frame_call(Translator *translator, Value function, Values arguments, Values
  * count. Lua's compiler makes only valid indices, but its loader checks nothing. */
 int frame_index(const Frame *frame, int index, int count);
 
+/* Argument `index`, from 0, or nil if it is missing. */
+Value frame_argument(const Frame *frame, int index);
+
 /* Ends the current path by going to the instruction at `target`. */
 void frame_jump(Frame *frame, int target);
 

@@ -92,10 +92,12 @@ static void call(Frame *frame, const Instruction *at) {
     receive(frame, at->a, at->c, results);
 }
 
-static Values extra_arguments(const Frame *frame) {
+static void receive_extra_arguments(Frame *frame, const Instruction *at) {
   int named = frame->prototype->parameter_count;
-  if (frame->arguments.count <= named) return (Values){0};
-  return (Values){frame->arguments.count - named, frame->arguments.list + named};
+  int count = frame->arguments.count > named ? frame->arguments.count - named : 0;
+  receive(frame, at->a, at->c ? at->c : count + 1, (Values){0});
+  for (int i = 0; at->a + i < frame->top; i++)
+    frame->registers[at->a + i] = frame_argument(frame, named + i);
 }
 
 /* Translates a test, which runs the next instruction if its outcome is `k` and skips it otherwise.
@@ -209,7 +211,7 @@ void instruction_translate(Frame *frame) {
     frame_jump(frame, frame->pc + 2);
     break;
   case OP_LOADNIL: receive(frame, at->a, at->b + 2, (Values){0}); break;
-  case OP_VARARG: receive(frame, at->a, at->c, extra_arguments(frame)); break;
+  case OP_VARARG: receive_extra_arguments(frame, at); break;
   case OP_SELF: load_method(frame, at); break;
   case OP_CLOSE: close_scope(frame, at->a); break;
   case OP_JMP: frame_jump(frame, frame->pc + 1 + at->jump); break;

@@ -34,6 +34,7 @@ static Value join_types(Value a, Value b) {
   }
   a.tag_set |= b.tag_set;
   a.name = NULL;
+  a.origin = (Origin){0};
   return a;
 }
 

@@ -144,6 +144,30 @@ static void require_comparable(const Translator *translator, Value value, Value 
     refuse(translator, "an operand of == or ~= %s", value_describe(translator, value));
 }
 
+static void note_nil(ComparedNils *nils, Origin origin) {
+  for (int i = 0; i < nils->count; i++)
+    if (nils->list[i].probe == origin.probe && nils->list[i].argument == origin.argument) return;
+  if (nils->count < MAX_COMPARED_NILS) nils->list[nils->count++] = origin;
+}
+
+/* A nil, true or false that the function itself spells out. */
+static bool is_literal(Value value) {
+  return value.category == CATEGORY_SCALAR && !has_several_tags(value.tag_set) &&
+         value.tag_set != MAY_BE_NUMBER && !value.origin.probe && !value.origin.argument;
+}
+
+/* Notes an operand of == or ~= that comes from outside the function. The types alone may decide
+ * such a comparison, and then the code shows no trace of it. A nil that is compared with a literal
+ * is not noted, since that is how Lua tests an optional value. */
+static void note_compared(Translator *translator, Value value, Value other) {
+  Origin origin = value.origin;
+  if (!origin.probe && !origin.argument) return;
+  if (value.tag_set != MAY_BE_NIL)
+    translator->function.arguments_read |= (uint64_t)1 << (origin.argument - 1);
+  else if (!is_literal(other))
+    note_nil(&translator->nils, origin);
+}
+
 int operator_compare(Translator *translator, Operation operation, Value a, Value b) {
   if (operation != DO_EQUAL) {
     value_require_number(translator, a, "an operand of a comparison");
@@ -152,6 +176,8 @@ int operator_compare(Translator *translator, Operation operation, Value a, Value
   }
   require_comparable(translator, a, b);
   require_comparable(translator, b, a);
+  note_compared(translator, a, b);
+  note_compared(translator, b, a);
   if (a.category != CATEGORY_SCALAR || b.category != CATEGORY_SCALAR)
     return emit_truth(translator, false);
   return scalars_equal(translator, a, b);

@@ -143,6 +143,7 @@ static Translation *push_translation(Translator *translator) {
   size_t probe_bytes = (size_t)translator->probe_count * sizeof(Probe);
   Translation *translation = lua_newuserdatauv(L, sizeof *translation + probe_bytes, 2);
   translation->function = translator->function;
+  translation->nils = translator->nils;
   translation->probe_count = translator->probe_count;
   memcpy(translation->probes, translator->probes, probe_bytes);
   lua_pushvalue(L, translator->probe_keys);

@@ -6,12 +6,26 @@
 #include "bindings/translate/probe.h"
 #include "kernels/expr/code.h"
 
-enum { MAX_PROBES = 2000, MAX_CALL_DEPTH = 64 };
+enum { MAX_PROBES = 2000, MAX_CALL_DEPTH = 64, MAX_COMPARED_NILS = 8 };
+
+/* Where a value has come from unchanged. Both fields are 0 for one that the function made. */
+typedef struct Origin {
+  int probe;    /* The probe of a captured nil. */
+  int argument; /* The number, from 1, of an argument of the function. A missing one is nil. */
+} Origin;
+
+/* The first nils from outside the function that it compares with == or ~=. Each is probably a
+ * mistake, such as a misspelt name. */
+typedef struct ComparedNils {
+  int count;
+  Origin list[MAX_COMPARED_NILS];
+} ComparedNils;
 
 /* A finished translation. It is a userdata, whose user values are its probes' keys and the
  * function's body. */
 typedef struct Translation {
   Function function;
+  ComparedNils nils;
   int probe_count;
   Probe probes[];
 } Translation;
@@ -38,6 +52,7 @@ typedef struct Translator {
   struct Value *registers[MAX_CALL_DEPTH]; /* For each call depth, reused by its frames. */
 
   Function function;
+  ComparedNils nils;
   int probe_count;
   Probe *probes;
   const Prototype **prototypes; /* For each probe: its function's bytecode, once that is read. */

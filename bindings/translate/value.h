@@ -47,6 +47,7 @@ typedef struct Value {
   const void *detail;         /* The String, or the function's Prototype. */
   const struct Frame *parent; /* The frame that defined the function. */
   const char *name;           /* The name of a captured value, for messages. */
+  Origin origin;
 } Value;
 
 typedef struct Values {

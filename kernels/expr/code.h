@@ -91,5 +91,5 @@ typedef struct Code {
   int block_count;
 } Code;
 
-/* Writes the C++ body, and fills in the function's divisors, can_fault, cost and digest. */
+/* Writes the C++ body, and fills in the function's fields from `divisors` on. */
 Error *code_finish(const Code *code, Function *function, Text *body);

@@ -161,3 +161,27 @@ void code_find_facts(const Code *code, Facts *facts) {
   }
   while (propagate_needed(code, facts)) continue;
 }
+
+/* The bit of the argument that a step takes from a parameter, or 0. */
+static uint64_t argument_bit(const Code *code, const Step *step, const Signature *signature) {
+  if (step->operation != DO_FIELD) return 0;
+  const Step *item = &code->steps[step->operands[0]];
+  if (item->operation != DO_PARAMETER) return 0;
+  return (uint64_t)1 << (step->index + (item->index > 0 ? signature->parameters[0].count : 0));
+}
+
+/* A result is taken to depend on the conditions of all branches. */
+void code_find_arguments(const Code *code, Facts *facts, Function *function) {
+  uint64_t conditions = 0;
+  for (int i = 0; i < code->count; i++) {
+    const Step *step = &code->steps[i];
+    if (!facts[i].needed) continue;
+    uint64_t arguments = argument_bit(code, step, &function->signature);
+    for (int k = 0; k < step->operand_count; k++) arguments |= facts[step->operands[k]].arguments;
+    facts[step->operation == DO_ASSIGN ? step->operands[0] : i].arguments = arguments;
+    function->arguments_read |= arguments;
+    if (step->operation == DO_BRANCH) conditions |= arguments;
+    if (step->operation == DO_RESULT)
+      function->mixes_arguments |= __builtin_popcountll(arguments | conditions) > 1;
+  }
+}

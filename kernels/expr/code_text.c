@@ -309,6 +309,7 @@ Error *code_finish(const Code *code, Function *function, Text *body) {
   if (facts && blocks) {
     Writer writer = {code, facts, body};
     code_find_facts(code, facts);
+    code_find_arguments(code, facts, function);
     write_declarations(&writer);
     write_blocks(&writer, blocks);
     summarise(&writer, function);

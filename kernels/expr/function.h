@@ -7,6 +7,8 @@
 
 enum { FUNCTION_MAX_PARAMETERS = 2 };
 
+_Static_assert(FUNCTION_MAX_PARAMETERS *TYPE_MAX_FIELDS <= 64, "each argument has a bit in a word");
+
 typedef struct Signature {
   int count;
   Type parameters[FUNCTION_MAX_PARAMETERS];
@@ -23,6 +25,10 @@ typedef struct Function {
   int cost;       /* A rough count of machine instructions, which decides on inlining. */
   const char *body;
   Digest digest; /* Identifies all the fields above. */
+
+  /* Bit i is set if the function reads argument i + 1. Each field of a tuple is one argument. */
+  uint64_t arguments_read;
+  bool mixes_arguments; /* Whether some result depends on more than one argument. */
 } Function;
 
 /* A function, with the values and inputs that it captures in one call. */

@@ -9,6 +9,7 @@ static const struct {
     [ITERATOR_BUFFER] = {"Buffer", 2},
     [ITERATOR_COUNTING] = {"Counting", 2},
     [ITERATOR_COUNTING_FLOATS] = {"CountingFloats", 2},
+    [ITERATOR_COUNTING_BEYOND] = {"CountingBeyond", 3},
     [ITERATOR_CONSTANT] = {"Constant", 1},
     [ITERATOR_RANDOM] = {"Random", 3},
     [ITERATOR_SHUFFLE] = {"Shuffle", 3},

@@ -12,6 +12,7 @@ typedef enum IteratorKind {
   ITERATOR_BUFFER,           /* address, length                          - */
   ITERATOR_COUNTING,         /* start, step                              - */
   ITERATOR_COUNTING_FLOATS,  /* start, step, both f64                    - */
+  ITERATOR_COUNTING_BEYOND,  /* start, step, how many items fit in i64   - */
   ITERATOR_CONSTANT,         /* the scalar's bytes                       - */
   ITERATOR_RANDOM,           /* seed, min, max                           - */
   ITERATOR_SHUFFLE,          /* seed, length, bits of the largest index  - */

@@ -23,6 +23,16 @@ template <class T, class Number> struct Progression {
 template <class T> using Counting = Progression<T, i64>;
 template <class T> using CountingFloats = Progression<T, f64>;
 
+// Counts exactly as far as i64 reaches, and goes on in f64.
+template <class T> struct CountingBeyond {
+  using Item = T;
+  i64 start, step, exact_length;
+  INLINE T get(i64 i, Guard &guard) const {
+    if (i < exact_length) return Counting<T>{start, step}.get(i, guard);
+    return CountingFloats<T>{f64(start), f64(step)}.get(i, guard);
+  }
+};
+
 template <class T> struct Constant {
   using Item = T;
   static_assert(sizeof(T) <= 8, "a constant is passed in one word");

@@ -62,6 +62,7 @@ typedef struct Operand {
   int position;       /* Its position among the Lua arguments, from 1; or 0. */
   const char *option; /* The Lua option that gives it; or NULL. Several outputs share "out". */
   bool is_optional;
+  bool is_order;        /* For a comparator: it orders items, and does not just test them. */
   const char *presence; /* A constant that tells the sources whether it was given; or NULL. */
 
   LengthRule length;

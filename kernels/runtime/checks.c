@@ -13,7 +13,7 @@ Error *check_storable(Type item, const Iterator *out) {
 }
 
 Error *check_length(int64_t length) {
-  if (length <= (int64_t)1 << 46) return NULL;
+  if (length <= MAX_CALL_LENGTH) return NULL;
   return error_new("%" PRId64 " items are too many for one call; the limit is 2^46", length);
 }
 

@@ -3,6 +3,9 @@
 
 #include "kernels/runtime/job.h"
 
+/* The most items in one call. */
+#define MAX_CALL_LENGTH ((int64_t)1 << 46)
+
 /* Makes the checks that follow from the algorithm's row, and the algorithm's own. Fills in the
  * job's length, capacity, aliasing and is_in_place. */
 Error *check_job(Job *job);

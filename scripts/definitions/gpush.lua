@@ -200,9 +200,10 @@ function Buffer:view(type) end
 ---view and the views and iterators made from it.
 function Buffer:free() end
 
----Item `i` is `start + i * step`, by default from 0 in steps of 1. It is
----computed in `i64` if both are whole, else in `f64`, and converted to `type`
----if that is given. Unbounded.
+---Item `i` is `start + i * step`, by default from 0 in steps of 1. It is an
+---`i64` if both are whole, else an `f64`, and is converted to `type` if that
+---is given. Beyond 64 bits, Lua integers wrap, a float `type` goes on, and any
+---other count is an error. Unbounded.
 ---@param start? number
 ---@param step? number
 ---@param type? gpu.Type
@@ -360,7 +361,7 @@ function Iterator:take(n) end
 function Iterator:transform_output(f) end
 
 ---Stores `init + i * step` in `out[i]`, by default from 0 in steps of 1, and
----returns `out`. It is computed in `i64` if both are whole, else in `f64`.
+---returns `out`. It is computed as by `gpu.counting`, for the type of `out`.
 ---@param init? number
 ---@param step? number
 ---@param options? gpu.AlgorithmOptions
@@ -477,7 +478,7 @@ function Iterator:ranges(offsets) end
 function Iterator:repeats() end
 
 ---Stores `init + i * step` in `out[i]`, by default from 0 in steps of 1, and
----returns `out`. It is computed in `i64` if both are whole, else in `f64`.
+---returns `out`. It is computed as by `gpu.counting`, for the type of `out`.
 ---@param out gpu.Output
 ---@param init? number
 ---@param step? number

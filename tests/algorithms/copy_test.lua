@@ -127,6 +127,20 @@ t.case("equal allows floats a tolerance", function()
 end)
 
 for _, impl in ipairs(t.impls()) do
+  t.case(impl .. ": a sequence does not overflow on the way to its output", function()
+    local function last(out, start, step)
+      return out:sequence(start, step, {impl = impl})[#out - 1]
+    end
+    local floats, integers = gpu.buffer("f64", 11), gpu.buffer("i64", 11)
+    t.is({last(floats, 0, 1e18), last(floats, 0, -math.tointeger(1e18))}, {1e19, -1e19})
+    t.is(last(floats:reverse(), math.maxinteger, 1), 2^63)
+    t.is(last(gpu.buffer("u64", 3), 2^63, 1), (1 << 63) + 2)
+    t.is(last(integers, 0, 1 << 62), 10 << 62) -- Lua's integers wrap.
+    t.fails("item 10 is beyond the range of i64", function() last(integers, 0, 1e18) end)
+    t.is(integers[1], 1 << 62)
+    t.is(last(integers:take(10), 0, 1e18), 9 * math.tointeger(1e18))
+  end)
+
   t.case(impl .. ": equal allows floats either tolerance", function()
     local function near(a, b, absolute, relative)
       local options = {absolute_tolerance = absolute, tolerance = relative, impl = impl}

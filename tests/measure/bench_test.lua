@@ -97,6 +97,36 @@ t.case("default seeds restart at each setup", function()
   assert(drawn[1][1] ~= drawn[1][2])
 end)
 
+t.case("default seeds inside and outside sweeps never meet", function()
+  local function draw() return gpu.random("i64", 1)[0] end
+  local function sweep(count)
+    local drawn = {}
+    bench {setup = function()
+      for i = 1, count do drawn[i] = draw() end
+      return idle
+    end}
+    return drawn
+  end
+  local before, first, between, second, after = draw(), sweep(1), draw(), sweep(2), draw()
+  t.is(second[1], first[1])
+  local seen = {}
+  for _, item in ipairs {before, between, after, second[1], second[2]} do
+    assert(not seen[item], "two calls gave the same items")
+    seen[item] = true
+  end
+end)
+
+t.case("a sweep leaves the script's own default seeds alone", function()
+  local draw = "print(gpu.random('i64', 1))"
+  local inside = ([[gpu.bench {quiet = true, timeout = 0, setup = function()
+    %s return function() end end}]]):format(draw)
+  local plain = command.gpush {"-e", draw, "-e", draw}.out
+  local first, within, last = command.gpush {"-e", draw, "-e", inside, "-e", draw}.out
+    :match("^(.-\n)(.-\n)(.-\n)$")
+  t.is(first .. last, plain)
+  assert(within ~= first and within ~= last)
+end)
+
 local function used_at_each_setup(interleave)
   collectgarbage()
   local before, used = gpu.memory().used, {}

@@ -71,6 +71,7 @@ end
 local function run(results, given)
   -- Raises any fault of earlier work now, so that the first state is not blamed for it.
   gpu.sync()
+  local _ <close> = internals.save_seeds()
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,
     quiet = given.quiet or settings.given.quiet or record.takes_stdout(),

@@ -48,7 +48,7 @@ const Algorithm sort_algorithm = {
     .operands = {[IN] = {MAIN_INPUT, .noun = "key"},
                  [VALUES] = {OPERAND_UPDATED, "values", "values", "value", .option = "values",
                              .is_optional = true, .presence = "HAS_VALUES", .length = LENGTH_SAME},
-                 [LESS] = {OPTIONAL_COMPARATOR("less"), .position = 2},
+                 [LESS] = {OPTIONAL_COMPARATOR("less"), .position = 2, .is_order = true},
                  [KEYS] = {OUT_OPTION("keys"), .length = LENGTH_SAME,
                            .default_output = DEFAULT_IN_PLACE}},
     .results = {{RESULT_FRONT, .output = KEYS}},

@@ -11,7 +11,7 @@ local topic = {
   {
     "gpu.sequence(out: Output, init?: number, step?: number, options?) -> Output",
     text = [[Stores `init + i * step` in `out[i]`, by default from 0 in steps of 1, and returns
-      `out`. It is computed in `i64` if both are whole, else in `f64`.]],
+      `out`. It is computed as by `gpu.counting`, for the type of `out`.]],
     example = [[
       print(gpu.buffer("i32", 4):sequence(10, -2))   --> i32[4] {10, 8, 6, 4}]],
   },

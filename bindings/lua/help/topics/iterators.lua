@@ -7,9 +7,9 @@ return {
     "gpu.counting(start?: number, step?: number, type?: Type) -> Iterator",
     "gpu.counting(start: number, type: Type) -> Iterator",
     "gpu.counting(type: Type) -> Iterator",
-    text = [[Item `i` is `start + i * step`, by default from 0 in steps of 1. It is computed in
-      `i64` if both are whole, else in `f64`, and converted to `type` if that is given.
-      Unbounded.]],
+    text = [[Item `i` is `start + i * step`, by default from 0 in steps of 1. It is an `i64` if
+      both are whole, else an `f64`, and is converted to `type` if that is given. Beyond 64 bits,
+      Lua integers wrap, a float `type` goes on, and any other count is an error. Unbounded.]],
     example = [[
       print(gpu.counting():take(3))         --> i64[3] {0, 1, 2}
       print(gpu.counting(1, 0.5):take(3))   --> f64[3] {1.0, 1.5, 2.0}]],

@@ -1,0 +1,90 @@
+#include "bindings/handles/counting.h"
+
+#include "bindings/handles/iterators.h"
+#include "kernels/runtime/checks.h"
+
+#include <math.h>
+
+__extension__ typedef __int128 Wide;
+
+/* A start or a step. */
+typedef struct Term {
+  double number;
+  bool is_float; /* Whether it is a float in Lua. */
+  bool is_whole;
+  Wide whole; /* Its value if it is whole, clamped to a range that is well beyond 64 bits. */
+} Term;
+
+static Term check_term(lua_State *L, int index, const char *what, int otherwise) {
+  if (lua_isnil(L, index)) return (Term){otherwise, false, true, otherwise};
+  double number = check_number(L, index, what);
+  if (lua_isinteger(L, index)) return (Term){number, false, true, lua_tointeger(L, index)};
+  if (!isfinite(number) || floor(number) != number) return (Term){number, true, false, 0};
+  return (Term){number, true, true, (Wide)fmin(fmax(number, -0x1p66), 0x1p66)};
+}
+
+static bool fits_i64(Term term) { return term.whole >= INT64_MIN && term.whole <= INT64_MAX; }
+
+/* The number of items before the first that is below the lowest i64, or above `highest`. */
+static int64_t length_within(Term start, Term step, Wide highest) {
+  if (start.whole < INT64_MIN || start.whole > highest) return 0;
+  if (step.whole == 0) return UNBOUNDED;
+  Wide last = ((step.whole > 0 ? highest : INT64_MIN) - start.whole) / step.whole;
+  return last < UNBOUNDED ? (int64_t)last + 1 : UNBOUNDED;
+}
+
+/* The number of items of an integer type that are right. Integers wrap, as they do in Lua and in a
+ * store to a narrower type. A Lua float never wraps, so counting by one ends with 64 bits. */
+static int64_t length_of_integers(Term start, Term step, Scalar scalar) {
+  bool is_narrow = scalar_digits(scalar) < scalar_digits(SCALAR_I64);
+  if (!start.is_float && !step.is_float) return UNBOUNDED;
+  if (is_narrow && fits_i64(start) && fits_i64(step)) return UNBOUNDED;
+  return length_within(start, step, scalar == SCALAR_I64 ? INT64_MAX : (Wide)UINT64_MAX);
+}
+
+static Handle *push_floats(lua_State *L, Term start, Term step) {
+  Handle *handle =
+      iterator_push_generator(L, ITERATOR_COUNTING_FLOATS, type_of(SCALAR_F64), UNBOUNDED);
+  handle->words[0].number = start.number;
+  handle->words[1].number = step.number;
+  return handle;
+}
+
+/* Pushes an iterator of the type in which it computes. Its max_length says how many of its items
+ * are right. Items for floats go on in f64 where i64 ends, which is slower, so that is chosen only
+ * if the first `length` need it. */
+static Handle *push(lua_State *L, int index, Type type, int64_t length) {
+  Term start = check_term(L, index, "the start", 0), step = check_term(L, index + 1, "the step", 1);
+  Scalar scalar = type.count == 1 ? type.fields[0] : SCALAR_I64;
+  bool wants_integers = type.count == 1 && scalar_is_integer(scalar);
+  if (!start.is_whole || !step.is_whole ||
+      (!wants_integers && !(fits_i64(start) && fits_i64(step))))
+    return push_floats(L, start, step);
+  Handle *handle = iterator_push_generator(L, ITERATOR_COUNTING, type_of(SCALAR_I64), UNBOUNDED);
+  handle->words[0].bits = (uint64_t)start.whole;
+  handle->words[1].bits = (uint64_t)step.whole;
+  int64_t right = scalar_is_integer(scalar) ? length_of_integers(start, step, scalar)
+                                            : length_within(start, step, INT64_MAX);
+  if (scalar_is_integer(scalar) || right >= length) {
+    handle->max_length = right;
+    return handle;
+  }
+  handle->kind = ITERATOR_COUNTING_BEYOND;
+  handle->type = type_of(scalar);
+  handle->words[2].integer = right;
+  return handle;
+}
+
+void counting_push(lua_State *L, int start, Type type) {
+  Handle *handle = push(L, start, type, MAX_CALL_LENGTH);
+  if (type.count > 0) handle->type = type;
+  if (handle->max_length == 0)
+    raise_expected(L, start, "the start", "within the range of the type");
+}
+
+void counting_push_sequence(lua_State *L, int start, Type type, int64_t length) {
+  const Handle *handle = push(L, start, type, length);
+  if (length > handle->max_length)
+    raise_error(L, "item %I is beyond the range of %s", (lua_Integer)handle->max_length,
+                type.count == 1 ? type_name(type).text : "i64");
+}
