@@ -121,6 +121,10 @@ static int save(lua_State *L) {
   else
     write_iterator(L, file, 1);
   raise_on_error(L, array_file_commit(file));
+  if (array_file_has_text_name(path))
+    instance_warn(
+        L, path,
+        "%s now holds raw binary items, not text; for text, write x:totable() with Lua's io", path);
   return 0;
 }
 

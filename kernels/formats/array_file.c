@@ -1,6 +1,7 @@
 #include "kernels/formats/array_file.h"
 
 #include "kernels/formats/npy.h"
+#include "kernels/formats/text_file.h"
 #include "kernels/support/integers.h"
 
 #include <errno.h>
@@ -16,6 +17,11 @@ enum { CHUNK_BYTES = 4 << 20 };
 static bool has_extension(const char *path, const char *extension) {
   const char *dot = strrchr(path, '.');
   return dot && strcasecmp(dot, extension) == 0;
+}
+
+bool array_file_has_text_name(const char *path) {
+  return has_extension(path, ".csv") || has_extension(path, ".tsv") ||
+         has_extension(path, ".txt") || has_extension(path, ".json");
 }
 
 static Error *allocate_chunk(ArrayFile *file) {
@@ -57,13 +63,29 @@ static Error *describe_npy(ArrayFile *file, int64_t size) {
                    (long long)file->length, (long long)present);
 }
 
+static Error *text_error(void) {
+  return error_new("it is text, not an .npy file or raw items; parse it in Lua and give the list "
+                   "to gpu.buffer, or take its bytes with {type = \"u8\"}");
+}
+
+/* Raw items may look like text by chance, so a file is refused only if its name says text too. */
 static Error *describe_raw(ArrayFile *file, int64_t size, Type type) {
+  if (type_size(type) > 1 && array_file_has_text_name(file->path) && file_is_text(file->source))
+    return text_error();
   file->layout = layout_of(type);
   file->length = size / file->layout.size;
   if (size % file->layout.size != 0)
     return error_new("its %lld bytes are no whole number of %s items, which have %d each",
                      (long long)size, type_name(type).text, file->layout.size);
   return fseeko(file->source, 0, SEEK_SET) == 0 ? NULL : system_error();
+}
+
+static Error *no_type_error(ArrayFile *file) {
+  bool is_text = file_is_text(file->source);
+  if (is_text && array_file_has_text_name(file->path)) return text_error();
+  return error_new("it is no .npy file, and raw items need a type, as in {type = \"%s\"}%s",
+                   is_text ? "u8" : "i32",
+                   is_text ? "; it looks like text, which is not parsed" : "");
 }
 
 /* Finds the file's layout and length. Raw items may start like a ZIP archive by chance, so a file
@@ -77,8 +99,7 @@ static Error *describe(ArrayFile *file, int64_t size, const Type *raw_type) {
   if (raw_type && !named_npy && !named_npz) return describe_raw(file, size, *raw_type);
   if (named_npz || memcmp(start, ZIP_MAGIC, strlen(ZIP_MAGIC)) == 0)
     return error_new("it is an .npz archive; unzip it, and load the .npy files in it");
-  if (!named_npy)
-    return error_new("it is no .npy file, and raw items need a type, as in {type = \"i32\"}");
+  if (!named_npy) return no_type_error(file);
   if (memcmp(start, NPY_MAGIC, got) == 0) return error_new("it is truncated, at %zu bytes", got);
   return error_new("it is named .npy, but does not start with NumPy's magic string");
 }

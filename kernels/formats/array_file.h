@@ -27,5 +27,8 @@ Error *array_file_create(ArrayFile *file, const char *path, Type type, int64_t l
 Error *array_file_write(ArrayFile *file, int64_t count);
 Error *array_file_commit(ArrayFile *file);
 
+/* Whether the name ends as a text file's does, such as in ".csv". */
+bool array_file_has_text_name(const char *path);
+
 /* Idempotent. */
 void array_file_close(ArrayFile *file);

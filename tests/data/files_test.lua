@@ -208,6 +208,50 @@ t.case("any other file is raw little-endian items", function()
   t.fails("5 bytes are no whole number of i32", function() loaded("12345", "x", {type = "i32"}) end)
 end)
 
+local function utf16(order, text)
+  return order:pack(0xfeff) .. text:gsub(".", function(c) return order:pack(c:byte()) end)
+end
+
+t.case("a text file is refused as items wider than a byte", function()
+  local texts = {
+    "1,2\n3,4\n", "1,2,3", "[1, 2]", "1\t2\r\n3\t4\r\n", "\u{feff}a,b\r\n1,2\r\n", '["温度", 12]',
+    "name;gr\246\223e\n1;2\n", utf16("<H", "1\t2\r\n"), utf16(">H", "\233t\233,a\n1,2\n"),
+  }
+  for i, text in ipairs(texts) do
+    local name = ({"a.csv", "a.tsv", "A.TXT", "a.b.json"})[i % 4 + 1]
+    t.fails("it is text", function() loaded(text, name) end)
+    t.fails("it is text", function() loaded(text, name, {type = "i32"}) end)
+    t.is(loaded(text, name, {type = "u8"}), {text:byte(1, -1)})
+  end
+  t.fails("it looks like text", function() loaded("1 2\n", "a.dat") end)
+  t.is(loaded("1 2\n", "a.dat", {type = "u16"}), {0x2031, 0x0a32})
+end)
+
+t.case("raw items load under the name of a text file", function()
+  local function loads(type, items)
+    local x = gpu.buffer(type, items)
+    t.is(loaded(saved(x, "x.bin"), "a.csv", {type = type}), x)
+  end
+  loads("i32", {1, 2, 3})
+  loads("i32", {})
+  loads("f32", {0.1, 0.1, 3.14})
+  loads("f32", {0.01, 0.01}) -- Its first byte is a line feed.
+  loads("f64", {0.1})
+  loads("i16", {-257, -300, 10, 400}) -- It starts like UTF-16.
+  t.is(#loaded(("1,2\n"):rep(1 << 16) .. "\0\0\0\0", "a.csv", {type = "i32"}), (1 << 16) + 1)
+  t.is(loaded(saved({1, 2}, "x.npy"), "a.txt"), {1, 2})
+end)
+
+t.case("saving under the name of a text file warns", function()
+  local folder <close> = command.folder()
+  local function save(name)
+    return command.gpush {"-e", ("gpu.buffer('i16', {1}):save(%q)"):format(folder.path .. name)}
+  end
+  command.ends(save "/a.csv", 0, "err", "warning: (command line):1: save: ", "a.csv now holds raw")
+  t.is(read(folder.path .. "/a.csv"), "\1\0")
+  assert(not save "/a.csv.bin".err:find("warning"))
+end)
+
 t.case("padding is saved as zeros, and a bool as 0 or 1", function()
   local bytes = gpu.buffer("u8", {9, 9, 9, 9})
   t.is(saved(bytes:view "(u8,u16)", "x"), "\9\0\9\9")
