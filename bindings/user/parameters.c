@@ -35,6 +35,37 @@ static _Noreturn void raise_no_buffer(lua_State *L, int index, const char *what,
               expected);
 }
 
+typedef struct ArgumentName {
+  char text[128];
+} ArgumentName;
+
+static ArgumentName argument_name(const Routine *routine, int index) {
+  ArgumentName name;
+  (void)snprintf(name.text, sizeof name.text, "argument %d of %.100s", index + 1,
+                 text_string(&routine->recipe.name));
+  return name;
+}
+
+static bool has_float(Type type) {
+  for (int i = 0; i < type.count; i++)
+    if (scalar_is_float(type.fields[i])) return true;
+  return false;
+}
+
+/* A warning may run finalizers, so all are given before any buffer's address is taken. */
+static void warn_of_wrong_floats(lua_State *L, int first, const Routine *routine) {
+  for (int i = 0; i < routine->signature.count; i++) {
+    const Buffer *buffer =
+        routine->signature.parameters[i].is_half ? buffer_test(L, first + i) : NULL;
+    if (!buffer || !has_float(buffer->handle.type)) continue;
+    ArgumentName what = argument_name(routine, i);
+    instance_warn(L, what.text,
+                  "%s points to 16-bit floats, and got a buffer of %s, whose items are not "
+                  "converted; if its bytes are meant, pass x:view(\"u16\")",
+                  what.text, type_name(buffer->handle.type).text);
+  }
+}
+
 static Word check_pointer(lua_State *L, int index, const char *what, Parameter parameter) {
   Handle *buffer = luaL_testudata(L, index, BUFFER_NAME);
   bool is_typed = parameter.kind == GPUSH_TYPED_POINTER;
@@ -55,14 +86,13 @@ void parameters_convert(lua_State *L, int first, const Routine *routine, Word *v
   if (given != signature->count)
     raise_error(L, "%s takes %d argument%s, got %d", parameters_push_declaration(L, routine),
                 signature->count, signature->count == 1 ? "" : "s", given);
+  warn_of_wrong_floats(L, first, routine);
   for (int i = 0; i < given; i++) {
     Parameter parameter = signature->parameters[i];
-    char what[128];
-    (void)snprintf(what, sizeof what, "argument %d of %.100s", i + 1,
-                   text_string(&routine->recipe.name));
+    ArgumentName what = argument_name(routine, i);
     if (parameter.kind == GPUSH_SCALAR)
-      item_check(L, first + i, what, type_of(parameter.scalar), &values[i]);
+      item_check(L, first + i, what.text, type_of(parameter.scalar), &values[i]);
     else
-      values[i] = check_pointer(L, first + i, what, parameter);
+      values[i] = check_pointer(L, first + i, what.text, parameter);
   }
 }

@@ -9,6 +9,7 @@ typedef enum GpushKind {
   GPUSH_SCALAR,         /* The detail is a Scalar of kernels/expr/type.h. */
   GPUSH_TYPED_POINTER,  /* The detail is the Scalar pointed to. */
   GPUSH_OPAQUE_POINTER, /* The detail is the alignment needed. */
+  GPUSH_HALF_POINTER,   /* An opaque pointer to half, bfloat16 or a pair of either. */
   GPUSH_STREAM,
   GPUSH_STATUS, /* A cudaError_t. */
   GPUSH_KINDS,  /* A type's code is its kind + GPUSH_KINDS * its detail. */

@@ -55,8 +55,12 @@ struct Value : Code<(scalar<T> < 0 ? GPUSH_OTHER : GPUSH_SCALAR), (scalar<T> < 0
 };
 template <class T> struct Value<T, true> : Value<__underlying_type(T)> {};
 
+// The kind of a pointer to a type that is no scalar. prelude/halves.cuh specializes it.
+template <class T> constexpr int pointer_kind = GPUSH_OPAQUE_POINTER;
+
 template <class T, bool = (scalar<T> < 0)> struct Pointer : Code<GPUSH_TYPED_POINTER, scalar<T>> {};
-template <class T> struct Pointer<T, true> : Code<GPUSH_OPAQUE_POINTER, Alignment<T>::bytes> {};
+template <class T>
+struct Pointer<T, true> : Code<pointer_kind<const volatile T>, Alignment<T>::bytes> {};
 
 template <class T> struct Describe : Value<T> {};
 template <class T> struct Describe<T *> : Pointer<T> {};

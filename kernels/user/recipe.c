@@ -149,7 +149,9 @@ Error *recipe_add_link(Recipe *recipe, const char *library) {
  * unknown or overloaded name fails in this code, which the compiler's log calls "name". */
 static void write_ending(const Recipe *recipe, Text *source) {
   const char *name = text_string(&recipe->name);
-  text_format(source, "\n\n#line 1 \"name\"\nusing gpush_function = decltype(&%s);\n", name);
+  text_add(source, "\n\n");
+  source_expand("#include \"prelude/halves.cuh\"", source);
+  text_format(source, "#line 1 \"name\"\nusing gpush_function = decltype(&%s);\n", name);
   text_add(source, "using gpush_codes = gpush_user::Signature<gpush_function>::type;\n");
   if (recipe->target == TARGET_DEVICE) return;
   text_format(source,

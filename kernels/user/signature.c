@@ -5,6 +5,8 @@
 
 static Parameter decode(int code) {
   Parameter parameter = {.kind = (GpushKind)(code % GPUSH_KINDS)};
+  parameter.is_half = parameter.kind == GPUSH_HALF_POINTER;
+  if (parameter.is_half) parameter.kind = GPUSH_OPAQUE_POINTER;
   if (parameter.kind == GPUSH_OPAQUE_POINTER)
     parameter.alignment = code / GPUSH_KINDS;
   else

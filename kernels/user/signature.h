@@ -10,6 +10,7 @@ typedef struct Parameter {
   GpushKind kind;
   Scalar scalar; /* The type of a scalar, or the type that a typed pointer points to. */
   int alignment; /* The alignment that an opaque pointer needs. */
+  bool is_half;  /* Whether an opaque pointer points to 16-bit floats. */
 } Parameter;
 
 typedef struct UserSignature {

@@ -116,6 +116,23 @@ static void reads_pointers(void **state) {
   for (int i = 0; i < 5; i++) assert_parameter(2 + i, GPUSH_OPAQUE_POINTER, alignments[i]);
 }
 
+static void knows_pointers_to_halves(void **state) {
+  (void)state;
+  const char *parameters = "(half *, const half2 *__restrict__, const __nv_bfloat16 *, "
+                           "nv_bfloat162 *, void *, half **) {}";
+  for (int is_native = 0; is_native < 2; is_native++) {
+    char source[256];
+    (void)snprintf(source, sizeof source, "#include <cuda_bf16.h>\n%s void k%s",
+                   is_native ? "" : "__global__", parameters);
+    begin(is_native ? TARGET_CUB : TARGET_DEVICE, "k");
+    assert_works(finish(source));
+    for (int i = 0; i < 6; i++) assert_int_equal(routine.signature.parameters[i].is_half, i < 4);
+    assert_parameter(1, GPUSH_OPAQUE_POINTER, 4);
+  }
+  assert_works(build_kernel("k", "typedef unsigned short __half; __global__ void k(__half *) {}"));
+  assert_parameter(0, GPUSH_TYPED_POINTER, SCALAR_U16);
+}
+
 static void finds_mangled_names(void **state) {
   (void)state;
   assert_works(build_kernel("k", "__global__ void k() {}"));
@@ -351,6 +368,7 @@ int main(void) {
       cmocka_unit_test(a_block_that_is_too_large_gets_the_cause),
       cmocka_unit_test(reads_scalars),
       cmocka_unit_test(reads_pointers),
+      cmocka_unit_test(knows_pointers_to_halves),
       cmocka_unit_test(finds_mangled_names),
       cmocka_unit_test(refuses_what_lua_cannot_call),
       cmocka_unit_test(keeps_line_numbers),

@@ -1,4 +1,5 @@
 -- gpu.kernel. What needs only the compiler is in tests/unit/user_code_test.c.
+local command = require "command"
 local gpu = require "gpush"
 local t = require "check"
 
@@ -166,4 +167,18 @@ t.case("a launch is timed behind the gate, and explained", function()
   local function work() saxpy:launch(ONE, 0, x, x, 1) end
   t.is(gpu.timeit(work, {timeout = 0.05}).mode, "gated")
   t.is(gpu.explain(work):match("y%[i%] %+= a"), "y[i] += a")
+end)
+
+t.case("a pointer to halves warns of other floats, once for each place", function()
+  t.on_gpu()
+  local result = command.gpush {"-e", [[
+    local k = gpu.kernel("#include <cuda_bf16.h>\n" ..
+      "__global__ void k(half *, const __nv_bfloat16 *) {}", {name = "k"})
+    local one, floats = {grid = 1, block = 1}, gpu.buffer("f32", 4)
+    for _ = 1, 3 do k:launch(one, floats:view "u16", floats) end
+    k:launch(one, floats:view "u8", floats:view "i16")
+    gpu.sync()]]}
+  command.ends(result, 0, "err",
+    ":4: launch: argument 2 of k points to 16-bit floats, and got a buffer of f32")
+  t.is(select(2, result.err:gsub("warning", "")), 1)
 end)
