@@ -810,14 +810,23 @@ function gpu.versus(old, new, options) end
 ---@field throttled integer
 ---Sampling ended short of `precision` or `min_samples`.
 ---@field timed_out boolean
+---Why the time cannot be believed.
+---@field suspect string?
+---Why a wrong result could have gone unnoticed.
+---@field unchecked_reason string?
 ---The items of one run, if known.
 ---@field elements integer?
 ---The bytes that one run reads and writes, if known.
 ---@field bytes integer?
+---The operations of one run, if given.
+---@field flops number?
 ---`bytes` over `median`.
 ---@field bandwidth number?
 ---`bandwidth` over the device's peak; `nil` on the host.
 ---@field utilization number?
+---So much of the output is still in L2 at the stop event that the rates are
+---too high.
+---@field output_in_l2 boolean?
 ---How it was timed.
 ---@field mode "gated"|"sync"|"wall"|"profile"
 ---How L2 was evicted.
@@ -968,16 +977,20 @@ function Results:save(path, options) end
 ---@field high number?
 ---With `compare`: whether it beats the baseline.
 ---@field verdict gpu.Verdict?
----Its result could not be checked against the baseline's.
+---A wrong result could have gone unnoticed.
 ---@field unchecked boolean?
+---Why it is `unchecked`.
+---@field unchecked_reason string?
+---As `time.suspect`. The row cannot win.
+---@field suspect string?
 
 ---@class gpu.ResultsPlotOptions
 ---The axis to plot along: a numeric axis gives lines, and any other gives
 ---bars. By default the first axis that is shown in powers of two, or else the
 ---numeric axis with the most values.
 ---@field x? string
----`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one of
----your `columns`. By default `"time"`.
+---`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `speedup`, or
+---one of your `columns`. By default `"time"`.
 ---@field y? string
 ---Draws with ASCII only. By default true unless the locale is UTF-8.
 ---@field ascii? boolean
@@ -990,8 +1003,8 @@ function Results:save(path, options) end
 ---bars. By default the first axis that is shown in powers of two, or else the
 ---numeric axis with the most values.
 ---@field x? string
----`time`, `batch`, `items`, `bandwidth`, `utilization`, `speedup`, or one of
----your `columns`. By default `"time"`.
+---`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `speedup`, or
+---one of your `columns`. By default `"time"`.
 ---@field y? string
 
 ---@class gpu.ResultsOptions

@@ -61,11 +61,12 @@ return {
     CacheStats = "compiles memory_hits disk_hits compile_seconds",
     Measurement = [[median ci mean stdev min q1 q3 max samples batch walltime clock throttled
       timed_out elements bytes bandwidth utilization mode flush device backend sample_count
-      item_rate google_timer histogram]],
+      item_rate google_timer histogram suspect unchecked_reason flops output_in_l2]],
     Versus = "old new speedup low high verdict unchecked",
     Results = "name device rows benchmarks finished best plot save",
     Collection = "benchmarks rows best plot save",
-    Row = "params time skipped error columns baseline speedup low high verdict unchecked",
+    Row = [[params time skipped error columns baseline speedup low high verdict unchecked
+      unchecked_reason suspect]],
     Comparison = "rows unmatched warnings regressed problem passed save",
     Difference = "benchmark params ref new speedup low high verdict problem regressed",
     Kernel = "registers local_bytes shared launch",

@@ -114,7 +114,7 @@ local function indexed(value) return known_to(function(word) return value[word] 
 -- Between them, the files' rows have the fields that only a GPU or NVBench gives.
 local function rows()
   local all = sweep().rows
-  for _, name in ipairs {"format1", "nvbench", "google_benchmark"} do
+  for _, name in ipairs {"format1", "format1_checked", "nvbench", "google_benchmark"} do
     local more = from_file(name).rows
     table.move(more, 1, #more, #all + 1, all)
   end

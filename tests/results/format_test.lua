@@ -128,8 +128,22 @@ t.case("format1_unfinished.json says so, and an older file counts as finished", 
   t.is({gpu.compare(silent, silent).passed, silent.finished}, {true})
 end)
 
+t.case("format1_checked.json keeps what checking found, also once it is saved again", function()
+  local opened = gpu.results(made_up.data("format1_checked.json"))
+  for _, results in ipairs {opened, made_up.load(made_up.saved(opened, "json"))} do
+    local row = results.rows[1]
+    t.is({row.suspect, row.time.suspect}, {"it was too fast", "it was too fast"})
+    t.is({row.unchecked, row.unchecked_reason}, {true, "it returns nothing"})
+    t.is({row.time.flops == 2e6, row.time.output_in_l2, results:best()}, {true, true})
+    made_up.has(tostring(results), "200.0 G", "SUSPECT (1), unchecked (2), cached writes (3)",
+      "1. suspect: it was too fast", "2. unchecked: it returns nothing", 'flush = "write"')
+    made_up.has(made_up.saved(results, "csv"), '"Suspect","FLOP/s"', '"it returns nothing"')
+  end
+end)
+
 t.case("the fixtures have every key and tag that gpush writes", function()
-  local known = made_up.read(made_up.data("format1_unfinished.json"))
+  local known = made_up.read(made_up.data("format1_unfinished.json")) ..
+    made_up.read(made_up.data("format1_checked.json"))
   for name in pairs(FIXTURES) do known = known .. made_up.read(made_up.data(name)) end
   local function work(x, out) return function() return x:copy(out) end end
   local text = made_up.saved(gpu.bench {

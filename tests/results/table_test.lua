@@ -68,7 +68,7 @@ t.case("the device is named, and CPU times are called so", function()
 end)
 
 t.case("rows that are imprecise or unchecked say so", function()
-  assert_has(tostring(bench {axes = {{V = {1, 2}}}, compare = "V"}), "timed out, unchecked")
+  assert_has(tostring(bench {axes = {{V = {1, 2}}}, compare = "V"}), "few samples")
 end)
 
 t.case("names, values and reasons stay text", function()

@@ -12,6 +12,13 @@ local function result_column(column)
   end}
 end
 
+local function has_value(column, rows)
+  for _, row in ipairs(rows) do
+    if columns.value(column, row) ~= nil then return true end
+  end
+  return false
+end
+
 ---@type gpush.Format
 return function(write, list)
   local finished, rows = {}, {}
@@ -19,5 +26,8 @@ return function(write, list)
     finished[i] = lists.merge(results, {rows = lists.filter(results.rows, outcome.is_finished)})
     lists.append(rows, finished[i].rows)
   end
-  csv.write(write, finished, lists.map(columns.list("csv", rows), result_column))
+  local wanted = lists.filter(columns.list("csv", rows), function(column)
+    return not column.is_rare or has_value(column, rows)
+  end)
+  csv.write(write, finished, lists.map(wanted, result_column))
 end

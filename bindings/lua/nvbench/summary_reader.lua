@@ -169,6 +169,7 @@ function summary_reader.read(row, state, where)
   end
   row.time = time_of(by_tag, by_host_clock, where)
   read_columns(row, "row", by_tag, by_host_clock, where)
+  row.suspect, row.time.unchecked_reason = row.time.suspect, row.unchecked_reason
   if next(own) then row.columns = lists.merge(own, row.columns) end
   if fields.optional(row, "verdict", VERDICTS, where) then
     fields.required(row, "speedup", NUMBER, where)

@@ -44,6 +44,7 @@ local columns = {}
 ---@field name? string What `y` calls the column; by default `field`.
 ---@field alias? string A second, undocumented name for `y`.
 ---@field host_title? string Replaces `title` on the host back end.
+---@field is_rare? boolean CSV has the column only if some row has a value.
 ---@field left? boolean Printed aligned to the left.
 ---@field drop_order? integer A printed table that is too wide drops the highest of these first.
 
@@ -182,7 +183,16 @@ local COLUMNS = {
   of_measurement {
     field = "timed_out", type = "boolean",
     help = "Sampling ended short of `precision` or `min_samples`.",
-    note = "timed out", csv = "Timed out", json = "Timed Out",
+    note = {title = "few samples", value = outcome.has_few_samples},
+    csv = "Timed out", json = "Timed Out",
+  },
+  of_measurement {
+    field = "suspect", type = "string?", title = "Suspect",
+    help = "Why the time cannot be believed.", is_rare = true, csv = true, json = true,
+  },
+  of_measurement {
+    field = "unchecked_reason", type = "string?",
+    help = "Why a wrong result could have gone unnoticed.",
   },
   of_measurement {
     field = "elements", type = "integer?", help = "The items of one run, if known.",
@@ -191,6 +201,10 @@ local COLUMNS = {
   of_measurement {
     field = "bytes", type = "integer?", unit = BYTES,
     help = "The bytes that one run reads and writes, if known.", json = "Bytes",
+  },
+  of_measurement {
+    field = "flops", type = "number?", help = "The operations of one run, if given.",
+    json = "Operations",
   },
   of_measurement {
     field = "item_rate", type = "number?", unit = PER_SECOND, title = "Items/s",
@@ -213,6 +227,16 @@ local COLUMNS = {
     printed = {title = "Of peak", show = percent(0), drop_order = 2},
     plot = "Share of peak bandwidth", csv = "Utilization",
     json = "BWUtil", tag = "nv/RUN/bw/global/utilization",
+  },
+  of_measurement {
+    field = "flop_rate", type = "number?", unit = PER_SECOND, title = "FLOP/s",
+    value = function(time) return time.flops and time.flops / outcome.seconds(time) end,
+    printed = true, plot = {name = "flops"}, is_rare = true, csv = true, json = true,
+  },
+  of_measurement {
+    field = "output_in_l2", type = "boolean?",
+    help = "So much of the output is still in L2 at the stop event that the rates are too high.",
+    is_rare = true, csv = "Output in L2", json = "Output in L2",
   },
   of_measurement {
     field = "mode", type = [["gated"|"sync"|"wall"|"profile"]], title = "Mode",
@@ -266,8 +290,19 @@ local COLUMNS = {
   },
   of_row {
     field = "unchecked", type = "boolean?", title = "Unchecked",
-    help = "Its result could not be checked against the baseline's.",
-    note = "unchecked", csv = true, json = true,
+    help = "A wrong result could have gone unnoticed.", csv = true, json = true,
+  },
+  of_row {
+    field = "unchecked_reason", type = "string?", title = "Why Unchecked",
+    help = "Why it is `unchecked`.", is_rare = true, csv = "Why unchecked", json = true,
+  },
+  of_row {field = "suspect", type = "string?", help = "As `time.suspect`. The row cannot win."},
+  of_row {
+    field = "needs_time",
+    note = {
+      title = "needs a longer timeout",
+      value = function(row) return row.verdict == "UNSURE" and row.time.timed_out end,
+    },
   },
 }
 

@@ -2,6 +2,8 @@
 -- measurement can give, including those read from files that lack samples or medians.
 local outcome = {}
 
+local FEW_SAMPLES = 10
+
 ---One state and its results. Its fields are listed in report/columns.lua.
 ---@class gpush.Row: gpu.Row
 ---@field time? gpush.Measurement
@@ -57,6 +59,13 @@ function outcome.seconds(time) return time.median or time.mean end
 ---@return integer?
 function outcome.sample_count(time)
   return #time.samples > 0 and #time.samples or time.sample_count
+end
+
+---Whether the timeout left too few samples for a dependable interval.
+---@param time gpush.Measurement
+---@return boolean
+function outcome.has_few_samples(time)
+  return time.timed_out == true and (outcome.sample_count(time) or 0) < FEW_SAMPLES
 end
 
 ---Items a second, if the number of items is known.

@@ -1,7 +1,9 @@
 -- The content of a report, shared by Markdown and HTML: the caption, the table's cells, and the
--- reasons for skips and failures.
+-- reasons for its notes.
 local import = ...
 local columns = import "report/columns"
+local lists = import "util/lists"
+local outcome = import "report/outcome"
 local states = import "report/states"
 
 local report = {}
@@ -49,29 +51,44 @@ function report.caption(results)
     (results.finished == false and " The run did not finish." or "")
 end
 
-local function reason_of(row)
-  return row.error and "failed: " .. row.error or row.skipped and "skipped: " .. row.skipped
+local OUTPUT_IN_L2 = "part of the output is still in L2 when the time is taken, so the rates " ..
+  'are too high; flush = "write" includes the cost of such writes'
+
+-- The row's notes that refer to a numbered reason below the table, as {note, reason}.
+local function footnotes_of(row)
+  local footnotes = {}
+  local function add(note, reason)
+    if reason then footnotes[#footnotes + 1] = {note, ("%s: %s"):format(note:lower(), reason)} end
+  end
+  add("FAILED", row.error)
+  add("skipped", not row.error and row.skipped)
+  add("SUSPECT", outcome.suspicion(row))
+  add("unchecked", row.unchecked and row.unchecked_reason)
+  add("cached writes", row.time and row.time.output_in_l2 and OUTPUT_IN_L2)
+  return footnotes
 end
 
----The reasons why states were skipped or failed, each listed once.
+---The reasons for the table's notes, such as why states failed, each listed once.
 ---@param results gpush.Results
 ---@return string[] reasons
 ---@return table<string, integer> numbers Each reason's position in that list.
 function report.reasons(results)
   local reasons, numbers = {}, {}
   for _, row in ipairs(results.rows) do
-    local reason = reason_of(row)
-    if reason and not numbers[reason] then
-      reasons[#reasons + 1] = reason
-      numbers[reason] = #reasons
+    for _, footnote in ipairs(footnotes_of(row)) do
+      local reason = footnote[2]
+      if not numbers[reason] then
+        reasons[#reasons + 1] = reason
+        numbers[reason] = #reasons
+      end
     end
   end
   return reasons, numbers
 end
 
-local function notes_of(row, flush)
+local function notes_on_time(row, flush)
   local notes, time = {}, row.time
-  if time.mode == "profile" then return "profiled, not timed" end
+  if time.mode == "profile" then return {"profiled, not timed"} end
   if time.backend ~= "host" and time.mode ~= "gated" then
     notes[#notes + 1] = time.google_timer or time.mode
   end
@@ -79,15 +96,18 @@ local function notes_of(row, flush)
   for _, column in ipairs(columns.declared("note")) do
     if columns.value(column, row) then notes[#notes + 1] = column.title end
   end
-  return table.concat(notes, ", ")
+  -- The first release's files hold no reason.
+  if row.unchecked and not row.unchecked_reason then notes[#notes + 1] = "unchecked" end
+  return notes
 end
 
 local function notes_cell(results)
   local flush, _, numbers = report.usual_flush(results), report.reasons(results)
   return function(row)
-    if row.time then return notes_of(row, flush) end
-    local number = numbers[reason_of(row)]
-    return number and ("%s (%d)"):format(row.error and "FAILED" or "skipped", number)
+    local notes = lists.map(footnotes_of(row), function(footnote)
+      return ("%s (%d)"):format(footnote[1], numbers[footnote[2]])
+    end)
+    return table.concat(lists.append(notes, row.time and notes_on_time(row, flush) or {}), ", ")
   end
 end
 
