@@ -240,9 +240,14 @@ const Iterator *call_prefix(Call *call, const Iterator *source, int64_t length) 
   return call_node(call, prefix);
 }
 
-Job *call_job(Call *call) {
+int call_site(Call *call) {
   luaL_checkstack(call->L, LUA_MINSTACK, NULL);
-  call->job.site = instance_site(call->L);
+  if (call->job.site == 0) call->job.site = instance_site(call->L);
+  return call->job.site;
+}
+
+Job *call_job(Call *call) {
+  call_site(call);
   for (int i = 0; i < call->used.nodes; i++)
     if (call->handles[i]) handle_check_live(call->L, call->handles[i]);
   return &call->job;

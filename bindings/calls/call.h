@@ -55,6 +55,9 @@ const Iterator **call_links(Call *call, int count);
 Word *call_values(Call *call, int count);
 const Closure *call_keep_closure(Call *call, Closure closure);
 
+/* Sets and returns the job's site (see instance_site), which a Call looks up only once. */
+int call_site(Call *call);
+
 /* Returns the job, ready for the runner. A finalizer or a metamethod may have run while the trees
  * were built, so this checks again that none of their buffers has been freed. */
 Job *call_job(Call *call);

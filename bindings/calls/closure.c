@@ -66,7 +66,7 @@ static bool examine(Call *call, int index, const Probe *probe, Word *values,
 /* Returns whether the translation still holds. Each probe's value goes in its own stack slot, which
  * keeps it alive for the call. Inputs are examined last: building one binds its functions, which
  * would be wasted if another probe differed. */
-static bool follow_probes(Call *call, int index, const Translation *translation, Word *values,
+static bool follow_probes(Call *call, int index, Translation *translation, Word *values,
                           const Iterator **inputs) {
   lua_State *L = call->L;
   const Probe *probes = translation->probes;
@@ -87,14 +87,17 @@ static bool follow_probes(Call *call, int index, const Translation *translation,
     if (probes[i].result.kind == KIND_INPUT &&
         !examine(call, found + i, &probes[i], values, inputs))
       return false;
-  if (translation->nils.count > 0) warn_of_compared_nils(L, translation, found);
+  if (translation->nils.count > 0 && translation->warned_site != call_site(call)) {
+    translation->warned_site = call_site(call);
+    warn_of_compared_nils(L, translation, found);
+  }
   return true;
 }
 
 /* Tries the translation at the top of the stack, and pops it if it does not hold. */
 static const Closure *try_translation(Call *call, int index) {
   int top = lua_gettop(call->L);
-  const Translation *translation = lua_touserdata(call->L, top);
+  Translation *translation = lua_touserdata(call->L, top);
   CallUsage before = call->used;
   Word *values = call_values(call, translation->function.value_count);
   const Iterator **inputs = call_links(call, translation->function.input_count);

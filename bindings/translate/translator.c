@@ -144,6 +144,7 @@ static Translation *push_translation(Translator *translator) {
   Translation *translation = lua_newuserdatauv(L, sizeof *translation + probe_bytes, 2);
   translation->function = translator->function;
   translation->nils = translator->nils;
+  translation->warned_site = 0;
   translation->probe_count = translator->probe_count;
   memcpy(translation->probes, translator->probes, probe_bytes);
   lua_pushvalue(L, translator->probe_keys);

@@ -26,6 +26,7 @@ typedef struct ComparedNils {
 typedef struct Translation {
   Function function;
   ComparedNils nils;
+  int warned_site; /* The latest site that was warned of `nils`, or 0. */
   int probe_count;
   Probe probes[];
 } Translation;

@@ -41,8 +41,9 @@ t.case("the warning names whatever is nil", function()
 end)
 
 t.case("functions with the same code get their own names", function()
-  warns("local m, n; b:select(function(v) return v == m end) " ..
-    "b:select(function(v) return v == n end)", "1: select: 'm'", "1: select: 'n'")
+  warns([[local m, n; local f, g = function(v) return v == m end, function(v) return v == n end
+    b:select(f)
+    b:select(g)]], "2: select: 'm'", "3: select: 'n'")
 end)
 
 t.case("each place warns once", function()
