@@ -93,7 +93,8 @@ end)
 t.case("a suspect time is lost in the new run, and unmeasured in the reference", function()
   local on_row = single(1e-6)
   on_row.rows[1].suspect = "too fast"
-  for _, suspect in ipairs {on_row, single(1e-6, {suspect = "too fast"})} do
+  local on_time = single(1e-6, {suspect = "too fast"})
+  for _, suspect in ipairs {on_row, on_time, made_up.load(made_up.saved(on_time, "json"))} do
     local comparison = gpu.compare(single(1e-3), suspect)
     t.is({comparison.rows, comparison.regressed, comparison.unmatched[1].speedup}, {{}, true})
     has(tostring(comparison), "LOST", "now suspect (too fast)")

@@ -50,5 +50,6 @@ t.case("a suspect row is never the best, and plots mark it", function()
   for _, text in ipairs {results:plot(), saved(results, "svg"), saved(results, "html")} do
     has(text, "(SUSPECT)")
   end
+  has(saved(results, "html"), '<td class="left SUSPECT">SUSPECT (1)', "<li>suspect: too fast</li>")
   t.is(made_up.single(1e-3, {suspect = "too fast"}):best(), nil)
 end)
