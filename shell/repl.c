@@ -2,6 +2,7 @@
 #include "shell/repl.h"
 
 #include "bindings/core/embedded.h"
+#include "kernels/support/text.h"
 #include "shell/call.h"
 #include "shell/completion.h"
 #include "shell/history.h"
@@ -13,6 +14,7 @@
 typedef struct Repl {
   const char *first_prompt, *next_prompt;
   bool uses_readline;
+  Text entry; /* The lines read so far, each with its line break. */
 } Repl;
 
 static void call_session(lua_State *L, const char *name, int argument_count, int result_count) {
@@ -21,38 +23,33 @@ static void call_session(lua_State *L, const char *name, int argument_count, int
   lua_call(L, argument_count, result_count);
 }
 
-/* Calls a function of the session with the entry at the top of the stack, and returns its boolean
- * result. The entry stays on the stack. */
-static bool call_with_entry(lua_State *L, const char *name) {
-  lua_pushvalue(L, -1);
-  call_session(L, name, 1, 1);
+/* Calls a function of the session, and returns its boolean result. */
+static bool ask_session(lua_State *L, const char *name, int argument_count) {
+  call_session(L, name, argument_count, 1);
   bool answer = lua_toboolean(L, -1);
   lua_pop(L, 1);
   return answer;
 }
 
-/* Adds a line to the entry at the top of the stack. */
-static bool read_next_line(lua_State *L, const Repl *repl) {
-  lua_pushvalue(L, -1);
-  lua_pushliteral(L, "\n");
-  lua_concat(L, 2);
-  completion_set_context(L, lua_tostring(L, -1));
-  bool read = line_push(L, repl->next_prompt);
-  if (read) {
-    lua_concat(L, 2);
-    lua_replace(L, -2);
-  } else {
-    lua_pop(L, 1);
-  }
-  return read;
+/* Reads a line, and gives it to the session. Returns whether the entry needs another. */
+static bool read_line(lua_State *L, Repl *repl) {
+  bool is_first = repl->entry.length == 0;
+  completion_set_context(L, text_string(&repl->entry));
+  if (!line_push(L, is_first ? repl->first_prompt : repl->next_prompt)) return false;
+  text_append(&repl->entry, lua_tostring(L, -1), lua_rawlen(L, -1));
+  text_add(&repl->entry, "\n");
+  if (repl->entry.failed) luaL_error(L, "not enough memory");
+  lua_pushboolean(L, is_first);
+  return ask_session(L, "read", 2);
 }
 
 /* Reads an entry and pushes it. An entry that Ctrl-C cuts short is still added to the history. */
-static bool read_entry(lua_State *L, const Repl *repl) {
-  completion_set_context(L, "");
-  if (!line_push(L, repl->first_prompt)) return false;
-  while (call_with_entry(L, "is_unfinished") && read_next_line(L, repl)) continue;
-  if (repl->uses_readline) history_add(lua_tostring(L, -1));
+static bool read_entry(lua_State *L, Repl *repl) {
+  text_free(&repl->entry);
+  while (read_line(L, repl)) continue;
+  if (repl->entry.length == 0) return false;
+  const char *entry = lua_pushlstring(L, repl->entry.data, repl->entry.length - 1);
+  if (repl->uses_readline) history_add(entry);
   return true;
 }
 
@@ -60,7 +57,7 @@ static bool read_entry(lua_State *L, const Repl *repl) {
 static int read_and_run(lua_State *L) {
   bool read = read_entry(L, lua_touserdata(L, 1)), dropped = interrupt_happened();
   if (dropped) interrupt_forget();
-  lua_pushboolean(L, dropped || (read && call_with_entry(L, "run")));
+  lua_pushboolean(L, dropped || (read && ask_session(L, "run", 1)));
   return 1;
 }
 
@@ -104,5 +101,6 @@ void repl_run(lua_State *L) {
   run_step(L, start, &repl);
   while (run_step(L, read_and_run, &repl)) continue;
   run_step(L, finish, &repl);
+  text_free(&repl.entry);
   lua_settop(L, top);
 }

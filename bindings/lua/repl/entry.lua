@@ -2,7 +2,7 @@
 -- one piece of Lua, but a paste may also hold commands such as %timeit, or be a transcript with its
 -- prompts and output.
 local import = ...
-local syntax = import "repl/syntax"
+local lines = import "repl/lines"
 
 local entry = {PROMPT = "gpush> ", NEXT_PROMPT = "  ...> "}
 
@@ -10,6 +10,13 @@ local entry = {PROMPT = "gpush> ", NEXT_PROMPT = "  ...> "}
 ---@field kind "lua"|"help"|"magic"
 ---@field name? string The command after a %, or the subject before or after a ?.
 ---@field text string Lua, after enough empty lines to keep the entry's line numbers.
+---@field lines gpush.Lines The same text, while the entry is being read.
+
+---An entry that is being read.
+---@class gpush.Reading
+---@field parts gpush.Part[]
+---@field line_count integer
+---@field is_transcript boolean
 
 local PROMPTED, CONTINUED = "^%s*gpush> ?(.*)", "^%s*%.%.%.> ?(.*)"
 
@@ -23,19 +30,11 @@ local function command_in(line, is_first)
   return is_command and {kind = "magic", name = name, text = rest} or nil
 end
 
-local function lines_of(text)
-  text = text:gsub("^\239\187\191", ""):gsub("\r\n?", "\n"):gsub("^#![^\n]*", "")
-  return (text .. "\n"):gmatch("(.-)\n")
-end
-
-local function is_finished(part)
-  if part then part.text = table.concat(part.lines, "\n") end
-  return not part or not syntax.is_unfinished(part.text)
-end
+local function is_finished(part) return not part or not lines.is_unfinished(part.lines) end
 
 local function add_part(parts, line, lines_before)
   local part = command_in(line, true) or {kind = "lua", text = line}
-  part.lines = {("\n"):rep(lines_before) .. part.text}
+  part.lines = lines.new(("\n"):rep(lines_before) .. part.text)
   parts[#parts + 1] = part
 end
 
@@ -45,7 +44,7 @@ local function add_to_transcript(parts, line)
   if prompted then
     add_part(parts, prompted, 0)
   elseif not is_finished(part) then
-    table.insert(part.lines, line:match(CONTINUED) or line)
+    lines.add(part.lines, line:match(CONTINUED) or line)
   end
 end
 
@@ -54,28 +53,37 @@ local function add_to_block(parts, line, lines_before)
   if (not part or part.kind ~= "lua" or command_in(line)) and is_finished(part) then
     add_part(parts, line, lines_before)
   else
-    table.insert(part.lines, line)
+    lines.add(part.lines, line)
   end
 end
 
+---Adds one or more lines to an entry.
+---@param reading? gpush.Reading Nil to start an entry.
 ---@param text string
----@return gpush.Part[] parts At least one.
-function entry.parts(text)
-  local parts, count = {}, 0
-  local add = text:find(PROMPTED) and add_to_transcript or add_to_block
-  for line in lines_of(text) do
-    add(parts, line, count)
-    count = count + 1
+---@return gpush.Reading
+function entry.read(reading, text)
+  text = (text .. "\n"):gsub("\r\n?", "\n")
+  if not reading then
+    text = text:gsub("^\239\187\191", ""):gsub("^#![^\n]*", "")
+    reading = {parts = {}, line_count = 0, is_transcript = text:find(PROMPTED) ~= nil}
   end
-  for _, part in ipairs(parts) do part.text = table.concat(part.lines, "\n") end
-  return parts
+  local add = reading.is_transcript and add_to_transcript or add_to_block
+  for line in text:gmatch("(.-)\n") do
+    add(reading.parts, line, reading.line_count)
+    reading.line_count = reading.line_count + 1
+  end
+  return reading
 end
 
----@param text string
+---@param reading gpush.Reading
 ---@return boolean
-function entry.is_unfinished(text)
-  local parts = entry.parts(text)
-  return syntax.is_unfinished(parts[#parts].text)
+function entry.is_unfinished(reading) return not is_finished(reading.parts[#reading.parts]) end
+
+---@param reading gpush.Reading
+---@return gpush.Part[] parts At least one.
+function entry.parts(reading)
+  for _, part in ipairs(reading.parts) do part.text = lines.text(part.lines) end
+  return reading.parts
 end
 
 return entry

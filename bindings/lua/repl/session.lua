@@ -12,7 +12,7 @@ local style = import "repl/style"
 local syntax = import "repl/syntax"
 local tokens = import "repl/tokens"
 
-local session = {is_unfinished = entry.is_unfinished}
+local session = {}
 
 local DEFAULT_WIDTH = 80
 local sync, timeit = gpu.sync, gpu.timeit
@@ -114,12 +114,24 @@ local function asks_to_leave(text)
   return (word == "exit" or word == "quit") and locals.look_up(word) == nil
 end
 
----Runs one entry.
+---@type gpush.Reading
+local reading
+
+---Takes the next line of an entry, or all the lines of a paste.
 ---@param text string
+---@param is_first boolean
+---@return boolean is_unfinished
+function session.read(text, is_first)
+  reading = entry.read(not is_first and reading or nil, text)
+  return entry.is_unfinished(reading)
+end
+
+---Runs the entry that has been read.
+---@param text string All of its lines.
 ---@return boolean keep_going False if the user has asked to leave.
 function session.run(text)
   if asks_to_leave(text) then return false end
-  for _, part in ipairs(entry.parts(text)) do
+  for _, part in ipairs(entry.parts(reading)) do
     if not runners[part.kind](part) then break end
   end
   locals.close(run_and_wait)

@@ -32,9 +32,11 @@ local function begins_statement(previous, token)
   return previous.kind == "label" or follows_operand(previous, token)
 end
 
--- Updates the stack of open brackets and blocks. A loop's `do` opens no new block, since its `for`
--- or `while` has opened one.
-local function track_nesting(open, word)
+---Updates the stack of open brackets and blocks. A loop's `do` opens no new block, since its `for`
+---or `while` has opened one.
+---@param open string[]
+---@param word string A token's text.
+function statements.track_nesting(open, word)
   if word == "do" and LOOPS[open[#open]] then
     open[#open] = word
   elseif OPENS[word] then
@@ -56,7 +58,7 @@ function statements.of(list)
     else
       table.insert(found[#found], token)
     end
-    track_nesting(open, token.text)
+    statements.track_nesting(open, token.text)
   end
   return found
 end

@@ -79,7 +79,7 @@ end
 function syntax.is_unfinished(text)
   -- The line break makes an unclosed quote an error, and not a reason to wait for another line.
   text = text .. "\n"
-  -- This runs for each line of a long block, so try `load` first, which is far faster.
+  -- `load` is far faster than syntax.parse, and often enough.
   local message = syntax_error(text)
   if not message then return false end
   if ends_early(message) and message:find("to close") then return true end

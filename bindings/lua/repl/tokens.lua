@@ -21,6 +21,7 @@ tokens.KEYWORDS = tokens.set [[and break do else elseif end false for function g
 
 -- Spelt out, since %a and %w depend on the locale.
 local NAME = "[A-Za-z_][A-Za-z0-9_]*"
+local WORD, LABEL = "^" .. NAME, "^::%s*" .. NAME .. "%s*::"
 local SYMBOLS = {"^%.%.?%.?", "^[=~<>]=", "^."}
 
 ---@param text any
@@ -53,7 +54,7 @@ local function quoted(text, at)
 end
 
 local function scan(text, at)
-  local word = text:match("^" .. NAME, at)
+  local word = text:match(WORD, at)
   if word then return tokens.KEYWORDS[word] and "keyword" or "name", at + #word - 1 end
   if text:find("^%-%-", at) then return "comment", comment(text, at) end
   if text:find("^['\"]", at) then return "string", quoted(text, at) end
@@ -61,7 +62,7 @@ local function scan(text, at)
   -- An exponent's sign is read as an operator. That does not change where a statement ends.
   local number = text:match("^%.?[0-9][0-9A-Za-z.]*", at)
   if number then return "number", at + #number - 1 end
-  local label = text:match("^::%s*" .. NAME .. "%s*::", at)
+  local label = text:match(LABEL, at)
   if label then return "label", at + #label - 1 end
   for _, pattern in ipairs(SYMBOLS) do
     local _, last = text:find(pattern, at)
@@ -71,21 +72,21 @@ end
 
 ---@param text string
 ---@return gpush.Token[] tokens Without the comments.
----@return boolean ends_in_comment
+---@return string? open_comment The comment within which the text ends.
 function tokens.of(text)
-  local list, ends_in_comment = {}, false
+  local list, open_comment = {}, nil
   local first = text:find("%S")
   while first do
     local kind, last, open = scan(text, first)
     if kind == "comment" then
-      ends_in_comment = open == true
+      open_comment = open and text:sub(first) or nil
     else
       list[#list + 1] =
         {kind = kind, text = text:sub(first, last), first = first, last = last, open = open}
     end
     first = text:find("%S", last + 1)
   end
-  return list, ends_in_comment
+  return list, open_comment
 end
 
 ---The names that are not fields.
