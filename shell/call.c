@@ -29,17 +29,17 @@ static void add_users_line(lua_State *L, const char *message) {
   lua_pushfstring(L, "%s%s%s", line, *line ? ": " : "", message);
 }
 
-static int make_visible(lua_State *L) {
-  embedded_push(L, "util/format", "visible");
+static int call_error_text(lua_State *L) {
+  embedded_push(L, "shell", "error_text");
   lua_insert(L, 1);
   lua_call(L, 1, 1);
   return 1;
 }
 
-/* Pushes the message at the top of the stack with its control characters escaped, since it may
- * quote any name. If that fails, as after a stack overflow, returns the message as it is. */
-static const char *push_visible(lua_State *L) {
-  lua_pushcfunction(L, make_visible);
+/* Pushes the message at the top of the stack as shell.error_text gives it. If that fails, as after
+ * a stack overflow, returns the message as it is. */
+static const char *push_error_text(lua_State *L) {
+  lua_pushcfunction(L, call_error_text);
   lua_pushvalue(L, -2);
   return lua_tostring(L, lua_pcall(L, 1, 1, 0) == LUA_OK ? -1 : -2);
 }
@@ -49,7 +49,7 @@ static int add_traceback(lua_State *L) {
   if (interrupt_is_error(L, 1))
     add_users_line(L, message);
   else if (!is_bad_usage(L, 1))
-    luaL_traceback(L, L, push_visible(L), 1);
+    luaL_traceback(L, L, push_error_text(L), 1);
   return 1;
 }
 

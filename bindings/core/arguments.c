@@ -1,7 +1,7 @@
 #include "bindings/core/arguments.h"
 
+#include "bindings/core/suggestion.h"
 #include "kernels/expr/number_text.h"
-#include "kernels/support/spelling.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -130,10 +130,24 @@ const char *check_string(lua_State *L, int index, const char *what) {
   return text;
 }
 
+/* The advice is for the name without its namespace, as in np.float32 or cuda::std::int32_t. */
+static _Noreturn void raise_unknown_type(lua_State *L, const char *name) {
+  const char *known[TYPE_SPELLINGS_SIZE], *last = name + strlen(name);
+  type_list_spellings(known);
+  while (last > name && !strchr(".:", last[-1])) last--;
+  raise_error(L, "unknown type '%s'%s", name, push_suggestion(L, "type", last, known));
+}
+
 Type check_type(lua_State *L, int index, const char *what) {
   if (lua_type(L, index) != LUA_TSTRING) raise_expected(L, index, what, "a type such as \"i32\"");
   Type type = {0};
-  raise_on_error(L, type_parse(check_string(L, index, what), &type));
+  TypeName unknown = {""};
+  Error *error = type_parse(check_string(L, index, what), &type, &unknown);
+  if (*unknown.text) {
+    error_free(error);
+    raise_unknown_type(L, unknown.text);
+  }
+  raise_on_error(L, error);
   return type;
 }
 
@@ -141,8 +155,7 @@ int check_choice(lua_State *L, int index, const char *what, const char *const *c
   const char *name = check_string(L, index, what);
   for (int i = 0; choices[i]; i++)
     if (strcmp(name, choices[i]) == 0) return i;
-  raise_error(L, "unknown %s '%s'; did you mean '%s'?", what, name,
-              spelling_nearest(name, choices));
+  raise_error(L, "unknown %s '%s'%s", what, name, push_suggestion(L, what, name, choices));
 }
 
 void expect_arguments(lua_State *L, int count) {

@@ -2,11 +2,11 @@
 #include "bindings/calls/call.h"
 #include "bindings/core/api.h"
 #include "bindings/core/closing.h"
+#include "bindings/core/suggestion.h"
 #include "bindings/data/buffers.h"
 #include "bindings/data/transfer.h"
 #include "bindings/handles/handle_arguments.h"
 #include "bindings/handles/item.h"
-#include "kernels/support/spelling.h"
 
 #include <string.h>
 
@@ -37,7 +37,7 @@ static _Noreturn void raise_unknown_field(lua_State *L, const char *name) {
   int count = 3;
   for (lua_pushnil(L); count < MAX_NAMES && lua_next(L, METHODS); lua_pop(L, 1))
     known[count++] = lua_tostring(L, -2);
-  raise_error(L, "unknown field '%s'; did you mean '%s'?", name, spelling_nearest(name, known));
+  raise_error(L, "unknown field '%s'%s", name, push_suggestion(L, "function", name, known));
 }
 
 static int push_property(lua_State *L, const char *name) {

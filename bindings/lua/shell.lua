@@ -4,8 +4,10 @@
 local import = ...
 local command_line = import "config/command_line"
 local configure = import "configure"
+local format = import "util/format"
 local gpu = import "gpush"
 local lists = import "util/lists"
+local missing = import "help/missing"
 local record = import "results/record"
 local say = import "util/say"
 local selection = import "sweep/selection"
@@ -57,6 +59,7 @@ function shell.start(argv, stdin_is_terminal)
   end
   gpu.configure(line.settings)
   configure.pin()
+  missing.watch()
   operands = lists.append({argv[line.script]}, line.arguments)
   -- With nothing else to do, a terminal gets the prompt, and other input is run as a script.
   local is_idle = not line.script and #lists.filter(line.flags, is_action) == 0
@@ -69,6 +72,12 @@ function shell.start(argv, stdin_is_terminal)
     arguments = line.arguments, interactive = interactive,
   }
 end
+
+---An error's message as the shell shows it. It may quote any name, so control characters are
+---escaped.
+---@param message string
+---@return string
+function shell.error_text(message) return format.visible(missing.advise(message)) end
 
 ---Carries out the flags that act before any of the user's code runs.
 function shell.run_actions()

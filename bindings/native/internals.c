@@ -1,7 +1,9 @@
 /* What the embedded Lua needs of gpush beyond the public API: its module "internals". */
 #include "bindings/core/api.h"
+#include "bindings/core/fields.h"
+#include "bindings/core/foreign_names.h"
+#include "bindings/core/suggestion.h"
 #include "bindings/handles/buffer.h"
-#include "kernels/support/spelling.h"
 
 #include <string.h>
 #include <sys/ioctl.h>
@@ -17,20 +19,34 @@ static int describe(lua_State *L) {
   return 1;
 }
 
-/* nearest(name, known): gives the string in the list `known` that is spelt most like `name`. The
- * list keeps its strings alive during the call. */
-static int nearest(lua_State *L) {
-  const char *name = luaL_checkstring(L, 1);
-  lua_Integer count = luaL_len(L, 2);
-  luaL_argcheck(L, count > 0, 2, "no names");
+/* suggestion(what, name, known): see push_suggestion. The list `known` keeps its strings alive
+ * during the call. */
+static int suggestion(lua_State *L) {
+  const char *what = luaL_checkstring(L, 1), *name = luaL_checkstring(L, 2);
+  lua_Integer count = luaL_len(L, 3);
   const char **known = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *known, 0);
   for (lua_Integer i = 0; i < count; i++) {
-    luaL_argcheck(L, lua_rawgeti(L, 2, i + 1) == LUA_TSTRING, 2, "not a name");
+    luaL_argcheck(L, lua_rawgeti(L, 3, i + 1) == LUA_TSTRING, 3, "not a name");
     known[i] = lua_tostring(L, -1);
     lua_pop(L, 1);
   }
   known[count] = NULL;
-  lua_pushstring(L, spelling_nearest(name, known));
+  push_suggestion(L, what, name, known);
+  return 1;
+}
+
+/* Lists the rows of core/foreign_names.c. */
+static int list_foreign_names(lua_State *L) {
+  lua_newtable(L);
+  for (const ForeignNames *row = foreign_names; row->what; row++) {
+    lua_newtable(L);
+    set_string(L, "what", row->what);
+    set_string(L, "names", row->names);
+    set_string(L, "equivalent", row->equivalent);
+    set_string(L, "note", row->note);
+    set_string(L, "beside", row->beside);
+    lua_rawseti(L, -2, row - foreign_names + 1);
+  }
   return 1;
 }
 
@@ -159,7 +175,8 @@ int open_internals(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"caller", caller},
       {"describe", describe},
-      {"nearest", nearest},
+      {"suggestion", suggestion},
+      {"foreign_names", list_foreign_names},
       {"kind", kind},
       {"buffers", buffers},
       {"stored", stored},

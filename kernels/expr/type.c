@@ -29,28 +29,29 @@ int64_t scalar_min(Scalar scalar) {
   return scalars[scalar].class == GPUSH_SIGNED ? ~scalar_max(scalar) : 0;
 }
 
-enum { MAX_SPELLING_LENGTH = 24 };
+enum { MAX_SPELLING_LENGTH = 40 };
 
 static const char blanks[] = " \t\r\n";
 
-static Error *parse_scalar(const char *text, size_t length, Scalar *scalar) {
-  char name[MAX_SPELLING_LENGTH + 1] = "";
-  for (size_t i = 0, kept = 0; i < length && kept < MAX_SPELLING_LENGTH; i++)
-    if (!strchr(blanks, text[i])) name[kept++] = spelling_lower(text[i]);
-
-  const char *known[SCALAR_COUNT * SCALAR_MAX_SPELLINGS + 1] = {0};
-  int count = 0;
-  for (*scalar = 0; *scalar < SCALAR_COUNT; ++*scalar) {
-    const char *const *spellings = scalars[*scalar].spellings;
-    for (int i = 0; i < SCALAR_MAX_SPELLINGS && spellings[i]; i++) {
-      if (strcmp(name, spellings[i]) == 0) return NULL;
-      known[count++] = spellings[i];
-    }
-  }
-  return error_new("unknown type '%s'; did you mean '%s'?", name, spelling_nearest(name, known));
+void type_list_spellings(const char **spellings) {
+  for (Scalar scalar = 0; scalar < SCALAR_COUNT; scalar++)
+    for (int i = 0; i < SCALAR_MAX_SPELLINGS && scalars[scalar].spellings[i]; i++)
+      *spellings++ = scalars[scalar].spellings[i];
+  *spellings = NULL;
 }
 
-static Error *parse_tuple(const char *text, Type *type) {
+static Error *parse_scalar(const char *text, size_t length, Scalar *scalar, TypeName *unknown) {
+  TypeName name = {""};
+  for (size_t i = 0, kept = 0; i < length && kept < MAX_SPELLING_LENGTH; i++)
+    if (!strchr(blanks, text[i])) name.text[kept++] = spelling_lower(text[i]);
+  for (*scalar = 0; *scalar < SCALAR_COUNT; ++*scalar)
+    for (int i = 0; i < SCALAR_MAX_SPELLINGS && scalars[*scalar].spellings[i]; i++)
+      if (strcmp(name.text, scalars[*scalar].spellings[i]) == 0) return NULL;
+  *unknown = name;
+  return error_new("unknown type '%s'", name.text);
+}
+
+static Error *parse_tuple(const char *text, Type *type, TypeName *unknown) {
   const char *at = strchr(text, '(');
   *type = (Type){0};
   do {
@@ -58,7 +59,7 @@ static Error *parse_tuple(const char *text, Type *type) {
     if (at[length] == '(') return error_new("type '%s' nests tuples; list the fields flat", text);
     if (strspn(at, blanks) >= length) return error_new("type '%s' has an empty field", text);
     Scalar field = SCALAR_I8;
-    TRY(parse_scalar(at, length, &field));
+    TRY(parse_scalar(at, length, &field, unknown));
     TRY(type_append(type, type_of(field)));
     at += length;
   } while (*at == ',');
@@ -66,11 +67,11 @@ static Error *parse_tuple(const char *text, Type *type) {
   return error_new("type '%s' must end with its closing bracket, as \"(i32,f32)\" does", text);
 }
 
-Error *type_parse(const char *text, Type *type) {
-  if (text[strspn(text, blanks)] == '(') return parse_tuple(text, type);
+Error *type_parse(const char *text, Type *type, TypeName *unknown) {
+  if (text[strspn(text, blanks)] == '(') return parse_tuple(text, type, unknown);
   if (strchr(text, ',')) return error_new("a tuple type needs brackets: \"(%s)\"", text);
   Scalar scalar = SCALAR_I8;
-  TRY(parse_scalar(text, strlen(text), &scalar));
+  TRY(parse_scalar(text, strlen(text), &scalar, unknown));
   *type = type_of(scalar);
   return NULL;
 }

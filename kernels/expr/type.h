@@ -88,8 +88,6 @@ int64_t scalar_max(Scalar scalar);
 
 static inline Type type_of(Scalar scalar) { return (Type){1, false, {(uint8_t)scalar}}; }
 
-Error *type_parse(const char *text, Type *type);
-
 /* Appends the fields of `more`, and makes `type` a tuple. An empty tuple is {0}. */
 Error *type_append(Type *type, Type more);
 
@@ -112,3 +110,10 @@ TypeName type_name(Type type);
 
 /* The type as generated C++ names it: "Tuple_i32_f64". */
 TypeName type_identifier(Type type);
+
+/* If the error is that no scalar type has some name, that name is put in `unknown`. */
+Error *type_parse(const char *text, Type *type, TypeName *unknown);
+
+/* Lists every name and alias of a scalar type, and then NULL. */
+enum { TYPE_SPELLINGS_SIZE = SCALAR_COUNT * SCALAR_MAX_SPELLINGS + 1 };
+void type_list_spellings(const char **spellings);

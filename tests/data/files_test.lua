@@ -194,7 +194,7 @@ t.case("what is no array file is refused with its cause", function()
   command.prints(command.run {"mkfifo", pipe}, "")
   t.fails("a pipe or a device", function() gpu.load(pipe, {type = "u8"}) end)
   t.fails("load: the path must be a string, got nil", function() gpu.load() end)
-  t.fails("did you mean 'type'", function() gpu.load(sample "u8", {dtype = "u8"}) end)
+  t.fails("equivalent is 'type'", function() gpu.load(sample "u8", {dtype = "u8"}) end)
 end)
 
 t.case("any other file is raw little-endian items", function()

@@ -4,11 +4,13 @@ local project = require "project"
 local catalog = project.import "help/catalog"
 local surface = {}
 
--- The words in gpush's program file. Every name that gpush knows is among them, or is the end of a
--- longer word there. In the second case, gpush suggests the name when it refuses some other word.
+-- The words in gpush's program file. Every name that gpush knows is among them, since a string that
+-- ends another string also gives all of its endings: the linker stores only the longer one.
 local WORDS = {}
-for word in project.read(project.command.program):gmatch("%f[%w_](%l[%l%d_]*)%f[^%w_]") do
-  if #word <= 20 then WORDS[word] = true end
+for word, after in project.read(project.command.program):gmatch("%f[%w_](%l[%l%d_]*)([^%w_])") do
+  for first = 1, after == "\0" and #word or 1 do
+    if #word - first < 20 and word:find("^%l", first) then WORDS[word:sub(first)] = true end
+  end
 end
 
 local function error_of(f, word)
@@ -21,8 +23,7 @@ local function known_to(try)
   local known = {}
   for word in pairs(WORDS) do
     local message = error_of(try, word)
-    local nearest = message:match("unknown .* did you mean '(.*)'")
-    if not message:find("there is no option") then known[nearest or word] = true end
+    known[word] = not (message:find("unknown ") or message:find("there is no option")) or nil
   end
   return known
 end

@@ -90,7 +90,7 @@ t.case("a malformed spec is refused before the script runs", function()
     ["N=[1,2"] = "a bracket is missing", ["N=1,2]"] = "a bracket is missing",
     ["N=[1:x]"] = "a range is", ["N=[1:2:3:4]"] = "a range is", ["N=[1:2:0]"] = "must not be 0",
     ["N=[2:1]"] = "no values", ["N=[0:1e9]"] = "more than 100000 values",
-    ["N[pow3]=1"] = "did you mean [pow2]", ["N[pow2]=63"] = "from 0 to 62",
+    ["N[pow3]=1"] = "only one is [pow2]", ["N[pow2]=63"] = "from 0 to 62",
     ["N[pow2]=1.5"] = "from 0 to 62", ["N%s=[%d"] = "a bracket is missing",
     ["N=1,000,000"] = "a comma separates values", ["N=[1,024]"] = "a comma separates values",
     ["N={1,2}"] = "square brackets", ["N=[1:6e4,1:6e4]"] = "more than 100000 values",

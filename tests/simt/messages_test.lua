@@ -32,7 +32,7 @@ local REFUSED = "GPUSH_SIMT_FAIL=cuMemAllocFromPoolAsync:4+:2"
 t.case("an allocation that is refused while memory is free", function()
   says_once(command.gpush {"-e", "gpu.buffer('i8', 1000)", env = {REFUSED}}, 1,
     "the driver refused 1000 bytes, although it reports enough free")
-  says_once(command.gpush {"-e", "gpu.buffer('i8', 2^32)"}, 1, "4294967296 bytes wanted, ", " free;")
+  says_once(command.gpush {"-e", "gpu.buffer('i8', 2^32)"}, 1, "4294967296 bytes wanted", " free;")
   says_once(command.gpush {"-e", "gpu.sync() gpu.buffer('i8', 2^50, {memory = 'pinned'})"}, 1,
     "out of pinned host memory", "1125899906842624 bytes")
 end)

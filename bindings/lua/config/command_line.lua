@@ -23,11 +23,6 @@ local command_line = {}
 
 local MAX_QUOTED_NAME = 63
 
--- What to suggest for NVBench's flags, since the nearest spelling would be the wrong flag.
-local NVBENCH_EQUIVALENTS = {
-  ["--max-noise"] = "--precision", ["--min-time"] = "--precision", ["--run-once"] = "--profile",
-}
-
 local rows_by_flag, long_flags = {}, {}
 for _, row in ipairs(definitions.flags) do
   if row.short then rows_by_flag[row.short] = row end
@@ -43,9 +38,8 @@ local function looks_like_flag(word) return word:find("^%-[-A-Za-z]") ~= nil end
 
 local function refuse_unknown(line, name)
   local hint = line.script and " (the script's own options go after '--')" or ""
-  if #name == 2 then refuse("unknown option '%s'%s", name, hint) end
-  local meant = NVBENCH_EQUIVALENTS[name] or internals.nearest(name, long_flags)
-  refuse("unknown option '%s'; did you mean '%s'?%s", name, meant, hint)
+  local advice = #name > 2 and internals.suggestion("flag", name, long_flags) or ""
+  refuse("unknown option '%s'%s%s", name, advice, hint)
 end
 
 -- Splits "--name=value" or "-nvalue". Returns the flag's row, its name and any value.

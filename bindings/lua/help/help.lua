@@ -79,10 +79,11 @@ local function about_member(name)
 end
 
 local function about_unknown(name)
-  local known = help.names()
+  local known = lists.map(help.names(), catalog.short)
   each_member(function(member) table.insert(known, member.name) end)
-  return ("There is no help on '%s'; did you mean '%s'? ?gpu lists every function.")
-    :format(name, internals.nearest(catalog.short(name), known))
+  local advice = internals.suggestion("topic", catalog.short(name), known)
+  return ("There is no help on '%s'%s%s ?gpu lists every function.")
+    :format(name, advice, advice:find("%?$") and "" or ".")
 end
 
 -- Looks up a path such as "table.sort" with rawget, so that none of the user's code runs.

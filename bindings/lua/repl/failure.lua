@@ -4,6 +4,7 @@ local display = import "repl/display"
 local format = import "util/format"
 local internals = import "internals"
 local interrupt = import "util/interrupt"
+local missing = import "help/missing"
 local style = import "repl/style"
 
 local failure = {}
@@ -63,7 +64,7 @@ function failure.report(raised, frames)
   gpu_has_faulted = internals.device_faults() > 0
   -- After Ctrl-C, start a new line: the terminal has just echoed ^C.
   local lines = {interrupt.prefix(raised) == "" and internals.stderr_width() and "" or nil}
-  lines[#lines + 1] = paint("error", format.visible(message))
+  lines[#lines + 1] = paint("error", format.visible(missing.advise(message)))
   for _, frame in ipairs(frames or {}) do lines[#lines + 1] = paint("aside", "  " .. frame) end
   io.stdout:flush()
   io.stderr:write(table.concat(lines, "\n"), "\n")

@@ -78,7 +78,7 @@ end
 -- gpush's names take precedence: `?select` is about gpu.select, and not about Lua's select.
 function runners.help(part)
   local list = tokens.of(part.name)
-  local value = gpu[part.name] == nil and members.at_path(list, #list) or nil
+  local value = rawget(gpu, part.name) == nil and members.at_path(list, #list) or nil
   local is_described = type(value) == "function" or #list == 1 and type(value) ~= "string"
   return failure.call(function()
     if part.name == "" then help() else help(is_described and value or part.name) end
@@ -93,7 +93,8 @@ end
 
 function runners.magic(part)
   if part.name ~= "timeit" then
-    return failure.report(("unknown command '%%%s'; did you mean '%%timeit'?"):format(part.name))
+    local advice = internals.suggestion("command", part.name, {"%timeit"})
+    return failure.report(("unknown command '%%%s'%s"):format(part.name, advice))
   end
   if not part.text:find("%S") then
     return failure.report("%timeit needs something to time, as in: %timeit x:select('x < 50')")

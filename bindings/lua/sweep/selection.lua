@@ -22,8 +22,7 @@ local benchmark_count = 0
 local benchmarks_seen, axes_seen = {}, {}
 
 local function suggestion(name, known)
-  local names = lists.sorted_keys(known)
-  return #names > 0 and ("; did you mean '%s'?"):format(internals.nearest(name, names)) or ""
+  return internals.suggestion("name", name, lists.sorted_keys(known))
 end
 
 local function find_choice(name, number)

@@ -105,7 +105,7 @@ local function read_name(text, left)
   local name, flag = left:match("^([^[]*)%[(.*)%]$")
   flag = format.lower(trimmed(flag or ""))
   if flag ~= "" and flag ~= "pow2" then
-    spec.raise(text, "unknown flag [%s]; did you mean [pow2]?", flag)
+    spec.raise(text, "unknown flag [%s]; the only one is [pow2]", flag)
   end
   return trimmed(name or left), flag == "pow2"
 end

@@ -32,8 +32,7 @@ function arguments.raise(name, format, ...) error(arguments.locate(name, format,
 ---@param given string
 ---@param known string[]
 function arguments.raise_unknown(name, what, given, known)
-  local nearest = internals.nearest(given, known)
-  arguments.raise(name, "unknown %s '%s'; did you mean '%s'?", what, given, nearest)
+  arguments.raise(name, "unknown %s '%s'%s", what, given, internals.suggestion(what, given, known))
 end
 
 ---@param name string

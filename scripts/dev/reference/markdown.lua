@@ -13,7 +13,8 @@ shows an entry of this page.
 - Positions count from 0. Lua lists that go in or come out start at 1.
 - A `?` marks what may be left out, or be `nil`. Options come last, in a table, also when optional
   arguments before them are left out.
-- An unknown option, type or axis is an error that names the nearest known one.
+- An unknown option, type or axis is an error. It suggests a near spelling, or
+  [gpush's equivalent](from-cub.md) of a name from CUB, Thrust, NumPy or NVBench.
 - In the examples, `-->` is followed by what the line prints.]]
 
 local function title_of(entry) return entry.title or entry.name end
