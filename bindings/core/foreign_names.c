@@ -268,6 +268,6 @@ const ForeignNames foreign_names[] = {
   FLAG("--disable-blocking-kernel", NONE, "a measurement's option sync = true does that"),
   FLAG("--disable-persisting-l2-cache", NONE),
   FLAG("--resume", NONE, "-b and -a can choose the states that are left"),
-  {NULL},
+  {0},
 };
 // clang-format on
