@@ -16,6 +16,7 @@ static const luaL_Reg private_modules[] = {
     {"json", open_json},
     {"report_files", open_report_files},
     {"scalars", open_scalars},
+    {"memory", open_memory},
     {"timer", open_timer},
     {NULL, NULL},
 };

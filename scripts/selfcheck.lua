@@ -2,7 +2,7 @@
 -- target. It takes about a minute, and the GPU should be otherwise idle.
 -- usage: gpush scripts/selfcheck.lua [SECONDS] [CHECK ...]
 --   SECONDS  the time limit for all checks, by default 300; it never cuts a measurement short
---   CHECK    same, longer, spin, runs, sweep or stalls
+--   CHECK    same, longer, interval, wrong, spin, runs, sweep or stalls
 local device = gpu.device()
 if device.backend ~= "cuda" then
   print("selfcheck needs a GPU: it qualifies the GPU's timer, and this is the host back end.")
@@ -85,6 +85,44 @@ end
 local function check_longer()
   local counts, summary = count_verdicts(100, 50 * US, 1.03)
   return counts.SLOW >= 95, summary
+end
+
+-- Intervals
+
+local INTERVAL_CALLS = 60
+
+---@return integer count Of many measurements of some work, how many intervals hold their median.
+local function count_holding(work, progress)
+  local times, medians, holding = {}, {}, 0
+  for i = 1, INTERVAL_CALLS do
+    stop_if_late("%s", progress)
+    times[i] = gpu.timeit(work)
+    medians[i] = times[i].median
+  end
+  table.sort(medians)
+  local middle = (medians[INTERVAL_CALLS // 2] + medians[INTERVAL_CALLS // 2 + 1]) / 2
+  for _, time in ipairs(times) do
+    if math.abs(time.median - middle) <= time.ci * time.median then holding = holding + 1 end
+  end
+  return holding
+end
+
+local function check_interval()
+  local largest, counts = math.floor(math.log(device.memory / 32, 2)), {}
+  for i, exponent in ipairs {16, 22, 26, 28} do
+    local work = work_on(KINDS[2], 1 << math.min(exponent, largest))
+    counts[i] = count_holding(work, ("%d of 4 sizes done"):format(i - 1))
+    collectgarbage()
+  end
+  return math.min(table.unpack(counts)) >= 0.9 * INTERVAL_CALLS,
+    ("%s of 60; selects of 2^16 to 2^28"):format(table.concat(counts, ", "))
+end
+
+-- Wrong kernels
+
+local function check_wrong()
+  local stem = arg[0]:gsub("[^/]*$", "") .. "selfcheck/kernels"
+  return assert(loadfile(stem .. ".lua"))(stem .. ".cu")
 end
 
 -- Known times
@@ -198,14 +236,14 @@ end
 
 local function check_sweep()
   sweep_select(0) -- Only to compile.
-  local began, timed_out = now(), 0
+  local began, imprecise = now(), 0
   local rows = sweep_select().rows
   local each = (now() - began) / #rows
   stop_if_late("the sweep did not end")
   for _, row in ipairs(rows) do
-    if assert(row.time, row.error).timed_out then timed_out = timed_out + 1 end
+    if assert(row.time, row.error).timed_out then imprecise = imprecise + 1 end
   end
-  return each <= 0.15, ("%.3f s a state; %d states, %d timed out"):format(each, #rows, timed_out)
+  return each <= 0.15, ("%.3f s a state; %d states, %d imprecise"):format(each, #rows, imprecise)
 end
 
 local WAITING = [[
@@ -248,6 +286,8 @@ end
 local CHECKS = {
   {name = "same", run = check_same, target = "Equal work: at most 2 of 200 FAST or SLOW"},
   {name = "longer", run = check_longer, target = "3% more work: 95 of 100 SLOW"},
+  {name = "interval", run = check_interval, target = "95% intervals: 54 of 60 hold at each size"},
+  {name = "wrong", run = check_wrong, target = "Wrong kernels caught, right ones not"},
   {name = "spin", run = check_spin, target = "20, 200, 2000 us: within 1% + the floor"},
   {name = "runs", run = check_runs, target = "Separate runs: 19 of 20 alike; 10% caught"},
   {name = "sweep", run = check_sweep, target = "A compiled sweep: 0.15 s a state"},
@@ -279,7 +319,7 @@ local function run_check(check)
 end
 
 local function print_row(...)
-  print(("| %-6s | %-41s | %-54s | %-6s |"):format(...))
+  print(("| %-8s | %-41s | %-54s | %-6s |"):format(...))
   io.stdout:flush()
 end
 
@@ -289,7 +329,7 @@ local checks, seconds = read_arguments()
 local ends, misses = now() + seconds, 0
 print(("Self-check of %s\n"):format(device.name))
 print_row("Check", "Target", "Measured", "Result")
-print_row(("-"):rep(6), ("-"):rep(41), ("-"):rep(54), ("-"):rep(6))
+print_row(("-"):rep(8), ("-"):rep(41), ("-"):rep(54), ("-"):rep(6))
 for i, check in ipairs(checks) do
   -- A check may use only half of the remaining time, so that the later checks get some.
   deadline = i < #checks and (now() + ends) / 2 or ends

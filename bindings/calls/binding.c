@@ -299,6 +299,7 @@ static int call_algorithm(lua_State *L) {
   job->algorithm = binding.algorithm;
   FOR_EACH_OPERAND(i, binding.algorithm) job->operands[i] = bind_operand(&binding, i);
   check_results(L, job, binding.places);
+  call_watch(&binding.call);
   RETRY_AFTER_GC(L, runner_run(call_job(&binding.call)));
   return push_results(L, job, binding.places);
 }

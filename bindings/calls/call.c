@@ -6,6 +6,7 @@
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/handle_arguments.h"
 #include "bindings/handles/item.h"
+#include "bindings/handles/watch.h"
 #include "kernels/algorithms/copy/copy.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/runtime/checks.h"
@@ -199,6 +200,7 @@ const Iterator *call_output(Call *call, int index, Type written) {
   index = lua_absindex(call->L, index);
   const Iterator **parts = NULL;
   Iterator *node = start_node(call, index, &parts);
+  ((Handle *)lua_touserdata(call->L, index))->was_output = true;
   if (node->kind == ITERATOR_DISCARD || node->kind == ITERATOR_TRANSFORM_OUTPUT)
     node->type = written;
   if (node->kind == ITERATOR_TRANSFORM_OUTPUT) {
@@ -253,8 +255,21 @@ Job *call_job(Call *call) {
   return &call->job;
 }
 
+/* A job that fails its checks is not reported. The runner makes the same checks, and refuses it. */
+void call_watch(Call *call) {
+  if (!instance_of(call->L)->is_watched) return;
+  Job job = *call_job(call);
+  Error *error = check_job(&job);
+  Footprint footprint;
+  footprint_begin(&footprint);
+  if (!error) job_footprint(&job, &footprint);
+  error_free(error);
+  watch_footprint(call->L, &footprint);
+}
+
 void call_copy(Call *call, const Iterator *in, const Iterator *out) {
   call->job = copy_job(&call->job, in, out);
+  call_watch(call);
   RETRY_AFTER_GC(call->L, runner_run(call_job(call)));
 }
 

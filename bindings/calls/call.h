@@ -62,6 +62,9 @@ int call_site(Call *call);
  * were built, so this checks again that none of their buffers has been freed. */
 Job *call_job(Call *call);
 
+/* Tells the watcher, if there is one, what the job is about to read and write. */
+void call_watch(Call *call);
+
 /* Runs a copy of all of `in` to the front of `out`, as the Call's job. */
 void call_copy(Call *call, const Iterator *in, const Iterator *out);
 

@@ -3,6 +3,7 @@
 #include "bindings/core/api.h"
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/handle_arguments.h"
+#include "bindings/handles/watch.h"
 #include "bindings/translate/expression.h"
 #include "kernels/algorithms/batched/batched.h"
 #include "kernels/runtime/runner.h"
@@ -181,6 +182,13 @@ static Job *checked_job(Call *call) {
   return job;
 }
 
+static void watch_list(lua_State *L, int side, Use use) {
+  if (!instance_of(L)->is_watched || !lua_istable(L, side)) return;
+  for (lua_Integer i = 1; lua_rawgeti(L, side, i) != LUA_TNIL; i++, lua_pop(L, 1))
+    watch_buffer(L, -1, use);
+  lua_pop(L, 1);
+}
+
 static int copy_ranges(lua_State *L, const Algorithm *algorithm) {
   expect_options(L, 3, 3, (const char *[]){CALL_OPTIONS, NULL});
   lua_pushvalue(L, TO);
@@ -192,6 +200,9 @@ static int copy_ranges(lua_State *L, const Algorithm *algorithm) {
   call.job.operands[BATCH_FROM].items = bind_side(&call, FROM);
   call.job.operands[BATCH_TO].items = bind_side(&call, TO);
   call.job.operands[BATCH_SIZES].items = call_bounded_input(&call, SIZES, "the sizes");
+  watch_list(L, FROM, USE_GATHERED);
+  call_watch(&call);
+  watch_list(L, TO, USE_WRITTEN);
   RETRY_AFTER_GC(L, runner_run(checked_job(&call)));
   if (lua_istable(L, TO))
     lua_pushvalue(L, GIVEN_TO);

@@ -28,7 +28,7 @@ static void push_counted(lua_State *L, const Job *job, Result result, const Oper
   count->limit = min_of(job->length, job->capacity);
   count->may_overrun = job->target == TARGET_CUB && !job->check_bounds;
   if (result.kind == RESULT_REST)
-    iterator_push_strided(L, out.index, job->length - 1, -1, job->length);
+    iterator_push_strided(L, out.index, job->length - 1, -1, job->length)->was_output = true;
   else if (out.is_new && job->algorithm->operands[result.output].length == LENGTH_COUNTED)
     lua_pushvalue(L, out.index);
   else

@@ -25,6 +25,7 @@ int open_internals(lua_State *L);
 int open_json(lua_State *L);
 int open_report_files(lua_State *L);
 int open_scalars(lua_State *L);
+int open_memory(lua_State *L);
 int open_timer(lua_State *L);
 
 /* Loads the timer's kernels now, rather than at its first use. */

@@ -23,6 +23,8 @@ typedef struct Instance {
   int64_t collect_at;   /* Garbage is collected before `used` grows beyond this. */
   uint64_t freed_views; /* Counts the frees of views that have views of their own. */
   uint64_t next_seed;   /* The number of the next default seed. */
+  uint64_t allocations; /* Buffers allocated or wrapped so far. */
+  bool is_watched;      /* See bindings/handles/watch.h. */
   int site_count;
 } Instance;
 

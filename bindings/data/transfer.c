@@ -6,6 +6,7 @@
 #include "bindings/handles/handle_arguments.h"
 #include "bindings/handles/item.h"
 #include "bindings/handles/iterators.h"
+#include "bindings/handles/watch.h"
 #include "kernels/support/integers.h"
 
 /* Pushes a new buffer with `count` items of an input, from `first` on. */
@@ -32,6 +33,7 @@ const char *transfer_download(lua_State *L, int index, int64_t first, int64_t co
   Buffer *buffer = buffer_test(L, index);
   if (buffer) {
     *type = buffer->handle.type;
+    watch_buffer(L, index, USE_READ);
     return buffer_download(L, buffer, first, count);
   }
   Buffer *copy = collect_range(L, index, first, count, NULL, MEMORY_DEVICE);
@@ -43,10 +45,12 @@ const char *transfer_download(lua_State *L, int index, int64_t first, int64_t co
 }
 
 void transfer_store(lua_State *L, int index, int64_t position, int value) {
-  const Buffer *buffer = buffer_test(L, index);
+  Buffer *buffer = buffer_test(L, index);
   if (buffer) {
     char item[TYPE_MAX_SIZE];
     item_check(L, value, "the value", buffer->handle.type, item);
+    watch_item(L, index, position);
+    handle_check_live(L, &buffer->handle);
     buffer_store(L, buffer, position, item);
     return;
   }

@@ -58,6 +58,7 @@ static int get_device(lua_State *L) {
   raise_on_error(L, device->backend->enter(device, &request->stream));
   /* The host may be about to queue work of its own, so the timer must not think the device idle. */
   device->activity.queued++;
+  device->activity.foreign++;
   return 0;
 }
 

@@ -16,6 +16,7 @@ Buffer *buffer_test(lua_State *L, int index) { return luaL_testudata(L, index, B
 static Buffer *push_owning_buffer(lua_State *L, Type type, int64_t length) {
   OwningBuffer *owner = handle_push_buffer(L, sizeof *owner, type, length);
   owner->buffer.allocation = &owner->allocation;
+  owner->allocation.serial = ++instance_of(L)->allocations;
   owner->buffer.freed_views_seen = instance_of(L)->freed_views;
   return &owner->buffer;
 }

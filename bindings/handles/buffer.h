@@ -9,6 +9,7 @@
 typedef struct Allocation {
   void *address; /* The items may start a little further on, to be aligned. */
   int64_t bytes;
+  uint64_t serial; /* Instance.allocations when this was made, counting this one. */
   MemoryKind memory;
   bool is_released;
   bool is_used_by_side_stream;

@@ -17,6 +17,7 @@ typedef struct Handle {
   Word words[ITERATOR_MAX_WORDS];
   int part_count, node_count;
   bool readable, writable;
+  bool was_output; /* An algorithm has stored items through it, so reading it computes nothing. */
 
   int64_t length;        /* Only an upper bound while `pending` is set: use handle_length. */
   PendingCount *pending; /* The count that decides the length, until that is first asked for. */

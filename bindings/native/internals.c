@@ -58,27 +58,31 @@ static int kind(lua_State *L) {
   return 1;
 }
 
-/* Appends the buffers within the handle at the top of the stack to a list, and pops the handle. */
-static void append_buffers(lua_State *L, int list) {
-  Handle *handle = lua_touserdata(L, -1);
-  luaL_checkstack(L, 4, NULL);
+typedef enum Laziness { STORED, REARRANGED, COMPUTED } Laziness;
+
+/* Pops a handle. */
+static Laziness pop_laziness(lua_State *L) {
+  const Handle *handle = lua_touserdata(L, -1);
+  IteratorKind node = handle->kind;
+  Laziness most = REARRANGED;
+  if (node == ITERATOR_BUFFER || node == ITERATOR_SLICE || node == ITERATOR_ZIP) most = STORED;
+  if (node == ITERATOR_TRANSFORM || node == ITERATOR_PERMUTATION) most = COMPUTED;
+  luaL_checkstack(L, 1, NULL);
   for (int i = 1; i <= handle->part_count; i++) {
     lua_getiuservalue(L, -1, i);
-    append_buffers(L, list);
+    Laziness part = pop_laziness(L);
+    if (part > most) most = part;
   }
-  if (handle->kind == ITERATOR_BUFFER && handle->writable && !handle_is_freed(L, handle))
-    lua_rawseti(L, list, (lua_Integer)lua_rawlen(L, list) + 1);
-  else
-    lua_pop(L, 1);
+  lua_pop(L, 1);
+  return handle->was_output ? STORED : most;
 }
 
-/* buffers(x): lists the live, writable buffers in x, if x is a buffer or an iterator. */
-static int buffers(lua_State *L) {
+/* laziness(x): how much is left to do when a buffer or an iterator is read. Gives 0 if its items
+ * are stored, 2 if a function or a gather makes them, and 1 for anything between, such as a
+ * reversal. */
+static int laziness(lua_State *L) {
   lua_settop(L, 1);
-  lua_newtable(L);
-  if (!handle_test(L, 1)) return 1;
-  lua_pushvalue(L, 1);
-  append_buffers(L, 2);
+  lua_pushinteger(L, handle_test(L, 1) ? pop_laziness(L) : STORED);
   return 1;
 }
 
@@ -178,7 +182,7 @@ int open_internals(lua_State *L) {
       {"suggestion", suggestion},
       {"foreign_names", list_foreign_names},
       {"kind", kind},
-      {"buffers", buffers},
+      {"laziness", laziness},
       {"stored", stored},
       {"restart_seeds", restart_seeds},
       {"save_seeds", save_seeds},

@@ -4,10 +4,12 @@
 #include "bindings/core/fields.h"
 #include "bindings/core/instance.h"
 #include "bindings/core/objects.h"
+#include "kernels/backend/stream.h"
 #include "kernels/support/clock.h"
 #include "kernels/timing/profiler.h"
 #include "kernels/timing/sampler.h"
 #include "kernels/timing/statistics.h"
+#include "kernels/timing/stray_work.h"
 
 static const char *const modes[] = {
     [MODE_GATED] = "gated", [MODE_SYNC] = "sync", [MODE_WALL] = "wall", NULL};
@@ -76,12 +78,19 @@ static bool run_work(lua_State *L, Timer *timer, int result_count) {
   return status == LUA_OK;
 }
 
-static void push_traffic(lua_State *L, Traffic traffic, WorkKind work_kind) {
-  lua_createtable(L, 0, 4);
+static void push_traffic(lua_State *L, const Engine *engine, Activity before) {
+  Traffic traffic = engine->traffic;
+  Activity now = engine->device->activity;
+  lua_newtable(L);
   set_integer(L, "elements", traffic.elements);
   set_integer(L, "bytes", traffic.bytes);
   set_boolean(L, "overwrites_input", traffic.overwrites_input);
-  set_string(L, "work_kind", work_kinds[work_kind]);
+  set_integer(L, "written_bytes", traffic.written_bytes);
+  set_string(L, "work_kind", work_kinds[work_kind_since(engine->device, before)]);
+  set_boolean(L, "has_queued", now.queued != before.queued);
+  set_boolean(L, "is_foreign", now.foreign != before.foreign);
+  set_boolean(L, "has_users_code",
+              now.foreign != before.foreign || now.user_launches != before.user_launches);
 }
 
 /* observe(work): runs the work untimed, and waits. Gives its traffic and kind, and then its
@@ -96,14 +105,14 @@ static int observe(lua_State *L) {
   engine->traffic.counting = false;
   if (!ran) return lua_error(L);
   luaL_checkstack(L, LUA_MINSTACK, "too many results");
-  push_traffic(L, engine->traffic, work_kind_since(engine->device, before));
+  push_traffic(L, engine, before);
   lua_replace(L, 1);
   instance_wait(L);
   return lua_gettop(L);
 }
 
-/* sample(work, mode, flush): gives the seconds, the kind of the work, and the SM clock's rate if
- * known. */
+/* sample(work, mode, flush): gives the seconds, the kind of the work, the SM clock's rate if
+ * known, and whether the work may have used other streams. */
 static int sample(lua_State *L) {
   Mode mode = check_choice(L, 2, "mode", modes);
   Flush flush = check_choice(L, 3, "flush", flushes);
@@ -118,9 +127,42 @@ static int sample(lua_State *L) {
   if (mode != MODE_WALL) instance_raise_fault(L);
   lua_pushnumber(L, taken.seconds);
   lua_pushstring(L, work_kinds[taken.work_kind]);
-  if (taken.hertz == 0) return 2;
-  lua_pushnumber(L, taken.hertz);
-  return 3;
+  if (taken.hertz == 0)
+    lua_pushnil(L);
+  else
+    lua_pushnumber(L, taken.hertz);
+  lua_pushboolean(L, taken.is_foreign);
+  return 4;
+}
+
+static int mark_search(lua_State *L) {
+  raise_on_error(L, stray_search_mark(&idle_timer(L)->sampler));
+  return 0;
+}
+
+/* find_stray_work(action): calls the action within a search (kernels/timing/stray_work.h), and
+ * gives a StrayWork's fields. The action takes the samples, and calls mark_search between them. */
+static int find_stray_work(lua_State *L) {
+  Sampler *sampler = &idle_timer(L)->sampler;
+  lua_settop(L, 1);
+  if (sampler->tail) raise_error(L, "work that is being timed cannot time other work");
+  StrayWork stray;
+  RETRY_AFTER_GC(L, stray_search_begin(sampler, &stray));
+  int status = lua_pcall(L, 0, 0, 0);
+  stray_search_end(sampler, &stray);
+  if (status != LUA_OK) return lua_error(L);
+  lua_newtable(L);
+  set_boolean(L, "was_traced", stray.was_traced);
+  set_boolean(L, "has_work", stray.has_work);
+  set_boolean(L, "is_early", stray.is_early);
+  set_boolean(L, "is_late", stray.is_late);
+  return 1;
+}
+
+/* settle(seconds): waits at most that long for other streams, and gives whether they are idle. */
+static int settle(lua_State *L) {
+  lua_pushboolean(L, streams_settle(instance_engine(L)->device, check_number(L, 1, "seconds")));
+  return 1;
 }
 
 static int pause_for(lua_State *L) {
@@ -171,31 +213,41 @@ static int summarize(lua_State *L) {
   return 1;
 }
 
-/* sampling_ci(samples): gives the part of their `ci` that more samples can shrink. */
+/* sampling_ci(samples): gives the part of their `ci` that more samples can shrink, and their
+ * median. */
 static int sampling_ci(lua_State *L) {
-  lua_pushnumber(L, summarize_list(L, 1).sampling_ci);
-  return 1;
+  Summary summary = summarize_list(L, 1);
+  lua_pushnumber(L, summary.sampling_ci);
+  lua_pushnumber(L, summary.median.value);
+  return 2;
 }
 
 /* compare(baseline's samples, variant's samples, threshold, whether they are a GPU's times): gives
- * speed-up, low, high, verdict. */
+ * speed-up, low, high, verdict, and whether a narrower interval could give a clearer verdict. */
 static int compare(lua_State *L) {
   double threshold = check_number(L, 3, "threshold");
   bool on_gpu = lua_toboolean(L, 4);
   Estimate baseline = summarize_list(L, 1).median, variant = summarize_list(L, 2).median;
   Estimate speedup = statistics_speedup(baseline, variant);
   double shorter = speedup.value > 1 ? variant.value : baseline.value;
+  Verdict verdict = on_gpu ? statistics_gpu_verdict(speedup, threshold, shorter)
+                           : statistics_verdict(speedup, threshold);
   lua_pushnumber(L, speedup.value);
   lua_pushnumber(L, speedup.low);
   lua_pushnumber(L, speedup.high);
-  lua_pushstring(L, verdicts[on_gpu ? statistics_gpu_verdict(speedup, threshold, shorter)
-                                    : statistics_verdict(speedup, threshold)]);
-  return 4;
+  lua_pushstring(L, verdicts[verdict]);
+  lua_pushboolean(L,
+                  statistics_verdict(speedup, threshold) == VERDICT_UNSURE ||
+                      (verdict == VERDICT_UNSURE && !statistics_is_within_bias(speedup, shorter)));
+  return 5;
 }
 
 int open_timer(lua_State *L) {
   static const luaL_Reg functions[] = {{"observe", observe},
                                        {"sample", sample},
+                                       {"find_stray_work", find_stray_work},
+                                       {"mark_search", mark_search},
+                                       {"settle", settle},
                                        {"now", now},
                                        {"summarize", summarize},
                                        {"compare", compare},

@@ -2,6 +2,7 @@
 
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/item.h"
+#include "bindings/handles/watch.h"
 
 #include <stdio.h>
 
@@ -87,6 +88,10 @@ void parameters_convert(lua_State *L, int first, const Routine *routine, Word *v
     raise_error(L, "%s takes %d argument%s, got %d", parameters_push_declaration(L, routine),
                 signature->count, signature->count == 1 ? "" : "s", given);
   warn_of_wrong_floats(L, first, routine);
+  for (int i = 0; i < given; i++)
+    if (signature->parameters[i].is_const) watch_buffer(L, first + i, USE_READ);
+  for (int i = 0; i < given; i++)
+    if (!signature->parameters[i].is_const) watch_buffer(L, first + i, USE_PASSED);
   for (int i = 0; i < given; i++) {
     Parameter parameter = signature->parameters[i];
     ArgumentName what = argument_name(routine, i);

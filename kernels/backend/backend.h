@@ -53,6 +53,10 @@ typedef struct Activity {
   uint64_t queued; /* Launches, copies and fills. */
   uint64_t waits;  /* Calls in which the host may have waited for the queue. */
   uint64_t loads;  /* Modules loaded. */
+  /* Calls that may put work on other streams: native functions, launches on side streams, and a
+   * host's requests for the stream. */
+  uint64_t foreign;
+  uint64_t user_launches; /* Launches of users' kernels on the queue. */
 } Activity;
 
 typedef struct Device Device;
@@ -80,6 +84,13 @@ typedef struct Backend {
   Error *(*event_record)(Device *, void *event);
   /* Both events must have completed. */
   Error *(*event_seconds)(Device *, void *start, void *stop, double *seconds);
+  /* Lets L2 evict the lines that an access policy has marked as persisting. */
+  void (*unpin_l2)(Device *);
+  /* Whether a kernel may read these bytes. */
+  bool (*is_mapped)(Device *, const void *address, int64_t bytes);
+  /* Waits for the work of every stream, whoever made it. Returns false if `limit` seconds pass
+   * first, and otherwise sets `waited`. */
+  bool (*wait_for_all)(Device *, double limit, double *waited);
 
   /* For users' code. `stream` is a side stream (stream.h); launch_grid also takes NULL, for the
    * device's own queue. */
@@ -107,6 +118,7 @@ struct Device {
   /* The side streams, and the releases that wait for them to be idle. See stream.h. */
   Stream *streams;
   struct DeferredRelease *deferred_releases;
+  bool is_unsettled; /* The latest streams_settle gave up. */
 };
 
 /* Calls the `reclaim` hook, if there is one. Returns whether memory was released. */

@@ -1,7 +1,11 @@
 /* The CUDA back end: the device's primary context, one stream, and a stream-ordered pool. */
 #include "kernels/backend/cuda_backend.h"
 
+#include "kernels/support/clock.h"
+
+#include <math.h>
 #include <stdlib.h>
+#include <time.h>
 
 enum { MIN_OVERLAP_ARCHITECTURE = 90 };
 
@@ -180,6 +184,49 @@ static Error *cuda_event_seconds(Device *device, void *start, void *stop, double
   return NULL;
 }
 
+static void cuda_unpin_l2(Device *device) {
+  make_current(device)->driver.cuCtxResetPersistingL2Cache();
+}
+
+static bool cuda_is_mapped(Device *device, const void *address, int64_t bytes) {
+  const Driver *driver = &make_current(device)->driver;
+  CUdeviceptr first = (CUdeviceptr)address, last = first + (CUdeviceptr)bytes - 1, mapped = 0;
+  CUpointer_attribute which = CU_POINTER_ATTRIBUTE_DEVICE_POINTER;
+  return driver->cuPointerGetAttribute(&mapped, which, first) == CUDA_SUCCESS && mapped == first &&
+         driver->cuPointerGetAttribute(&mapped, which, last) == CUDA_SUCCESS && mapped == last;
+}
+
+/* A fault of the device ends this wait too. The next wait for the queue reports the fault. */
+static void *wait_for_context(void *device) {
+  Cuda *cuda = make_current(device);
+  double began = clock_seconds();
+  cuda->driver.cuCtxSynchronize();
+  cuda->waited_seconds = clock_seconds() - began;
+  return NULL;
+}
+
+static bool join_waiter(Cuda *cuda, double limit) {
+  struct timespec deadline;
+  clock_gettime(CLOCK_REALTIME, &deadline);
+  double seconds = (double)deadline.tv_nsec * 1e-9 + limit;
+  deadline.tv_sec += (time_t)seconds;
+  deadline.tv_nsec = (long)(fmod(seconds, 1) * 1e9);
+  if (cuda->has_waiter) cuda->has_waiter = pthread_timedjoin_np(cuda->waiter, NULL, &deadline) != 0;
+  return !cuda->has_waiter;
+}
+
+/* cuCtxSynchronize has no time limit, and never returns while a persistent kernel runs. So another
+ * thread calls it. Polling an event of cuCtxRecordEvent would not do: the default stream waits for
+ * that event. */
+static bool cuda_wait_for_all(Device *device, double limit, double *waited) {
+  Cuda *cuda = (Cuda *)device;
+  if (!join_waiter(cuda, limit)) return false;
+  cuda->has_waiter = pthread_create(&cuda->waiter, NULL, wait_for_context, cuda) == 0;
+  if (!cuda->has_waiter || !join_waiter(cuda, limit)) return false;
+  *waited = cuda->waited_seconds;
+  return true;
+}
+
 static Error *cuda_describe_kernel(Device *device, void *kernel, KernelFacts *facts) {
   Cuda *cuda = make_current(device);
   const struct {
@@ -241,6 +288,7 @@ static bool cuda_stream_is_busy(Device *device, void *stream) {
 /* Other code in the process may share the primary context, so it is released and never reset. */
 static void cuda_close(Device *device) {
   Cuda *cuda = (Cuda *)device;
+  if (!join_waiter(cuda, 1)) return; /* A kernel is still running, and the waiter uses `cuda`. */
   if (cuda->stream) cuda->driver.cuStreamDestroy(cuda->stream);
   if (cuda->pool) cuda->driver.cuMemPoolDestroy(cuda->pool);
   if (cuda->context) cuda->driver.cuDevicePrimaryCtxRelease(cuda->handle);
@@ -265,6 +313,9 @@ const Backend cuda_backend = {
     .event_destroy = cuda_event_destroy,
     .event_record = cuda_event_record,
     .event_seconds = cuda_event_seconds,
+    .unpin_l2 = cuda_unpin_l2,
+    .is_mapped = cuda_is_mapped,
+    .wait_for_all = cuda_wait_for_all,
     .describe_kernel = cuda_describe_kernel,
     .launch_grid = cuda_launch_grid,
     .stream_create = cuda_stream_create,

@@ -4,6 +4,8 @@
 #include "kernels/backend/cuda_driver.h"
 #include "kernels/backend/device.h"
 
+#include <pthread.h>
+
 typedef struct Cuda {
   Device device;
   Driver driver;
@@ -11,6 +13,11 @@ typedef struct Cuda {
   CUcontext context;
   CUstream stream;
   CUmemoryPool pool;
+
+  /* The thread of wait_for_all, which goes on waiting after that function has given up. */
+  pthread_t waiter;
+  bool has_waiter;
+  double waited_seconds;
 } Cuda;
 
 /* Calls a driver function. Gives NULL, or an error that says "cannot ACTION". */

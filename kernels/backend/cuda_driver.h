@@ -20,6 +20,9 @@
   X(cuDevicePrimaryCtxRetain)                                                                      \
   X(cuDevicePrimaryCtxRelease)                                                                     \
   X(cuCtxSetCurrent)                                                                               \
+  X(cuCtxSynchronize)                                                                              \
+  X(cuCtxResetPersistingL2Cache)                                                                   \
+  X(cuPointerGetAttribute)                                                                         \
   X(cuStreamCreate)                                                                                \
   X(cuStreamDestroy)                                                                               \
   X(cuStreamSynchronize)                                                                           \

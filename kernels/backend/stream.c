@@ -39,6 +39,7 @@ void stream_close(Device *device, Stream *stream) {
 }
 
 Error *stream_launch(Device *device, Stream *stream, void *kernel, Grid grid, void **arguments) {
+  device->activity.foreign++;
   TRY(device->backend->stream_follow(device, stream->handle));
   return device->backend->launch_grid(device, stream->handle, kernel, grid, arguments);
 }
@@ -86,12 +87,24 @@ bool streams_are_busy(Device *device) {
   return false;
 }
 
+static bool side_streams_end_within(Device *device, double limit) {
+  for (double start = clock_seconds(); streams_are_busy(device); clock_pause(1e-4))
+    if (clock_seconds() - start > limit) return false;
+  return true;
+}
+
+bool streams_settle(Device *device, double limit) {
+  double waited = 0;
+  if (device->activity.foreign == 0) return true;
+  device->is_unsettled = !side_streams_end_within(device, limit) ||
+                         !device->backend->wait_for_all(device, limit, &waited);
+  return !device->is_unsettled;
+}
+
 Error *streams_allow_load(Device *device) {
-  for (double start = clock_seconds(); streams_are_busy(device); clock_pause(1e-3))
-    if (clock_seconds() - start > LOAD_TIMEOUT_SECONDS)
-      return error_new("new code cannot be loaded while a kernel on a side stream is running; use "
-                       "it once before that launch, or end the kernel and call stream:sync()");
-  return NULL;
+  if (side_streams_end_within(device, LOAD_TIMEOUT_SECONDS)) return NULL;
+  return error_new("new code cannot be loaded while a kernel on a side stream is running; use it "
+                   "once before that launch, or end the kernel and call stream:sync()");
 }
 
 /* If there is no host memory to record the release in, the resource leaks: releasing it now could

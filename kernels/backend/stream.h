@@ -22,6 +22,10 @@ Error *stream_wait(Device *device, Stream *stream);
  * releases. */
 bool streams_are_busy(Device *device);
 
+/* Waits up to `limit` seconds for all work on other streams, side streams or not. Returns whether
+ * that work has ended. */
+bool streams_settle(Device *device, double limit);
+
 /* Call this before loading code, which also waits for every running kernel and cannot be deferred.
  * Gives busy side streams two seconds to finish, and then returns an error, since the load could
  * hang. */

@@ -56,18 +56,10 @@ static void open_builtins_beside(void *library, const Path *path) {
   error_free(error);
 }
 
-static void *open_in_toolkit(const char *name) {
-  Path path;
-  if (!toolkit_find(name, &path)) return NULL;
-  void *library = dlopen(path.text, RTLD_NOW | RTLD_LOCAL);
-  if (library) open_builtins_beside(library, &path);
-  return library;
-}
-
 static Error *open_nvrtc(Nvrtc *nvrtc) {
-  void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_LOCAL);
-  if (!library) library = open_in_toolkit("lib64/" LIBRARY);
-  if (!library) library = open_in_toolkit("lib/" LIBRARY);
+  Path path;
+  void *library = toolkit_open_library(LIBRARY, &path);
+  if (library && path.text[0]) open_builtins_beside(library, &path);
   if (!library)
     return error_new(LIBRARY " was not found; install CUDA Toolkit 13, or set CUDA_HOME to it");
   const LibrarySymbol symbols[] = {

@@ -3,6 +3,7 @@
 #include "kernels/jit/identity.h"
 #include "kernels/support/process.h"
 
+#include <dlfcn.h>
 #include <stdlib.h>
 
 static bool find_under(const char *root, const char *name, Path *path) {
@@ -31,6 +32,18 @@ bool toolkit_find(const char *name, Path *path) {
   for (int i = 0; i < COUNT_OF(roots); i++)
     if (find_under(roots[i], name, path)) return true;
   return false;
+}
+
+void *toolkit_open_library(const char *name, Path *path) {
+  static const char *const folders[] = {"lib64", "lib", "extras/CUPTI/lib64"};
+  void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
+  path->text[0] = '\0';
+  for (int i = 0; !library && i < COUNT_OF(folders); i++) {
+    Path relative;
+    error_free(path_format(&relative, "%s/%s", folders[i], name));
+    if (toolkit_find(relative.text, path)) library = dlopen(path->text, RTLD_NOW | RTLD_LOCAL);
+  }
+  return library;
 }
 
 void toolkit_identify(const char *name, Text *identity) {

@@ -8,6 +8,10 @@
  */
 bool toolkit_find(const char *name, Path *path);
 
+/* Opens a shared library from the loader's own folders, or else from the toolkit's. Returns NULL if
+ * neither has it. `path` is set to the file's path in the toolkit, or else is made empty. */
+void *toolkit_open_library(const char *name, Path *path);
+
 /* Appends the identity (identity.h) of a file of the toolkit, if the file exists. */
 void toolkit_identify(const char *name, Text *identity);
 

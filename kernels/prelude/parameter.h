@@ -15,6 +15,9 @@ typedef enum GpushKind {
   GPUSH_KINDS,  /* A type's code is its kind + GPUSH_KINDS * its detail. */
 } GpushKind;
 
+/* Added to the code of a pointer to const. */
+enum { GPUSH_CONST = 1 << 24 };
+
 /* If `arguments` is null, the entry point calls nothing. It only fills in the codes: the result's
  * first, then the parameters'. */
 typedef struct GpushNativeCall {

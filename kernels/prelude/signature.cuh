@@ -64,6 +64,9 @@ struct Pointer<T, true> : Code<pointer_kind<const volatile T>, Alignment<T>::byt
 
 template <class T> struct Describe : Value<T> {};
 template <class T> struct Describe<T *> : Pointer<T> {};
+template <class T> struct Describe<const T *> {
+  static constexpr int code = Pointer<const T>::code + GPUSH_CONST;
+};
 template <class R, class... P> struct Describe<R (*)(P...)> : Code<GPUSH_OTHER> {};
 template <> struct Describe<void> : Code<GPUSH_VOID> {};
 template <> struct Describe<CUstream_st *> : Code<GPUSH_STREAM> {};

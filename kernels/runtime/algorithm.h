@@ -104,6 +104,7 @@ typedef struct Result {
 
 enum { MAX_OPERANDS = 10, MAX_RESULTS = 3 };
 
+typedef struct Footprint Footprint;
 typedef struct Job Job;
 typedef struct Plan Plan;
 
@@ -128,6 +129,9 @@ typedef struct Algorithm {
 
   /* Optional. Counts the traffic of a queued job, where the operands' lengths do not give it. */
   Error *(*count_traffic)(const Job *job);
+
+  /* For an algorithm with OPERAND_RANGES. Adds the memory of those operands to a footprint. */
+  void (*add_ranges)(const Job *job, Footprint *footprint);
 
   /* One implementation for each target. If TARGET_DEVICE has none, a GPU uses TARGET_CUB's. */
   Planner *implementations[TARGET_COUNT];

@@ -131,14 +131,24 @@ Error *check_job(Job *job) {
   return check_overlap(job);
 }
 
+static void add_updated_reads(const Job *job, Footprint *footprint) {
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    if (job->algorithm->operands[i].kind == OPERAND_UPDATED && job->operands[i].items)
+      footprint_read(footprint, job->operands[i].items, job->length);
+  }
+}
+
+void job_footprint(const Job *job, Footprint *footprint) {
+  find_footprint(job, WITH_READS | WITH_OUTPUTS, footprint);
+  add_updated_reads(job, footprint);
+  if (job->algorithm->add_ranges) job->algorithm->add_ranges(job, footprint);
+}
+
 /* Single items are left out, or a loop of reductions would fill the traffic's list of fresh memory.
  */
 void note_written_memory(const Job *job, Traffic *traffic) {
   Footprint footprint;
   find_footprint(job, WITH_READS | WITH_OUTPUTS | WITHOUT_SINGLE_ITEMS, &footprint);
-  FOR_EACH_OPERAND(i, job->algorithm) {
-    if (job->algorithm->operands[i].kind == OPERAND_UPDATED && job->operands[i].items)
-      footprint_read(&footprint, job->operands[i].items, job->length);
-  }
+  add_updated_reads(job, &footprint);
   footprint_note_writes(&footprint, traffic);
 }

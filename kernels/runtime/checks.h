@@ -10,6 +10,9 @@
  * job's length, capacity, aliasing and is_in_place. */
 Error *check_job(Job *job);
 
+/* All the memory that a checked job may read or write. */
+void job_footprint(const Job *job, Footprint *footprint);
+
 /* Records in `traffic` which memory a checked job fills, and which it changes in place. */
 void note_written_memory(const Job *job, Traffic *traffic);
 

@@ -92,12 +92,14 @@ void footprint_write(Footprint *footprint, const Iterator *out, int64_t count) {
   add_tree(footprint, &footprint->writes, out, (Visit){.step = 1, .count = count});
 }
 
+void footprint_read_any(Footprint *footprint, const Iterator *in) {
+  add_tree(footprint, &footprint->reads, in,
+           (Visit){.step = 1, .count = in->length, .captured = true});
+}
+
 void footprint_call(Footprint *footprint, const Closure *closure) {
-  for (int i = 0; closure && i < closure->function->input_count; i++) {
-    const Iterator *input = closure->inputs[i];
-    add_tree(footprint, &footprint->reads, input,
-             (Visit){.step = 1, .count = input->length, .captured = true});
-  }
+  for (int i = 0; closure && i < closure->function->input_count; i++)
+    footprint_read_any(footprint, closure->inputs[i]);
 }
 
 static uint64_t magnitude(int64_t value) { return value < 0 ? -(uint64_t)value : (uint64_t)value; }
@@ -143,7 +145,7 @@ Error *footprint_check(const Footprint *footprint, bool *is_in_place) {
   return NULL;
 }
 
-static bool is_also_read(const Footprint *footprint, const Access *write) {
+bool footprint_also_reads(const Footprint *footprint, const Access *write) {
   for (int i = 0; i < footprint->reads.count; i++)
     if (overlaps(&footprint->reads.list[i], write)) return true;
   return false;
@@ -153,7 +155,7 @@ void footprint_note_writes(const Footprint *footprint, Traffic *traffic) {
   for (int i = 0; i < footprint->writes.count; i++) {
     const Access *write = &footprint->writes.list[i];
     ByteRange bytes = {write->low, write->high};
-    if (is_also_read(footprint, write))
+    if (footprint_also_reads(footprint, write))
       traffic_note_in_place(traffic, bytes);
     else if (!write->scattered && magnitude(write->stride) == (uint64_t)write->size)
       traffic_note_fresh(traffic, bytes);

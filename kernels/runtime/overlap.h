@@ -35,12 +35,18 @@ void footprint_begin(Footprint *footprint);
 void footprint_read(Footprint *footprint, const Iterator *in, int64_t count);
 void footprint_write(Footprint *footprint, const Iterator *out, int64_t count);
 
+/* Adds an input whose items may be read in any order, and any number of times. */
+void footprint_read_any(Footprint *footprint, const Iterator *in);
+
 /* Adds what a function reads. Accepts NULL. */
 void footprint_call(Footprint *footprint, const Closure *closure);
 
 /* Refuses any overlap, with one exception if `is_in_place` is not NULL: an item may be written
  * where the item at the same position was read. `is_in_place` then says whether that happens. */
 Error *footprint_check(const Footprint *footprint, bool *is_in_place);
+
+/* Whether the call also reads some bytes of one of its writes. */
+bool footprint_also_reads(const Footprint *footprint, const Access *write);
 
 /* Records in `traffic` which memory the call fills, and which it changes in place. */
 void footprint_note_writes(const Footprint *footprint, Traffic *traffic);

@@ -120,8 +120,8 @@ static Error *plan_and_queue(const Job *job) {
   }
   if (!error) error = queue_steps(engine->device, &plan, &code, call_scratch);
   workspace_finish(workspace, needs, !error);
-  /* The launch could not reclaim a workspace that was in use, and may be larger than this job
-   * needs. */
+  /* The workspace may be larger than this job needs, and could not be reclaimed while the launch
+   * was using it. Releasing it now gives a second try more memory. */
   if (error && error->kind == ERROR_NO_MEMORY) device_reclaim(engine->device);
   return error;
 }
@@ -129,7 +129,6 @@ static Error *plan_and_queue(const Job *job) {
 /* How many items of an operand the job has read or written. A LENGTH_ONE output is not counted. */
 static Error *count_items(const Job *job, const Operand *operand, int64_t *items) {
   *items = operand->length == LENGTH_ONE ? 0 : job->length;
-  if (operand->kind == OPERAND_UPDATED) *items *= 2;
   if (operand->length != LENGTH_COUNTED) return NULL;
   return device_download_unobserved(job->engine->device, items,
                                     job->operands[operand->count].word.pointer, sizeof *items);
@@ -145,7 +144,10 @@ static Error *count_traffic(const Job *job) {
     int64_t items = 0;
     if (!job->operands[i].items) continue;
     TRY(count_items(job, &job->algorithm->operands[i], &items));
-    traffic->bytes += items * iterator_stored_size(job->operands[i].items);
+    int64_t bytes = items * iterator_stored_size(job->operands[i].items);
+    OperandKind kind = job->algorithm->operands[i].kind;
+    traffic->bytes += kind == OPERAND_UPDATED ? 2 * bytes : bytes;
+    if (kind == OPERAND_OUTPUT || kind == OPERAND_UPDATED) traffic->written_bytes += bytes;
   }
   return NULL;
 }

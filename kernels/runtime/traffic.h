@@ -14,6 +14,7 @@ enum { TRAFFIC_MAX_FRESH = 64 };
 typedef struct Traffic {
   bool counting; /* While this is set, an algorithm waits for any count that it writes. */
   int64_t elements, bytes;
+  int64_t written_bytes; /* The part of `bytes` that is written. */
   bool overwrites_input;
   int fresh_count;
   ByteRange fresh[TRAFFIC_MAX_FRESH]; /* Memory allocated or filled since counting began. */

@@ -38,6 +38,7 @@ static Error *read_events(Sampler *sampler, Sample *sample) {
   Device *device = sampler->engine->device;
   TRY(device->backend->event_record(device, sampler->stop));
   TRY(timer_kernels_read_clock(&sampler->kernels));
+  if (sampler->tail) TRY(device->backend->event_record(device, sampler->tail));
   /* The wait opens the gate, and that store must not overtake those that queued the work. */
   atomic_thread_fence(memory_order_seq_cst);
   TRY(device_wait(device));
@@ -48,6 +49,7 @@ static Error *read_events(Sampler *sampler, Sample *sample) {
 Error *sampler_end(Sampler *sampler, Sample *sample) {
   *sample = (Sample){.seconds = clock_seconds() - sampler->began};
   sample->work_kind = work_kind_since(sampler->engine->device, sampler->before);
+  sample->is_foreign = sampler->engine->device->activity.foreign != sampler->before.foreign;
   if (sampler->mode == MODE_WALL) return NULL;
   Error *error = read_events(sampler, sample);
   if (error) sampler_abandon(sampler);

@@ -27,6 +27,7 @@ typedef struct Sample {
   double seconds;
   double hertz; /* The SM clock's rate just after the work; 0 if unknown. */
   WorkKind work_kind;
+  bool is_foreign; /* The work may have used other streams. */
 } Sample;
 
 /* Initialize a Sampler as {.engine = engine}, and close it before the engine. */
@@ -34,6 +35,7 @@ typedef struct Sampler {
   Engine *engine;
   TimerKernels kernels;
   void *start, *stop;
+  void *tail; /* If set, an event to record after the clock reading. */
   Mode mode;
   Activity before;
   double began;

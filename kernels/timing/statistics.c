@@ -9,11 +9,13 @@
 enum { MIN_FOR_RANKS = 6 };
 
 /* To detect drift, the samples are cut into this many consecutive windows, which are compared. */
-enum { WINDOWS = 8 };
+enum { WINDOWS = 8, MIN_FOR_NARROWING = 500, MAX_NARROWING = 5 };
 static const double NORMAL_95 = 1.96, STUDENT_95_FOR_WINDOWS = 2.365;
 
 /* A GPU's timer ticks every 32 to 1024 ns, by model. The upper limit here allows for rounding. */
 static const double MIN_TICK = 32e-9, MAX_TICK = 1100e-9;
+
+static const double BIAS_SECONDS = 0.25e-6;
 
 typedef struct Sorted {
   const double *values;
@@ -74,11 +76,15 @@ static double error_between_windows(const double *samples, int64_t count, double
 /* Half the width of the median's interval, in ranks. For independent samples of any distribution,
  * the number below the true median is binomial, with a standard deviation of sqrt(count) / 2. If
  * the samples drift or come in bursts they are not independent. Then the windows disagree, and
- * their standard error gives a wider interval. */
+ * their standard error gives a wider interval.
+ *
+ * Samples can also be more regular than independent ones: a GPU's often alternate between two
+ * clusters. Once the windows are long, their standard error may narrow the interval for that. */
 static double half_width_in_ranks(const double *samples, Sorted sorted) {
   double count = (double)sorted.count, independent = NORMAL_95 * sqrt(count) / 2;
   if (sorted.count < WINDOWS) return independent;
   double error = error_between_windows(samples, sorted.count, sorted.values[sorted.count / 2]);
+  if (sorted.count >= MIN_FOR_NARROWING) independent /= MAX_NARROWING;
   return fmax(independent, STUDENT_95_FOR_WINDOWS * error * count);
 }
 
@@ -157,10 +163,12 @@ Verdict statistics_verdict(Estimate speedup, double threshold) {
   return speedup.low >= lower && speedup.high <= upper ? VERDICT_SAME : VERDICT_UNSURE;
 }
 
+bool statistics_is_within_bias(Estimate speedup, double seconds) {
+  return statistics_verdict(speedup, BIAS_SECONDS / seconds) == VERDICT_SAME;
+}
+
 Verdict statistics_gpu_verdict(Estimate speedup, double threshold, double seconds) {
-  static const double placement_seconds = 0.25e-6;
   Verdict verdict = statistics_verdict(speedup, threshold);
   if (verdict == VERDICT_SAME) return verdict;
-  return statistics_verdict(speedup, placement_seconds / seconds) == verdict ? verdict
-                                                                             : VERDICT_UNSURE;
+  return statistics_verdict(speedup, BIAS_SECONDS / seconds) == verdict ? verdict : VERDICT_UNSURE;
 }

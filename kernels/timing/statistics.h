@@ -2,6 +2,7 @@
  * confidence intervals. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
 
 /* A value, and the two ends of its interval. */
@@ -32,3 +33,7 @@ Verdict statistics_verdict(Estimate speedup, double threshold);
  * can be slightly faster or slower in every sample, and no interval shows such a bias. So a
  * difference of up to 0.25 us gives UNSURE instead of FAST or SLOW. */
 Verdict statistics_gpu_verdict(Estimate speedup, double threshold, double seconds);
+
+/* Whether the whole interval is within those 0.25 us, so that no number of samples gives FAST or
+ * SLOW. */
+bool statistics_is_within_bias(Estimate speedup, double seconds);

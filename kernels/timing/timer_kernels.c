@@ -1,5 +1,7 @@
 #include "kernels/timing/timer_kernels.h"
 
+#include "kernels/backend/stream.h"
+
 enum { THREADS = 256, LOADS = 4, BLOCK_BYTES = THREADS * LOADS * 16 };
 
 /* Long enough for any sane amount of queueing, and well short of a display driver's watchdog. */
@@ -98,9 +100,18 @@ void timer_kernels_close(TimerKernels *kernels) {
   *kernels = (TimerKernels){0};
 }
 
+/* Only a user's code pins data. Work that is queued after unpinning waits for every running kernel,
+ * and so would wait for ever beside a persistent one. */
+static void unpin_l2(Device *device) {
+  bool has_users_code = device->activity.foreign || device->activity.user_launches;
+  if (has_users_code && !device->is_unsettled && !streams_are_busy(device))
+    device->backend->unpin_l2(device);
+}
+
 Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush) {
   Device *device = kernels->engine->device;
   if (flush == FLUSH_NONE) return NULL;
+  unpin_l2(device);
   if (flush == FLUSH_WRITE)
     return device_set_bytes(device, kernels->flush_buffer, 0, device->info.l2_bytes);
   return launch(kernels, kernels->read_flush_buffer,

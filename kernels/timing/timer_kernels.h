@@ -26,6 +26,7 @@ typedef struct TimerKernels {
 Error *timer_kernels_prepare(TimerKernels *kernels, Engine *engine, Flush flush);
 void timer_kernels_close(TimerKernels *kernels);
 
+/* Also evicts the lines that an access policy has pinned in L2, unless another stream is busy. */
 Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush);
 
 /* Queues the kernel that holds the queue until device_open_gate is called. The device must have

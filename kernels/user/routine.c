@@ -105,6 +105,7 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
   begin_call(routine, engine, values, addresses);
   if (side) return stream_launch(device, side, routine->kernel, grid, addresses);
   device->activity.queued++;
+  device->activity.user_launches++;
   return device->backend->launch_grid(device, NULL, routine->kernel, grid, addresses);
 }
 
@@ -115,6 +116,7 @@ Error *routine_call(Routine *routine, Engine *engine, Word *values, Word *result
   TRY(device->backend->enter(device, &stream));
   addresses[routine->signature.count] = &stream;
   device->activity.queued++;
+  device->activity.foreign++;
   GpushNativeCall call = {.arguments = addresses, .result = result};
   const char *failure = routine->module->entry(&call, NULL);
   if (!failure) return NULL;

@@ -4,7 +4,9 @@
 #include <string.h>
 
 static Parameter decode(int code) {
-  Parameter parameter = {.kind = (GpushKind)(code % GPUSH_KINDS)};
+  bool is_const = code >= GPUSH_CONST;
+  code %= GPUSH_CONST;
+  Parameter parameter = {.kind = (GpushKind)(code % GPUSH_KINDS), .is_const = is_const};
   parameter.is_half = parameter.kind == GPUSH_HALF_POINTER;
   if (parameter.is_half) parameter.kind = GPUSH_OPAQUE_POINTER;
   if (parameter.kind == GPUSH_OPAQUE_POINTER)

@@ -11,6 +11,7 @@ typedef struct Parameter {
   Scalar scalar; /* The type of a scalar, or the type that a typed pointer points to. */
   int alignment; /* The alignment that an opaque pointer needs. */
   bool is_half;  /* Whether an opaque pointer points to 16-bit floats. */
+  bool is_const; /* It is a pointer to const. */
 } Parameter;
 
 typedef struct UserSignature {

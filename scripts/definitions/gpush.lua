@@ -742,13 +742,18 @@ function gpu.versus(old, new, options) end
 ---warning if it has no `reset`, unless the work itself allocates or fills that
 ---memory first.
 ---@field reset? function
----Called with the first run's results. An error or `false` fails the
----measurement.
+---Called with the first run's results, and with those of a later run that
+---differ. An error, `false`, or `nil` and a string fails the measurement.
 ---@field check? function
+---Buffers that the work writes but does not return. They are checked as
+---returned ones.
+---@field outputs? gpu.Buffer[]
 ---The number of items in one run. gpush's algorithms count their own.
 ---@field elements? gpu.Count
 ---The bytes that one run reads and writes. gpush's algorithms count their own.
 ---@field bytes? gpu.Count
+---The floating-point operations in one run, for a rate in FLOP/s.
+---@field flops? number
 ---The fewest samples to take, unless `timeout` comes first. By default `20`.
 ---@field min_samples? gpu.Count
 ---Seconds of sampling for each variant. Time in `reset` counts, and warm-up
@@ -769,6 +774,9 @@ function gpu.versus(old, new, options) end
 ---The relative difference that is allowed between the variants' float results.
 ---By default `0`.
 ---@field tolerance? number
+---Float results also agree if their difference is at most this. By default
+---`0`.
+---@field absolute_tolerance? number
 ---`false` sets up, measures and tears down variants one at a time. By default
 ---`true`.
 ---@field interleave? boolean
@@ -868,8 +876,10 @@ function Measurement:histogram(options) end
 ---@field high number
 ---Whether the new work is faster.
 ---@field verdict gpu.Verdict
----True if there was no `check`, and no result to compare.
+---True if a wrong result could have gone unnoticed.
 ---@field unchecked boolean?
+---Why it is `unchecked`.
+---@field unchecked_reason string?
 
 ---Where a speed-up's 95% interval lies: wholly beyond the threshold on one
 ---side or the other, wholly within it, or across it.

@@ -62,7 +62,7 @@ return {
     Measurement = [[median ci mean stdev min q1 q3 max samples batch walltime clock throttled
       timed_out elements bytes bandwidth utilization mode flush device backend sample_count
       item_rate google_timer histogram suspect unchecked_reason flops output_in_l2]],
-    Versus = "old new speedup low high verdict unchecked",
+    Versus = "old new speedup low high verdict unchecked unchecked_reason",
     Results = "name device rows benchmarks finished best plot save",
     Collection = "benchmarks rows best plot save",
     Row = [[params time skipped error columns baseline speedup low high verdict unchecked

@@ -8,5 +8,6 @@ return {
   settings = [[backend device cccl benchmark axis list quiet plot json csv md
     html min_samples timeout precision threshold flush batch profile]],
   measurement = [[reset check elements bytes flush precision min_samples
-    timeout sync uses_stream threshold tolerance interleave batch profile label]],
+    timeout sync uses_stream threshold tolerance interleave batch profile label
+    outputs flops absolute_tolerance]],
 }

@@ -213,7 +213,7 @@ t.case("misuse is refused before anything runs, at the caller's line", function(
   refuses("axis 'N' must be a list", {axes = {{N = setmetatable({1}, {__len = os.clock})}}})
   refuses("axis 'N' has no values", {axes = {{N = {}}}})
   refuses("axis 'N' is given twice", {axes = {{N = {1}}, {N = {2}}}})
-  refuses("axis '\255' is given twice", {axes = {{["\254"] = {1}}, {["\255"] = {2}}}})
+  refuses("axis '?' is given twice", {axes = {{["\254"] = {1}}, {["\255"] = {2}}}})
   refuses("joined axes must be equally long", {axes = {{A = {1}, B = {1, 2}}}})
   refuses("unknown axis 'impl'; did you mean 'Impl'?", {axes = {{Impl = {1}}}, compare = "impl"})
   refuses("compare names 'V', but there are no axes", {compare = "V"})

@@ -16,10 +16,13 @@ local function fake_timer(behave, counts)
   return {
     now = function() return now end,
     pause = function(seconds) now = now + seconds end,
+    settle = function() return true end,
     end_range = function() end,
-    observe = function() return {elements = 0, bytes = 0, work_kind = "queued"} end,
-    sampling_ci = function() return 0 end,
-    summarize = function(samples) return {median = median_of(samples), mean = samples[1]} end,
+    observe = function() return {elements = 0, bytes = 0, written_bytes = 0,
+      work_kind = "queued"} end,
+    sampling_ci = function() return 0, 1e-5 end,
+    summarize = function(samples) return {median = median_of(samples), mean = samples[1],
+      ci = 0.001} end,
     sample = function(work, _, flush)
       counts.runs = 0
       work()
@@ -43,7 +46,7 @@ local function measure(behave, given)
   end
   local function work() counts.runs = counts.runs + 1 end
   local trial = import("measure/trial").new("timeit", work, import("config/options").resolve(given))
-  trial:start()
+  trial:accept_first_run(trial:run_untimed())
   import("measure/sampling").run {trial}
   assert(not trial.error, trial.error)
   return import("measure/measurement").of(trial)
@@ -97,4 +100,9 @@ end)
 t.case("there is no batch time if the gate did not hold, and the samples are left alone", function()
   local time = measure(function(_, runs) return 1e-5, runs > 1 and "waited" or "queued" end)
   t.is({time.mode, #time.samples, time.batch}, {"gated", 20})
+end)
+
+t.case("a GPU time has an interval of at least 0.15 us and 0.2%", function()
+  t.is(measure(function() return 5e-6, "queued" end).ci, 0.15e-6 / 5e-6)
+  t.is(measure(function() return 1e-3, "queued" end).ci, 0.002)
 end)

@@ -53,7 +53,7 @@ t.case("sampling stops at min_samples, or at the timeout with three", function()
   t.is(#gpu.timeit(sequence, quick {min_samples = 1}).samples, 3)
   local cut = gpu.timeit(sequence, {timeout = 0})
   t.is({#cut.samples, cut.timed_out}, {3, true})
-  assert(tostring(cut):find("3 samples, timed out$"))
+  assert(tostring(cut):find("3 samples %(few: raise timeout%)$"))
 end)
 
 t.case("reset precedes every run, and its traffic is not the work's", function()

@@ -29,7 +29,7 @@ t.case("the self-check ends when its time is up, and says how far it came", func
   end
   command.ends(run("same", "longer"), 1, "out", "out of time; 2 of 200 compared",
     "out of time; 1 of 100 compared", "LATE", "0 of 2 checks passed")
-  command.ends(run("0"), 1, "out", "not started", "0 of 6 checks passed")
+  command.ends(run("0"), 1, "out", "not started", "0 of 8 checks passed")
   command.ends(run("longer", "1e5"), 0, "out", "100 SLOW", "1 of 1 checks passed")
 end)
 

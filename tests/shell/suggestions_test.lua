@@ -28,7 +28,7 @@ t.case("another word gets no suggestion", function()
   for _, name in ipairs {"tile", "roll", "resume", "port", "unzip", "x", "", ("x"):rep(500)} do
     ends_with(("unknown field '%s'"):format(name), method(name))
   end
-  for _, name in ipairs {"max_samples", "flips", "repeat", "warmup"} do
+  for _, name in ipairs {"max_samples", "flash_size", "repeat", "warmup"} do
     ends_with(("unknown option '%s'"):format(name), option(name))
   end
   ends_with("unknown type 'q16'", type_named "q16")

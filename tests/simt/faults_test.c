@@ -112,6 +112,7 @@ static void fail_calls(const Plan *plan, const char *function) {
 
 static bool is_left_out(const char *function) {
   return strcmp(function, "cuGetErrorString") == 0 ||  /* It explains the others' errors. */
+         strcmp(function, "cuCtxSynchronize") == 0 ||  /* Its result is not used. */
          strcmp(function, "cuStreamWaitEvent") == 0 || /* Users' kernels cannot run here. */
          strcmp(function, "cuLaunchKernelEx") == 0;    /* It counts as cuLaunchKernel. */
 }

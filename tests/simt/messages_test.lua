@@ -95,22 +95,22 @@ t.case("a missing nvcc, or C++ compiler for it, skips CUB", function()
   end
 end)
 
--- Three allocations open the device, and the first two states make one each.
+-- Three allocations open the device, the verifier makes one, and the first two states one each.
 t.case("no memory for the timer's eviction", function()
   local result, outcomes = sweep(command.gpush, [[
     local x = gpu.buffer("i32", 1)
     return function() x:fill(1) end, {flush = p.N == 1 and "none" or "read"}
-  ]], "GPUSH_SIMT_FAIL=cuMemAllocFromPoolAsync:6+:2")
+  ]], "GPUSH_SIMT_FAIL=cuMemAllocFromPoolAsync:7+:2")
   says_once(result, 1, "to evict the L2 cache", 'use flush = "none"')
   t.is(outcomes, {"timed", "failed", "failed"})
 end)
 
--- The first state loads its own code and the timer's.
+-- The first state loads its own code, the verifier's and the timer's.
 t.case("no memory for code", function()
   local result, outcomes = sweep(command.gpush, [[
     local x = gpu.buffer(p.N == 2 and "f32" or "i32", 1)
     return function() x:fill(1) end
-  ]], "GPUSH_SIMT_FAIL=cuModuleLoadData:3+:2")
+  ]], "GPUSH_SIMT_FAIL=cuModuleLoadData:4+:2")
   says_once(result, 1, "cannot load compiled code: out of memory; free some buffers")
   t.is(outcomes, {"timed", "failed", "timed"})
 end)

@@ -165,6 +165,24 @@ static void interval_allows_for_wandering(void **state) {
   assert_in_range(count_holding(wandering, 1000), 930, REPEATS);
 }
 
+/* Two equal clusters in turn. The samples near the median are rare, so ranks alone span the gap. */
+static double alternating(void) {
+  static int turn;
+  return (++turn % 2 ? 98 : 102) + normal();
+}
+
+static void regular_samples_get_a_narrower_interval_that_still_holds(void **state) {
+  (void)state;
+  double regular = 0, independent = 0;
+  for (int i = 0; i < 100; i++) {
+    regular += draw(alternating, 600, 1).sampling_ci;
+    independent += draw(alternating, 498, 1).sampling_ci;
+  }
+  assert_true(regular < 0.6 * independent);
+  assert_in_range(count_holding(alternating, 600), 930, REPEATS);
+  assert_in_range(count_holding(skewed, 600), 930, REPEATS);
+}
+
 static void steady_drift_is_not_averaged_away(void **state) {
   (void)state;
   static double samples[MAX_SAMPLES];
@@ -248,6 +266,7 @@ int main(void) {
       SEEDED(coarse_timer_gives_a_median_between_its_ticks),
       SEEDED(interval_is_never_narrower_than_a_tick),
       SEEDED(interval_allows_for_wandering),
+      SEEDED(regular_samples_get_a_narrower_interval_that_still_holds),
       SEEDED(steady_drift_is_not_averaged_away),
       SEEDED(outlier_is_not_taken_for_a_tick),
       SEEDED(times_of_zero_give_no_verdict),

@@ -23,7 +23,7 @@
 ---@class gpush.Definition
 ---@field name string
 ---@field scope? gpush.Scope By default its section's.
----@field type "boolean"|"count"|"number"|"string"|"function"|"file"|"folder"
+---@field type "boolean"|"count"|"number"|"string"|"function"|"buffers"|"file"|"folder"
 ---@field choices? string[] All the values that a string may have.
 ---@field min? integer The least value of a count; by default 0.
 ---@field repeats? boolean Each use of the flag adds to a list. gpu.configure takes one or a list.
@@ -136,7 +136,12 @@ local SECTIONS = {
     },
     {
       name = "check", type = "function",
-      text = "Called with the first run's results. An error or `false` fails the measurement.",
+      text = [[Called with the first run's results, and with those of a later run that differ. An
+        error, `false`, or `nil` and a string fails the measurement.]],
+    },
+    {
+      name = "outputs", type = "buffers", help_type = "Buffer[]",
+      text = "Buffers that the work writes but does not return. They are checked as returned ones.",
     },
     {
       name = "elements", type = "count",
@@ -145,6 +150,10 @@ local SECTIONS = {
     {
       name = "bytes", type = "count",
       text = "The bytes that one run reads and writes. gpush's algorithms count their own.",
+    },
+    {
+      name = "flops", type = "number",
+      text = "The floating-point operations in one run, for a rate in FLOP/s.",
     },
     {
       name = "min_samples", type = "count", min = 1, default = 20,
@@ -183,6 +192,10 @@ local SECTIONS = {
     {
       name = "tolerance", type = "number", default = 0,
       text = "The relative difference that is allowed between the variants' float results.",
+    },
+    {
+      name = "absolute_tolerance", type = "number", default = 0,
+      text = "Float results also agree if their difference is at most this.",
     },
     {
       name = "interleave", type = "boolean", default = true,

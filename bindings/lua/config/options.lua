@@ -2,6 +2,7 @@
 local import = ...
 local arguments = import "util/arguments"
 local definitions = import "config/definitions"
+local internals = import "internals"
 local lists = import "util/lists"
 local settings = import "config/settings"
 
@@ -10,7 +11,13 @@ local options = {}
 ---The options of a measurement, by name.
 ---@alias gpush.Options table<string, any>
 
+local BUFFERS = arguments.rule("a list of buffers", function(list)
+  if not arguments.list.accepts(list) then return false end
+  return #lists.filter(list, internals.kind) == #list
+end)
+
 local RULES_BY_TYPE = {
+  buffers = BUFFERS,
   boolean = arguments.boolean, number = arguments.amount, ["function"] = arguments.callback,
   string = arguments.string, file = arguments.string, folder = arguments.string,
 }

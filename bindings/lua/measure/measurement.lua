@@ -3,9 +3,21 @@ local import = ...
 local arguments = import "util/arguments"
 local format = import "util/format"
 local gpu = import "gpush"
+local outcome = import "report/outcome"
+local suspicion = import "measure/suspicion"
 local timer = import "timer"
 
 local measurement = {}
+
+-- A GPU's short times fall on steps about this far apart, and the driver's state, which lasts for a
+-- whole measurement, decides between neighbouring steps. No number of samples shows that.
+local MIN_GPU_INTERVAL = 0.15e-6
+
+-- Longer times drift by about this share from one measurement to the next, too slowly for the
+-- samples of one measurement to show it.
+local GPU_DRIFT = 0.002
+
+local LARGE_SHARE_OF_L2, NOTABLE_SHARE_OF_TRAFFIC = 0.25, 0.1
 
 ---Its fields are listed in report/columns.lua. In mode "profile" it has no samples, statistics or
 ---traffic.
@@ -28,7 +40,18 @@ end
 
 local function remarks_on(time)
   local throttled = time.throttled > 0 and (", %d more throttled"):format(time.throttled) or ""
-  return throttled .. (time.timed_out and ", timed out" or "")
+  return throttled .. (outcome.has_few_samples(time) and " (few: raise timeout)" or "")
+end
+
+local function warnings_on(time)
+  return (time.suspect and "\nSUSPECT: " .. time.suspect or "") ..
+    (time.unchecked_reason and "\nunchecked: " .. time.unchecked_reason or "")
+end
+
+local function share_of_peak(time)
+  if not time.utilization then return "" end
+  return (" (%s of peak%s)"):format(format.percent(time.utilization, 0),
+    time.output_in_l2 and ', flattered by writes still in L2: try flush = "write"' or "")
 end
 
 function Measurement:__tostring()
@@ -39,12 +62,12 @@ function Measurement:__tostring()
     parts[#parts + 1] = format.count(self.elements / self.median) .. " items/s"
   end
   if self.bandwidth then
-    local share = self.utilization and (" (%s of peak)"):format(format.percent(self.utilization, 0))
-    parts[#parts + 1] = format.bandwidth(self.bandwidth) .. (share or "")
+    parts[#parts + 1] = format.bandwidth(self.bandwidth) .. share_of_peak(self)
   end
+  if self.flops then parts[#parts + 1] = format.count(self.flops / self.median) .. " FLOP/s" end
   parts[#parts + 1] = ("%s, %s, %d samples%s")
     :format(format.line(self.device), method_of(self), #self.samples, remarks_on(self))
-  return table.concat(parts, "   ")
+  return table.concat(parts, "   ") .. warnings_on(self)
 end
 
 -- A count of 0 means that the work called none of gpush's algorithms, so its traffic is unknown.
@@ -53,13 +76,22 @@ local function given_or_counted(given, counted)
   return counted > 0 and counted or nil
 end
 
+-- Eviction by reading leaves L2 clean, so the work's last writes need not reach memory in its time.
+local function is_flattered(time, trial, device)
+  local cached = math.min(trial.traffic.written_bytes, device.l2_bytes)
+  return time.flush == "read" and cached >= LARGE_SHARE_OF_L2 * device.l2_bytes and
+    cached >= NOTABLE_SHARE_OF_TRAFFIC * time.bytes
+end
+
 local function add_traffic(time, trial, device)
   time.elements = given_or_counted(trial.options.elements, trial.traffic.elements)
   time.bytes = given_or_counted(trial.options.bytes, trial.traffic.bytes)
   time.bandwidth = time.bytes and time.bytes / time.median
   if time.bandwidth and device.peak_bandwidth > 0 then
     time.utilization = time.bandwidth / device.peak_bandwidth
+    time.output_in_l2 = is_flattered(time, trial, device) or nil
   end
+  time.flops = trial.options.flops
 end
 
 ---@param trial gpush.Trial
@@ -72,7 +104,14 @@ function measurement.of(trial)
   time.clock = trial.clocks[1] and timer.summarize(trial.clocks).mean
   time.flush = timed and trial.mode ~= "wall" and trial.options.flush or "none"
   time.mode, time.device, time.backend = trial.mode, device.name, device.backend
-  if timed then add_traffic(time, trial, device) end
+  if timed and trial.mode ~= "wall" then
+    time.ci = math.max(time.ci, MIN_GPU_INTERVAL / time.median, GPU_DRIFT)
+  end
+  if timed then
+    add_traffic(time, trial, device)
+    time.suspect = suspicion.of(trial, time, device)
+  end
+  time.unchecked_reason = trial.unchecked_reason
   return setmetatable(time, Measurement)
 end
 

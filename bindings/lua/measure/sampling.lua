@@ -5,13 +5,21 @@ local import = ...
 local attempt = import "util/attempt"
 local batch_time = import "measure/batch_time"
 local gpu = import "gpush"
+local suspicion = import "measure/suspicion"
 local timer = import "timer"
+local verdict = import "measure/verdict"
 
 local sampling = {}
 
 local MIN_SAMPLES = 3
 -- Limits the memory for the samples of very short work.
 local MAX_SAMPLES = 100000
+
+-- While a verdict is UNSURE, sampling goes on until the intervals are this many times narrower than
+-- `precision`. A speed-up that is still UNSURE then is too close to the threshold to be decided.
+local EXTRA_PRECISION = 4
+
+local SETTLE_SECONDS = 0.05
 
 -- The warm-up is longer after idling, as during a compile, because an idle GPU lowers its clocks.
 local WARM_UP_SECONDS, WARM_UP_SECONDS_AFTER_IDLING, IDLE_SECONDS = 0.01, 0.1, 0.25
@@ -54,9 +62,13 @@ local function warm_up(trials)
   local seconds = began - last_busy > IDLE_SECONDS and WARM_UP_SECONDS_AFTER_IDLING or
     WARM_UP_SECONDS
   local function is_cold(trial)
-    if not trial.has_valid_sample then return true end
     return trial.mode ~= "wall" and timer.now() - began < math.min(seconds, trial.options.timeout)
   end
+  repeat until not run_round(trials, function(trial) return not trial.has_valid_sample end)
+  for _, trial in ipairs(trials) do
+    if is_sampled(trial) then attempt_on(trial, suspicion.search_streams) end
+  end
+  began = timer.now()
   repeat until not run_round(trials, is_cold)
   for _, trial in ipairs(trials) do trial:forget_samples() end
 end
@@ -73,9 +85,26 @@ local function is_finished(trial)
   return #trial.samples >= MIN_SAMPLES and trial:is_precise()
 end
 
+local function can_be_compared(trial)
+  return is_sampled(trial) and not trial.suspect and #trial.samples >= MIN_SAMPLES
+end
+
+local function is_undecided(baseline, variant)
+  local function can_improve(trial)
+    return has_time_left(trial) and trial:precision_reached() < EXTRA_PRECISION
+  end
+  return can_be_compared(variant) and verdict.has_one_clock(baseline, variant) and
+    select(5, verdict.of(baseline, variant)) and (can_improve(variant) or can_improve(baseline))
+end
+
 local function all_finished(trials)
   for _, trial in ipairs(trials) do
     if not is_finished(trial) then return false end
+  end
+  local baseline = nil
+  for _, trial in ipairs(trials) do
+    if baseline and is_undecided(baseline, trial) then return false end
+    baseline = baseline or can_be_compared(trial) and trial or nil
   end
   return true
 end
@@ -94,12 +123,25 @@ local function sample_until_finished(trials)
   end
 end
 
----@param trials gpush.Trial[] Trials whose `start` has been called.
+-- Work may begin to use another stream only after its first runs. If that changes the mode, its
+-- samples are taken again.
+local function finish(trial)
+  suspicion.search_streams(trial)
+  if not trial.samples[1] then sample_until_finished {trial} end
+  if trial.error then error(trial.error, 0) end
+  if not trial.suspect then batch_time.measure(trial) end
+  if trial.is_foreign then trial:settle() end
+end
+
+---@param trials gpush.Trial[] Trials that have made their first run. The first is the baseline.
 function sampling.run(trials)
+  -- A later variant's setup may have started a persistent kernel.
+  local is_idle = timer.settle(SETTLE_SECONDS)
+  for _, trial in ipairs(trials) do trial.shares_device = trial.shares_device or not is_idle end
   warm_up(trials)
   sample_until_finished(trials)
   for _, trial in ipairs(trials) do
-    if is_sampled(trial) then attempt_on(trial, batch_time.measure) end
+    if is_sampled(trial) then attempt_on(trial, finish) end
   end
   -- A wall-clock sample does not wait for the device, so a fault in its work may show only now.
   local fault, is_device_fault = attempt(gpu.sync)

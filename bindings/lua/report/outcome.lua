@@ -1,5 +1,8 @@
 -- What became of a state: whether it ran, why it has no time, and the figures that every kind of
 -- measurement can give, including those read from files that lack samples or medians.
+local import = ...
+local lists = import "util/lists"
+
 local outcome = {}
 
 local FEW_SAMPLES = 10
@@ -37,13 +40,24 @@ end
 ---@return string?
 function outcome.suspicion(row) return row.time and (row.suspect or row.time.suspect) end
 
----The row with the least time. A suspect time does not count.
+local function is_believed(row) return row.time and not outcome.suspicion(row) end
+
+-- In a group whose rows could not all be compared, some times are by the host's clock.
+local function has_two_clocks(rows)
+  return lists.find(rows, function(row) return row.baseline end) and
+    lists.find(rows, function(row) return is_believed(row) and not row.speedup end) and
+    lists.find(rows, function(row) return is_believed(row) and row.time.mode ~= "wall" end)
+end
+
+---The row with the least time. A suspect time does not count, and neither does a wall-clock time
+---that could not be compared with the GPU times of its group.
 ---@param rows gpush.Row[]
 ---@return gpush.Row?
 function outcome.fastest(rows)
-  local best, least = nil, math.huge
+  local best, least, skips_wall = nil, math.huge, has_two_clocks(rows)
   for _, row in ipairs(rows) do
-    local seconds = row.time and not outcome.suspicion(row) and outcome.seconds(row.time)
+    local counts = is_believed(row) and not (skips_wall and row.time.mode == "wall")
+    local seconds = counts and outcome.seconds(row.time)
     if seconds and seconds < least then best, least = row, seconds end
   end
   return best

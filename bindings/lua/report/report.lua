@@ -2,6 +2,7 @@
 -- reasons for its notes.
 local import = ...
 local columns = import "report/columns"
+local format = import "util/format"
 local lists = import "util/lists"
 local outcome = import "report/outcome"
 local states = import "report/states"
@@ -58,7 +59,7 @@ local OUTPUT_IN_L2 = "part of the output is still in L2 when the time is taken, 
 local function footnotes_of(row)
   local footnotes = {}
   local function add(note, reason)
-    if reason then footnotes[#footnotes + 1] = {note, ("%s: %s"):format(note:lower(), reason)} end
+    footnotes[#footnotes + 1] = reason and {note, format.lower(note) .. ": " .. reason} or nil
   end
   add("FAILED", row.error)
   add("skipped", not row.error and row.skipped)

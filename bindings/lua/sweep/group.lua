@@ -14,7 +14,7 @@ local measurement = import "measure/measurement"
 local options = import "config/options"
 local sampling = import "measure/sampling"
 local states = import "report/states"
-local timer = import "timer"
+local verdict = import "measure/verdict"
 
 local group = {}
 
@@ -50,7 +50,8 @@ local function record_error(state, raised, is_device_fault)
   local row = state.row
   if raised == nil or row.error then return end
   local message = format.text(raised)
-  row.time, row.columns, row.unchecked, row.skipped = nil, nil, nil, nil
+  row.time, row.columns, row.skipped = nil, nil, nil
+  row.suspect, row.unchecked, row.unchecked_reason = nil, nil, nil
   row[is_unsupported(message) and "skipped" or "error"] = message
   state.sweep.device_faults[row] = is_device_fault
 end
@@ -79,31 +80,33 @@ local function start(state, verifier)
   local sweep, trial = state.sweep, set_up(state)
   if not trial then return end
   state.interleave = trial.options.interleave
-  local results = trial:start()
+  trial.title = states.label(sweep.results.compared, state.row)
+  verifier:start(trial)
   if trial:lacks_reset() and not sweep.warned then
     sweep.warned = true
     trial:warn_of_reset()
   end
-  local compared = verifier and verifier:verify(trial, results)
-  if sweep.compares and not (compared or trial.options.check) then state.row.unchecked = true end
   state.trial = trial
 end
 
-local function record_trial(state)
+local function record_trial(state, verifier)
   local row, trial = state.row, state.trial
+  if not trial.error then
+    trial.error, trial.is_device_fault = attempt(verifier.finish, verifier, trial)
+  end
   if trial.error then return record_error(state, trial.error, trial.is_device_fault) end
   row.time = measurement.of(trial)
-  row.columns = state.columns and lists.merge(state.columns)
+  row.suspect, row.columns = row.time.suspect, state.columns and lists.merge(state.columns)
 end
 
-local function measure(live, thresholds)
-  local trials = {}
-  for _, state in ipairs(live) do trials[#trials + 1] = state.trial end
-  sampling.run(trials)
+-- `trials` gets each row's trial. Comparing needs its samples and options, but not its buffers.
+local function measure(live, verifier, trials)
+  sampling.run(lists.map(live, function(state) return state.trial end))
   for _, state in ipairs(live) do
     if state.trial then
-      thresholds[state.row] = state.trial.options.threshold / 100
-      record_trial(state)
+      trials[state.row] = state.trial
+      record_trial(state, verifier)
+      state.trial:release_work()
     end
   end
 end
@@ -126,27 +129,31 @@ local function add_state(sweep, live, row, verifier)
   local state = {sweep = sweep, row = row, interleave = sweep.options.interleave ~= false}
   live[#live + 1] = state
   record_error(state, attempt(start, state, verifier))
+  if row.error then verifier:note_failure() end
   return state.interleave
 end
 
-local function is_timed(row) return row.time and row.time.mode ~= "profile" end
-
-local function clear_verdict(row)
-  row.baseline, row.speedup, row.low, row.high, row.verdict = nil, nil, nil, nil, nil
+local function is_believed(row)
+  return row.time and row.time.mode ~= "profile" and not row.suspect
 end
 
--- Gives verdicts to the rows from `first` to `last`. If there is no baseline yet, the first timed
--- row becomes the baseline. Returns the baseline.
-local function compare_rows(rows, first, last, baseline, thresholds)
+-- A later variant can raise a doubt about the baseline.
+local function note_unchecked(row, trial)
+  if not row.time then return end
+  row.unchecked_reason, row.time.unchecked_reason = trial.unchecked_reason, trial.unchecked_reason
+  row.unchecked = row.unchecked_reason and true
+end
+
+-- Gives verdicts to the rows from `first` to `last`. If there is no baseline yet, the first row
+-- with a believable time becomes the baseline. Returns the baseline.
+local function compare_rows(rows, first, last, baseline, trials)
   for i = first, last do
     local row = rows[i]
-    clear_verdict(row)
-    if is_timed(row) and baseline then
-      row.speedup, row.low, row.high, row.verdict =
-        timer.compare(baseline.time.samples, row.time.samples, thresholds[row],
-          row.time.mode ~= "wall")
-    elseif is_timed(row) then
+    row.baseline, row.speedup, row.low, row.high, row.verdict = nil, nil, nil, nil, nil
+    if is_believed(row) and not baseline then
       baseline, row.baseline, row.speedup = row, true, 1.0
+    elseif is_believed(row) and verdict.has_one_clock(trials[baseline], trials[row]) then
+      row.speedup, row.low, row.high, row.verdict = verdict.of(trials[baseline], trials[row])
     end
   end
   return baseline
@@ -156,16 +163,17 @@ end
 -- process. The second is after them, since a teardown that fails removes its row's time.
 local function measure_rows(sweep, rows)
   local live <close> = setmetatable({}, {__close = tear_down})
-  local verifier, thresholds = #rows > 1 and Verifier.new() or nil, {}
-  local first, baseline = 1, nil
+  local verifier <close> = Verifier.new(sweep.compares and #rows or nil)
+  local first, baseline, trials = 1, nil, {}
   for i, row in ipairs(rows) do
     local interleave = add_state(sweep, live, row, verifier)
     if i == #rows or not interleave then
-      if verifier and i < #rows then verifier:release_baseline() end
-      measure(live, thresholds)
-      if sweep.compares then compare_rows(rows, first, i, baseline, thresholds) end
+      measure(live, verifier, trials)
+      for k = first, i do note_unchecked(rows[k], trials[rows[k]]) end
+      if baseline then note_unchecked(baseline, trials[baseline]) end
+      if sweep.compares then compare_rows(rows, first, i, baseline, trials) end
       tear_down(live)
-      if sweep.compares then baseline = compare_rows(rows, first, i, baseline, thresholds) end
+      if sweep.compares then baseline = compare_rows(rows, first, i, baseline, trials) end
       first = i + 1
       if i < #rows then release_buffers() end
     end

@@ -10,6 +10,24 @@ function lists.map(list, convert)
   return converted
 end
 
+---The first item that passes the test.
+---@generic T
+---@param list T[]
+---@param test fun(item: T): any
+---@return T?
+function lists.find(list, test)
+  for _, item in ipairs(list) do
+    if test(item) then return item end
+  end
+  return nil
+end
+
+---A new list with the items of both.
+---@param list any[]
+---@param more any[]
+---@return any[]
+function lists.join(list, more) return lists.append(lists.append({}, list), more) end
+
 ---@generic T
 ---@param list T[]
 ---@param keep fun(item: T): any

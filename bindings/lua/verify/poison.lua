@@ -1,57 +1,95 @@
--- Poisons the memory of some results: fills it with a pattern before the work runs, to see whether
--- the work really writes its results.
---
--- That memory may also hold an input that the work returns, or a part of an output that no variant
--- writes, and gpush cannot tell these from an output. So the memory is restored afterwards, and a
--- variant's results are compared with the baseline's results after the same pattern.
+-- Poisons outputs, and puts back what they held.
 local import = ...
-local internals = import "internals"
+local Region = import "verify/region"
+local lists = import "util/lists"
 
-local poison = {}
+-- A user's code may read its output. Marks in only a few lanes leave a hash table nearly empty.
+local SPARSE_MARK_STEP = 16
 
--- One pattern could happen to be the right answer, but two cannot both be. The patterns are bytes
--- of 0 and of 1, which are valid in every item type.
-poison.PATTERNS = 2
+---Some targets, and a backup of them. Closing it restores them, if they need that.
+---@class gpush.Poison
+---@field targets gpush.Target[]
+---@field before gpush.Summary[] What each target held.
+---@field sources any[] For each target, a copy of that.
+---@field copies any[] The sources that were made for this.
+---@field is_dirty boolean Whether the targets may hold something else now.
+local Poison = {}
+Poison.__index = Poison
 
----The memory behind some results, as buffers of bytes.
----@param values any[]
----@return any[]
-function poison.targets(values)
-  local targets = {}
-  for _, value in ipairs(values) do
-    for _, buffer in ipairs(internals.buffers(value)) do
-      targets[#targets + 1] = buffer:view("u8")
-    end
+function Poison:__close()
+  for i, source in ipairs(self.is_dirty and self.sources or {}) do
+    self.targets[i].region:restore(source)
   end
-  return targets
+  for _, copy in ipairs(self.copies) do local _ <close> = copy end
 end
 
--- Whether a buffer has not been freed. The work may free what its previous run returned.
-local function is_live(buffer) return #internals.buffers(buffer) > 0 end
-
-local function restore(saved)
-  for target, bytes in pairs(saved) do
-    if is_live(target) then bytes:copy(target) end
-    bytes:free()
-  end
-end
-
----Calls `action` with the targets poisoned, and then restores them. Neighbouring targets get
----different bytes, so that a copy from one to the next has a visible effect.
----@generic T
----@param targets any[]
----@param pattern integer From 1 to PATTERNS.
----@param action fun(): T
----@return T
-function poison.during(targets, pattern, action)
-  local saved <close> = setmetatable({}, {__close = restore})
-  for _, target in ipairs(targets) do
-    if is_live(target) then saved[target] = target:collect() end
-  end
+---@param targets gpush.Target[]
+---@param known table<string, gpush.Summary> Summaries that are current, by their regions' keys.
+---@param budget gpush.CopyBudget Copies beyond it go to the host's memory.
+---@return gpush.Poison? poison Nil if there is no memory for the backup.
+function Poison.new(targets, known, budget)
+  local before = lists.map(targets, function(target)
+    local summary = known[target.region.key]
+    if summary and summary.blank == target.blank then return summary end
+    return target.region:summarize(target.blank)
+  end)
+  Region.fetch()
+  local poison, room = {targets = targets, before = before, sources = {}, copies = {}}, budget.bytes
   for i, target in ipairs(targets) do
-    if saved[target] then target:fill((pattern + i) % 2) end
+    local source = budget.by_digest[before[i].digest]
+    if not source then
+      room = room - target.region:bytes()
+      source = target.region:save(room >= 0)
+      poison.copies[#poison.copies + 1] = source
+    end
+    if not source then return Poison.__close(poison) end
+    poison.sources[i] = source
   end
-  return action()
+  return setmetatable(poison, Poison)
 end
 
-return poison
+---Fills each target with its blank. Marks make some lanes differ from it.
+---@param with_marks boolean
+function Poison:apply(with_marks)
+  self.is_dirty = true
+  for _, target in ipairs(self.targets) do
+    local step = target.is_passed and SPARSE_MARK_STEP or 1
+    target.region:poison(target.blank, with_marks and step or 0)
+  end
+  Region.fetch() -- This waits, since the work may use the memory on the host or another stream.
+end
+
+---Notes whether a run has left the targets as they were before the poison.
+---@param run gpush.Run
+function Poison:note_run(run)
+  self.is_dirty = false
+  for i, target in ipairs(self.targets) do
+    local summary = run.summaries[target.region.key]
+    self.is_dirty = self.is_dirty or not summary or summary.digest ~= self.before[i].digest
+  end
+end
+
+---The part of a result that a run left blank.
+---@class gpush.Unwritten
+---@field target gpush.Target
+---@field lanes integer How many more are blank than before the poison.
+---@field is_all boolean
+
+---@param run gpush.Run
+---@return table<integer|string, gpush.Unwritten> by_place For each poisoned result.
+---@return gpush.Unwritten? first The first that has any lanes.
+function Poison:unwritten(run)
+  local by_place, first = {}, nil
+  for i, target in ipairs(self.targets) do
+    local region = target.region
+    local blanks = (run.summaries[region.key] or {}).blanks
+    local lanes = blanks and math.max(0, blanks - self.before[i].blanks) or 0
+    local part = {target = target, lanes = lanes, is_all = blanks == region:lanes()}
+    local other = by_place[region.place]
+    if not other or other.lanes < lanes then by_place[region.place] = part end
+    first = first or lanes > 0 and part or nil
+  end
+  return by_place, first
+end
+
+return Poison

@@ -1,102 +1,158 @@
--- Compares each variant's results with the baseline's, so that a wrong variant cannot win. The
--- first trial given to a verifier is the baseline.
+-- Verifies the trials of one group, or a single trial, so that wrong work cannot win. `start` makes
+-- a trial's first run, compares its results with the baseline's and runs it again. `finish` runs it
+-- again after sampling. The first trial that gets through `start` is the baseline.
 local import = ...
-local Addresses = import "verify/addresses"
-local attempt = import "util/attempt"
-local poison = import "verify/poison"
-local snapshot = import "verify/snapshot"
+local Baseline = import "verify/baseline"
+local RegionSet = import "verify/region_set"
+local SharedInputs = import "verify/shared_inputs"
+local Subject = import "verify/subject"
+local first_run = import "verify/first_run"
+local internals = import "internals"
+local later_runs = import "verify/later_runs"
+local lists = import "util/lists"
+
+local NOT_KNOWN = "gpush cannot tell which of the buffers that check reads are outputs; " ..
+  "list them in outputs"
+local IGNORES = "check reads an output of another variant that this one does not write"
+
+---The device memory that copies of outputs may take: as much as the group's outputs.
+---@class gpush.CopyBudget
+---@field bytes integer What the baseline's copy leaves of that.
+---@field by_digest table<integer, any> The buffers of that copy, which can stand in for another.
 
 ---@class gpush.Verifier
----@field expected? gpush.Snapshot[] The baseline's results.
----@field poisoned? table<integer, gpush.Snapshot[]> The baseline's results after each pattern.
----@field baseline? {trial: gpush.Trial, targets: any[]} Set until the baseline's teardown.
----@field claimed gpush.Addresses The addresses of all results so far.
+---@field variants? integer
+---@field subjects table<gpush.Trial, gpush.Subject>
+---@field baseline? gpush.Baseline
+---@field lost_baseline? boolean A variant has failed before there was a baseline.
+---@field outputs gpush.RegionSet The outputs of all variants so far.
+---@field inputs gpush.SharedInputs
+---@field budget gpush.CopyBudget
 local Verifier = {}
 Verifier.__index = Verifier
 
----@return gpush.Verifier
-function Verifier.new() return setmetatable({claimed = Addresses.new()}, Verifier) end
+function Verifier:__close() self.inputs:clear() end
 
--- Records the targets' addresses. Returns whether they overlap an earlier variant's results.
-local function claim_memory(verifier, targets)
-  local is_reused = false
-  for _, target in ipairs(targets) do
-    is_reused = is_reused or verifier.claimed:overlaps(target.ptr, target.ptr + target.bytes)
+---@param variants? integer How many variants the group has; nil for work that is not compared.
+---@return gpush.Verifier verifier To be closed.
+function Verifier.new(variants)
+  return setmetatable({
+    variants = variants, subjects = {}, outputs = RegionSet.new(), inputs = SharedInputs.new(),
+    budget = {bytes = 0, by_digest = {}},
+  }, Verifier)
+end
+
+local function has_several(verifier) return (verifier.variants or 1) > 1 end
+
+-- Returns whether an earlier variant has some of the same outputs.
+local function claim_outputs(verifier, first)
+  local regions = lists.join(first.regions, first.unreturned)
+  local is_shared, before = verifier.outputs:overlaps_any(regions), verifier.outputs.bytes
+  for _, region in ipairs(regions) do verifier.outputs:add(region) end
+  verifier.budget.bytes = verifier.budget.bytes + verifier.outputs.bytes - before
+  return is_shared
+end
+
+local function gap_in_check(verifier, first)
+  if first.is_guess and first.checking[1] and not first.accesses.uses_new then return NOT_KNOWN end
+  local ignored = lists.find(first.inherited, function(region)
+    return verifier.outputs:overlaps(region) and not first.outputs:overlaps(region)
+  end)
+  return ignored and IGNORES
+end
+
+local function gap_without_check(verifier, first)
+  if not has_several(verifier) then return "it is the only variant, and there is no check" end
+  if verifier.lost_baseline then return "the baseline failed, and there is no check" end
+  return not first.values[1] and "it returns nothing, and there is no check" or nil
+end
+
+local function note_gaps(verifier, subject, gap_to_baseline)
+  local first = subject.first
+  if subject.has_check then
+    subject:doubt(gap_in_check(verifier, first))
+  elseif verifier.variants then
+    subject:doubt(gap_without_check(verifier, first) or gap_to_baseline)
+  else
+    return
   end
-  for _, target in ipairs(targets) do
-    verifier.claimed:add(target.ptr, target.ptr + target.bytes)
+  subject:doubt((first.regions[1] or first.checking[1]) and first.blind_reason)
+  local lazy = lists.find(first.values, function(entry)
+    return internals.laziness(entry.value) > 1
+  end)
+  subject:doubt(lazy and Baseline.LAZY:format(lazy.label))
+end
+
+-- Tells the trial how much memory a run streams through, and how much a user's code writes.
+local function note_footprint(trial, first)
+  local streamed, written = RegionSet.new(first.regions), RegionSet.new()
+  for _, access in ipairs(first.accesses) do
+    local is_output = first.changed:overlaps(access) or first.outputs:overlaps(access)
+    if not access.is_gathered then streamed:add(access) end
+    if access.is_passed and is_output then written:add(access) end
   end
-  return is_reused
+  trial.footprint = first.accesses[1] and streamed.bytes
+  trial.traffic.written_bytes = trial.traffic.written_bytes + written.bytes
 end
 
-local function rerun(trial) return snapshot.comparable((trial:run())) end
-
--- Reruns the baseline. Its results are usually unchanged, and then the first snapshot is reused.
-local function snapshot_again(verifier, trial)
-  local values = rerun(trial)
-  if snapshot.difference(values, verifier.expected, 0) then return snapshot.take(values) end
-  return verifier.expected
-end
-
--- Records the baseline's results after each pattern of poison. If the baseline fails, the pattern
--- has overwritten an input, and is not used.
-local function poison_baseline(verifier)
-  if verifier.poisoned then return end
-  verifier.poisoned = {}
-  local trial, targets = verifier.baseline.trial, verifier.baseline.targets
-  if trial:lacks_reset() then return end
-  for pattern = 1, poison.PATTERNS do
-    attempt(function()
-      verifier.poisoned[pattern] =
-        poison.during(targets, pattern, function() return snapshot_again(verifier, trial) end)
-    end)
+local function verify(verifier, trial, first)
+  trial:accept_first_run(first.results, first.traffic)
+  local spoiler = verifier.inputs:spoiler_of(first)
+  if spoiler then
+    trial.suspect = ("%s has overwritten its input"):format(spoiler.title)
+    return
   end
-end
-
-local function check_same(values, copies, trial, circumstance)
-  local difference = snapshot.difference(values, copies, trial.options.tolerance)
-  if not difference then return end
-  error(("differs from the baseline%s: %s"):format(circumstance, difference), 0)
-end
-
-local function verify_poisoned(verifier, trial, targets)
-  poison_baseline(verifier)
-  for pattern, copies in pairs(verifier.poisoned) do
-    poison.during(targets, pattern, function()
-      check_same(rerun(trial), copies, trial, " once its shared output is overwritten")
-    end)
+  first_run.check(first, trial)
+  verifier.inputs:judge(trial, first)
+  note_footprint(trial, first)
+  local subject, baseline = Subject.new(trial, first, verifier.budget), verifier.baseline
+  subject.is_shared, subject.wants_marks = claim_outputs(verifier, first), has_several(verifier)
+  note_gaps(verifier, subject, baseline and baseline:compare(subject))
+  if not baseline and has_several(verifier) then
+    baseline = Baseline.new(subject, verifier.lost_baseline or false)
   end
-  return next(verifier.poisoned) ~= nil
+  first:release()
+  later_runs.verify(subject, "in its second run")
+  if verifier.baseline then verifier.baseline:compare_ways(subject) end
+  verifier.subjects[trial], verifier.baseline = subject, baseline
 end
 
----Raises an error if the results are wrong.
+local function clean_up_if_failed(guard)
+  local verifier = guard.verifier
+  if verifier.subjects[guard.trial] then return end
+  verifier.inputs:undo(guard.trial, guard.first)
+  if verifier.baseline then return end
+  verifier.budget = {bytes = verifier.outputs.bytes, by_digest = {}}
+end
+
+---Makes the trial's first runs, and raises an error if they are wrong. It may also set `error` in
+---an earlier trial.
 ---@param trial gpush.Trial
----@param results table The results of the trial's first run.
----@return boolean checked Whether there was anything to compare.
-function Verifier:verify(trial, results)
+function Verifier:start(trial)
   -- Verifying launches kernels, and a profile should show only the work's own.
-  if trial.mode == "profile" then return false end
-  local values = snapshot.comparable(results)
-  local targets = poison.targets(values)
-  local is_reused = claim_memory(self, targets)
-  if not self.expected then
-    self.expected, self.baseline = snapshot.take(values), {trial = trial, targets = targets}
-    return #values > 0
-  end
-  -- In-place work with no reset, on a buffer that variants share, starts from the baseline's
-  -- output. Its results must differ, and so cannot be checked.
-  if #values == 0 or #self.expected == 0 or is_reused and trial:lacks_reset() then return false end
-  check_same(values, self.expected, trial, "")
-  if not is_reused then return true end
-  return verify_poisoned(self, trial, targets)
+  if trial.mode == "profile" then return trial:profile() end
+  local guard <close> =
+    setmetatable({verifier = self, trial = trial}, {__close = clean_up_if_failed})
+  local may_restore = has_several(self) or trial.options.check
+  local watcher = may_restore and self.inputs:watcher(trial, not has_several(self)) or nil
+  guard.first = first_run.make(trial, watcher)
+  verify(self, trial, guard.first)
 end
 
----Records all that needs the baseline's buffers. Call this before the baseline's teardown, if more
----variants will be verified after it.
-function Verifier:release_baseline()
-  if not self.baseline then return end
-  if #self.baseline.targets > 0 then poison_baseline(self) end
-  self.poisoned, self.baseline = self.poisoned or {}, nil
+---Tells the verifier that a variant has failed, and not merely been skipped.
+function Verifier:note_failure() self.lost_baseline = self.lost_baseline or not self.baseline end
+
+---Runs a trial again after sampling, and raises an error if it has gone wrong.
+---@param trial gpush.Trial
+function Verifier:finish(trial)
+  self.inputs:clear()
+  local subject = self.subjects[trial]
+  if not subject then return end
+  if not trial.shares_device or subject.first.blind_reason then
+    later_runs.verify(subject, "after sampling")
+  elseif subject.has_check or self.variants then
+    subject:doubt(first_run.BUSY)
+  end
 end
 
 return Verifier

@@ -72,6 +72,18 @@ static int64_t side_traffic(const Batch *batch, const Iterator *side, int64_t to
   return bytes + total * (batch->counts_bytes ? 1 : iterator_stored_size(side->parts[0]));
 }
 
+/* The sizes decide which items are copied, so each side counts as a whole. The buffers of a list
+ * are left out, since only the binding has them. */
+static void add_ranges(const Job *job, Footprint *footprint) {
+  Batch batch = batch_of(job);
+  if (per_range(batch.from)) footprint_read(footprint, per_range(batch.from), job->length);
+  if (per_range(batch.to)) footprint_read(footprint, per_range(batch.to), job->length);
+  footprint_call(footprint, batch.from->closure);
+  if (batch.from->kind == ITERATOR_RANGES) footprint_read_any(footprint, batch.from->parts[0]);
+  if (batch.to->kind == ITERATOR_RANGES)
+    footprint_write(footprint, batch.to->parts[0], batch.to->parts[0]->length);
+}
+
 static Error *count_traffic(const Job *job) {
   Batch batch = batch_of(job);
   int64_t total = 0;
@@ -80,6 +92,7 @@ static Error *count_traffic(const Job *job) {
   if (total < 0 || total > INT64_MAX >> 16) return NULL;
   Traffic *traffic = &job->engine->traffic;
   traffic->elements += total;
+  traffic->written_bytes += total * (batch.counts_bytes ? 1 : type_size(batch.to->type));
   traffic->bytes += job->length * iterator_stored_size(batch.sizes) +
                     side_traffic(&batch, batch.from, total) + side_traffic(&batch, batch.to, total);
   return NULL;
@@ -102,7 +115,7 @@ static void plan_batch(Plan *plan, const Job *job) {
                [BATCH_FROM] = {OPERAND_RANGES, "from", "the source", .position = 1},               \
                [BATCH_TO] = {OPERAND_RANGES, "to", "the destination", .position = 2}},             \
   .has_own_binding = true, .check = check, .count_traffic = count_traffic,                         \
-  .implementations = {plan_batch, plan_batch, plan_batch}
+  .add_ranges = add_ranges, .implementations = {plan_batch, plan_batch, plan_batch}
 
 const Algorithm copy_batched_algorithm = {"copy_batched", BATCHED_FAMILY};
 const Algorithm memcpy_batched_algorithm = {"memcpy_batched", BATCHED_FAMILY};

@@ -70,7 +70,8 @@ return {
       {"low", "number", "The lower end of the speed-up's 95% interval."},
       {"high", "number", "The upper end of the speed-up's 95% interval."},
       {"verdict", "Verdict", "Whether the new work is faster."},
-      {"unchecked", "boolean?", "True if there was no `check`, and no result to compare."},
+      {"unchecked", "boolean?", "True if a wrong result could have gone unnoticed."},
+      {"unchecked_reason", "string?", "Why it is `unchecked`."},
     },
     example = [[
       local x = gpu.buffer("i32", 1000)
