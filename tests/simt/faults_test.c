@@ -111,10 +111,15 @@ static void fail_calls(const Plan *plan, const char *function) {
 }
 
 static bool is_left_out(const char *function) {
-  return strcmp(function, "cuGetErrorString") == 0 ||  /* It explains the others' errors. */
-         strcmp(function, "cuCtxSynchronize") == 0 ||  /* Its result is not used. */
-         strcmp(function, "cuStreamWaitEvent") == 0 || /* Users' kernels cannot run here. */
-         strcmp(function, "cuLaunchKernelEx") == 0;    /* It counts as cuLaunchKernel. */
+  static const char *const left_out[] = {
+      "cuGetErrorString", /* It explains the others' errors. */
+      "cuLaunchKernelEx", /* It counts as cuLaunchKernel. */
+      /* Only users' code, which cannot run here, leads to these. */
+      "cuStreamWaitEvent", "cuCtxSynchronize", "cuCtxResetPersistingL2Cache",
+      "cuPointerGetAttribute"};
+  for (int i = 0; i < COUNT_OF(left_out); i++)
+    if (strcmp(function, left_out[i]) == 0) return true;
+  return false;
 }
 
 static void fail_every_function(const Plan *plan) {
