@@ -107,7 +107,92 @@ t.case("an answer that is cached in another buffer is unchecked", function()
     if not is_cached then x:copy(cache) end
     is_cached = true
     return cache:copy(out)
-  end}, "ok", "unchecked: its later runs read what its first run stored")
+  end}, "ok", "unchecked: only its first run reads one of its inputs")
+  local sum
+  has(race {function() return out:fill(x:reduce()) end, function()
+    sum = sum or x:reduce()
+    return out:fill(sum)
+  end}, "ok", "unchecked: only its first run reads one of its inputs")
+end)
+
+t.case("work that takes equal inputs in turn is right", function()
+  local inputs, out, runs = {input(), input(), input()}, output(), 0
+  has(race {copying(input(), output()), function()
+    runs = runs + 1
+    return inputs[runs % 3 + 1]:copy(out)
+  end}, "ok", "ok")
+end)
+
+t.case("work that reads another variant's scratch fails", function()
+  local x = input()
+  local function summing(scratch, count)
+    return function()
+      x:take(count):copy(scratch)
+      return scratch:reduce()
+    end
+  end
+  for _, count in ipairs {0, 4, N - 1} do
+    local scratch = output()
+    has(race {summing(scratch, N), summing(scratch, count), summing(scratch, N)},
+      "ok", "relies on what V=1 left in a buffer that they share, and differs", "ok")
+    t.is(scratch, x)
+  end
+  local dirty = gpu.random("i32", N)
+  has(race {summing(dirty, N), summing(dirty, 4), summing(dirty, N)},
+    "ok", "unchecked: it reads a buffer that V=1 overwrites", "ok")
+  local out = output()
+  has(race {function() return x:copy(out)[N - 1] end, function()
+    first_half(x, out)
+    return out[N - 1]
+  end}, "ok", "relies on what V=1 left")
+end)
+
+t.case("work that gathers only what it wrote to shared scratch is right", function()
+  local x, scratch, front = input(), output(), gpu.counting():take(4):collect()
+  local function through(count)
+    return function()
+      x:take(count):copy(scratch)
+      return scratch:permutation(front):collect()
+    end
+  end
+  has(race {through(N), through(N)}, "ok", "ok")
+  scratch:fill(0)
+  assert(not table.concat((race {through(N), through(4)})):find("relies"))
+end)
+
+t.case("a copy in the wrong direction never passes, though check finds both sides equal", function()
+  local function copies(is_backwards_first)
+    local x, a, b = input(), output(), output()
+    local function forwards() x:copy(a) end
+    local function backwards() b:copy(x) end
+    local works = is_backwards_first and {backwards, forwards} or {forwards, backwards}
+    return race(works, {check = function() return x:equal(a) or x:equal(b) end}), x
+  end
+  local outcomes, x = copies(false)
+  has(outcomes, "ok", "overwrites an input that V=1 reads")
+  t.is(x, input())
+  has(copies(true), "unchecked: it overwrites a buffer that V=2 reads",
+    "unchecked: it reads a buffer that V=1 overwrites")
+end)
+
+t.case("a baseline that writes less than another variant is pointed out", function()
+  local x = input()
+  local out = x:collect()
+  has(race {copying(x, out, 0, first_half), copying(x, out)},
+    "unchecked: it leaves 500 items of the result unwritten", "ok")
+  has(race {copying(x, output(), 0, first_half), copying(x, output())},
+    "ok", "note that the baseline leaves part of its output unwritten")
+end)
+
+t.case("a check may free the result that it judges", function()
+  local x = input()
+  local function work() return x:collect(), N end
+  local function check(out)
+    local _ <close> = out
+    return out:equal(x)
+  end
+  has(alone(work, {check = check}), "ok")
+  has(race({work, work}, {check = check}), "ok", "ok")
 end)
 
 t.case("a shared output that only check reads is poisoned, with or without compare", function()
@@ -250,6 +335,21 @@ t.case("work that swaps two buffers is not held to its first answer", function()
     return from
   end, {check = function(out) return out[0] == start + 1 end}), "ok")
   t.is(from[0], start + runs)
+end)
+
+t.case("variants may swap two buffers that they share", function()
+  local x, from, to = input(), output(), output()
+  local function step()
+    from:transform("x + 1"):copy(to)
+    from, to = to, from
+    return from
+  end
+  for samples = 10, 13 do
+    has(race({step, step, step}, {min_samples = samples, reset = function() x:copy(from) end,
+      check = equals(x:transform("x + 1"))}), "ok", "ok", "ok")
+  end
+  local function silent() step() end
+  has(race {silent, silent, silent}, "unchecked", "unchecked", "unchecked")
 end)
 
 t.case("a border that the work leaves alone is no fault, and survives", function()

@@ -125,9 +125,23 @@ for _, entry in ipairs {"strict", "loose"} do
     end
   end)
 
+  case("a first pass that fills half of shared scratch", function()
+    local scratch = output()
+    local function two_passes(op)
+      local first, second = of(op, {out = scratch}), work("COPY", {x = scratch})
+      return function()
+        first()
+        return second()
+      end
+    end
+    has(race {two_passes "COPY", two_passes "HALF", two_passes "COPY"},
+      "ok", "relies on what V=1 left", "ok")
+    t.is(scratch, input())
+  end)
+
   case("zeros that only the baseline writes", function()
     local x = input():transform("x % 2"):copy(output())
-    has(race {of("COPY", {x = x}), of("SPARSE", {x = x})}, "ok", "once its output is overwritten")
+    has(race {of("COPY", {x = x}), of("SPARSE", {x = x})}, "ok", "suspect: the baseline writes")
     has(race {of("SPARSE", {x = x}), of("SPARSE", {x = x}), of("COPY", {x = x})}, "ok", "ok", "ok")
   end)
 

@@ -2,7 +2,6 @@
 -- that queue nothing, and rates beyond what the memory can deliver.
 local import = ...
 local format = import "util/format"
-local gpu = import "gpush"
 local timer = import "timer"
 
 local suspicion = {}

@@ -17,6 +17,7 @@ local memory = import "memory"
 ---@class gpush.Accesses
 ---@field [integer] gpush.Access In the order of their first use.
 ---@field by_key table<string, gpush.Access>
+---@field reads gpush.RegionSet All that was read, even after it was written.
 ---@field inputs gpush.RegionSet
 ---@field passed gpush.RegionSet
 ---@field writable gpush.RegionSet All that may have been written.
@@ -32,6 +33,7 @@ local Accesses = {MAX_COUNT = 4096}
 local function note(accesses, access, use)
   local is_untouched = not accesses.writable:covers(access)
   if use == "read" or use == "gathered" then
+    accesses.reads:add(access)
     access.is_gathered = access.is_gathered or use == "gathered"
     access.is_input = access.is_input or is_untouched
     if is_untouched then accesses.inputs:add(access) end
@@ -63,7 +65,8 @@ local Watch = {__close = function(watch) memory.watch(watch.outer) end}
 ---@return gpush.Accesses
 function Accesses.of(action, before_use)
   local accesses = {
-    by_key = {}, inputs = RegionSet.new(), passed = RegionSet.new(), writable = RegionSet.new(),
+    by_key = {}, reads = RegionSet.new(), inputs = RegionSet.new(), passed = RegionSet.new(),
+    writable = RegionSet.new(),
   }
   local function watcher(owner, serial, first, beyond, item_size, use)
     if serial > accesses.newest then

@@ -7,6 +7,8 @@ local lists = import "util/lists"
 local snapshot = import "verify/snapshot"
 local wrong = import "verify/wrong"
 
+local IS_PARTIAL = "; note that the baseline leaves part of its output unwritten"
+
 ---@class gpush.Baseline
 ---@field subject gpush.Subject
 ---@field expected gpush.Snapshot[] A copy of its first results.
@@ -60,7 +62,7 @@ end
 ---@param variant gpush.Subject
 ---@return string? reason Why the variant may be wrong all the same.
 function Baseline:compare(variant)
-  local values, options = variant.first.values, variant.trial.options
+  local values, options = assert(variant.first.values), variant.trial.options
   variant.baseline = self.subject
   compare_laziness(self, variant)
   if not values[1] then return nil end
@@ -75,8 +77,9 @@ function Baseline:compare(variant)
   if starts_from_output or had_other_data(self.subject, variant) then
     return "it found other data than the baseline did, in memory that they share"
   end
-  if self.is_trusted then wrong.raise("differs from the baseline: %s", difference) end
-  return nil
+  if not self.is_trusted then return nil end
+  local is_partial = self.subject.was_repeatable and self.subject.rewrites_marks == false
+  wrong.raise("differs from the baseline: %s%s", difference, is_partial and IS_PARTIAL or "")
 end
 
 local function writes_result(subject)
@@ -89,6 +92,13 @@ local function doubt_against(one, other)
   local is_idle = region and region.serial <= one.first.accesses.newest and not writes_result(one)
   if is_idle and writes_result(other) then
     one:doubt("it does not write its result, as another variant does")
+  end
+  for place, part in pairs(one.unwritten) do
+    local others = other.unwritten[place]
+    if others and others.lanes == 0 and part.lanes > 0 then
+      one:doubt(("it leaves %d items of %s unwritten, and another variant does not")
+        :format(part.lanes, part.target.region.label))
+    end
   end
 end
 

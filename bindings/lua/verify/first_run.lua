@@ -62,7 +62,7 @@ function first_run.make(trial, before_use)
   function hooks.after_reset(run) begun = run end
   function hooks.before_use(access, use, is_new, accesses)
     if trial.shares_device then return end
-    if before_use then before_use(access, use, accesses, begun) end
+    if before_use then before_use(access, use, accesses, assert(begun)) end
     if is_new then access.before = access:summarize() end
     if use == "written" or use == "passed" then leftovers.look_for(access, found) end
   end
@@ -126,7 +126,7 @@ function first_run.check(run, trial)
     leftovers.look_for(access, run.found)
     run:summarize {access}
   end
-  run.checking = Accesses.of(function() trial:apply_check(run.results) end, before_use)
+  run.checking = Accesses.of(function() run:check(trial) end, before_use)
   run.unreturned, run.inherited = {}, {}
   if not run.blind_reason then
     Region.fetch()

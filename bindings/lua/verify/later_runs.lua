@@ -23,7 +23,7 @@ local REASONS = {
 }
 local VARIES = "its results differ from run to run, and there is no check to judge them"
 local UNSEEN = "check fails on a later run, and gpush cannot see the results that it reads"
-local REUSES = "its later runs read what its first run stored, in place of its input"
+local SKIPS_INPUT = "only its first run reads one of its inputs, so later runs may reuse its answer"
 
 local function release(subject, cause)
   subject.is_released, subject.feedback = true, subject.feedback or REASONS[cause]
@@ -129,7 +129,7 @@ function later_runs.verify(subject, when)
   end
   run:release()
   if subject.is_released or first.blind_reason or subject.trial.shares_device then return end
-  if new_data.reuses_first_run(first, run) then subject:doubt(REUSES) end
+  if new_data.skips_input(first, run) then subject:doubt(SKIPS_INPUT) end
   poisoned_runs.verify(subject, run)
 end
 

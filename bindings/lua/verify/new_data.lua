@@ -73,21 +73,24 @@ function new_data.cause(first, run, accepted)
   return lists.find({"reset", "outside", "state"}, function(cause) return causes[cause] end)
 end
 
----Whether a later run reads what the first run stored, in place of an input of the first run.
+---Whether a later run leaves out an input of the first run. Work that takes its inputs in turn
+---reads another in its place, and one that the first run stored does not count as that.
 ---@param first gpush.FirstRun
 ---@param run gpush.Run
 ---@return boolean
-function new_data.reuses_first_run(first, run)
-  local function is_stored_by_first(access)
+function new_data.skips_input(first, run)
+  local function is_other_input(access)
     local is_from_first = first.accesses.writable:overlaps(access) or
       access.serial > first.accesses.newest and access.serial <= first.checking.newest
-    return access.is_input and is_from_first and not run.accesses.writable:overlaps(access)
+    local is_kept = is_from_first and not (run.accesses.writable:overlaps(access) or
+      run.resetting.writable:overlaps(access))
+    return access.is_input and not (is_kept or first.accesses.inputs:overlaps(access))
   end
-  local function is_dropped(access)
+  local function is_skipped(access)
     return access.is_input and not run.accesses.inputs:overlaps(access)
   end
-  return (lists.find(run.accesses, is_stored_by_first) and lists.find(first.accesses, is_dropped))
-    ~= nil
+  return lists.find(first.accesses, is_skipped) ~= nil and
+    not lists.find(run.accesses, is_other_input)
 end
 
 return new_data

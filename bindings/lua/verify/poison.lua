@@ -48,25 +48,35 @@ function Poison.new(targets, known, budget)
   return setmetatable(poison, Poison)
 end
 
----Fills each target with its blank. Marks make some lanes differ from it.
----@param with_marks boolean
-function Poison:apply(with_marks)
-  self.is_dirty = true
-  for _, target in ipairs(self.targets) do
+-- A target that `reset` has only now written is left alone: the work swaps its buffers, and that
+-- one is about to be read.
+local function fill(poison, run, with_marks)
+  poison.is_dirty = true
+  for _, target in ipairs(poison.targets) do
     local step = target.is_passed and SPARSE_MARK_STEP or 1
-    target.region:poison(target.blank, with_marks and step or 0)
+    if target.is_reset or not run.resetting.writable:overlaps(target.region) then
+      target.region:poison(target.blank, with_marks and step or 0)
+    end
   end
   Region.fetch() -- This waits, since the work may use the memory on the host or another stream.
 end
 
----Notes whether a run has left the targets as they were before the poison.
----@param run gpush.Run
-function Poison:note_run(run)
+---Fills each target with its blank, runs the work, and notes whether that has put back what the
+---targets held.
+---@param subject gpush.Subject
+---@param with_marks boolean Makes some lanes differ from the blank.
+---@return gpush.Run run
+---@return boolean is_same Whether its results are the first run's.
+function Poison:run(subject, with_marks)
+  local run, is_same = subject:run_again {after_reset = function(begun)
+    fill(self, begun, with_marks)
+  end}
   self.is_dirty = false
   for i, target in ipairs(self.targets) do
     local summary = run.summaries[target.region.key]
     self.is_dirty = self.is_dirty or not summary or summary.digest ~= self.before[i].digest
   end
+  return run, is_same
 end
 
 ---The part of a result that a run left blank.

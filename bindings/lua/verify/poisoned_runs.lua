@@ -15,13 +15,14 @@ local poisoned_runs = {}
 local ONLY_ONCE = "only its first run writes %s"
 local STALE = "it leaves part of %s as it was, and the answer was there before its first run; " ..
   "clear the output in reset"
+local SKIPS_BLANKS = "the baseline writes all of its output, and this work leaves items " ..
+  "unwritten that happen to hold the right value"
 local DEPENDENT = "%s depends on what it held before the run; set that in reset"
 local SPARED = "gpush cannot tell whether each run writes %s; set its content in reset"
 
 -- Returns the run, whether its results are the first run's, and what is wrong with them.
 local function run_poisoned(subject, poison, with_marks, is_judged)
-  local run, is_same = subject:run_again {after_reset = function() poison:apply(with_marks) end}
-  poison:note_run(run)
+  local run, is_same = poison:run(subject, with_marks)
   if is_same or not is_judged then return run, is_same end
   poison.is_dirty = true
   local when = ("once its %soutput is overwritten"):format(subject.is_shared and "shared " or "")
@@ -85,7 +86,8 @@ local function try_marks(subject, poison)
   if baseline and not baseline.rewrites_marks then return end
   local _, is_same, problem = run_poisoned(subject, poison, true, baseline ~= nil)
   subject.rewrites_marks = is_same
-  if problem then wrong.raise("%s", problem) end
+  if problem and subject.is_shared then wrong.raise("%s", problem) end
+  if problem then subject:suspect(SKIPS_BLANKS) end
 end
 
 -- Returns whether the work is right on blanks, and what the outputs hold unless they were restored.

@@ -80,6 +80,14 @@ function Run:sign(regions)
   self.signature = table.concat(parts, " ")
 end
 
+---Gives the results to `check`, and forgets those that it frees.
+---@param trial gpush.Trial
+---@param is_later? boolean As for Trial:apply_check.
+function Run:check(trial, is_later)
+  trial:apply_check(self.results, is_later)
+  self.values = snapshot.comparable(self.results, trial.options.outputs)
+end
+
 ---Lets the results be collected.
 function Run:release() self.results, self.values = nil, nil end
 

@@ -9,9 +9,15 @@ local wrong = import "verify/wrong"
 ---@field access gpush.Access
 ---@field copy any
 ---@field trial gpush.Trial The trial that overwrote it.
+---@field is_exchanged? boolean That trial swaps it with another variant's output.
+
+---@class gpush.Reader
+---@field trial gpush.Trial
+---@field first gpush.FirstRun
+---@field regions gpush.RegionSet What it only reads.
 
 ---@class gpush.SharedInputs
----@field readers {trial: gpush.Trial, regions: gpush.RegionSet}[] What each variant only reads.
+---@field readers gpush.Reader[]
 ---@field originals gpush.Original[]
 ---@field spoiled table<string, {digest: integer, trial: gpush.Trial}> By the region's key.
 ---@field restored gpush.Original[] Those that were restored for the current first run.
@@ -25,7 +31,7 @@ end
 
 local function reader_of(inputs, access)
   for _, reader in ipairs(inputs.readers) do
-    if not reader.trial.error and reader.regions:overlaps(access) then return reader.trial end
+    if not reader.trial.error and reader.regions:overlaps(access) then return reader end
   end
   return nil
 end
@@ -74,30 +80,62 @@ local function blame(reader)
   return wrong.new("overwrites an input that %s reads", reader.title or "another variant")
 end
 
+local function read_only(first)
+  return RegionSet.new(lists.filter(first.accesses, function(access)
+    local is_kept = not (first.changed:overlaps(access) or first.resetting.writable:covers(access))
+    return access.is_input and is_kept
+  end))
+end
+
+-- Whether the run changed the memory, and that was not its purpose. What `check` reads may be an
+-- input as well, so it counts as an output only if the run could have been working on it in place.
+local function spoils(first, access)
+  local may_read = first.accesses.inputs:overlaps(access) or first.accesses.passed:overlaps(access)
+  local outputs = may_read and first.outputs or RegionSet.new(first.regions)
+  return first.changed:overlaps(access) and not outputs:overlaps(access)
+end
+
+-- Variants that swap two buffers after each run overwrite each other's inputs, and are right to.
+local function takes_turns(first, reader)
+  return lists.find(first.accesses, function(access)
+    return access.is_input and reader.first.changed:overlaps(access)
+  end) ~= nil
+end
+
 ---Call this after a trial's first run. It fails an earlier variant that overwrote this one's input,
 ---and raises an error if this one overwrote an earlier variant's.
 ---@param trial gpush.Trial
 ---@param first gpush.FirstRun
+---@return string? doubt Why the trial is unchecked, if it may be right to change such an input.
 function SharedInputs:judge(trial, first)
-  local read_only = RegionSet.new(lists.filter(first.accesses, function(access)
-    local is_kept = not (first.changed:overlaps(access) or first.resetting.writable:covers(access))
-    return access.is_input and is_kept
-  end))
+  local kept, doubt = read_only(first), nil
   for _, original in ipairs(self.restored) do
-    if read_only:overlaps(original.access) and not original.access.is_in_place then
+    if kept:overlaps(original.access) and not original.access.is_in_place then
       original.trial.error = original.trial.error or blame(trial)
     end
   end
-  drop(self, function(original)
-    local access = original.access
-    local is_spoiled = first.changed:overlaps(access) and not first.outputs:overlaps(access)
-    return original.trial == trial and not is_spoiled
-  end)
   for _, original in ipairs(self.originals) do
-    local reader = original.trial == trial and reader_of(self, original.access)
-    if reader and not original.access.is_in_place then error(blame(reader)) end
+    local access = original.access
+    local reader = original.trial == trial and first.changed:overlaps(access) and
+      reader_of(self, access)
+    if reader and not access.is_in_place then
+      original.is_exchanged = takes_turns(first, reader)
+      if spoils(first, access) and not original.is_exchanged then error(blame(reader.trial)) end
+      doubt = ("it changes an input that %s reads"):format(reader.trial.title)
+    end
   end
-  table.insert(self.readers, {trial = trial, regions = read_only})
+  return doubt
+end
+
+---Call this once a trial's first runs are known to be right. It keeps only the copies of what the
+---trial spoiled, since a later variant may read that.
+---@param trial gpush.Trial
+---@param first gpush.FirstRun
+function SharedInputs:accept(trial, first)
+  drop(self, function(original)
+    return original.trial == trial and (original.is_exchanged or not spoils(first, original.access))
+  end)
+  table.insert(self.readers, {trial = trial, first = first, regions = read_only(first)})
 end
 
 ---Restores what a trial that has failed overwrote. An input that every variant takes through a
@@ -106,7 +144,8 @@ end
 ---@param first? gpush.FirstRun
 function SharedInputs:undo(trial, first)
   restore(self, function(original) return original.trial == trial end)
-  for _, access in ipairs(first and first.outputs and first.accesses or {}) do
+  if not (first and first.outputs) then return end
+  for _, access in ipairs(first.accesses) do
     local had_data = access.is_passed and not first.uniform:covers(access)
     if had_data and first.changed:overlaps(access) and not first.outputs:overlaps(access) then
       self.spoiled[access.key] = self.spoiled[access.key] or

@@ -78,7 +78,7 @@ end
 function Subject:check_problem(run)
   if not self.has_check then return nil end
   run.was_checked = true
-  local raised = attempt(self.trial.apply_check, self.trial, run.results, true)
+  local raised = attempt(run.check, run, self.trial, true)
   return raised and format.text(raised)
 end
 

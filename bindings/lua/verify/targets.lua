@@ -17,6 +17,7 @@ local targets = {}
 ---@field is_passed boolean A user's code may read it.
 ---@field is_writable boolean The work gives it to a call that may write it.
 ---@field is_changed boolean The first run changed it.
+---@field is_reset boolean `reset` wrote it before the run in which it was an output.
 ---@field is_leftover boolean Before the first run, it held an answer of earlier work.
 
 local function describe(first, run, region)
@@ -28,7 +29,7 @@ local function describe(first, run, region)
     is_writable = first.accesses.writable:overlaps(region) or
       run.accesses.writable:overlaps(region) or region.serial > first.accesses.newest,
     is_changed = first.changed:overlaps(region) or region.serial > first.accesses.newest,
-    is_leftover = leftover ~= nil,
+    is_reset = run.resetting.writable:overlaps(region), is_leftover = leftover ~= nil,
   }
 end
 

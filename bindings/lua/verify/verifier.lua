@@ -5,6 +5,7 @@ local import = ...
 local Baseline = import "verify/baseline"
 local RegionSet = import "verify/region_set"
 local SharedInputs = import "verify/shared_inputs"
+local SharedScratch = import "verify/shared_scratch"
 local Subject = import "verify/subject"
 local first_run = import "verify/first_run"
 local internals = import "internals"
@@ -27,6 +28,7 @@ local IGNORES = "check reads an output of another variant that this one does not
 ---@field lost_baseline? boolean A variant has failed before there was a baseline.
 ---@field outputs gpush.RegionSet The outputs of all variants so far.
 ---@field inputs gpush.SharedInputs
+---@field scratch gpush.SharedScratch
 ---@field budget gpush.CopyBudget
 local Verifier = {}
 Verifier.__index = Verifier
@@ -38,7 +40,7 @@ function Verifier:__close() self.inputs:clear() end
 function Verifier.new(variants)
   return setmetatable({
     variants = variants, subjects = {}, outputs = RegionSet.new(), inputs = SharedInputs.new(),
-    budget = {bytes = 0, by_digest = {}},
+    scratch = SharedScratch.new(), budget = {bytes = 0, by_digest = {}},
   }, Verifier)
 end
 
@@ -103,17 +105,21 @@ local function verify(verifier, trial, first)
     return
   end
   first_run.check(first, trial)
-  verifier.inputs:judge(trial, first)
+  local doubt = verifier.inputs:judge(trial, first)
   note_footprint(trial, first)
   local subject, baseline = Subject.new(trial, first, verifier.budget), verifier.baseline
   subject.is_shared, subject.wants_marks = claim_outputs(verifier, first), has_several(verifier)
   note_gaps(verifier, subject, baseline and baseline:compare(subject))
+  subject:doubt(doubt)
   if not baseline and has_several(verifier) then
     baseline = Baseline.new(subject, verifier.lost_baseline or false)
   end
   first:release()
   later_runs.verify(subject, "in its second run")
+  verifier.scratch:verify(subject)
   if verifier.baseline then verifier.baseline:compare_ways(subject) end
+  verifier.inputs:accept(trial, first)
+  if has_several(verifier) then verifier.scratch:add(subject) end
   verifier.subjects[trial], verifier.baseline = subject, baseline
 end
 
