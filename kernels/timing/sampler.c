@@ -11,6 +11,14 @@ WorkKind work_kind_since(const Device *device, Activity before) {
   return now.queued != before.queued ? WORK_QUEUED : WORK_IDLE;
 }
 
+/* A kernel's time depends, by up to 0.2 us, on whether an odd or an even number of launches came
+ * before it. Samples with equal numbers of launches could all fall on one side, so every second
+ * sample has one launch more. */
+static Error *vary_launch_count(Sampler *sampler) {
+  sampler->is_padded = !sampler->is_padded;
+  return sampler->is_padded ? timer_kernels_pad_queue(&sampler->kernels) : NULL;
+}
+
 /* Without a gate, this waits for the eviction. An eviction that was still running would hide a
  * varying part of the time that the host takes to queue the work. */
 static Error *queue_start(Sampler *sampler, Flush flush) {
@@ -19,6 +27,7 @@ static Error *queue_start(Sampler *sampler, Flush flush) {
   if (!sampler->start) TRY(device->backend->event_create(device, &sampler->start));
   if (!sampler->stop) TRY(device->backend->event_create(device, &sampler->stop));
   TRY(timer_kernels_prepare(&sampler->kernels, sampler->engine, flush));
+  TRY(vary_launch_count(sampler));
   TRY(timer_kernels_evict_l2(&sampler->kernels, flush));
   TRY(sampler->mode == MODE_GATED ? timer_kernels_close_gate(&sampler->kernels)
                                   : device_wait(device));

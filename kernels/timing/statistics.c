@@ -15,7 +15,7 @@ static const double NORMAL_95 = 1.96, STUDENT_95_FOR_WINDOWS = 2.365;
 /* A GPU's timer ticks every 32 to 1024 ns, by model. The upper limit here allows for rounding. */
 static const double MIN_TICK = 32e-9, MAX_TICK = 1100e-9;
 
-static const double BIAS_SECONDS = 0.25e-6;
+static const double BIAS_SECONDS = 0.5e-6;
 
 typedef struct Sorted {
   const double *values;

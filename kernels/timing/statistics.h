@@ -31,9 +31,9 @@ Verdict statistics_verdict(Estimate speedup, double threshold);
 
 /* The verdict for two GPU times, of which `seconds` is the shorter. The same work on other buffers
  * can be slightly faster or slower in every sample, and no interval shows such a bias. So a
- * difference of up to 0.25 us gives UNSURE instead of FAST or SLOW. */
+ * difference of up to 0.5 us gives UNSURE instead of FAST or SLOW. */
 Verdict statistics_gpu_verdict(Estimate speedup, double threshold, double seconds);
 
-/* Whether the whole interval is within those 0.25 us, so that no number of samples gives FAST or
+/* Whether the whole interval is within those 0.5 us, so that no number of samples gives FAST or
  * SLOW. */
 bool statistics_is_within_bias(Estimate speedup, double seconds);

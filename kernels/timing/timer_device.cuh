@@ -1,5 +1,5 @@
 // The kernels that the timer queues around its events: one evicts L2, one holds the queue at the
-// gate, and one measures the SM clock.
+// gate, one measures the SM clock, and one only takes a place in the queue.
 #include "device/machine.cuh"
 
 // Evicts L2 by reading the flush buffer. Unlike writing, that leaves no dirty lines for the timed
@@ -28,6 +28,8 @@ KERNEL(1) hold_gate(ARGUMENTS) {
     back_off();
   }
 }
+
+KERNEL(1) do_nothing(ARGUMENTS) {}
 
 struct Reading {
   u64 nanoseconds, cycles;

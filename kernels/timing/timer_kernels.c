@@ -51,6 +51,7 @@ static Error *load_kernels(TimerKernels *kernels) {
   TRY(module_kernel(module, device, "read_flush_buffer", &kernels->read_flush_buffer));
   TRY(module_kernel(module, device, "hold_gate", &kernels->hold_gate));
   TRY(module_kernel(module, device, "read_clock", &kernels->read_clock));
+  TRY(module_kernel(module, device, "do_nothing", &kernels->do_nothing));
   kernels->gate->open = 1;
   TRY(launch_gate(kernels));
   TRY(timer_kernels_read_clock(kernels));
@@ -98,6 +99,10 @@ void timer_kernels_close(TimerKernels *kernels) {
   device_release(device, MEMORY_DEVICE, kernels->flush_buffer);
   device_release(device, MEMORY_PINNED, kernels->gate);
   *kernels = (TimerKernels){0};
+}
+
+Error *timer_kernels_pad_queue(TimerKernels *kernels) {
+  return launch(kernels, kernels->do_nothing, (Launch){1, 1, 0, false});
 }
 
 /* Only a user's code pins data. Work that is queued after unpinning waits for every running kernel,

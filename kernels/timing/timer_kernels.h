@@ -15,7 +15,7 @@ typedef struct Gate {
 typedef struct TimerKernels {
   Engine *engine;
   Cache cache; /* Separate from the engine's, so gpu.cache_stats and cache clears skip it. */
-  void *read_flush_buffer, *hold_gate, *read_clock;
+  void *read_flush_buffer, *hold_gate, *read_clock, *do_nothing;
   Gate *gate;
   void *flush_buffer; /* Twice the size of L2, all zeros. */
   bool gate_has_run;
@@ -25,6 +25,9 @@ typedef struct TimerKernels {
  * the gate closes. It is cheap to call again, and safe to call again after a failure. */
 Error *timer_kernels_prepare(TimerKernels *kernels, Engine *engine, Flush flush);
 void timer_kernels_close(TimerKernels *kernels);
+
+/* Queues a kernel that does nothing. */
+Error *timer_kernels_pad_queue(TimerKernels *kernels);
 
 /* Also evicts the lines that an access policy has pinned in L2, unless another stream is busy. */
 Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush);

@@ -206,13 +206,13 @@ static void times_of_zero_give_no_verdict(void **state) {
                    VERDICT_UNSURE);
 }
 
-static void a_gpu_verdict_needs_a_quarter_microsecond(void **state) {
+static void a_gpu_verdict_needs_half_a_microsecond(void **state) {
   (void)state;
   Estimate faster = {1.03, 1.02, 1.04}, slower = {0.97, 0.96, 0.98};
-  assert_int_equal(statistics_gpu_verdict(faster, 0.01, 6e-6), VERDICT_UNSURE);
-  assert_int_equal(statistics_gpu_verdict(slower, 0.01, 6e-6), VERDICT_UNSURE);
-  assert_int_equal(statistics_gpu_verdict(faster, 0.01, 20e-6), VERDICT_FAST);
-  assert_int_equal(statistics_gpu_verdict(slower, 0.01, 20e-6), VERDICT_SLOW);
+  assert_int_equal(statistics_gpu_verdict(faster, 0.01, 20e-6), VERDICT_UNSURE);
+  assert_int_equal(statistics_gpu_verdict(slower, 0.01, 20e-6), VERDICT_UNSURE);
+  assert_int_equal(statistics_gpu_verdict(faster, 0.01, 30e-6), VERDICT_FAST);
+  assert_int_equal(statistics_gpu_verdict(slower, 0.01, 30e-6), VERDICT_SLOW);
   assert_int_equal(statistics_gpu_verdict((Estimate){1.1, 1.09, 1.11}, 0.01, 6e-6), VERDICT_FAST);
   assert_int_equal(statistics_gpu_verdict((Estimate){1, 0.995, 1.005}, 0.01, 6e-6), VERDICT_SAME);
   assert_int_equal(statistics_gpu_verdict((Estimate){1.01, 1.005, 1.015}, 0.01, 1), VERDICT_UNSURE);
@@ -271,7 +271,7 @@ int main(void) {
       SEEDED(outlier_is_not_taken_for_a_tick),
       SEEDED(times_of_zero_give_no_verdict),
       SEEDED(verdict_needs_the_whole_interval),
-      SEEDED(a_gpu_verdict_needs_a_quarter_microsecond),
+      SEEDED(a_gpu_verdict_needs_half_a_microsecond),
       SEEDED(speedup_interval_holds_the_true_ratio),
       SEEDED(equal_work_is_not_called_different),
       SEEDED(three_percent_is_seen),

@@ -9,8 +9,8 @@ local timer = import "timer"
 
 local measurement = {}
 
--- A GPU's short times fall on steps about this far apart, and the driver's state, which lasts for a
--- whole measurement, decides between neighbouring steps. No number of samples shows that.
+-- A GPU's short times fall on steps about this far apart. A slight change in the steps' shares,
+-- from one measurement to the next, can move the median by a whole step.
 local MIN_GPU_INTERVAL = 0.15e-6
 
 -- Longer times drift by about this share from one measurement to the next, too slowly for the
