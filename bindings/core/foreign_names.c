@@ -18,8 +18,6 @@
 
 // clang-format off
 const ForeignNames foreign_names[] = {
-  TYPE("f16 half float16 fp16 f2 half_t float16_t nv_half", NONE, "the narrowest float is f32"),
-  TYPE("bf16 bfloat16 nv_bfloat16 bfloat16_t", NONE, "the narrowest float is f32"),
   TYPE("i128 int128 int128_t", NONE, "the widest integer is i64"),
   TYPE("u128 uint128 uint128_t unsigned_int128", NONE, "the widest unsigned integer is u64"),
   TYPE("fp8 float8 e4m3 e5m2 nv_fp8_e4m3 nv_fp8_e5m2 fp4 tf32", NONE),
@@ -40,6 +38,8 @@ const ForeignNames foreign_names[] = {
   TYPE("ushort u2", "u16"),
   TYPE("uint uintc u4", "u32"),
   TYPE("ulong ulonglong unsigned_long uintp uintptr_t", "u64"),
+  TYPE("fp16 f2 half_t float16_t nv_half", "f16"),
+  TYPE("nv_bfloat16 bfloat16_t", "bf16"),
   TYPE("fp32 f4 single float32_t", "f32"),
   TYPE("fp64 f8 float64_t", "f64"),
 

@@ -1,6 +1,7 @@
 #include "bindings/handles/item.h"
 
 #include "kernels/expr/number_text.h"
+#include "kernels/support/integers.h"
 
 #include <float.h>
 #include <math.h>
@@ -39,6 +40,34 @@ static void store_f32(Scalar scalar, Word value, void *bytes) {
   memcpy(bytes, &(float){(float)value.number}, (size_t)scalar_size(scalar));
 }
 
+/* A 16-bit float has a sign, an exponent and `digits - 1` bits of fraction. The exponent of its
+ * lowest bit is this for subnormal numbers, and for the first binade of normal ones. */
+static int lowest_exponent(int digits) { return 3 - digits - (1 << (15 - digits)); }
+static int infinity_bits(int digits) { return 0x8000 - (1 << (digits - 1)); }
+
+static Word load_f16(Scalar scalar, const void *bytes) {
+  int digits = scalar_digits(scalar), bits = (int)load_bits(scalar, bytes).bits;
+  int size = bits & 0x7fff, binade = (int)max_of((size >> (digits - 1)) - 1, 0);
+  double number = ldexp(size - (binade << (digits - 1)), lowest_exponent(digits) + binade);
+  if (size >= infinity_bits(digits)) number = size == infinity_bits(digits) ? INFINITY : NAN;
+  return (Word){.number = bits == size ? number : -number};
+}
+
+/* Every NaN becomes 0x7fff, as it does on the device. */
+static void store_f16(Scalar scalar, Word value, void *bytes) {
+  int digits = scalar_digits(scalar), lowest = lowest_exponent(digits);
+  double size = fabs(value.number);
+  int64_t bits = infinity_bits(digits);
+  if (isfinite(size)) {
+    int binade = size == 0 ? 0 : (int)max_of(ilogb(size) - (digits - 1) - lowest, 0);
+    bits = min_of(bits, (binade << (digits - 1)) + lrint(ldexp(size, -lowest - binade)));
+  }
+  if (signbit(value.number)) bits |= 0x8000;
+  store_bits(scalar, (Word){.integer = isnan(size) ? 0x7fff : bits}, bytes);
+}
+
+#define load_bf16 load_f16
+#define store_bf16 store_f16
 #define load_f64 load_bits
 #define store_f64 store_bits
 
@@ -93,8 +122,10 @@ void item_push(lua_State *L, Type type, const void *bytes) {
   }
 }
 
-/* The decimal with the fewest digits that a narrow float type rounds to `value`. */
+/* The decimal with the fewest digits that a narrow float type rounds to `value`. A short whole
+ * number stays as it is, or the bf16 4096 would show as 4100. */
 static double shortest_decimal(Scalar scalar, double value) {
+  if (fabs(value) < 1e7 && floor(value) == value) return value;
   char digits[32], bytes[SCALAR_MAX_SIZE];
   for (int precision = 1; precision <= DBL_DECIMAL_DIG; precision++) {
     (void)snprintf(digits, sizeof digits, "%.*g", precision, value);

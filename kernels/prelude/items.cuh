@@ -32,6 +32,17 @@ using u64 = unsigned long long;
 using f32 = float;
 using f64 = double;
 
+// A float of 16 bits, of which DIGITS are precision. CUDA's own types are in headers that would
+// slow every compile. Only numbers convert to it, so CUB's proxies keep their own conversions.
+template <int DIGITS> struct Float16 {
+  u16 bits;
+  Float16() = default;
+  template <class From, class = decltype(+From())> INLINE Float16(From from);
+  INLINE operator f32() const;
+};
+using f16 = Float16<11>;
+using bf16 = Float16<8>;
+
 // A boolean in memory. A view can put any byte there, whereas C++'s bool allows only 0 and 1.
 enum class flag : u8 {};
 
@@ -85,11 +96,12 @@ template <class To, class From> INLINE To bit_cast(From from) {
 template <class T> INLINE T smaller(T a, T b) { return b < a ? b : a; }
 template <class T> INLINE T larger(T a, T b) { return a < b ? b : a; }
 
-// gpush generates each tuple type as a flat struct, since nesting would change its padding.
+// gpush generates each tuple type as a flat struct, since nesting would change its padding. Types
+// are qualified because the member f16 hides the type of that name.
 template <int K> struct Index {};
 #define TUPLE_FIELD(T, K)                                                                          \
-  T f##K;                                                                                          \
-  INLINE T &at(Index<K>) { return f##K; }
+  ::T f##K;                                                                                        \
+  INLINE ::T &at(Index<K>) { return f##K; }
 
 // field_count and field treat a scalar as a tuple of one field.
 template <class T> INLINE constexpr int field_count() {
@@ -111,6 +123,80 @@ template <class To, class From> INLINE To saturate(From value) {
   if (value != value) return 0;
   if (value <= From(lowest<To>)) return lowest<To>;
   return value >= From(highest<To>) ? highest<To> : To(value);
+}
+
+// Converts to f32, choosing the neighbour with an odd mantissa if the value lies between two. That
+// neighbour is never halfway between two 16-bit floats, so rounding it again makes no second error.
+template <class From> INLINE f32 round_to_odd(From value) {
+  f32 nearest = f32(value);
+  From back;
+  if constexpr (is_float<From>)
+    back = nearest;
+  else
+    back = saturate<From>(nearest);
+  u32 bits = bit_cast<u32>(nearest);
+  if (back == value || bits & 1) return nearest;
+  return bit_cast<f32>((value > back) == (value > 0) ? bits + 1 : bits - 1);
+}
+
+// Drops the last `count` bits, rounding to nearest even.
+INLINE u32 round_off(u32 bits, int count) {
+  return (bits + (1u << (count - 1)) - 1 + (bits >> count & 1)) >> count;
+}
+
+// The bits of the nearest f16 and bf16. Every NaN becomes 0x7fff, as it does in PTX.
+INLINE u16 f16_bits(f32 value) {
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+  u16 bits;
+  asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+#else
+  if (value != value) return 0x7fff;
+  u32 sign = bit_cast<u32>(value) >> 16 & 0x8000;
+  f32 size = BUILTIN(fabsf)(value);
+  // An f32 near 0.5 has the spacing of the subnormal f16s, so this addition rounds to one of them.
+  if (size < 0x1p-14f) return u16(sign | bit_cast<u32>(size + 0.5f) & 0x7ff);
+  u32 rebiased = bit_cast<u32>(size) - ((127 - 15) << 23);
+  return u16(sign | smaller(round_off(rebiased, 13), 0x7c00u));
+#endif
+}
+
+INLINE u16 bf16_bits(f32 value) {
+#if defined(__CUDACC__) && __CUDA_ARCH__ >= 800
+  u16 bits;
+  asm("cvt.rn.bf16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+  return bits;
+#else
+  return u16(value != value ? 0x7fff : round_off(bit_cast<u32>(value), 16));
+#endif
+}
+
+INLINE f32 f16_value(u16 bits) {
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+  f32 value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+#else
+  u32 sign = u32(bits & 0x8000) << 16, rest = u32(bits & 0x7fff) << 13;
+  if ((bits & 0x7c00) == 0x7c00) return bit_cast<f32>(sign | 0x7f800000 | rest);
+  if (bits & 0x7c00) return bit_cast<f32>(sign | (rest + ((127 - 15) << 23)));
+  return f32(bits & 0x3ff) * (sign ? -0x1p-24f : 0x1p-24f);
+#endif
+}
+
+// An integer that f32 cannot hold exactly is infinite as an f16, so it needs no care there.
+template <int DIGITS> template <class From, class> INLINE Float16<DIGITS>::Float16(From from) {
+  constexpr bool IS_F16 = is_same<Float16, f16>;
+  f32 value;
+  if constexpr (digits<From> <= digits<f32> || (IS_F16 && is_integer<From>))
+    value = f32(from);
+  else
+    value = round_to_odd(from);
+  bits = IS_F16 ? f16_bits(value) : bf16_bits(value);
+}
+
+template <int DIGITS> INLINE Float16<DIGITS>::operator f32() const {
+  return is_same<Float16, f16> ? f16_value(bits) : bit_cast<f32>(u32(bits) << 16);
 }
 
 template <class To, class From> INLINE void convert_scalar(To &to, From from) {

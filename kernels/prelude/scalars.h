@@ -35,6 +35,8 @@ typedef enum GpushClass { GPUSH_SIGNED, GPUSH_UNSIGNED, GPUSH_FLOAT, GPUSH_BOOLE
   ROW(U64,  u64,  8,   8,    UNSIGNED, 64,    u64,     u64, "u8", 1,    "uint64", "uint64_t",      \
                                                                         "size_t",                  \
                                                                         "unsignedlonglong")        \
+  ROW(F16,  f16,  2,   2,    FLOAT,    11,    f32,     f32, "f2", 2,    "float16", "half")         \
+  ROW(BF16, bf16, 2,   2,    FLOAT,    8,     f32,     f32, NULL, 4,    "bfloat16")                \
   ROW(F32,  f32,  4,   4,    FLOAT,    24,    f32,     f32, "f4", 2,    "float32", "float")        \
   ROW(F64,  f64,  8,   8,    FLOAT,    53,    f64,     f64, "f8", 2,    "float64", "double")       \
   ROW(BOOL, bool, 1,   1,    BOOLEAN,  1,     bool,    i64, "b1", 6,    "boolean")
@@ -42,5 +44,5 @@ typedef enum GpushClass { GPUSH_SIGNED, GPUSH_UNSIGNED, GPUSH_FLOAT, GPUSH_BOOLE
 
 /* The number of each row, by its name: gpush_row_i8 is 0. */
 #define GPUSH_ROW_NUMBER(ID, name, ...) gpush_row_##name,
-enum { GPUSH_SCALARS(GPUSH_ROW_NUMBER) };
+enum { GPUSH_SCALARS(GPUSH_ROW_NUMBER) GPUSH_ROWS };
 #undef GPUSH_ROW_NUMBER

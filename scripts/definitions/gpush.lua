@@ -7,7 +7,7 @@ gpu = {}
 
 ---The type of an item: a scalar, an alias such as `"float"`, or a tuple such
 ---as `"(i64,u8)"`.
----@alias gpu.Type "i8"|"i16"|"i32"|"i64"|"u8"|"u16"|"u32"|"u64"|"f32"|"f64"|"bool"|string
+---@alias gpu.Type "i8"|"i16"|"i32"|"i64"|"u8"|"u16"|"u32"|"u64"|"f16"|"bf16"|"f32"|"f64"|"bool"|string
 
 ---One item as a Lua value. A tuple is a list of its fields.
 ---@alias gpu.Item number|boolean|(number|boolean)[]
@@ -81,13 +81,29 @@ function gpu.u32(value) end
 function gpu.u64(value) end
 
 ---Casts to a float type, in Lua and in device functions. On the device it also
----sets the precision of the arithmetic that follows.
+---sets the precision of the arithmetic that follows, which is `f32` after
+---`gpu.f16` and `gpu.bf16`.
+---@param value number|boolean
+---@return number
+function gpu.f16(value) end
+
+---Casts to a float type, in Lua and in device functions. On the device it also
+---sets the precision of the arithmetic that follows, which is `f32` after
+---`gpu.f16` and `gpu.bf16`.
+---@param value number|boolean
+---@return number
+function gpu.bf16(value) end
+
+---Casts to a float type, in Lua and in device functions. On the device it also
+---sets the precision of the arithmetic that follows, which is `f32` after
+---`gpu.f16` and `gpu.bf16`.
 ---@param value number|boolean
 ---@return number
 function gpu.f32(value) end
 
 ---Casts to a float type, in Lua and in device functions. On the device it also
----sets the precision of the arithmetic that follows.
+---sets the precision of the arithmetic that follows, which is `f32` after
+---`gpu.f16` and `gpu.bf16`.
 ---@param value number|boolean
 ---@return number
 function gpu.f64(value) end

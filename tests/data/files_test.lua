@@ -134,7 +134,6 @@ end)
 
 t.case("an unsupported dtype is named", function()
   for name, cause in pairs {
-    half = "'<f2' (floats of another width)",
     complex = "'<c8' (complex numbers)",
     strings = "'<U2' (strings)",
     dates = "'<M8[s]' (dates or times)",

@@ -20,6 +20,8 @@ t.case("each scalar has its size and its aliases", function()
     u16 = {2, "uint16", "uint16_t", "unsigned short"},
     u32 = {4, "uint32", "uint32_t", "unsigned", "unsigned int"},
     u64 = {8, "uint64", "uint64_t", "size_t", "unsigned long long"},
+    f16 = {2, "float16", "half"},
+    bf16 = {2, "bfloat16"},
     f32 = {4, "float32", "float"},
     f64 = {8, "float64", "double"},
     bool = {1, "boolean"},
@@ -134,7 +136,7 @@ local awkward = {
 for from, values in pairs(awkward) do
   t.case("a store of " .. from .. " on the device converts as a cast does", function()
     local x = gpu.buffer(from, values)
-    for type in ("i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool"):gmatch "%S+" do
+    for type in ("i8 i16 i32 i64 u8 u16 u32 u64 f16 bf16 f32 f64 bool"):gmatch "%S+" do
       local want = {}
       for i, value in ipairs(values) do want[i] = gpu[type](value) end
       t.is({[type] = gpu.buffer(type, x)}, {[type] = want})

@@ -8,7 +8,7 @@ local SCALARS = {
   i64 = "int64 int64_t longlong", u8 = "uint8 uint8_t byte unsignedchar",
   u16 = "uint16 uint16_t unsignedshort", u32 = "uint32 uint32_t unsigned unsignedint",
   u64 = "uint64 uint64_t size_t unsignedlonglong", f32 = "float32 float", f64 = "float64 double",
-  bool = "boolean",
+  bool = "boolean", f16 = "float16 half", bf16 = "bfloat16",
 }
 
 local NAMES, MEANINGS = {}, {}

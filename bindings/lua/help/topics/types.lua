@@ -73,7 +73,8 @@ casts("Integer casts", "integer", scalar_names {SIGNED = true, UNSIGNED = true},
 
 casts("Float casts", "number", scalar_names {FLOAT = true},
   [[Casts to a float type, in Lua and in device functions. On the device it also sets the precision
-    of the arithmetic that follows.]], [[
+    of the arithmetic that follows, which is `f32` after `gpu.f16` and `gpu.bf16`.]], [[
+  print(gpu.f16(2049), gpu.bf16(259))      --> 2048.0  260.0
   print(gpu.f32(0.1) == 0.1, gpu.f64(3))   --> false  3.0]])
 
 casts(nil, "boolean", scalar_names {BOOLEAN = true},
