@@ -13,9 +13,10 @@ WorkKind work_kind_since(const Device *device, Activity before) {
 
 /* A kernel's time depends, by up to 0.2 us, on whether an odd or an even number of launches came
  * before it. Samples with equal numbers of launches could all fall on one side, so every second
- * sample has one launch more. */
+ * sample has one launch more. A sample with a tail is only traced, and its trace would show that
+ * launch as work. */
 static Error *vary_launch_count(Sampler *sampler) {
-  sampler->is_padded = !sampler->is_padded;
+  sampler->is_padded = !sampler->is_padded && !sampler->tail;
   return sampler->is_padded ? timer_kernels_pad_queue(&sampler->kernels) : NULL;
 }
 

@@ -103,6 +103,11 @@ t.case("work beside a persistent kernel on a private stream is measured, and unc
   has(alone(work, options), "ok")
 end)
 
+t.case("work that queues nothing is timed by the host, after any number of samples", function()
+  t.on_gpu()
+  for _ = 1, 4 do t.is(gpu.timeit(function() end, {timeout = 0}).mode, "wall") end
+end)
+
 t.case("times by two clocks give no speed-up, unless the script chose the host's", function()
   t.on_gpu()
   local x = gpu.buffer("i32", 8)
