@@ -35,7 +35,7 @@ typedef struct Sampler {
   Engine *engine;
   TimerKernels kernels;
   void *start, *stop;
-  void *tail; /* If set, an event to record after the clock reading. */
+  void *tail;     /* If set, an event to record after the clock reading. */
   bool is_padded; /* The latest sample began with an empty kernel. */
   Mode mode;
   Activity before;

@@ -28,7 +28,8 @@ local function boundaries(type, around)
   local numbers, want = {}, {}
   for bits = 0, infinity_bits(type) - 1 do
     local rounded = {bits, bits + bits % 2, bits + 1}
-    for i, number in ipairs {around((finite_value(type, bits) + finite_value(type, bits + 1)) / 2)} do
+    local midpoint = (finite_value(type, bits) + finite_value(type, bits + 1)) / 2
+    for i, number in ipairs {around(midpoint)} do
       table.move({number, -number}, 1, 2, #numbers + 1, numbers)
       table.move({rounded[i], rounded[i] + SIGN}, 1, 2, #want + 1, want)
     end
