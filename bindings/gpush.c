@@ -58,7 +58,8 @@ int luaopen_gpush(lua_State *L) {
   add_methods(L);
   add_all(L, (const luaL_Reg *[]){batched_functions, buffer_functions, generator_functions,
                                   device_functions, type_functions, file_functions, user_functions,
-                                  stream_functions, explain_functions, embedded_functions, NULL});
+                                  stream_functions, explain_functions, math_functions,
+                                  embedded_functions, NULL});
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);
   lua_setfield(L, -2, "version");

@@ -1,11 +1,13 @@
 #include "bindings/translate/library.h"
 
+#include "bindings/core/api.h"
 #include "bindings/core/objects.h"
 #include "bindings/handles/casts.h"
 #include "bindings/translate/operators.h"
 
 #include <lualib.h>
 #include <math.h>
+#include <string.h>
 
 typedef struct Builtin Builtin;
 
@@ -15,6 +17,7 @@ typedef struct Invocation {
   Values arguments;
 } Invocation;
 
+/* A function of `math`, or of `gpu` if math_functions has its name. */
 struct Builtin {
   const char *name;
   Value (*result)(Invocation);
@@ -22,11 +25,18 @@ struct Builtin {
   Value (*second_result)(Invocation);
 };
 
+static const luaL_Reg *find_in_gpu(const char *name) {
+  for (const luaL_Reg *function = math_functions; function->name; function++)
+    if (strcmp(function->name, name) == 0) return function;
+  return NULL;
+}
+
 static Value number_at(Invocation call, int index) {
   Value value = values_at(call.arguments, index);
   if (!value_is_number(value))
-    refuse(call.translator, "argument %d of math.%s must be a number, and it %s", index + 1,
-           call.builtin->name, value_describe(call.translator, value));
+    refuse(call.translator, "argument %d of %s.%s must be a number, and it %s", index + 1,
+           find_in_gpu(call.builtin->name) ? "gpu" : "math", call.builtin->name,
+           value_describe(call.translator, value));
   return value;
 }
 
@@ -36,8 +46,8 @@ static bool has_second(Invocation call) {
 
 static Value emit_on_floats(Translator *translator, Operation operation, const char *name,
                             const Value *operands, int count) {
-  Numeric numeric =
-      numeric_join(NUMERIC_FLOAT, numeric_join(operands[0].numeric, operands[count - 1].numeric));
+  Numeric numeric = NUMERIC_FLOAT;
+  for (int i = 0; i < count; i++) numeric = numeric_join(numeric, operands[i].numeric);
   Step step = {operation, numeric_scalar(numeric), count, .name = name};
   for (int i = 0; i < count; i++) step.operands[i] = value_as(translator, operands[i], numeric);
   return value_number(numeric, emit(translator, step));
@@ -125,8 +135,27 @@ static Value integer_or_nil(Invocation call) {
   return result;
 }
 
+static Value multiply_add(Invocation call) {
+  Value operands[3];
+  for (int i = 0; i < 3; i++) operands[i] = number_at(call, i);
+  return emit_on_floats(call.translator, DO_FMA, NULL, operands, 3);
+}
+
+static Value bit_count(Invocation call) {
+  int bits = operator_to_integer(call.translator, number_at(call, 0)).number;
+  Step step = {DO_COUNT_BITS, SCALAR_I64, 1, {bits}, .name = call.builtin->name};
+  return value_number(NUMERIC_INTEGER, emit(call.translator, step));
+}
+
 /* The last five exist only if Lua was built to be compatible with 5.3. */
 static const Builtin builtins[] = {
+    {"erf", .result = float_function},
+    {"log1p", .result = float_function},
+    {"expm1", .result = float_function},
+    {"rsqrt", .result = float_function},
+    {"fma", .result = multiply_add},
+    {"popcount", .result = bit_count},
+    {"clz", .result = bit_count},
     {"abs", .result = unary, DO_ABSOLUTE},
     {"fmod", .result = binary, DO_REMAINDER},
     {"min", .result = extreme, DO_MINIMUM},
@@ -159,13 +188,18 @@ enum { FIRST_CAST = COUNT_OF(builtins) };
 
 static const char numbers_key = 0;
 
-/* Fills the table that maps each builtin to its number. It opens a new copy of `math`, since a
- * script may have changed the global one. */
+/* Fills the table that maps each builtin's C function to its number. It opens a new copy of `math`,
+ * since a script may have changed the global one. */
 static void number_builtins(lua_State *L, int numbers) {
   lua_pushcfunction(L, luaopen_math);
   lua_call(L, 0, 1);
   for (int i = 0; i < COUNT_OF(builtins); i++) {
-    if (lua_getfield(L, numbers + 1, builtins[i].name) == LUA_TNIL) continue;
+    const luaL_Reg *in_gpu = find_in_gpu(builtins[i].name);
+    lua_getfield(L, numbers + 1, builtins[i].name);
+    lua_CFunction function = in_gpu ? in_gpu->func : lua_tocfunction(L, -1);
+    lua_pop(L, 1);
+    if (!function) continue;
+    lua_pushcfunction(L, function);
     lua_pushinteger(L, i);
     lua_rawset(L, numbers);
   }
@@ -179,7 +213,7 @@ int library_identify(lua_State *L, int index) {
   push_private_table(L, &numbers_key);
   int numbers = lua_gettop(L);
   if (lua_rawlen(L, numbers) == 0) number_builtins(L, numbers);
-  lua_pushvalue(L, index);
+  lua_pushcfunction(L, lua_tocfunction(L, index)); /* The same function without its upvalues. */
   int number = lua_rawget(L, numbers) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : -1;
   lua_settop(L, numbers - 1);
   return number;

@@ -48,6 +48,8 @@ typedef enum Operation {
   DO_MAXIMUM,
   DO_ROUND, /* floor, ceil, trunc or fraction: `name` says which. */
   DO_MATH,  /* Any other function of floats: `name` says which. */
+  DO_FMA,
+  DO_COUNT_BITS, /* popcount or clz: `name` says which. */
   DO_LOOP_STARTS,
   DO_LOOP_REPEATS,
   DO_LOOP_LIMIT,

@@ -93,6 +93,7 @@ static Interval interval_of_operation(Operation operation, Interval a, Interval 
   case DO_ABSOLUTE: return a.low == INT64_MIN ? unbounded : (Interval){0, max_of(-a.low, a.high)};
   case DO_MINIMUM: return (Interval){min_of(a.low, b.low), min_of(a.high, b.high)};
   case DO_MAXIMUM: return (Interval){max_of(a.low, b.low), max_of(a.high, b.high)};
+  case DO_COUNT_BITS: return (Interval){0, 64};
   default: return unbounded;
   }
 }

@@ -1,4 +1,4 @@
-// The pure functions of Lua's math library, for f32 and f64.
+// The pure functions of Lua's math library, and those that gpush adds, such as gpu.erf.
 #pragma once
 
 #include "prelude/arithmetic.cuh"
@@ -24,12 +24,47 @@ FROM_C(acos)
 FROM_C(sinh)
 FROM_C(cosh)
 FROM_C(tanh)
+FROM_C(erf)
+FROM_C(log1p)
+FROM_C(expm1)
 #undef FROM_C
 
 INLINE f32 atan2(f32 y, f32 x) { return BUILTIN(atan2f)(y, x); }
 INLINE f64 atan2(f64 y, f64 x) { return BUILTIN(atan2)(y, x); }
-INLINE f32 power(f32 a, f32 b) { return b == 2 ? a * a : BUILTIN(powf)(a, b); }
-INLINE f64 power(f64 a, f64 b) { return b == 2 ? a * a : BUILTIN(pow)(a, b); }
+INLINE f32 fma(f32 a, f32 b, f32 c) { return BUILTIN(fmaf)(a, b, c); }
+INLINE f64 fma(f64 a, f64 b, f64 c) { return BUILTIN(fma)(a, b, c); }
+
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+INLINE f32 rsqrt(f32 a) { return ::rsqrtf(a); }
+INLINE f64 rsqrt(f64 a) { return ::rsqrt(a); }
+INLINE i32 count_ones(u32 a) { return __popc(a); }
+INLINE i32 count_leading_zeros(u32 a) { return __clz(a); }
+#else
+template <class T> INLINE T rsqrt(T a) { return 1 / sqrt(a); }
+INLINE i32 count_ones(u32 a) { return __builtin_popcount(a); }
+INLINE i32 count_leading_zeros(u32 a) { return a ? __builtin_clz(a) : 32; }
+#endif
+
+// These count in 64 bits, one half at a time. The high half of a 32-bit operand is all zeros or all
+// ones, so that takes only one of the GPU's slow counting instructions.
+template <class T> INLINE i32 popcount(T a) {
+  u32 high = u32(u64(a) >> 32);
+  return count_ones(u32(a)) + (digits<T> <= 32 ? high & 32 : count_ones(high));
+}
+template <class T> INLINE i32 clz(T a) {
+  u32 high = u32(u64(a) >> 32);
+  if (high) return digits<T> <= 32 ? 0 : count_leading_zeros(high);
+  return 32 + count_leading_zeros(u32(a));
+}
+
+// The general power is a call, which keeps a function that only squares small enough to inline.
+template <class T> RARELY_CALLED T any_power(T a, T b) {
+  if constexpr (is_same<T, f32>)
+    return BUILTIN(powf)(a, b);
+  else
+    return BUILTIN(pow)(a, b);
+}
+template <class T> INLINE T power(T a, T b) { return b == 2 ? a * a : any_power(a, b); }
 
 template <class T> INLINE T logarithm(T a, T base) {
   return base == 2 ? log2(a) : base == 10 ? log10(a) : log(a) / log(base);

@@ -114,6 +114,52 @@ function gpu.f64(value) end
 ---@return boolean
 function gpu.bool(value) end
 
+---In Lua and in device functions: the error function; `log(1 + value)` and
+---`exp(value) - 1`, both accurate near zero; and `1 / sqrt(value)`.
+---@param value number
+---@return number
+function gpu.erf(value) end
+
+---In Lua and in device functions: the error function; `log(1 + value)` and
+---`exp(value) - 1`, both accurate near zero; and `1 / sqrt(value)`.
+---@param value number
+---@return number
+function gpu.log1p(value) end
+
+---In Lua and in device functions: the error function; `log(1 + value)` and
+---`exp(value) - 1`, both accurate near zero; and `1 / sqrt(value)`.
+---@param value number
+---@return number
+function gpu.expm1(value) end
+
+---In Lua and in device functions: the error function; `log(1 + value)` and
+---`exp(value) - 1`, both accurate near zero; and `1 / sqrt(value)`.
+---@param value number
+---@return number
+function gpu.rsqrt(value) end
+
+---`a * b + c` as a float, rounded only once, in Lua and in device functions.
+---No other multiply-add is fused.
+---@param a number
+---@param b number
+---@param c number
+---@return number
+function gpu.fma(a, b, c) end
+
+---The number of set bits, and of leading zeros, in Lua and in device
+---functions. The value must be whole, and has 64 bits whatever the item's
+---type, so a negative one has many set.
+---@param value number
+---@return integer
+function gpu.popcount(value) end
+
+---The number of set bits, and of leading zeros, in Lua and in device
+---functions. The value must be whole, and has 64 bits whatever the item's
+---type, so a negative one has many set.
+---@param value number
+---@return integer
+function gpu.clz(value) end
+
 ---@class gpu.BufferOptions
 ---Pinned memory is on the host, and the device can use it. By default
 ---`"device"`.

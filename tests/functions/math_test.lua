@@ -74,6 +74,52 @@ check.case("no multiply-add is fused", function()
   check.is(oracle.run(input, "x * x - 1, y * y - 1"), {{2^-29, 2^-12}})
 end)
 
+check.case("gpu.fma rounds once, in its operands' precision", function()
+  local input = gpu.zip(gpu.buffer("f64", {1 + 2^-30}), gpu.buffer("f32", {1 + 2^-13}))
+  local fused = input:transform("gpu.fma(x, x, -1), gpu.fma(y, y, -1), gpu.fma(y, x, 0)")
+  check.is({fused.type, fused[0]},
+    {"(f64,f32,f64)", {2^-29 + 2^-60, 2^-12 + 2^-26, (1 + 2^-13) * (1 + 2^-30)}})
+  check.is({gpu.fma(1 + 2^-30, 1 + 2^-30, -1), gpu.fma(2, 3, 4)}, {2^-29 + 2^-60, 10.0})
+  oracle.expressions(oracle.pairs("i64", "f64"), {"gpu.fma(x, y, 3)", "gpu.fma(x, x, y)"})
+end)
+
+check.case("erf, log1p, expm1 and rsqrt", function()
+  local names = {"gpu.erf(x)", "gpu.log1p(x)", "gpu.expm1(x)", "gpu.rsqrt(x)"}
+  for _, type in ipairs {"i8", "f64"} do oracle.expressions(edges(type), names, FEW_ULP) end
+  local singles = gpu.buffer("f32", {1e-10, 0.25, 1, 30})
+  oracle.expressions(singles, names, {tolerance = 2^-21})
+  check.is(singles:transform(table.concat(names, ", ")).type, "(f32,f32,f32,f32)")
+  check.is({gpu.equal({gpu.erf(1), gpu.log1p(1), gpu.expm1(1), gpu.rsqrt(2)},
+    {0.8427007929497149, math.log(2), math.exp(1) - 1, 0.5^0.5}, {tolerance = 1e-15})}, {true})
+end)
+
+local function count_bits(x)
+  local ones, zeros = 0, 64
+  for bit = 0, 63 do
+    if x >> bit & 1 == 1 then ones, zeros = ones + 1, 63 - bit end
+  end
+  return ones, zeros
+end
+
+for _, type in ipairs {"i8", "u16", "i32", "u32", "i64", "u64"} do
+  check.case("popcount and clz of " .. type, function()
+    local function counts(x) return gpu.popcount(x), gpu.clz(x) end
+    oracle.agree(edges(type), counts, {model = count_bits})
+    oracle.agree(edges(type), counts)
+  end)
+end
+
+check.case("a count of bits is known to be small, and takes only whole numbers", function()
+  oracle.expressions(edges("i64"), {"gpu.popcount(x) << 25", "(gpu.clz(x) << 26) - 1"})
+  local source = gpu.explain(function() edges("i64"):transform("gpu.clz(x) * 3"):collect() end)
+  assert(source:find("multiply<i32>"), source)
+  check.is(oracle.run({6.0}, gpu.popcount), {2})
+  check.fails("1.5 has no integer representation", function() oracle.run({1.5}, gpu.clz) end)
+  check.fails("clz: the value must be a whole number, got 1.5", function() gpu.clz(1.5) end)
+  check.fails("argument 3 of gpu.fma must be", function() oracle.run({1}, "gpu.fma(x, x)") end)
+  check.fails("fma: the addend must be a number, got nil", function() gpu.fma(1, 2) end)
+end)
+
 check.case("rounding saturates where Lua would give a float", function()
   local min, max = math.mininteger, math.maxinteger
   local got = oracle.run(gpu.buffer("f64", {2^63, -1e300, math.huge, 0 / 0}), function(x)

@@ -13,6 +13,7 @@ local METHODS = [[ save view totable collect free transform zip permutation reve
 return {
   gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
     f16 bf16
+    erf log1p expm1 rsqrt fma popcount clz
     counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
     results compare kernel native stream explain device devices impls sync memory configure
     cache_stats clear_all_caches clear_disk_cache version]],

@@ -10,6 +10,7 @@ local import = ...
 -- Each topic's file, and the heading under which the tour lists its functions, if it does.
 local TOPICS = {
   {"types"},
+  {"mathematics"},
   {"buffers", tour = "Buffers"},
   {"iterators", tour = "Iterators"},
   {"algorithms", tour = "Algorithms"},
