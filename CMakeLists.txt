@@ -38,7 +38,8 @@ if(NOT GPUSH_CUDA_ROOT)
 endif()
 gpush_embed(runtime_sources kernels *.cuh *.hpp *_layout.h prelude/*.h)
 add_library(gpush_kernels STATIC ${kernel_sources} ${runtime_sources})
-target_link_libraries(gpush_kernels PRIVATE PkgConfig::XXHASH PUBLIC ${CMAKE_DL_LIBS} Threads::Threads m)
+target_link_libraries(gpush_kernels PRIVATE PkgConfig::XXHASH
+                      PUBLIC PkgConfig::JANSSON PkgConfig::ZIP ${CMAKE_DL_LIBS} Threads::Threads m)
 if(GPUSH_CUDA_ROOT)
   target_compile_definitions(gpush_kernels PRIVATE GPUSH_CUDA_ROOT="${GPUSH_CUDA_ROOT}")
   target_include_directories(gpush_kernels SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
@@ -49,7 +50,7 @@ file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
 gpush_embed(lua_sources bindings/lua *.lua)
 add_library(gpush_bindings OBJECT ${binding_sources} ${lua_sources})
 target_include_directories(gpush_bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
-target_link_libraries(gpush_bindings PUBLIC gpush_kernels PkgConfig::JANSSON)
+target_link_libraries(gpush_bindings PUBLIC gpush_kernels)
 target_compile_options(gpush_bindings PRIVATE "SHELL:-include bindings/core/newer_lua.h")
 
 # One shared library serves both C hosts and, through a symbolic link, Lua's `require`. A process

@@ -4,6 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MAGIC "\x93NUMPY"
+
+enum { MAGIC_SIZE = sizeof MAGIC - 1 };
 enum { MAX_HEADER_SIZE = 1 << 20, MAX_ITEM_SIZE = 1 << 20, MAX_NESTING = 16, MAX_STRING = 31 };
 
 typedef struct Parser {
@@ -17,11 +20,6 @@ typedef struct Parser {
 typedef struct String {
   char text[MAX_STRING + 1];
 } String;
-
-typedef struct Shape {
-  int64_t items;
-  int long_axes; /* The number of axes with more than one item. */
-} Shape;
 
 static Error *malformed(const Parser *parser, const char *expected) {
   return error_new("its .npy header is malformed: expected %s at character %d", expected,
@@ -74,13 +72,12 @@ static Error *parse_extent(Parser *parser, int64_t *extent) {
 }
 
 static Error *parse_shape(Parser *parser, Shape *shape) {
-  *shape = (Shape){.items = 1};
+  *shape = SHAPE_OF_SCALAR;
   TRY(expect(parser, "("));
   while (!take(parser, ")")) {
     int64_t extent = 0;
     TRY(parse_extent(parser, &extent));
-    if (__builtin_mul_overflow(shape->items, extent, &shape->items)) shape->items = INT64_MAX;
-    shape->long_axes += extent > 1;
+    shape_add_axis(shape, extent);
     TRY(end_entry(parser, ')'));
   }
   return NULL;
@@ -101,16 +98,26 @@ static Error *add_field(Layout *layout, Scalar scalar, FieldPlace place) {
 
 static const char *describe_kind(char kind) {
   switch (kind) {
-  case 'f': return "floats of another width";
-  case 'c': return "complex numbers";
+  case 'f':
+  case 'c': return "long doubles";
   case 'S':
   case 'U': return "strings";
   case 'O': return "Python objects";
   case 'm':
   case 'M': return "dates or times";
-  case 'V': return "opaque bytes";
+  case 'V': return "opaque bytes, which is also how NumPy saves bfloat16";
   default: return "unknown";
   }
+}
+
+/* The number of scalars that make up an item with this type code: 1, 2 for a complex number, or 0
+ * if the code stands for another type. */
+static int count_parts(const char *code, Scalar scalar) {
+  const char *known = scalar_traits(scalar)->npy_code;
+  if (!known) return 0;
+  char complex[MAX_STRING];
+  (void)snprintf(complex, sizeof complex, "c%d", 2 * scalar_size(scalar));
+  return scalar_is_float(scalar) && strcmp(code, complex) == 0 ? 2 : strcmp(code, known) == 0;
 }
 
 /* NumPy writes padding as a field of opaque bytes with no name. */
@@ -119,13 +126,15 @@ static Error *add_dtype(Layout *layout, const char *dtype, bool may_be_padding) 
   if (may_be_padding && code[0] == 'V' && isdigit((unsigned char)code[1]))
     return grow(layout, strtoll(code + 1, NULL, 10), 1);
   for (Scalar scalar = 0; scalar < SCALAR_COUNT; scalar++) {
-    const char *known = scalar_traits(scalar)->npy_code;
-    if (!known || strcmp(code, known) != 0) continue;
-    TRY(add_field(layout, scalar, (FieldPlace){layout->size, *dtype == '>'}));
-    return grow(layout, 1, scalar_size(scalar));
+    int parts = count_parts(code, scalar);
+    for (int i = 0; i < parts; i++) {
+      TRY(add_field(layout, scalar, (FieldPlace){layout->size, *dtype == '>'}));
+      TRY(grow(layout, 1, scalar_size(scalar)));
+    }
+    if (parts > 0) return NULL;
   }
-  return error_new("its dtype '%s' (%s) is unsupported; convert it with astype() to integers, "
-                   "float32, float64 or bool",
+  return error_new("its dtype '%s' (%s) is unsupported; convert it with astype() to bool, or to "
+                   "integers or floats of at most 64 bits",
                    dtype, describe_kind(*code));
 }
 
@@ -157,14 +166,14 @@ static Error *parse_dtype(Parser *parser, bool may_be_padding);
 static Error *parse_field(Parser *parser) {
   int first = parser->layout.type.count, start = parser->layout.size;
   String name;
-  Shape shape = {.items = 1};
+  Shape shape = SHAPE_OF_SCALAR;
   TRY(expect(parser, "("));
   TRY(parse_name(parser, &name));
   TRY(expect(parser, ","));
   TRY(parse_dtype(parser, !name.text[0]));
   if (take(parser, ",") && peek(parser) == '(') TRY(parse_shape(parser, &shape));
   TRY(expect(parser, ")"));
-  return repeat_fields(&parser->layout, first, start, shape.items);
+  return repeat_fields(&parser->layout, first, start, shape.length);
 }
 
 static Error *parse_fields(Parser *parser) {
@@ -188,7 +197,7 @@ static Error *parse_descr(Parser *parser) {
   bool is_structured = peek(parser) == '[';
   parser->layout = (Layout){0};
   TRY(parse_dtype(parser, false));
-  parser->layout.type.tuple = is_structured;
+  parser->layout.type.tuple = is_structured || parser->layout.type.count > 1;
   return parser->layout.type.count > 0 ? NULL : error_new("its dtype has no fields");
 }
 
@@ -207,9 +216,9 @@ static Error *parse_entry(Parser *parser, Shape *shape, bool *is_fortran) {
   return error_new("its .npy header has the unknown key '%s'", key.text);
 }
 
-static Error *parse_header(const char *text, Layout *layout, int64_t *length) {
+static Error *parse_header(const char *text, StoredArray *array) {
   Parser parser = {.start = text, .at = text};
-  Shape shape = {.items = -1};
+  Shape shape = {.length = -1};
   bool is_fortran = false;
   TRY(expect(&parser, "{"));
   while (!take(&parser, "}")) {
@@ -217,43 +226,52 @@ static Error *parse_header(const char *text, Layout *layout, int64_t *length) {
     TRY(end_entry(&parser, '}'));
   }
   if (parser.layout.type.count == 0) return error_new("its .npy header lacks 'descr'");
-  if (shape.items < 0) return error_new("its .npy header lacks 'shape'");
-  if (shape.items == INT64_MAX) return error_new("its shape has more items than any file holds");
-  if (is_fortran && shape.long_axes > 1 && shape.items > 0)
-    return error_new("its array is in Fortran order; save numpy.ascontiguousarray() of it");
-  *layout = parser.layout;
-  *length = shape.items;
+  if (shape.length < 0) return error_new("its .npy header lacks 'shape'");
+  if (shape.length == INT64_MAX) return error_new("its shape has more items than any file holds");
+  *array = (StoredArray){parser.layout, shape, is_fortran && shape.axis_count > 1};
   return NULL;
 }
 
-static Error *read_part(FILE *file, void *bytes, size_t size) {
-  if (fread(bytes, 1, size, file) == size) return NULL;
-  return error_new("it is truncated within its .npy header");
+bool npy_has_signature(const char *start, int64_t size) {
+  return size >= MAGIC_SIZE && memcmp(start, MAGIC, MAGIC_SIZE) == 0;
+}
+
+static Error *read_part(Source *source, void *bytes, int64_t size) {
+  if (size > source_left(source)) return error_new("it is truncated within its .npy header");
+  return source_read(source, bytes, size);
 }
 
 /* The versions of .npy differ only in the width of this size, and in the encoding of field
  * names. */
-static Error *read_header_size(FILE *file, uint32_t *size) {
-  uint8_t version[2];
-  TRY(read_part(file, version, sizeof version));
+static Error *read_header_size(Source *source, uint32_t *size) {
+  char magic[MAGIC_SIZE] = "";
+  TRY(read_part(source, magic, sizeof magic));
+  if (!npy_has_signature(magic, sizeof magic))
+    return error_new("it does not start with NumPy's magic string");
+  uint8_t version[2] = {0};
+  TRY(read_part(source, version, sizeof version));
   if (version[0] < 1 || version[0] > 3 || version[1] != 0)
     return error_new(".npy version %d.%d is unsupported; 1.0, 2.0 and 3.0 can be read", version[0],
                      version[1]);
   *size = 0;
-  TRY(read_part(file, size, version[0] == 1 ? 2 : 4));
+  TRY(read_part(source, size, version[0] == 1 ? 2 : 4));
   if (*size <= MAX_HEADER_SIZE) return NULL;
   return error_new("its .npy header is too long, at %u bytes", *size);
 }
 
-Error *npy_read_header(FILE *file, Layout *layout, int64_t *length) {
+Error *npy_read_header(Source *source, StoredArray *array) {
   uint32_t size = 0;
-  TRY(read_header_size(file, &size));
+  TRY(read_header_size(source, &size));
   char *text = calloc(size + 1, 1);
   if (!text) return error_no_host_memory();
-  Error *error = read_part(file, text, size);
-  if (!error) error = parse_header(text, layout, length);
+  Error *error = read_part(source, text, size);
+  if (!error) error = parse_header(text, array);
   free(text);
-  return error;
+  if (error) return error;
+  int64_t present = source_left(source) / array->layout.size;
+  if (present >= array->shape.length) return NULL;
+  return error_new("it is truncated: its header promises %lld items, and it holds %lld",
+                   (long long)array->shape.length, (long long)present);
 }
 
 static void write_scalar(Text *text, Scalar scalar) {
@@ -276,7 +294,7 @@ static void write_fields(Text *text, Type type) {
 /* Pads as NumPy does: the length has room to grow in place, and the items start at a multiple of 64
  * bytes. */
 static void write_dict(Text *dict, Type type, int64_t length) {
-  enum { PREFIX_SIZE = NPY_MAGIC_SIZE + 4, LENGTH_ROOM = 21, ALIGNMENT = 64 };
+  enum { PREFIX_SIZE = MAGIC_SIZE + 4, LENGTH_ROOM = 21, ALIGNMENT = 64 };
   text_add(dict, "{'descr': ");
   if (type.tuple)
     write_fields(dict, type);
@@ -288,19 +306,17 @@ static void write_dict(Text *dict, Type type, int64_t length) {
   text_format(dict, "%*s\n", ALIGNMENT - (int)((PREFIX_SIZE + dict->length + 1) % ALIGNMENT), "");
 }
 
-Error *npy_check_type(Type type) {
+bool npy_has_type(Type type) {
   for (int i = 0; i < type.count; i++)
-    if (!scalar_traits(type.fields[i])->npy_code)
-      return error_new(".npy files have no type for %s; convert the items, or save them raw",
-                       scalar_name(type.fields[i]));
-  return NULL;
+    if (!scalar_traits(type.fields[i])->npy_code) return false;
+  return true;
 }
 
 /* Writes version 1.0, which every NumPy reads. Its 16-bit header size is enough for any tuple. */
 void npy_write_header(Text *text, Type type, int64_t length) {
   Text dict = {0};
   write_dict(&dict, type, length);
-  text_add(text, NPY_MAGIC);
+  text_add(text, MAGIC);
   text_append(text, (uint8_t[]){1, 0, (uint8_t)dict.length, (uint8_t)(dict.length >> 8)}, 4);
   text_join(text, &dict);
   text_free(&dict);

@@ -2,21 +2,19 @@
  * that describes the items which follow. */
 #pragma once
 
-#include "kernels/formats/layout.h"
+#include "kernels/formats/source.h"
+#include "kernels/formats/stored_array.h"
 #include "kernels/support/text.h"
 
-#include <stdio.h>
+/* Whether a file with these first bytes starts with NumPy's magic string. */
+bool npy_has_signature(const char *start, int64_t size);
 
-#define NPY_MAGIC "\x93NUMPY"
-enum { NPY_MAGIC_SIZE = sizeof NPY_MAGIC - 1 };
+/* Reads from the magic string up to the first item, and checks that all the items follow. */
+Error *npy_read_header(Source *source, StoredArray *array);
 
-/* Reads from just after the magic string up to the first item. `length` receives the number of
- * items over all dimensions. An error's message does not name the file. */
-Error *npy_read_header(FILE *file, Layout *layout, int64_t *length);
+/* Whether NumPy has the type of each field. */
+bool npy_has_type(Type type);
 
-/* Fails if NumPy lacks the type of a field. */
-Error *npy_check_type(Type type);
-
-/* Appends the header of a one-dimensional array, byte for byte as NumPy writes it. The type must
- * have passed npy_check_type. */
+/* Appends the header of a one-dimensional array, byte for byte as NumPy writes it. NumPy must have
+ * the type. */
 void npy_write_header(Text *text, Type type, int64_t length);

@@ -194,20 +194,31 @@ function gpu.buffer(type, items, options) end
 function gpu.random(type, n, options) end
 
 ---@class gpu.LoadOptions
----Required for a raw file. The items of an `.npy` file are converted to it.
+---Required for a raw file. The items of other files are converted to it.
 ---@field type? gpu.Type
+---Which array of an `.npz` or `.safetensors` file to read. Required if it has
+---several, and the error then lists them.
+---@field name? string
 
----Reads a NumPy `.npy` file, or raw little-endian items from any other file.
+---Reads an array from an `.npy`, `.npz` or `.safetensors` file, flattened in C
+---order, or raw little-endian items from any other file.
 ---@param path string
 ---@param options? gpu.LoadOptions
 ---@return gpu.Buffer
 function gpu.load(path, options) end
 
----Writes a bounded input to a file: as NumPy would if the name ends in `.npy`,
----else as raw items. The folder must exist.
+---@class gpu.SaveOptions
+---The array's name in an `.npz` or `.safetensors` file. The default is
+---`"arr_0"`.
+---@field name? string
+
+---Writes a bounded input to a file: as `.npy`, `.npz` or `.safetensors` if the
+---path ends so, else as raw items. It replaces the whole file. The folder must
+---exist.
 ---@param x gpu.Input
 ---@param path string
-function gpu.save(x, path) end
+---@param options? gpu.SaveOptions
+function gpu.save(x, path, options) end
 
 ---A view of memory that someone else owns and keeps alive. The address must be
 ---aligned for the type; nothing else about it is checked.
@@ -359,10 +370,12 @@ function gpu.transform_output(out, f) end
 ---@field [number] any
 local Iterator = {}
 
----Writes a bounded input to a file: as NumPy would if the name ends in `.npy`,
----else as raw items. The folder must exist.
+---Writes a bounded input to a file: as `.npy`, `.npz` or `.safetensors` if the
+---path ends so, else as raw items. It replaces the whole file. The folder must
+---exist.
 ---@param path string
-function Iterator:save(path) end
+---@param options? gpu.SaveOptions
+function Iterator:save(path, options) end
 
 ---The items of a bounded input as a Lua list, which starts at 1. Waits for the
 ---device.

@@ -24,6 +24,7 @@ has_package() {
     libreadline-dev) has_library readline ;;
     libxxhash-dev) has_library libxxhash ;;
     libjansson-dev) has_library jansson ;;
+    libzip-dev) has_library libzip ;;
     uthash-dev) has_header uthash.h ;;
     libcmocka-dev) has_library cmocka ;;
     dpkg-dev) has_program dpkg-shlibdeps ;;
@@ -69,7 +70,7 @@ split_arguments() {
 # build_targets, so that stdout holds only results.
 configure() {
   need_packages gcc g++ make cmake pkg-config lua5.4 liblua5.4-dev libreadline-dev libxxhash-dev \
-    libjansson-dev uthash-dev libcmocka-dev
+    libjansson-dev libzip-dev uthash-dev libcmocka-dev
   cmake -S "$root" -B "$build" --log-level=NOTICE "$@"
 } >&2
 

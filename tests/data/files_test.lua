@@ -1,44 +1,15 @@
--- gpu.load and x:save. NumPy wrote the sample files in tests/fixtures, by make.py there.
+-- gpu.load and x:save with .npy and raw files, and what holds for every format. NumPy wrote the
+-- sample files in tests/fixtures, by make.py there.
+local command = require "command"
+local files = require "array_files"
 local gpu = require "gpush"
 local t = require "check"
 
-local here = arg[1]:match("^(.*)/") or "."
-local command = require "command"
+local read, write, holds, saved, loaded = files.read, files.write, files.holds, files.saved,
+  files.loaded
+local npy, header = files.npy, files.npy_header
 
-local function sample(name) return ("%s/../fixtures/%s.npy"):format(here, name) end
-
-local function read(path)
-  local file <close> = assert(io.open(path, "rb"))
-  return file:read("a")
-end
-
-local function write(path, bytes)
-  local file <close> = assert(io.open(path, "wb"))
-  assert(file:write(bytes))
-  return path
-end
-
-local function holds(buffer, type, items)
-  t.is(buffer.type, type)
-  t.is(buffer, items)
-end
-
-local function saved(input, name)
-  local folder <close> = command.folder()
-  gpu.save(input, folder.path .. "/" .. name)
-  return read(folder.path .. "/" .. name)
-end
-
-local function loaded(bytes, name, options)
-  local folder <close> = command.folder()
-  return gpu.load(write(folder.path .. "/" .. name, bytes), options)
-end
-
-local function npy(dict, items) return "\x93NUMPY\1\0" .. ("<s2"):pack(dict) .. (items or "") end
-
-local function header(descr, shape, order)
-  return ("{'descr': %s, 'fortran_order': %s, 'shape': %s}"):format(descr, order or "False", shape)
-end
+local function sample(name) return files.sample(name .. ".npy") end
 
 local function listing(folder) return command.run {"ls", "-A", folder.path}.out end
 local function mode(path) return command.run {"stat", "-c", "%a", path}.out end
@@ -58,6 +29,7 @@ local canonical = {
   {"u16", "u16", {0, 7, 65535}},
   {"u32", "u32", {0, 7, (1 << 32) - 1}},
   {"u64", "u64", {0, 7, -1}},
+  {"f16", "f16", {-0.0, 1.5, math.huge, 65504.0}},
   {"f32", "f32", floats},
   {"f64", "f64", floats},
   {"bool", "bool", {true, false, true}},
@@ -79,6 +51,7 @@ t.case("big-endian items are turned round", function()
   for code, type in pairs {i2 = "i16", u4 = "u32", i8 = "i64"} do
     holds(gpu.load(sample("big_" .. code)), type, {1, 258, 32767})
   end
+  holds(gpu.load(sample "big_f2"), "f16", {1.0, 258.0, 2^-24})
   holds(gpu.load(sample "big_f4"), "f32", {1.0, 258.0, 32767.0})
   holds(gpu.load(sample "big_f8"), "f64", {1.0, 258.0, 32767.0})
 end)
@@ -110,8 +83,32 @@ t.case("headers load as other writers spell them", function()
   end
 end)
 
-t.case("Fortran order is refused only where it differs from C order", function()
-  t.fails("Fortran order", function() gpu.load(sample "fortran") end)
+t.case("a complex number is a pair", function()
+  local pairs = {{1.0, 2.0}, {-0.0, -0.5}}
+  holds(gpu.load(sample "complex"), "(f32,f32)", pairs)
+  holds(gpu.load(sample "big_c16"), "(f64,f64)", pairs)
+  holds(gpu.load(sample "big_c16", {type = "(f16,f16)"}), "(f16,f16)", pairs)
+  holds(gpu.load(sample "complex_field"), "(u8,f32,f32)", {{7, 1.0, 2.0}})
+end)
+
+t.case("a Fortran array of several chunks keeps every item", function()
+  local rows, columns, layers = 701, 3, 257
+  local stored = gpu.counting(0, 1, "i32"):take(rows * columns * layers)
+  local shape = ("(%d, %d, %d)"):format(rows, columns, layers)
+  local x = loaded(npy(header("'<i4'", shape, "True"), saved(stored, "x")), "x.npy")
+  assert(gpu.equal(x, stored:transform(function(i)
+    return i // (columns * layers) + i // layers % columns * rows + i % layers * rows * columns
+  end)))
+end)
+
+t.case("Fortran order is flattened as ravel() does", function()
+  holds(gpu.load(sample "fortran"), "i16", gpu.counting():take(12))
+  holds(gpu.load(sample "fortran_axes"), "u16", gpu.counting():take(120))
+  holds(gpu.load(sample "fortran", {type = "f64"}), "f64", gpu.counting(0, 1, "f64"):take(12))
+  holds(gpu.load(sample "fortran_complex"), "(f32,f32)",
+    {{1.0, 0.0}, {0.0, 2.0}, {3.0, 0.0}, {0.0, 4.0}, {5.0, 0.0}, {0.0, 6.0}})
+  local many_axes = "(" .. ("2, "):rep(100) .. "0)"
+  holds(loaded(npy(header("'|u1'", many_axes, "True")), "x.npy"), "u8", {})
   holds(loaded(npy(header("'|u1'", "(1, 2, 1)", "True"), "\1\2"), "x.npy"), "u8", {1, 2})
   holds(loaded(npy(header("'|u1'", "(2, 2, 0)", "True")), "x.npy"), "u8", {})
 end)
@@ -134,7 +131,8 @@ end)
 
 t.case("an unsupported dtype is named", function()
   for name, cause in pairs {
-    complex = "'<c8' (complex numbers)",
+    long_double = "'<c32' (long doubles)",
+    bfloat16 = "'<V2' (opaque bytes, which is also how NumPy saves bfloat16)",
     strings = "'<U2' (strings)",
     dates = "'<M8[s]' (dates or times)",
     objects = "'|O' (Python objects)",
@@ -185,9 +183,7 @@ end)
 
 t.case("what is no array file is refused with its cause", function()
   local folder <close> = command.folder()
-  local archive, pipe = read(here .. "/../fixtures/archive.npz"), folder.path .. "/pipe"
-  t.fails("an .npz archive", function() loaded(archive, "x.npz", {type = "u8"}) end)
-  t.fails("an .npz archive", function() loaded(archive, "x.npy") end)
+  local pipe = folder.path .. "/pipe"
   t.fails("it is a folder", function() gpu.load(folder.path, {type = "u8"}) end)
   t.fails("missing.npy: No such file", function() gpu.load(folder.path .. "/missing.npy") end)
   command.prints(command.run {"mkfifo", pipe}, "")
@@ -205,6 +201,71 @@ t.case("any other file is raw little-endian items", function()
   t.is(saved(gpu.buffer("i16", 0), "x.bin"), "")
   t.fails("raw items need a type", function() loaded("1234", "x.bin") end)
   t.fails("5 bytes are no whole number of i32", function() loaded("12345", "x", {type = "i32"}) end)
+end)
+
+t.case("raw items load under the name of an array file, with a warning", function()
+  local folder <close> = command.folder()
+  for _, name in ipairs {"x.npy", "x.npz", "x.safetensors"} do
+    for _, items in ipairs {{1, 2, 3}, {8, 123, 125}, {100, ("<i2"):unpack('{"'), 0}} do
+      holds(loaded(saved(gpu.buffer("i64", items), "x"), name, {type = "i64"}), "i64", items)
+    end
+    local path = write(folder.path .. "/" .. name, ("\1"):rep(16))
+    local result = command.gpush {"-e", ("print(gpu.load(%q, {type = 'u8'})[0])"):format(path)}
+    command.ends(result, 0, "err", "warning: ", name .. " does not start as", "read as raw items")
+    t.is(result.out, "1\n")
+    t.fails("is damaged, or holds raw items", function() gpu.load(path) end)
+  end
+  holds(loaded("PK\3\4", "x.safetensors", {type = "u8"}), "u8", {80, 75, 3, 4})
+  holds(loaded("", "x.safetensors", {type = "u8"}), "u8", {})
+  t.fails("truncated", function() loaded("", "x.npy", {type = "u8"}) end)
+  holds(loaded("text", "x.safetensors", {type = "u16"}), "u16", {0x6574, 0x7478})
+end)
+
+t.case("only .npz and .safetensors files take an array's name", function()
+  local options = {type = "u8", name = "x"}
+  t.fails("its array has no name", function() gpu.load(sample "u8", options) end)
+  t.fails("its array has no name", function() loaded("\1", "x.bin", options) end)
+  for _, name in ipairs {"x.npy", "x.bin"} do
+    t.fails("files have names", function() saved({1}, name, {name = "x"}) end)
+  end
+  t.fails("name must be a string, got 1", function() gpu.load(sample "u8", {name = 1}) end)
+end)
+
+t.case("each scalar type survives each format that has it, and the others say so", function()
+  local bytes = gpu.counting(1, 1, "u8"):take(48):collect()
+  for _, scalar in ipairs(require("import") "scalars") do
+    local type = scalar.name
+    local x = type == "bool" and gpu.buffer(type, {true, false}) or bytes:view(type)
+    for _, ending in ipairs {".npy", ".npz", ".safetensors"} do
+      if gpu.sizeof(type) > 8 or type == "bf16" and ending ~= ".safetensors" then
+        t.fails(ending .. " files have no type for " .. type, function() saved(x, ending) end)
+      else
+        holds(loaded(saved(x, ending), ending), type, x)
+      end
+    end
+    holds(loaded(saved(x, "x"), "x", {type = type}), type, x)
+  end
+  t.fails("save the items as .safetensors", function() saved(bytes:view "bf16", "x.npy") end)
+end)
+
+t.case("every 16-bit float keeps its bits in every format", function()
+  local folder <close> = command.folder()
+  local bits = gpu.counting(0, 1, "u16"):take(1 << 16):collect()
+  local function has_every_value(x, type)
+    t.is(x.type, type)
+    assert(gpu.equal(x:view "u16", bits))
+  end
+  for _, name in ipairs {"f16.npy", "f16.npz", "f16.safetensors", "f16.bin", "bf16.safetensors",
+    "bf16.bin"} do
+    local type, path = name:match("%w+"), folder.path .. "/" .. name
+    bits:view(type):save(path)
+    has_every_value(gpu.load(path, {type = name:find("bin") and type or nil}), type)
+  end
+  has_every_value(gpu.load(files.sample "every_f16.npz"), "f16")
+  -- NumPy and the safetensors library write the same files.
+  local compared = command.run {"env", "-C", folder.path, "sha256sum", "--check",
+    input = read(files.sample "every_float16.sha256")}
+  command.prints(compared, "f16.npy: OK\nf16.safetensors: OK\nbf16.safetensors: OK\n")
 end)
 
 local function utf16(order, text)
@@ -288,6 +349,7 @@ t.case("loading and saving leave no memory in use", function()
   local before = gpu.memory().used
   saved(x:reverse(), "x")
   gpu.load(sample "big_u4", {type = "u8"}):free()
+  gpu.load(sample "fortran"):free()
   t.is(gpu.memory().used, before)
 end)
 
@@ -338,7 +400,9 @@ t.case("a save that cannot work says why", function()
   local x = gpu.buffer("u8", 1)
   t.fails("no/x.npy: No such file", function() x:save(folder.path .. "/no/x.npy") end)
   t.fails("Is a directory", function() x:save(folder.path) end)
-  t.fails("name it .npy", function() x:save(folder.path .. "/x.npz") end)
+  t.fails("more than any file holds", function()
+    gpu.counting():take(1 << 62):save(folder.path .. "/x.safetensors")
+  end)
   t.fails("the path must be the name of a file", function() x:save("") end)
   t.is(listing(folder), "")
 end)

@@ -118,7 +118,8 @@ end)
 if from_deb then
   t.case("the .deb depends on what gpush loads and runs", function()
     local depends = output {"dpkg-query", "--show", "--showformat=${Depends}", "gpush"}
-    for _, name in ipairs {"libc6", "liblua5.4", "libreadline", "libjansson", "libxxhash", "g++"} do
+    for _, name in ipairs {"libc6", "liblua5.4", "libreadline", "libjansson", "libxxhash", "libzip",
+      "g++"} do
       assert(depends:find(name, 1, true), depends)
     end
     assert(not depends:find("cuda") and not depends:find("cmocka"), depends)

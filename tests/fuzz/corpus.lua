@@ -59,6 +59,8 @@ corpus.calls = {
   {"gpu.view", "ints()", "'u8'"},
   {"gpu.load", "array_file()", {}},
   {"gpu.save", "ints()", "'out.npy'"},
+  {"gpu.save", "ints()", "'out.npz'", {name = "'x'"}},
+  {"gpu.save", "ints()", "'out.safetensors'", {name = "'x'"}},
   {"gpu.save", "ints():reverse()", "'out.bin'"},
   {"gpu.counting", "0", "1", "'i32'"},
   {"gpu.constant", "1", "'i32'"},

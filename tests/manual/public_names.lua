@@ -21,7 +21,8 @@ return {
   options = {
     ["gpu.buffer"] = "memory",
     ["gpu.random"] = "min max seed",
-    ["gpu.load"] = "type",
+    ["gpu.load"] = "type name",
+    ["gpu.save"] = "name",
     ["gpu.sequence"] = ALGORITHM,
     ["gpu.fill"] = ALGORITHM,
     ["gpu.copy"] = "out" .. ALGORITHM,

@@ -1,5 +1,6 @@
 -- The limits of sweeps and files, and their cost below those limits.
 local command = require "command"
+local files = require "array_files"
 local sweep = require "sweep"
 local t = require "check"
 
@@ -88,6 +89,17 @@ case("an .npy file is refused by its header, however large", function()
   refuses("load", npy "{'descr': '<f8', 'shape': (1000000, 1000000)}", "it is truncated")
   refuses("load", npy "{'descr': [('a', '|u1', (1000000,))], 'shape': ()}", "at most 32 fields")
   refuses("load", npy "{'descr': [('a', [], (4611686018427387904,))], 'shape': ()}", "no fields")
+end)
+
+case("an .npz or .safetensors file is refused by its header, however large", function()
+  refuses("load", sparse_file(("<i8"):pack(2 << 30) .. '{"' .. ("a"):rep(64), 3 << 30), "32 MiB")
+  refuses("load", command.file(files.safetensors('{"a":[' .. ("{},"):rep(1e7))), "1048576 values")
+  local function archive(length, method)
+    local npy = files.npy(files.npy_header("'|u1'", ("(%d,)"):format(length)))
+    return command.file(files.zip {{"x.npy", npy, method = method, size = #npy + length}})
+  end
+  refuses("load", archive(1 << 40, 0), "the ZIP directory claims")
+  refuses("load", archive(1 << 40, files.DEFLATE), "the ZIP directory claims")
 end)
 
 local function instructions(states)

@@ -33,9 +33,12 @@ return {
   },
   {
     "gpu.load(path: string, options?) -> Buffer",
-    text = "Reads a NumPy `.npy` file, or raw little-endian items from any other file.",
+    text = [[Reads an array from an `.npy`, `.npz` or `.safetensors` file, flattened in C order, or
+      raw little-endian items from any other file.]],
     options = {
-      {"type", "Type", "Required for a raw file. The items of an `.npy` file are converted to it."},
+      {"type", "Type", "Required for a raw file. The items of other files are converted to it."},
+      {"name", "string", [[Which array of an `.npz` or `.safetensors` file to read. Required if it
+        has several, and the error then lists them.]]},
     },
     example = [[
       gpu.buffer("i32", {1, 2}):save("keys.npy")
@@ -43,13 +46,19 @@ return {
       print(gpu.load("keys.npy", {type = "f64"}))   --> f64[2] {1.0, 2.0}]],
   },
   {
-    "gpu.save(x: Input, path: string)",
+    "gpu.save(x: Input, path: string, options?)",
     method = true,
-    text = [[Writes a bounded input to a file: as NumPy would if the name ends in `.npy`, else as
-      raw items. The folder must exist.]],
+    text = [[Writes a bounded input to a file: as `.npy`, `.npz` or `.safetensors` if the path ends
+      so, else as raw items. It replaces the whole file. The folder must exist.]],
+    options = {
+      {"name", "string", [[The array's name in an `.npz` or `.safetensors` file. The default is
+        `"arr_0"`.]]},
+    },
     example = [[
       gpu.buffer("u8", {1, 0, 2, 0}):save("keys.bin")
-      print(gpu.load("keys.bin", {type = "u16"}))   --> u16[2] {1, 2}]],
+      print(gpu.load("keys.bin", {type = "u16"}))          --> u16[2] {1, 2}
+      gpu.buffer("bf16", {0.5}):save("a.safetensors", {name = "w"})
+      print(gpu.load("a.safetensors", {name = "w"}))   --> bf16[1] {0.5}]],
   },
   {
     "gpu.wrap(address: integer|lightuserdata, type: Type, n: Count) -> Buffer",
