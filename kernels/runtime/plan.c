@@ -33,10 +33,32 @@ void plan_fail(Plan *plan, Error *error) {
     plan->error = error;
 }
 
-/* The host sums floats in f64: its one long chain of f32 additions would be far less accurate than
- * a GPU's tree of them. */
-static Type total_for_target(const Job *job) {
+/* The low bits of a sum do not depend on its higher ones. So integers that are stored in a narrower
+ * integer buffer are added in that buffer's type. */
+static Type total_for_output(const Job *job) {
   Type total = job->total;
+  if (job->operator_kind != OPERATOR_SUM || total.tuple || !scalar_is_integer(total.fields[0]))
+    return total;
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    const Operand *operand = &job->algorithm->operands[i];
+    const Iterator *out = job->operands[i].items;
+    if (operand->kind == OPERAND_OUTPUT && operand->items == ITEMS_TOTAL &&
+        out->kind == ITERATOR_BUFFER && !out->type.tuple &&
+        scalar_is_integer(out->type.fields[0]) && type_size(out->type) < type_size(total))
+      return out->type;
+  }
+  return total;
+}
+
+/* The host sums floats in f64: its one long chain of f32 additions would be far less accurate than
+ * a GPU's tree of them. gpush's kernels widen a built-in operator's narrow total to a whole
+ * register, so that it is not cut back after every step. */
+Type plan_total(const Job *job) {
+  Type total = total_for_output(job);
+  bool widens = job->target == TARGET_DEVICE && job->operator_kind != OPERATOR_FUNCTION &&
+                !total.tuple && type_size(total) < 4;
+  if (widens && scalar_is_integer(total.fields[0])) return type_of(SCALAR_I32);
+  if (widens && scalar_is_float(total.fields[0])) return type_of(SCALAR_F32);
   if (job->target != TARGET_HOST || job->operator_kind != OPERATOR_SUM) return total;
   for (int i = 0; i < total.count; i++)
     if (scalar_is_float(total.fields[i])) total.fields[i] = SCALAR_F64;
@@ -54,7 +76,7 @@ static void declare_operand(Program *program, const Job *job, int index) {
   if (operand->kind == OPERAND_COUNT)
     program_pointer(program, "i64 *", operand->name, value->word.pointer);
   if (operand->kind != OPERAND_OPERATOR) return;
-  program_type(program, "total", total_for_target(job));
+  program_type(program, "total", plan_total(job));
   program_constant(program, "IS_SUM", job->operator_kind == OPERATOR_SUM);
   program_constant(program, "IS_MIN", job->operator_kind == OPERATOR_MIN);
 }

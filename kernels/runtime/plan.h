@@ -58,6 +58,10 @@ void plan_fail(Plan *plan, Error *error);
  * `length`, and `capacity` if the algorithm's results are counted. */
 Program *plan_program(Plan *plan, const Job *job, const char *source);
 
+/* The program's type `Total`, in which the job's target accumulates. It gives the same results as
+ * the job's `total`, and may be narrower or wider. */
+Type plan_total(const Job *job);
+
 PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch);
 PlanStep *plan_call(Plan *plan, Program *program);
 void plan_set_count(Plan *plan, const Job *job, int operand, int64_t value);

@@ -25,7 +25,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
       tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){job->operands[IN].items, NULL});
   int64_t blocks = min_of(tiling_count(tiling, job->length),
                           (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
-  int size = type_size(job->total);
+  int size = type_size(plan_total(job));
   int shared_bytes = (THREADS / 32 + 1) * size; /* A total for each warp, and one flag. */
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);

@@ -19,7 +19,8 @@ static Tiling choose_tiling(const DeviceInfo *info, const Job *job) {
   const Iterator *both[] = {job->operands[IN].items, job->operands[OUT].items, NULL};
   Tiling tiling =
       tiling_is_large(info, both[0]) ? tiling_choose(512, 128, both) : tiling_choose(256, 64, both);
-  tiling.vectors = (int)min_of(tiling.vectors, max_of(MAX_TOTAL_BYTES / type_size(job->total), 1));
+  tiling.vectors =
+      (int)min_of(tiling.vectors, max_of(MAX_TOTAL_BYTES / type_size(plan_total(job)), 1));
   return tiling;
 }
 
@@ -34,9 +35,9 @@ static Program *begin_program(Plan *plan, const Job *job) {
 static void plan_on_device(Plan *plan, const Job *job) {
   const DeviceInfo *info = &job->engine->device->info;
   Tiling tiling = choose_tiling(info, job);
-  int size = type_size(job->total);
+  int size = type_size(plan_total(job));
   /* For each warp, BlockScan::Shared has a total and a Partial, which is a total with a flag. */
-  int shared_bytes = tiling.threads / 32 * (2 * size + type_alignment(job->total));
+  int shared_bytes = tiling.threads / 32 * (2 * size + type_alignment(plan_total(job)));
   int64_t tiles = tiling_count(tiling, job->length);
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
