@@ -196,15 +196,16 @@ static const Closure *bind_function(Binding *binding, int number, int count, Typ
                       (Signature){count, {item, count > 1 ? item : (Type){0}}});
 }
 
+static const char *const operator_names[] = {
+    [OPERATOR_SUM] = "sum", [OPERATOR_MIN] = "min", [OPERATOR_MAX] = "max", NULL};
+
 /* A string that is one word, and not a parameter such as "x", can only mean a built-in operator. */
 static Operator operator_kind(lua_State *L, int index) {
-  static const char *const names[] = {
-      [OPERATOR_SUM] = "sum", [OPERATOR_MIN] = "min", [OPERATOR_MAX] = "max", NULL};
   if (!index) return OPERATOR_SUM;
   if (lua_type(L, index) != LUA_TSTRING) return OPERATOR_FUNCTION;
   const char *text = lua_tostring(L, index);
   size_t letters = strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ");
-  return letters > 1 && !text[letters] ? check_choice(L, index, "operator", names)
+  return letters > 1 && !text[letters] ? check_choice(L, index, "operator", operator_names)
                                        : OPERATOR_FUNCTION;
 }
 
@@ -304,12 +305,27 @@ static int call_algorithm(lua_State *L) {
   return push_results(L, job, binding.places);
 }
 
+/* sum, min and max are reduce, with their own name as the operator. */
+static int call_named_reduction(lua_State *L) {
+  expect_arguments(L, 2);
+  lua_pushstring(L, function_name(L));
+  lua_insert(L, 2);
+  return call_algorithm(L);
+}
+
+static void add_function(lua_State *L, const char *name, lua_CFunction function,
+                         const Algorithm *algorithm) {
+  lua_pushstring(L, name);
+  lua_pushlightuserdata(L, (void *)algorithm);
+  lua_pushcclosure(L, function, 2);
+  lua_setfield(L, -2, name);
+}
+
 void register_algorithms(lua_State *L) {
-  for (const Algorithm *const *algorithm = algorithms; *algorithm; algorithm++) {
-    if ((*algorithm)->has_own_binding) continue;
-    lua_pushstring(L, (*algorithm)->name);
-    lua_pushlightuserdata(L, (void *)*algorithm);
-    lua_pushcclosure(L, call_algorithm, 2);
-    lua_setfield(L, -2, (*algorithm)->name);
-  }
+  extern const Algorithm reduce_algorithm;
+  for (const Algorithm *const *algorithm = algorithms; *algorithm; algorithm++)
+    if (!(*algorithm)->has_own_binding)
+      add_function(L, (*algorithm)->name, call_algorithm, *algorithm);
+  for (const char *const *name = operator_names; *name; name++)
+    add_function(L, *name, call_named_reduction, &reduce_algorithm);
 }

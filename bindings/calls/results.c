@@ -13,6 +13,13 @@ static void push_item(lua_State *L, int index) {
   lua_remove(L, -2);
 }
 
+static void push_position(lua_State *L, int index, int64_t length) {
+  push_item(L, index);
+  if (lua_tointeger(L, -1) < length) return;
+  lua_pop(L, 1);
+  lua_pushnil(L);
+}
+
 static void push_mismatch(lua_State *L, int count_at) {
   int64_t position = pending_count_value(L, lua_touserdata(L, count_at));
   lua_pushboolean(L, position < 0);
@@ -44,6 +51,8 @@ static void push_result(lua_State *L, const Job *job, Result result, const Opera
     push_counted(L, job, result, places);
   else if (result.kind == RESULT_ITEM && out.is_new)
     push_item(L, out.index);
+  else if (result.kind == RESULT_POSITION && out.is_new)
+    push_position(L, out.index, job->length);
   else if (result.kind == RESULT_FRONT && job->operands[result.output].items->length != job->length)
     iterator_push_slice(L, out.index, 0, job->length);
   else

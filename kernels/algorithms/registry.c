@@ -14,6 +14,11 @@
   X(partition)                                                                                     \
   X(run_lengths)                                                                                   \
   X(reduce)                                                                                        \
+  X(argmin)                                                                                        \
+  X(argmax)                                                                                        \
+  X(count)                                                                                         \
+  X(where)                                                                                         \
+  X(find)                                                                                          \
   X(inclusive_scan)                                                                                \
   X(exclusive_scan)                                                                                \
   X(sort)                                                                                          \

@@ -56,4 +56,5 @@ typedef struct EntryContext {
   int is_sizing;
   void *scratch;
   long long scratch_bytes;
+  const char *lack; /* The entry point sets this to say that its CCCL is too old for the call. */
 } EntryContext;

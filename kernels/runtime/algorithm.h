@@ -93,6 +93,7 @@ typedef enum ResultKind {
   RESULT_COUNTED,  /* The output's first `count` items. */
   RESULT_REST,     /* The items after those, up to the job's length, read backwards. */
   RESULT_ITEM,     /* The output's item as a Lua value; or the output, if the caller named it. */
+  RESULT_POSITION, /* As RESULT_ITEM, but a position that is the job's length becomes nil. */
   RESULT_MISMATCH, /* true if `count` is negative; else false and `count`. */
 } ResultKind;
 

@@ -21,7 +21,7 @@ Error *plan_make(Plan *plan, const Job *job, uint64_t call) {
   plan->call = call;
   plan->needs = (WorkspaceNeeds){0};
   plan->error = NULL;
-  plan->program_count = plan->step_count = plan->buffer_count = 0;
+  plan->program_count = plan->step_count = plan->node_count = 0;
   plan_include(plan, job);
   return plan->error;
 }
@@ -143,11 +143,15 @@ void *plan_scratch(Plan *plan, int64_t bytes) {
   return (Word){.bits = (uintptr_t)plan->workspace->scratch.address + (uint64_t)offset}.pointer;
 }
 
+const Iterator *plan_iterator(Plan *plan, Iterator node) {
+  assert(plan->node_count < PLAN_MAX_NODES);
+  plan->nodes[plan->node_count] = node;
+  return &plan->nodes[plan->node_count++];
+}
+
 const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length) {
-  assert(plan->buffer_count < PLAN_MAX_BUFFERS);
-  Iterator *buffer = &plan->buffers[plan->buffer_count++];
-  *buffer = iterator_buffer(type, plan_scratch(plan, length * type_size(type)), length);
-  return buffer;
+  void *address = plan_scratch(plan, length * type_size(type));
+  return plan_iterator(plan, iterator_buffer(type, address, length));
 }
 
 uint64_t *plan_self_clearing_counter(const Plan *plan) {

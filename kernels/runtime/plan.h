@@ -8,7 +8,7 @@
 
 #include "kernels/runtime/job.h"
 
-enum { PLAN_MAX_PROGRAMS = 4, PLAN_MAX_STEPS = 96, PLAN_MAX_BUFFERS = 4, STEP_MAX_WORDS = 6 };
+enum { PLAN_MAX_PROGRAMS = 4, PLAN_MAX_STEPS = 96, PLAN_MAX_NODES = 4, STEP_MAX_WORDS = 6 };
 
 typedef enum PlanStepKind {
   STEP_LAUNCH,    /* A kernel of a program for TARGET_DEVICE. */
@@ -38,10 +38,10 @@ struct Plan {
   uint64_t call; /* Identifies the job in a fault report. */
   WorkspaceNeeds needs;
   Error *error; /* Why the job cannot be planned. */
-  int program_count, step_count, buffer_count;
+  int program_count, step_count, node_count;
   Program programs[PLAN_MAX_PROGRAMS];
   PlanStep steps[PLAN_MAX_STEPS];
-  Iterator buffers[PLAN_MAX_BUFFERS];
+  Iterator nodes[PLAN_MAX_NODES];
 };
 
 /* Fills the plan from the job's implementation. */
@@ -73,6 +73,9 @@ void plan_entry_call(Plan *plan, const Job *job);
 /* Scratch that no other part of the plan uses. It holds whatever earlier jobs left there. */
 void *plan_scratch(Plan *plan, int64_t bytes);
 const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length);
+
+/* Keeps a copy of a node for as long as the plan. Its list of parts must live as long. */
+const Iterator *plan_iterator(Plan *plan, Iterator node);
 
 /* A counter that is zero. Every launch that uses it must leave it at zero. */
 uint64_t *plan_self_clearing_counter(const Plan *plan);

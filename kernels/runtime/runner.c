@@ -29,6 +29,9 @@ static Error *call_entry(Device *device, const Module *module, const PlanStep *s
   TRY(pack_arguments(step, &arguments));
   if (device->info.is_gpu) TRY(device->backend->enter(device, &context->stream));
   const char *failure = module->entry(arguments.words, context);
+  if (context->lack)
+    return error_of_kind(ERROR_UNSUPPORTED, "%s; --cccl or impl = \"cub@DIR\" can name one",
+                         context->lack);
   if (!failure) return NULL;
   TRY(device_wait(device)); /* If the device has faulted, this gives the better message. */
   return error_new("CUB failed: %s", failure);
