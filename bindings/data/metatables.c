@@ -1,9 +1,10 @@
-/* The syntax of buffers and iterators: x[i], x[i] = v, #x, x.type and x:method(). */
+/* The syntax of buffers and iterators: x[i], x[i] = v, #x, x.type, x:method() and x + y. */
 #include "bindings/calls/call.h"
 #include "bindings/core/api.h"
 #include "bindings/core/closing.h"
 #include "bindings/core/suggestion.h"
 #include "bindings/data/buffers.h"
+#include "bindings/data/operators.h"
 #include "bindings/data/transfer.h"
 #include "bindings/handles/handle_arguments.h"
 #include "bindings/handles/item.h"
@@ -96,6 +97,7 @@ static void make_metatable(lua_State *L, const char *name, int methods) {
     lua_pushcclosure(L, events[i].function, 2);
     lua_setfield(L, -2, events[i].event);
   }
+  add_operators(L);
 }
 
 void open_handles(lua_State *L) {
