@@ -28,7 +28,7 @@ static void add_all(lua_State *L, const luaL_Reg *const *lists) {
 /* A function whose first argument is a buffer or an iterator is also a method of it. */
 static void add_methods(lua_State *L) {
   add_all(L, (const luaL_Reg *[]){buffer_methods, iterator_methods, transfer_methods, file_methods,
-                                  ranges_methods, NULL});
+                                  ranges_methods, embedded_methods, NULL});
   register_algorithms(L);
 }
 
@@ -57,9 +57,9 @@ int luaopen_gpush(lua_State *L) {
   lua_newtable(L);
   add_methods(L);
   add_all(L, (const luaL_Reg *[]){batched_functions, buffer_functions, generator_functions,
-                                  device_functions, type_functions, file_functions, user_functions,
-                                  stream_functions, explain_functions, math_functions,
-                                  embedded_functions, NULL});
+                                  random_functions, device_functions, type_functions,
+                                  file_functions, user_functions, stream_functions,
+                                  explain_functions, math_functions, embedded_functions, NULL});
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);
   lua_setfield(L, -2, "version");

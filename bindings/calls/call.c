@@ -105,15 +105,10 @@ static Iterator *start_node(Call *call, int index, const Iterator ***parts) {
   *parts = call_links(call, handle->part_count);
   if (handle->kind == ITERATOR_BUFFER)
     return add_node(call, handle, iterator_buffer(handle->type, handle->words[0].pointer, length));
-  const Word *words = handle->words;
-  return add_node(call, handle,
-                  (Iterator){handle->kind,
-                             handle->type,
-                             length,
-                             {words[0], words[1], words[2]},
-                             handle->part_count,
-                             *parts,
-                             NULL});
+  Iterator node = {handle->kind, handle->type, length, .part_count = handle->part_count,
+                   .parts = *parts};
+  memcpy(node.words, handle->words, sizeof node.words);
+  return add_node(call, handle, node);
 }
 
 static int push_part(const Call *call, int index, int part) {

@@ -5,12 +5,12 @@
 
 /* Functions of the module that are also methods of buffers and iterators. */
 extern const luaL_Reg buffer_methods[], iterator_methods[], transfer_methods[], file_methods[],
-    ranges_methods[];
+    ranges_methods[], embedded_methods[];
 
 /* Functions of the module alone. */
 extern const luaL_Reg batched_functions[], buffer_functions[], device_functions[],
-    generator_functions[], type_functions[], file_functions[], user_functions[], stream_functions[],
-    explain_functions[], math_functions[], embedded_functions[];
+    generator_functions[], random_functions[], type_functions[], file_functions[], user_functions[],
+    stream_functions[], explain_functions[], math_functions[], embedded_functions[];
 
 /* Makes the metatables of buffers and iterators. Pops their table of methods. */
 void open_handles(lua_State *L);

@@ -97,7 +97,16 @@ static int in_bench(lua_State *L) { return forward_to(L, "sweep/bench"); }
 static int in_collection(lua_State *L) { return forward_to(L, "results/collection"); }
 static int in_compare(lua_State *L) { return forward_to(L, "compare"); }
 static int in_axes(lua_State *L) { return forward_to(L, "report/axes"); }
+static int in_segments(lua_State *L) { return forward_to(L, "data/segments"); }
 
-const luaL_Reg embedded_functions[] = {
-    {"timeit", in_timeit}, {"versus", in_versus},      {"bench", in_bench},     {"pow2", in_axes},
-    {"steps", in_axes},    {"results", in_collection}, {"compare", in_compare}, {NULL, NULL}};
+const luaL_Reg embedded_methods[] = {{"segment_ids", in_segments}, {NULL, NULL}};
+
+const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},
+                                       {"versus", in_versus},
+                                       {"bench", in_bench},
+                                       {"pow2", in_axes},
+                                       {"steps", in_axes},
+                                       {"results", in_collection},
+                                       {"compare", in_compare},
+                                       {"random_segments", in_segments},
+                                       {NULL, NULL}};

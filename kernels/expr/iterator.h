@@ -15,6 +15,10 @@ typedef enum IteratorKind {
   ITERATOR_COUNTING_BEYOND,  /* start, step, how many items fit in i64   - */
   ITERATOR_CONSTANT,         /* the scalar's bytes                       - */
   ITERATOR_RANDOM,           /* seed, min, max                           - */
+  ITERATOR_LOW_ENTROPY,      /* seed, min, max, draws                    - */
+  ITERATOR_BERNOULLI,        /* seed, probability as f64                 - */
+  ITERATOR_NORMAL,           /* seed, mean and stdev as f64              - */
+  ITERATOR_ZIPF,             /* seed, min, max, exponent as f64          - */
   ITERATOR_SHUFFLE,          /* seed, length, bits of the largest index  - */
   ITERATOR_DISCARD,          /* one, unused: no C++ struct has size 0    - */
   ITERATOR_SLICE,            /* first                                    source */
@@ -32,7 +36,7 @@ typedef enum IteratorKind {
   ITERATOR_KIND_COUNT,
 } IteratorKind;
 
-enum { ITERATOR_MAX_WORDS = 3 };
+enum { ITERATOR_MAX_WORDS = 4 };
 
 /* The length of an iterator with no end. As the largest length, it passes every bounds check. */
 #define UNBOUNDED INT64_MAX

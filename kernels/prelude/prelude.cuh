@@ -3,6 +3,7 @@
 #pragma once
 
 #include "prelude/arithmetic.cuh"
+#include "prelude/distributions.cuh"
 #include "prelude/division.cuh"
 #include "prelude/iterators.cuh"
 #include "prelude/mathematics.cuh"
