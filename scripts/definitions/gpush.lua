@@ -182,16 +182,67 @@ function gpu.buffer(type, items, options) end
 ---By default the seed is a count of the calls so far, so two calls give
 ---different items, and a script gives the same items each time.
 ---@field seed? gpu.Count
+---As in CCCL's benchmarks: 1, 0.811, 0.544, 0.337 and 0.201 give the bitwise
+---AND of 1 to 5 uniform items, and 0 gives one value throughout. By default
+---`1`.
+---@field entropy? number
+---For `bool`: the chance of `true`. By default `0.5`.
+---@field probability? number
+---Normal integers are rounded. Zipf's is for integers, from `min`, which is
+---then 0 by default, to `max`. By default `"uniform"`.
+---@field distribution? "uniform"|"normal"|"zipf"
+---Of the normal distribution. By default `0`.
+---@field mean? number
+---The normal distribution's standard deviation. By default `1`.
+---@field stdev? number
+---Zipf's distribution gives `min + k` the weight `(k + 1)^-exponent`. By
+---default `1`.
+---@field exponent? number
 
----`n` uniform random items, made on the device and the same on every back end.
----Integers lie from `min` to `max`, both included, and by default cover the
----whole type. Floats lie from `min` up to but not including `max`. Each field
----of a tuple is drawn on its own.
+---`n` random items, made on the device and the same on every back end. By
+---default they are uniform. Integers lie from `min` to `max`, both included,
+---and by default cover the whole type. Floats lie from `min` up to but not
+---including `max`. Each field of a tuple is drawn on its own.
 ---@param type gpu.Type
 ---@param n gpu.Count
 ---@param options? gpu.RandomOptions
 ---@return gpu.Buffer
 function gpu.random(type, n, options) end
+
+---@class gpu.RandomSegmentsOptions
+---The least uniform size. It may be 0. By default `1`.
+---@field min? gpu.Count
+---The greatest size. A power law's larger sizes are cut to it.
+---@field max? gpu.Count
+---The number of segments. Their sizes are log-normal (mu 3, sigma 1.2) and
+---scaled to add up to `n`, as in CCCL's benchmarks.
+---@field count? gpu.Count
+---In a power law, a size exceeds `s` with the probability `s^-exponent`. By
+---default `"uniform"`.
+---@field distribution? "uniform"|"powerlaw"
+---Of the power law. By default `1.1`.
+---@field exponent? number
+---An integer type that holds `n`. By default `"i64"`.
+---@field type? gpu.Type
+---As for `gpu.random`.
+---@field seed? gpu.Count
+
+---The offsets of random segments that cover `n` items: one more than there are
+---segments, from 0 to `n`. Give `max` for uniform sizes, `count` for
+---log-normal ones, or a power law. Except with `count`, the last segment may
+---be cut short. It waits for the device.
+---@param n gpu.Count
+---@param options? gpu.RandomSegmentsOptions
+---@return gpu.Buffer
+function gpu.random_segments(n, options) end
+
+---A buffer in which each item is the number of its segment, converted to
+---`type` as by a store; by default `i64`. The offsets start at 0 and never
+---fall. It waits for the device.
+---@param offsets gpu.Input
+---@param type? gpu.Type
+---@return gpu.Buffer
+function gpu.segment_ids(offsets, type) end
 
 ---@class gpu.LoadOptions
 ---Required for a raw file. The items of other files are converted to it.
@@ -362,13 +413,36 @@ function gpu.transform_output(out, f) end
 ---A sequence of items that are computed or fetched when they are used. `#x` is
 ---the length, and `x[i]` and `x[i] = v` read and write one item, with
 ---positions from 0. Each such access waits for the device or launches a
----kernel, so prefer `totable` or `copy` to a loop.
+---kernel, so prefer `totable` or `copy` to a loop. Arithmetic and bitwise
+---operators, with a number or another input, give the `transform` that they
+---spell.
 ---@class gpu.Iterator
 ---The name of the items' type; `nil` if they cannot be read.
 ---@field type string
 ---@operator len: integer
+---@operator unm: gpu.Iterator
+---@operator bnot: gpu.Iterator
+---@operator add: gpu.Iterator
+---@operator sub: gpu.Iterator
+---@operator mul: gpu.Iterator
+---@operator div: gpu.Iterator
+---@operator idiv: gpu.Iterator
+---@operator mod: gpu.Iterator
+---@operator pow: gpu.Iterator
+---@operator band: gpu.Iterator
+---@operator bor: gpu.Iterator
+---@operator bxor: gpu.Iterator
+---@operator shl: gpu.Iterator
+---@operator shr: gpu.Iterator
 ---@field [number] any
 local Iterator = {}
+
+---A buffer in which each item is the number of its segment, converted to
+---`type` as by a store; by default `i64`. The offsets start at 0 and never
+---fall. It waits for the device.
+---@param type? gpu.Type
+---@return gpu.Buffer
+function Iterator:segment_ids(type) end
 
 ---Writes a bounded input to a file: as `.npy`, `.npz` or `.safetensors` if the
 ---path ends so, else as raw items. It replaces the whole file. The folder must
@@ -512,6 +586,56 @@ function Iterator:run_lengths(options) end
 ---@return any
 ---@overload fun(self: gpu.Iterator, options: gpu.ReduceOptions): any
 function Iterator:reduce(op, options) end
+
+---`gpu.reduce(x, "sum", options)`. Integers and booleans add in 64 bits.
+---@param options? gpu.SumOptions
+---@return any
+function Iterator:sum(options) end
+
+---`gpu.reduce(x, "min", options)`: the least item. NaN is skipped.
+---@param options? gpu.MinOptions
+---@return any
+function Iterator:min(options) end
+
+---`gpu.reduce(x, "max", options)`: the greatest item. NaN is skipped.
+---@param options? gpu.MaxOptions
+---@return any
+function Iterator:max(options) end
+
+---The first position of the least item, then that item. Items are ordered as
+---by `gpu.min`, so NaN is skipped. `x` must not be empty.
+---@param options? gpu.ArgminOptions
+---@return any
+---@return any
+function Iterator:argmin(options) end
+
+---The first position of the greatest item, then that item. Items are ordered
+---as by `gpu.max`, so NaN is skipped. `x` must not be empty.
+---@param options? gpu.ArgmaxOptions
+---@return any
+---@return any
+function Iterator:argmax(options) end
+
+---The number of items for which `pred` returns `true`.
+---@param pred gpu.Function
+---@param options? gpu.CountOptions
+---@return any
+function Iterator:count(pred, options) end
+
+---The positions of the items for which `pred` returns `true`, in order. They
+---are `i64` unless `out` has another type. `out` may be shorter than `x` if
+---the result fits.
+---@param pred gpu.Function
+---@param options? gpu.WhereOptions
+---@return gpu.Output
+function Iterator:where(pred, options) end
+
+---The position of the first item for which `pred` returns `true`, or `nil`. It
+---stops early, and the items after that one cause no fault.
+---@param pred gpu.Function
+---@param options? gpu.FindOptions
+---@return any
+function Iterator:find(pred, options) end
 
 ---Item `i` joins items 0 to `i` with `op`, by default `"sum"`. A function must
 ---be associative. `out` may be `x`.
@@ -692,6 +816,106 @@ function gpu.run_lengths(x, options) end
 ---@return any
 ---@overload fun(x: gpu.Input, options: gpu.ReduceOptions): any
 function gpu.reduce(x, op, options) end
+
+---@class gpu.SumOptions: gpu.AlgorithmOptions
+---Joined in before the first item. It must fit the accumulator.
+---@field init? gpu.Item
+---Stores the value in `out[0]` instead, returns `out` and does not wait.
+---@field out? gpu.Output
+
+---`gpu.reduce(x, "sum", options)`. Integers and booleans add in 64 bits.
+---@param x gpu.Input
+---@param options? gpu.SumOptions
+---@return any
+function gpu.sum(x, options) end
+
+---@class gpu.MinOptions: gpu.AlgorithmOptions
+---Joined in before the first item. It must fit the accumulator.
+---@field init? gpu.Item
+---Stores the value in `out[0]` instead, returns `out` and does not wait.
+---@field out? gpu.Output
+
+---`gpu.reduce(x, "min", options)`: the least item. NaN is skipped.
+---@param x gpu.Input
+---@param options? gpu.MinOptions
+---@return any
+function gpu.min(x, options) end
+
+---@class gpu.MaxOptions: gpu.AlgorithmOptions
+---Joined in before the first item. It must fit the accumulator.
+---@field init? gpu.Item
+---Stores the value in `out[0]` instead, returns `out` and does not wait.
+---@field out? gpu.Output
+
+---`gpu.reduce(x, "max", options)`: the greatest item. NaN is skipped.
+---@param x gpu.Input
+---@param options? gpu.MaxOptions
+---@return any
+function gpu.max(x, options) end
+
+---@class gpu.ArgminOptions: gpu.AlgorithmOptions
+---A list of two outputs, which get the position and the item at `[0]` and are
+---returned in their place. With both given, the call does not wait.
+---@field out? gpu.Output[]
+
+---The first position of the least item, then that item. Items are ordered as
+---by `gpu.min`, so NaN is skipped. `x` must not be empty.
+---@param x gpu.Input
+---@param options? gpu.ArgminOptions
+---@return any
+---@return any
+function gpu.argmin(x, options) end
+
+---@class gpu.ArgmaxOptions: gpu.AlgorithmOptions
+---A list of two outputs, which get the position and the item at `[0]` and are
+---returned in their place. With both given, the call does not wait.
+---@field out? gpu.Output[]
+
+---The first position of the greatest item, then that item. Items are ordered
+---as by `gpu.max`, so NaN is skipped. `x` must not be empty.
+---@param x gpu.Input
+---@param options? gpu.ArgmaxOptions
+---@return any
+---@return any
+function gpu.argmax(x, options) end
+
+---@class gpu.CountOptions: gpu.AlgorithmOptions
+---Stores the value in `out[0]` instead, returns `out` and does not wait.
+---@field out? gpu.Output
+
+---The number of items for which `pred` returns `true`.
+---@param x gpu.Input
+---@param pred gpu.Function
+---@param options? gpu.CountOptions
+---@return any
+function gpu.count(x, pred, options) end
+
+---@class gpu.WhereOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---The positions of the items for which `pred` returns `true`, in order. They
+---are `i64` unless `out` has another type. `out` may be shorter than `x` if
+---the result fits.
+---@param x gpu.Input
+---@param pred gpu.Function
+---@param options? gpu.WhereOptions
+---@return gpu.Output
+function gpu.where(x, pred, options) end
+
+---@class gpu.FindOptions: gpu.AlgorithmOptions
+---Stores the position in `out[0]` instead, or `#x` if there is none. It
+---returns `out` and does not wait.
+---@field out? gpu.Output
+
+---The position of the first item for which `pred` returns `true`, or `nil`. It
+---stops early, and the items after that one cause no fault.
+---@param x gpu.Input
+---@param pred gpu.Function
+---@param options? gpu.FindOptions
+---@return any
+function gpu.find(x, pred, options) end
 
 ---@class gpu.InclusiveScanOptions: gpu.AlgorithmOptions
 ---Joined in before the first item. It must fit the accumulator.

@@ -39,7 +39,7 @@ corpus.values = {
 
 -- Names that some function takes as an option. The fuzzer finds out which.
 corpus.options = {
-  "absolute_tolerance",
+  "absolute_tolerance", "count", "distribution", "entropy", "exponent", "probability",
   "ascii", "axes", "axis", "backend", "batch", "benchmark", "bins", "block", "bytes", "cccl",
   "check", "check_bounds", "compare", "csv", "defines", "device", "disk", "elements", "equal",
   "flush", "grid", "height", "html", "impl", "include", "init", "inplace", "interleave", "json",
@@ -55,6 +55,13 @@ corpus.calls = {
   {"gpu.buffer", "'(i32,f64)'", {{"1", "2"}}},
   {"gpu.buffer", "'f64'", "ints()"},
   {"gpu.random", "'i32'", "4", {}},
+  {"gpu.random", "'f32'", "4", {distribution = "'normal'", mean = "1", stdev = "2"}},
+  {"gpu.random", "'i32'", "4", {distribution = "'zipf'", exponent = "1"}},
+  {"gpu.random_segments", "4", {max = "3"}},
+  {"gpu.segment_ids", {"0", "2", "3"}, "'i32'"},
+  {"gpu.sum", "ints()", {}},
+  {"getmetatable(ints()).__add", "ints()", "floats()"},
+  {"getmetatable(ints()).__shl", "3", "-ints()"},
   {"gpu.wrap", "memory().ptr", "'i32'", "4"},
   {"gpu.view", "ints()", "'u8'"},
   {"gpu.load", "array_file()", {}},

@@ -8,19 +8,21 @@ local BUILD = " name defines include options"
 
 local METHODS = [[ save view totable collect free transform zip permutation reverse strided slice
   take transform_output sequence fill copy equal select select_flagged unique partition reduce
-  inclusive_scan exclusive_scan sort ranges repeats run_lengths]]
+  inclusive_scan exclusive_scan sort ranges repeats run_lengths
+  sum min max argmin argmax count where find segment_ids]]
 
 return {
   gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
     f16 bf16
-    erf log1p expm1 rsqrt fma popcount clz
+    erf log1p expm1 rsqrt fma popcount clz random_segments
     counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
     results compare kernel native stream explain device devices impls sync memory configure
     cache_stats clear_all_caches clear_disk_cache version]],
 
   options = {
     ["gpu.buffer"] = "memory",
-    ["gpu.random"] = "min max seed",
+    ["gpu.random"] = "min max seed entropy probability distribution mean stdev exponent",
+    ["gpu.random_segments"] = "min max count distribution exponent type seed",
     ["gpu.load"] = "type name",
     ["gpu.save"] = "name",
     ["gpu.sequence"] = ALGORITHM,
@@ -33,6 +35,14 @@ return {
     ["gpu.partition"] = "out" .. ALGORITHM,
     ["gpu.run_lengths"] = "equal out" .. ALGORITHM,
     ["gpu.reduce"] = "init out" .. ALGORITHM,
+    ["gpu.sum"] = "init out" .. ALGORITHM,
+    ["gpu.min"] = "init out" .. ALGORITHM,
+    ["gpu.max"] = "init out" .. ALGORITHM,
+    ["gpu.argmin"] = "out" .. ALGORITHM,
+    ["gpu.argmax"] = "out" .. ALGORITHM,
+    ["gpu.count"] = "out" .. ALGORITHM,
+    ["gpu.where"] = "out" .. ALGORITHM,
+    ["gpu.find"] = "out" .. ALGORITHM,
     ["gpu.inclusive_scan"] = "init out" .. ALGORITHM,
     ["gpu.exclusive_scan"] = "init out" .. ALGORITHM,
     ["gpu.sort"] = "values out" .. ALGORITHM,

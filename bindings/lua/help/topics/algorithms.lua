@@ -3,6 +3,10 @@ local OUT = {"out", "Output", [[Where the result goes, by default a new buffer. 
   they are stored, and those past the result stay untouched.]]}
 local INPLACE = {"inplace", "boolean", "Compacts `x` itself, as `out = x` does.", default = "false"}
 local INIT = {"init", "Item", "Joined in before the first item. It must fit the accumulator."}
+local OUT_ITEM =
+  {"out", "Output", "Stores the value in `out[0]` instead, returns `out` and does not wait."}
+local OUT_BEST = {"out", "Output[]", [[A list of two outputs, which get the position and the item at
+  `[0]` and are returned in their place. With both given, the call does not wait.]]}
 
 local topic = {
   title = "Algorithms",
@@ -101,13 +105,74 @@ local topic = {
     "gpu.reduce(x: Input, op?: Operator, options?) -> any",
     text = [[Joins all items with `op`, by default `"sum"`, and returns a Lua value. A function must
       be associative and commutative. An empty sum is 0; any other empty reduction needs `init`.]],
-    options = {
-      INIT,
-      {"out", "Output", "Stores the value in `out[0]` instead, returns `out` and does not wait."},
-    },
+    options = {INIT, OUT_ITEM},
     example = [[
       local x = gpu.buffer("i32", {3, 1, 4})
       print(x:reduce(), x:reduce("max"), x:reduce("x * y"))   --> 8  4  12]],
+  },
+  {
+    "gpu.sum(x: Input, options?) -> any",
+    text = [[`gpu.reduce(x, "sum", options)`. Integers and booleans add in 64 bits.]],
+    options = {INIT, OUT_ITEM},
+    example = [[
+      print(gpu.sum {3, 1, 4}, gpu.sum {})   --> 8  0]],
+  },
+  {
+    "gpu.min(x: Input, options?) -> any",
+    text = [[`gpu.reduce(x, "min", options)`: the least item. NaN is skipped.]],
+    options = {INIT, OUT_ITEM},
+    example = [[
+      print(gpu.min {3, 1, 4}, gpu.min({}, {init = 9}))   --> 1  9]],
+  },
+  {
+    "gpu.max(x: Input, options?) -> any",
+    text = [[`gpu.reduce(x, "max", options)`: the greatest item. NaN is skipped.]],
+    options = {INIT, OUT_ITEM},
+    example = [[
+      print(gpu.max {3, 0 / 0, 4})   --> 4.0]],
+  },
+  {
+    "gpu.argmin(x: Input, options?) -> any, any",
+    text = [[The first position of the least item, then that item. Items are ordered as by
+      `gpu.min`, so NaN is skipped. `x` must not be empty.]],
+    options = {OUT_BEST},
+    example = [[
+      print(gpu.argmin {3, 1, 4, 1, 4})   --> 1  1]],
+  },
+  {
+    "gpu.argmax(x: Input, options?) -> any, any",
+    text = [[The first position of the greatest item, then that item. Items are ordered as by
+      `gpu.max`, so NaN is skipped. `x` must not be empty.]],
+    options = {OUT_BEST},
+    example = [[
+      print(gpu.argmax {3, 1, 4, 1, 4})   --> 2  4]],
+  },
+  {
+    "gpu.count(x: Input, pred: Function, options?) -> any",
+    text = "The number of items for which `pred` returns `true`.",
+    options = {OUT_ITEM},
+    example = [[
+      print(gpu.count({4, 9, 5, 1}, "x > 4"))   --> 2]],
+  },
+  {
+    "gpu.where(x: Input, pred: Function, options?) -> Output",
+    text = [[The positions of the items for which `pred` returns `true`, in order. They are `i64`
+      unless `out` has another type. `out` may be shorter than `x` if the result fits.]],
+    options = {OUT},
+    example = [[
+      print(gpu.where({4, 9, 5, 1}, "x > 4"))   --> i64[2] {1, 2}]],
+  },
+  {
+    "gpu.find(x: Input, pred: Function, options?) -> any",
+    text = [[The position of the first item for which `pred` returns `true`, or `nil`. It stops
+      early, and the items after that one cause no fault.]],
+    options = {
+      {"out", "Output", [[Stores the position in `out[0]` instead, or `#x` if there is none. It
+        returns `out` and does not wait.]]},
+    },
+    example = [[
+      local x = gpu.buffer("i32", {4, 9, 5, 1})
+      print(x:find("x > 4"), x:find("x > 9"))   --> 1  nil]],
   },
   {
     "gpu.inclusive_scan(x: Input, op?: Operator, options?) -> Output",

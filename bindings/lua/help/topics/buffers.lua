@@ -18,18 +18,56 @@ return {
   },
   {
     "gpu.random(type: Type, n: Count, options?) -> Buffer",
-    text = [[`n` uniform random items, made on the device and the same on every back end. Integers
-      lie from `min` to `max`, both included, and by default cover the whole type. Floats lie from
-      `min` up to but not including `max`. Each field of a tuple is drawn on its own.]],
+    text = [[`n` random items, made on the device and the same on every back end. By default they
+      are uniform. Integers lie from `min` to `max`, both included, and by default cover the whole
+      type. Floats lie from `min` up to but not including `max`. Each field of a tuple is drawn on
+      its own.]],
     options = {
       {"min", "number|boolean", "By default 0; for integers with no `max`, the type's least."},
       {"max", "number|boolean", "By default 1 for floats, and the type's greatest for integers."},
       {"seed", "Count", [[By default the seed is a count of the calls so far, so two calls give
         different items, and a script gives the same items each time.]]},
+      {"entropy", "number", [[As in CCCL's benchmarks: 1, 0.811, 0.544, 0.337 and 0.201 give the
+        bitwise AND of 1 to 5 uniform items, and 0 gives one value throughout.]], default = "1"},
+      {"probability", "number", "For `bool`: the chance of `true`.", default = "0.5"},
+      {"distribution", [["uniform"|"normal"|"zipf"]], [[Normal integers are rounded. Zipf's is for
+        integers, from `min`, which is then 0 by default, to `max`.]], default = [["uniform"]]},
+      {"mean", "number", "Of the normal distribution.", default = "0"},
+      {"stdev", "number", "The normal distribution's standard deviation.", default = "1"},
+      {"exponent", "number", "Zipf's distribution gives `min + k` the weight `(k + 1)^-exponent`.",
+        default = "1"},
     },
     example = [[
       local dice = gpu.random("i32", 1000, {min = 1, max = 6})
       print(dice:reduce("min"), dice:reduce("max"))   --> 1  6]],
+  },
+  {
+    "gpu.random_segments(n: Count, options?) -> Buffer",
+    text = [[The offsets of random segments that cover `n` items: one more than there are segments,
+      from 0 to `n`. Give `max` for uniform sizes, `count` for log-normal ones, or a power law.
+      Except with `count`, the last segment may be cut short. It waits for the device.]],
+    options = {
+      {"min", "Count", "The least uniform size. It may be 0.", default = "1"},
+      {"max", "Count", "The greatest size. A power law's larger sizes are cut to it."},
+      {"count", "Count", [[The number of segments. Their sizes are log-normal (mu 3, sigma 1.2) and
+        scaled to add up to `n`, as in CCCL's benchmarks.]]},
+      {"distribution", [["uniform"|"powerlaw"]], [[In a power law, a size exceeds `s` with the
+        probability `s^-exponent`.]], default = [["uniform"]]},
+      {"exponent", "number", "Of the power law.", default = "1.1"},
+      {"type", "Type", "An integer type that holds `n`.", default = [["i64"]]},
+      {"seed", "Count", "As for `gpu.random`."},
+    },
+    example = [[
+      print(gpu.random_segments(10, {min = 4, max = 4}))   --> i64[4] {0, 4, 8, 10}
+      print(#gpu.random_segments(1e6, {count = 50}))       --> 51]],
+  },
+  {
+    "gpu.segment_ids(offsets: Input, type?: Type) -> Buffer",
+    method = true,
+    text = [[A buffer in which each item is the number of its segment, converted to `type` as by a
+      store; by default `i64`. The offsets start at 0 and never fall. It waits for the device.]],
+    example = [[
+      print(gpu.segment_ids({0, 2, 2, 3}, "i32"))   --> i32[3] {0, 0, 2}]],
   },
   {
     "gpu.load(path: string, options?) -> Buffer",

@@ -104,15 +104,25 @@ return {
   {
     class = "Iterator",
     metatable = "gpush.iterator",
-    annotations = {"@operator len: integer", "@field [number] any"},
+    annotations = {
+      "@operator len: integer", "@operator unm: Iterator", "@operator bnot: Iterator",
+      "@operator add: Iterator", "@operator sub: Iterator", "@operator mul: Iterator",
+      "@operator div: Iterator", "@operator idiv: Iterator", "@operator mod: Iterator",
+      "@operator pow: Iterator", "@operator band: Iterator", "@operator bor: Iterator",
+      "@operator bxor: Iterator", "@operator shl: Iterator", "@operator shr: Iterator",
+      "@field [number] any",
+    },
     text = [[A sequence of items that are computed or fetched when they are used. `#x` is the
       length, and `x[i]` and `x[i] = v` read and write one item, with positions from 0. Each such
-      access waits for the device or launches a kernel, so prefer `totable` or `copy` to a loop.]],
+      access waits for the device or launches a kernel, so prefer `totable` or `copy` to a loop.
+      Arithmetic and bitwise operators, with a number or another input, give the `transform` that
+      they spell.]],
     fields = {
       {"type", "string", "The name of the items' type; `nil` if they cannot be read."},
     },
     example = [[
       local odd = gpu.counting(1, 2):take(1e12)
-      print(#odd, odd[5], odd.type)   --> 1000000000000  11  i64]],
+      print(#odd, odd[5], odd.type)     --> 1000000000000  11  i64
+      print((odd * odd - 1):take(3))   --> i64[3] {0, 8, 24}]],
   },
 }
