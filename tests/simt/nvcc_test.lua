@@ -8,9 +8,11 @@ for _, algorithm in ipairs(sample_calls.algorithms) do
   if t.is_full() or algorithm.name == "copy_batched" then
     t.case("nvcc compiles " .. algorithm.name, function()
       if #gpu.impls() == 1 then t.skip("needs nvcc") end
-      t.fails(algorithm.name .. ": CUB failed: ", function()
+      local message = t.fails(algorithm.name .. ": ", function()
         sample_calls.call(algorithm, gpu.buffer("i32", 100), "cub")
       end)
+      if message:find("^unsupported: .* needs CCCL") then t.skip("needs a newer CCCL") end
+      assert(message:find(": CUB failed: "), message)
     end)
   end
 end
