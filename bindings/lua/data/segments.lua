@@ -119,7 +119,7 @@ define("random_segments", function(name, n, given, ...)
   arguments.check_options(name, given, RULES)
   local options = {}
   for key in pairs(RULES) do options[key] = given and given[key] end
-  n, options.type = math.tointeger(n), options.type or "i64"
+  n, options.type = math.floor(n), options.type or "i64"
   check_combination(name, n, options)
   check_offset_type(name, n, options.type)
   return (options.count and by_count or by_sizes)(n, options)

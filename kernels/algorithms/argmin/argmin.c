@@ -4,7 +4,9 @@
 #include "kernels/support/integers.h"
 
 enum { IN, POSITION_OUT, ITEM_OUT };
-enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 8 };
+
+/* All blocks should be resident at once, and a thread takes up to 64 registers. */
+enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 4 };
 
 extern const Algorithm argmin_algorithm;
 

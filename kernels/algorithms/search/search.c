@@ -11,7 +11,10 @@
 
 /* COUNT is the number of positions for where, and the position for find. */
 enum { IN, PREDICATE, OUT, COUNT };
-enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 8 };
+
+/* find's tuning. More blocks would hardly speed up a long search, and would read further beyond an
+ * early find. */
+enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 4 };
 
 extern const Algorithm reduce_algorithm, select_flagged_algorithm;
 
