@@ -27,12 +27,13 @@ typedef struct Binding {
 static int check_arguments(lua_State *L, const Algorithm *algorithm) {
   static const char *const common[] = {CALL_OPTIONS, NULL};
   const char *known[2 * MAX_OPERANDS + COUNT_OF(common)];
-  int required = 0, count = 0, known_count = 0;
+  int required = 0, count = 0, known_count = 0, outputs = 0;
   FOR_EACH_OPERAND(i, algorithm) {
     const Operand *operand = &algorithm->operands[i];
     count = (int)max_of(count, operand->position + (operand->kind == OPERAND_SEQUENCE));
     if (!operand->is_optional) required = (int)max_of(required, operand->position);
-    if (operand->option) known[known_count++] = operand->option;
+    bool is_further_output = operand->kind == OPERAND_OUTPUT && outputs++ > 0;
+    if (operand->option && !is_further_output) known[known_count++] = operand->option;
     if (operand->default_output == DEFAULT_NEW_BUFFER_OR_IN_PLACE) known[known_count++] = "inplace";
   }
   memcpy(known + known_count, common, sizeof common);

@@ -54,7 +54,17 @@ static int apply(lua_State *L) {
   return 1;
 }
 
+static int refuse_comparison(lua_State *L) {
+  raise_error(L, "in Lua it can give only true or false, not an iterator; compare the items in a "
+                 "function, as in x:transform(\"x < 2\") or x:count(\"x < 2\")");
+}
+
 void add_operators(lua_State *L) {
+  lua_pushliteral(L, "comparison");
+  lua_pushcclosure(L, refuse_comparison, 1);
+  lua_pushvalue(L, -1);
+  lua_setfield(L, -3, "__lt");
+  lua_setfield(L, -2, "__le");
   for (int i = 0; i < COUNT_OF(operators); i++) {
     lua_pushliteral(L, "arithmetic");
     lua_pushlightuserdata(L, (void *)&operators[i]);

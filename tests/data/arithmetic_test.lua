@@ -98,6 +98,8 @@ t.case("bad operands are refused at once, and bad items at the next wait", funct
   } do
     t.fails(cause, function() return x + operand end)
   end
+  t.fails("compare the items in a function", function() return x < 2 end)
+  t.fails("comparison: ", function() return x >= x end)
   t.fails("must be writable", function() (x + 1):fill(0) end)
   t.fails("sum: integer division of 1 by zero", function() (x:take(1) // 0):sum() end)
   t.fails("1.5 has no integer representation", function() (x & 1.5):sum() end)
