@@ -1,26 +1,35 @@
 // Fits gpush's iterators and functions to CUB and Thrust. A plain buffer becomes a raw pointer, so
-// CUB takes the same fast paths as it does when called from C++.
+// CUB takes the same fast paths as it does when called from C++. CUB sees every item as its
+// CubType.
 #pragma once
 
 #include "cub/entry.cuh"
+#include "cub/types.cuh"
 
 #include <cuda/std/iterator>
+
+// The type of a length. CUB makes its offsets of this type, and is faster with 32 bits.
+using NumItems = Either<LENGTH_FITS_INT, int, int64_t>;
 
 // Stands for one item of a writable iterator.
 template <class Inner, class Value> struct Proxy {
   Inner inner;
   Guard guard;
   i64 position;
-  INLINE operator Value() const { return convert<Value>(get(inner, position, guard)); }
-  INLINE const Proxy &operator=(Value item) const {
-    return put(inner, position, item, guard), *this;
+  INLINE operator CubType<Value>() const {
+    return to_cub(convert<Value>(get(inner, position, guard)));
   }
-  INLINE const Proxy &operator=(const Proxy &other) const { return *this = Value(other); }
+  INLINE const Proxy &operator=(CubType<Value> item) const {
+    return put(inner, position, from_cub<Value>(item), guard), *this;
+  }
+  INLINE const Proxy &operator=(const Proxy &other) const {
+    return *this = other.operator CubType<Value>();
+  }
 };
 
 template <class Inner, class Value, bool WRITABLE> struct Cursor {
-  using value_type = Value;
-  using reference = Either<WRITABLE, Proxy<Inner, Value>, Value>;
+  using value_type = CubType<Value>;
+  using reference = Either<WRITABLE, Proxy<Inner, Value>, value_type>;
   using pointer = void;
   using difference_type = ptrdiff_t;
   using iterator_category = std::random_access_iterator_tag;
@@ -32,7 +41,7 @@ template <class Inner, class Value, bool WRITABLE> struct Cursor {
     if constexpr (WRITABLE)
       return {inner, guard, position + offset};
     else
-      return convert<Value>(get(inner, position + offset, guard));
+      return to_cub(convert<Value>(get(inner, position + offset, guard)));
   }
   INLINE reference operator*() const { return (*this)[0]; }
   INLINE Cursor operator+(i64 offset) const { return {inner, guard, position + offset}; }
@@ -48,20 +57,12 @@ template <class Inner, class Value, bool WRITABLE> struct Cursor {
   INLINE bool operator<(const Cursor &other) const { return position < other.position; }
 };
 
-// Whether C++'s implicit conversion gives the same value as gpush's convert().
-template <class From, class To>
-constexpr bool converts_plainly = (is_integer<From> && is_number<To>) ||
-                                  (is_float<From> && is_float<To>);
-
-// T may be any type here, such as the pointers that a batched copy gives CUB.
-template <class T> constexpr bool converts_plainly<T, T> = true;
-
 template <class It> constexpr bool is_buffer = is_same<It, Buffer<typename It::Item>>;
 
 // An input iterator for CUB, whose items convert to Value.
 template <class Value, class In> INLINE auto reader_of(const In &in, Guard guard) {
   if constexpr (is_buffer<In> && converts_plainly<typename In::Item, Value>)
-    return (const typename In::Item *)in.data;
+    return (const CubType<typename In::Item> *)in.data;
   else
     return Cursor<In, Value, false>{in, guard, 0};
 }
@@ -73,7 +74,7 @@ template <class In> INLINE auto reader(const In &in, Guard guard) {
 // An output iterator for CUB, which takes items of type Value.
 template <class Value, class Out> INLINE auto writer(const Out &out, Guard guard) {
   if constexpr (is_buffer<Out> && converts_plainly<Value, typename Out::Item>)
-    return out.data;
+    return (CubType<typename Out::Item> *)out.data;
   else
     return Cursor<Out, Value, true>{out, guard, 0};
 }
@@ -103,8 +104,8 @@ template <class Value, class Out> auto limited_writer(const Out &out, i64 capaci
 template <class Function, class Result, class... Parameters> struct Functor {
   Function function;
   Guard guard;
-  INLINE Result operator()(Parameters... items) const {
-    return convert<Result>(call(function, guard, items...));
+  INLINE CubType<Result> operator()(CubType<Parameters>... items) const {
+    return to_cub(convert<Result>(call(function, guard, from_cub<Parameters>(items)...)));
   }
 };
 

@@ -6,10 +6,14 @@
 
 #include <cuda/functional>
 
-// CUB knows the standard operators by their types, and has tunings and shortcuts for them.
+// CUB knows the standard operators by their types, and has tunings and shortcuts for them. It has
+// the most for plus<>, which adds in the wider of its operands' types. A sum names its type only if
+// the items are wider than that, or are 16-bit floats, which C++ cannot add to an f32.
+// The standard minimum and maximum differ from gpush's on NaN and on zeros, so floats get gpush's.
 template <class T = Total> static auto operator_for_cub(const Arguments &arguments, Guard guard) {
+  constexpr bool NAMES_TYPE = is_half<In::Item> || sizeof(In::Item) > sizeof(T);
   if constexpr (IS_SUM && is_number<T>)
-    return cuda::std::plus<>{};
+    return cuda::std::plus<Either<NAMES_TYPE, T, void>>{};
   else if constexpr (!HAS_FUNCTION && !IS_SUM && is_integer<T>)
     return Either<IS_MIN, cuda::minimum<>, cuda::maximum<>>{};
   else
@@ -34,7 +38,7 @@ template <int K = 0, class T> static T identity(T total) {
 }
 
 // A constant reads no memory, so `init` can be read here, on the host.
-static Total initial_for_cub(const Arguments &arguments) {
+static CubType<Total> initial_for_cub(const Arguments &arguments) {
   Partial<Total> given = initial(arguments);
-  return given.exists ? given.total : identity(Total{});
+  return to_cub(given.exists ? given.total : identity(Total{}));
 }

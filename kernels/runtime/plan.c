@@ -50,11 +50,22 @@ static Type total_for_output(const Job *job) {
   return total;
 }
 
+/* Whether the job counts booleans from zero, and too few of them to overflow an i32. */
+static bool is_short_count(const Job *job) {
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    if (job->algorithm->operands[i].kind == OPERAND_VALUE && job->operands[i].items) return false;
+  }
+  return job->operator_kind == OPERATOR_SUM && job->length <= INT32_MAX &&
+         type_equal(job->operands[0].items->type, type_of(SCALAR_BOOL));
+}
+
 /* The host sums floats in f64: its one long chain of f32 additions would be far less accurate than
  * a GPU's tree of them. gpush's kernels widen a built-in operator's narrow total to a whole
  * register, so that it is not cut back after every step. */
 Type plan_total(const Job *job) {
   Type total = total_for_output(job);
+  if (job->target == TARGET_CUB && type_size(total) > 4 && is_short_count(job))
+    return type_of(SCALAR_I32);
   bool widens = job->target == TARGET_DEVICE && job->operator_kind != OPERATOR_FUNCTION &&
                 !total.tuple && type_size(total) < 4;
   if (widens && scalar_is_integer(total.fields[0])) return type_of(SCALAR_I32);
@@ -105,6 +116,8 @@ Program *plan_program(Plan *plan, const Job *job, const char *source) {
   /* Without bounds checks CUB runs as it does from C++, where it may call a function on padding. A
    * fault there is not the user's. */
   program_constant(program, "REPORT_FAULTS", job->check_bounds || job->target != TARGET_CUB);
+  if (job->target == TARGET_CUB)
+    program_constant(program, "LENGTH_FITS_INT", job->length <= INT32_MAX);
   program_pointer(program, "FaultLatch *", "faults", job->engine->fault_latch);
   program_integer(program, "call", (int64_t)plan->call);
   declare_operands(program, job);

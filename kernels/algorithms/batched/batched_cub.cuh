@@ -32,8 +32,8 @@ template <class Side> struct RangeItems {
 template <class Side, bool WRITABLE> struct RangeIterators {
   static constexpr bool IS_POINTER =
       Side::IS_MEMORY && (COUNTS_BYTES || !WRITABLE || converts_plainly<From::Item, To::Item>);
-  using Item =
-      Either<IS_POINTER, typename Side::Item *, Cursor<RangeItems<Side>, From::Item, WRITABLE>>;
+  using Item = Either<IS_POINTER, CubType<typename Side::Item> *,
+                      Cursor<RangeItems<Side>, From::Item, WRITABLE>>;
   Side side;
   INLINE Item get(i64 range, Guard &guard) const {
     i64 cursor = side.place(range, guard).cursor;
@@ -61,7 +61,8 @@ template <bool WRITABLE, class T, class Offset>
 static auto starts_for_cub(const Ranges<T, Buffer<T>, Buffer<Offset>> &side, i64, Guard guard) {
   using General = RangeIterators<Ranges<T, Buffer<T>, Buffer<Offset>>, WRITABLE>;
   if constexpr (General::IS_POINTER && is_integer<Offset>)
-    return thrust::make_transform_iterator(side.offsets.data, AtOffset<T>{side.items.data});
+    return thrust::make_transform_iterator(side.offsets.data,
+                                           AtOffset<CubType<T>>{(CubType<T> *)side.items.data});
   else
     return reader(General{side}, guard);
 }
@@ -70,7 +71,7 @@ template <class Values> struct Repeat {
   Values values;
   Guard guard;
   INLINE auto operator()(int range) const {
-    return thrust::make_constant_iterator(get(values, range, guard));
+    return thrust::make_constant_iterator(to_cub(get(values, range, guard)));
   }
 };
 

@@ -5,15 +5,52 @@
 #include <thrust/execution_policy.h>
 #include <thrust/mismatch.h>
 
+struct CubAgreement {
+  Agreement agreement;
+  template <class A, class B> INLINE bool operator()(A a, B b) const {
+    // Nearly all items are equal, and one comparison in their own type settles those.
+    if constexpr (is_same<Left::Item, Right::Item> && is_number<Left::Item>)
+      if (a == b) return true;
+    return agreement(from_cub<Left::Item>(a), from_cub<Right::Item>(b));
+  }
+};
+
+// Gives Thrust gpush's scratch, since it would otherwise call cudaMalloc within the timed work. It
+// needs a few bytes for each block of one launch.
+struct ScratchAllocator {
+  using value_type = char;
+  static constexpr size_t BYTES = 1 << 20, ALIGNMENT = 256;
+  char *scratch;
+  size_t used = 0, live = 0;
+
+  char *allocate(size_t bytes) {
+    size_t start = used;
+    used += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+    if (used > BYTES) throw std::bad_alloc();
+    live++;
+    return scratch + start;
+  }
+  void deallocate(char *, size_t) {
+    if (--live == 0) used = 0;
+  }
+};
+
+static void find_mismatch(const Arguments &arguments, const Context &context, void *scratch) {
+  ScratchAllocator allocator = {(char *)scratch};
+  auto left = reader(arguments.left, context.guard);
+  auto found = thrust::mismatch(thrust::cuda::par(allocator).on(context.stream), left,
+                                left + arguments.length, reader(arguments.right, context.guard),
+                                CubAgreement{agreement_for(arguments)});
+  i64 position = found.first - left;
+  if (position == arguments.length) return;
+  check(cudaMemcpyAsync(arguments.mismatch, &position, sizeof position, cudaMemcpyHostToDevice,
+                        context.stream));
+}
+
 static void run(const Arguments &arguments, const Context &context) {
-  context.call_thrust([&] {
-    auto left = reader(arguments.left, context.guard);
-    auto found =
-        thrust::mismatch(thrust::cuda::par.on(context.stream), left, left + arguments.length,
-                         reader(arguments.right, context.guard), agreement_for(arguments));
-    i64 position = found.first - left;
-    if (position == arguments.length) return;
-    check(cudaMemcpyAsync(arguments.mismatch, &position, sizeof position, cudaMemcpyHostToDevice,
-                          context.stream));
+  context.call_cub([&](void *storage, size_t &bytes) {
+    bytes = ScratchAllocator::BYTES;
+    if (storage) find_mismatch(arguments, context, storage);
+    return cudaSuccess;
   });
 }

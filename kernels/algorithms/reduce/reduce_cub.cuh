@@ -1,29 +1,32 @@
-// cub::DeviceReduce::Reduce.
+// cub::DeviceReduce::Reduce, or TransformReduce for items that are computed from one stream.
 #include "cub/fold.cuh"
+#include "cub/streams.cuh"
 
 #include <cub/device/device_reduce.cuh>
 
 // CUB needs an initial value, and a user's function has no identity value. So without `init`, CUB
 // reduces Partials, starting from an empty one.
+using CubPartial = Partial<CubType<Total>>;
+
 struct Partials {
-  using Item = Partial<Total>;
+  using Item = CubPartial;
   In in;
-  INLINE Partial<Total> get(i64 i, Guard &guard) const {
-    return {convert<Total>(in.get(i, guard)), true};
+  INLINE CubPartial get(i64 i, Guard &guard) const {
+    return {to_cub(convert<Total>(in.get(i, guard))), true};
   }
 };
 
 struct PartialOutput {
-  using Item = Partial<Total>;
+  using Item = CubPartial;
   Out out;
-  INLINE void put(i64 i, Partial<Total> partial, Guard &guard) const {
-    ::put(out, i, partial.total, guard);
+  INLINE void put(i64 i, CubPartial partial, Guard &guard) const {
+    ::put(out, i, from_cub<Total>(partial.total), guard);
   }
 };
 
 template <class Operator> struct JoinPartials {
   Operator join;
-  INLINE Partial<Total> operator()(Partial<Total> a, Partial<Total> b) const {
+  INLINE CubPartial operator()(CubPartial a, CubPartial b) const {
     return join_partials(join, a, b);
   }
 };
@@ -31,13 +34,19 @@ template <class Operator> struct JoinPartials {
 template <class A> static void reduce(const A &arguments, const Context &context) {
   Guard guard = context.guard;
   auto join = operator_for_cub(arguments, guard);
-  int64_t length = arguments.length;
+  NumItems length = arguments.length;
+  constexpr bool IS_PLAIN = is_buffer<In> && converts_plainly<In::Item, Total>;
   context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (HAS_FUNCTION && !HAS_INIT)
       return cub::DeviceReduce::Reduce(storage, bytes, reader(Partials{arguments.in}, guard),
-                                       writer<Partial<Total>>(PartialOutput{arguments.out}, guard),
-                                       length, JoinPartials<decltype(join)>{join}, Partial<Total>{},
+                                       writer<CubPartial>(PartialOutput{arguments.out}, guard),
+                                       length, JoinPartials<decltype(join)>{join}, CubPartial{},
                                        context.stream);
+    else if constexpr (!IS_PLAIN && Split<In>::COUNT == 1)
+      return cub::DeviceReduce::TransformReduce(
+          storage, bytes, cuda::std::get<0>(streams_of(arguments.in, guard)),
+          writer<Total>(arguments.out, guard), length, join,
+          FromStreams<Total, In>{arguments.in, guard}, initial_for_cub(arguments), context.stream);
     else
       return cub::DeviceReduce::Reduce(storage, bytes, reader_of<Total>(arguments.in, guard),
                                        writer<Total>(arguments.out, guard), length, join,

@@ -52,7 +52,6 @@ static void plan_with_cub(Plan *plan, const Job *job) {
                             "with tuples, booleans or equal, CUB takes at most 2^31 - 1 items"));
   Program *program = plan_program(plan, job, "run_lengths");
   program_constant(program, "COMPARES_NUMBERS", compares_numbers);
-  program_constant(program, "LENGTH_FITS_INT", job->length <= INT32_MAX);
   plan_call(plan, program);
 }
 

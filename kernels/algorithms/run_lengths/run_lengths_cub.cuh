@@ -10,24 +10,33 @@
 #include <cub/device/device_run_length_encode.cuh>
 #include <thrust/iterator/constant_iterator.h>
 
-// Encode takes an int for the input's length, and counts in the type of the lengths' output.
+// Encode counts in the item type of the lengths' output, and is tuned for int. This output takes an
+// int, whatever it stores.
+template <class Out> struct IntLengths {
+  using Item = int;
+  Out out;
+  INLINE void put(i64 i, int length, Guard &guard) const { ::put(out, i, length, guard); }
+};
+
+// Encode takes an int for the input's length.
 template <class A>
 static cudaError_t encode_numbers(const A &arguments, const Context &context, void *storage,
                                   size_t &bytes) {
-  using Length = typename decltype(arguments.lengths)::Item;
-  constexpr bool USES_ENCODE = LENGTH_FITS_INT && is_integer<Length>;
-  auto in = reader(arguments.in, context.guard);
-  auto firsts = limited_writer<In::Item>(arguments.firsts, arguments.capacity, context.guard);
-  auto lengths = limited_writer<Either<USES_ENCODE, Length, i64>>(
-      arguments.lengths, arguments.capacity, context.guard);
-  if constexpr (USES_ENCODE)
-    return cub::DeviceRunLengthEncode::Encode(storage, bytes, in, firsts, lengths, arguments.count,
-                                              int(arguments.length), context.stream);
-  else
+  Guard guard = context.guard;
+  auto in = reader(arguments.in, guard);
+  auto firsts = limited_writer<In::Item>(arguments.firsts, arguments.capacity, guard);
+  if constexpr (LENGTH_FITS_INT) {
+    constexpr bool IS_INT = is_same<Lengths::Item, i32> || is_same<Lengths::Item, u32>;
+    Either<IS_INT, Lengths, IntLengths<Lengths>> lengths = {arguments.lengths};
+    return cub::DeviceRunLengthEncode::Encode(
+        storage, bytes, in, firsts, limited_writer<int>(lengths, arguments.capacity, guard),
+        arguments.count, int(arguments.length), context.stream);
+  } else {
     return cub::DeviceReduce::ReduceByKey(
-        storage, bytes, in, firsts, thrust::make_constant_iterator(i64(1)), lengths,
-        arguments.count, cuda::std::plus<>{},
-        Either<LENGTH_FITS_INT, int, int64_t>(arguments.length), context.stream);
+        storage, bytes, in, firsts, thrust::make_constant_iterator(i64(1)),
+        limited_writer<i64>(arguments.lengths, arguments.capacity, guard), arguments.count,
+        cuda::std::plus<>{}, int64_t(arguments.length), context.stream);
+  }
 }
 
 // A key that already knows whether its item starts a run. ReduceByKey compares neighbouring keys as

@@ -11,7 +11,7 @@ static void run(const Arguments &arguments, const Context &context) {
     return cub::DeviceFind::FindIf(storage, bytes, reader(arguments.in, context.guard),
                                    (int64_t *)arguments.position,
                                    functor<bool, In::Item>(arguments.predicate, context.guard),
-                                   int64_t(arguments.length), context.stream);
+                                   NumItems(arguments.length), context.stream);
   });
 }
 #else

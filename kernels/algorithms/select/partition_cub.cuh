@@ -1,5 +1,5 @@
 // cub::DevicePartition::If.
-#include "algorithms/select/narrowed.cuh"
+#include "cub/narrowed.cuh"
 
 #include <cub/device/device_partition.cuh>
 
@@ -8,7 +8,7 @@ static void run(const Arguments &arguments, const Context &context) {
     context.call_cub([&](void *storage, size_t &bytes) {
       return cub::DevicePartition::If(storage, bytes, reader(arguments.in, context.guard),
                                       writer<In::Item>(arguments.out, context.guard),
-                                      arguments.count, int64_t(arguments.length), keep,
+                                      arguments.count, NumItems(arguments.length), keep,
                                       context.stream);
     });
   });

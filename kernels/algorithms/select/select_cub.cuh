@@ -1,5 +1,5 @@
 // cub::DeviceSelect::If.
-#include "algorithms/select/narrowed.cuh"
+#include "cub/narrowed.cuh"
 
 #include <cub/device/device_select.cuh>
 

@@ -4,8 +4,7 @@
 #include <cub/device/device_select.cuh>
 
 static void run(const Arguments &arguments, const Context &context) {
-  auto flags =
-      reader_of<Either<is_number<Flags::Item>, Flags::Item, bool>>(arguments.flags, context.guard);
+  auto flags = reader(arguments.flags, context.guard);
   context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (IN_PLACE)
       return cub::DeviceSelect::Flagged(storage, bytes,

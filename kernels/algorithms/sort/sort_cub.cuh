@@ -12,7 +12,7 @@ template <class A> static void sort(const A &arguments, const Context &context) 
   auto in = reader(arguments.in, guard);
   auto keys = writer<Key>(arguments.keys, guard);
   auto less = functor<bool, Key, Key>(function_or<Ascending>(arguments), guard);
-  int64_t length = arguments.length;
+  NumItems length = arguments.length;
   context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (HAS_VALUES) {
       auto values = writer<typename decltype(arguments.values)::Item>(arguments.values, guard);
