@@ -1,5 +1,6 @@
 -- Sweeps sort over key type, size and comparator, for keys alone and for pairs. A GPU always uses
--- CUB's merge sort, so there is no second implementation to compare.
+-- CUB, so there is no second implementation to compare. i32 in the default order gets the radix
+-- sort, and the other states the merge sort.
 local on_gpu = gpu.device().backend == "cuda"
 
 local comparators = {descending = "x > y"}

@@ -181,7 +181,7 @@ const ForeignNames foreign_names[] = {
   FUNCTION("is_sorted is_sorted_until", "x:equal(x:collect():sort())"),
   FUNCTION("argsort", "x:sort {values = out:sequence()}", "that also sorts x"),
   FUNCTION("lexsort", "gpu.zip(x, y):sort()"),
-  FUNCTION("radix_sort device_radix_sort", NONE, "x:sort() is a merge sort"),
+  FUNCTION("radix_sort device_radix_sort", "x:sort()", "of integers; other keys are merged"),
   FUNCTION("segmented_sort device_segmented_sort device_segmented_radix_sort", NONE, NATIVE),
   FUNCTION("top_k device_top_k argpartition nth_element partial_sort", NONE,
            "x:sort('x > y'):take(k) gives the same items"),

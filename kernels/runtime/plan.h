@@ -8,7 +8,7 @@
 
 #include "kernels/runtime/job.h"
 
-enum { PLAN_MAX_PROGRAMS = 4, PLAN_MAX_STEPS = 96, PLAN_MAX_NODES = 4, STEP_MAX_WORDS = 6 };
+enum { PLAN_MAX_PROGRAMS = 5, PLAN_MAX_STEPS = 96, PLAN_MAX_NODES = 4, STEP_MAX_WORDS = 6 };
 
 typedef enum PlanStepKind {
   STEP_LAUNCH,    /* A kernel of a program for TARGET_DEVICE. */

@@ -656,8 +656,9 @@ function Iterator:exclusive_scan(op, options) end
 
 ---A stable sort, in place unless `out` is given; returns the sorted keys.
 ---`less` must be a strict weak order. With none the order is ascending, with
----NaN last and tuples compared field by field. On a GPU it is always CUB's
----merge sort, so it needs nvcc.
+---NaN last and tuples compared field by field. On a GPU it is always CUB's, so
+---it needs nvcc: the radix sort for integer keys with no `less`, and otherwise
+---the merge sort.
 ---@param less? gpu.Function
 ---@param options? gpu.SortOptions
 ---@return gpu.Output
@@ -958,8 +959,9 @@ function gpu.exclusive_scan(x, op, options) end
 
 ---A stable sort, in place unless `out` is given; returns the sorted keys.
 ---`less` must be a strict weak order. With none the order is ascending, with
----NaN last and tuples compared field by field. On a GPU it is always CUB's
----merge sort, so it needs nvcc.
+---NaN last and tuples compared field by field. On a GPU it is always CUB's, so
+---it needs nvcc: the radix sort for integer keys with no `less`, and otherwise
+---the merge sort.
 ---@param x gpu.Input
 ---@param less? gpu.Function
 ---@param options? gpu.SortOptions

@@ -196,7 +196,8 @@ local topic = {
     "gpu.sort(x: Input, less?: Function, options?) -> Output",
     text = [[A stable sort, in place unless `out` is given; returns the sorted keys. `less` must be
       a strict weak order. With none the order is ascending, with NaN last and tuples compared
-      field by field. On a GPU it is always CUB's merge sort, so it needs nvcc.]],
+      field by field. On a GPU it is always CUB's, so it needs nvcc: the radix sort for integer keys
+      with no `less`, and otherwise the merge sort.]],
     options = {
       {"values", "Output", "As long as `x`. Reordered in place along with the keys."},
       {"out", "Output", "Where the sorted keys go, leaving `x` as it is."},
