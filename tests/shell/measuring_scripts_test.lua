@@ -33,6 +33,48 @@ t.case("the self-check ends when its time is up, and says how far it came", func
   command.ends(run("longer", "1e5"), 0, "out", "100 SLOW", "1 of 1 checks passed")
 end)
 
+-- Stands in for a GPU. The C++ call takes 10 us at the small size and 1 ms at the large one, and
+-- `times` lists what impl = "cub" takes in each line of the table, or that line's error.
+local function crosscheck_with(times, ...)
+  local stand_in = ([[
+    local times, line, length = {%s}, 0, 0
+    function gpu.device() return {backend = "cuda", name = "stand-in"} end
+    function gpu.native() end
+    function gpu.buffer(_, n)
+      if n ~= length then line, length = line + 1, n end
+      return {fill = function() end}
+    end
+    function gpu.versus()
+      if type(times[line]) == "string" then error(times[line], 0) end
+      return {old = {median = line %% 2 == 1 and 10e-6 or 1e-3}, new = {median = times[line]}}
+    end
+  ]]):format(times)
+  return command.gpush {"--backend", "host", "-e", stand_in, "scripts/crosscheck.lua", ...}
+end
+
+t.case("the cross-check allows 3% or 0.5 us either way, and no more", function()
+  command.ends(crosscheck_with("10.4e-6, 1.029e-3, 9.6e-6, 0.971e-3", "fill"), 0, "out",
+    "fill/i8", "fill/i64", "2^16", "2^28", "+2.9%", "4 of 4")
+  command.ends(crosscheck_with("10.6e-6, 1e-3", "fill/i8"), 1, "out", "SLOW", "1 of 2")
+  command.ends(crosscheck_with("10e-6, 0.969e-3", "fill/i8"), 1, "out", "FAST", "1 of 2")
+end)
+
+t.case("the cross-check goes on after an error or a skip, and refuses an unknown row", function()
+  local result = crosscheck_with("'other results', 1e-3", "fill/i8")
+  command.ends(result, 1, "out", "ERROR", "1 of 2")
+  command.ends(result, 1, "err", "fill/i8, 2^16: other results")
+  command.ends(crosscheck_with("'unsupported: old CCCL', 1e-3", "fill/i8"), 0, "out", "skip",
+    "1 of 1")
+  command.ends(crosscheck_with("", "fill", "fil/"), 2, "err", "no row starts with 'fil/'")
+end)
+
+t.case("the cross-check builds and compares a row on a GPU", function()
+  t.on_gpu()
+  local result = command.gpush {"scripts/crosscheck.lua", "exclusive_sum/i16"}
+  command.ends(result, result.status, "out", "exclusive_sum/i16", "of 2 passed")
+  t.is(result.out:find("ERROR"), nil)
+end)
+
 t.case("the compile-time benchmark measures each algorithm and each cache", function()
   local folder <close> = command.folder()
   local path = folder.path .. "/times.json"

@@ -21,7 +21,7 @@ local FEW_SAMPLES = t.by_depth({"--timeout", "0.001", "--min-samples", "2"}, {})
 -- On a GPU the sweeps take minutes. A state that fails gives the status 1.
 for _, path in ipairs(programs_in("scripts")) do
   t.case(path .. " on the host", function()
-    local printed = path == "scripts/selfcheck.lua" and "needs a GPU" or "|"
+    local printed = path:find("check%.lua$") and "needs a GPU" or "|"
     local result = command.gpush {"--backend", "host", path, table.unpack(FEW_SAMPLES)}
     command.ends(result, 0, "out", printed)
   end)
