@@ -1,6 +1,6 @@
 // thrust::copy_n between buffers of one type, which is a cudaMemcpyAsync. Every other copy is a
-// cub::DeviceTransform of the input's streams.
-#include "cub/streams.cuh"
+// cub::DeviceTransform of the input's leaves.
+#include "cub/leaves.cuh"
 
 #include <cub/device/device_transform.cuh>
 #include <thrust/copy.h>
@@ -14,8 +14,8 @@ template <class A> static void copy_items(const A &arguments, const Context &con
                    arguments.length, out);
   else
     check(cub::DeviceTransform::Transform(
-        streams_of(arguments.in, guard), out, NumItems(arguments.length),
-        FromStreams<Out::Item, In>{arguments.in, guard}, context.stream));
+        leaves_of(arguments.in, guard), out, NumItems(arguments.length),
+        FromLeaves<Out::Item, In>{arguments.in, guard}, context.stream));
 }
 
 static void run(const Arguments &arguments, const Context &context) {

@@ -1,6 +1,6 @@
-// cub::DeviceReduce::Reduce, or TransformReduce for items that are computed from one stream.
+// cub::DeviceReduce::Reduce, or TransformReduce for items that are computed from one leaf.
 #include "cub/fold.cuh"
-#include "cub/streams.cuh"
+#include "cub/leaves.cuh"
 
 #include <cub/device/device_reduce.cuh>
 
@@ -44,9 +44,9 @@ template <class A> static void reduce(const A &arguments, const Context &context
                                        context.stream);
     else if constexpr (!IS_PLAIN && Split<In>::COUNT == 1)
       return cub::DeviceReduce::TransformReduce(
-          storage, bytes, cuda::std::get<0>(streams_of(arguments.in, guard)),
+          storage, bytes, cuda::std::get<0>(leaves_of(arguments.in, guard)),
           writer<Total>(arguments.out, guard), length, join,
-          FromStreams<Total, In>{arguments.in, guard}, initial_for_cub(arguments), context.stream);
+          FromLeaves<Total, In>{arguments.in, guard}, initial_for_cub(arguments), context.stream);
     else
       return cub::DeviceReduce::Reduce(storage, bytes, reader_of<Total>(arguments.in, guard),
                                        writer<Total>(arguments.out, guard), length, join,

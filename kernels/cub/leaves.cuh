@@ -1,21 +1,21 @@
 // Takes an iterator apart, for the calls of CUB that apply a function to several inputs. Those load
 // raw pointers with wide accesses, which they cannot do through one iterator.
 //
-// A stream is a part of the iterator that is read once for each item, in order: a leaf below its
-// transforms and zips, or the indices of a permutation. So zip(a, b):transform(f) has the streams a
-// and b, and its FromStreams functor calls f.
+// A leaf is a part of the iterator that is read once for each item, in order: what lies below its
+// transforms and zips, or the indices of a permutation. So zip(a, b):transform(f) has the leaves a
+// and b, and its FromLeaves functor calls f.
 #pragma once
 
 #include "cub/adapters.cuh"
 
 #include <cuda/std/tuple>
 
-// How to take apart an iterator of type It. It has COUNT streams. `streams` gives them as a tuple
+// How to take apart an iterator of type It. It has COUNT leaves. `leaves` gives them as a tuple
 // of iterators for CUB, starting at position `first`. `item` makes the iterator's item from a tuple
 // of loaded items, in which this iterator's begin at index K.
 template <class It> struct Split {
   static constexpr int COUNT = 1;
-  static auto streams(const It &it, i64 first, Guard guard) {
+  static auto leaves(const It &it, i64 first, Guard guard) {
     return cuda::std::make_tuple(reader(it, guard) + first);
   }
   template <int K, class Loaded> static INLINE auto item(const It &, Loaded loaded, Guard &) {
@@ -25,7 +25,7 @@ template <class It> struct Split {
 
 template <class T> struct Split<Constant<T>> {
   static constexpr int COUNT = 0;
-  static auto streams(const Constant<T> &, i64, Guard) { return cuda::std::tuple<>{}; }
+  static auto leaves(const Constant<T> &, i64, Guard) { return cuda::std::tuple<>{}; }
   template <int K, class Loaded> static INLINE T item(const Constant<T> &it, Loaded, Guard &guard) {
     return it.get(0, guard);
   }
@@ -33,8 +33,8 @@ template <class T> struct Split<Constant<T>> {
 
 template <class T, class Source> struct Split<Slice<T, Source>> : Split<Source> {
   using It = Slice<T, Source>;
-  static auto streams(const It &it, i64 first, Guard guard) {
-    return Split<Source>::streams(it.source, lua::add(it.first, first), guard);
+  static auto leaves(const It &it, i64 first, Guard guard) {
+    return Split<Source>::leaves(it.source, lua::add(it.first, first), guard);
   }
   template <int K, class Loaded> static INLINE T item(const It &it, Loaded loaded, Guard &guard) {
     return Split<Source>::template item<K>(it.source, loaded, guard);
@@ -44,8 +44,8 @@ template <class T, class Source> struct Split<Slice<T, Source>> : Split<Source> 
 template <class T, class Source, class Function>
 struct Split<Transform<T, Source, Function>> : Split<Source> {
   using It = Transform<T, Source, Function>;
-  static auto streams(const It &it, i64 first, Guard guard) {
-    return Split<Source>::streams(it.source, first, guard);
+  static auto leaves(const It &it, i64 first, Guard guard) {
+    return Split<Source>::leaves(it.source, first, guard);
   }
   template <int K, class Loaded> static INLINE T item(const It &it, Loaded loaded, Guard &guard) {
     auto argument = Split<Source>::template item<K>(it.source, loaded, guard);
@@ -56,8 +56,8 @@ struct Split<Transform<T, Source, Function>> : Split<Source> {
 template <class T, class Source, class Indices>
 struct Split<Permutation<T, Source, Indices>> : Split<Indices> {
   using It = Permutation<T, Source, Indices>;
-  static auto streams(const It &it, i64 first, Guard guard) {
-    return Split<Indices>::streams(it.indices, first, guard);
+  static auto leaves(const It &it, i64 first, Guard guard) {
+    return Split<Indices>::leaves(it.indices, first, guard);
   }
   template <int K, class Loaded> static INLINE T item(const It &it, Loaded loaded, Guard &guard) {
     auto index = Split<Indices>::template item<K>(it.indices, loaded, guard);
@@ -69,8 +69,8 @@ struct Split<Permutation<T, Source, Indices>> : Split<Indices> {
 template <class T, class... Sources> struct Split<Zip<T, Sources...>> {
   using It = Zip<T, Sources...>;
   static constexpr int COUNT = (Split<Sources>::COUNT + ...);
-  static auto streams(const It &it, i64 first, Guard guard) {
-    return streams_of(it.parts, first, guard);
+  static auto leaves(const It &it, i64 first, Guard guard) {
+    return leaves_of(it.parts, first, guard);
   }
   template <int K, class Loaded> static INLINE T item(const It &it, Loaded loaded, Guard &guard) {
     T zipped{};
@@ -79,10 +79,10 @@ template <class T, class... Sources> struct Split<Zip<T, Sources...>> {
   }
 
   template <class First, class... Rest>
-  static auto streams_of(const Parts<T, First, Rest...> &parts, i64 first, Guard guard) {
-    auto front = Split<First>::streams(parts.first, first, guard);
+  static auto leaves_of(const Parts<T, First, Rest...> &parts, i64 first, Guard guard) {
+    auto front = Split<First>::leaves(parts.first, first, guard);
     if constexpr (sizeof...(Rest) > 0)
-      return cuda::std::tuple_cat(front, streams_of(parts.rest, first, guard));
+      return cuda::std::tuple_cat(front, leaves_of(parts.rest, first, guard));
     else
       return front;
   }
@@ -98,12 +98,12 @@ template <class T, class... Sources> struct Split<Zip<T, Sources...>> {
   }
 };
 
-template <class It> auto streams_of(const It &it, Guard guard) {
-  return Split<It>::streams(it, 0, guard);
+template <class It> auto leaves_of(const It &it, Guard guard) {
+  return Split<It>::leaves(it, 0, guard);
 }
 
-// A functor for CUB. It takes one item of each stream, and gives the iterator's item as a Result.
-template <class Result, class It> struct FromStreams {
+// A functor for CUB. It takes one item of each leaf, and gives the iterator's item as a Result.
+template <class Result, class It> struct FromLeaves {
   It it;
   Guard guard;
   template <class... Items> INLINE CubType<Result> operator()(Items... items) const {
