@@ -25,6 +25,13 @@ inline void check(cudaError_t status) {
 
 inline auto on(cudaStream_t stream) { return thrust::cuda::par_nosync.on(stream); }
 
+// The order of floats in gpush.
+struct NanLast {
+  template <class T> __host__ __device__ bool operator()(T a, T b) const {
+    return a == a && !(a >= b);
+  }
+};
+
 // Copies
 
 template <class T> void copy(const T *in, T *out, int n, cudaStream_t stream) {
@@ -210,18 +217,26 @@ size_t find(void *temp, size_t bytes, const T *in, int64_t *out, int n, int limi
 }
 #endif
 
+// ArgMin compares with operators, which for a plain float would not skip NaN.
+template <class T> struct NanLastKey {
+  T value;
+  __host__ __device__ bool operator<(NanLastKey other) const {
+    return NanLast{}(value, other.value);
+  }
+  __host__ __device__ bool operator==(NanLastKey other) const {
+    return !(*this < other) && !(other < *this);
+  }
+};
+
 template <class T>
 size_t argmin(void *temp, size_t bytes, const T *in, int64_t *position, T *least, int n,
               cudaStream_t stream) {
-  check(cub::DeviceReduce::ArgMin(temp, bytes, in, least, position, n, stream));
+  using Key = cuda::std::conditional_t<cuda::std::is_integral_v<T>, T, NanLastKey<T>>;
+  check(cub::DeviceReduce::ArgMin(temp, bytes, (const Key *)in, (Key *)least, position, n, stream));
   return bytes;
 }
 
 // Sorting
-
-struct NanLast {
-  template <class T> __device__ bool operator()(T a, T b) const { return !(a >= b) && a == a; }
-};
 
 template <class T>
 size_t sort(void *temp, size_t bytes, const T *in, T *out, int n, cudaStream_t stream) {

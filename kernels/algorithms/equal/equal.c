@@ -21,6 +21,10 @@ static void plan_equal(Plan *plan, const Job *job) {
   Program *program = plan_program(plan, job, "equal");
   program_constant(program, "HAS_LIST",
                    job->operands[LEFT].was_list || job->operands[RIGHT].was_list);
+  if (job->target == TARGET_CUB)
+    program_constant(program, "IS_EXACT",
+                     job->operands[TOLERANCE].word.number == 0 &&
+                         job->operands[ABSOLUTE_TOLERANCE].word.number == 0);
   if (job->target != TARGET_DEVICE) {
     plan_call(plan, program)->waits = job->target == TARGET_CUB;
     return;

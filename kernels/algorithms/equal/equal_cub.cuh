@@ -5,13 +5,14 @@
 #include <thrust/execution_policy.h>
 #include <thrust/mismatch.h>
 
+// With no tolerance, numbers of one type are compared in that type, as C++ would compare them.
 struct CubAgreement {
   Agreement agreement;
   template <class A, class B> INLINE bool operator()(A a, B b) const {
-    // Nearly all items are equal, and one comparison in their own type settles those.
-    if constexpr (is_same<Left::Item, Right::Item> && is_number<Left::Item>)
-      if (a == b) return true;
-    return agreement(from_cub<Left::Item>(a), from_cub<Right::Item>(b));
+    if constexpr (IS_EXACT && is_same<Left::Item, Right::Item> && is_number<Left::Item>)
+      return a == b || (a != a && b != b);
+    else
+      return agreement(from_cub<Left::Item>(a), from_cub<Right::Item>(b));
   }
 };
 
