@@ -17,8 +17,11 @@ static void fill_sequence(const O &out, const In &in, i64 length, const Context 
     using T = lua::Wrapping<typename O::Item>;
     thrust::sequence(policy, out.data, out.data + length, T(in.start), T(in.step));
   } else {
+    // Items that are wider than the start and the step are counted in their own width.
+    using Given = decltype(in.start);
+    using T = Either<is_integer<Given> && sizeof(Given) < sizeof(In::Item), In::Item, Given>;
     auto first = writer<In::Item>(out, context.guard);
-    thrust::sequence(policy, first, first + length, in.start, in.step);
+    thrust::sequence(policy, first, first + length, T(in.start), T(in.step));
   }
 }
 
