@@ -443,3 +443,11 @@ t.case("flops give a rate", function()
   time.median = 1e-3
   has(tostring(time), "3.000 T FLOP/s")
 end)
+
+t.case("right work does not fail for the part of a shared output that no variant writes", function()
+  local x, out = input(), gpu.random("i64", N, {seed = 2})
+  local function work() return x:sum {out = out} end
+  local function check() return out[0] == x:sum() end
+  has(race({work, work}, {check = check}), "ok", "unchecked: the result")
+  has(alone(work), "ok")
+end)

@@ -100,9 +100,12 @@ local function try_poison(subject, chosen, known)
   return is_right, not poison.is_dirty and poison.before or nil
 end
 
-local function remember(chosen, is_right, summaries)
+-- A blank that showed through a part of the result is not fair, even if `check` ignores that.
+local function remember(subject, chosen, is_right, summaries)
   for i, target in ipairs(chosen) do
-    local blank = (is_right or target.is_fair) and target.blank or nil
+    local part = subject.unwritten[target.region.place]
+    local is_hidden = is_right and not (part and part.lanes > 0)
+    local blank = (is_hidden or target.is_fair) and target.blank or nil
     local leftover = {region = target.region, digest = summaries[i].digest, blank = blank}
     if target.is_writable then leftovers.remember(target.region, leftover) end
   end
@@ -126,7 +129,7 @@ function poisoned_runs.verify(subject, run)
     summaries = lists.map(chosen, function(target) return target.region:summarize() end)
     Region.fetch()
   end
-  remember(chosen, is_right, summaries)
+  remember(subject, chosen, is_right, summaries)
 end
 
 ---For work that was wrong on its own earlier output: whether it is right on a fair blank, as a
