@@ -2,7 +2,7 @@
 -- measures how long a user waits. docs/performance.md has the method. With an empty cache, nvcc
 -- takes some minutes.
 -- usage: gpush scripts/scoreboard.lua [PART ...]
---        select, compact, batched, sequence, fold, gather, cliffs or waiting
+--        select, compact, batched, sequence, fold, gather, cliffs, compositions or waiting
 package.path = arg[0]:gsub("[^/]*$", "") .. "?.lua;" .. package.path
 local families = require "scoreboard.families"
 local score = require "scoreboard.score"

@@ -189,12 +189,12 @@ static OperandValue bind_output(Binding *binding, int number) {
                         .written = written};
 }
 
-/* Binds a function of `count` items of one type. */
-static const Closure *bind_function(Binding *binding, int number, int count, Type item) {
+static Signature pair_of(Type item) { return (Signature){2, {item, item}, 0}; }
+
+static const Closure *bind_function(Binding *binding, int number, Signature signature) {
   OperandPlace place = binding->places[number];
   check_function(binding->L, place.index, place.what);
-  return closure_bind(&binding->call, place.index,
-                      (Signature){count, {item, count > 1 ? item : (Type){0}}});
+  return closure_bind(&binding->call, place.index, signature);
 }
 
 static const char *const operator_names[] = {
@@ -210,6 +210,22 @@ static Operator operator_kind(lua_State *L, int index) {
                                        : OPERATOR_FUNCTION;
 }
 
+/* The type of an operator's results as one total. A wide field of the item stays as it is, and may
+ * be returned as its halves. */
+static Type total_of_results(lua_State *L, Type item, Type results) {
+  int wanted = type_argument_count(item, item.count);
+  bool is_split = results.count == wanted, fits = is_split || results.count == item.count;
+  Type total = item;
+  for (int i = 0; fits && i < item.count; i++) {
+    Scalar field = results.fields[is_split ? type_argument_count(item, i) : i];
+    fits = scalar_is_wide(field) == (!is_split && scalar_is_wide(item.fields[i]));
+    if (!scalar_is_wide(item.fields[i])) total.fields[i] = (uint8_t)field;
+  }
+  if (fits) return total;
+  raise_error(L, "the operator must return %d values, as items of %s have; got %d", wanted,
+              type_name(item).text, type_argument_count(results, results.count));
+}
+
 /* Binds the operator, and sets the job's `operator_kind` and `total`. A function's results are fed
  * back as its arguments. So it is translated again with its result type as its argument type, until
  * the two agree. */
@@ -223,12 +239,8 @@ static const Closure *bind_operator(Binding *binding, int number) {
   if (job->operator_kind != OPERATOR_FUNCTION) return NULL;
   for (int round = 0; round < MAX_ROUNDS; round++) {
     CallUsage before = call->used;
-    const Closure *closure = bind_function(binding, number, 2, job->total);
-    Type result = closure->function->result;
-    if (result.count != item.count)
-      raise_error(call->L, "the operator must return %d values, as items of %s have; got %d",
-                  item.count, type_name(item).text, result.count);
-    result.tuple = item.tuple;
+    const Closure *closure = bind_function(binding, number, pair_of(job->total));
+    Type result = total_of_results(call->L, item, closure->function->result);
     if (type_equal(result, job->total)) return closure;
     job->total = result;
     call->used = before;
@@ -275,9 +287,10 @@ static OperandValue bind_operand(Binding *binding, int number) {
   case OPERAND_VALUE: value.items = bind_value(binding, number); break;
   case OPERAND_SEQUENCE: value.items = bind_sequence(binding, number); break;
   case OPERAND_PREDICATE:
+    value.function = bind_function(binding, number, signature_over(main_input(&binding->call.job)));
+    break;
   case OPERAND_COMPARATOR:
-    value.function = bind_function(binding, number, operand->kind == OPERAND_PREDICATE ? 1 : 2,
-                                   main_input(&binding->call.job)->type);
+    value.function = bind_function(binding, number, pair_of(main_input(&binding->call.job)->type));
     break;
   case OPERAND_OPERATOR: value.function = bind_operator(binding, number); break;
   case OPERAND_NUMBER: value.word = bind_number(L, place); break;

@@ -132,17 +132,16 @@ static void finish_node(lua_State *L, Iterator *node) {
   raise_on_error(L, check_scalars(node->parts[1], "a permutation's indices", false));
 }
 
-static void bind_function(Call *call, int index, Iterator *node, Type argument) {
-  node->closure =
-      closure_bind(call, push_part(call, index, node->part_count), (Signature){1, {argument}});
+static void bind_function(Call *call, int index, Iterator *node, Signature signature) {
+  node->closure = closure_bind(call, push_part(call, index, node->part_count), signature);
 }
 
 static void type_transform(Call *call, int index, Iterator *node) {
   assert(node->part_count == 1);
-  bind_function(call, index, node, node->parts[0]->type);
+  bind_function(call, index, node, signature_over(node->parts[0]));
   Type result = node->closure->function->result;
   if (node->type.count == 0) node->type = result;
-  if (node->type.count != result.count)
+  if (!type_converts(node->type, result))
     raise_error(call->L, "a transform to %s needs %d results from its function, got %d",
                 type_name(node->type).text, node->type.count, result.count);
 }
@@ -199,7 +198,7 @@ const Iterator *call_output(Call *call, int index, Type written) {
   if (node->kind == ITERATOR_DISCARD || node->kind == ITERATOR_TRANSFORM_OUTPUT)
     node->type = written;
   if (node->kind == ITERATOR_TRANSFORM_OUTPUT) {
-    bind_function(call, index, node, written);
+    bind_function(call, index, node, (Signature){1, {written}, 0});
     written = node->closure->function->result;
   }
   if (node->kind == ITERATOR_ZIP)

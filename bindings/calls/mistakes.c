@@ -36,7 +36,8 @@ static void warn_of_capture(lua_State *L, const Translation *translation, int pr
 
 static void warn_of_argument(lua_State *L, const Signature *signature, int argument, int found) {
   int count = 0;
-  for (int i = 0; i < signature->count; i++) count += signature->parameters[i].count;
+  for (int i = 0; i < signature->count; i++)
+    count += type_argument_count(signature->parameters[i], signature->parameters[i].count);
   char name[32];
   if (argument <= 3 && is_string(L, found))
     (void)snprintf(name, sizeof name, "'%c'", "xyz"[argument - 1]);
@@ -60,19 +61,21 @@ void warn_of_compared_nils(lua_State *L, const Translation *translation, int fou
 }
 
 #define NO_RIGHT_FIELD                                                                             \
-  "%s reads no field of the right item: a tuple arrives as one argument for each field, so the "   \
-  "right %s starts at argument %d%s"
+  "%s reads no field of the right item: %s, so the right %s starts at argument %d%s"
 
 /* Some functions rightly ignore the right item: a constant, an operator that keeps the left item,
  * and a test of one flag that ends a run. The last may also be a mistake, so it gets a warning. */
 void check_reads_both_items(lua_State *L, const Operand *operand, const Function *function) {
   Type item = function->signature.parameters[0];
   uint64_t read = function->arguments_read;
-  if (item.count == 1 || read == 0 || read >> item.count) return;
+  int count = type_argument_count(item, item.count);
+  if (count == 1 || read == 0 || read >> count) return;
   bool is_operator = operand->kind == OPERAND_OPERATOR;
   if (is_operator && !function->mixes_arguments) return;
-  const char *hint = item.count == 2 ? ", which a string calls z" : "";
+  const char *how = count > item.count ? "a 128-bit integer arrives as two arguments"
+                                       : "a tuple arrives as one argument for each field";
+  const char *hint = count == 2 ? ", which a string calls z" : "";
   if (is_operator || operand->is_order || __builtin_popcountll(read) > 1)
-    raise_error(L, NO_RIGHT_FIELD, operand->what, type_name(item).text, item.count + 1, hint);
-  instance_warn(L, "", NO_RIGHT_FIELD, operand->what, type_name(item).text, item.count + 1, hint);
+    raise_error(L, NO_RIGHT_FIELD, operand->what, how, type_name(item).text, count + 1, hint);
+  instance_warn(L, "", NO_RIGHT_FIELD, operand->what, how, type_name(item).text, count + 1, hint);
 }

@@ -97,7 +97,7 @@ static const Iterator *bind_repeats(Call *call) {
 static const Iterator *bind_computed(Call *call) {
   Type position = type_of(SCALAR_I64);
   const Closure *closure =
-      closure_bind(call, push_argument(call->L, FROM, 1), (Signature){2, {position, position}});
+      closure_bind(call, push_argument(call->L, FROM, 1), (Signature){2, {position, position}, 0});
   return call_node(call, (Iterator){ITERATOR_COMPUTED_RANGES, closure->function->result, UNBOUNDED,
                                     .closure = closure});
 }

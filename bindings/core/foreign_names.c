@@ -18,8 +18,6 @@
 
 // clang-format off
 const ForeignNames foreign_names[] = {
-  TYPE("i128 int128 int128_t", NONE, "the widest integer is i64"),
-  TYPE("u128 uint128 uint128_t unsigned_int128", NONE, "the widest unsigned integer is u64"),
   TYPE("fp8 float8 e4m3 e5m2 nv_fp8_e4m3 nv_fp8_e5m2 fp4 tf32", NONE),
   TYPE("f128 f16x2 half2 float96 float128 long_double longfloat", NONE),
   TYPE("complex64 c64 c8 csingle cu_complex cu_float_complex complex<float>", NONE,
@@ -34,6 +32,8 @@ const ForeignNames foreign_names[] = {
   TYPE("s16 i2 short_int", "i16"),
   TYPE("s32 i4 intc signed signed_int", "i32"),
   TYPE("s64 long long_int long_long_int intp ptrdiff_t ssize_t intptr_t", "i64"),
+  TYPE("s128", "i128"),
+  TYPE("unsigned_int128", "u128"),
   TYPE("uchar ubyte u1", "u8"),
   TYPE("ushort u2", "u16"),
   TYPE("uint uintc u4", "u32"),

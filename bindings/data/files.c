@@ -96,7 +96,7 @@ static void read_items_by_copy(lua_State *L, ArrayFile *file, Type type) {
 static void check_array(lua_State *L, ArrayFile *file, Type type) {
   Type stored = file->array.layout.type;
   const DeviceInfo *device = &instance_engine(L)->device->info;
-  if (type.count != stored.count)
+  if (!type_converts(type, stored))
     raise_error(L, "%s holds items of type %s, which cannot be converted to %s", file->path,
                 type_name(stored).text, type_name(type).text);
   if (file->array.shape.length > device->memory / type_size(type))

@@ -20,7 +20,7 @@ static const LuaOperator operators[] = {
 
 /* Whether a device function gets an item of this type as one number. */
 static bool is_one_number(Type type) {
-  return !type.tuple && type.fields[0] != SCALAR_BOOL && scalar_digits(type.fields[0]) <= 64;
+  return !type.tuple && type.fields[0] != SCALAR_BOOL && !scalar_is_wide(type.fields[0]);
 }
 
 /* Returns the operand's length. A number suits any length, as an unbounded iterator does. */

@@ -3,10 +3,12 @@
 #include "bindings/data/transfer.h"
 #include "bindings/handles/item.h"
 #include "bindings/handles/iterators.h"
+#include "bindings/handles/wide.h"
 #include "kernels/expr/number_text.h"
 
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 /* Default seeds are far from the small numbers that people choose, so the two never collide. */
 static uint64_t choose_seed(lua_State *L, int index) {
@@ -79,8 +81,6 @@ static int check_draws(lua_State *L, int index) {
   raise_expected(L, index, "entropy", "1, 0.811, 0.544, 0.337, 0.201 or 0");
 }
 
-ASSERT_SCALARS_FIT_WORD("the bounds of random items");
-
 static Word check_bound(lua_State *L, int index, const char *what, Scalar scalar) {
   Word bytes = {0};
   item_check(L, index, what, type_of(scalar), &bytes);
@@ -100,9 +100,21 @@ static Error *check_range(Scalar scalar, Word min, Word max) {
                    min.integer, max.integer);
 }
 
-/* Integers with no `min` start at the type's least value, unless `starts_at_zero`. */
-static void choose_range(lua_State *L, const Options *options, Scalar scalar, bool starts_at_zero,
-                         Word *range) {
+static Word *choose_wide_range(lua_State *L, const Options *options, Scalar scalar,
+                               bool starts_at_zero, Word *range) {
+  Wide bounds[] = {starts_at_zero ? 0 : wide_min(scalar), ~wide_min(scalar)};
+  for (int i = MIN; i <= MAX; i++)
+    if (options->at[i]) item_check(L, options->at[i], option_names[i], type_of(scalar), &bounds[i]);
+  if (wide_less(scalar, bounds[MAX], bounds[MIN])) raise_error(L, "min must not be above max");
+  memcpy(range, bounds, sizeof bounds);
+  return range + 4;
+}
+
+/* Integers with no `min` start at the type's least value, unless `starts_at_zero`. Returns the word
+ * after the range. */
+static Word *choose_range(lua_State *L, const Options *options, Scalar scalar, bool starts_at_zero,
+                          Word *range) {
+  if (scalar_is_wide(scalar)) return choose_wide_range(L, options, scalar, starts_at_zero, range);
   int min_at = options->at[MIN], max_at = options->at[MAX];
   bool is_float = scalar_is_float(scalar);
   range[0] = is_float || starts_at_zero ? (Word){0} : (Word){.integer = scalar_min(scalar)};
@@ -110,6 +122,7 @@ static void choose_range(lua_State *L, const Options *options, Scalar scalar, bo
   if (min_at) range[0] = check_bound(L, min_at, "min", scalar);
   if (max_at) range[1] = check_bound(L, max_at, "max", scalar);
   raise_on_error(L, check_range(scalar, range[0], range[1]));
+  return range + 2;
 }
 
 /* These four give a field's iterator its kind, and its words after the seed. */
@@ -119,12 +132,12 @@ static void choose_range(lua_State *L, const Options *options, Scalar scalar, bo
 static void make_uniform(lua_State *L, const Options *options, Scalar scalar, Handle *field) {
   Word *words = field->words;
   int draws = check_draws(L, options->at[ENTROPY]);
-  choose_range(L, options, scalar, options->at[MAX], words + 1);
+  Word *after = choose_range(L, options, scalar, options->at[MAX], words + 1);
   if (draws > 1 && scalar_is_float(scalar) && (words[1].number > 0 || words[2].number <= 0))
     raise_error(L, "with this entropy, floats need a range that includes 0");
   if (draws == 1) return;
   field->kind = ITERATOR_LOW_ENTROPY;
-  words[3].integer = draws;
+  after->integer = draws;
 }
 
 static void make_bernoulli(lua_State *L, const Options *options, Scalar scalar, Handle *field) {
@@ -145,8 +158,8 @@ static void make_zipf(lua_State *L, const Options *options, Scalar scalar, Handl
   if (!scalar_is_integer(scalar))
     raise_error(L, "a Zipf distribution is for integers, not %s", scalar_name(scalar));
   field->kind = ITERATOR_ZIPF;
-  choose_range(L, options, scalar, true, field->words + 1);
-  field->words[3].number = amount_option(L, options, EXPONENT);
+  Word *after = choose_range(L, options, scalar, true, field->words + 1);
+  after->number = amount_option(L, options, EXPONENT);
 }
 
 static int random_buffer(lua_State *L) {

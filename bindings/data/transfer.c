@@ -70,7 +70,9 @@ static int collect(lua_State *L) {
 /* The host memory that one item of a list takes: in Lua 5.4, and as downloaded bytes. */
 static int64_t size_in_list(Type type) {
   enum { VALUE = 16, TABLE = 56 };
-  return type_size(type) + VALUE + (type.tuple ? TABLE + VALUE * type.count : 0);
+  int wide_fields = type_argument_count(type, type.count) - type.count;
+  return type_size(type) + VALUE + wide_fields * (TABLE + 2 * VALUE) +
+         (type.tuple ? TABLE + VALUE * type.count : 0);
 }
 
 static int totable(lua_State *L) {

@@ -2,10 +2,9 @@
 
 #include "bindings/core/api.h"
 #include "bindings/handles/item.h"
+#include "bindings/handles/wide.h"
 
 #include <math.h>
-
-ASSERT_SCALARS_FIT_WORD("the casts");
 
 static Word saturate(double number, Scalar scalar) {
   double highest = (double)(uint64_t)scalar_max(scalar);
@@ -26,9 +25,23 @@ static Word convert_float(double number, Scalar scalar) {
   return scalar_is_float(scalar) ? (Word){.number = number} : saturate(number, scalar);
 }
 
+static Wide cast_to_wide(lua_State *L, Scalar scalar) {
+  if (!lua_isnoneornil(L, 2)) {
+    int64_t high = check_whole(L, 1, "the high half");
+    return wide_of_halves(high, check_whole(L, 2, "the low half"));
+  }
+  if (lua_isboolean(L, 1)) return (Wide)lua_toboolean(L, 1);
+  if (lua_isinteger(L, 1)) return (Wide)lua_tointeger(L, 1);
+  return wide_saturate(scalar, check_number(L, 1, "the value"));
+}
+
 /* Converts as a store on the device does. */
 static int cast(lua_State *L) {
   Scalar scalar = (Scalar)lua_tointeger(L, lua_upvalueindex(2));
+  if (scalar_is_wide(scalar)) {
+    wide_push(L, cast_to_wide(L, scalar));
+    return 1;
+  }
   Word value, stored = {0};
   if (lua_isboolean(L, 1))
     value = convert_integer(lua_toboolean(L, 1), scalar);

@@ -5,14 +5,14 @@
 
 #include <math.h>
 
-__extension__ typedef __int128 Wide;
+__extension__ typedef __int128 Exact;
 
 /* A start or a step. */
 typedef struct Term {
   double number;
   bool is_float; /* Whether it is a float in Lua. */
   bool is_whole;
-  Wide whole; /* Its value if it is whole, clamped to a range that is well beyond 64 bits. */
+  Exact whole; /* Its value if it is whole, clamped to a range that is well beyond 64 bits. */
 } Term;
 
 static Term check_term(lua_State *L, int index, const char *what, int otherwise) {
@@ -20,16 +20,16 @@ static Term check_term(lua_State *L, int index, const char *what, int otherwise)
   double number = check_number(L, index, what);
   if (lua_isinteger(L, index)) return (Term){number, false, true, lua_tointeger(L, index)};
   if (!isfinite(number) || floor(number) != number) return (Term){number, true, false, 0};
-  return (Term){number, true, true, (Wide)fmin(fmax(number, -0x1p66), 0x1p66)};
+  return (Term){number, true, true, (Exact)fmin(fmax(number, -0x1p66), 0x1p66)};
 }
 
 static bool fits_i64(Term term) { return term.whole >= INT64_MIN && term.whole <= INT64_MAX; }
 
 /* The number of items before the first that is below the lowest i64, or above `highest`. */
-static int64_t length_within(Term start, Term step, Wide highest) {
+static int64_t length_within(Term start, Term step, Exact highest) {
   if (start.whole < INT64_MIN || start.whole > highest) return 0;
   if (step.whole == 0) return UNBOUNDED;
-  Wide last = ((step.whole > 0 ? highest : INT64_MIN) - start.whole) / step.whole;
+  Exact last = ((step.whole > 0 ? highest : INT64_MIN) - start.whole) / step.whole;
   return last < UNBOUNDED ? (int64_t)last + 1 : UNBOUNDED;
 }
 
@@ -37,9 +37,9 @@ static int64_t length_within(Term start, Term step, Wide highest) {
  * store to a narrower type. A Lua float never wraps, so counting by one ends with 64 bits. */
 static int64_t length_of_integers(Term start, Term step, Scalar scalar) {
   bool is_narrow = scalar_digits(scalar) < scalar_digits(SCALAR_I64);
-  if (!start.is_float && !step.is_float) return UNBOUNDED;
+  if ((!start.is_float && !step.is_float) || scalar_is_wide(scalar)) return UNBOUNDED;
   if (is_narrow && fits_i64(start) && fits_i64(step)) return UNBOUNDED;
-  return length_within(start, step, scalar == SCALAR_I64 ? INT64_MAX : (Wide)UINT64_MAX);
+  return length_within(start, step, scalar == SCALAR_I64 ? INT64_MAX : (Exact)UINT64_MAX);
 }
 
 static Handle *push_floats(lua_State *L, Term start, Term step) {
@@ -60,11 +60,14 @@ static Handle *push(lua_State *L, int index, Type type, int64_t length) {
   if (!start.is_whole || !step.is_whole ||
       (!wants_integers && !(fits_i64(start) && fits_i64(step))))
     return push_floats(L, start, step);
+  if (scalar_is_wide(scalar) && !(fits_i64(start) && fits_i64(step)))
+    raise_error(L, "the start and the step of %s must fit in i64", scalar_name(scalar));
   Handle *handle = iterator_push_generator(L, ITERATOR_COUNTING, type_of(SCALAR_I64), UNBOUNDED);
   handle->words[0].bits = (uint64_t)start.whole;
   handle->words[1].bits = (uint64_t)step.whole;
   int64_t right = scalar_is_integer(scalar) ? length_of_integers(start, step, scalar)
                                             : length_within(start, step, INT64_MAX);
+  if (scalar_is_wide(scalar)) handle->type = type_of(scalar);
   if (scalar_is_integer(scalar) || right >= length) {
     handle->max_length = right;
     return handle;

@@ -1,15 +1,15 @@
 #include "bindings/handles/item.h"
 
+#include "bindings/handles/wide.h"
 #include "kernels/expr/number_text.h"
 #include "kernels/support/integers.h"
 
+#include <assert.h>
 #include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-ASSERT_SCALARS_FIT_WORD("the conversions between Lua values and items");
 
 /* CUDA's platforms are all little-endian, so a narrow integer is the first bytes of a wide one. */
 static Word load_bits(Scalar scalar, const void *bytes) {
@@ -84,10 +84,12 @@ static const struct {
 } conversions[SCALAR_COUNT] = {GPUSH_SCALARS(CONVERSIONS)};
 
 Word scalar_load(Scalar scalar, const void *bytes) {
+  assert(!scalar_is_wide(scalar));
   return conversions[scalar].load(scalar, bytes);
 }
 
 void scalar_store(Scalar scalar, Word value, void *bytes) {
+  assert(!scalar_is_wide(scalar));
   conversions[scalar].store(scalar, value, bytes);
 }
 
@@ -100,7 +102,17 @@ double scalar_prepare_rounding(Scalar scalar, long double exact) {
   return nexttoward(nearest.number, exact);
 }
 
+static Wide load_wide(const void *bytes) {
+  Wide value = 0;
+  memcpy(&value, bytes, sizeof value);
+  return value;
+}
+
 static void push_scalar(lua_State *L, Scalar scalar, const void *bytes) {
+  if (scalar_is_wide(scalar)) {
+    wide_push(L, load_wide(bytes));
+    return;
+  }
   Word value = scalar_load(scalar, bytes);
   if (scalar == SCALAR_BOOL)
     lua_pushboolean(L, value.bits != 0);
@@ -137,6 +149,10 @@ static double shortest_decimal(Scalar scalar, double value) {
 }
 
 static void print_scalar(luaL_Buffer *text, Scalar scalar, const void *bytes) {
+  if (scalar_is_wide(scalar)) {
+    wide_print(text, scalar, load_wide(bytes));
+    return;
+  }
   Word value = scalar_load(scalar, bytes);
   char digits[24];
   if (scalar == SCALAR_BOOL) {
@@ -188,6 +204,8 @@ static const char *push_expectation(lua_State *L, Scalar scalar) {
   const char *name = scalar_name(scalar);
   if (scalar == SCALAR_BOOL) return "true or false";
   if (scalar_is_float(scalar)) return lua_pushfstring(L, "a number (%s)", name);
+  if (scalar_is_wide(scalar))
+    return lua_pushfstring(L, "{high, low} or a whole number that fits %s", name);
   if (scalar_digits(scalar) >= scalar_digits(SCALAR_I64))
     return lua_pushfstring(L, "a whole number that fits %s", name);
   return lua_pushfstring(L, "a whole number from %I to %I (%s)", (lua_Integer)scalar_min(scalar),
@@ -195,6 +213,12 @@ static const char *push_expectation(lua_State *L, Scalar scalar) {
 }
 
 static bool scalar_fits(lua_State *L, int index, Scalar scalar, void *bytes) {
+  if (scalar_is_wide(scalar)) {
+    Wide wide = 0;
+    if (!wide_from_lua(L, index, scalar, &wide)) return false;
+    memcpy(bytes, &wide, sizeof wide);
+    return true;
+  }
   Word value = {0};
   if (!to_scalar(L, index, scalar, &value)) return false;
   scalar_store(scalar, value, bytes);

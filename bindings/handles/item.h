@@ -1,5 +1,5 @@
-/* Conversions between Lua values and the bytes of items. A tuple is a Lua list, and a u64 is the
- * Lua integer with the same bits. */
+/* Conversions between Lua values and the bytes of items. A tuple is a Lua list, a u64 is the
+ * Lua integer with the same bits, and wide.h has the 128-bit integers. */
 #pragma once
 
 #include "bindings/core/arguments.h"
@@ -22,7 +22,7 @@ _Noreturn void item_raise_misfit(lua_State *L, int index, const char *what, Type
 Type item_natural_type(lua_State *L, int index, const char *what);
 
 /* Convert between a scalar's bytes and a Word, which holds an integer widened to 64 bits or a float
- * as an f64. A store wraps an integer and rounds a float. */
+ * as an f64. A store wraps an integer and rounds a float. The type must not be wide. */
 Word scalar_load(Scalar scalar, const void *bytes);
 void scalar_store(Scalar scalar, Word value, void *bytes);
 

@@ -6,8 +6,6 @@
 
 #include <string.h>
 
-ASSERT_SCALARS_FIT_WORD("constants");
-
 /* A slice of a slice becomes one slice, so that taking ever smaller parts never nests. */
 Handle *iterator_push_slice(lua_State *L, int index, int64_t first, int64_t length) {
   const Handle *source = lua_touserdata(L, index);

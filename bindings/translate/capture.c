@@ -143,11 +143,19 @@ static Value index_tuple(Translator *translator, Value tuple, Value key) {
   return value_field(translator, tuple.number, type, (int)field.integer - 1);
 }
 
+static Value index_wide(Translator *translator, Value wide, Value key) {
+  Word half;
+  if (!is_constant_integer(translator, key, &half) || half.integer < 1 || half.integer > 2)
+    refuse(translator, "a half of %s must be the constant 1 or 2", scalar_name(wide.cast));
+  return value_half(translator, wide, (int)half.integer);
+}
+
 Value capture_index(Translator *translator, Value object, Value key) {
   ValueKind kind = capture_kind(translator, object);
   if (kind == KIND_TABLE) return index_table(translator, object, key);
   if (kind == KIND_INPUT) return index_input(translator, object, key);
   if (object.category == CATEGORY_TUPLE) return index_tuple(translator, object, key);
+  if (object.category == CATEGORY_WIDE) return index_wide(translator, object, key);
   refuse(translator, "what is indexed %s", value_describe(translator, object));
 }
 
@@ -155,6 +163,7 @@ Value capture_length(Translator *translator, Value object) {
   ValueKind kind = capture_kind(translator, object);
   const Probe *probe = &translator->probes[object.probe];
   if (object.category == CATEGORY_TUPLE) return value_integer(translator, probe->result.item.count);
+  if (object.category == CATEGORY_WIDE) return value_integer(translator, 2);
   if (kind == KIND_TABLE) {
     lua_pushnil(translator->L);
     return capture(translator, (Probe){ACCESS_LENGTH, .parent = object.probe}, NULL);

@@ -228,11 +228,25 @@ static Value cast(Translator *translator, Scalar scalar, Value value) {
   return result;
 }
 
+static Value join_halves(Translator *translator, Scalar scalar, Values halves) {
+  int steps[2];
+  for (int i = 0; i < 2; i++) {
+    value_require_number(translator, halves.list[i], "a half of a 128-bit integer");
+    steps[i] =
+        value_as(translator, operator_to_integer(translator, halves.list[i]), NUMERIC_UNSIGNED);
+  }
+  return value_of_step(translator,
+                       emit_binary(translator, DO_JOIN_HALVES, scalar, steps[0], steps[1]));
+}
+
 Values library_call(Translator *translator, int builtin, Values arguments) {
   bool gives_two = builtin < FIRST_CAST && builtins[builtin].second_result;
   Values results = values_new(translator, 1 + gives_two);
   if (builtin >= FIRST_CAST) {
-    results.list[0] = cast(translator, builtin - FIRST_CAST, values_at(arguments, 0));
+    Scalar scalar = builtin - FIRST_CAST;
+    bool has_halves = scalar_is_wide(scalar) && values_at(arguments, 1).tag_set != MAY_BE_NIL;
+    results.list[0] = has_halves ? join_halves(translator, scalar, arguments)
+                                 : cast(translator, scalar, values_at(arguments, 0));
     return results;
   }
   Invocation call = {translator, &builtins[builtin], arguments};

@@ -84,22 +84,32 @@ static void begin(Translator *translator, lua_State *L, Signature signature, Inp
   translator->probe_values = lua_gettop(L);
 }
 
-/* A tuple arrives as several arguments. */
+static void add_argument(Translator *translator, Values *arguments, Value value) {
+  if (arguments->count == FUNCTION_MAX_ARGUMENTS)
+    refuse(translator, "the items are more than %d arguments, since a 128-bit integer is two",
+           FUNCTION_MAX_ARGUMENTS);
+  arguments->list[arguments->count++] = value;
+}
+
+/* A tuple arrives as an argument for each field, and a wide integer as its halves. */
 static Values emit_parameters(Translator *translator, Signature signature) {
-  Values arguments = values_new(translator, FUNCTION_MAX_PARAMETERS * TYPE_MAX_FIELDS);
+  Values arguments = values_new(translator, FUNCTION_MAX_ARGUMENTS);
   arguments.count = 0;
   for (int i = 0; i < signature.count; i++) {
     int item = emit(translator, (Step){DO_PARAMETER, .index = i});
-    for (int field = 0; field < signature.parameters[i].count; field++)
-      arguments.list[arguments.count++] =
-          value_field(translator, item, signature.parameters[i], field);
+    for (int field = 0; field < signature.parameters[i].count; field++) {
+      Value value = value_field(translator, item, signature.parameters[i], field);
+      bool is_wide = value.category == CATEGORY_WIDE;
+      add_argument(translator, &arguments, is_wide ? value_half(translator, value, 1) : value);
+      if (is_wide) add_argument(translator, &arguments, value_half(translator, value, 2));
+    }
   }
   return arguments;
 }
 
 static Type emit_result(Translator *translator, Value value, int field) {
   bool is_boolean = value_is_boolean(value);
-  if (!is_boolean && !value_is_number(value))
+  if (!is_boolean && !value_is_number(value) && value.category != CATEGORY_WIDE)
     refuse(translator, "the function must return numbers or booleans, and its result %d %s",
            field + 1, value_describe(translator, value));
   int step = is_boolean ? value_truth(translator, value) : value.number;
@@ -128,14 +138,14 @@ static int free_text(lua_State *L) {
   return 0;
 }
 
-static const char *push_body(Translator *translator, Function *function) {
+static const char *push_texts(Translator *translator, Function *function) {
   lua_State *L = translator->L;
   Text *text = push_owner(L, sizeof *text, free_text);
   raise_on_error(L, code_finish(&translator->code, function, text));
-  const char *body = lua_pushstring(L, text_string(text));
+  const char *texts = lua_pushlstring(L, text_string(text), text->length);
   text_free(text);
   lua_remove(L, -2);
-  return body;
+  return texts;
 }
 
 static Translation *push_translation(Translator *translator) {
@@ -150,7 +160,7 @@ static Translation *push_translation(Translator *translator) {
   lua_pushvalue(L, translator->probe_keys);
   lua_setiuservalue(L, -2, 1);
 
-  translation->function.body = push_body(translator, &translation->function);
+  function_point_to(&translation->function, push_texts(translator, &translation->function));
   lua_setiuservalue(L, -2, 2);
   return translation;
 }

@@ -22,7 +22,7 @@ typedef struct ComparedNils {
 } ComparedNils;
 
 /* A finished translation. It is a userdata, whose user values are its probes' keys and the
- * function's body. */
+ * function's texts. */
 typedef struct Translation {
   Function function;
   ComparedNils nils;

@@ -66,7 +66,7 @@ Value value_constant(Translator *translator, const Constant *constant) {
 #define COMPUTES_AS_LUA_VALUE(ID, name, size, alignment, class, digits, computes, ...)             \
   _Static_assert((1 << gpush_row_##computes) &                                                     \
                      (1 << SCALAR_BOOL | 1 << SCALAR_I64 | 1 << SCALAR_U64 | 1 << SCALAR_F32 |     \
-                      1 << SCALAR_F64),                                                            \
+                      1 << SCALAR_F64 | 1 << SCALAR_I128 | 1 << SCALAR_U128),                      \
                  "value_of_step must handle " #computes);
 GPUSH_SCALARS(COMPUTES_AS_LUA_VALUE)
 
@@ -75,6 +75,8 @@ Value value_of_step(Translator *translator, int step) {
   step = emit_conversion(translator, type, step);
   switch (type) {
   case SCALAR_BOOL: return value_boolean(translator, step);
+  case SCALAR_I128:
+  case SCALAR_U128: return (Value){.category = CATEGORY_WIDE, .number = step, .cast = type};
   case SCALAR_U64: return value_number(NUMERIC_UNSIGNED, step);
   case SCALAR_F32: return value_number(NUMERIC_F32, step);
   case SCALAR_F64: return value_number(NUMERIC_F64, step);
@@ -85,6 +87,12 @@ Value value_of_step(Translator *translator, int step) {
 Value value_field(Translator *translator, int item, Type type, int field) {
   Step step = {DO_FIELD, type.fields[field], 1, .operands = {item}, .index = field};
   return value_of_step(translator, emit(translator, step));
+}
+
+Value value_half(Translator *translator, Value wide, int half) {
+  Scalar type = half == 1 && wide.cast == SCALAR_I128 ? SCALAR_I64 : SCALAR_U64;
+  return value_of_step(translator, emit_unary(translator, half == 1 ? DO_HIGH_HALF : DO_LOW_HALF,
+                                              type, wide.number));
 }
 
 int value_as(Translator *translator, Value value, Numeric numeric) {
@@ -130,6 +138,7 @@ static const char *describe_category(const Translator *translator, Value value) 
   switch (value.category) {
   case CATEGORY_SCALAR: return describe_scalar(value.tag_set);
   case CATEGORY_TUPLE: return "is a tuple";
+  case CATEGORY_WIDE: return "is a 128-bit integer, whose halves are [1] and [2]";
   case CATEGORY_CAPTURED:
     return describe_captured(translator->L, translator->probes[value.probe].result);
   case CATEGORY_STRING: return "is a string";

@@ -7,6 +7,7 @@ typedef enum Category {
   CATEGORY_UNUSABLE, /* Not yet set, or a different object on each path that leads here. */
   CATEGORY_SCALAR,   /* Nil, a boolean or a number. Which one may be known only on the device. */
   CATEGORY_TUPLE,    /* An item of a captured input. */
+  CATEGORY_WIDE,     /* An i128 or a u128, which Lua sees as the list {high, low}. */
   CATEGORY_CAPTURED, /* A captured table, function or input, identified by its probe. */
   CATEGORY_STRING,   /* A string constant, usable only as a key. */
   CATEGORY_FUNCTION, /* A function that is defined inside the device function. */
@@ -40,7 +41,7 @@ typedef struct Value {
   Category category;
   int tag_set; /* The tags that the value may have, as MAY_BE_ bits. */
   int tag;     /* The step of the tag, if several are possible. */
-  int number;  /* The step of a number or of a tuple. */
+  int number;  /* The step of a number, a wide integer or a tuple. */
   Numeric numeric;
   Scalar cast;                /* The number's type if the function returns it. */
   int probe;                  /* The probe of a captured object, or of a tuple's input. */
@@ -78,6 +79,9 @@ Value value_constant(Translator *translator, const Constant *constant);
  * as. */
 Value value_of_step(Translator *translator, int step);
 Value value_field(Translator *translator, int item, Type type, int field);
+
+/* Half 1 of a wide integer is the high one, and half 2 the low one. */
+Value value_half(Translator *translator, Value wide, int half);
 
 static inline bool value_is_number(Value value) {
   return value.category == CATEGORY_SCALAR && value.tag_set == MAY_BE_NUMBER;

@@ -47,9 +47,9 @@ static ArgumentName argument_name(const Routine *routine, int index) {
   return name;
 }
 
-static bool has_float(Type type) {
+static bool has_wider_float(Type type) {
   for (int i = 0; i < type.count; i++)
-    if (scalar_is_float(type.fields[i])) return true;
+    if (scalar_is_float(type.fields[i]) && scalar_size(type.fields[i]) > 2) return true;
   return false;
 }
 
@@ -58,7 +58,7 @@ static void warn_of_wrong_floats(lua_State *L, int first, const Routine *routine
   for (int i = 0; i < routine->signature.count; i++) {
     const Buffer *buffer =
         routine->signature.parameters[i].is_half ? buffer_test(L, first + i) : NULL;
-    if (!buffer || !has_float(buffer->handle.type)) continue;
+    if (!buffer || !has_wider_float(buffer->handle.type)) continue;
     ArgumentName what = argument_name(routine, i);
     instance_warn(L, what.text,
                   "%s points to 16-bit floats, and got a buffer of %s, whose items are not "
@@ -80,7 +80,7 @@ static Word check_pointer(lua_State *L, int index, const char *what, Parameter p
   return address;
 }
 
-void parameters_convert(lua_State *L, int first, const Routine *routine, Word *values) {
+void parameters_convert(lua_State *L, int first, const Routine *routine, RoutineValue *values) {
   const UserSignature *signature = &routine->signature;
   int given = lua_gettop(L) - first + 1;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
@@ -98,6 +98,6 @@ void parameters_convert(lua_State *L, int first, const Routine *routine, Word *v
     if (parameter.kind == GPUSH_SCALAR)
       item_check(L, first + i, what.text, type_of(parameter.scalar), &values[i]);
     else
-      values[i] = check_pointer(L, first + i, what.text, parameter);
+      values[i].word = check_pointer(L, first + i, what.text, parameter);
   }
 }

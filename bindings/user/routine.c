@@ -85,7 +85,7 @@ static void mark_used_by_side_stream(lua_State *L, int first) {
 static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
   Engine *engine = prepare(L, routine);
   Stream *side = lua_isnil(L, 2) ? NULL : stream_check(L, 2, "stream");
-  Word values[MAX_PARAMETERS];
+  RoutineValue values[MAX_PARAMETERS];
   parameters_convert(L, 3, routine, values);
   if (side) mark_used_by_side_stream(L, 3);
   return routine_launch(routine, engine, grid, side, values);
@@ -117,7 +117,7 @@ static int kernel_field(lua_State *L) {
 static int call_native(lua_State *L) {
   Routine *routine = check_routine(L, NATIVE_NAME);
   Engine *engine = prepare(L, routine);
-  Word values[MAX_PARAMETERS], result = {0};
+  RoutineValue values[MAX_PARAMETERS], result = {0};
   parameters_convert(L, 2, routine, values);
   raise_on_error(L, routine_call(routine, engine, values, &result));
   if (routine->signature.result.kind != GPUSH_SCALAR) return 0;

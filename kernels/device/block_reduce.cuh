@@ -4,13 +4,13 @@
 
 #include "device/tiling.cuh"
 
-// Joins a thread's items in order. The thread must have at least one.
-template <class Total, class T, class Own, class Join>
-INLINE Total thread_reduce(Own own, const ThreadItems<T, Own> &items, Join join) {
-  Total total = convert<Total>(items.at(0, 0));
-  FOR_EACH_ITEM(v, k, Own) {
-    if (v + k > 0 && own.has(v, k)) total = join(total, convert<Total>(items.at(v, k)));
-  }
+// Joins the items of a lazy tile in order. It must have at least one vector, and only whole ones.
+template <class Total, class In, class Own, class Join>
+INLINE Total thread_reduce(const LazyTile<In, Own> &tile, Join join) {
+  Total total;
+  tile.for_all([&](int v, int k, auto item) {
+    total = v + k == 0 ? convert<Total>(item) : join(total, convert<Total>(item));
+  });
   return total;
 }
 

@@ -20,10 +20,10 @@ template <class Tile, class Total, class Join> struct BlockScan {
   Own own;
 
   template <class Items> INLINE Total reduce_vector(const Items &items, int v) const {
-    Total total = convert<Total>(items.at(v, 0));
+    Total total = convert<Total>(items.operand(v, 0));
 #pragma unroll
     for (int k = 1; k < Tile::VECTOR_ITEMS; k++)
-      if (may_call(join, own, v, k)) total = join(total, convert<Total>(items.at(v, k)));
+      if (may_call(join, own, v, k)) total = join(total, convert<Total>(items.operand(v, k)));
     return total;
   }
 
@@ -86,9 +86,9 @@ template <class Tile, class Total, class Join> struct BlockScan {
     for (int k = 0; k < Tile::VECTOR_ITEMS; k++) {
       Total before = running.total;
       if (may_call(join, own, v, k))
-        running = join_partials(join, running, {convert<Total>(items.at(v, k)), true});
+        running = join_partials(join, running, {convert<Total>(items.operand(v, k)), true});
       results.set(0, k, convert<typename Out::Item>(IS_EXCLUSIVE ? before : running.total));
     }
-    put_tile(out, OneVector{own.position(v, 0), own.count(v)}, results, guard);
+    put_tile(out, own.only(v), results, guard);
   }
 };

@@ -21,6 +21,12 @@ INLINE void *shared_memory() {
   return dynamic_shared;
 }
 
+// The block's one object of this type, beside the dynamic shared memory.
+template <class T> INLINE T &static_shared_memory() {
+  __shared__ T object;
+  return object;
+}
+
 // One load instruction from global memory. Unlike a load through the read-only cache it is
 // coherent, so the same kernel may overwrite the data later. A streaming load measured 5% slower on
 // large inputs.
@@ -100,10 +106,11 @@ INLINE u32 permute_bytes(u32 low, u32 high, u32 order) {
 // runs outside the ALU pipe, which is the busiest in kernels on such items.
 template <class T> INLINE i32 extract_integer(u32 word, int k) {
   using Word = Either<is_signed<T>, i32, u32>;
-  if constexpr (sizeof(T) == 1)
-    return __dp4a(Word(word), Word(1 << 8 * k), Word(0));
-  else
-    return __dp2a_lo(Word(word), Word(1 << 8 * k), Word(0));
+  i32 item = sizeof(T) == 1 ? __dp4a(Word(word), Word(1 << 8 * k), Word(0))
+                            : __dp2a_lo(Word(word), Word(1 << 8 * k), Word(0));
+  __builtin_assume(item >= lowest<T>);
+  __builtin_assume(item <= highest<T>);
+  return item;
 }
 
 // One store instruction to global memory. The compiler may split a plain assignment into narrow

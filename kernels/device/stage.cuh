@@ -102,3 +102,14 @@ INLINE void stage_tile(T *staged, const ThreadItems<T, typename Tile::WarpStripe
   else
     FOR_EACH_VECTOR(v, Tile) stage_vector(staged + ranks.rank(v), items.vectors[v], ranks.mask(v));
 }
+
+// Stages the offsets within the tile of those items of vector v whose bits are set in `mask`.
+template <class Tile, int DIRECTION = 1> INLINE void stage_offsets(u16 *to, int v, u32 mask) {
+  int first = Tile::warp_striped_offset() + v * Tile::WarpStriped::STRIDE;
+#pragma unroll 1
+  for (; mask; mask &= mask - 1) *to = u16(first + __ffs(mask) - 1), to += DIRECTION;
+}
+
+template <class Tile> INLINE void stage_tile_offsets(u16 *offsets, const Ranks<Tile> &ranks) {
+  FOR_EACH_VECTOR(v, Tile) stage_offsets<Tile>(offsets + ranks.rank(v), v, ranks.mask(v));
+}

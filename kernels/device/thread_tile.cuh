@@ -1,6 +1,5 @@
-// A thread tile is the part of a tile that one thread holds. get_tile and put_tile move it through
-// any iterator. Buffers use wide accesses, all in flight at once. Slices, zips and transforms pass
-// the request on to their sources, which keeps the accesses wide. Other iterators go item by item.
+// A thread tile is the part of a tile that one thread holds. This file has its layout, and its wide
+// loads from a buffer. load_tile.cuh and store_tile.cuh move it through any iterator.
 //
 // In the templates here and elsewhere, `Own` is a ThreadTile, `v` numbers a thread's vectors, and
 // `k` numbers a vector's items.
@@ -28,6 +27,8 @@ template <int VECTOR_ITEMS_, int VECTORS_, int STRIDE_> struct ThreadTile {
   INLINE bool has(int v, int k) const { return v * STRIDE + k < remaining; }
   INLINE bool has_vector(int v) const { return has(v, VECTOR_ITEMS - 1); }
   INLINE bool has_all() const { return remaining == SPAN; }
+  INLINE ThreadTile moved_to(i64 position) const { return {position, remaining}; }
+  INLINE ThreadTile<VECTOR_ITEMS, 1, 0> only(int v) const { return {position(v, 0), count(v)}; }
   INLINE int count(int v) const {
     return smaller(larger(remaining - v * STRIDE, 0), int(VECTOR_ITEMS));
   }
@@ -37,6 +38,7 @@ template <int VECTOR_ITEMS_, int VECTORS_, int STRIDE_> struct ThreadTile {
 template <class T, class Own> struct ThreadItems {
   Vector<T, Own::VECTOR_ITEMS> vectors[Own::VECTORS];
   INLINE T at(int v, int k) const { return vectors[v].at(k); }
+  INLINE auto operand(int v, int k) const { return vectors[v].operand(k); }
   INLINE void set(int v, int k, T item) { vectors[v].set(k, item); }
 };
 
@@ -58,25 +60,11 @@ INLINE ThreadItems<To, Own> convert_items(const ThreadItems<From, Own> &from) {
   }
 }
 
-// Iterators that read no memory and cannot fault, so that padding needs no bounds test.
-template <class In> constexpr bool is_computed = false;
-template <class T, class Number> constexpr bool is_computed<Progression<T, Number>> = true;
-template <class T> constexpr bool is_computed<Constant<T>> = true;
-
-template <class In, class Own>
-INLINE ThreadItemsOf<In, Own> get_tile(const In &in, Own own, Guard guard) {
-  ThreadItemsOf<In, Own> items = {};
-  FOR_EACH_ITEM(v, k, Own) {
-    if (is_computed<In> || own.has(v, k)) items.set(v, k, get(in, own.position(v, k), guard));
-  }
-  return items;
-}
-
-template <class Out, class T, class Own>
-INLINE void put_tile(const Out &out, Own own, const ThreadItems<T, Own> &items, Guard guard) {
-  FOR_EACH_ITEM(v, k, Own) {
-    if (own.has(v, k)) put(out, own.position(v, k), items.at(v, k), guard);
-  }
+// The same items from last to first.
+template <class T, class Own> INLINE ThreadItems<T, Own> mirrored(const ThreadItems<T, Own> &from) {
+  ThreadItems<T, Own> to = {};
+  FOR_EACH_ITEM(v, k, Own) to.set(v, k, from.at(Own::VECTORS - 1 - v, Own::VECTOR_ITEMS - 1 - k));
+  return to;
 }
 
 // Loads packed vectors from a misaligned address. A vector of n words is shifted out of the n + 1
@@ -124,7 +112,7 @@ INLINE void get_packed_vectors(const Buffer<T> &buffer, Own own, ThreadItems<T, 
 }
 
 template <class T, class Own>
-INLINE ThreadItems<T, Own> get_tile(const Buffer<T> &buffer, Own own, Guard) {
+INLINE ThreadItems<T, Own> get_vectors(const Buffer<T> &buffer, Own own) {
   using V = Vector<T, Own::VECTOR_ITEMS>;
   const T *from = buffer.data + own.first;
   ThreadItems<T, Own> items = {};
@@ -138,102 +126,4 @@ INLINE ThreadItems<T, Own> get_tile(const Buffer<T> &buffer, Own own, Guard) {
         load_items<Own::VECTOR_ITEMS>(from + v * Own::STRIDE, own.remaining - v * Own::STRIDE);
   }
   return items;
-}
-
-template <class T, class Own>
-INLINE void put_tile(const Buffer<T> &buffer, Own own, const ThreadItems<T, Own> &items, Guard) {
-  T *to = buffer.data + own.first;
-  bool aligned = is_aligned<Vector<T, Own::VECTOR_ITEMS>>(to);
-  FOR_EACH_VECTOR(v, Own) {
-    if (aligned && own.has_vector(v))
-      store_aligned(to + v * Own::STRIDE, items.vectors[v]);
-    else
-      store_items<Own::VECTOR_ITEMS>(to + v * Own::STRIDE, items.vectors[v],
-                                     own.remaining - v * Own::STRIDE);
-  }
-}
-
-template <class T, class Source, class Own>
-INLINE ThreadItems<T, Own> get_tile(const Slice<T, Source> &slice, Own own, Guard guard) {
-  return get_tile(slice.source, Own{lua::add(slice.first, own.first), own.remaining}, guard);
-}
-
-template <class T, class Source, class Own>
-INLINE void put_tile(const Slice<T, Source> &slice, Own own, const ThreadItems<T, Own> &items,
-                     Guard guard) {
-  put_tile(slice.source, Own{lua::add(slice.first, own.first), own.remaining}, items, guard);
-}
-
-template <class To, class Function, class From, class Own>
-INLINE ThreadItems<To, Own> map_items(const Function &function, Own own,
-                                      const ThreadItems<From, Own> &from, Guard guard) {
-  ThreadItems<To, Own> to = {};
-  FOR_EACH_ITEM(v, k, Own) {
-    if (may_call(function, own, v, k))
-      to.set(v, k, convert<To>(call(function, guard, from.vectors[v].operand(k))));
-  }
-  return to;
-}
-
-template <class T, class Source, class Function, class Own>
-INLINE ThreadItems<T, Own> get_tile(const Transform<T, Source, Function> &transform, Own own,
-                                    Guard guard) {
-  return map_items<T>(transform.function, own, get_tile(transform.source, own, guard), guard);
-}
-
-template <class T, class Destination, class Function, class Own>
-INLINE void put_tile(const TransformOutput<T, Destination, Function> &out, Own own,
-                     const ThreadItems<T, Own> &items, Guard guard) {
-  using Stored = typename Destination::Item;
-  put_tile(out.destination, own, map_items<Stored>(out.function, own, items, guard), guard);
-}
-
-// Issues the loads of all of a zip's parts before it uses any. The items are built in a plain
-// array, because a packed vector cannot be written one field at a time.
-template <int FIELD, class T, class P, class Own>
-INLINE void get_zipped(const P &parts, Own own, T (&items)[Own::VECTORS][Own::VECTOR_ITEMS],
-                       Guard guard) {
-  auto vectors = get_tile(parts.first, own, guard);
-  constexpr int COUNT = field_count<typename decltype(parts.first)::Item>();
-  if constexpr (FIELD + COUNT < T::FIELDS) get_zipped<FIELD + COUNT>(parts.rest, own, items, guard);
-  FOR_EACH_ITEM(v, k, Own) {
-    auto part = vectors.at(v, k);
-    convert_fields<FIELD, 0, COUNT>(items[v][k], part);
-  }
-}
-
-template <class T, class... Sources, class Own>
-INLINE ThreadItems<T, Own> get_tile(const Zip<T, Sources...> &zip, Own own, Guard guard) {
-  T zipped[Own::VECTORS][Own::VECTOR_ITEMS] = {};
-  get_zipped<0>(zip.parts, own, zipped, guard);
-  ThreadItems<T, Own> items = {};
-  FOR_EACH_ITEM(v, k, Own) items.set(v, k, zipped[v][k]);
-  return items;
-}
-
-template <int FIELD, class T, class P, class Own>
-INLINE void put_zipped(const P &parts, Own own, const ThreadItems<T, Own> &items, Guard guard) {
-  using Part = typename decltype(parts.first)::Item;
-  constexpr int COUNT = field_count<Part>();
-  ThreadItems<Part, Own> vectors = {};
-  FOR_EACH_ITEM(v, k, Own) {
-    T item = items.at(v, k);
-    Part part{};
-    convert_fields<0, FIELD, COUNT>(part, item);
-    vectors.set(v, k, part);
-  }
-  put_tile(parts.first, own, vectors, guard);
-  if constexpr (FIELD + COUNT < T::FIELDS) put_zipped<FIELD + COUNT>(parts.rest, own, items, guard);
-}
-
-template <class T, class... Sources, class Own>
-INLINE void put_tile(const Zip<T, Sources...> &zip, Own own, const ThreadItems<T, Own> &items,
-                     Guard guard) {
-  put_zipped<0>(zip.parts, own, items, guard);
-}
-
-// put_tile, after converting the items to the output's type.
-template <class Out, class T, class Own>
-INLINE void store_tile(const Out &out, Own own, const ThreadItems<T, Own> &items, Guard guard) {
-  put_tile(out, own, convert_items<typename Out::Item>(items), guard);
 }

@@ -11,7 +11,8 @@
 // the warp can scan them without waiting for other warps.
 #pragma once
 
-#include "device/thread_tile.cuh"
+#include "device/load_tile.cuh"
+#include "device/store_tile.cuh"
 #include "device/warp.cuh"
 
 template <int THREADS_, int VECTOR_ITEMS_, int VECTORS_> struct Tiling {

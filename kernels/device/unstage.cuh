@@ -1,7 +1,7 @@
 // Writes staged items from shared memory to an output, with coalesced and aligned stores.
 #pragma once
 
-#include "device/thread_tile.cuh"
+#include "device/store_tile.cuh"
 #include "device/warp.cuh"
 
 // An output, and how many items its position 0 lies past a 128-byte boundary (iterator_skew in
@@ -14,8 +14,8 @@ template <class Out> struct SkewedOutput {
 
 // Writes one item for each thread at a time. The threads' order is rotated so that a warp's stores
 // touch as few cache lines as they can.
-template <int THREADS, class Out, class T>
-INLINE void write_items(SkewedOutput<Out> to, const T *staged, int first, int count, i64 start) {
+template <int THREADS, class Out, class Items>
+INLINE void write_items(SkewedOutput<Out> to, Items staged, int first, int count, i64 start) {
   int lead = u32(start + to.skew) % WARP;
   int from = int(threadIdx.x) - lead;
 #pragma unroll 4
@@ -41,9 +41,10 @@ INLINE void write_vectors(SkewedOutput<Out> to, const T *staged, int first, int 
 }
 
 // Writes `count` staged items, from `first` on, to the output from `start` on. The whole block
-// calls this. tiling_writes_vectors in kernels/runtime/tiling.h decides AS_VECTORS.
-template <class Tile, bool AS_VECTORS, class Out, class T>
-INLINE void write_staged(SkewedOutput<Out> to, const T *staged, int first, int count, i64 start) {
+// calls this. tiling_writes_vectors in kernels/runtime/tiling.h decides AS_VECTORS. Without it,
+// `staged` may be any object that can be indexed.
+template <class Tile, bool AS_VECTORS, class Out, class Items>
+INLINE void write_staged(SkewedOutput<Out> to, Items staged, int first, int count, i64 start) {
   if constexpr (AS_VECTORS)
     write_vectors<Tile::THREADS>(to, staged, first, count, start);
   else

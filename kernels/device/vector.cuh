@@ -12,6 +12,7 @@ template <class T, int N, bool PACKED = is_packed<T, N>> struct Vector {
   T items[N];
   INLINE T at(int k) const { return items[k]; }
   INLINE T operand(int k) const { return items[k]; }
+  INLINE u32 bits(int k) const { return bit_cast<u8>(items[k]); }
   INLINE void set(int k, T item) { items[k] = item; }
   INLINE void stay_packed() {}
 };

@@ -50,6 +50,9 @@ typedef enum Operation {
   DO_MATH,  /* Any other function of floats: `name` says which. */
   DO_FMA,
   DO_COUNT_BITS, /* popcount or clz: `name` says which. */
+  DO_HIGH_HALF,
+  DO_LOW_HALF,
+  DO_JOIN_HALVES,
   DO_LOOP_STARTS,
   DO_LOOP_REPEATS,
   DO_LOOP_LIMIT,
@@ -93,5 +96,7 @@ typedef struct Code {
   int block_count;
 } Code;
 
-/* Writes the C++ body, and fills in the function's fields from `divisors` on. */
-Error *code_finish(const Code *code, Function *function, Text *body);
+/* Writes the function's C++ texts, and fills in its other fields from `divisors` on. The function
+ * points into the texts only after function_point_to, so they can be moved first. */
+Error *code_finish(const Code *code, Function *function, Text *texts);
+void function_point_to(Function *function, const char *texts);

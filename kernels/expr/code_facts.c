@@ -1,5 +1,6 @@
 #include "kernels/expr/code_facts.h"
 
+#include "kernels/prelude/interface.h"
 #include "kernels/support/integers.h"
 
 static const Interval unbounded = {INT64_MIN, INT64_MAX}, empty = {INT64_MAX, INT64_MIN};
@@ -13,7 +14,7 @@ Scalar interval_type(Interval interval) {
   return interval.low >= 0 && interval.high <= UINT32_MAX ? SCALAR_U32 : SCALAR_I64;
 }
 
-static Interval interval_of_type(Scalar type) {
+Interval interval_of_type(Scalar type) {
   if (scalar_is_float(type) || scalar_exceeds_int64(type)) return unbounded;
   return (Interval){scalar_min(type), scalar_max(type)};
 }
@@ -63,13 +64,14 @@ static Interval interval_of_bits(Operation operation, Interval a, Interval b) {
 }
 
 static Interval interval_of_shift(Operation operation, Interval a, Interval count) {
-  if (count.low != count.high || count.low < 0 || count.low > 62) return unbounded;
-  int64_t factor = (int64_t)1 << count.low;
-  if (operation == DO_SHIFT_LEFT)
-    return interval_of_corners(DO_MULTIPLY, a, (Interval){factor, factor});
-  if (a.low >= 0) return (Interval){a.low / factor, a.high / factor};
-  if (operation == DO_SHIFT_DOWN) return (Interval){~(~a.low / factor), max_of(a.high, 0) / factor};
-  return count.low == 0 ? a : (Interval){0, (int64_t)(UINT64_MAX >> count.low)};
+  if (count.low < 0 || count.high > 62 || count.low > count.high) return unbounded;
+  Interval factor = {(int64_t)1 << count.low, (int64_t)1 << count.high};
+  if (operation == DO_SHIFT_LEFT) return interval_of_corners(DO_MULTIPLY, a, factor);
+  if (a.low >= 0) return (Interval){a.low / factor.high, a.high / factor.low};
+  if (operation == DO_SHIFT_DOWN)
+    return (Interval){~(~a.low / factor.low), max_of(a.high, 0) / factor.low};
+  if (count.high == 0) return a;
+  return count.low == 0 ? unbounded : (Interval){0, (int64_t)(UINT64_MAX >> count.low)};
 }
 
 static Interval interval_of_operation(Operation operation, Interval a, Interval b) {
@@ -115,6 +117,49 @@ static bool is_uniform(const Step *step, const Facts *facts) {
   return true;
 }
 
+static bool is_plain_constant(LinearSum sum) { return sum.field < 0 && sum.factor == 0; }
+
+/* Gives `a + times * b`, or returns false if that is no LinearSum. */
+static bool add_multiple(LinearSum a, uint64_t times, LinearSum b, LinearSum *sum) {
+  if (b.field >= 0 && (a.field >= 0 || times != 1)) return false;
+  if (a.factor && b.factor && a.captured != b.captured) return false;
+  *sum = (LinearSum){a.constant + times * b.constant, a.factor + times * b.factor,
+                     (int)max_of(a.field, b.field), a.factor ? a.captured : b.captured};
+  return true;
+}
+
+static bool find_linear_sum(const Code *code, const Step *step, const Facts *facts,
+                            LinearSum *sum) {
+  const LinearSum zero = {.field = -1};
+  *sum = zero;
+  if (step->operation == DO_FIELD) {
+    const Step *item = &code->steps[step->operands[0]];
+    sum->field = step->index;
+    return item->operation == DO_PARAMETER && item->index == 0 && scalar_is_integer(step->type) &&
+           !scalar_is_wide(step->type);
+  }
+  if (step->type != SCALAR_I64 && step->type != SCALAR_U64) return false;
+  LinearSum terms[STEP_MAX_OPERANDS] = {zero, zero};
+  for (int i = 0; i < step->operand_count; i++) {
+    if (!facts[step->operands[i]].is_linear) return false;
+    terms[i] = facts[step->operands[i]].sum;
+  }
+  LinearSum a = terms[0], b = terms[1];
+  switch (step->operation) {
+  case DO_CONSTANT: sum->constant = step->constant.bits; return true;
+  case DO_CAPTURED: sum->factor = 1, sum->captured = step->index; return true;
+  case DO_COPY:
+  case DO_CONVERT:
+  case DO_ADD: return add_multiple(a, 1, b, sum);
+  case DO_SUBTRACT: return add_multiple(a, UINT64_MAX, b, sum);
+  case DO_NEGATE: return add_multiple(zero, UINT64_MAX, a, sum);
+  case DO_MULTIPLY:
+    if (is_plain_constant(a)) return add_multiple(zero, a.constant, b, sum);
+    return is_plain_constant(b) && add_multiple(zero, b.constant, a, sum);
+  default: return false;
+  }
+}
+
 bool step_can_fault(const Code *code, const Facts *facts, const Step *step) {
   Operation operation = step->operation;
   if (!step_is_division(step))
@@ -151,29 +196,84 @@ static bool propagate_needed(const Code *code, Facts *facts) {
 
 /* One forward pass finds all intervals. A variable that a loop assigns is taken as unbounded, and
  * any other has all its assignments before its first use. */
-void code_find_facts(const Code *code, Facts *facts) {
+static void find_intervals(const Code *code, Facts *facts) {
   for (int i = 0; i < code->count; i++) {
     const Step *step = &code->steps[i];
-    facts[i].interval = interval_of_step(step, facts);
-    facts[i].uniform = is_uniform(step, facts);
+    if (!facts[i].is_assumed) facts[i].interval = interval_of_step(step, facts);
     if (step->operation != DO_ASSIGN) continue;
     Interval *variable = &facts[step->operands[0]].interval;
     *variable = interval_union(*variable, facts[step->operands[1]].interval);
   }
+}
+
+void code_find_facts(const Code *code, Facts *facts) {
+  find_intervals(code, facts);
+  for (int i = 0; i < code->count; i++) {
+    facts[i].uniform = is_uniform(&code->steps[i], facts);
+    facts[i].is_linear = find_linear_sum(code, &code->steps[i], facts, &facts[i].sum);
+  }
   while (propagate_needed(code, facts)) continue;
+}
+
+static void assume(const Code *code, Facts *facts, int id, Interval interval) {
+  if (code->steps[id].type != SCALAR_I64) return;
+  Interval known = facts[id].interval;
+  facts[id].interval =
+      (Interval){max_of(known.low, interval.low), min_of(known.high, interval.high)};
+  facts[id].is_assumed = true;
+}
+
+static void assume_if_captured(const Code *code, Facts *facts, int id, Interval interval) {
+  if (code->steps[id].operation == DO_CAPTURED) assume(code, facts, id, interval);
+}
+
+int step_before_conversion(const Code *code, int id) {
+  return code->steps[id].operation == DO_CONVERT ? code->steps[id].operands[0] : id;
+}
+
+/* How small a captured integer is taken to be depends on its use. An exponent is taken to be 2, as
+ * in `(x - mean)^2` at the prompt. Two products of 16-bit items and
+ * factors can still be added in an i32. */
+void code_assume_small_values(const Code *code, uint32_t counters, Facts *facts) {
+  for (int i = code->count - 1; i >= 0; i--) {
+    const Step *step = &code->steps[i];
+    Operation operation = step->operation;
+    if (!facts[i].needed) continue;
+    if (operation == DO_FIELD && facts[i].is_linear && counters >> step->index & 1)
+      assume(code, facts, i, (Interval){0, MAX_QUICK_TERM});
+    int64_t size = facts[i].is_factor ? INT16_MAX : MAX_QUICK_TERM;
+    assume_if_captured(code, facts, i, (Interval){-size, size});
+    if (step_is_division(step))
+      assume_if_captured(code, facts, step->operands[1], (Interval){1, MAX_QUICK_TERM});
+    if (operation == DO_SHIFT_LEFT || operation == DO_SHIFT_RIGHT)
+      assume_if_captured(code, facts, step->operands[1], (Interval){0, 31});
+    if (operation == DO_POWER)
+      assume_if_captured(code, facts, step_before_conversion(code, step->operands[1]),
+                         (Interval){2, 2});
+    if (step->type != SCALAR_I64 || !(operation == DO_MULTIPLY || facts[i].is_factor)) continue;
+    for (int k = 0; k < step->operand_count; k++)
+      facts[step->operands[k]].is_factor = facts[step->operands[k]].uniform;
+  }
+  find_intervals(code, facts);
 }
 
 /* The bit of the argument that a step takes from a parameter, or 0. */
 static uint64_t argument_bit(const Code *code, const Step *step, const Signature *signature) {
-  if (step->operation != DO_FIELD) return 0;
+  bool is_low = step->operation == DO_LOW_HALF, is_half = is_low || step->operation == DO_HIGH_HALF;
+  if (is_half) step = &code->steps[step->operands[0]];
+  if (step->operation != DO_FIELD || is_half != scalar_is_wide(step->type)) return 0;
   const Step *item = &code->steps[step->operands[0]];
   if (item->operation != DO_PARAMETER) return 0;
-  return (uint64_t)1 << (step->index + (item->index > 0 ? signature->parameters[0].count : 0));
+  Type first = signature->parameters[0];
+  int before = item->index > 0 ? type_argument_count(first, first.count) : 0;
+  return (uint64_t)1 << (before +
+                         type_argument_count(signature->parameters[item->index], step->index) +
+                         is_low);
 }
 
 /* A result is taken to depend on the conditions of all branches. */
 void code_find_arguments(const Code *code, Facts *facts, Function *function) {
-  uint64_t conditions = 0;
+  uint64_t conditions = 0, used_at_once = 0;
   for (int i = 0; i < code->count; i++) {
     const Step *step = &code->steps[i];
     if (!facts[i].needed) continue;
@@ -181,8 +281,10 @@ void code_find_arguments(const Code *code, Facts *facts, Function *function) {
     for (int k = 0; k < step->operand_count; k++) arguments |= facts[step->operands[k]].arguments;
     facts[step->operation == DO_ASSIGN ? step->operands[0] : i].arguments = arguments;
     function->arguments_read |= arguments;
+    if (step->block == 0 && !step_only_unpacks(step)) used_at_once |= arguments;
     if (step->operation == DO_BRANCH) conditions |= arguments;
     if (step->operation == DO_RESULT)
       function->mixes_arguments |= __builtin_popcountll(arguments | conditions) > 1;
   }
+  function->conditional_arguments = function->arguments_read & ~used_at_once;
 }

@@ -5,14 +5,36 @@
 #include "kernels/expr/type.h"
 #include "kernels/support/digest.h"
 
-enum { FUNCTION_MAX_PARAMETERS = 2 };
-
-_Static_assert(FUNCTION_MAX_PARAMETERS *TYPE_MAX_FIELDS <= 64, "each argument has a bit in a word");
+/* Each argument has a bit in a word. */
+enum { FUNCTION_MAX_PARAMETERS = 2, FUNCTION_MAX_ARGUMENTS = 64 };
 
 typedef struct Signature {
   int count;
   Type parameters[FUNCTION_MAX_PARAMETERS];
+  uint32_t counters; /* Bit i is set if field i of the one parameter is from a counting iterator. */
 } Signature;
+
+/* The integers from `low` to `high`, both included. */
+typedef struct Interval {
+  int64_t low, high;
+} Interval;
+
+/* A sum of a constant, at most one field of the first parameter, and a multiple of at most one
+ * captured integer, as in `i + 2 * width - 1`. It wraps, as Lua's integers do. */
+typedef struct LinearSum {
+  uint64_t constant, factor; /* `factor` is 0 if there is no captured integer. */
+  int field, captured;       /* `field` is -1 if there is none. */
+} LinearSum;
+
+/* A read of a captured input at a LinearSum that has a field. If that field counts, neighbouring
+ * items read neighbouring positions. */
+typedef struct SequentialRead {
+  int input;
+  LinearSum position;
+} SequentialRead;
+
+/* Enough for a stencil of 3 by 3. */
+enum { MAX_SEQUENTIAL_READS = 9 };
 
 typedef struct Function {
   Signature signature;
@@ -23,12 +45,22 @@ typedef struct Function {
   uint64_t divisors;
   bool can_fault; /* Whether the function can fault, not counting division by a captured zero. */
   int cost;       /* A rough count of machine instructions, which decides on inlining. */
+  bool has_loop;
+  Interval bounds; /* Of the result, if that is one integer. */
+  int sequential_read_count;
+  SequentialRead sequential_reads[MAX_SEQUENTIAL_READS]; /* No two are the same. */
   const char *body;
+
+  /* The quick form is a second body, for when the captured integers and the counters are small, as
+   * they nearly always are. It then computes in 32 bits what `body` must compute in 64. The texts
+   * are NULL if that gains nothing. `quick_test` is a C++ expression on the captured values. */
+  const char *quick_body, *quick_test;
   Digest digest; /* Identifies all the fields above. */
 
-  /* Bit i is set if the function reads argument i + 1. Each field of a tuple is one argument. */
+  /* Bit i is set if the function reads argument i + 1. See type_argument_count. */
   uint64_t arguments_read;
-  bool mixes_arguments; /* Whether some result depends on more than one argument. */
+  uint64_t conditional_arguments; /* Those of them that it uses only after a branch. */
+  bool mixes_arguments;           /* Whether some result depends on more than one argument. */
 } Function;
 
 /* A function, with the values and inputs that it captures in one call. */

@@ -36,7 +36,7 @@ typedef enum IteratorKind {
   ITERATOR_KIND_COUNT,
 } IteratorKind;
 
-enum { ITERATOR_MAX_WORDS = 4 };
+enum { ITERATOR_MAX_WORDS = 6 };
 
 /* The length of an iterator with no end. As the largest length, it passes every bounds check. */
 #define UNBOUNDED INT64_MAX
@@ -52,18 +52,8 @@ typedef struct Iterator {
 } Iterator;
 
 const char *iterator_struct_name(IteratorKind kind);
-int iterator_word_count(IteratorKind kind);
+
+/* A constant or a bound of a wide type takes two words, the low one first. */
+int iterator_word_count(const Iterator *iterator);
 
 Iterator iterator_buffer(Type type, void *address, int64_t length);
-
-/* The bytes of memory that one item reads or writes, not counting the inputs that functions
- * capture. */
-int iterator_stored_size(const Iterator *iterator);
-
-/* The size of the widest item in a buffer under the iterator, or of the widest field at any level
- * if that is larger. */
-int iterator_widest(const Iterator *iterator);
-
-/* The distance, in items, from the previous 128-byte boundary to item 0 in the iterator's first
- * buffer. */
-int iterator_skew(const Iterator *iterator);

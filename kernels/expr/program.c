@@ -7,8 +7,10 @@ void program_begin(Program *program, Target target, const char *folder, const ch
   program->target = target;
   program->folder = folder;
   program->name = program->title = name;
+  program->subject = NULL;
   program->cccl = NULL;
-  program->part_count = 0;
+  program->thread_items = program->part_count = 0;
+  program->fills_tables = program->loads_late = false;
 }
 
 static void add_part(Program *program, ProgramPart part) {
@@ -99,8 +101,7 @@ static void add_iterator_words(Arguments *arguments, const Iterator *iterator);
 
 /* Makes a lua::Reciprocal (kernels/prelude/division.cuh), or 0 if the divisor has none. */
 static Word reciprocal_of(int64_t divisor) {
-  if (divisor < 1 || divisor > INT32_MAX) return (Word){0};
-  return (Word){.bits = UINT32_MAX / (uint64_t)divisor << 32 | (uint64_t)divisor};
+  return (Word){.bits = divisor > 0 ? UINT64_MAX / (uint64_t)divisor : 0};
 }
 
 static void add_closure_words(Arguments *arguments, const Closure *closure) {
@@ -116,8 +117,7 @@ static void add_closure_words(Arguments *arguments, const Closure *closure) {
 }
 
 static void add_iterator_words(Arguments *arguments, const Iterator *iterator) {
-  for (int i = 0; i < iterator_word_count(iterator->kind); i++)
-    add_word(arguments, iterator->words[i]);
+  for (int i = 0; i < iterator_word_count(iterator); i++) add_word(arguments, iterator->words[i]);
   for (int i = 0; i < iterator->part_count; i++) add_iterator_words(arguments, iterator->parts[i]);
   if (iterator->closure) add_closure_words(arguments, iterator->closure);
 }

@@ -6,7 +6,7 @@
  * the words that fill it come from one list, they cannot disagree. */
 #pragma once
 
-#include "kernels/expr/iterator.h"
+#include "kernels/expr/iterator_facts.h"
 #include "kernels/support/text.h"
 
 /* Where a program runs. Beside each target are its source file and compiler. */
@@ -39,11 +39,19 @@ typedef struct ProgramPart {
  * for CUB's own parameters. */
 enum { PROGRAM_MAX_PARTS = 48, PROGRAM_MAX_WORDS = 448 };
 
+/* NVRTC's compile time grows with the number of inlined copies of a function, and a kernel can have
+ * over a hundred. A function is inlined if its cost is low, or that of all its copies is. */
+enum { ALWAYS_INLINED_COST = 32, MAX_COST_OF_COPIES = 2048 };
+
 typedef struct Program {
   Target target;
   const char *folder, *name; /* The source file is kernels/FOLDER/NAME_TARGET.cuh, or .hpp. */
   const char *title;         /* What a notice calls the program: its algorithm's name. */
+  const Iterator *subject;   /* The iterator whose type a notice names, or NULL. */
   const char *cccl;          /* For TARGET_CUB: CCCL's folder, or NULL for the default. */
+  int thread_items;          /* About how many copies of each function a kernel inlines, or 0. */
+  bool fills_tables;         /* Its kernels call fill_tables (kernels/device/byte_table.cuh). */
+  bool loads_late;           /* Its kernels may skip loads that a function does not need. */
   int part_count;
   ProgramPart parts[PROGRAM_MAX_PARTS];
 } Program;

@@ -1,16 +1,19 @@
 /* Writes a program's types, functions and `struct Arguments` as C++. */
 #include "kernels/expr/program.h"
 
+#include "kernels/support/integers.h"
+
+#include <inttypes.h>
 #include <string.h>
 
-/* NVRTC's compile time grows with the number of inlined copies of a function, and a kernel can have
- * over a hundred. A function that costs more than this is not inlined. */
-enum { MAX_INLINED_COST = 32 };
+/* Keeps a block's tables within the 48 KiB that static shared memory may have. */
+enum { MAX_TABLES = 8 };
 
 typedef struct Writer {
   Text *source; /* Declarations go here, each before its first use. */
-  Target target;
-  int function_count;
+  const Program *program;
+  int function_count, table_count;
+  bool has_quick_forms, has_preloads;
   int captured_depth; /* Above 0 while writing an iterator that a function captures. */
 } Writer;
 
@@ -52,50 +55,125 @@ static void write_captures(Writer *writer, const Closure *closure, Text *members
 }
 
 /* Writes the members from which kernels learn about a function. divides_quickly() says whether
- * every captured divisor has a reciprocal (kernels/prelude/division.cuh). CAN_FAULT_EXCEPT_DIVISORS
- * says whether the function can fault even then. */
+ * every captured divisor has a reciprocal (kernels/prelude/division.cuh). */
 static void write_facts(const Function *function, Text *members) {
-  text_format(members, "  static constexpr int VALUES = %d, COST = %d;\n", function->value_count,
-              function->cost);
-  text_format(members, "  static constexpr bool CAN_FAULT = %d, CAN_FAULT_EXCEPT_DIVISORS = %d;\n",
-              function->divisors || function->can_fault, function->can_fault);
+  text_format(members, "  static constexpr int VALUES = %d;\n", function->value_count);
+  text_format(members, "  static constexpr bool CAN_FAULT = %d;\n",
+              function->divisors || function->can_fault);
 
   text_add(members, "  INLINE bool divides_quickly() const { return true");
   for (uint64_t left = function->divisors; left; left &= left - 1)
-    text_format(members, " && bit_cast<lua::Reciprocal>(r%d).divisor", __builtin_ctzll(left));
+    text_format(members, " && lua::Reciprocal{r%d}.is_narrow()", __builtin_ctzll(left));
   text_add(members, "; }\n");
 }
 
-/* The C++ type of a function's parameter. GPU kernels unpack narrow integers straight into an i32
- * (`operand` in kernels/device/vector.cuh), so the function takes them as one. */
-static Type passed_as(const Writer *writer, Type type) {
-  Scalar scalar = type.fields[0];
-  bool fits_i32 = !type.tuple && scalar_is_integer(scalar) &&
-                  scalar_digits(scalar) <= scalar_digits(SCALAR_I32);
-  return fits_i32 && writer->target == TARGET_DEVICE ? type_of(SCALAR_I32) : type;
+/* Writes the members for kernels/device/preload.cuh. */
+static void write_preloads(const Function *function, unsigned preloaded, Text *members) {
+  text_add(members, "  using Preloads = IndexList<");
+  for (unsigned left = preloaded; left; left &= left - 1)
+    text_format(members, "%s%d", left == preloaded ? "" : ", ", __builtin_ctz(left));
+  text_add(members, ">;\n");
+  for (; preloaded; preloaded &= preloaded - 1) {
+    int number = __builtin_ctz(preloaded), base = function_base_read(function, number);
+    SequentialRead read = function->sequential_reads[number];
+    LinearSum at = read.position;
+    text_format(members,
+                "  INLINE auto sequential_read(Index<%d>) const {\n"
+                "    return SequentialRead<decltype(input%d.source), %s, %d, %d, %d>{"
+                "input%d.source, u64(%" PRId64 ")",
+                number, read.input, scalar_name(function->signature.parameters[0].fields[at.field]),
+                at.field, base,
+                (int)(at.constant - function->sequential_reads[base].position.constant), read.input,
+                (int64_t)at.constant);
+    if (at.factor)
+      text_format(members, " + u64(%" PRId64 ") * c%d", (int64_t)at.factor, at.captured);
+    text_add(members, "};\n  }\n");
+  }
 }
 
-/* A function that is not inlined takes its guard by value, which keeps the guard in registers. A
- * function inside a captured iterator is always inlined, so that its loop trips count toward the
- * limit of the function that reads the iterator. */
-static void write_call_operator(Writer *writer, const Function *function, Text *members) {
-  bool outlined = writer->target == TARGET_DEVICE && writer->captured_depth == 0 &&
-                  function->cost > MAX_INLINED_COST;
-  text_format(members, "  using Result = %s;\n", declare_type(writer, function->result).text);
-
-  text_format(members, "  %s Result operator()(Guard %sguard", outlined ? "OUTLINED" : "INLINE",
-              outlined ? "" : "&");
+static void write_plain_call(Writer *writer, const Function *function, Text *members) {
+  text_add(members, "  INLINE Result operator()(Guard &guard");
   for (int i = 0; i < function->signature.count; i++)
-    text_format(members, ", %s p%d",
-                declare_type(writer, passed_as(writer, function->signature.parameters[i])).text, i);
-  text_format(members, ") const {\n%s  }\n", function->body);
+    text_format(members, ", %s p%d", declare_type(writer, function->signature.parameters[i]).text,
+                i);
+  text_format(members, ") const {\n%s%s  }\n",
+              function->sequential_read_count > 0 ? "    ReadNow read;\n" : "", function->body);
 }
 
-static void name_closure(Writer *writer, const Closure *closure, Text *name) {
+/* A function inside a captured iterator is always inlined, so that its loop trips count toward the
+ * limit of the function that reads the iterator. */
+static bool is_inlined(const Writer *writer, const Function *function) {
+  enum { MIN_COPIES = 8 };
+  int64_t copies = writer->program->thread_items;
+  return writer->captured_depth > 0 || function->cost <= ALWAYS_INLINED_COST ||
+         (copies > 0 && max_of(copies, MIN_COPIES) * function->cost <= MAX_COST_OF_COPIES);
+}
+
+static void write_method(Text *members, const char *name, bool is_unary, const char *body) {
+  text_format(members,
+              "  template <class P0, class %s>\n"
+              "  INLINE Result %s(Guard &guard, P0 p0, %s) const {\n%s  }\n",
+              is_unary ? "Read = ReadNow" : "P1", name, is_unary ? "Read read = {}" : "P1 p1",
+              body);
+}
+
+/* In a GPU kernel a function takes an item in any form that has the same fields, such as an i32 for
+ * a narrow integer (`operand` in kernels/device/load_tile.cuh). */
+static void write_generic_call(Writer *writer, const Function *function, bool is_tabulated,
+                               Text *members) {
+  bool is_unary = function->signature.count == 1, inlined = is_inlined(writer, function);
+  bool is_quick = function->quick_body && inlined && !is_tabulated && writer->captured_depth == 0;
+  uint32_t counters = is_quick ? function->signature.counters : 0;
+  text_format(members, "  static constexpr u32 QUICK_COUNTERS = %u;\n", counters);
+  text_format(members, "  INLINE bool has_small_values() const { return %s; }\n",
+              is_quick ? function->quick_test : "true");
+  if (is_quick) write_method(members, "quick_body", true, function->quick_body);
+  write_method(members, is_quick || !inlined ? "body" : "operator()", is_unary, function->body);
+  if (is_quick || !inlined)
+    text_format(
+        members,
+        "  template <class... T> INLINE Result operator()(Guard &guard, T... items) const {\n"
+        "    return %s;\n  }\n",
+        inlined ? "guard.is_quick ? quick_body(guard, items...) : body(guard, items...)"
+                : "call_outlined(*this, guard, items...)");
+  writer->has_quick_forms |= is_quick;
+}
+
+/* Writes the members that tell a GPU kernel how to call a function on a tile. `node` is the
+ * function's iterator, or NULL. Returns whether the function is tabulated. */
+static bool write_tile_facts(Writer *writer, const Closure *closure, const Iterator *node,
+                             Text *members) {
+  const Function *function = closure->function;
+  const Program *program = writer->program;
+  bool inlined = is_inlined(writer, function);
+  bool is_tabulated =
+      program->fills_tables &&
+      (node ? iterator_is_tabulated(node) : closure_is_tabulated(closure, type_of(SCALAR_BOOL))) &&
+      writer->table_count++ < MAX_TABLES;
+  const char *is_safe = !closure_is_bounded(closure) ? "0"
+                        : function->input_count > 0  ? "CHECK_BOUNDS"
+                                                     : "1";
+  text_format(members, "  static constexpr bool IS_SAFE_ON_ANY_ITEM = %s, IS_TABULATED = %s;\n",
+              is_safe, is_tabulated ? is_safe : "0");
+  text_format(members, "  static constexpr u32 LATE_PARTS = IS_SAFE_ON_ANY_ITEM ? %u : 0;\n",
+              node && inlined && program->loads_late ? iterator_late_parts(node) : 0);
+  unsigned preloaded = inlined ? closure_preloaded_reads(closure) : 0;
+  write_preloads(function, preloaded, members);
+  writer->has_preloads |= preloaded != 0;
+  return is_tabulated;
+}
+
+static void name_closure(Writer *writer, const Closure *closure, const Iterator *node, Text *name) {
+  const Function *function = closure->function;
   Text members = {0};
   write_captures(writer, closure, &members);
-  write_facts(closure->function, &members);
-  write_call_operator(writer, closure->function, &members);
+  write_facts(function, &members);
+  text_format(&members, "  using Result = %s;\n", declare_type(writer, function->result).text);
+  if (writer->program->target == TARGET_DEVICE)
+    write_generic_call(writer, function, write_tile_facts(writer, closure, node, &members),
+                       &members);
+  else
+    write_plain_call(writer, function, &members);
   int number = writer->function_count++;
   text_format(writer->source, "struct Function%d {\n", number);
   text_join(writer->source, &members);
@@ -113,7 +191,7 @@ static void name_iterator(Writer *writer, const Iterator *iterator, Text *name) 
   }
   if (iterator->closure) {
     text_add(name, ", ");
-    name_closure(writer, iterator->closure, name);
+    name_closure(writer, iterator->closure, iterator, name);
   }
   text_add(name, ">");
 }
@@ -122,7 +200,7 @@ static void name_iterator(Writer *writer, const Iterator *iterator, Text *name) 
 static void write_alias(Writer *writer, const ProgramPart *part, Text *members) {
   Text type = {0};
   if (part->kind == PART_ITERATOR) name_iterator(writer, part->iterator, &type);
-  if (part->kind == PART_CLOSURE) name_closure(writer, part->closure, &type);
+  if (part->kind == PART_CLOSURE) name_closure(writer, part->closure, NULL, &type);
   if (part->kind == PART_TYPE) text_add(&type, declare_type(writer, part->type).text);
   int initial = part->name[0] - 'a' + 'A';
   text_format(writer->source, "using %c%s = ", initial, part->name + 1);
@@ -142,7 +220,7 @@ static void write_constants(const Program *program, Text *source) {
 }
 
 static void write_arguments(const Program *program, Text *source) {
-  Writer writer = {.source = source, .target = program->target};
+  Writer writer = {.source = source, .program = program};
   Text members = {0};
   for (int i = 0; i < program->part_count; i++) {
     const ProgramPart *part = &program->parts[i];
@@ -151,6 +229,9 @@ static void write_arguments(const Program *program, Text *source) {
     else if (part->kind != PART_CONSTANT)
       write_alias(&writer, part, &members);
   }
+  if (program->target == TARGET_DEVICE)
+    text_format(source, "constexpr bool HAS_PRELOADS = %d, HAS_QUICK_FORMS = %d;\n",
+                writer.has_preloads, writer.has_quick_forms || writer.has_preloads);
   text_add(source, "\nstruct Arguments {\n");
   text_join(source, &members);
   text_add(source, "};\n\n");

@@ -21,8 +21,6 @@ static const ScalarTraits scalars[SCALAR_COUNT] = {GPUSH_SCALARS(TRAITS)};
 
 const ScalarTraits *scalar_traits(Scalar scalar) { return &scalars[scalar]; }
 
-ASSERT_SCALARS_FIT_WORD("scalar_min and scalar_max");
-
 int64_t scalar_max(Scalar scalar) { return (int64_t)(UINT64_MAX >> (64 - scalars[scalar].digits)); }
 
 int64_t scalar_min(Scalar scalar) {
@@ -96,10 +94,15 @@ Type type_of_sum(Type item) {
   return item;
 }
 
-int type_widest_field(Type type) {
-  int widest = 1;
-  for (int i = 0; i < type.count; i++) widest = (int)max_of(widest, scalar_size(type.fields[i]));
-  return widest;
+int type_argument_count(Type type, int count) {
+  int arguments = count;
+  for (int i = 0; i < count; i++) arguments += scalar_is_wide(type.fields[i]);
+  return arguments;
+}
+
+bool type_converts(Type a, Type b) {
+  return a.count == b.count || a.count == type_argument_count(b, b.count) ||
+         b.count == type_argument_count(a, a.count);
 }
 
 bool type_equal(Type a, Type b) { return memcmp(&a, &b, sizeof a) == 0; }

@@ -59,9 +59,8 @@ typedef union Word {
   void *pointer;
 } Word;
 
-/* Marks code that keeps a scalar in one Word, so that a wider type stops the build there. */
-#define ASSERT_SCALARS_FIT_WORD(what)                                                              \
-  _Static_assert(SCALAR_MAX_SIZE <= sizeof(Word), what " must handle scalars wider than a Word")
+/* The bits of an i128 or a u128. */
+__extension__ typedef unsigned __int128 Wide;
 
 const ScalarTraits *scalar_traits(Scalar scalar);
 
@@ -82,7 +81,11 @@ static inline bool scalar_exceeds_int64(Scalar scalar) {
   return scalar_is_integer(scalar) && scalar_digits(scalar) > 63;
 }
 
-/* The range of an integer type or bool. The maximum of u64 is given as its bits, which read -1. */
+/* Whether the type is an integer of 128 bits, and so takes two Words. */
+static inline bool scalar_is_wide(Scalar scalar) { return scalar_digits(scalar) > 64; }
+
+/* The range of an integer type or bool that is not wide. The maximum of u64 is given as its bits,
+ * which read -1. */
 int64_t scalar_min(Scalar scalar);
 int64_t scalar_max(Scalar scalar);
 
@@ -94,11 +97,16 @@ Error *type_append(Type *type, Type more);
 /* The type of `count` fields from `first` on. A single field gives a scalar type. */
 Type type_part(Type type, int first, int count);
 
+/* The number of arguments as which a device function gets the first `count` fields: one for each,
+ * and two for a wide one. */
+int type_argument_count(Type type, int count);
+
+/* Whether a store converts one type to the other: they have as many fields, or one has a field for
+ * each argument of the other. */
+bool type_converts(Type a, Type b);
+
 /* The type in which items are added up, field by field. */
 Type type_of_sum(Type item);
-
-/* The size of the widest field. */
-int type_widest_field(Type type);
 
 bool type_equal(Type a, Type b);
 int type_size(Type type);

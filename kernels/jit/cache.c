@@ -125,11 +125,7 @@ static void warn_of_disk(Cache *cache, const Error *disk_error) {
 
 static void describe_cub_program(const Program *program, Text *message) {
   text_format(message, "CUB's %s", program->title);
-  for (int i = 0; i < program->part_count; i++) {
-    if (program->parts[i].kind != PART_ITERATOR) continue;
-    text_format(message, " of %s", type_name(program->parts[i].iterator->type).text);
-    break;
-  }
+  if (program->subject) text_format(message, " of %s", type_name(program->subject->type).text);
 }
 
 /* `program` is NULL for a user's code. */

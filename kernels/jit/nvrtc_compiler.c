@@ -35,9 +35,12 @@ typedef struct Nvrtc {
 #undef X
 } Nvrtc;
 
+#define INT128 "--device-int128"
+
 /* The options for gpush's own code. Lua fuses no multiply-add, so this code must not either.
  * NVRTC's own cache is off, because it would hide the compile times that users measure. */
-#define OPTIONS "-std=c++17", "--fmad=false", "--minimal", "--no-cache", "-default-device", "-w"
+#define OPTIONS                                                                                    \
+  "-std=c++17", "--fmad=false", "--minimal", "--no-cache", "-default-device", "-w", INT128
 
 #define LIBRARY "libnvrtc.so.13"
 
@@ -176,7 +179,7 @@ static Error *compile_own_code(const Nvrtc *nvrtc, nvrtcProgram program, const B
 /* Unlike nvcc, NVRTC does not know where the toolkit's headers are, so they are added with -I. */
 static Error *compile_user_code(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
                                 Text *image) {
-  Command command = {1, {"--no-cache"}};
+  Command command = {2, {"--no-cache", INT128}};
   CcclOptions cccl;
   Path headers, option;
   FOR_EACH_STRING(word, build->user->options) command_add(&command, word);

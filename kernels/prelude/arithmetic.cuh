@@ -6,12 +6,10 @@
 
 namespace lua {
 
+using ::high_half, ::join_halves, ::low_half;
+
 // Signed overflow is undefined in C++, so integers wrap as unsigned ones.
-template <class T> struct WrappingType {
-  static_assert(digits<T> <= 64, "no unsigned type here is wide enough");
-  using Type = Either<is_float<T>, Computed<T>, Either<digits<T> <= 32, u32, u64>>;
-};
-template <class T> using Wrapping = typename WrappingType<T>::Type;
+template <class T> using Wrapping = Either<is_float<T>, Computed<T>, Unsigned<T>>;
 
 template <class T> INLINE T add(T a, T b) { return T(Wrapping<T>(a) + Wrapping<T>(b)); }
 template <class T> INLINE T subtract(T a, T b) { return T(Wrapping<T>(a) - Wrapping<T>(b)); }

@@ -61,9 +61,10 @@ template <class T> struct LowEntropy {
   // stays in range.
   INLINE T get(i64 i, Guard &guard) const {
     if (draws == 0) return uniform.get(0, guard);
-    using Bits =
-        Either<sizeof(T) == 1, u8, Either<sizeof(T) == 2, u16, Either<sizeof(T) == 4, u32, u64>>>;
-    Bits all = Bits(~0ull), bits = all;
+    using Bits = Either<
+        sizeof(T) == 1, u8,
+        Either<sizeof(T) == 2, u16, Either<sizeof(T) == 4, u32, Either<is_wide<T>, u128, u64>>>>;
+    Bits all = Bits(-1), bits = all;
     Bits origin = is_float<T> || Bits(uniform.max - uniform.min) == all ? 0 : Bits(uniform.min);
 #pragma unroll 1
     for (u64 draw = 0; draw < draws; draw++) {
@@ -125,7 +126,11 @@ static RARELY_CALLED u64 zipf_rank(u64 seed, i64 position, u64 last, f64 exponen
 
 template <class T> struct Zipf {
   using Item = T;
-  u64 seed, min, max;
+  u64 seed;
+  Passed<T> min, max;
   f64 exponent;
-  INLINE T get(i64 i, Guard &) const { return T(min + zipf_rank(seed, i, max - min, exponent)); }
+  INLINE T get(i64 i, Guard &) const {
+    auto last = max - min;
+    return T(min + zipf_rank(seed, i, u64(smaller<decltype(last)>(last, ~0ull)), exponent));
+  }
 };

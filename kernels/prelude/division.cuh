@@ -1,67 +1,70 @@
 // Division of an integer by a captured integer. A GPU has no division instruction, so the host also
 // passes the divisor's reciprocal, and the division takes two multiplications. This fast path needs
-// 32-bit operands and a positive divisor. All other cases, a divisor of 0 included, call the
-// general division.
+// a positive divisor, which must fit in an i32 if the dividend has 32 bits. All other cases, a
+// divisor of 0 included, call the general division.
 #pragma once
 
 #include "prelude/arithmetic.cuh"
 
 namespace lua {
 
-struct alignas(8) Reciprocal {
-  u32 divisor; // 0 if the divisor is unfit for the fast path.
-  u32 factor;  // (2^32 - 1) / divisor
+struct Reciprocal {
+  u64 factor; // (2^64 - 1) / divisor, or 0 if the divisor is not positive.
+
+  // Whether the divisor is from 1 to 2^31 - 1. The high half is then the factor for 32 bits.
+  INLINE bool is_narrow() const { return u32(factor >> 32) >= 2; }
 };
 
-struct Division {
-  u32 quotient, rest;
-};
+template <class T> struct Division { T quotient, rest; };
 
-INLINE u32 high_product(u32 a, u32 b) {
-#ifdef __CUDA_ARCH__
-  return __umulhi(a, b);
-#else
-  return u32(u64(a) * b >> 32);
-#endif
+// U is u32 or u64. The factor is rounded down, so the first guess is right or one too low.
+template <class U> INLINE Division<U> divide_by(Reciprocal by, U a, U b) {
+  U guess = multiply_high(a, U(by.factor >> (64 - digits<U>))), rest = a - guess * b;
+  return {guess + (rest >= b), smaller(rest, rest - b)};
 }
 
-// The factor is rounded down, so the first guess is right or one too low.
-INLINE Division divide_by(Reciprocal by, u32 a) {
-  u32 guess = high_product(a, by.factor), rest = a - guess * by.divisor;
-  return {guess + (rest >= by.divisor), smaller(rest, rest - by.divisor)};
-}
-
-template <class T> INLINE bool can_use_reciprocal(Reciprocal by, T a) {
-  return by.divisor != 0 && (digits<T> <= 32 || a == T(i32(a)));
+// Also checks the divisor. That does not depend on the item, so a deferring guard does it only
+// once.
+template <class T> INLINE bool can_use_reciprocal(const Guard &guard, Reciprocal by, T a, i64 b) {
+  if (by.is_narrow()) return true;
+  check_divisor<i64>(guard, a, b);
+  return digits<T> > 32 && by.factor != 0;
 }
 
 // All ones if `a` is negative, else 0. For a negative `a`, floor(a / b) is ~(~a / b).
-template <class T> INLINE u32 sign_mask(T a) { return is_signed<T> ? u32(i32(a) >> 31) : 0; }
-
-static RARELY_CALLED i64 slow_floor_divide(Guard guard, i64 a, i64 b) {
-  return floor_divide(guard, a, b);
-}
-static RARELY_CALLED i64 slow_modulo(Guard guard, i64 a, i64 b) { return modulo(guard, a, b); }
-static RARELY_CALLED i64 slow_remainder(Guard guard, i64 a, i64 b) {
-  return remainder(guard, a, b);
+template <class T> INLINE Wrapping<T> sign_mask(T a) {
+  return is_signed<T> ? a >> (8 * sizeof(T) - 1) : 0;
 }
 
-template <class T> INLINE i64 floor_divide_by(const Guard &guard, Reciprocal by, T a, i64 b) {
-  if (!can_use_reciprocal(by, a)) return slow_floor_divide(guard, a, b);
-  u32 sign = sign_mask(a);
-  return Either<is_signed<T>, i32, u32>(divide_by(by, u32(a) ^ sign).quotient ^ sign);
+// The general divisions. They report no fault, and give 0 for a divisor of 0.
+static RARELY_CALLED i64 slow_floor_divide(i64 a, i64 b) {
+  return floor_divide(Guard{}.deferring(), a, b);
+}
+static RARELY_CALLED i64 slow_modulo(i64 a, i64 b) { return modulo(Guard{}.deferring(), a, b); }
+static RARELY_CALLED i64 slow_remainder(i64 a, i64 b) {
+  return remainder(Guard{}.deferring(), a, b);
 }
 
-template <class T> INLINE i64 modulo_by(const Guard &guard, Reciprocal by, T a, i64 b) {
-  if (!can_use_reciprocal(by, a)) return slow_modulo(guard, a, b);
-  u32 sign = sign_mask(a);
-  return (divide_by(by, u32(a) ^ sign).rest ^ sign) + (by.divisor & sign);
+// T is i32, u32 or i64. In a function's quick form, the divisor is known to be small and positive.
+template <class T, bool IS_QUICK>
+INLINE i64 floor_divide_by(const Guard &guard, Reciprocal by, T a, i64 b) {
+  if (!IS_QUICK && !can_use_reciprocal(guard, by, a, b)) return slow_floor_divide(a, b);
+  Wrapping<T> sign = sign_mask(a);
+  return T(divide_by<Wrapping<T>>(by, a ^ sign, b).quotient ^ sign);
 }
 
-template <class T> INLINE i64 remainder_by(const Guard &guard, Reciprocal by, T a, i64 b) {
-  if (!can_use_reciprocal(by, a)) return slow_remainder(guard, a, b);
-  u32 sign = sign_mask(a);
-  return i32((divide_by(by, (u32(a) ^ sign) - sign).rest ^ sign) - sign);
+template <class T, bool IS_QUICK>
+INLINE i64 modulo_by(const Guard &guard, Reciprocal by, T a, i64 b) {
+  if (!IS_QUICK && !can_use_reciprocal(guard, by, a, b)) return slow_modulo(a, b);
+  Wrapping<T> sign = sign_mask(a), divisor = b;
+  return (divide_by<Wrapping<T>>(by, a ^ sign, divisor).rest ^ sign) + (divisor & sign);
+}
+
+template <class T, bool IS_QUICK>
+INLINE i64 remainder_by(const Guard &guard, Reciprocal by, T a, i64 b) {
+  if (!IS_QUICK && !can_use_reciprocal(guard, by, a, b)) return slow_remainder(a, b);
+  Wrapping<T> sign = sign_mask(a);
+  return T((divide_by<Wrapping<T>>(by, (a ^ sign) - sign, b).rest ^ sign) - sign);
 }
 
 } // namespace lua

@@ -28,13 +28,25 @@ static RARELY_CALLED void report_fault(FaultLatch *latch, u64 call, int kind, i6
 
 // Accompanies one item through iterators and functions, to report its faults and count its loop
 // trips.
+//
+// A guard that `defers` only notes that there was a fault. Its owner must then compute the same
+// items again with one that does not. Noting costs no branch, so the loads and the arithmetic of
+// neighbouring items can overlap.
 struct Guard {
   FaultLatch *latch;
   u64 call;
   u32 trips = 0;
+  bool defers = false;
+  mutable bool has_fault = false;
+  bool uses_late_part = false; // A function has used one of its conditional arguments.
+  bool is_quick = false;       // Functions may use their quick forms (kernels/expr/function.h).
+
+  INLINE Guard deferring() const { return {latch, call, 0, true}; }
+  INLINE Guard reporting() const { return {latch, call}; }
 
   INLINE void fail(int kind, i64 a = 0, i64 b = 0, i64 c = 0, i64 d = 0) const {
-    if (REPORT_FAULTS) report_fault(latch, call, kind, a, b, c, d);
+    if (REPORT_FAULTS && defers) has_fault = true;
+    if (REPORT_FAULTS && !defers) report_fault(latch, call, kind, a, b, c, d);
   }
 
   INLINE bool in_bounds(i64 position, i64 length) const {
@@ -43,6 +55,14 @@ struct Guard {
     return false;
   }
 
+  // The same in one comparison. The limit is the same for all items.
+  INLINE bool in_bounds(i32 position, i64 length) const {
+    if (!CHECK_BOUNDS || u32(position) < u32(smaller<i64>(length, 1ll << 31))) return true;
+    fail(FAULT_POSITION, position, length);
+    return false;
+  }
+  INLINE bool in_bounds(u32 position, i64 length) const { return in_bounds(i64(position), length); }
+
   // Counts a trip of a loop, and returns false if the function must give up. Once one item has
   // passed the limit, the call's other items stop early too. Otherwise a large call would take very
   // long to fail.
@@ -50,7 +70,7 @@ struct Guard {
     if (!REPORT_FAULTS || ++trips % TRIPS_BETWEEN_POLLS != 1 || trips == 1) return true;
     volatile u64 &endless_call = latch->endless_call;
     if (trips > MAX_LOOP_TRIPS) {
-      fail(FAULT_ENDLESS_LOOP);
+      reporting().fail(FAULT_ENDLESS_LOOP);
       endless_call = call;
     }
     if (trips <= MAX_LOOP_TRIPS && endless_call != call) return true;
@@ -58,6 +78,26 @@ struct Guard {
     return false;
   }
 };
+
+template <class T> struct Outcome {
+  T result;
+  bool has_fault;
+};
+
+template <class Function, class... T>
+OUTLINED Outcome<typename Function::Result> evaluate(const Function &function, Guard guard,
+                                                     T... arguments) {
+  auto result = function.body(guard, arguments...);
+  return {result, guard.has_fault};
+}
+
+// Calls a function that is too large to inline. The guard goes by value, to stay in registers.
+template <class Function, class... T>
+INLINE auto call_outlined(const Function &function, Guard &guard, T... arguments) {
+  auto outcome = evaluate(function, guard, arguments...);
+  if (Function::CAN_FAULT) guard.has_fault = outcome.has_fault;
+  return outcome.result;
+}
 
 template <class A> INLINE Guard guard_for(const A &arguments) {
   return {arguments.faults, u64(arguments.call)};

@@ -23,6 +23,10 @@ enum { RANGE_IS_DESTINATION = 1, RANGE_COUNTS_BYTES = 2, RANGE_FITS_AS_BYTES = 4
 
 enum { MAX_LOOP_TRIPS = 1 << 24 };
 
+/* A function's quick form takes counters from 0 to this, and adds captured integers up to this
+ * size. Their sums then fit in an i32. */
+enum { MAX_QUICK_TERM = (1 << 30) - 1 };
+
 /* A look-back status is 64 bits: an epoch, a flag and a payload. See
  * kernels/device/look_back.cuh. */
 enum { STATUS_EPOCH_BITS = 22, STATUS_PAYLOAD_BITS = 41 };

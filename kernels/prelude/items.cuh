@@ -8,6 +8,7 @@
 #define OUTLINED __device__ __noinline__
 #elif defined(__CUDACC__)
 #define INLINE __host__ __device__ __forceinline__
+#define OUTLINED __host__ __device__ __noinline__
 #else
 #define INLINE inline
 #define OUTLINED __attribute__((noinline))
@@ -29,6 +30,8 @@ using u8 = unsigned char;
 using u16 = unsigned short;
 using u32 = unsigned;
 using u64 = unsigned long long;
+using i128 = __int128;
+using u128 = unsigned __int128;
 using f32 = float;
 using f64 = double;
 
@@ -76,6 +79,7 @@ constexpr bool is_integer = Traits<T>::CLASS == GPUSH_SIGNED || Traits<T>::CLASS
 template <class T> constexpr bool is_number = is_integer<T> || is_float<T>;
 template <class T> constexpr bool is_signed = Traits<T>::CLASS == GPUSH_SIGNED || is_float<T>;
 template <class T> constexpr int digits = Traits<T>::DIGITS;
+template <class T> constexpr bool is_wide = digits<T> > 64;
 template <class T> using Computed = typename Traits<T>::Computed;
 
 // The range of an integer type.
@@ -96,9 +100,37 @@ template <class To, class From> INLINE To bit_cast(From from) {
 template <class T> INLINE T smaller(T a, T b) { return b < a ? b : a; }
 template <class T> INLINE T larger(T a, T b) { return a < b ? b : a; }
 
+// The high half of a product.
+INLINE u32 multiply_high(u32 a, u32 b) {
+#ifdef __CUDA_ARCH__
+  return __umulhi(a, b);
+#else
+  return u32(u64(a) * b >> 32);
+#endif
+}
+
+INLINE u64 multiply_high(u64 a, u64 b) {
+#ifdef __CUDA_ARCH__
+  return __umul64hi(a, b);
+#else
+  return u64(u128(a) * b >> 64);
+#endif
+}
+
+// How a scalar is passed as a kernel argument, where it takes whole words.
+struct WideWords {
+  u64 low, high;
+  INLINE operator u128() const { return u128(high) << 64 | low; }
+};
+template <class T> using Passed = Either<is_wide<T>, WideWords, u64>;
+
+// The unsigned type in which an integer's arithmetic wraps. It has at least 32 bits.
+template <class T> using Unsigned = Either<digits<T> <= 32, u32, Either<is_wide<T>, u128, u64>>;
+
 // gpush generates each tuple type as a flat struct, since nesting would change its padding. Types
 // are qualified because the member f16 hides the type of that name.
 template <int K> struct Index {};
+template <int... K> struct IndexList {};
 #define TUPLE_FIELD(T, K)                                                                          \
   ::T f##K;                                                                                        \
   INLINE ::T &at(Index<K>) { return f##K; }
@@ -119,7 +151,17 @@ template <int K, class T> INLINE auto &field(T &item) {
 }
 
 // Converts a float to an integer type: truncates, clamps to the type's range, and gives 0 for NaN.
+// A GPU's conversion instructions clamp to 32 or 64 bits by themselves, and so need no branch.
 template <class To, class From> INLINE To saturate(From value) {
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+  constexpr bool IS_F32 = is_same<From, f32>;
+  if constexpr (digits<To> <= digits<i32>) {
+    i32 whole = IS_F32 ? __float2int_rz(value) : value != value ? 0 : __double2int_rz(value);
+    return To(smaller(larger(whole, i32(lowest<To>)), i32(highest<To>)));
+  } else if constexpr (digits<To> == digits<i64>) {
+    return value != value ? 0 : IS_F32 ? __float2ll_rz(value) : __double2ll_rz(value);
+  }
+#endif
   if (value != value) return 0;
   if (value <= From(lowest<To>)) return lowest<To>;
   return value >= From(highest<To>) ? highest<To> : To(value);
@@ -217,13 +259,45 @@ INLINE void convert_fields(To &to, From &from) {
   if constexpr (COUNT > 1) convert_fields<TO + 1, FROM + 1, COUNT - 1>(to, from);
 }
 
+// The halves of a wide integer. The high one has its sign.
+template <class T> INLINE auto high_half(T a) { return Either<is_signed<T>, i64, u64>(a >> 64); }
+template <class T> INLINE u64 low_half(T a) { return u64(a); }
+INLINE u128 join_halves(u64 high, u64 low) { return u128(high) << 64 | low; }
+
+// Converts between an item with wide fields, `whole`, and one with two fields for each of those,
+// `split`. K and S are the next field of each.
+template <bool JOINS, int K = 0, int S = 0, class Whole, class Split>
+INLINE void convert_halves(Whole &whole, Split &split) {
+  auto part = field<K>(whole);
+  constexpr bool IS_WIDE = is_wide<decltype(part)>;
+  if constexpr (IS_WIDE && JOINS) {
+    u64 high, low;
+    convert_scalar(high, field<S>(split)), convert_scalar(low, field<S + 1>(split));
+    field<K>(whole) = join_halves(high, low);
+  } else if constexpr (IS_WIDE) {
+    convert_scalar(field<S>(split), high_half(part));
+    convert_scalar(field<S + 1>(split), low_half(part));
+  } else if constexpr (JOINS) {
+    convert_scalar(field<K>(whole), field<S>(split));
+  } else {
+    convert_scalar(field<S>(split), part);
+  }
+  if constexpr (K + 1 < field_count<Whole>())
+    convert_halves<JOINS, K + 1, S + 1 + IS_WIDE>(whole, split);
+}
+
 // Integers wrap; a float going to an integer truncates and saturates; nonzero is true.
 template <class To, class From> INLINE To convert(From from) {
   if constexpr (is_same<To, From>) {
     return from;
   } else {
     To to{};
-    convert_fields<0, 0, field_count<To>()>(to, from);
+    if constexpr (field_count<To>() < field_count<From>())
+      convert_halves<true>(to, from);
+    else if constexpr (field_count<To>() > field_count<From>())
+      convert_halves<false>(from, to);
+    else
+      convert_fields<0, 0, field_count<To>()>(to, from);
     return to;
   }
 }

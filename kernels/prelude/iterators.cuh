@@ -17,7 +17,8 @@ template <class T, class Number> struct Progression {
   using Item = T;
   Number start, step;
   INLINE T get(i64 i, Guard &) const {
-    return convert<T>(lua::add(start, lua::multiply(Number(i), step)));
+    using N = Either<is_wide<T> && is_integer<Number>, i128, Number>;
+    return convert<T>(lua::add<N>(start, lua::multiply<N>(N(i), step)));
   }
 };
 template <class T> using Counting = Progression<T, i64>;
@@ -35,8 +36,7 @@ template <class T> struct CountingBeyond {
 
 template <class T> struct Constant {
   using Item = T;
-  static_assert(sizeof(T) <= 8, "a constant is passed in one word");
-  alignas(8) T value;
+  alignas(8) Either<is_wide<T>, WideWords, T> value;
   INLINE T get(i64, Guard &) const { return value; }
 };
 
@@ -147,8 +147,27 @@ template <class Source> struct Checked {
   using Item = typename Source::Item;
   i64 length;
   Source source;
-  INLINE Item get(i64 i, Guard &guard) const {
+  template <class Position> INLINE Item get(Position i, Guard &guard) const {
     return guard.in_bounds(i, length) ? source.get(i, guard) : Item{};
+  }
+};
+
+// A function's read of `buffer` at field FIELD of its argument plus `offset`. That is SHIFT items
+// from its read number BASE.
+template <class Source, class Argument_, int FIELD_, int BASE_, int SHIFT_> struct SequentialRead {
+  using Item = typename Source::Item;
+  using Argument = Argument_;
+  static constexpr int FIELD = FIELD_, BASE = BASE_, SHIFT = SHIFT_;
+  Source buffer;
+  u64 offset;
+};
+
+// How a function makes such reads, unless a kernel has loaded their items for it
+// (kernels/device/preload.cuh).
+struct ReadNow {
+  template <int NUMBER, class In, class Position>
+  INLINE auto operator()(Index<NUMBER>, const In &input, Position i, Guard &guard) const {
+    return input.get(i, guard);
   }
 };
 

@@ -64,7 +64,17 @@ template <class T> RARELY_CALLED T any_power(T a, T b) {
   else
     return BUILTIN(pow)(a, b);
 }
-template <class T> INLINE T power(T a, T b) { return b == 2 ? a * a : any_power(a, b); }
+
+// Lua itself treats only a square apart. On a GPU two more common powers are faster than its pow,
+// and as accurate. The root of -0.0 or of minus infinity is positive.
+template <class T> INLINE T power(T a, T b) {
+  if (b == 2) return a * a;
+#if defined(__CUDACC__) && defined(__CUDA_ARCH__)
+  if (b == 3) return a * a * a;
+  if (b == T(0.5)) return a - a == 0 ? sqrt(a + 0) : fabs(a);
+#endif
+  return any_power(a, b);
+}
 
 template <class T> INLINE T logarithm(T a, T base) {
   return base == 2 ? log2(a) : base == 10 ? log10(a) : log(a) / log(base);

@@ -14,23 +14,17 @@ INLINE u64 random_bits(u64 seed, u64 position) {
   return scramble(scramble(seed) + (position + 1) * 0x9e3779b97f4a7c15);
 }
 
-INLINE u64 multiply_high(u64 a, u64 b) {
-#ifdef __CUDA_ARCH__
-  return __umul64hi(a, b);
-#else
-  return u64((unsigned __int128)a * b >> 64);
-#endif
-}
-
 template <class T> struct Random {
   using Item = T;
-  static_assert(digits<T> <= 64, "each bound is passed in one word");
-  u64 seed, min, max; // The bounds are f64 for floats.
+  u64 seed;
+  Passed<T> min, max; // The bounds are f64 for floats.
 
   INLINE T get(i64 i, Guard &) const {
     u64 bits = random_bits(seed, i);
     if constexpr (is_float<T>)
       return float_between(bits, bit_cast<f64>(min), bit_cast<f64>(max));
+    else if constexpr (is_wide<T>)
+      return T(min + wide_up_to(bits, max - min));
     else
       return convert<T>(min + integer_below(bits, max - min + 1));
   }
@@ -42,6 +36,16 @@ template <class T> struct Random {
     u64 low = bits * span;
     bool carries = low + span < low && low + multiply_high(scramble(bits), span) < low;
     return multiply_high(bits, span) + carries;
+  }
+
+  // A uniform integer from 0 to `last`. It draws as many bits as `last` has, until they fit.
+  static INLINE u128 wide_up_to(u64 bits, u128 last) {
+    u128 mask = last;
+    for (int shift = 1; shift < 128; shift *= 2) mask |= mask >> shift;
+    for (u64 draw = 0;; draw += 2) {
+      u128 value = join_halves(random_bits(bits, draw), random_bits(bits, draw + 1)) & mask;
+      if (value <= last) return value;
+    }
   }
 
   // A uniform float from `low` up to but excluding `high`. It is a weighted mean of the bounds,

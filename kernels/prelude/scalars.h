@@ -7,7 +7,8 @@
  *   class        GPUSH_<class>, below.
  *   digits       Binary digits without the sign, as in std::numeric_limits. With the class, they
  *                give an integer's range and a float's precision.
- *   computes     The type that an item becomes when a device function reads it.
+ *   computes     The type that an item becomes when a device function reads it. An integer of
+ *                128 bits is "wide": a function sees only its two halves.
  *   sums         The type in which items are added up.
  *   npy          NumPy's type code, or NULL if NumPy has no such type.
  *   DLPack       Its DLDataTypeCode.
@@ -35,6 +36,10 @@ typedef enum GpushClass { GPUSH_SIGNED, GPUSH_UNSIGNED, GPUSH_FLOAT, GPUSH_BOOLE
   ROW(U64,  u64,  8,   8,    UNSIGNED, 64,    u64,     u64, "u8", 1,    "uint64", "uint64_t",      \
                                                                         "size_t",                  \
                                                                         "unsignedlonglong")        \
+  ROW(I128, i128, 16,  16,   SIGNED,   127,   i128,    i128, NULL, 0,   "int128", "int128_t",      \
+                                                                        "__int128")                \
+  ROW(U128, u128, 16,  16,   UNSIGNED, 128,   u128,    u128, NULL, 1,   "uint128", "uint128_t",    \
+                                                                        "unsigned__int128")        \
   ROW(F16,  f16,  2,   2,    FLOAT,    11,    f32,     f32, "f2", 2,    "float16", "half")         \
   ROW(BF16, bf16, 2,   2,    FLOAT,    8,     f32,     f32, NULL, 4,    "bfloat16")                \
   ROW(F32,  f32,  4,   4,    FLOAT,    24,    f32,     f32, "f4", 2,    "float32", "float")        \

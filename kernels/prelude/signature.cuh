@@ -55,6 +55,10 @@ struct Value : Code<(scalar<T> < 0 ? GPUSH_OTHER : GPUSH_SCALAR), (scalar<T> < 0
 };
 template <class T> struct Value<T, true> : Value<__underlying_type(T)> {};
 
+// These count as scalars only by value. A pointer to one takes any buffer, such as one of pairs.
+template <> struct Value<__int128> : Code<GPUSH_SCALAR, gpush_row_i128> {};
+template <> struct Value<unsigned __int128> : Code<GPUSH_SCALAR, gpush_row_u128> {};
+
 // The kind of a pointer to a type that is no scalar. prelude/halves.cuh specializes it.
 template <class T> constexpr int pointer_kind = GPUSH_OPAQUE_POINTER;
 

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 
 Error *check_storable(Type item, const Iterator *out) {
-  if (item.count == out->type.count) return NULL;
+  if (type_converts(item, out->type)) return NULL;
   return error_new("items of type %s cannot be stored in an output of type %s: they have %d "
                    "fields, not %d",
                    type_name(item).text, type_name(out->type).text, item.count, out->type.count);
@@ -41,6 +41,8 @@ static Error *check_predicate(const Closure *predicate) {
 
 Error *check_scalars(const Iterator *iterator, const char *what, bool allow_booleans) {
   Type type = iterator->type;
+  if (!type.tuple && !allow_booleans && scalar_is_wide(type.fields[0]))
+    return error_new("%s must be numbers of up to 64 bits, got %s", what, type_name(type).text);
   if (!type.tuple && (allow_booleans || type.fields[0] != SCALAR_BOOL)) return NULL;
   return error_new("%s must be numbers%s, got %s", what, allow_booleans ? " or booleans" : "",
                    type_name(type).text);

@@ -41,7 +41,7 @@ static Digest digest_items(Digest digest, const Iterator *iterator) {
   int64_t head[] = {iterator->kind, iterator->part_count};
   digest = digest_extend(digest, head, sizeof head);
   /* A buffer's second word is its length, which has no bearing on where its items are. */
-  int words = iterator->kind == ITERATOR_BUFFER ? 1 : iterator_word_count(iterator->kind);
+  int words = iterator->kind == ITERATOR_BUFFER ? 1 : iterator_word_count(iterator);
   digest = digest_extend(digest, iterator->words, words * sizeof(Word));
   digest = digest_extend(digest, &iterator->type, sizeof(Type));
   for (int i = 0; i < iterator->part_count; i++) digest = digest_items(digest, iterator->parts[i]);

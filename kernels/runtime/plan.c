@@ -18,6 +18,7 @@ void plan_include(Plan *plan, const Job *job) {
 /* The plan's arrays are large, so they are not cleared. */
 Error *plan_make(Plan *plan, const Job *job, uint64_t call) {
   plan->workspace = &job->engine->workspace;
+  plan->job = job;
   plan->call = call;
   plan->needs = (WorkspaceNeeds){0};
   plan->error = NULL;
@@ -92,15 +93,17 @@ static void declare_operand(Program *program, const Job *job, int index) {
   program_constant(program, "IS_MIN", job->operator_kind == OPERATOR_MIN);
 }
 
-/* The operand that is the first Lua argument is declared first, because the notice of a slow
- * compile names the type of the program's first iterator. */
-static void declare_operands(Program *program, const Job *job) {
-  const Operand *operands = job->algorithm->operands;
-  FOR_EACH_OPERAND(i, job->algorithm)
-  if (operands[i].position == 1) declare_operand(program, job, i);
-  FOR_EACH_OPERAND(i, job->algorithm) {
-    if (operands[i].position != 1) declare_operand(program, job, i);
+/* A notice names the user's call and its first argument, even for a job that the plan includes. */
+static void name_program(Program *program, const Job *call) {
+  program->title = call->algorithm->name;
+  program->subject = call->operands[0].items;
+  FOR_EACH_OPERAND(i, call->algorithm) {
+    if (call->algorithm->operands[i].position == 1) program->subject = call->operands[i].items;
   }
+}
+
+static void declare_operands(Program *program, const Job *job) {
+  FOR_EACH_OPERAND(i, job->algorithm) declare_operand(program, job, i);
   program_integer(program, "length", job->length);
   if (job->algorithm->results[0].kind == RESULT_COUNTED)
     program_integer(program, "capacity", job->capacity);
@@ -110,7 +113,7 @@ Program *plan_program(Plan *plan, const Job *job, const char *source) {
   assert(plan->program_count < PLAN_MAX_PROGRAMS);
   Program *program = &plan->programs[plan->program_count++];
   program_begin(program, job->target, job->algorithm->folder, source);
-  program->title = job->algorithm->name;
+  name_program(program, plan->job);
   program->cccl = job->cccl;
   program_constant(program, "CHECK_BOUNDS", job->check_bounds);
   /* Without bounds checks CUB runs as it does from C++, where it may call a function on padding. A
@@ -160,6 +163,20 @@ const Iterator *plan_iterator(Plan *plan, Iterator node) {
   assert(plan->node_count < PLAN_MAX_NODES);
   plan->nodes[plan->node_count] = node;
   return &plan->nodes[plan->node_count++];
+}
+
+Job plan_retype_input(Plan *plan, const Job *job, Type type) {
+  Job retyped = *job;
+  Iterator in = *job->operands[0].items;
+  if (in.kind != ITERATOR_TRANSFORM || !type_equal(in.type, in.closure->function->result))
+    return retyped;
+  in.type = type;
+  retyped.operands[0].items = plan_iterator(plan, in);
+  return retyped;
+}
+
+Job plan_narrow_input(Plan *plan, const Job *job) {
+  return plan_retype_input(plan, job, iterator_narrowest_type(job->operands[0].items));
 }
 
 const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length) {

@@ -8,7 +8,7 @@
 
 #include "kernels/runtime/job.h"
 
-enum { PLAN_MAX_PROGRAMS = 5, PLAN_MAX_STEPS = 96, PLAN_MAX_NODES = 4, STEP_MAX_WORDS = 6 };
+enum { PLAN_MAX_PROGRAMS = 5, PLAN_MAX_STEPS = 96, PLAN_MAX_NODES = 8, STEP_MAX_WORDS = 6 };
 
 typedef enum PlanStepKind {
   STEP_LAUNCH,    /* A kernel of a program for TARGET_DEVICE. */
@@ -35,7 +35,8 @@ typedef struct PlanStep {
 
 struct Plan {
   const Workspace *workspace;
-  uint64_t call; /* Identifies the job in a fault report. */
+  const Job *job; /* The one for which the plan is made. It may include others. */
+  uint64_t call;  /* Identifies the job in a fault report. */
   WorkspaceNeeds needs;
   Error *error; /* Why the job cannot be planned. */
   int program_count, step_count, node_count;
@@ -76,6 +77,14 @@ const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length);
 
 /* Keeps a copy of a node for as long as the plan. Its list of parts must live as long. */
 const Iterator *plan_iterator(Plan *plan, Iterator node);
+
+/* The job, with a transform that is its operand 0 giving its results straight in `type`. That must
+ * change no result: `type` holds the items exactly, or the job converts them to it anyway. Any
+ * other operand 0 stays as it is. */
+Job plan_retype_input(Plan *plan, const Job *job, Type type);
+
+/* The same, for the narrowest type that holds the items. */
+Job plan_narrow_input(Plan *plan, const Job *job);
 
 /* A counter that is zero. Every launch that uses it must leave it at zero. */
 uint64_t *plan_self_clearing_counter(const Plan *plan);

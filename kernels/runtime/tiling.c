@@ -4,26 +4,48 @@
 
 enum { ACCESS_BYTES = 16, MAX_VECTOR_BYTES = 64, MAX_VECTORS = 16 };
 
-/* The bytes that a thread holds for one item: as loaded, or as computed if that is more. */
-static int held_size(const Iterator *iterator) {
-  return (int)max_of(iterator_stored_size(iterator), type_size(iterator->type));
+int tiling_held_size(const Iterator *iterator) {
+  return (int)max_of(iterator_loaded_size(iterator), type_size(iterator->type));
+}
+
+Tiling tiling_for_sizes(int threads, int thread_bytes, int64_t widest, int64_t item_bytes) {
+  int items = power_of_two_within(min_of(ACCESS_BYTES / widest, MAX_VECTOR_BYTES / item_bytes));
+  int64_t vector_bytes = items * item_bytes;
+  int64_t vectors = (thread_bytes + vector_bytes / 3) / vector_bytes;
+  return (Tiling){threads, items, (int)min_of(max_of(vectors, 1), MAX_VECTORS)};
 }
 
 Tiling tiling_choose(int threads, int thread_bytes, const Iterator *const *iterators) {
   int64_t widest = 1, held = 1;
   for (; *iterators; iterators++) {
     widest = max_of(widest, iterator_widest(*iterators));
-    held = max_of(held, held_size(*iterators));
+    held = max_of(held, tiling_held_size(*iterators));
   }
-  int items = power_of_two_within(min_of(ACCESS_BYTES / widest, MAX_VECTOR_BYTES / held));
-  int vectors =
-      (int)min_of(max_of((thread_bytes + items * held / 3) / (items * held), 1), MAX_VECTORS);
-  return (Tiling){threads, items, vectors};
+  return tiling_for_sizes(threads, thread_bytes, widest, held);
 }
 
-bool tiling_is_large(const DeviceInfo *info, const Iterator *in) {
+/* Code grows with the number of items and of their fields, so neither may count as nothing. */
+int tiling_lazy_size(int loaded_bytes, Type item) {
+  enum { COMPUTED_ITEM_BYTES = 4 };
+  return loaded_bytes > 0 ? (int)max_of(loaded_bytes, item.count / 2)
+                          : COMPUTED_ITEM_BYTES * item.count;
+}
+
+Tiling tiling_fit_inlining(Tiling tiling, const Iterator *in) {
+  int64_t vector_cost = max_of(iterator_cost(in), 1) * tiling.vector_items;
+  tiling.vectors = (int)max_of(min_of(tiling.vectors, MAX_COST_OF_COPIES / vector_cost), 1);
+  return tiling;
+}
+
+Tiling tiling_for_reading(int threads, int thread_bytes, const Iterator *in) {
+  int size = tiling_lazy_size(iterator_loaded_size(in), in->type);
+  return tiling_fit_inlining(tiling_for_sizes(threads, thread_bytes, iterator_widest(in), size),
+                             in);
+}
+
+bool tiling_is_large(const DeviceInfo *info, int64_t length, int item_bytes) {
   enum { BYTES_PER_SM = 96 * 1024 };
-  return in->length >= (int64_t)info->sm_count * BYTES_PER_SM / held_size(in);
+  return length >= (int64_t)info->sm_count * BYTES_PER_SM / item_bytes;
 }
 
 int64_t tiling_count(Tiling tiling, int64_t length) {

@@ -10,13 +10,28 @@ typedef struct Tiling {
   int vectors;      /* A thread's vectors in one tile. */
 } Tiling;
 
-/* Chooses a tiling in which a thread holds about `thread_bytes` of whichever iterator has the
- * largest items. The list `iterators` ends with NULL. A vector has as many items as make the widest
- * access 16 bytes. */
+/* The bytes that a thread holds for one item of get_tile: as loaded, or as computed if that is
+ * more. */
+int tiling_held_size(const Iterator *iterator);
+
+/* The bytes to count for one item of a lazy tile, which holds only what it has loaded. */
+int tiling_lazy_size(int loaded_bytes, Type item);
+
+/* Chooses a tiling in which a thread holds about `thread_bytes`. A vector has as many items as make
+ * an access of the `widest` item in memory 16 bytes. */
+Tiling tiling_for_sizes(int threads, int thread_bytes, int64_t widest, int64_t item_bytes);
+
+/* The same, for get_tile on whichever iterator has the largest items. The list ends with NULL. */
 Tiling tiling_choose(int threads, int thread_bytes, const Iterator *const *iterators);
 
+/* Gives a thread fewer vectors if that lets the input's functions be inlined. */
+Tiling tiling_fit_inlining(Tiling tiling, const Iterator *in);
+
+/* For a kernel that only reads, through lazy tiles. */
+Tiling tiling_for_reading(int threads, int thread_bytes, const Iterator *in);
+
 /* Whether the input is long enough to keep every SM busy with large tiles. */
-bool tiling_is_large(const DeviceInfo *info, const Iterator *in);
+bool tiling_is_large(const DeviceInfo *info, int64_t length, int item_bytes);
 
 static inline int tiling_items(Tiling tiling) {
   return tiling.threads * tiling.vectors * tiling.vector_items;
@@ -46,6 +61,7 @@ int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const It
 /* Declares the constants THREADS, VECTOR_ITEMS and VECTORS. A program with several tilings gives
  * each a prefix, which is a string literal. */
 #define DECLARE_TILING(program, prefix, tiling)                                                    \
-  (program_constant(program, prefix "THREADS", (tiling).threads),                                  \
+  ((program)->thread_items += (tiling).vector_items * (tiling).vectors,                            \
+   program_constant(program, prefix "THREADS", (tiling).threads),                                  \
    program_constant(program, prefix "VECTOR_ITEMS", (tiling).vector_items),                        \
    program_constant(program, prefix "VECTORS", (tiling).vectors))

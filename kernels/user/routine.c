@@ -7,8 +7,6 @@
  * all running kernels and then grows the stacks. */
 enum { DEFAULT_STACK_BYTES = 1024 };
 
-ASSERT_SCALARS_FIT_WORD("a routine's arguments and result");
-
 static const char *name_of(const Routine *routine) { return text_string(&routine->recipe.name); }
 
 static Error *find_module(const Recipe *recipe, Engine *engine, Module **module) {
@@ -47,7 +45,7 @@ Error *routine_prepare(Routine *routine, Engine *engine) {
 
 /* A first call may load code or grow the device's stacks. Both wait for queued work, so the timer's
  * gate must be open. */
-static void begin_call(Routine *routine, Engine *engine, Word *values, void **addresses) {
+static void begin_call(Routine *routine, Engine *engine, RoutineValue *values, void **addresses) {
   if (!routine->was_called) device_open_gate(engine->device);
   routine->was_called = true;
   cache_transcribe(&engine->cache, text_string(&routine->recipe.text));
@@ -93,7 +91,8 @@ static Error *check_grid(const Routine *routine, const DeviceInfo *info, Grid gr
   return NULL;
 }
 
-Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side, Word *values) {
+Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
+                      RoutineValue *values) {
   Device *device = engine->device;
   void *addresses[MAX_PARAMETERS];
   TRY(check_grid(routine, &device->info, grid));
@@ -109,7 +108,7 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
   return device->backend->launch_grid(device, NULL, routine->kernel, grid, addresses);
 }
 
-Error *routine_call(Routine *routine, Engine *engine, Word *values, Word *result) {
+Error *routine_call(Routine *routine, Engine *engine, RoutineValue *values, RoutineValue *result) {
   Device *device = engine->device;
   void *addresses[MAX_PARAMETERS + 1], *stream = NULL;
   begin_call(routine, engine, values, addresses);

@@ -6,6 +6,12 @@
 #include "kernels/user/signature.h"
 
 /* Initialize it to {0} and fill in the recipe, which is all that it owns. */
+/* An argument or a result: a pointer, or the bytes of a scalar. */
+typedef union RoutineValue {
+  Word word;
+  Wide wide;
+} RoutineValue;
+
 typedef struct Routine {
   Recipe recipe;
   UserSignature signature;
@@ -23,5 +29,6 @@ Error *routine_prepare(Routine *routine, Engine *engine);
 
 /* `values` has a word for each parameter, with the value in its first bytes. `side` is a side
  * stream, or NULL for the main stream. */
-Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side, Word *values);
-Error *routine_call(Routine *routine, Engine *engine, Word *values, Word *result);
+Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
+                      RoutineValue *values);
+Error *routine_call(Routine *routine, Engine *engine, RoutineValue *values, RoutineValue *result);

@@ -122,7 +122,7 @@ add("select_flagged", "i8 i64", function(type, n)
     gpush = function() x:select_flagged(flags, into(out)) end}
 end)
 
-add("unique", "i8 i64", function(type, n)
+add("unique", "i8 i64 i128", function(type, n)
   local x, out = whole(type, n, 1), gpu.buffer(type, n)
   return {arguments = {x, out, new_count(), n}, outputs = {out},
     gpush = function() x:unique(into(out)) end}
@@ -161,7 +161,7 @@ add("reduce_to_i64", "i32", reducing("sum", "i64"))
 add("reduce_to_f32", "f16", reducing("sum", "f32"))
 add("reduce_max", "i16 f32", reducing("max"))
 add("inclusive_sum", "i8 i32 f32", scanning("inclusive_scan", "sum"))
-add("exclusive_sum", "i16 i64", scanning("exclusive_scan", "sum"))
+add("exclusive_sum", "i16 i64 i128", scanning("exclusive_scan", "sum"))
 add("inclusive_max", "i8 f32", scanning("inclusive_scan", "max"))
 
 -- Searching

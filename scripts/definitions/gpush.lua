@@ -7,10 +7,11 @@ gpu = {}
 
 ---The type of an item: a scalar, an alias such as `"float"`, or a tuple such
 ---as `"(i64,u8)"`.
----@alias gpu.Type "i8"|"i16"|"i32"|"i64"|"u8"|"u16"|"u32"|"u64"|"f16"|"bf16"|"f32"|"f64"|"bool"|string
+---@alias gpu.Type "i8"|"i16"|"i32"|"i64"|"u8"|"u16"|"u32"|"u64"|"i128"|"u128"|"f16"|"bf16"|"f32"|"f64"|"bool"|string
 
----One item as a Lua value. A tuple is a list of its fields.
----@alias gpu.Item number|boolean|(number|boolean)[]
+---One item as a Lua value. A tuple is a list of its fields, and a 128-bit
+---integer is `{high, low}`.
+---@alias gpu.Item number|boolean|(number|boolean|integer[])[]
 
 ---A whole number. It may be written as a float: `2^28`, `1e6`.
 ---@alias gpu.Count number
@@ -79,6 +80,22 @@ function gpu.u32(value) end
 ---@param value number|boolean
 ---@return integer
 function gpu.u64(value) end
+
+---Casts to a 128-bit integer, as the integer casts do, and gives `{high,
+---low}`. With `low`, the value is the high half. A device function can return
+---the result, or index it.
+---@param value number|boolean
+---@param low? integer
+---@return integer[]
+function gpu.i128(value, low) end
+
+---Casts to a 128-bit integer, as the integer casts do, and gives `{high,
+---low}`. With `low`, the value is the high half. A device function can return
+---the result, or index it.
+---@param value number|boolean
+---@param low? integer
+---@return integer[]
+function gpu.u128(value, low) end
 
 ---Casts to a float type, in Lua and in device functions. On the device it also
 ---sets the precision of the arithmetic that follows, which is `f32` after

@@ -1,4 +1,5 @@
 -- The scoreboard's workloads, and the targets for each family of them.
+local lines = require "scoreboard.compositions"
 local ranges = require "scoreboard.ranges"
 
 ---Lower bounds for the cells that `applies` accepts, or for all cells if there is no `applies`.
@@ -186,5 +187,23 @@ local cliffs = {
   },
 }
 
+local LINE_ITEMS = LARGE // 2
+local line_names, line_named = {}, {}
+for i, line in ipairs(lines) do line_names[i], line_named[line.name] = line.name, line end
+
+local compositions = {
+  name = "compositions",
+  axes = {{Line = line_names}},
+  setup = function(p) return line_named[p.Line].make(LINE_ITEMS, p.Impl) end,
+  tolerance = 1e-3, -- Sums of floats are added in no fixed order.
+  plain = function(p, time)
+    return "copy", (time.bytes + line_named[p.Line].uncounted * LINE_ITEMS) // 2
+  end,
+  targets = {
+    {name = "of a copy", of = "of_plain", mean = 0.85, worst = 0.5},
+    {name = "over CUB", of = "speedup", worst = 1.0},
+  },
+}
+
 ---@type scoreboard.Family[]
-return {select, compact, batched, sequence, fold, gather, cliffs}
+return {select, compact, batched, sequence, fold, gather, cliffs, compositions}

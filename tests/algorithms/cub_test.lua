@@ -124,3 +124,45 @@ sorts_as_merged("of iterators, through scratch", "i8", function(keys, values)
   local reversed, out = values:reverse():collect():reverse(), gpu.buffer("f32", #keys)
   return keys:transform("x", "i8"):sort {values = reversed, out = out}, reversed
 end)
+
+-- Integers of 128 bits, which are one number to CUB.
+
+local function wide_runs(type) return junk(type):permutation(gpu.random("u8", N, {max = 2})) end
+
+agrees("a transform of i128", {"i128"}, function()
+  return copying(gpu.zip(junk("i128"), junk("u8")):transform(function(high, low, byte)
+    return high ~ byte, low
+  end, "i128"))
+end)
+
+agrees("a sequence of i128 that passes 64 bits", {"i128"}, function()
+  return function(options)
+    options.out:reverse():sequence(math.maxinteger - 5, 1 << 50, {impl = options.impl})
+  end
+end)
+
+agrees("a select of i128", {"i128"}, function()
+  return calling(junk("i128"), "select", function(high, low) return high < 0 and low & 1 == 0 end)
+end)
+
+agrees("run lengths of u128", {"u128", "i64"}, function()
+  return calling(wide_runs("u128"):collect(), "run_lengths")
+end)
+
+agrees("a sum scan of i128", {"i128"}, function()
+  return calling(junk("i128"), "inclusive_scan", "sum")
+end)
+
+agrees("a minimum of u128", {"u128"}, function() return calling(junk("u128"), "reduce", "min") end)
+
+agrees("argmax of i128", {"i64", "i128"}, function() return calling(junk("i128"), "argmax") end)
+
+t.case("cub: the radix sort orders i128 by its high half, and then its low half", function()
+  t.on_gpu()
+  local function halves(x)
+    return x:view("(u64,i64)"):transform(function(low, high) return high, low end)
+  end
+  local keys = junk("i128")
+  local merged = halves(keys):collect():sort()
+  t.is({gpu.equal(halves(keys:sort()), merged)}, {true})
+end)

@@ -13,7 +13,7 @@ local METHODS = [[ save view totable collect free transform zip permutation reve
 
 return {
   gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
-    f16 bf16
+    f16 bf16 i128 u128
     erf log1p expm1 rsqrt fma popcount clz random_segments
     counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
     results compare kernel native stream explain device devices impls sync memory configure
@@ -89,7 +89,7 @@ return {
   types = [[i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool int8 int16 int32 int64 uint8 uint16 uint32
     uint64 int8_t int16_t int32_t int64_t uint8_t uint16_t uint32_t uint64_t byte short int unsigned
     size_t float32 float64 float double boolean
-    f16 bf16 half float16 bfloat16]],
+    f16 bf16 half float16 bfloat16 i128 u128 int128 uint128 int128_t uint128_t]],
 
   flags = settings.flags,
 

@@ -90,7 +90,7 @@ static void strings_complete_by_their_place(void **state) {
   write_in_home(t, "old runs/first.json", "");
   BECOMES(t, "gpu.buffer(\"f3", "gpu.buffer(\"f32");
   BECOMES(t, "gpu.sizeof('(i64, bo", "gpu.sizeof('(i64, bool");
-  BECOMES(t, "{T = {'i8', 'u1", "{T = {'i8', 'u16");
+  BECOMES(t, "{T = {'i8', 'u3", "{T = {'i8', 'u32");
   BECOMES(t, "x:select(f, {impl = 'c", "x:select(f, {impl = 'cub");
   BECOMES(t, "x:reduce('s", "x:reduce('sum");
   BECOMES(t, "gpu.results('old runs/fi", "gpu.results('old runs/first.json");

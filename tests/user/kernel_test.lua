@@ -178,8 +178,25 @@ t.case("a pointer to halves warns of other floats, once for each place", functio
     local one, floats = {grid = 1, block = 1}, gpu.buffer("f32", 4)
     for _ = 1, 3 do k:launch(one, floats:view "u16", floats) end
     k:launch(one, floats:view "u8", floats:view "i16")
+    k:launch(one, floats:view "f16", floats:view "bf16")
     gpu.sync()]]}
   command.ends(result, 0, "err",
     ":4: launch: argument 2 of k points to 16-bit floats, and got a buffer of f32")
   t.is(select(2, result.err:gsub("warning", "")), 1)
+end)
+
+t.case("16-bit floats and 128-bit integers are passed by value", function()
+  t.on_gpu()
+  local kernel = gpu.kernel([[
+    #include <cuda_bf16.h>
+    __global__ void k(half a, __nv_bfloat16 b, __int128 c, half *sum, __int128 *twice) {
+      *sum = float(a) + float(b);
+      *twice = 2 * c;
+    }]], {name = "k"})
+  local sum, twice = gpu.buffer("f16", 1), gpu.buffer("i128", 1)
+  kernel:launch(ONE, 1.5, 259, {1, -1}, sum, twice)
+  t.is({sum[0], twice[0]}, {261.5, {3, -2}})
+  local negate = gpu.native("__int128 negate(unsigned __int128 x) { return -x; }",
+    {name = "negate"})
+  t.is(negate {1, 0}, {-1, 0})
 end)

@@ -27,7 +27,8 @@ static int candidate_size(Type item) {
   return (int)((divide_up(type_size(item), alignment) + 1) * alignment);
 }
 
-static void plan_on_device(Plan *plan, const Job *job) {
+static void plan_on_device(Plan *plan, const Job *given) {
+  const Job narrowed = plan_narrow_input(plan, given), *job = &narrowed;
   const Iterator *in = job->operands[IN].items;
   Tiling tiling = tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){in, NULL});
   int64_t blocks = min_of(tiling_count(tiling, job->length),
@@ -35,6 +36,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   int size = candidate_size(in->type);
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
+  program->fills_tables = true;
   program_constant(program, "CANDIDATE_BYTES", size);
   program_pointer(program, "void *", "block_bests", plan_scratch(plan, blocks * size));
   program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));

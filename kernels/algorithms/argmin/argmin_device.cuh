@@ -68,6 +68,7 @@ INLINE Candidate best_of_block(Candidate own) {
 }
 
 KERNEL(THREADS) find_best(ARGUMENTS) {
+  fill_tables(arguments.in, guard_for(arguments));
   Candidate best = best_of_block(best_of_own_items(arguments));
   if (gridDim.x > 1) {
     auto block_bests = (Candidate *)arguments.block_bests;

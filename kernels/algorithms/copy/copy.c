@@ -8,26 +8,40 @@
 
 enum { IN, OUT };
 
-/* One vector for each thread puts enough loads in flight on a full GPU. More vectors measured
- * slower. */
-enum { THREADS = 256, THREAD_BYTES = 16 };
+enum { THREADS = 256 };
 
-/* A computed input reads no memory and is narrowed as it is stored, so only the output's type
- * decides the vectors' length. Items of one byte take longer to compute than to store, so a thread
- * gets two vectors of those. */
-static Tiling choose_tiling(const Iterator *in, const Iterator *out) {
-  if (iterator_stored_size(in) > 0)
-    return tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){out, in, NULL});
-  int vectors = type_size(out->type) == 1 ? 2 : 1;
-  return tiling_choose(THREADS, vectors * THREAD_BYTES, (const Iterator *[]){out, NULL});
+/* How many items a thread should have. One vector is fastest for a plain copy, a fill and a small
+ * input. A thread that computes needs more to pay for its own start, and more again for a table. */
+static int64_t thread_items(const Job *job, int64_t size) {
+  enum { LOADED_BYTES = 64, MAX_ITEMS = 16, ITEMS_FOR_TABLE = 64 };
+  const Iterator *in = job->operands[IN].items;
+  int loaded = iterator_loaded_size(in);
+  if (in->part_count == 0 && loaded == 0) return size == 1 ? 2 * MAX_ITEMS : 1;
+  if (in->part_count == 0 && loaded == size) return 1;
+  if (!tiling_is_large(&job->engine->device->info, job->length, (int)size)) return 1;
+  if (iterator_has_table(in)) return ITEMS_FOR_TABLE / min_of(size, 4);
+  return min_of(LOADED_BYTES / max_of(loaded, 1), size == 1 ? 2 * MAX_ITEMS : MAX_ITEMS);
 }
 
-static void plan_on_device(Plan *plan, const Job *job) {
-  const Iterator *out = job->operands[OUT].items;
-  Tiling tiling = choose_tiling(job->operands[IN].items, out);
+/* A thread holds no items for long, so a vector may be larger than tiling_for_sizes allows. */
+static Tiling choose_tiling(const Job *job) {
+  enum { ACCESS_BYTES = 16, MAX_VECTOR_BYTES = 128 };
+  const Iterator *in = job->operands[IN].items, *out = job->operands[OUT].items;
+  int64_t widest = max_of(iterator_widest(in), iterator_widest(out));
+  int64_t size = max_of(iterator_loaded_size(in), tiling_held_size(out));
+  int items = power_of_two_within(min_of(ACCESS_BYTES / widest, MAX_VECTOR_BYTES / size));
+  Tiling tiling = {THREADS, items, (int)max_of(thread_items(job, size) / items, 1)};
+  return tiling_fit_inlining(tiling, in);
+}
+
+static void plan_on_device(Plan *plan, const Job *given) {
+  const Iterator *out = given->operands[OUT].items;
+  const Job retyped = plan_retype_input(plan, given, out->type), *job = &retyped;
+  Tiling tiling = choose_tiling(job);
   int64_t head = min_of(job->length, -iterator_skew(out) & (tiling.vector_items - 1));
   Program *program = plan_program(plan, job, "copy");
   DECLARE_TILING(program, "", tiling);
+  program->fills_tables = true;
   program_integer(program, "head", head);
   plan_launch(plan, program, "copy_tiles",
               (Launch){tiling_count(tiling, job->length - head), tiling.threads, 0, false});

@@ -9,9 +9,14 @@ using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
 
 KERNEL(THREADS) copy_tiles(ARGUMENTS) {
   Guard guard = guard_for(arguments);
+  fill_tables(arguments.in, guard);
   if (blockIdx.x == 0 && threadIdx.x < arguments.head)
     put(arguments.out, threadIdx.x, get(arguments.in, threadIdx.x, guard), guard);
 
   auto own = Tile::block_striped(arguments.head + Tile::start(blockIdx.x), arguments.length);
-  store_tile(arguments.out, own, get_tile(arguments.in, own, guard), guard);
+  auto tile = load_tile(arguments.in, own, guard);
+  FOR_EACH_VECTOR(v, Tile) {
+    ThreadItemsOf<Out, decltype(own.only(v))> items = {tile.vector<Out::Item>(v)};
+    put_tile(arguments.out, own.only(v), items, guard);
+  }
 }

@@ -5,20 +5,22 @@
 #include "prelude/mathematics.cuh"
 
 template <class T> INLINE auto widened(T value) {
-  static_assert(digits<T> <= 64, "integers are compared in 64 bits");
-  return convert<Either<is_float<T>, f64, Either<digits<T> == 64, u64, i64>>>(value);
+  return convert<Either<is_float<T>, f64, Either<digits<T> >= 64, T, i64>>>(value);
 }
 
 // The distance between two numbers, one of which is a float. An integer may have more bits than f64
-// holds, so it is split into two parts that f64 holds exactly.
+// holds, so it is split into its nearest f64 and the rest.
 template <class A, class B> INLINE f64 gap_between(A a, B b) {
   if constexpr (!is_float<B>) {
     return gap_between(b, a);
   } else if constexpr (is_float<A>) {
     return lua::fabs(a - b);
   } else {
-    A low = a % (1 << (64 - digits<f64>));
-    return lua::fabs(f64(a - low) - b + f64(low));
+    // The nearest f64 may be one more than the highest A.
+    A nearest = saturate<A>(f64(a));
+    f64 rest =
+        f64(Either<is_wide<A>, i128, i64>(lua::subtract(a, nearest))) - (nearest == highest<A>);
+    return lua::fabs(f64(a) - b + rest);
   }
 }
 
@@ -26,7 +28,9 @@ struct Agreement {
   f64 tolerance, absolute_tolerance;
 
   template <class A, class B> INLINE bool of_numbers(A a, B b) const {
-    if constexpr (!is_float<A> && !is_float<B>) {
+    if constexpr (!is_float<A> && !is_float<B> && (is_wide<A> || is_wide<B>)) {
+      return u128(a) == u128(b) && (HAS_LIST || (a < 0) == (b < 0));
+    } else if constexpr (!is_float<A> && !is_float<B>) {
       // Lua holds a u64 above 2^63 as a negative integer, so a list's integers may mean either.
       return u64(a) == u64(b) && (is_same<A, B> || HAS_LIST || i64(a) >= 0);
     } else {
@@ -45,7 +49,17 @@ struct Agreement {
       return true;
   }
 
-  INLINE bool operator()(Left::Item a, Right::Item b) const { return of_items(a, b); }
+  // An item with more fields has the halves of the other's wide integers.
+  template <class A, class B> INLINE bool of_any(A a, B b) const {
+    if constexpr (field_count<A>() < field_count<B>())
+      return of_items(a, convert<A>(b));
+    else if constexpr (field_count<A>() > field_count<B>())
+      return of_any(b, a);
+    else
+      return of_items(a, b);
+  }
+
+  INLINE bool operator()(Left::Item a, Right::Item b) const { return of_any(a, b); }
 };
 
 INLINE Agreement agreement_for(const Arguments &arguments) {

@@ -7,7 +7,7 @@ enum { THREADS = 256, THREAD_BYTES = 32 };
 
 static Error *check(Job *job) {
   Type left = job->operands[LEFT].items->type, right = job->operands[RIGHT].items->type;
-  if (job->length == 0 || left.count == right.count) return NULL;
+  if (job->length == 0 || type_converts(left, right)) return NULL;
   return error_new("items of type %s cannot be compared with items of type %s",
                    type_name(left).text, type_name(right).text);
 }

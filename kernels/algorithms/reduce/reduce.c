@@ -6,7 +6,9 @@
 #include "kernels/support/integers.h"
 
 enum { IN, OPERATOR, INIT, OUT };
-enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 8 };
+
+/* All blocks are resident at once, since a second wave would leave most SMs idle. */
+enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 4 };
 
 static Error *check(Job *job) {
   if (job->length > 0 || job->operands[INIT].items || job->operator_kind == OPERATOR_SUM)
@@ -20,15 +22,28 @@ static Program *begin_program(Plan *plan, const Job *job) {
   return program;
 }
 
-static void plan_on_device(Plan *plan, const Job *job) {
-  Tiling tiling =
-      tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){job->operands[IN].items, NULL});
-  int64_t blocks = min_of(tiling_count(tiling, job->length),
+/* Whether the total of a thread's items of one tile fits in an i32, which takes half the
+ * instructions of an i64. */
+static bool has_narrow_subtotals(const Job *job, Tiling tiling) {
+  Interval bounds = iterator_bounds(job->operands[IN].items);
+  int terms = job->operator_kind == OPERATOR_SUM ? tiling.vector_items * tiling.vectors : 1;
+  return job->operator_kind != OPERATOR_FUNCTION && type_equal(job->total, type_of(SCALAR_I64)) &&
+         bounds.low >= INT32_MIN / terms && bounds.high <= INT32_MAX / terms;
+}
+
+static void plan_on_device(Plan *plan, const Job *given) {
+  const Job narrowed = plan_narrow_input(plan, given), *job = &narrowed;
+  Tiling tiling = tiling_for_reading(THREADS, THREAD_BYTES, job->operands[IN].items);
+  int64_t in_vectors = job->length / tiling.vector_items * tiling.vector_items;
+  int64_t blocks = min_of(tiling_count(tiling, in_vectors),
                           (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
   int size = type_size(plan_total(job));
   int shared_bytes = (THREADS / 32 + 1) * size; /* A total for each warp, and one flag. */
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
+  program_constant(program, "BLOCKS_PER_SM", BLOCKS_PER_SM);
+  program->fills_tables = program->loads_late = true;
+  program_constant(program, "HAS_NARROW_SUBTOTALS", has_narrow_subtotals(given, tiling));
   program_constant(program, "SHARED_BYTES", shared_bytes);
   program_pointer(program, "Total *", "block_totals", plan_scratch(plan, blocks * size));
   program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));

@@ -14,20 +14,50 @@ struct Shared {
 };
 static_assert(sizeof(Shared) <= SHARED_BYTES);
 
+// Joins a thread's items of one tile to its running total.
+//
+// A minimum or maximum of tuples seldom changes after the first items. So it tests the first field
+// alone, and skips the costly rest for most items.
+template <class Lazy>
+INLINE Total add_tile(Partial<Total> running, const Lazy &tile, Join join, Guard guard) {
+  if constexpr (!HAS_FUNCTION && !IS_SUM && is_tuple<Total>) {
+    Total best = running.exists ? running.total : convert<Total>(tile.operand(0, 0));
+    tile.for_all([&](int, int, auto item) {
+      auto key = field<0>(item);
+      auto best_key = convert<decltype(key)>(field<0>(best));
+      if (__builtin_expect(!precedes<IS_MIN != 0>(best_key, key), false))
+        best = join(best, convert<Total>(item));
+    });
+    return best;
+  } else if constexpr (HAS_NARROW_SUBTOTALS) {
+    i32 total = thread_reduce<i32>(tile, [&](i32 a, i32 b) { return DefaultJoin{}(guard, a, b); });
+    return join_partials(join, running, {convert<Total>(total), true}).total;
+  } else {
+    return join_partials(join, running, {thread_reduce<Total>(tile, join), true}).total;
+  }
+}
+
+// The loop reads only whole vectors, so that no item needs a bounds test. The first threads of the
+// first block take the few items after those, which are joined last.
 INLINE Total reduce_own_tiles(const Arguments &arguments, Shared &shared) {
   Join join = {arguments};
+  Guard guard = guard_for(arguments);
+  i64 start = Tile::start(blockIdx.x), whole = arguments.length / VECTOR_ITEMS * VECTOR_ITEMS;
+  int rest = blockIdx.x == 0 && warp_index() == 0 ? int(arguments.length - whole) : 0;
+  Total last = {};
+  if (threadIdx.x < rest) last = convert<Total>(get(arguments.in, whole + threadIdx.x, guard));
+
   Partial<Total> running = {};
-  i64 start = Tile::start(blockIdx.x);
-  for (i64 first = start + threadIdx.x * VECTOR_ITEMS; first < arguments.length;
+  for (i64 first = start + threadIdx.x * VECTOR_ITEMS; first < whole;
        first += Tile::start(gridDim.x)) {
-    auto own = Tile::BlockStriped::between(first, arguments.length);
-    Total total =
-        thread_reduce<Total>(own, get_tile(arguments.in, own, guard_for(arguments)), join);
-    running = join_partials(join, running, {total, true});
+    auto tile = load_tile(arguments.in, Tile::BlockStriped::between(first, whole), guard);
+    running = {add_tile(running, tile, join, guard), true};
   }
-  int busy_threads =
-      int(smaller<i64>((arguments.length - start + VECTOR_ITEMS - 1) / VECTOR_ITEMS, THREADS));
-  return block_reduce(shared.warp_totals, running.total, busy_threads, join);
+  int busy_threads = int(smaller<i64>((whole - start) / VECTOR_ITEMS, THREADS));
+  Total total = block_reduce(shared.warp_totals, running.total, busy_threads, join);
+  if (rest == 0) return total;
+  last = warp_reduce(last, rest, join);
+  return threadIdx.x == 0 && busy_threads > 0 ? join(total, last) : last;
 }
 
 // Stores this block's total, and returns whether this block is the last to do so. The last block
@@ -51,8 +81,9 @@ INLINE Total reduce_block_totals(const Arguments &arguments, Shared &shared) {
   return block_reduce(shared.warp_totals, running.total, smaller<int>(gridDim.x, THREADS), join);
 }
 
-KERNEL(THREADS) reduce_tiles(ARGUMENTS) {
+KERNEL(THREADS, BLOCKS_PER_SM) reduce_tiles(ARGUMENTS) {
   Shared &shared = *(Shared *)shared_memory();
+  fill_tables(arguments.in, guard_for(arguments));
   Total total = reduce_own_tiles(arguments, shared);
   if (gridDim.x > 1) {
     if (!is_last_to_finish(arguments, shared, total)) return;

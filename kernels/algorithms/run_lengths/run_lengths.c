@@ -16,7 +16,7 @@ static int shared_item_bytes(Type item) { return type_size(item) + (int)sizeof(u
 /* As for a select, a large input gets larger tiles, since each tile pays for a look-back.
  * MAX_THREAD_ITEMS keeps the offsets of narrow items from filling shared memory. */
 static Tiling choose_tiling(const DeviceInfo *info, const Iterator *in) {
-  int register_bytes = tiling_is_large(info, in) ? 128 : 64;
+  int register_bytes = tiling_is_large(info, in->length, tiling_held_size(in)) ? 128 : 64;
   int items = (int)min_of(register_bytes / tiling_register_bytes(in->type), MAX_THREAD_ITEMS);
   Tiling tiling =
       tiling_choose(THREADS, items * type_size(in->type), (const Iterator *[]){in, NULL});

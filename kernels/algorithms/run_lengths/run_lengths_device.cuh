@@ -23,14 +23,6 @@ struct Shared {
 };
 static_assert(sizeof(Shared) <= SHARED_BYTES);
 
-INLINE void stage_offsets(u16 *offsets, const Ranks<Tile> &ranks) {
-  FOR_EACH_VECTOR(v, Own) {
-    u16 *to = offsets + ranks.rank(v);
-    int first = Tile::warp_striped_offset() + v * Own::STRIDE;
-    for (u32 mask = ranks.mask(v); mask; mask &= mask - 1) *to++ = u16(first + __ffs(mask) - 1);
-  }
-}
-
 INLINE Heads join_heads(Heads earlier, Heads later) {
   return {earlier.count + later.count, larger(earlier.last, later.last)};
 }
@@ -67,7 +59,7 @@ KERNEL(THREADS, BLOCKS_PER_SM) encode_runs(ARGUMENTS) {
   auto ranks = rank_in_tile<Tile>(
       shared.header.warp_counts, find_heads(function_or<SameItems>(arguments), own, loaded, guard));
   stage_tile(shared.heads, loaded.items, ranks);
-  stage_offsets(shared.offsets, ranks);
+  stage_tile_offsets(shared.offsets, ranks);
   __syncthreads();
 
   int count = ranks.kept;

@@ -15,10 +15,10 @@ static Error *check_exclusive(Job *job) {
 /* Besides its items, a thread holds one total for each of its vectors. That limits the number of
  * vectors. */
 static Tiling choose_tiling(const DeviceInfo *info, const Job *job) {
-  enum { MAX_TOTAL_BYTES = 64 };
+  enum { THREADS = 256, MAX_TOTAL_BYTES = 64 };
   const Iterator *both[] = {job->operands[IN].items, job->operands[OUT].items, NULL};
-  Tiling tiling =
-      tiling_is_large(info, both[0]) ? tiling_choose(512, 128, both) : tiling_choose(256, 64, both);
+  bool is_large = tiling_is_large(info, job->length, tiling_held_size(both[0]));
+  Tiling tiling = tiling_choose(THREADS, is_large ? 128 : 64, both);
   tiling.vectors =
       (int)min_of(tiling.vectors, max_of(MAX_TOTAL_BYTES / type_size(plan_total(job)), 1));
   return tiling;
@@ -32,7 +32,14 @@ static Program *begin_program(Plan *plan, const Job *job) {
   return program;
 }
 
-static void plan_on_device(Plan *plan, const Job *job) {
+/* A thread holds its items during the look-back, so they get the narrowest type that will do. */
+static Job with_narrow_input(Plan *plan, const Job *job) {
+  Type item = iterator_narrowest_type(job->operands[IN].items), total = plan_total(job);
+  return plan_retype_input(plan, job, type_size(total) < type_size(item) ? total : item);
+}
+
+static void plan_on_device(Plan *plan, const Job *given) {
+  const Job retyped = with_narrow_input(plan, given), *job = &retyped;
   const DeviceInfo *info = &job->engine->device->info;
   Tiling tiling = choose_tiling(info, job);
   int size = type_size(plan_total(job));
@@ -41,6 +48,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   int64_t tiles = tiling_count(tiling, job->length);
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
+  program->fills_tables = true;
   program_constant(program, "SHARED_BYTES", shared_bytes);
   program_constant(program, "BLOCKS_PER_SM", tiling_blocks_per_sm(tiling, info, shared_bytes));
   program_integer(program, "prefetch_distance",

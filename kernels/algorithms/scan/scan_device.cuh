@@ -16,6 +16,7 @@ static_assert(sizeof(Scan::Shared) <= SHARED_BYTES);
 KERNEL(THREADS, BLOCKS_PER_SM) scan_tiles(ARGUMENTS) {
   Guard guard = guard_for(arguments);
   prefetch_tile<Tile>(arguments.in, arguments.prefetch_distance, arguments.length);
+  fill_tables(arguments.in, guard);
   Scan block = {*(Scan::Shared *)shared_memory(),
                 {arguments},
                 Tile::warp_striped(blockIdx.x, arguments.length)};

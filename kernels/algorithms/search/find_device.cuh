@@ -1,4 +1,5 @@
 // Stores the first position whose item passes a predicate, or the input's length, in one launch.
+// Its input `in` is the predicate's answers.
 //
 // It stops early because blocks claim their tiles in order from a counter. A block that finds an
 // item closes the counter, and all earlier tiles have been claimed by then. A search of the whole
@@ -24,13 +25,10 @@ INLINE i64 position_of(u64 find) { return i64(~find >> 1); }
 
 // The offset from `own.first` of this thread's first item that passes, or at least `own.remaining`.
 INLINE int search_own_items(const Arguments &arguments, Own own, Guard guard) {
-  auto items = get_tile(arguments.in, own, guard);
   int offset = Own::SPAN;
-  FOR_EACH_ITEM(v, k, Own) {
-    if (may_call(arguments.predicate, own, v, k) &&
-        holds(arguments.predicate, guard, items.vectors[v].operand(k)))
-      offset = smaller(offset, v * Own::STRIDE + k);
-  }
+  load_tile(arguments.in, own, guard).for_all([&](int v, int k, auto passes) {
+    if (convert<bool>(passes)) offset = smaller(offset, v * Own::STRIDE + k);
+  });
   return offset;
 }
 
@@ -60,13 +58,14 @@ static OUTLINED i64 search_tile_in_order(const Arguments &arguments, i64 start) 
   Guard guard = guard_for(arguments);
   i64 i = start, end = smaller(start + Tile::ITEMS, arguments.length);
 #pragma unroll 1
-  while (i < end && !holds(arguments.predicate, guard, get(arguments.in, i, guard))) i++;
+  while (i < end && !convert<bool>(get(arguments.in, i, guard))) i++;
   return i;
 }
 
 KERNEL(THREADS) find_first(ARGUMENTS) {
   FindShared &shared = *(FindShared *)shared_memory();
   if (threadIdx.x == 0) shared.offset = Tile::ITEMS, shared.latch = {0, 0, &shared.report};
+  fill_tables(arguments.in, guard_for(arguments));
   search_tiles(arguments, shared);
   if (threadIdx.x > 0) return;
 

@@ -66,14 +66,15 @@ static void *position_address(const Job *job) {
   return is_plain ? out->words[0].pointer : job->operands[COUNT].word.pointer;
 }
 
+/* The kernel's input is the predicate's answers. */
 static void plan_find_on_device(Plan *plan, const Job *job) {
-  Tiling tiling =
-      tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){job->operands[IN].items, NULL});
+  Tiling tiling = tiling_for_reading(THREADS, THREAD_BYTES, job->operands[IN].items);
   int64_t blocks = min_of(tiling_count(tiling, job->length),
                           (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
   AlternatingCounters best = plan_alternating_counters(plan);
   Program *program = plan_program(plan, job, "find");
   DECLARE_TILING(program, "", tiling);
+  program->fills_tables = true;
   program_pointer(program, "u64 *", "progress", plan_self_clearing_counter(plan));
   program_pointer(program, "u64 *", "best", best.current);
   program_pointer(program, "u64 *", "next_best", best.next);
@@ -85,12 +86,15 @@ static void plan_find(Plan *plan, const Job *job) {
   Job search = *job;
   search.operands[OUT] = (OperandValue){0};
   search.operands[COUNT].word.pointer = position;
-  if (job->length == 0)
+  if (job->length == 0) {
     plan_set_count(plan, &search, COUNT, 0);
-  else if (job->target == TARGET_DEVICE)
+  } else if (job->target == TARGET_DEVICE) {
+    search.operands[IN].items = answers(plan, job);
+    search.operands[PREDICATE].function = NULL;
     plan_find_on_device(plan, &search);
-  else
+  } else {
     plan_entry_call(plan, &search);
+  }
   if (position != job->operands[COUNT].word.pointer) return;
   Job copy = copy_job(job, plan_iterator(plan, iterator_buffer(type_of(SCALAR_I64), position, 1)),
                       job->operands[OUT].items);

@@ -12,18 +12,19 @@
 #pragma once
 
 #include "algorithms/select/select_layout.h"
+#include "algorithms/select/staging.cuh"
 #include "device/look_back.cuh"
-#include "device/stage.cuh"
 #include "device/unstage.cuh"
 
 using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
 using Own = Tile::WarpStriped;
 using Item = In::Item;
-using Items = ThreadItems<Item, Own>;
+using Staging = Either<STAGES_OFFSETS != 0, StagedOffsets<In, Tile>, StagedItems<In, Tile>>;
+using Items = Staging::Held;
 
 struct Shared {
   SelectHeader header;
-  Item items[Tile::ITEMS];
+  Staging::Staged items[Tile::ITEMS];
   u8 padding[STAGING_PADDING];
 };
 static_assert(sizeof(Shared) <= SHARED_BYTES);
@@ -35,13 +36,18 @@ INLINE Shared &shared() { return *(Shared *)shared_memory(); }
 struct Selection {
   const Arguments &arguments;
 
+  // Fills any tables other than the input's.
+  INLINE void prepare() const {}
+
   struct Loaded {
     Items items;
   };
-  INLINE Loaded load(Own own) const { return {get_tile(arguments.in, own, guard_for(arguments))}; }
+  INLINE Loaded load(Own own) const {
+    return {Staging::load(arguments.in, own, guard_for(arguments))};
+  }
 
   INLINE void stage(u32, const Items &items, const Ranks<Tile> &ranks) const {
-    stage_tile(shared().items, items, ranks);
+    Staging::stage(shared().items, items, ranks);
   }
 
   INLINE void write(u32 tile, u32 kept, i64 start) const {
@@ -50,12 +56,14 @@ struct Selection {
       if (start + kept > arguments.capacity)
         guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + kept, arguments.capacity);
     }
-    write_items_from(0, int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0)), start);
+    write_items_from(tile, 0, int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0)),
+                     start);
   }
 
-  INLINE void write_items_from(int first, int count, i64 start) const {
+  INLINE void write_items_from(u32 tile, int first, int count, i64 start) const {
     SkewedOutput<Out> out = {arguments.out, arguments.skew, guard_for(arguments)};
-    write_staged<Tile, WRITES_VECTORS>(out, shared().items, first, count, start);
+    auto items = Staging::items(shared().items, arguments.in, tile, out.guard);
+    write_staged<Tile, WRITES_VECTORS>(out, items, first, count, start);
   }
 };
 
@@ -145,6 +153,8 @@ template <class Algorithm> INLINE void compact_many_tiles(const Algorithm &algor
 }
 
 template <class Algorithm> INLINE void compact(const Algorithm &algorithm) {
+  fill_tables(algorithm.arguments.in, guard_for(algorithm.arguments));
+  algorithm.prepare();
   if constexpr (IS_PERSISTENT)
     compact_many_tiles(algorithm);
   else

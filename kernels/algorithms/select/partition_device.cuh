@@ -8,12 +8,12 @@
 struct Partition : Filter {
   INLINE void stage(u32 tile, const Items &items, const Ranks<Tile> &ranks) const {
     Own own = Tile::warp_striped(tile, arguments.length);
-    Item *first = shared().items, *last = first + Tile::size(tile, arguments.length) - 1;
+    auto *first = shared().items, *last = first + Tile::size(tile, arguments.length) - 1;
     FOR_EACH_VECTOR(v, Own) {
       u32 rejected = ~ranks.mask(v) & ((1u << own.count(v)) - 1);
       int rejected_before = Tile::warp_striped_offset() + v * Own::STRIDE - ranks.rank(v);
-      stage_vector(first + ranks.rank(v), items.vectors[v], ranks.mask(v));
-      if (rejected) stage_vector<-1>(last - rejected_before, items.vectors[v], rejected);
+      Staging::stage<1>(first + ranks.rank(v), items, v, ranks.mask(v));
+      if (rejected) Staging::stage<-1>(last - rejected_before, items, v, rejected);
     }
   }
 
@@ -21,7 +21,7 @@ struct Partition : Filter {
     Selection::write(tile, kept, kept_before);
     int size = Tile::size(tile, arguments.length);
     i64 rejected_so_far = Tile::start(tile) + size - (kept_before + kept);
-    write_items_from(kept, size - kept, arguments.length - rejected_so_far);
+    write_items_from(tile, kept, size - kept, arguments.length - rejected_so_far);
   }
 };
 

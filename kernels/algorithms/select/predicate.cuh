@@ -3,36 +3,58 @@
 
 #include "algorithms/select/compact.cuh"
 
-// A byte has only 256 values, so a costly predicate on bytes is called once for each value, and the
-// items look up its answers. That also leaves only one copy of the predicate to compile.
-template <class Predicate, class Byte>
-INLINE KeepMasks<Own> choose_from_table(const Predicate &predicate, Own own,
-                                        const ThreadItems<Byte, Own> &items, Guard guard) {
-  u8 *answers = shared().header.byte_answers;
-#pragma unroll 1
-  for (int byte = threadIdx.x; byte < 256; byte += THREADS)
-    answers[byte] = holds(predicate, guard, bit_cast<Byte>(u8(byte)));
-  __syncthreads();
+// The predicate's answers, as an input.
+struct Answers {
+  using Item = flag;
+  const Arguments &arguments;
+  INLINE flag get(i64 i, Guard &guard) const {
+    return convert<flag>(arguments.keep(guard, arguments.in.get(i, guard)));
+  }
+};
+
+template <class Predicate, class Bytes>
+INLINE KeepMasks<Own> choose_from_table(Own own, const Bytes &items, Guard &guard) {
+  auto &table = ByteTable<bool, Predicate>::of_block();
+  table.note_faults(items, guard);
   KeepMasks<Own> keep = {};
-  FOR_EACH_ITEM(v, k, Own) keep.masks[v] += answers[items.vectors[v].bits(k)] << k;
+  FOR_EACH_ITEM(v, k, Own) keep.masks[v] += table.results[items.vectors[v].bits(k)] << k;
   return without_padding(own, keep);
 }
 
-// The fast path, which the whole block calls. Every captured divisor of the predicate must have a
+template <class Passes> INLINE u32 mask_where(Passes passes) {
+  u32 mask = 0;
+#pragma unroll
+  for (int k = 0; k < VECTOR_ITEMS; k++)
+    if (convert<bool>(passes(k))) mask |= 1u << k;
+  return mask;
+}
+
+// The fast path, which gets a deferring guard. Every captured divisor of the predicate must have a
 // reciprocal.
-template <class Predicate, class T>
-INLINE KeepMasks<Own> choose_by(const Predicate &predicate, Own own,
-                                const ThreadItems<T, Own> &items, Guard guard) {
-  constexpr int LOOKUP_COST = 2;
-  constexpr bool CANNOT_FAULT = !Predicate::CAN_FAULT_EXCEPT_DIVISORS;
-  if constexpr (sizeof(T) == 1 && is_packed<T, VECTOR_ITEMS> && CANNOT_FAULT &&
-                Predicate::COST > LOOKUP_COST)
-    return choose_from_table(predicate, own, items, guard);
-  else
-    return keep_where(own, [&](int v, int k) {
-      return (CANNOT_FAULT || own.has(v, k)) &&
-             holds(predicate, guard, items.vectors[v].operand(k));
-    });
+template <class Predicate, class Held>
+INLINE KeepMasks<Own> choose_by(const Arguments &arguments, Own own, const Held &items,
+                                const Preloaded<Predicate, Own> &preloaded, Guard &guard) {
+  if constexpr (Predicate::IS_TABULATED) {
+    return choose_from_table<Predicate>(own, items, guard);
+  } else {
+    const Predicate &predicate = arguments.keep;
+    auto item = [&](int v, int k) { return items.operand(v, k); };
+    VectorMask quick = quick_vectors(predicate, preloaded, item);
+    KeepMasks<Own> keep;
+    FOR_EACH_VECTOR(v, Own) {
+      auto passes = [&](int k) {
+        return apply(predicate, preloaded, own, v, k, item(v, k), guard);
+      };
+      in_best_form(
+          quick >> v & 1, guard, [&] { keep.masks[v] = mask_where(passes); },
+          [&](auto) {
+            Answers all = {arguments};
+            auto answers = get_singly<VECTOR_ITEMS>(all, own.position(v, 0), own.count(v), guard);
+            keep.masks[v] = mask_where([&](int k) { return answers.at(k); });
+          });
+    }
+    return without_padding(own, keep);
+  }
 }
 
 // The slow path, for one vector. It reads the items from the input again, so that its loop need not
@@ -54,20 +76,38 @@ struct Filter : Selection {
   struct Loaded {
     KeepMasks<Own> from_slow_path;
     Items items;
+    Preloaded<Keep, Own> preloaded;
   };
 
-  INLINE Loaded load(Own own) const {
-    KeepMasks<Own> keep = {};
-    if (!arguments.keep.divides_quickly()) {
-      FOR_EACH_VECTOR(v, Own) {
-        keep.masks[v] = choose_one_by_one(arguments, own.position(v, 0), own.count(v));
-      }
-    }
-    return {keep, Selection::load(own).items};
+  template <class Predicate = Keep> INLINE void prepare() const {
+    if constexpr (Predicate::IS_TABULATED)
+      ByteTable<bool, Predicate>::of_block().template fill<Item>(arguments.keep,
+                                                                 guard_for(arguments));
   }
 
+  INLINE KeepMasks<Own> choose_slowly(Own own) const {
+    KeepMasks<Own> keep;
+    FOR_EACH_VECTOR(v, Own) {
+      keep.masks[v] = choose_one_by_one(arguments, own.position(v, 0), own.count(v));
+    }
+    return keep;
+  }
+
+  INLINE Loaded load(Own own) const {
+    Loaded loaded = {arguments.keep.divides_quickly() ? KeepMasks<Own>{} : choose_slowly(own),
+                     Selection::load(own).items,
+                     {}};
+    loaded.preloaded.load(arguments.keep, own,
+                          [&](int v, int k) { return loaded.items.operand(v, k); });
+    return loaded;
+  }
+
+  // The slow path also reports the faults that the fast one has noted.
   INLINE KeepMasks<Own> choose(Own own, const Loaded &loaded) const {
     if (!arguments.keep.divides_quickly()) return loaded.from_slow_path;
-    return choose_by(arguments.keep, own, loaded.items, guard_for(arguments));
+    Guard guard = guard_for(arguments).deferring();
+    auto keep = choose_by(arguments, own, loaded.items, loaded.preloaded, guard);
+    if (guard.has_fault) choose_slowly(own);
+    return keep;
   }
 };

@@ -13,6 +13,44 @@ enum { IN, CRITERION, OUT, COUNT };
 
 enum { SHARED_OVERHEAD = sizeof(SelectHeader) + STAGING_PADDING };
 
+extern const Algorithm unique_algorithm;
+
+/* What a thread holds of a tile, and what it stages. Sizes are in bytes for one item. */
+typedef struct Holding {
+  bool stages_offsets; /* See staging.cuh. */
+  int size;            /* Of the items as they are held. */
+  int held_size;       /* Of all that is loaded or held, with the flags or the predicate's reads. */
+  int widest, staged_size;
+} Holding;
+
+/* Offsets are staged if the items are much larger than the memory that they come from, and can be
+ * computed again cheaply and safely. */
+static bool stages_offsets(const Job *job) {
+  enum { MAX_COST = 32 };
+  const Iterator *in = job->operands[IN].items;
+  return job->algorithm != &unique_algorithm && !job->is_in_place && !iterator_can_fault(in) &&
+         !iterator_has_table(in) && iterator_cost(in) <= MAX_COST &&
+         type_size(in->type) > (int)sizeof(uint16_t) &&
+         tiling_register_bytes(in->type) >= 2 * iterator_loaded_size(in);
+}
+
+static Holding choose_holding(const Job *job) {
+  const Iterator *in = job->operands[IN].items, *flags = job->operands[CRITERION].items;
+  const Closure *predicate =
+      job->algorithm == &unique_algorithm ? NULL : job->operands[CRITERION].function;
+  int loaded = iterator_loaded_size(in), widest = iterator_widest(in), size = type_size(in->type);
+  if (flags) {
+    loaded += iterator_loaded_size(flags);
+    widest = (int)max_of(widest, iterator_widest(flags));
+  } else if (predicate) {
+    loaded += closure_loaded_size(predicate);
+    widest = (int)max_of(widest, closure_widest(predicate, in));
+  }
+  if (!stages_offsets(job)) return (Holding){false, size, (int)max_of(loaded, size), widest, size};
+  loaded = tiling_lazy_size(loaded, in->type);
+  return (Holding){true, loaded, loaded, widest, sizeof(uint16_t)};
+}
+
 typedef struct Tuning {
   int threads, thread_bytes;
   bool is_persistent; /* Just enough blocks to fill the GPU, each of which takes many tiles. */
@@ -23,32 +61,34 @@ typedef struct Tuning {
  *
  * Wide items, and items with flags, are bound by memory. Persistent blocks keep the memory busy
  * during a look-back. Items of one or two bytes are bound by instructions, and many short-lived
- * blocks hide those instructions' latency better. */
-static Tuning choose_tuning(const DeviceInfo *info, const Iterator *in, bool has_flags) {
-  int size = type_size(in->type);
-  if (!tiling_is_large(info, in)) return (Tuning){256, 64, false};
-  if (size > 2) return (Tuning){512, 128, true};
-  if (has_flags) return (Tuning){256, 128, true};
-  return (Tuning){256, size == 2 ? 144 : 128, false};
+ * blocks hide those instructions' latency better. They also suit wide items that are read again as
+ * they are written, since those must still be in L2. */
+static Tuning choose_tuning(const DeviceInfo *info, const Job *job, Holding holding) {
+  if (!tiling_is_large(info, job->length, holding.size))
+    return (Tuning){256, holding.stages_offsets ? 16 * (int)min_of(holding.size, 4) : 64, false};
+  bool reads_again = holding.stages_offsets && iterator_loaded_size(job->operands[IN].items) > 0;
+  if (holding.size > 2) return reads_again ? (Tuning){256, 64, false} : (Tuning){512, 128, true};
+  if (holding.stages_offsets) return (Tuning){256, 128, true};
+  if (job->operands[CRITERION].items) return (Tuning){256, 128, true};
+  return (Tuning){256, holding.size == 2 ? 144 : 128, false};
 }
 
-static Tiling choose_tiling(const DeviceInfo *info, Tuning tuning, const Iterator *in,
-                            const Iterator *flags) {
-  /* A thread holds its items and its flags at once, as if they were zipped. */
-  Iterator held = {ITERATOR_ZIP, in->type, .part_count = flags ? 2 : 1,
-                   .parts = (const Iterator *[]){in, flags}};
-  int thread_bytes = tuning.thread_bytes * type_size(in->type) / tiling_register_bytes(in->type);
-  Tiling tiling = tiling_choose(tuning.threads, thread_bytes, (const Iterator *[]){&held, NULL});
-  return tiling_fit_shared(tiling, info, type_size(in->type), SHARED_OVERHEAD);
+static Tiling choose_tiling(const DeviceInfo *info, Tuning tuning, Holding holding, Type item) {
+  int thread_bytes = tuning.thread_bytes;
+  if (!holding.stages_offsets)
+    thread_bytes = thread_bytes * holding.size / tiling_register_bytes(item);
+  Tiling tiling = tiling_for_sizes(tuning.threads, thread_bytes, holding.widest, holding.held_size);
+  return tiling_fit_shared(tiling, info, holding.staged_size, SHARED_OVERHEAD);
 }
 
-static void plan_on_device(Plan *plan, const Job *job) {
+static void plan_on_device(Plan *plan, const Job *given) {
+  const Job narrowed = plan_narrow_input(plan, given), *job = &narrowed;
   const DeviceInfo *info = &job->engine->device->info;
-  const Iterator *in = job->operands[IN].items, *flags = job->operands[CRITERION].items;
-  const Iterator *out = job->operands[OUT].items;
-  Tuning tuning = choose_tuning(info, in, flags != NULL);
-  Tiling tiling = choose_tiling(info, tuning, in, flags);
-  int shared_bytes = tiling_items(tiling) * type_size(in->type) + SHARED_OVERHEAD;
+  const Iterator *in = job->operands[IN].items, *out = job->operands[OUT].items;
+  Holding holding = choose_holding(job);
+  Tuning tuning = choose_tuning(info, job, holding);
+  Tiling tiling = choose_tiling(info, tuning, holding, in->type);
+  int shared_bytes = tiling_items(tiling) * holding.staged_size + SHARED_OVERHEAD;
   int blocks_per_sm = tiling_blocks_per_sm(tiling, info, shared_bytes);
   int64_t tiles = tiling_count(tiling, job->length);
   int64_t blocks =
@@ -56,6 +96,8 @@ static void plan_on_device(Plan *plan, const Job *job) {
 
   Program *program = plan_program(plan, job, job->algorithm->name);
   DECLARE_TILING(program, "", tiling);
+  program->fills_tables = true;
+  program_constant(program, "STAGES_OFFSETS", holding.stages_offsets);
   program_constant(program, "SHARED_BYTES", shared_bytes);
   program_constant(program, "BLOCKS_PER_SM", blocks_per_sm);
   program_constant(program, "IS_PERSISTENT", tuning.is_persistent);

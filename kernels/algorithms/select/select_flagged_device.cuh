@@ -3,17 +3,23 @@
 #include "algorithms/select/compact.cuh"
 
 struct SelectFlagged : Selection {
+  INLINE void prepare() const { fill_tables(arguments.flags, guard_for(arguments)); }
+
   struct Loaded {
-    ThreadItemsOf<Flags, Own> flags;
+    LazyTile<Flags, Own> flags;
     Items items;
   };
   INLINE Loaded load(Own own) const {
-    Guard guard = guard_for(arguments);
-    return {get_tile(arguments.flags, own, guard), get_tile(arguments.in, own, guard)};
+    return {load_tile(arguments.flags, own, guard_for(arguments)), Selection::load(own).items};
   }
   INLINE KeepMasks<Own> choose(Own own, const Loaded &loaded) const {
-    return keep_where(
-        own, [&](int v, int k) { return convert<bool>(loaded.flags.vectors[v].operand(k)); });
+    KeepMasks<Own> keep = {};
+    FOR_EACH_VECTOR(v, Own) {
+      loaded.flags.for_each(v, [&](int k, auto flag) {
+        if (convert<bool>(flag)) keep.masks[v] |= 1u << k;
+      });
+    }
+    return without_padding(own, keep);
   }
 };
 

@@ -6,5 +6,4 @@ typedef struct SelectHeader {
   alignas(16) unsigned long long kept_before; /* How many items earlier tiles keep. */
   unsigned next_tile;
   unsigned warp_counts[16];
-  unsigned char byte_answers[256]; /* The predicate's answer for each byte: see predicate.cuh. */
 } SelectHeader;

@@ -30,14 +30,12 @@ static void plan_copy(Plan *plan, const Job *job, const Iterator *from, const It
   plan_include(plan, &copy);
 }
 
-static const Iterator *plan_scratch_like(Plan *plan, const Job *job, int operand) {
-  return plan_scratch_buffer(plan, job->operands[operand].items->type, job->length);
-}
-
 static void plan_merge_sort(Plan *plan, const Job *job) {
   Job sort = *job;
   bool in_scratch = sorts_in_scratch(job);
-  if (in_scratch) sort.operands[KEYS].items = plan_scratch_like(plan, job, IN);
+  if (in_scratch)
+    sort.operands[KEYS].items =
+        plan_scratch_buffer(plan, job->operands[IN].items->type, job->length);
   Program *program = plan_program(plan, &sort, "sort");
   program_constant(program, "IN_PLACE", job->is_in_place);
   plan_call(plan, program);
@@ -55,7 +53,7 @@ static void plan_radix_sort(Plan *plan, const Job *job) {
   const Iterator *in = job->operands[IN].items;
   const Iterator **keys = &sort.operands[KEYS].items, **values = &sort.operands[VALUES].items;
   if ((*keys)->kind != ITERATOR_BUFFER || sorts_in_scratch(job)) {
-    *keys = plan_scratch_like(plan, job, IN);
+    *keys = plan_scratch_buffer(plan, in->type, job->length);
     sort.is_in_place = false;
   }
   if (in->kind != ITERATOR_BUFFER) {
@@ -64,7 +62,7 @@ static void plan_radix_sort(Plan *plan, const Job *job) {
     sort.is_in_place = true;
   }
   if (*values && (*values)->kind != ITERATOR_BUFFER) {
-    *values = plan_scratch_like(plan, job, VALUES);
+    *values = plan_scratch_buffer(plan, (*values)->type, job->length);
     plan_copy(plan, job, job->operands[VALUES].items, *values);
   }
 

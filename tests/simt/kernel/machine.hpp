@@ -1,6 +1,13 @@
 // CPU versions of the PTX wrappers in kernels/device/machine.cuh. Compiled after builtins.hpp.
 
 inline void *shared_memory() { return simt->shared; }
+
+// All blocks get the same object. Kernels store the same bytes in it from every block.
+template <class T> inline T &static_shared_memory() {
+  static T object;
+  return object;
+}
+
 template <class T> inline T load_whole(const T *from) { return *from; }
 template <class T> inline void store_whole(T *to, T value) { *to = value; }
 

@@ -1,12 +1,13 @@
 -- The help on item types, casts, and the type names that other entries use.
 local import = ...
 
----@param classes? table<string, boolean> Classes of kernels/prelude/scalars.h; all of them if nil.
+---@param classes? table<string, boolean> Classes of kernels/prelude/scalars.h, or WIDE; all if nil.
 ---@return string[]
 local function scalar_names(classes)
   local names = {}
   for _, scalar in ipairs(import "scalars") do
-    if not classes or classes[scalar.class] then names[#names + 1] = scalar.name end
+    local class = scalar.name:find("128") and "WIDE" or scalar.class
+    if not classes or classes[class] then names[#names + 1] = scalar.name end
   end
   return names
 end
@@ -23,8 +24,9 @@ local topic = {
   },
   {
     alias = "Item",
-    type = "number|boolean|(number|boolean)[]",
-    text = "One item as a Lua value. A tuple is a list of its fields.",
+    type = "number|boolean|(number|boolean|integer[])[]",
+    text = [[One item as a Lua value. A tuple is a list of its fields, and a 128-bit integer is
+      `{high, low}`.]],
   },
   {
     alias = "Count",
@@ -57,10 +59,10 @@ local topic = {
   },
 }
 
-local function casts(title, result, types, text, example)
+local function casts(title, result, types, text, example, parameters)
   local entry = {title = title, text = text, example = example}
   for i, name in ipairs(types) do
-    entry[i] = ("gpu.%s(value: number|boolean) -> %s"):format(name, result)
+    entry[i] = ("gpu.%s(%s) -> %s"):format(name, parameters or "value: number|boolean", result)
   end
   table.insert(topic, entry)
 end
@@ -70,6 +72,13 @@ casts("Integer casts", "integer", scalar_names {SIGNED = true, UNSIGNED = true},
     and saturates, NaN giving 0. A boolean gives 0 or 1.]], [[
   print(gpu.u8(300), gpu.u8(300.0), gpu.i8(-1.9))   --> 44  255  -1
   print(gpu.transform({1, 2}, "gpu.u8(x)").type)    --> u8]])
+
+casts("Wide casts", "integer[]", scalar_names {WIDE = true},
+  [[Casts to a 128-bit integer, as the integer casts do, and gives `{high, low}`. With `low`, the
+    value is the high half. A device function can return the result, or index it.]], [[
+  print(gpu.i128(-2)[1], gpu.u128(1e20)[1])          --> -1  5
+  print(gpu.transform({1}, "gpu.u128(x, 0)").type)   --> u128]],
+  "value: number|boolean, low?: integer")
 
 casts("Float casts", "number", scalar_names {FLOAT = true},
   [[Casts to a float type, in Lua and in device functions. On the device it also sets the precision

@@ -1,0 +1,59 @@
+/* The type in which each step of a function is computed, and what it then costs. */
+#pragma once
+
+#include "kernels/expr/code_facts.h"
+
+/* How the type in which a prelude function computes is chosen. */
+typedef enum Width {
+  WIDTH_DEDUCED,  /* C++ deduces it from the operands. */
+  WIDTH_DECLARED, /* The type of the first operand, not narrowed. */
+  WIDTH_WRAPPING, /* The result's type, since low bits do not depend on higher ones. */
+  WIDTH_EXACT,    /* A type that holds the operands and the result. */
+} Width;
+
+/* The function of the prelude that does an operation. */
+typedef struct PreludeCall {
+  const char *name;
+  Width width;
+  int cost;
+  bool takes_guard;
+} PreludeCall;
+
+extern const PreludeCall prelude_calls[OPERATION_COUNT];
+
+typedef struct Analysis {
+  const Code *code;
+  const Facts *facts;
+} Analysis;
+
+static inline const Step *step_at(const Analysis *analysis, int id) {
+  return &analysis->code->steps[id];
+}
+
+/* The narrowest type that holds a step's value. */
+Scalar narrowed_type(const Analysis *analysis, int id);
+
+/* Whether a step is an integer that can have only one value. */
+bool is_known(const Analysis *analysis, int id);
+
+/* The type for WIDTH_EXACT. */
+Scalar exact_type(const Analysis *analysis, int id);
+
+/* Whether one step fits in 32 bits, and the other is uniform and does not. */
+bool is_narrow_against_uniform(const Analysis *analysis, int narrow, int wide);
+
+/* The index of the captured integer that the step divides by, or -1. A division of a uniform value
+ * gives -1, since the compiler does it only once a thread. Function.divisors has 64 bits. */
+int captured_divisor(const Analysis *analysis, const Step *step);
+
+/* Whether a step is a shift that one 32-bit instruction does. */
+bool is_narrow_shift(const Analysis *analysis, int id);
+
+/* A uniform step costs nothing, since it is done once a thread. An integer division by a constant
+ * or a captured value becomes a multiplication. */
+int cost_of(const Analysis *analysis, int id);
+
+/* Whether a step does costly work in 64 bits for each item. Additions do not count, and nor does a
+ * product of a narrow value: they are cheap, and the compiler drops high halves that nothing needs.
+ */
+bool needs_64_bits(const Analysis *analysis, int id);

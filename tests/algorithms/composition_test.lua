@@ -1,0 +1,273 @@
+-- The paths that GPU kernels choose for compositions: quick forms, preloaded reads, tables of
+-- bytes, mirrored tiles, staged offsets and deferred faults. Each must give Lua's result.
+local gpu = require "gpush"
+local model = require "model"
+local oracle = require "oracle"
+local t = require "check"
+
+local COUNT = 5003
+
+-- Long enough for the tunings of large inputs.
+local LARGE = t.is_real_gpu() and 20000003 or 200003
+
+local function positions(n, start, step) return gpu.counting(start or 0, step or 1):take(n) end
+
+local function mapped(x, f)
+  return model.map(x:totable(), function(item) return model.call(f, item) end)
+end
+
+local function agrees(x, f) t.is(x:transform(f):collect(), mapped(x, f)) end
+
+-- The same items, which a kernel must read one by one in the functions' general forms.
+local function singly(x) return x:permutation(positions(#x)) end
+
+local function same(got, want) t.is({gpu.equal(got, want)}, {true}) end
+
+-- Both sides of each limit that a quick form assumes.
+local LIMITS = {0, 1, -1, 2, 3, 31, 32, 32767, 32768, -32767, -32768, (1 << 30) - 1, 1 << 30,
+  1 - (1 << 30), -(1 << 30), (1 << 31) - 1, 1 << 31, 1 << 40, math.maxinteger, math.mininteger}
+
+for _, type in ipairs(t.by_depth({"i16"}, {"u8", "i16", "u16", "i32", "u32", "i64"})) do
+  t.case(type .. ": captured integers of any size give Lua's results in one kernel", function()
+    local x, j, k = oracle.pairs(type, type), 1, 1
+    local functions = {
+      function(a, b) return (a * j + b * j) // k end,
+      function(a, b) return (a - b + j) % k + math.fmod(a * j, k) end,
+      function(a, b) return math.max(math.min(a * j, b + k), -j) end,
+      function(a, b) return ((a & 255) << j) + ((b & 0xffff) >> k) + (a >> j) end,
+      function(a, b) return (a * (j - k) + b) * 0.5 end,
+    }
+    for _, f in ipairs(functions) do
+      agrees(x, f)
+      local compiles = gpu.cache_stats().compiles
+      for _, first in ipairs(LIMITS) do
+        for _, second in ipairs(LIMITS) do
+          j, k = first, second
+          if k ~= 0 then agrees(x, f) end
+        end
+      end
+      t.is(gpu.cache_stats().compiles, compiles)
+    end
+  end)
+end
+
+t.case("a captured exponent need not be 2", function()
+  local x = gpu.buffer("i16", {0, 1, -2, 3, 200})
+  for _, power in ipairs {2, 3, 0} do agrees(x, function(v) return v ^ power end) end
+  t.is(gpu.buffer("f64", {4, -0.0, -math.huge, math.huge, -1, 0 / 0}):transform("x ^ 0.5"),
+    {2.0, 0.0, math.huge, math.huge, 0 / 0, 0 / 0})
+end)
+
+t.case("counters that are negative, large or wrap give Lua's results", function()
+  local function f(i) return i % 251 + i // 7 + (i * 3 >> 1) + math.min(i, 5) end
+  for _, start in ipairs {0, -2500, (1 << 30) - 2500, (1 << 31) - 2500, math.maxinteger - 2500} do
+    for _, step in ipairs {1, -1, 0, 1 << 20, 1 << 62, math.mininteger} do
+      local x = positions(COUNT, start, step)
+      agrees(x, f)
+      t.is(x:select("x % 3 == 0"), model.select(x:totable(), function(i) return i % 3 == 0 end))
+    end
+  end
+end)
+
+t.case("a function without a quick form checks its divisor beside one that has it", function()
+  local k, big = 3, 1 << 40
+  local function costly(v) return math.floor(math.exp(v % 2) ^ 1.5 * math.sin(v) ^ 2.5 * 0) end
+  local x = gpu.random("i16", COUNT, {seed = 1, min = 1, max = 3})
+  local outlined = x:transform(function(v) return -v // big + costly(v) + costly(v + 0) end)
+  local sums = gpu.zip(x:transform(function(v) return v // k end), outlined):transform("x + y")
+  t.is(sums:collect(), mapped(x, function(v) return v // k - 1 end))
+end)
+
+-- A counter's start and step, and a captured offset.
+local WALKS = {{0, 1, 1}, {-40, 1, 100}, {3, 2, -7}, {COUNT, -1, 1}, {9, 0, 1 << 62}}
+
+for _, type in ipairs(t.by_depth({"u8", "f32"}, {"u8", "i16", "f32", "i64", "bool"})) do
+  t.case(type .. ": sequential reads are right at every offset, step and end", function()
+    local data = gpu.random(type, COUNT + 1, {seed = 2}):slice(1)
+    local items = data:totable()
+    local function item(i) return i >= 0 and i < COUNT and data[i] or data[0] end
+    local function model_item(i) return items[i >= 0 and i < COUNT and i + 1 or 1] end
+    if type == "bool" then
+      function item(i) return i >= 0 and i < COUNT and data[i] end
+      function model_item(i) return i >= 0 and i < COUNT and items[i + 1] end
+    end
+    for _, case in ipairs(WALKS) do
+      local x, width = positions(COUNT, case[1], case[2]), case[3]
+      t.is(x:transform(function(i) return item(i - 1), item(i), item(i + 2 * width) end):collect(),
+        mapped(x, function(i)
+          return {model_item(i - 1), model_item(i), model_item(i + 2 * width)}
+        end))
+      t.is(x:transform(function(i) return item(i + 2), item(i - 2), item(i + 1), item(i) end),
+        mapped(x, function(i)
+          return {model_item(i + 2), model_item(i - 2), model_item(i + 1), model_item(i)}
+        end))
+      t.is(x:select(function(i) return item(i) == item(i + width) end),
+        model.select(x:totable(), function(i) return model_item(i) == model_item(i + width) end))
+    end
+  end)
+end
+
+t.case("a sequential read may follow a narrow counter, or one in a zip", function()
+  local data = gpu.random("u8", 256, {seed = 3})
+  local items = data:totable()
+  t.is(gpu.counting(0, 1, "u8"):take(COUNT):transform(function(i) return data[i] end):collect(),
+    model.list(COUNT, function(i) return items[(i - 1) % 256 + 1] end))
+  local zipped = gpu.zip(data:reverse(), gpu.counting())
+  t.is(zipped:transform(function(v, i) return data[v] - data[i] end):collect(),
+    model.list(256, function(i) return items[items[257 - i] + 1] - items[i] end))
+end)
+
+t.case("a sequential read outside its buffer is a fault that names the position", function()
+  local data = gpu.buffer("u8", COUNT)
+  local function next_is_zero(i) return data[i + 1] == 0 end
+  local flags, message = positions(COUNT):transform(next_is_zero), "position " .. COUNT
+  t.fails(message, function() flags:collect() end)
+  t.fails(message, function() flags:reduce() end)
+  t.fails(message, function() flags:inclusive_scan() end)
+  t.fails(message, function() positions(COUNT):select(next_is_zero) end)
+  t.fails(message, function() positions(COUNT):where(next_is_zero) end)
+  t.is(positions(COUNT - 1):count(next_is_zero), COUNT - 1)
+end)
+
+for _, type in ipairs {"i8", "u8"} do
+  t.case(type .. ": a costly function of bytes is right in every algorithm", function()
+    local x, k = gpu.random(type, COUNT, {seed = 4}), 7
+    local function f(v) return (v * v + 3) % k + v // 3 end
+    local y, items = x:transform(f), mapped(x, f)
+    local stored = gpu.buffer("i64", items)
+    t.is(y:copy(gpu.buffer("i8", COUNT)), model.map(items, gpu.i8))
+    t.is(y:copy(gpu.buffer("f32", COUNT)), model.map(items, gpu.f32))
+    t.is({y:sum(), y:min(), y:find("x > 40"), y:argmax()},
+      {stored:sum(), stored:min(), stored:find("x > 40"), stored:argmax()})
+    same(y:inclusive_scan(), stored:inclusive_scan())
+    same(y:select("x % 2 == 0"), stored:select("x % 2 == 0"))
+    same(y:unique(), stored:unique())
+    same(x:reverse():transform(f):collect(), stored:reverse())
+  end)
+end
+
+t.case("a table reports a fault only for a byte that occurs", function()
+  local ascii, x = gpu.random("u8", 128, {seed = 5}), gpu.random("u8", COUNT, {min = 1, max = 127})
+  local items = ascii:totable()
+  local function f(v) return ascii[v] + 1000 // v end
+  local function passes(v) return f(v) > 100 end
+  t.is(x:transform(f):copy(gpu.buffer("i16", COUNT)),
+    mapped(x, function(v) return items[v + 1] + 1000 // v end))
+  t.is(#x:select(passes), x:count(passes))
+  x[COUNT - 9] = 200
+  t.fails("position 200", function() x:transform(f):copy(gpu.buffer("i16", COUNT)) end)
+  t.fails("position 200", function() x:select(passes) end)
+  t.fails("position 200", function() x:count(passes) end)
+end)
+
+t.case("more tables than fit are computed instead", function()
+  local x = gpu.random("u8", 1000, {seed = 6})
+  local parts = model.list(12, function() return x:transform("x / 3") end)
+  t.is(gpu.zip(table.unpack(parts)):collect(),
+    mapped(x, function(v) return model.list(12, function() return v / 3 end) end))
+end)
+
+t.case("a fault in place names the item as it was before the store", function()
+  local x = gpu.buffer("i32", LARGE):fill(5)
+  x[LARGE - 1000] = 7
+  t.fails("of 7 by zero", function() x:transform("x // (x - 7) + 9"):copy(x) end)
+end)
+
+t.case("padding is no fault", function()
+  local x, one = gpu.buffer("i32", 1001):fill(1), gpu.buffer("i32", {42})
+  local y = x:transform(function(v) return one[v - 1] // v end)
+  t.is({y:sum(), y:collect()[1000], #y:select("x == 42")}, {42042, 42, 1001})
+end)
+
+for _, type in ipairs {"u8", "i16", "f64", "(u8,u8,u8)"} do
+  t.case(type .. ": a reversed buffer is read and written at any alignment", function()
+    for _, n in ipairs {4096, COUNT} do
+      local x = gpu.random(type, n, {seed = 7})
+      local reversed = model.reverse(x:totable())
+      t.is(x:reverse():collect(), reversed)
+      local out = gpu.buffer(type, n)
+      x:copy(out:reverse())
+      t.is(out, reversed)
+    end
+  end)
+end
+
+t.case("a sum is right where a subtotal or a narrow output could overflow", function()
+  local x = gpu.buffer("u8", LARGE):fill(255)
+  t.is(x:transform("x << 16"):sum(), LARGE * 255 << 16)
+  t.is(x:transform("x << 23"):sum(), LARGE * 255 << 23)
+  t.is(x:sum {out = gpu.buffer("i8", 1), init = 1000}, {gpu.i8(LARGE * 255 + 1000)})
+  t.is(x:inclusive_scan {out = gpu.buffer("u16", LARGE)}[LARGE - 1], gpu.u16(LARGE * 255))
+  t.is(x:transform("x - 300"):reduce("min", {init = -(1 << 40)}), -(1 << 40))
+end)
+
+t.case("a column that is used only on some paths is read wherever it is used", function()
+  local prices = gpu.random("i32", COUNT + 1, {seed = 1, min = 1}):slice(1)
+  local weights = gpu.random("i64", COUNT, {seed = 2, max = 999})
+  local functions = {
+    function(key, price) return key == 0 and price or 0 end,
+    function(key, price, weight) return key == 0 and price > 9 and weight // price or key end,
+    function(key, price, weight) return (key == 0 and 1 or 2) + weight + price end,
+    function(key, price, weight)
+      if key ~= 0 then price = 0 end
+      return key > 1 and price or price + weight
+    end,
+  }
+  for _, max in ipairs {0, 3, 255} do
+    local rows = gpu.zip(gpu.random("u8", COUNT, {seed = 3, max = max}), prices, weights)
+    for _, f in ipairs(functions) do t.is(rows:transform(f):sum(), gpu.sum(mapped(rows, f))) end
+  end
+end)
+
+t.case("a short reduction keeps its items' order, whatever the length of a vector", function()
+  for n = 1, 40 do
+    local x = gpu.sequence(gpu.buffer("u8", n), 1)
+    t.is({x:reduce("x"), x:reduce("y")}, {1, n})
+  end
+end)
+
+t.case("the extreme of tuples is right when first fields tie or are NaN", function()
+  local x = gpu.random("f32", COUNT, {seed = 8}):transform("x < 0.3 and 0 / 0 or x // 0.25")
+  local rows = gpu.zip(x:collect(), gpu.random("i32", COUNT, {seed = 9}))
+  t.is(rows:min(), {1.0, rows:select("x == 1"):transform("y"):min()})
+  t.is(rows:max(), {3.0, rows:select("x == 3"):transform("y"):max()})
+end)
+
+t.case("large compositions give what reading item by item gives", function()
+  local a, b = gpu.random("u8", LARGE, {seed = 10}), gpu.random("i8", LARGE + 1, {seed = 11})
+  local k = 77
+  local inputs = {
+    gpu.zip(a, b:slice(1)):transform(function(x, y) return (x * k + y * (255 - k)) // 255 end),
+    a:transform("(x * x) % 101"),
+    positions(LARGE):transform(function(i) return b[i + 1] - b[i] + i % k end),
+    positions(LARGE - 1, 1):transform(function(i) return b[i - 1] + 2 * b[i] - b[i + 1] end),
+    b:permutation(a),
+    b:strided(2),
+  }
+  for _, x in ipairs(inputs) do
+    local stored = singly(x):copy(gpu.buffer("i64", #x))
+    same(x:copy(gpu.buffer("i16", #x)), stored)
+    t.is({x:sum(), x:max(), x:count("x > 50")},
+      {stored:sum(), stored:max(), stored:count("x > 50")})
+    same(x:inclusive_scan("max"), stored:inclusive_scan("max"))
+    same(x:select("x > 50"), stored:select("x > 50"))
+  end
+end)
+
+for _, type in ipairs {"u8", "i32"} do
+  t.case(type .. ": items with their positions are selected and partitioned", function()
+    local x = gpu.random(type, LARGE, {seed = 12, max = 99})
+    local rows = gpu.zip(x, gpu.counting(5))
+    local stored = rows:collect()
+    for _, limit in ipairs {0, 1, 60, 100} do
+      local function keep(v) return v < limit end
+      local want = stored:select(keep)
+      same(rows:select(keep), want)
+      same(x:where(keep), want:transform("y - 5"))
+      local out, wanted = gpu.buffer(stored.type, LARGE), gpu.buffer(stored.type, LARGE)
+      rows:partition(keep, {out = out})
+      stored:partition(keep, {out = wanted})
+      same(out, wanted)
+    end
+  end)
+end
