@@ -89,9 +89,9 @@ template <class Function, class Own, int NUMBER> struct PreloadedRead {
     }
   }
 
-  template <class All> INLINE T at(const All &all, int v, int k) const {
+  template <class All> INLINE Operand<T> at(const All &all, int v, int k) const {
     if constexpr (SHIFT == 0) {
-      return T(items.operand(v, k));
+      return items.operand(v, k);
     } else {
       const PreloadedRead<Function, Own, Read::BASE> &base = all;
       if (k + SHIFT >= 0 && k + SHIFT < N) return base.at(all, v, k + SHIFT);
@@ -120,18 +120,20 @@ struct Preloaded<Function, Own, IndexList<NUMBERS...>> : PreloadedRead<Function,
     if (!own.has_all()) FOR_EACH_VECTOR(v, Own) ready |= VectorMask(!own.has(v, 0)) << v;
   }
 
-  // What the function gets after item (v, k), to make its sequential reads with.
-  struct Reads {
-    const Preloaded &all;
-    int v, k;
+  template <int NUMBER> struct Unpacked { Operand<typename One<NUMBER>::T> item; };
 
+  // What the function gets after item (v, k), to make its sequential reads with. The items are
+  // unpacked first: unpacking one within the function would keep its `and` and `or` as branches.
+  struct Reads : Unpacked<NUMBERS>... {
     template <int NUMBER, class In, class Position>
-    INLINE typename In::Item operator()(Index<NUMBER>, const In &input, Position i,
-                                        Guard &guard) const {
+    INLINE Operand<typename In::Item> operator()(Index<NUMBER>, const In &input, Position i,
+                                                 Guard &guard) const {
       if constexpr (((NUMBER == NUMBERS) || ...))
-        if (guard.is_quick) return static_cast<const One<NUMBER> &>(all).at(all, v, k);
+        if (guard.is_quick) return static_cast<const Unpacked<NUMBER> &>(*this).item;
       return input.get(i, guard);
     }
   };
-  INLINE Reads reads(int v, int k) const { return {*this, v, k}; }
+  INLINE Reads reads(int v, int k) const {
+    return {{static_cast<const One<NUMBERS> &>(*this).at(*this, v, k)}...};
+  }
 };

@@ -215,7 +215,7 @@ static void write_declarations(const Writer *writer) {
     if (!writer->analysis->facts[id].needed || is_inline(step) || step->operation >= DO_ASSIGN)
       continue;
     if (step->operation == DO_READ)
-      text_format(writer->text, "    decltype(input%d)::Item v%d{};\n", step->index, id);
+      text_format(writer->text, "    Operand<decltype(input%d)::Item> v%d{};\n", step->index, id);
     else
       text_format(writer->text, "    %s v%d{};\n", scalar_name(narrowed_type(writer->analysis, id)),
                   id);

@@ -46,6 +46,9 @@ const PreludeCall prelude_calls[OPERATION_COUNT] = {
 
 Scalar narrowed_type(const Analysis *analysis, int id) {
   Scalar type = step_at(analysis, id)->type;
+  if (step_at(analysis, id)->operation == DO_FIELD && scalar_is_integer(type) &&
+      scalar_size(type) < 4)
+    return SCALAR_I32;
   return type == SCALAR_I64 ? interval_type(analysis->facts[id].interval) : type;
 }
 

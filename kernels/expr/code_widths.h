@@ -30,7 +30,8 @@ static inline const Step *step_at(const Analysis *analysis, int id) {
   return &analysis->code->steps[id];
 }
 
-/* The narrowest type that holds a step's value. */
+/* The narrowest type that holds a step's value. An item's integer field gets at least 32 bits,
+ * since kernels unpack it to that. */
 Scalar narrowed_type(const Analysis *analysis, int id);
 
 /* Whether a step is an integer that can have only one value. */

@@ -117,6 +117,9 @@ INLINE u64 multiply_high(u64 a, u64 b) {
 #endif
 }
 
+// The type in which a device function holds an item that it has read.
+template <class T> using Operand = Either<is_integer<T> && sizeof(T) < 4, i32, T>;
+
 // How a scalar is passed as a kernel argument, where it takes whole words.
 struct WideWords {
   u64 low, high;

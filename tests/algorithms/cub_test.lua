@@ -15,7 +15,7 @@ local function runs(type)
 end
 
 -- `prepare()` returns a function that makes the call with the options given. The call's `out` is
--- a buffer for each of `out_types`.
+-- a buffer for each of `out_types`, which have no padding, since its bytes are unspecified.
 local function agrees(name, out_types, prepare)
   t.case("cub: " .. name, function()
     t.on_gpu()
@@ -41,11 +41,11 @@ local function calling(x, method, argument)
   return function(options) x[method](x, argument, options) end
 end
 
-agrees("a copy of nested zips, transforms and slices", {"(i32,f16,bool,i64)"}, function()
+agrees("a copy of nested zips, transforms and slices", {"(i32,f16,bool,u8,i64)"}, function()
   local k = 3
   local mixed = gpu.zip(junk("i8"), gpu.constant(5), junk("u16"):transform("x // 3"))
     :transform(function(a, b, c) return a * k + b - c end, "i32")
-  local all = gpu.zip(gpu.zip(mixed, runs("f16")), junk("bool"), gpu.counting(7))
+  local all = gpu.zip(gpu.zip(mixed, runs("f16")), junk("bool"), junk("u8"), gpu.counting(7))
   return copying(all:slice(5))
 end)
 
