@@ -51,6 +51,11 @@ template <class T> INLINE T load_if(u32 wanted, const T *from) {
   return value;
 }
 
+// Adds a constant if `wanted`. For a plain `if` the compiler may spend a select and an addition.
+INLINE void add_if(u32 wanted, u32 &sum, u32 constant) {
+  asm(ONLY_IF("%2", "@p add.u32 %0, %0, %1;") : "+r"(sum) : "r"(constant), "r"(wanted));
+}
+
 // Stores words one after another in shared memory, forwards or backwards.
 template <class T, int DIRECTION> struct Appender {
   static constexpr int STEP = DIRECTION * int(sizeof(T));

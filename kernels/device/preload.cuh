@@ -39,7 +39,7 @@ template <class Function, class Own, int NUMBER> struct PreloadedRead {
   static constexpr int N = Own::VECTOR_ITEMS, SHIFT = Read::SHIFT;
   static constexpr int EXTRA = SHIFT < 0 ? -SHIFT : SHIFT;
 
-  Either<SHIFT == 0, ThreadItems<T, Own>, T[Own::VECTORS][EXTRA + (SHIFT == 0)]> items;
+  Either<SHIFT == 0, ThreadItems<T, Own>, Operand<T>[Own::VECTORS][EXTRA + (SHIFT == 0)]> items;
 
   // The position for item (v, k), where `argument(v, k)` is what the function is called on.
   template <class Arguments>
@@ -76,7 +76,7 @@ template <class Function, class Own, int NUMBER> struct PreloadedRead {
   template <class Arguments>
   INLINE void load(const Function &function, Arguments argument, VectorMask mask) {
     const T *data = function.sequential_read(Index<NUMBER>{}).buffer.data;
-    auto from = (const T *)(u64(data) + position(function, argument, 0, 0) * sizeof(T));
+    const T *from = data + (mask ? i64(position(function, argument, 0, 0)) : 0);
     auto is_chosen = [&](int v) { return (mask >> v & 1) != 0; };
     if constexpr (SHIFT == 0) {
       items = get_chosen_vectors<Own>(from, is_chosen);

@@ -231,16 +231,28 @@ int step_before_conversion(const Code *code, int id) {
   return code->steps[id].operation == DO_CONVERT ? code->steps[id].operands[0] : id;
 }
 
+/* A read at `i - 1` shows that `i` is at least 1, which decides a test such as `i == 0`. */
+static int64_t lowest_counter(const Function *function, int field) {
+  int64_t lowest = 0;
+  for (int i = 0; i < function->sequential_read_count; i++) {
+    LinearSum at = function->sequential_reads[i].position;
+    if (at.field == field && at.factor == 0 && -at.constant <= MAX_QUICK_TERM)
+      lowest = max_of(lowest, (int64_t)-at.constant);
+  }
+  return lowest;
+}
+
 /* How small a captured integer is taken to be depends on its use. An exponent is taken to be 2, as
  * in `(x - mean)^2` at the prompt. Two products of 16-bit items and
  * factors can still be added in an i32. */
-void code_assume_small_values(const Code *code, uint32_t counters, Facts *facts) {
+void code_assume_small_values(const Code *code, const Function *function, Facts *facts) {
   for (int i = code->count - 1; i >= 0; i--) {
     const Step *step = &code->steps[i];
     Operation operation = step->operation;
     if (!facts[i].needed) continue;
-    if (operation == DO_FIELD && facts[i].is_linear && counters >> step->index & 1)
-      assume(code, facts, i, (Interval){0, MAX_QUICK_TERM});
+    if (operation == DO_FIELD && facts[i].is_linear &&
+        function->signature.counters >> step->index & 1)
+      assume(code, facts, i, (Interval){lowest_counter(function, step->index), MAX_QUICK_TERM});
     int64_t size = facts[i].is_factor ? INT16_MAX : MAX_QUICK_TERM;
     assume_if_captured(code, facts, i, (Interval){-size, size});
     if (step_is_division(step))

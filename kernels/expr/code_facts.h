@@ -18,8 +18,9 @@ typedef struct Facts {
 void code_find_facts(const Code *code, Facts *facts);
 
 /* Changes the facts to those of the quick form. It assumes the intervals that this gives to the
- * DO_CAPTURED steps, and that the `counters` are from 0 to MAX_QUICK_TERM. */
-void code_assume_small_values(const Code *code, uint32_t counters, Facts *facts);
+ * DO_CAPTURED steps, that the function's counters are from 0 to MAX_QUICK_TERM, and that its
+ * sequential reads at those lie in their inputs. */
+void code_assume_small_values(const Code *code, const Function *function, Facts *facts);
 
 /* Call this after code_find_facts. It adds to the function's `arguments_read`, and sets the
  * fields after that. */

@@ -53,7 +53,7 @@ static void write_texts(const Code *code, Facts *facts, Function *function, Text
   text_add_item(texts, "");
 
   int before = count_64_bit_steps(&analysis);
-  code_assume_small_values(code, function->signature.counters, facts);
+  code_assume_small_values(code, function, facts);
   bool gains = function->divisors || count_64_bit_steps(&analysis) < before;
   if (gains && function->signature.count == 1) code_write_body(&analysis, function, true, texts);
   text_add_item(texts, "");

@@ -87,9 +87,24 @@ static void write_narrow_shift(const Writer *writer, int id) {
   text_add(writer->text, "))");
 }
 
+/* Writes the answer of a comparison of integers whose intervals decide it, or returns false. */
+static bool write_decided_comparison(const Writer *writer, const Step *step) {
+  Operation operation = step->operation;
+  if (operation != DO_LESS && operation != DO_LESS_EQUAL && operation != DO_EQUAL) return false;
+  if (step_at(writer->analysis, step->operands[0])->type != SCALAR_I64) return false;
+  const Facts *facts = writer->analysis->facts;
+  Interval a = facts[step->operands[0]].interval, b = facts[step->operands[1]].interval;
+  bool is_below = a.high < b.low;
+  if (!is_below && a.low <= b.high) return false;
+  text_add(writer->text, is_below && operation != DO_EQUAL ? "true" : "false");
+  return true;
+}
+
 static void write_call(const Writer *writer, int id) {
   const Step *step = step_at(writer->analysis, id);
-  if (write_uniform_comparison(writer, step) || write_division_by_captured(writer, step)) return;
+  if (write_decided_comparison(writer, step) || write_uniform_comparison(writer, step) ||
+      write_division_by_captured(writer, step))
+    return;
   Width width = prelude_calls[step->operation].width;
   Scalar type = step_at(writer->analysis, step->operands[0])->type;
   if (width == WIDTH_WRAPPING) type = narrowed_type(writer->analysis, id);

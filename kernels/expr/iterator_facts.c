@@ -20,15 +20,23 @@ Signature signature_over(const Iterator *iterator) {
   return (Signature){1, {iterator->type}, find_counters(iterator)};
 }
 
-unsigned closure_preloaded_reads(const Closure *closure) {
-  unsigned preloaded = 0;
+static unsigned reads_at_counters(const Closure *closure, bool only_of_buffers) {
+  unsigned reads = 0;
   for (int i = 0; i < closure->function->sequential_read_count; i++) {
     SequentialRead read = closure->function->sequential_reads[i];
-    if (closure->inputs[read.input]->kind == ITERATOR_BUFFER &&
+    if ((!only_of_buffers || closure->inputs[read.input]->kind == ITERATOR_BUFFER) &&
         closure->function->signature.counters >> read.position.field & 1)
-      preloaded |= 1u << i;
+      reads |= 1u << i;
   }
-  return preloaded;
+  return reads;
+}
+
+unsigned closure_preloaded_reads(const Closure *closure) {
+  return reads_at_counters(closure, true);
+}
+
+bool closure_preloads_all(const Closure *closure) {
+  return reads_at_counters(closure, true) == reads_at_counters(closure, false);
 }
 
 static uint64_t magnitude(uint64_t bits) { return (int64_t)bits < 0 ? -bits : bits; }

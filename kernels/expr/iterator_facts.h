@@ -57,6 +57,9 @@ bool closure_is_tabulated(const Closure *closure, Type result);
  * (kernels/device/preload.cuh). */
 unsigned closure_preloaded_reads(const Closure *closure);
 
+/* Whether those are all of its reads at counters. Its quick form depends on that. */
+bool closure_preloads_all(const Closure *closure);
+
 /* The sequential read whose vectors read number `number` shares. That may be itself. */
 int function_base_read(const Function *function, int number);
 

@@ -117,28 +117,6 @@ static void write_method(Text *members, const char *name, bool is_unary, const c
               body);
 }
 
-/* In a GPU kernel a function takes an item in any form that has the same fields, such as an i32 for
- * a narrow integer (`operand` in kernels/device/load_tile.cuh). */
-static void write_generic_call(Writer *writer, const Function *function, bool is_tabulated,
-                               Text *members) {
-  bool is_unary = function->signature.count == 1, inlined = is_inlined(writer, function);
-  bool is_quick = function->quick_body && inlined && !is_tabulated && writer->captured_depth == 0;
-  uint32_t counters = is_quick ? function->signature.counters : 0;
-  text_format(members, "  static constexpr u32 QUICK_COUNTERS = %u;\n", counters);
-  text_format(members, "  INLINE bool has_small_values() const { return %s; }\n",
-              is_quick ? function->quick_test : "true");
-  if (is_quick) write_method(members, "quick_body", true, function->quick_body);
-  write_method(members, is_quick || !inlined ? "body" : "operator()", is_unary, function->body);
-  if (is_quick || !inlined)
-    text_format(
-        members,
-        "  template <class... T> INLINE Result operator()(Guard &guard, T... items) const {\n"
-        "    return %s;\n  }\n",
-        inlined ? "guard.is_quick ? quick_body(guard, items...) : body(guard, items...)"
-                : "call_outlined(*this, guard, items...)");
-  writer->has_quick_forms |= is_quick;
-}
-
 /* Writes the members that tell a GPU kernel how to call a function on a tile. `node` is the
  * function's iterator, or NULL. Returns whether the function is tabulated. */
 static bool write_tile_facts(Writer *writer, const Closure *closure, const Iterator *node,
@@ -163,6 +141,34 @@ static bool write_tile_facts(Writer *writer, const Closure *closure, const Itera
   return is_tabulated;
 }
 
+/* In a GPU kernel a function takes an item in any form that has the same fields, such as an i32 for
+ * a narrow integer (`operand` in kernels/device/load_tile.cuh). */
+static void write_generic_call(Writer *writer, const Closure *closure, const Iterator *node,
+                               Text *members) {
+  bool is_tabulated = write_tile_facts(writer, closure, node, members);
+  const Function *function = closure->function;
+  bool is_unary = function->signature.count == 1, inlined = is_inlined(writer, function);
+  /* A select tests its predicate's divisors itself, and has no registers for a second form of the
+   * divisions. */
+  bool is_quick = function->quick_body &&
+                  (node || !function->divisors || function->signature.counters) && inlined &&
+                  !is_tabulated && writer->captured_depth == 0 && closure_preloads_all(closure);
+  uint32_t counters = is_quick ? function->signature.counters : 0;
+  text_format(members, "  static constexpr u32 QUICK_COUNTERS = %u;\n", counters);
+  text_format(members, "  INLINE bool has_small_values() const { return %s; }\n",
+              is_quick ? function->quick_test : "true");
+  if (is_quick) write_method(members, "quick_body", true, function->quick_body);
+  write_method(members, is_quick || !inlined ? "body" : "operator()", is_unary, function->body);
+  if (is_quick || !inlined)
+    text_format(
+        members,
+        "  template <class... T> INLINE Result operator()(Guard &guard, T... items) const {\n"
+        "    return %s;\n  }\n",
+        inlined ? "guard.is_quick ? quick_body(guard, items...) : body(guard, items...)"
+                : "call_outlined(*this, guard, items...)");
+  writer->has_quick_forms |= is_quick;
+}
+
 static void name_closure(Writer *writer, const Closure *closure, const Iterator *node, Text *name) {
   const Function *function = closure->function;
   Text members = {0};
@@ -170,8 +176,7 @@ static void name_closure(Writer *writer, const Closure *closure, const Iterator 
   write_facts(function, &members);
   text_format(&members, "  using Result = %s;\n", declare_type(writer, function->result).text);
   if (writer->program->target == TARGET_DEVICE)
-    write_generic_call(writer, function, write_tile_facts(writer, closure, node, &members),
-                       &members);
+    write_generic_call(writer, closure, node, &members);
   else
     write_plain_call(writer, function, &members);
   int number = writer->function_count++;

@@ -117,6 +117,17 @@ t.case("a sequential read may follow a narrow counter, or one in a zip", functio
     model.list(256, function(i) return items[items[257 - i] + 1] - items[i] end))
 end)
 
+t.case("a test for the first positions holds, with or without a preloaded read", function()
+  local stored = gpu.random("u8", COUNT, {seed = 3})
+  local items = stored:totable()
+  for _, data in ipairs {stored, stored:transform("x")} do
+    local function earlier(i) return i == 0 and -1 or i < 3 and -2 or data[i - 3] + i % 7 end
+    t.is(positions(COUNT):transform(earlier):collect(), model.list(COUNT, function(n)
+      return n == 1 and -1 or n < 4 and -2 or items[n - 3] + (n - 1) % 7
+    end))
+  end
+end)
+
 t.case("a sequential read outside its buffer is a fault that names the position", function()
   local data = gpu.buffer("u8", COUNT)
   local function next_is_zero(i) return data[i + 1] == 0 end

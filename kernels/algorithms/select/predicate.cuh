@@ -24,8 +24,7 @@ INLINE KeepMasks<Own> choose_from_table(Own own, const Bytes &items, Guard &guar
 template <class Passes> INLINE u32 mask_where(Passes passes) {
   u32 mask = 0;
 #pragma unroll
-  for (int k = 0; k < VECTOR_ITEMS; k++)
-    if (convert<bool>(passes(k))) mask |= 1u << k;
+  for (int k = 0; k < VECTOR_ITEMS; k++) add_if(convert<bool>(passes(k)), mask, 1u << k);
   return mask;
 }
 

@@ -30,6 +30,9 @@ inline unsigned long long nanoseconds() { return simt->nanoseconds(); }
 inline unsigned long long cycles() { return simt->nanoseconds(); }
 inline void hide_from_optimizer(unsigned &) {}
 template <class T> inline T load_if(unsigned wanted, const T *from) { return wanted ? *from : 0; }
+inline void add_if(unsigned wanted, unsigned &sum, unsigned constant) {
+  sum += wanted ? constant : 0;
+}
 
 template <class T, int DIRECTION> struct Appender {
   T *to;
