@@ -3,6 +3,20 @@
 
 #include "device/preload.cuh"
 
+// How a lazy tile refers to a function. One that computes a divisor is copied into registers: only
+// then does the compiler see that the divisor's reciprocal is the same for all items.
+template <class Function, bool = Function::COMPUTES_DIVISOR> struct HeldFunction {
+  const Function *function;
+  HeldFunction() = default;
+  INLINE HeldFunction(const Function &held) : function(&held) {}
+  INLINE const Function &operator*() const { return *function; }
+};
+
+template <class Function> struct HeldFunction<Function, true> {
+  Function function;
+  INLINE const Function &operator*() const { return function; }
+};
+
 // Calls a function on item (v, k) of a thread tile, with a deferring guard. Padding gets a result
 // too if that is safe, which is cheaper than a bounds test.
 template <class Function, class Own, class T>

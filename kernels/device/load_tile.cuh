@@ -172,7 +172,7 @@ INLINE auto load_arguments(const Source &in, const Function &function, Own own, 
 }
 
 template <class T, class Source, class Function, class Own> struct TransformedPart {
-  const Function *function;
+  HeldFunction<Function> function;
   Own own;
   Source source;
   Preloaded<Function, Own> preloaded;
@@ -192,7 +192,7 @@ template <class T, class Source, class Function, class Own> struct TransformedPa
 template <class T, class Source, class Function, class Own>
 INLINE auto load_part(const Transform<T, Source, Function> &in, Own own, Guard &guard) {
   auto source = load_arguments(in.source, in.function, own, guard);
-  TransformedPart<T, decltype(source), Function, Own> part = {&in.function, own, source};
+  TransformedPart<T, decltype(source), Function, Own> part = {in.function, own, source};
   part.preloaded.load(in.function, own, [&](int v, int k) { return source.operand(v, k, guard); });
   if constexpr (Function::IS_TABULATED)
     ByteTable<T, Function>::of_block().note_faults(source.items, guard);

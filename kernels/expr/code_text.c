@@ -66,14 +66,21 @@ static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   return true;
 }
 
-static bool write_division_by_captured(const Writer *writer, const Step *step) {
-  int divisor = captured_divisor(writer->analysis, step);
-  if (divisor < 0) return false;
-  Scalar type = narrowed_type(writer->analysis, step->operands[0]);
-  if (type == SCALAR_I32 && writer->analysis->facts[step->operands[0]].interval.low >= 0)
-    type = SCALAR_U32;
-  text_format(writer->text, "lua::%s_by<%s, %d>(guard, {r%d}, ",
-              prelude_calls[step->operation].name, scalar_name(type), writer->is_quick, divisor);
+static bool write_division_by_reciprocal(const Writer *writer, int id) {
+  const Step *step = step_at(writer->analysis, id);
+  int captured = captured_divisor(writer->analysis, step), dividend = step->operands[0];
+  if (captured < 0 && !divides_by_computed(writer->analysis, id)) return false;
+  Scalar type = narrowed_type(writer->analysis, dividend);
+  if (type == SCALAR_I32 && writer->analysis->facts[dividend].interval.low >= 0) type = SCALAR_U32;
+  text_format(writer->text, "lua::%s_by<%s, %d>(guard, ", prelude_calls[step->operation].name,
+              scalar_name(type), writer->is_quick && captured >= 0);
+  if (captured >= 0) {
+    text_format(writer->text, "{r%d}, ", captured);
+  } else {
+    text_add(writer->text, "lua::reciprocal_of(");
+    write_operands(writer, step->operands + 1, 1);
+    text_add(writer->text, ", ");
+  }
   write_operands(writer, step->operands, 2);
   return true;
 }
@@ -103,7 +110,7 @@ static bool write_decided_comparison(const Writer *writer, const Step *step) {
 static void write_call(const Writer *writer, int id) {
   const Step *step = step_at(writer->analysis, id);
   if (write_decided_comparison(writer, step) || write_uniform_comparison(writer, step) ||
-      write_division_by_captured(writer, step))
+      write_division_by_reciprocal(writer, id))
     return;
   Width width = prelude_calls[step->operation].width;
   Scalar type = step_at(writer->analysis, step->operands[0])->type;

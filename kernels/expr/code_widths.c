@@ -82,6 +82,15 @@ int captured_divisor(const Analysis *analysis, const Step *step) {
   return divisor->operation == DO_CAPTURED && divisor->index < 64 ? divisor->index : -1;
 }
 
+bool divides_by_computed(const Analysis *analysis, int id) {
+  const Step *step = step_at(analysis, id);
+  if (step->type != SCALAR_I64 || !step_is_division(step) || analysis->facts[id].uniform)
+    return false;
+  int divisor = step->operands[1];
+  return analysis->facts[divisor].uniform && step_at(analysis, divisor)->operation != DO_CONSTANT &&
+         captured_divisor(analysis, step) < 0 && scalar_size(exact_type(analysis, id)) > 4;
+}
+
 bool is_narrow_shift(const Analysis *analysis, int id) {
   const Step *step = step_at(analysis, id);
   if (step->operation != DO_SHIFT_LEFT && step->operation != DO_SHIFT_RIGHT) return false;
@@ -97,7 +106,8 @@ int cost_of(const Analysis *analysis, int id) {
   const Step *step = step_at(analysis, id);
   if (analysis->facts[id].uniform && step->operation < DO_ASSIGN && step->operation != DO_READ)
     return 0;
-  if (captured_divisor(analysis, step) >= 0) return CAPTURED_DIVISION;
+  if (captured_divisor(analysis, step) >= 0 || divides_by_computed(analysis, id))
+    return CAPTURED_DIVISION;
   if (step_is_division(step) && !scalar_is_float(step->type) &&
       step_at(analysis, step->operands[1])->operation == DO_CONSTANT)
     return CONSTANT_DIVISION;

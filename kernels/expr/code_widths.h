@@ -47,11 +47,15 @@ bool is_narrow_against_uniform(const Analysis *analysis, int narrow, int wide);
  * gives -1, since the compiler does it only once a thread. Function.divisors has 64 bits. */
 int captured_divisor(const Analysis *analysis, const Step *step);
 
+/* Whether a step is a 64-bit division by a value that is uniform, but neither constant nor
+ * captured. */
+bool divides_by_computed(const Analysis *analysis, int id);
+
 /* Whether a step is a shift that one 32-bit instruction does. */
 bool is_narrow_shift(const Analysis *analysis, int id);
 
 /* A uniform step costs nothing, since it is done once a thread. An integer division by a constant
- * or a captured value becomes a multiplication. */
+ * or another uniform value becomes a multiplication. */
 int cost_of(const Analysis *analysis, int id);
 
 /* Whether a step does costly work in 64 bits for each item. Additions do not count, and nor does a

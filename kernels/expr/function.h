@@ -46,7 +46,8 @@ typedef struct Function {
   bool can_fault; /* Whether the function can fault, not counting division by a captured zero. */
   int cost;       /* A rough count of machine instructions, which decides on inlining. */
   bool has_loop;
-  Interval bounds; /* Of the result, if that is one integer. */
+  bool computes_divisor; /* It divides by a value that it computes from what it captures. */
+  Interval bounds;       /* Of the result, if that is one integer. */
   int sequential_read_count;
   SequentialRead sequential_reads[MAX_SEQUENTIAL_READS]; /* No two are the same. */
   const char *body;

@@ -135,6 +135,8 @@ static bool write_tile_facts(Writer *writer, const Closure *closure, const Itera
               is_safe, is_tabulated ? is_safe : "0");
   text_format(members, "  static constexpr u32 LATE_PARTS = IS_SAFE_ON_ANY_ITEM ? %u : 0;\n",
               node && inlined && program->loads_late ? iterator_late_parts(node) : 0);
+  text_format(members, "  static constexpr bool COMPUTES_DIVISOR = %d;\n",
+              inlined && function->computes_divisor);
   unsigned preloaded = inlined ? closure_preloaded_reads(closure) : 0;
   write_preloads(function, preloaded, members);
   writer->has_preloads |= preloaded != 0;

@@ -1,7 +1,7 @@
-// Division of an integer by a captured integer. A GPU has no division instruction, so the host also
-// passes the divisor's reciprocal, and the division takes two multiplications. This fast path needs
-// a positive divisor, which must fit in an i32 if the dividend has 32 bits. All other cases, a
-// divisor of 0 included, call the general division.
+// Division of an integer by one that is the same for all items. A GPU has no division instruction,
+// so the host also passes a captured divisor's reciprocal, and the division takes two
+// multiplications. This fast path needs a positive divisor, which must fit in an i32 if the
+// dividend has 32 bits. All other cases, a divisor of 0 included, call the general division.
 #pragma once
 
 #include "prelude/arithmetic.cuh"
@@ -14,6 +14,11 @@ struct Reciprocal {
   // Whether the divisor is from 1 to 2^31 - 1. The high half is then the factor for 32 bits.
   INLINE bool is_narrow() const { return u32(factor >> 32) >= 2; }
 };
+
+// For a divisor that a function computes from what it captures.
+INLINE Reciprocal reciprocal_of(i64 divisor) {
+  return {~0ull / u64(larger<i64>(divisor, 1)) * (divisor > 0)};
+}
 
 template <class T> struct Division { T quotient, rest; };
 

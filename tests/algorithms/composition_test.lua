@@ -36,6 +36,7 @@ for _, type in ipairs(t.by_depth({"i16"}, {"u8", "i16", "u16", "i32", "u32", "i6
       function(a, b) return math.max(math.min(a * j, b + k), -j) end,
       function(a, b) return ((a & 255) << j) + ((b & 0xffff) >> k) + (a >> j) end,
       function(a, b) return (a * (j - k) + b) * 0.5 end,
+      function(a, b) return a * j // (k | 1) + b % (j | 1) + math.fmod(a - j, -k) end,
     }
     for _, f in ipairs(functions) do
       agrees(x, f)
@@ -50,6 +51,12 @@ for _, type in ipairs(t.by_depth({"i16"}, {"u8", "i16", "u16", "i32", "u32", "i6
     end
   end)
 end
+
+t.case("a divisor that is computed from captured values is checked", function()
+  local shift = 64
+  local quotients = positions(9):transform(function(i) return i // (1 << shift) end)
+  t.fails("by zero", function() quotients:sum() end)
+end)
 
 t.case("a captured exponent need not be 2", function()
   local x = gpu.buffer("i16", {0, 1, -2, 3, 200})

@@ -6,7 +6,7 @@ local t = require "check"
 
 local pick = model.pick
 local OPERATORS = {"+", "-", "*", "*", "&", "|", "~", "<<", ">>"}
-local DIVISORS = {"d", "d", "7", "-3", "(x | 1)", "(i % 5 + 1)"}
+local DIVISORS = {"d", "d", "7", "-3", "(x | 1)", "(i % 5 + 1)", "(j | 1)", "(d * d | 1)"}
 local LEAVES = {"x", "x", "i", "i", "j", "k", "3", "255", "-2", "(x & 31)"}
 local SMALL = {0, 1, 2, 5, 16, 31}
 local VALUES = {-1, -9, 32, 255, 32767, -32767, 32768, (1 << 30) - 1, 1 - (1 << 30), 1 << 30,
