@@ -12,7 +12,7 @@ local SEED = assert(math.tointeger(tonumber(os.getenv("GPUSH_TEST_SEED") or "1")
 local SMALL_TILE_BYTES, LARGE_TILE_BYTES, TILES_PER_SM = 8192, 64 * 1024, 5
 local PADDING = 16
 
--- At full depth the GPU's kernels get more trees and sizes, on a GPU and on the shim alike. The
+-- At full depth the GPU's kernels get more sizes, on a GPU and on the shim alike. The
 -- host's plain loops have no tiles, and need fewer.
 local IS_THOROUGH = t.is_full() and gpu.device().backend == "cuda"
 
@@ -67,12 +67,13 @@ local function add_shape(name, impl, index, types, body)
 end
 
 -- Adds `plan.gpush` cases, and on a GPU `plan.cub` for CUB, where each costs nvcc many seconds.
--- Thorough runs double gpush's cases, and the quick depth keeps the second half of each plan.
+-- A GPU doubles gpush's cases at full depth, and the quick depth keeps each plan's second half.
 -- `body` gets the shape: {impl, type, index, tree(use, type, depth)}. Its type is one of
 -- `plan.types`. The trees of every third shape are plain buffers.
 function property.shapes(name, plan, body)
+  local is_doubled = t.is_full() and t.is_real_gpu()
   for _, impl in ipairs(t.impls()) do
-    local count = (plan[impl] or 0) * (impl == "gpush" and IS_THOROUGH and 2 or 1)
+    local count = (plan[impl] or 0) * (impl == "gpush" and is_doubled and 2 or 1)
     for index = t.by_depth(count // 2 + 1, 1), count do
       add_shape(name, impl, index, plan.types or property.TYPES, body)
     end

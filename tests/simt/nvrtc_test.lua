@@ -29,12 +29,18 @@ local function share_of(list, index)
   return {ARCHITECTURE == newer and list[(index + 1) % #list + 1] or nil}
 end
 
+-- At full depth sm_90 gets both sizes of every type, and each other architecture one of them.
+local function sizes_for(index)
+  if not t.is_full() or ARCHITECTURE == "sm_90" then return share_of(SIZES, index) end
+  return {SIZES[ARCHITECTURE == "sm_75" and index % 2 + 1 or 2 - index % 2]}
+end
+
 for index, algorithm in ipairs(algorithms) do
   local name, run = table.unpack(algorithm)
-  for _, type in ipairs(share_of(TYPES, index)) do
+  for number, type in ipairs(share_of(TYPES, index)) do
     t.case(("NVRTC compiles %s of %s"):format(name, type), function()
       local before = gpu.cache_stats().compiles
-      for _, bytes in ipairs(share_of(SIZES, index)) do
+      for _, bytes in ipairs(sizes_for(index + number - 1)) do
         run(gpu.buffer(type, bytes // gpu.sizeof(type)))
       end
       assert(gpu.cache_stats().compiles > before, "nothing was compiled")
