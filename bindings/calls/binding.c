@@ -9,6 +9,8 @@
 #include "bindings/handles/iterators.h"
 #include "bindings/translate/expression.h"
 #include "kernels/algorithms/registry.h"
+#include "kernels/runtime/checks.h"
+#include "kernels/runtime/common_type.h"
 #include "kernels/runtime/runner.h"
 #include "kernels/support/integers.h"
 
@@ -23,6 +25,21 @@ typedef struct Binding {
   Call call;
 } Binding;
 
+static bool is_given_by_out(const Operand *operand) {
+  return operand->kind == OPERAND_OUTPUT && operand->option && strcmp(operand->option, "out") == 0;
+}
+
+/* Whether the caller has left out the input whose items an output would get. */
+static bool lacks_source(const Binding *binding, int number) {
+  int source = binding->algorithm->operands[number].source;
+  return source && !binding->places[source].index;
+}
+
+/* Whether the option `out` gives the operand, and the call has it. */
+static bool is_in_out(const Binding *binding, int number) {
+  return is_given_by_out(&binding->algorithm->operands[number]) && !lacks_source(binding, number);
+}
+
 /* Checks the number of arguments and the names of the options. Returns the options' index. */
 static int check_arguments(lua_State *L, const Algorithm *algorithm) {
   static const char *const common[] = {CALL_OPTIONS, NULL};
@@ -32,7 +49,7 @@ static int check_arguments(lua_State *L, const Algorithm *algorithm) {
     const Operand *operand = &algorithm->operands[i];
     count = (int)max_of(count, operand->position + (operand->kind == OPERAND_SEQUENCE));
     if (!operand->is_optional) required = (int)max_of(required, operand->position);
-    bool is_further_output = operand->kind == OPERAND_OUTPUT && outputs++ > 0;
+    bool is_further_output = is_given_by_out(operand) && outputs++ > 0;
     if (operand->option && !is_further_output) known[known_count++] = operand->option;
     if (operand->default_output == DEFAULT_NEW_BUFFER_OR_IN_PLACE) known[known_count++] = "inplace";
   }
@@ -44,12 +61,11 @@ static int check_arguments(lua_State *L, const Algorithm *algorithm) {
   return count + 1;
 }
 
-/* Pushes the outputs of an algorithm that has several. The option `out` lists them, and an output
- * that is missing from the list gets its default. */
-static void find_listed_outputs(Binding *binding, int count) {
+/* Pushes the outputs of a call that has several. The option `out` lists them, and an output that is
+ * missing from the list gets its default. */
+static void find_listed_outputs(Binding *binding, int list, int count) {
   lua_State *L = binding->L;
-  int list = push_option(L, binding->options, "out"), number = 0;
-  if (!list) return;
+  int number = 0;
   if (!lua_istable(L, list))
     raise_expected(L, list, "out", lua_pushfstring(L, "a list of %d outputs", count));
   int64_t key = 0;
@@ -58,7 +74,7 @@ static void find_listed_outputs(Binding *binding, int count) {
       raise_error(L, "out must be a list of %d outputs, and one of its keys is %s", count,
                   push_description(L, -2));
   FOR_EACH_OPERAND(i, binding->algorithm) {
-    if (binding->algorithm->operands[i].kind != OPERAND_OUTPUT) continue;
+    if (!is_in_out(binding, i)) continue;
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     binding->places[i].what = lua_pushfstring(L, "out[%d]", ++number);
     if (lua_geti(L, list, number) != LUA_TNIL) binding->places[i].index = lua_gettop(L);
@@ -69,22 +85,26 @@ static void find_listed_outputs(Binding *binding, int count) {
  * metamethod may give a different value each time. */
 static void find_operands(Binding *binding) {
   lua_State *L = binding->L;
-  int outputs = 0;
-  FOR_EACH_OPERAND(i, binding->algorithm) {
-    outputs += binding->algorithm->operands[i].kind == OPERAND_OUTPUT;
-  }
+  int outputs = 0, last_output = 0;
   FOR_EACH_OPERAND(i, binding->algorithm) {
     const Operand *operand = &binding->algorithm->operands[i];
-    bool is_listed = operand->kind == OPERAND_OUTPUT && outputs > 1;
-    int index =
-        operand->option && !is_listed ? push_option(L, binding->options, operand->option) : 0;
-    if (operand->position && (!operand->is_optional || !lua_isnil(L, operand->position))) {
-      if (index) raise_error(L, "%s is given twice", operand->option);
+    int index = 0;
+    if (operand->position && (!operand->is_optional || !lua_isnil(L, operand->position)))
       index = operand->position;
-    }
+    else if (operand->option && !is_given_by_out(operand))
+      index = push_option(L, binding->options, operand->option);
     binding->places[i] = (OperandPlace){index, operand->what, false};
+    if (is_in_out(binding, i)) outputs++, last_output = i;
+    if (index && lacks_source(binding, i))
+      raise_error(L, "%s needs %s", operand->what, binding->places[operand->source].what);
   }
-  if (outputs > 1) find_listed_outputs(binding, outputs);
+  int out = outputs > 0 ? push_option(L, binding->options, "out") : 0;
+  if (!out) return;
+  if (binding->places[last_output].index) raise_error(L, "out is given twice");
+  if (outputs > 1)
+    find_listed_outputs(binding, out, outputs);
+  else
+    binding->places[last_output].index = out;
 }
 
 /* The length that an unbounded operand takes from another operand. It is UNBOUNDED if the other
@@ -120,7 +140,30 @@ static const Iterator *main_input(const Job *job) {
 
 static Type item_type(const Job *job, const Operand *operand) {
   if (operand->items == ITEMS_TOTAL) return job->total;
-  return operand->items == ITEMS_I64 ? type_of(SCALAR_I64) : main_input(job)->type;
+  if (operand->items == ITEMS_COMMON) return job->common;
+  if (operand->items == ITEMS_I64) return type_of(SCALAR_I64);
+  assert(job->operands[operand->source].items);
+  return job->operands[operand->source].items->type;
+}
+
+/* Corrects the type that was inferred for a Lua list, from that of the input that it meets. Lua
+ * holds a u64 as an i64, and an empty list has no type of its own. */
+static void match_list(Call *call, OperandValue *list, Type other) {
+  Iterator matched = *list->items;
+  if (matched.length == 0) matched.type = other;
+  for (int i = 0; i < matched.type.count; i++)
+    if (matched.type.fields[i] == SCALAR_I64 && i < other.count && other.fields[i] == SCALAR_U64)
+      matched.type.fields[i] = SCALAR_U64;
+  list->items = call_node(call, matched);
+}
+
+/* Sets the job's `common` type, for operand 0 and a second input. */
+static void bind_common_type(Call *call, OperandValue *second) {
+  OperandValue *first = &call->job.operands[0];
+  if (second->was_list) match_list(call, second, main_input(&call->job)->type);
+  if (first->was_list) match_list(call, first, second->items->type);
+  raise_on_error(call->L,
+                 common_type(main_input(&call->job)->type, second->items->type, &call->job.common));
 }
 
 static const Iterator *bind_value(Binding *binding, int number) {
@@ -150,16 +193,20 @@ static const Iterator *bind_sequence(Binding *binding, int number) {
   return call_prefix(&binding->call, call_input(&binding->call, -1), length);
 }
 
-/* Whether an output is the main input itself. If that input is a Lua list, the call has its own
+/* Whether an output is its source itself. If the main input is a Lua list, the call has its own
  * uploaded copy, which it may sort in place. */
 static bool is_in_place(Binding *binding, int number) {
   lua_State *L = binding->L;
-  DefaultOutput rule = binding->algorithm->operands[number].default_output;
-  int in = binding->places[0].index, out = binding->places[number].index;
+  const Operand *operand = &binding->algorithm->operands[number];
+  DefaultOutput rule = operand->default_output;
+  int in = binding->places[operand->source].index, out = binding->places[number].index;
   if (rule == DEFAULT_IN_PLACE && !out) {
     Handle *input = lua_touserdata(L, in);
-    input->writable |= binding->call.job.operands[0].was_list;
+    input->writable |= operand->source == 0 && binding->call.job.operands[0].was_list;
     if (input->writable) return true;
+    if (operand->source)
+      raise_error(L, "%s must be writable, got a read-only iterator or a list; give %s",
+                  binding->places[operand->source].what, operand->option);
     raise_error(
         L, "the input is read-only, so it cannot be sorted in place; give out, or collect() it");
   }
@@ -173,15 +220,17 @@ static bool is_in_place(Binding *binding, int number) {
 
 static OperandValue bind_output(Binding *binding, int number) {
   lua_State *L = binding->L;
-  const Job *job = &binding->call.job;
+  Job *job = &binding->call.job;
   const Operand *operand = &binding->algorithm->operands[number];
   OperandPlace *place = &binding->places[number];
   Type written = item_type(job, operand);
-  if (is_in_place(binding, number)) place->index = binding->places[0].index;
+  if (is_in_place(binding, number)) place->index = binding->places[operand->source].index;
   if (place->index) {
     handle_check_output(L, place->index, place->what);
   } else {
-    buffer_push(L, written, operand->length == LENGTH_ONE ? 1 : main_input(job)->length,
+    set_job_lengths(job);
+    buffer_push(L, written,
+                operand->length == LENGTH_COUNTED ? job->length : job_max_written(job, number),
                 MEMORY_DEVICE);
     *place = (OperandPlace){lua_gettop(L), place->what, .is_new = true};
   }
@@ -255,16 +304,21 @@ static Word bind_number(lua_State *L, OperandPlace place) {
   return (Word){.number = number};
 }
 
+static Word bind_flag(lua_State *L, const Operand *operand, int index) {
+  if (index && !lua_isboolean(L, index)) raise_expected(L, index, operand->what, "true or false");
+  return (Word){.integer = index ? lua_toboolean(L, index) : operand->is_on_by_default};
+}
+
 static Word bind_count(Binding *binding, int number) {
   const PendingCount *count = pending_count_push(binding->L);
   binding->places[number].index = lua_gettop(binding->L);
   return (Word){.pointer = count->counter->address};
 }
 
-/* These four kinds have a value even if the caller gives none. */
+/* These kinds have a value even if the caller gives none. */
 static bool has_default(OperandKind kind) {
   return kind == OPERAND_OUTPUT || kind == OPERAND_SEQUENCE || kind == OPERAND_OPERATOR ||
-         kind == OPERAND_COUNT;
+         kind == OPERAND_FLAG || kind == OPERAND_COUNT;
 }
 
 static OperandValue bind_operand(Binding *binding, int number) {
@@ -272,28 +326,31 @@ static OperandValue bind_operand(Binding *binding, int number) {
   const Operand *operand = &binding->algorithm->operands[number];
   OperandPlace place = binding->places[number];
   OperandValue value = {0};
-  if (!place.index && !has_default(operand->kind)) return value;
+  if ((!place.index && !has_default(operand->kind)) || lacks_source(binding, number)) return value;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   switch (operand->kind) {
   case OPERAND_INPUT:
     value.was_list = lua_istable(L, place.index);
     value.items = bind_input(binding, number, place.index);
+    if (operand->items == ITEMS_COMMON) bind_common_type(&binding->call, &value);
     break;
   case OPERAND_OUTPUT: return bind_output(binding, number);
-  case OPERAND_UPDATED:
-    handle_check_output(L, place.index, place.what);
-    value.items = bind_input(binding, number, place.index);
-    break;
   case OPERAND_VALUE: value.items = bind_value(binding, number); break;
   case OPERAND_SEQUENCE: value.items = bind_sequence(binding, number); break;
   case OPERAND_PREDICATE:
     value.function = bind_function(binding, number, signature_over(main_input(&binding->call.job)));
     break;
   case OPERAND_COMPARATOR:
-    value.function = bind_function(binding, number, pair_of(main_input(&binding->call.job)->type));
+    value.function =
+        bind_function(binding, number, pair_of(item_type(&binding->call.job, operand)));
     break;
   case OPERAND_OPERATOR: value.function = bind_operator(binding, number); break;
   case OPERAND_NUMBER: value.word = bind_number(L, place); break;
+  case OPERAND_LIMIT: value.word.integer = check_count(L, place.index, place.what); break;
+  case OPERAND_FLAG: value.word = bind_flag(L, operand, place.index); break;
+  case OPERAND_CHOICE:
+    value.word.integer = 1 + check_choice(L, place.index, place.what, operand->choices);
+    break;
   case OPERAND_COUNT: value.word = bind_count(binding, number); break;
   case OPERAND_RANGES: /* Only algorithms with their own binding have these. */
   case OPERAND_NONE: break;

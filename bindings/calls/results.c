@@ -45,6 +45,7 @@ static void push_counted(lua_State *L, const Job *job, Result result, const Oper
 
 static void push_result(lua_State *L, const Job *job, Result result, const OperandPlace *places) {
   OperandPlace out = places[result.output];
+  int64_t written = job_max_written(job, result.output);
   if (result.kind == RESULT_MISMATCH)
     push_mismatch(L, places[result.count].index);
   else if (result.kind == RESULT_COUNTED || result.kind == RESULT_REST)
@@ -53,8 +54,8 @@ static void push_result(lua_State *L, const Job *job, Result result, const Opera
     push_item(L, out.index);
   else if (result.kind == RESULT_POSITION && out.is_new)
     push_position(L, out.index, job->length);
-  else if (result.kind == RESULT_FRONT && job->operands[result.output].items->length != job->length)
-    iterator_push_slice(L, out.index, 0, job->length);
+  else if (result.kind == RESULT_FRONT && job->operands[result.output].items->length != written)
+    iterator_push_slice(L, out.index, 0, written);
   else
     lua_pushvalue(L, out.index);
 }
@@ -74,7 +75,7 @@ int push_results(lua_State *L, const Job *job, const OperandPlace *places) {
   int top = lua_gettop(L);
   for (int i = 0; i < MAX_RESULTS && results[i].kind != RESULT_NONE; i++) {
     luaL_checkstack(L, LUA_MINSTACK, NULL);
-    push_result(L, job, results[i], places);
+    if (places[results[i].output].index) push_result(L, job, results[i], places);
   }
   return lua_gettop(L) - top;
 }

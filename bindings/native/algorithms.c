@@ -8,7 +8,8 @@
 static void push_operand(lua_State *L, const Operand *operand) {
   static const char *const kinds[] = {
       [OPERAND_INPUT] = "input",         [OPERAND_OUTPUT] = "output",
-      [OPERAND_UPDATED] = "updated",     [OPERAND_VALUE] = "value",
+      [OPERAND_LIMIT] = "limit",         [OPERAND_FLAG] = "flag",
+      [OPERAND_CHOICE] = "choice",       [OPERAND_VALUE] = "value",
       [OPERAND_SEQUENCE] = "sequence",   [OPERAND_RANGES] = "ranges",
       [OPERAND_PREDICATE] = "predicate", [OPERAND_COMPARATOR] = "comparator",
       [OPERAND_OPERATOR] = "operator",   [OPERAND_NUMBER] = "number",

@@ -22,6 +22,10 @@
   X(inclusive_scan)                                                                                \
   X(exclusive_scan)                                                                                \
   X(sort)                                                                                          \
+  X(top_k)                                                                                         \
+  X(merge)                                                                                         \
+  X(lower_bound)                                                                                   \
+  X(upper_bound)                                                                                   \
   X(copy_batched)                                                                                  \
   X(memcpy_batched)
 

@@ -71,6 +71,14 @@ template <class In> INLINE auto reader(const In &in, Guard guard) {
   return reader_of<typename In::Item>(in, guard);
 }
 
+// An input iterator for CUB, whose items have exactly the type Value.
+template <class Value, class In> INLINE auto reader_as(const In &in, Guard guard) {
+  if constexpr (is_same<typename In::Item, Value>)
+    return reader(in, guard);
+  else
+    return Cursor<In, Value, false>{in, guard, 0};
+}
+
 // An output iterator for CUB, which takes items of type Value.
 template <class Value, class Out> INLINE auto writer(const Out &out, Guard guard) {
   if constexpr (is_buffer<Out> && converts_plainly<Value, typename Out::Item>)

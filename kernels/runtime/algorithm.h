@@ -10,7 +10,6 @@ typedef enum OperandKind {
   OPERAND_NONE,       /* Ends the list. */
   OPERAND_INPUT,      /* An iterator that is read. */
   OPERAND_OUTPUT,     /* An iterator that is written. */
-  OPERAND_UPDATED,    /* An iterator that is read and written, such as a sort's values. */
   OPERAND_VALUE,      /* One item, passed as a constant iterator. */
   OPERAND_SEQUENCE,   /* A start and a step, passed as a counting iterator. */
   OPERAND_RANGES,     /* One side of a batched copy. */
@@ -18,22 +17,30 @@ typedef enum OperandKind {
   OPERAND_COMPARATOR, /* A function from two items to a boolean. */
   OPERAND_OPERATOR,   /* "sum", "min", "max", or a function from two totals to a total. */
   OPERAND_NUMBER,     /* An f64 that is not negative. */
+  OPERAND_LIMIT,      /* The most items that LENGTH_LIMITED outputs get. */
+  OPERAND_FLAG,       /* true or false, as 1 or 0. */
+  OPERAND_CHOICE,     /* One of some names, as its number from 1; or 0. */
   OPERAND_COUNT,      /* An i64 on the device that the algorithm writes. */
 } OperandKind;
 
-/* How long an iterator operand is. The job's length is that of its shortest LENGTH_ANY input. */
+/* How long an iterator operand is. The job's length is that of its shortest LENGTH_ANY input,
+ * plus that of any LENGTH_ADDED input. */
 typedef enum LengthRule {
   LENGTH_ANY,
   LENGTH_SAME,    /* An input has the job's length. An output has at least that length. */
+  LENGTH_ADDED,   /* An input whose items the job has besides those of operand 0. */
+  LENGTH_OWN,     /* An input that is searched. Its length has no bearing on the job's. */
+  LENGTH_LIMITED, /* An output that gets the job's length of items, or the limit if that is less. */
   LENGTH_ONE,     /* An output that gets one item. */
   LENGTH_COUNTED, /* An output that gets as many items as its count operand says. */
 } LengthRule;
 
 /* The type of the items that an output gets, or that a value or an input must have. */
 typedef enum ItemRule {
-  ITEMS_OF_INPUT,  /* The type of operand 0. An input may have any type. */
+  ITEMS_OF_INPUT,  /* The type of the operand `source`. An input may have any type. */
   ITEMS_OF_OUTPUT, /* The type of the operand `length_from`. */
   ITEMS_TOTAL,     /* The type in which the operator accumulates. */
+  ITEMS_COMMON,    /* The type to which this input and operand 0 are both converted. */
   ITEMS_I64,
   ITEMS_NUMBERS, /* For an input: any scalar type but bool. */
   ITEMS_SCALARS, /* For an input: any scalar type. */
@@ -43,15 +50,16 @@ typedef enum ItemRule {
 typedef enum DefaultOutput {
   DEFAULT_NEW_BUFFER,
   DEFAULT_NEW_BUFFER_OR_IN_PLACE, /* Operand 0 if the option `inplace` is true. */
-  DEFAULT_IN_PLACE,
+  DEFAULT_IN_PLACE,               /* The operand `source`. */
 } DefaultOutput;
 
 /* How the outputs may share memory with the inputs. */
 typedef enum Aliasing {
   ALIAS_NONE,
-  ALIAS_WHOLE,         /* The first output may be exactly operand 0. */
-  ALIAS_SAME_POSITION, /* An item may be written where the item at its position was read. */
-  ALIAS_ANY,           /* The outputs are written only after all reading is done. */
+  ALIAS_WHOLE,          /* The first output may be exactly operand 0. */
+  ALIAS_SAME_POSITION,  /* An item may be written where the item at its position was read. */
+  ALIAS_SOURCES,        /* Each output may be exactly its `source`. */
+  ALIAS_SOURCES_OR_ANY, /* Likewise, and the first output may overlap anything that is read. */
 } Aliasing;
 
 typedef struct Operand {
@@ -62,13 +70,17 @@ typedef struct Operand {
   int position;       /* Its position among the Lua arguments, from 1; or 0. */
   const char *option; /* The Lua option that gives it; or NULL. Several outputs share "out". */
   bool is_optional;
-  bool is_order;        /* For a comparator: it orders items, and does not just test them. */
-  const char *presence; /* A constant that tells the sources whether it was given; or NULL. */
+  bool is_order;              /* For a comparator: it orders items, and does not just test them. */
+  bool is_on_by_default;      /* For a flag. */
+  const char *const *choices; /* For a choice: its names, and then NULL. */
+  /* A constant that tells the sources whether the operand was given, or a flag's value; or NULL. */
+  const char *presence;
 
   LengthRule length;
   bool may_be_unbounded; /* If unbounded, it takes the length of the operand `length_from`. */
   int length_from;
-  int count; /* For LENGTH_COUNTED: the index of the count operand. */
+  int count;  /* For LENGTH_COUNTED: the index of the count operand. */
+  int source; /* For an output: the input whose items it gets. It exists only if that does. */
   ItemRule items;
   DefaultOutput default_output;
 } Operand;
@@ -77,6 +89,7 @@ typedef struct Operand {
  * kernels/prelude/operators.cuh and fold.cuh expect. */
 #define MAIN_INPUT OPERAND_INPUT, "in", "the input", .position = 1
 #define OUT_OPTION(name) OPERAND_OUTPUT, name, "out", .option = "out", .is_optional = true
+#define FLAG_OPTION(name) OPERAND_FLAG, name, name, .option = (name), .is_optional = true
 #define OPTIONAL_COMPARATOR(what)                                                                  \
   OPERAND_COMPARATOR, "function", what, .is_optional = true, .presence = "HAS_FUNCTION"
 #define FOLD_OPERATOR                                                                              \
@@ -89,7 +102,7 @@ typedef struct Operand {
 typedef enum ResultKind {
   RESULT_NONE,     /* Ends the list. */
   RESULT_OUTPUT,   /* The whole output. */
-  RESULT_FRONT,    /* The output's first items, as many as the job's length. */
+  RESULT_FRONT,    /* The output's first items, as many as the job writes. */
   RESULT_COUNTED,  /* The output's first `count` items. */
   RESULT_REST,     /* The items after those, up to the job's length, read backwards. */
   RESULT_ITEM,     /* The output's item as a Lua value; or the output, if the caller named it. */
@@ -97,7 +110,8 @@ typedef enum ResultKind {
   RESULT_MISMATCH, /* true if `count` is negative; else false and `count`. */
 } ResultKind;
 
-/* What the Lua function returns. `output` and `count` are indices of operands. */
+/* What the Lua function returns. `output` and `count` are indices of operands. An output that does
+ * not exist gives no result. */
 typedef struct Result {
   ResultKind kind;
   int output, count;

@@ -48,15 +48,17 @@ Error *check_scalars(const Iterator *iterator, const char *what, bool allow_bool
                    type_name(type).text);
 }
 
-static void set_job_lengths(Job *job) {
+void set_job_lengths(Job *job) {
   job->length = job->operands[0].items->length;
   job->capacity = UNBOUNDED;
   FOR_EACH_OPERAND(i, job->algorithm) {
     const Operand *operand = &job->algorithm->operands[i];
     const Iterator *items = job->operands[i].items;
+    if (operand->kind == OPERAND_LIMIT) job->capacity = job->operands[i].word.integer;
     if (!items) continue;
     if (operand->kind == OPERAND_INPUT && operand->length == LENGTH_ANY)
       job->length = min_of(job->length, items->length);
+    if (operand->length == LENGTH_ADDED) job->length += items->length;
     if (operand->length == LENGTH_COUNTED) job->capacity = min_of(job->capacity, items->length);
   }
 }
@@ -82,46 +84,61 @@ static Error *check_operand(const Job *job, int index) {
   return check_capacity(value->items->length, job_max_written(job, index));
 }
 
-/* Flags that choose which of a job's accesses go in a footprint. The writes to an OPERAND_UPDATED
- * always do. */
-enum { WITH_READS = 1, WITH_OUTPUTS = 2, WITHOUT_SINGLE_ITEMS = 4 };
+/* Flags that leave some of a job's accesses out of a footprint. */
+enum {
+  WITHOUT_READS = 1,
+  WITHOUT_READS_IN_PLACE = 2, /* Those of an input that is also the output of its own items. */
+  WITHOUT_FIRST_OUTPUT = 4,
+  WITHOUT_SINGLE_ITEMS = 8,
+};
 
-static void find_footprint(const Job *job, int with, Footprint *footprint) {
-  footprint_begin(footprint);
+static bool is_own_output(const Job *job, int input) {
   FOR_EACH_OPERAND(i, job->algorithm) {
-    OperandKind kind = job->algorithm->operands[i].kind;
-    const OperandValue *value = &job->operands[i];
-    if (with & WITH_READS) footprint_call(footprint, value->function);
-    if (!value->items) continue;
-    if (job->algorithm->operands[i].length == LENGTH_ONE && with & WITHOUT_SINGLE_ITEMS) continue;
-    if (kind == OPERAND_INPUT && with & WITH_READS)
-      footprint_read(footprint, value->items, job->length);
-    if (kind == OPERAND_UPDATED || (kind == OPERAND_OUTPUT && with & WITH_OUTPUTS))
-      footprint_write(footprint, value->items, job_max_written(job, i));
-  }
-}
-
-static bool first_output_is_main_input(const Job *job) {
-  FOR_EACH_OPERAND(i, job->algorithm) {
-    if (job->algorithm->operands[i].kind == OPERAND_OUTPUT)
-      return is_same_memory(job->operands[0].items, job->operands[i].items);
+    const Operand *operand = &job->algorithm->operands[i];
+    if (operand->kind == OPERAND_OUTPUT && operand->source == input)
+      return is_same_memory(job->operands[input].items, job->operands[i].items);
   }
   return false;
 }
 
-static Error *check_overlap(Job *job) {
-  Footprint footprint;
-  job->is_in_place = false;
-  if (job->aliasing == ALIAS_ANY) {
-    find_footprint(job, WITH_OUTPUTS, &footprint);
-    TRY(footprint_check(&footprint, NULL));
-    find_footprint(job, WITH_READS, &footprint);
-    return footprint_check(&footprint, NULL);
+static void find_footprint(const Job *job, int without, Footprint *footprint) {
+  footprint_begin(footprint);
+  int outputs = 0;
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    const Operand *operand = &job->algorithm->operands[i];
+    const OperandValue *value = &job->operands[i];
+    if (!(without & WITHOUT_READS)) footprint_call(footprint, value->function);
+    if (!value->items || (operand->length == LENGTH_ONE && without & WITHOUT_SINGLE_ITEMS))
+      continue;
+    if (operand->kind == OPERAND_OUTPUT && (outputs++ > 0 || !(without & WITHOUT_FIRST_OUTPUT)))
+      footprint_write(footprint, value->items, job_max_written(job, i));
+    if (operand->kind != OPERAND_INPUT || without & WITHOUT_READS) continue;
+    if (without & WITHOUT_READS_IN_PLACE && is_own_output(job, i)) continue;
+    int64_t length = value->items->length;
+    footprint_read(footprint, value->items,
+                   operand->length == LENGTH_OWN ? length : min_of(length, job->length));
   }
-  bool may_be_in_place = job->aliasing == ALIAS_SAME_POSITION ||
-                         (job->aliasing == ALIAS_WHOLE && first_output_is_main_input(job));
-  find_footprint(job, WITH_READS | WITH_OUTPUTS, &footprint);
-  return footprint_check(&footprint, may_be_in_place ? &job->is_in_place : NULL);
+}
+
+static Error *check_footprint(const Job *job, int without, bool *is_in_place) {
+  Footprint footprint;
+  find_footprint(job, without, &footprint);
+  return footprint_check(&footprint, is_in_place);
+}
+
+static Error *check_overlap(Job *job) {
+  job->is_in_place = job->overlaps_input = false;
+  if (job->aliasing != ALIAS_SOURCES && job->aliasing != ALIAS_SOURCES_OR_ANY) {
+    bool may_be_in_place = job->aliasing == ALIAS_SAME_POSITION ||
+                           (job->aliasing == ALIAS_WHOLE && is_own_output(job, 0));
+    return check_footprint(job, 0, may_be_in_place ? &job->is_in_place : NULL);
+  }
+  Error *overlap = check_footprint(job, WITHOUT_READS_IN_PLACE, NULL);
+  if (!overlap || job->aliasing == ALIAS_SOURCES) return overlap;
+  error_free(overlap);
+  job->overlaps_input = true;
+  TRY(check_footprint(job, WITHOUT_READS, NULL));
+  return check_footprint(job, WITHOUT_READS_IN_PLACE | WITHOUT_FIRST_OUTPUT, NULL);
 }
 
 Error *check_job(Job *job) {
@@ -133,16 +150,8 @@ Error *check_job(Job *job) {
   return check_overlap(job);
 }
 
-static void add_updated_reads(const Job *job, Footprint *footprint) {
-  FOR_EACH_OPERAND(i, job->algorithm) {
-    if (job->algorithm->operands[i].kind == OPERAND_UPDATED && job->operands[i].items)
-      footprint_read(footprint, job->operands[i].items, job->length);
-  }
-}
-
 void job_footprint(const Job *job, Footprint *footprint) {
-  find_footprint(job, WITH_READS | WITH_OUTPUTS, footprint);
-  add_updated_reads(job, footprint);
+  find_footprint(job, 0, footprint);
   if (job->algorithm->add_ranges) job->algorithm->add_ranges(job, footprint);
 }
 
@@ -150,7 +159,6 @@ void job_footprint(const Job *job, Footprint *footprint) {
  */
 void note_written_memory(const Job *job, Traffic *traffic) {
   Footprint footprint;
-  find_footprint(job, WITH_READS | WITH_OUTPUTS | WITHOUT_SINGLE_ITEMS, &footprint);
-  add_updated_reads(job, &footprint);
+  find_footprint(job, WITHOUT_SINGLE_ITEMS, &footprint);
   footprint_note_writes(&footprint, traffic);
 }

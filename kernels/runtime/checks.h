@@ -7,8 +7,11 @@
 #define MAX_CALL_LENGTH ((int64_t)1 << 46)
 
 /* Makes the checks that follow from the algorithm's row, and the algorithm's own. Fills in the
- * job's length, capacity, aliasing and is_in_place. */
+ * job's length, capacity and aliasing, and how its outputs overlap its inputs. */
 Error *check_job(Job *job);
+
+/* Fills in the job's length and capacity, from the operands that it has so far. */
+void set_job_lengths(Job *job);
 
 /* All the memory that a checked job may read or write. */
 void job_footprint(const Job *job, Footprint *footprint);

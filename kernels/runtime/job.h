@@ -10,7 +10,8 @@ typedef struct OperandValue {
   bool was_list; /* For an input: it was a Lua list, so its type is only inferred. */
   Type written;  /* For an output: the type of the items before they are converted and stored. */
   const Closure *function;
-  Word word; /* A number, a count's address, or a batched copy's list of buffers. */
+  Word word; /* A number, a limit, a flag, a choice, a count's address, or a batched copy's list of
+                buffers. */
 } OperandValue;
 
 typedef enum Operator { OPERATOR_SUM, OPERATOR_MIN, OPERATOR_MAX, OPERATOR_FUNCTION } Operator;
@@ -27,12 +28,14 @@ struct Job {
   OperandValue operands[MAX_OPERANDS];
   Operator operator_kind; /* This and `total` are for an algorithm with an OPERAND_OPERATOR. */
   Type total;
+  Type common; /* For an algorithm with ITEMS_COMMON. */
 
   /* The runner fills in the rest. */
   int64_t length;
-  int64_t capacity; /* The length of the shortest LENGTH_COUNTED output, or UNBOUNDED. */
+  int64_t capacity; /* The limit, the length of the shortest LENGTH_COUNTED output, or UNBOUNDED. */
   Aliasing aliasing;
-  bool is_in_place; /* Some output is stored over an input. */
+  bool is_in_place;    /* Some output is stored over an input, item for item. */
+  bool overlaps_input; /* For ALIAS_SOURCES_OR_ANY: the first output overlaps in another way. */
 };
 
 /* The target of gpush's own implementations on this engine's device. */
@@ -54,5 +57,6 @@ static inline Job job_within(const Job *parent, const Algorithm *algorithm) {
 static inline int64_t job_max_written(const Job *job, int output) {
   LengthRule rule = job->algorithm->operands[output].length;
   if (rule == LENGTH_ONE) return 1;
-  return rule == LENGTH_COUNTED && job->capacity < job->length ? job->capacity : job->length;
+  bool is_cut = rule == LENGTH_COUNTED || rule == LENGTH_LIMITED;
+  return is_cut && job->capacity < job->length ? job->capacity : job->length;
 }

@@ -80,11 +80,18 @@ Type plan_total(const Job *job) {
 static void declare_operand(Program *program, const Job *job, int index) {
   const Operand *operand = &job->algorithm->operands[index];
   const OperandValue *value = &job->operands[index];
+  bool is_on = operand->kind == OPERAND_FLAG && value->word.integer;
   if (operand->presence)
-    program_constant(program, operand->presence, value->items || value->function);
+    program_constant(program, operand->presence, value->items || value->function || is_on);
   if (value->items) program_iterator(program, operand->name, value->items);
   if (value->function) program_closure(program, operand->name, value->function);
   if (operand->kind == OPERAND_NUMBER) program_number(program, operand->name, value->word.number);
+  if (operand->kind == OPERAND_LIMIT)
+    program_integer(program, operand->name, min_of(job->length, job->capacity));
+  if (value->items && operand->kind == OPERAND_INPUT && operand->items == ITEMS_COMMON) {
+    program_type(program, "key", job->common);
+    program_integer(program, "second_length", value->items->length);
+  }
   if (operand->kind == OPERAND_COUNT)
     program_pointer(program, "i64 *", operand->name, value->word.pointer);
   if (operand->kind != OPERAND_OPERATOR) return;

@@ -56,7 +56,8 @@ void plan_fail(Plan *plan, Error *error);
 
 /* Begins a program from the file in the algorithm's folder that is named after `source` and the
  * job's target, such as scan_device.cuh. Its `Arguments` has each operand under the operand's name,
- * `length`, and `capacity` if the algorithm's results are counted. */
+ * `length`, and `capacity` if the algorithm's results are counted. An input with ITEMS_COMMON adds
+ * its length as `second_length`, and the common type as `Key`. */
 Program *plan_program(Plan *plan, const Job *job, const char *source);
 
 /* The program's type `Total`, in which the job's target accumulates. It gives the same results as

@@ -129,9 +129,13 @@ static Error *plan_and_queue(const Job *job) {
   return error;
 }
 
-/* How many items of an operand the job has read or written. A LENGTH_ONE output is not counted. */
-static Error *count_items(const Job *job, const Operand *operand, int64_t *items) {
-  *items = operand->length == LENGTH_ONE ? 0 : job->length;
+/* How many items of an operand the job has read or written. A LENGTH_ONE output is not counted,
+ * and a search needs no more than one item of a LENGTH_OWN input for each of its own. */
+static Error *count_items(const Job *job, int index, int64_t *items) {
+  const Operand *operand = &job->algorithm->operands[index];
+  *items = operand->length == LENGTH_ONE
+               ? 0
+               : min_of(job_max_written(job, index), job->operands[index].items->length);
   if (operand->length != LENGTH_COUNTED) return NULL;
   return device_download_unobserved(job->engine->device, items,
                                     job->operands[operand->count].word.pointer, sizeof *items);
@@ -146,11 +150,10 @@ static Error *count_traffic(const Job *job) {
   FOR_EACH_OPERAND(i, job->algorithm) {
     int64_t items = 0;
     if (!job->operands[i].items) continue;
-    TRY(count_items(job, &job->algorithm->operands[i], &items));
+    TRY(count_items(job, i, &items));
     int64_t bytes = items * iterator_stored_size(job->operands[i].items);
-    OperandKind kind = job->algorithm->operands[i].kind;
-    traffic->bytes += kind == OPERAND_UPDATED ? 2 * bytes : bytes;
-    if (kind == OPERAND_OUTPUT || kind == OPERAND_UPDATED) traffic->written_bytes += bytes;
+    traffic->bytes += bytes;
+    if (job->algorithm->operands[i].kind == OPERAND_OUTPUT) traffic->written_bytes += bytes;
   }
   return NULL;
 }

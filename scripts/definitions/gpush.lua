@@ -673,14 +673,49 @@ function Iterator:exclusive_scan(op, options) end
 
 ---A stable sort, in place unless `out` is given; returns the sorted keys.
 ---`less` must be a strict weak order. With none the order is ascending, with
----NaN last and tuples compared field by field. On a GPU it is always CUB's, so
----it needs nvcc: the radix sort for integer keys with no `less`, and otherwise
----the merge sort.
+---NaN last, zeros of both signs equal, and tuples compared field by field.
 ---@param less? gpu.Function
 ---@param options? gpu.SortOptions
 ---@return gpu.Output
 ---@overload fun(self: gpu.Iterator, options: gpu.SortOptions): gpu.Output
 function Iterator:sort(less, options) end
+
+---The first `k` items of `x`'s descending sort, or all if there are fewer. So
+---of equal items the earliest are taken, and NaN is taken last.
+---@param k integer
+---@param options? gpu.TopKOptions
+---@return gpu.Output
+---@return gpu.Output?
+function Iterator:top_k(k, options) end
+
+---Merges two inputs that are sorted by `less`, or in `gpu.sort`'s default
+---order. Of equal items, those of `a` come first. Items of different types are
+---converted to one that holds both.
+---@param b gpu.Input
+---@param less? gpu.Function
+---@param options? gpu.MergeOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, b: gpu.Input, options: gpu.MergeOptions): gpu.Output
+function Iterator:merge(b, less, options) end
+
+---For each needle, how many items of `sorted` come before it: the first
+---position at which it could be inserted. The order and the types are as for
+---`gpu.merge`. Positions are `i64` unless `out` has another type.
+---@param needles gpu.Input
+---@param less? gpu.Function
+---@param options? gpu.LowerBoundOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, needles: gpu.Input, options: gpu.LowerBoundOptions): gpu.Output
+function Iterator:lower_bound(needles, less, options) end
+
+---As `gpu.lower_bound`, but the last position at which each needle could be
+---inserted.
+---@param needles gpu.Input
+---@param less? gpu.Function
+---@param options? gpu.UpperBoundOptions
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, needles: gpu.Input, options: gpu.UpperBoundOptions): gpu.Output
+function Iterator:upper_bound(needles, less, options) end
 
 ---One side of a batched copy. Range `r` starts at item `offsets[r]` of `x`.
 ---With a function, item `j` of range `r` is `f(r, j)`; such ranges can only be
@@ -969,22 +1004,96 @@ function gpu.inclusive_scan(x, op, options) end
 function gpu.exclusive_scan(x, op, options) end
 
 ---@class gpu.SortOptions: gpu.AlgorithmOptions
----As long as `x`. Reordered in place along with the keys.
----@field values? gpu.Output
+---Reverses the order. It stays stable, and NaN stays last. By default `false`.
+---@field descending? boolean
+---One for each key. They are reordered along with the keys, in place unless
+---`values_out` is given.
+---@field values? gpu.Input
 ---Where the sorted keys go, leaving `x` as it is.
 ---@field out? gpu.Output
+---Where the values go. `values` may then be any input, even an unbounded one.
+---@field values_out? gpu.Output
+---Which sort a GPU runs; by default it depends on the keys. A radix sort takes
+---no `less`, and CUB's puts some NaNs first.
+---@field method? "radix"|"merge"
 
 ---A stable sort, in place unless `out` is given; returns the sorted keys.
 ---`less` must be a strict weak order. With none the order is ascending, with
----NaN last and tuples compared field by field. On a GPU it is always CUB's, so
----it needs nvcc: the radix sort for integer keys with no `less`, and otherwise
----the merge sort.
+---NaN last, zeros of both signs equal, and tuples compared field by field.
 ---@param x gpu.Input
 ---@param less? gpu.Function
 ---@param options? gpu.SortOptions
 ---@return gpu.Output
 ---@overload fun(x: gpu.Input, options: gpu.SortOptions): gpu.Output
 function gpu.sort(x, less, options) end
+
+---@class gpu.TopKOptions: gpu.AlgorithmOptions
+---Takes them from the ascending sort. By default `false`.
+---@field smallest? boolean
+---`false` allows the results in any order. By default `true`.
+---@field sorted? boolean
+---One for each item, or unbounded. Those of the items that are taken are a
+---second result, so `gpu.counting()` gives positions.
+---@field values? gpu.Input
+---Where the result goes, by default a new buffer. With `values` it is a list
+---of two.
+---@field out? gpu.Output|gpu.Output[]
+
+---The first `k` items of `x`'s descending sort, or all if there are fewer. So
+---of equal items the earliest are taken, and NaN is taken last.
+---@param x gpu.Input
+---@param k integer
+---@param options? gpu.TopKOptions
+---@return gpu.Output
+---@return gpu.Output?
+function gpu.top_k(x, k, options) end
+
+---@class gpu.MergeOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---Merges two inputs that are sorted by `less`, or in `gpu.sort`'s default
+---order. Of equal items, those of `a` come first. Items of different types are
+---converted to one that holds both.
+---@param a gpu.Input
+---@param b gpu.Input
+---@param less? gpu.Function
+---@param options? gpu.MergeOptions
+---@return gpu.Output
+---@overload fun(a: gpu.Input, b: gpu.Input, options: gpu.MergeOptions): gpu.Output
+function gpu.merge(a, b, less, options) end
+
+---@class gpu.LowerBoundOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---For each needle, how many items of `sorted` come before it: the first
+---position at which it could be inserted. The order and the types are as for
+---`gpu.merge`. Positions are `i64` unless `out` has another type.
+---@param sorted gpu.Input
+---@param needles gpu.Input
+---@param less? gpu.Function
+---@param options? gpu.LowerBoundOptions
+---@return gpu.Output
+---@overload fun(sorted: gpu.Input, needles: gpu.Input, options: gpu.LowerBoundOptions): gpu.Output
+function gpu.lower_bound(sorted, needles, less, options) end
+
+---@class gpu.UpperBoundOptions: gpu.AlgorithmOptions
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---As `gpu.lower_bound`, but the last position at which each needle could be
+---inserted.
+---@param sorted gpu.Input
+---@param needles gpu.Input
+---@param less? gpu.Function
+---@param options? gpu.UpperBoundOptions
+---@return gpu.Output
+---@overload fun(sorted: gpu.Input, needles: gpu.Input, options: gpu.UpperBoundOptions): gpu.Output
+function gpu.upper_bound(sorted, needles, less, options) end
 
 ---How to join two items. A function gets the left item's fields, then the
 ---right's.

@@ -154,9 +154,25 @@ function model.ascending(a, b)
   return false
 end
 
+-- `less`, or else the default order, as a function of two items.
+function model.order(less)
+  return less and function(a, b) return model.call_pair(less, a, b) end or model.ascending
+end
+
+-- Keys to be ordered: few distinct ones, or many; at random, in order or in reverse.
+function model.keys(type, n)
+  local pool = model.items(type, model.pick {1, 3, 100, n + 1})
+  local keys, arrangement = model.list(n, function() return model.pick(pool) end), random(4)
+  if arrangement <= 2 then table.sort(keys, model.ascending) end
+  return arrangement == 1 and model.reverse(keys) or keys
+end
+
+function model.gather(items, order) return model.map(order, function(i) return items[i] end) end
+
 -- The positions of the keys, counting from 1, in stable sorted order.
-function model.sort_order(keys, less)
-  local before = less and function(a, b) return model.call_pair(less, a, b) end or model.ascending
+function model.sort_order(keys, less, is_descending)
+  local ascending = model.order(less)
+  local before = is_descending and function(a, b) return ascending(b, a) end or ascending
   local order = model.list(#keys, function(i) return i end)
   table.sort(order, function(i, j)
     if i < j then return not before(keys[j], keys[i]) end
@@ -164,6 +180,8 @@ function model.sort_order(keys, less)
   end)
   return order
 end
+
+function model.sort(keys, less) return model.gather(keys, model.sort_order(keys, less)) end
 
 -- `source(r, j)` is item `j` of range `r`; both count from 0, as the offsets do.
 function model.copy_batched(source, out, offsets, sizes)

@@ -13,15 +13,7 @@ local function test(name, count, types, body)
   end)
 end
 
--- Few distinct keys, or many; at random, in order or in reverse.
-local function draw_keys(type, n)
-  local pool = model.items(type, model.pick {1, 3, 100, n + 1})
-  local keys, arrangement = model.list(n, function() return model.pick(pool) end), math.random(4)
-  if arrangement <= 2 then table.sort(keys, model.ascending) end
-  return arrangement == 1 and model.reverse(keys) or keys
-end
-
-local function gather(items, order) return model.map(order, function(i) return items[i] end) end
+local draw_keys, gather = model.keys, model.gather
 
 local function test_keys(name, types, less)
   test(name, 2, types, function(shape)

@@ -40,6 +40,7 @@ corpus.values = {
 -- Names that some function takes as an option. The fuzzer finds out which.
 corpus.options = {
   "absolute_tolerance", "count", "distribution", "entropy", "exponent", "probability",
+  "descending", "method", "smallest", "sorted", "values_out",
   "ascii", "axes", "axis", "backend", "batch", "benchmark", "bins", "block", "bytes", "cccl",
   "check", "check_bounds", "compare", "csv", "defines", "device", "disk", "elements", "equal",
   "flush", "grid", "height", "html", "impl", "include", "init", "inplace", "interleave", "json",
@@ -88,6 +89,7 @@ corpus.calls = {
   {"gpu.inclusive_scan", "ints()", "'sum'", {}},
   {"gpu.exclusive_scan", "ints()", "'max'", {init = "0"}},
   {"gpu.sort", "ints()", {out = "floats()"}},
+  {"gpu.sort", "ints()", {values = "floats()"}},
   {"gpu.ranges", "spare()", "ints()"},
   {"gpu.copy_batched", {"ints()", "ints()"}, {"spare()", "spare()"}, {"4", "2"}},
   {"gpu.memcpy_batched", "ranges()", {"spare()"}, {"8"}, {}},
@@ -118,8 +120,9 @@ corpus.calls = {
 }
 
 local BY_KIND = {
-  input = "ints()", output = "spare()", updated = "floats()", value = "1", sequence = "0",
+  input = "ints()", output = "spare()", value = "1", sequence = "0",
   ranges = "ranges()", predicate = "small", comparator = "less", operator = "add", number = "0",
+  limit = "2", flag = "true", choice = "'merge'",
 }
 
 for _, algorithm in ipairs(sample_calls.algorithms) do

@@ -9,7 +9,7 @@ local BUILD = " name defines include options"
 local METHODS = [[ save view totable collect free transform zip permutation reverse strided slice
   take transform_output sequence fill copy equal select select_flagged unique partition reduce
   inclusive_scan exclusive_scan sort ranges repeats run_lengths
-  sum min max argmin argmax count where find segment_ids]]
+  sum min max argmin argmax count where find segment_ids top_k merge lower_bound upper_bound]]
 
 return {
   gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
@@ -45,7 +45,11 @@ return {
     ["gpu.find"] = "out" .. ALGORITHM,
     ["gpu.inclusive_scan"] = "init out" .. ALGORITHM,
     ["gpu.exclusive_scan"] = "init out" .. ALGORITHM,
-    ["gpu.sort"] = "values out" .. ALGORITHM,
+    ["gpu.sort"] = "values out descending values_out method" .. ALGORITHM,
+    ["gpu.top_k"] = "values out smallest sorted" .. ALGORITHM,
+    ["gpu.merge"] = "out" .. ALGORITHM,
+    ["gpu.lower_bound"] = "out" .. ALGORITHM,
+    ["gpu.upper_bound"] = "out" .. ALGORITHM,
     ["gpu.copy_batched"] = ALGORITHM,
     ["gpu.memcpy_batched"] = ALGORITHM,
     ["gpu.timeit"] = TIMING,

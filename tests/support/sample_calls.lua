@@ -12,7 +12,7 @@ function sample_calls.arguments(algorithm, value_of)
     local value = operand.kind ~= "count" and value_of(operand) or nil
     if operand.position then
       arguments[operand.position] = value
-    elseif operand.kind == "output" then
+    elseif operand.option == "out" then
       table.insert(outputs, value)
     elseif operand.option then
       options[operand.option] = value
@@ -41,6 +41,7 @@ function sample_calls.call(algorithm, x, impl)
   local arguments = sample_calls.arguments(algorithm, function(operand)
     if operand.is_optional then return nil end
     if operand.kind == "predicate" or operand.kind == "comparator" then return yes end
+    if operand.kind == "limit" then return 10 end
     if operand.kind == "value" then return x[0] end
     if operand.kind == "output" then return gpu.buffer(stored, #x) end
     if operand.name == "from" then return gpu.ranges(x, {0}) end

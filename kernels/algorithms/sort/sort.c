@@ -1,8 +1,17 @@
-/* sort: CUB's radix sort or merge sort on a GPU, and gpush's own merge sort on the host. */
-#include "kernels/algorithms/copy/copy.h"
-#include "kernels/runtime/plan.h"
+/* sort: its row, the choice of an implementation, and the plans of CUB's sorts. */
+#include "kernels/algorithms/sort/sort.h"
 
-enum { IN, VALUES, LESS, KEYS };
+#include "kernels/algorithms/copy/copy.h"
+#include "kernels/runtime/overlap.h"
+
+#include <assert.h>
+#include <string.h>
+
+enum { IN, VALUES, LESS, DESCENDING, METHOD, OUT, VALUES_OUT };
+
+#define FOLDER "algorithms/sort"
+
+extern const Algorithm sort_algorithm;
 
 static bool is_readable(const Iterator *iterator) {
   if (iterator->kind == ITERATOR_DISCARD || iterator->kind == ITERATOR_TRANSFORM_OUTPUT)
@@ -12,96 +21,170 @@ static bool is_readable(const Iterator *iterator) {
   return true;
 }
 
-/* A merge sort reads back the keys that it has written. If the output would not give them back
- * unchanged, they are sorted in scratch and then copied. */
-static bool sorts_in_scratch(const Job *job) {
-  const Iterator *keys = job->operands[KEYS].items;
-  return !is_readable(keys) || !type_equal(keys->type, job->operands[IN].items->type);
+static bool holds_items(const Iterator *out, const Iterator *in) {
+  return is_readable(out) && type_equal(out->type, in->type);
 }
 
-static Error *check(Job *job) {
-  if (sorts_in_scratch(job)) job->aliasing = ALIAS_ANY;
-  return NULL;
+SortColumn sort_column(const Iterator *in, const Iterator *out) {
+  if (!in) return (SortColumn){0};
+  return (SortColumn){in, out, is_same_memory(in, out), holds_items(out, in)};
 }
 
-static void plan_copy(Plan *plan, const Job *job, const Iterator *from, const Iterator *to) {
+Program *plan_sort_program(Plan *plan, const Sort *sort, const char *folder, const char *source) {
+  Job job = *sort->job;
+  job.algorithm = &sort_algorithm;
+  memset(job.operands, 0, sizeof job.operands);
+  job.operands[IN].items = sort->keys.in;
+  job.operands[OUT].items = sort->keys.out;
+  job.operands[VALUES].items = sort->values.in;
+  job.operands[VALUES_OUT].items = sort->values.out;
+  job.operands[LESS].function = sort->less;
+  job.operands[DESCENDING].word.integer = sort->is_descending;
+  Program *program = plan_program(plan, &job, source);
+  program->folder = folder;
+  return program;
+}
+
+void sort_into_scratch(Plan *plan, const Sort *sort, SortColumn *column) {
+  if (!column->out) return;
+  const Iterator *scratch = plan_scratch_buffer(plan, column->in->type, sort->job->length);
+  *column = (SortColumn){column->in, scratch, .out_holds_items = true};
+}
+
+void plan_sort_copy(Plan *plan, const Job *job, const Iterator *from, const Iterator *to,
+                    int64_t length) {
+  if (from == to) return;
   Job copy = copy_job(job, from, to);
-  copy.length = job->length;
+  copy.length = length;
   plan_include(plan, &copy);
 }
 
-static void plan_merge_sort(Plan *plan, const Job *job) {
-  Job sort = *job;
-  bool in_scratch = sorts_in_scratch(job);
-  if (in_scratch)
-    sort.operands[KEYS].items =
-        plan_scratch_buffer(plan, job->operands[IN].items->type, job->length);
-  Program *program = plan_program(plan, &sort, "sort");
-  program_constant(program, "IN_PLACE", job->is_in_place);
+/* Copies what `done` has sorted into scratch to the outputs of `wanted`. */
+static void plan_copies_out(Plan *plan, const Sort *done, const Sort *wanted) {
+  plan_sort_copy(plan, done->job, done->values.out, wanted->values.out, done->job->length);
+  plan_sort_copy(plan, done->job, done->keys.out, wanted->keys.out, done->job->length);
+}
+
+static Program *plan_cub_program(Plan *plan, const Sort *sort, const char *source) {
+  Program *program = plan_sort_program(plan, sort, FOLDER, source);
+  program_constant(program, "KEYS_IN_PLACE", sort->keys.is_in_place);
+  program_constant(program, "VALUES_IN_PLACE", sort->values.is_in_place);
   plan_call(plan, program);
-  if (in_scratch) plan_copy(plan, job, sort.operands[KEYS].items, job->operands[KEYS].items);
+  return program;
 }
 
-/* The scratch with which CUB's radix sort sorts `items` in place. */
-static void *plan_spare(Plan *plan, const Job *job, const Iterator *items) {
-  return plan_scratch(plan, items ? job->length * type_size(items->type) : 0);
+/* CUB's merge sort reads back what it has written. */
+static void plan_cub_merge_sort(Plan *plan, const Sort *given) {
+  Sort sort = *given;
+  if (!sort.keys.out_holds_items) sort_into_scratch(plan, &sort, &sort.keys);
+  if (!sort.values.out_holds_items) sort_into_scratch(plan, &sort, &sort.values);
+  plan_cub_program(plan, &sort, "sort");
+  plan_copies_out(plan, &sort, given);
 }
 
-/* CUB's radix sort takes only buffers. Any other operand is copied to or from scratch. */
-static void plan_radix_sort(Plan *plan, const Job *job) {
-  Job sort = *job;
-  const Iterator *in = job->operands[IN].items;
-  const Iterator **keys = &sort.operands[KEYS].items, **values = &sort.operands[VALUES].items;
-  if ((*keys)->kind != ITERATOR_BUFFER || sorts_in_scratch(job)) {
-    *keys = plan_scratch_buffer(plan, in->type, job->length);
-    sort.is_in_place = false;
+/* CUB's radix sort takes only buffers, so any other operand is copied to or from scratch. Returns
+ * the spare buffer that CUB needs to sort a column in place. */
+static void *plan_buffers(Plan *plan, const Sort *sort, SortColumn *column) {
+  if (!column->in) return NULL;
+  if (column->out->kind != ITERATOR_BUFFER || !column->out_holds_items)
+    sort_into_scratch(plan, sort, column);
+  if (column->in->kind != ITERATOR_BUFFER) {
+    plan_sort_copy(plan, sort->job, column->in, column->out, sort->job->length);
+    *column = sort_column(column->out, column->out);
   }
-  if (in->kind != ITERATOR_BUFFER) {
-    plan_copy(plan, job, in, *keys);
-    sort.operands[IN].items = *keys;
-    sort.is_in_place = true;
-  }
-  if (*values && (*values)->kind != ITERATOR_BUFFER) {
-    *values = plan_scratch_buffer(plan, (*values)->type, job->length);
-    plan_copy(plan, job, job->operands[VALUES].items, *values);
-  }
-
-  Program *program = plan_program(plan, &sort, "radix_sort");
-  program_constant(program, "IN_PLACE", sort.is_in_place);
-  program_pointer(program, "void *", "spare_keys",
-                  plan_spare(plan, job, sort.is_in_place ? *keys : NULL));
-  program_pointer(program, "void *", "spare_values", plan_spare(plan, job, *values));
-  plan_call(plan, program);
-
-  if (*values != job->operands[VALUES].items)
-    plan_copy(plan, job, *values, job->operands[VALUES].items);
-  if (*keys != job->operands[KEYS].items) plan_copy(plan, job, *keys, job->operands[KEYS].items);
+  return plan_scratch(plan,
+                      column->is_in_place ? sort->job->length * type_size(column->in->type) : 0);
 }
 
-/* Floats are merged, because CUB's radix sort puts some NaNs first. So are keys with very wide
- * values, which the radix sort cannot fit in shared memory. */
-static void plan_with_cub(Plan *plan, const Job *job) {
+static void plan_cub_radix_sort(Plan *plan, const Sort *given) {
+  Sort sort = *given;
+  void *spare_keys = plan_buffers(plan, &sort, &sort.keys);
+  void *spare_values = plan_buffers(plan, &sort, &sort.values);
+  Program *program = plan_cub_program(plan, &sort, "radix_sort");
+  program_pointer(program, "void *", "spare_keys", spare_keys);
+  program_pointer(program, "void *", "spare_values", spare_values);
+  plan_copies_out(plan, &sort, given);
+}
+
+/* By default floats are merged, because CUB's radix sort puts some NaNs first. It cannot fit very
+ * wide values in shared memory. */
+static void plan_with_cub(Plan *plan, const Sort *sort) {
   enum { MAX_RADIX_VALUE_BYTES = 64 };
-  Type key = job->operands[IN].items->type;
-  const Iterator *values = job->operands[VALUES].items;
-  if (!key.tuple && scalar_is_integer(key.fields[0]) && !job->operands[LESS].function &&
-      (!values || type_size(values->type) <= MAX_RADIX_VALUE_BYTES))
-    plan_radix_sort(plan, job);
+  Type key = sort->keys.in->type;
+  bool fits = !key.tuple && !sort->less &&
+              (!sort->values.in || type_size(sort->values.in->type) <= MAX_RADIX_VALUE_BYTES);
+  bool by_radix = sort->method == SORT_BY_DEFAULT ? fits && scalar_is_integer(key.fields[0])
+                                                  : sort->method == SORT_BY_RADIX;
+  if (!by_radix)
+    plan_cub_merge_sort(plan, sort);
+  else if (fits)
+    plan_cub_radix_sort(plan, sort);
   else
-    plan_merge_sort(plan, job);
+    plan_fail(plan, error_of_kind(ERROR_UNSUPPORTED,
+                                  "CUB's radix sort takes no tuples as keys, and values of at most "
+                                  "%d bytes",
+                                  MAX_RADIX_VALUE_BYTES));
 }
+
+static void plan_on_device(Plan *plan, const Sort *sort) {
+  Job job = *sort->job;
+  job.target = TARGET_CUB;
+  Sort by_cub = *sort;
+  by_cub.job = &job;
+  plan_with_cub(plan, &by_cub);
+}
+
+void plan_sort(Plan *plan, const Sort *sort) {
+  assert(sort->keys.in);
+  if (sort->job->target == TARGET_DEVICE)
+    plan_on_device(plan, sort);
+  else if (sort->job->target == TARGET_CUB)
+    plan_with_cub(plan, sort);
+  else
+    plan_call(plan, plan_sort_program(plan, sort, FOLDER, "sort"));
+}
+
+static void plan_job(Plan *plan, const Job *job) {
+  const OperandValue *operands = job->operands;
+  const Sort wanted = {job,
+                       sort_column(operands[IN].items, operands[OUT].items),
+                       sort_column(operands[VALUES].items, operands[VALUES_OUT].items),
+                       operands[LESS].function,
+                       operands[DESCENDING].word.integer,
+                       (SortMethod)operands[METHOD].word.integer};
+  Sort sort = wanted;
+  if (job->overlaps_input) sort_into_scratch(plan, &sort, &sort.keys);
+  plan_sort(plan, &sort);
+  plan_copies_out(plan, &sort, &wanted);
+}
+
+/* An `out` that cannot hold the keys may overlap anything. It is then written from scratch. */
+static Error *check(Job *job) {
+  const OperandValue *operands = job->operands;
+  if (!holds_items(operands[OUT].items, operands[IN].items)) job->aliasing = ALIAS_SOURCES_OR_ANY;
+  if (operands[LESS].function && operands[METHOD].word.integer == SORT_BY_RADIX)
+    return error_new("a radix sort takes no less; leave out one of less and method");
+  return NULL;
+}
+
+static const char *const methods[] = {"radix", "merge", NULL};
 
 const Algorithm sort_algorithm = {
     "sort",
-    "algorithms/sort",
+    FOLDER,
     .operands = {[IN] = {MAIN_INPUT, .noun = "key"},
-                 [VALUES] = {OPERAND_UPDATED, "values", "values", "value", .option = "values",
-                             .is_optional = true, .presence = "HAS_VALUES", .length = LENGTH_SAME},
+                 [VALUES] = {VALUES_OPTION},
                  [LESS] = {OPTIONAL_COMPARATOR("less"), .position = 2, .is_order = true},
-                 [KEYS] = {OUT_OPTION("keys"), .length = LENGTH_SAME,
-                           .default_output = DEFAULT_IN_PLACE}},
-    .results = {{RESULT_FRONT, .output = KEYS}},
-    .aliasing = ALIAS_WHOLE,
+                 [DESCENDING] = {FLAG_OPTION("descending"), .presence = "DESCENDING"},
+                 [METHOD] = {OPERAND_CHOICE, "method", "method", .option = "method",
+                             .is_optional = true, .choices = methods},
+                 [OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME,
+                          .default_output = DEFAULT_IN_PLACE},
+                 [VALUES_OUT] = {OPERAND_OUTPUT, "values_out", "values_out", .option = "values_out",
+                                 .is_optional = true, .length = LENGTH_SAME, .source = VALUES,
+                                 .default_output = DEFAULT_IN_PLACE}},
+    .results = {{RESULT_FRONT, .output = OUT}},
+    .aliasing = ALIAS_SOURCES,
     .check = check,
-    .implementations = {[TARGET_CUB] = plan_with_cub, [TARGET_HOST] = plan_merge_sort},
+    .implementations = {plan_job, plan_job, plan_job},
 };

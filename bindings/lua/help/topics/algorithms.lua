@@ -195,19 +195,69 @@ local topic = {
   {
     "gpu.sort(x: Input, less?: Function, options?) -> Output",
     text = [[A stable sort, in place unless `out` is given; returns the sorted keys. `less` must be
-      a strict weak order. With none the order is ascending, with NaN last and tuples compared
-      field by field. On a GPU it is always CUB's, so it needs nvcc: the radix sort for integer keys
-      with no `less`, and otherwise the merge sort.]],
+      a strict weak order. With none the order is ascending, with NaN last, zeros of both signs
+      equal, and tuples compared field by field.]],
     options = {
-      {"values", "Output", "As long as `x`. Reordered in place along with the keys."},
+      {"descending", "boolean", "Reverses the order. It stays stable, and NaN stays last.",
+        default = "false"},
+      {"values", "Input", [[One for each key. They are reordered along with the keys, in place
+        unless `values_out` is given.]]},
       {"out", "Output", "Where the sorted keys go, leaving `x` as it is."},
+      {"values_out", "Output", [[Where the values go. `values` may then be any input, even an
+        unbounded one.]]},
+      {"method", [["radix"|"merge"]], [[Which sort a GPU runs; by default it depends on the keys. A
+        radix sort takes no `less`, and CUB's puts some NaNs first.]]},
     },
     example = [[
-      local keys = gpu.buffer("i32", {30, 10, 20})
-      local order = gpu.buffer("i32", 3):sequence()
-      print(keys:sort {values = order})   --> i32[3] {10, 20, 30}
-      print(order)                        --> i32[3] {1, 2, 0}
-      print(keys:sort("x > y"))           --> i32[3] {30, 20, 10}]],
+      local keys, order = gpu.buffer("i32", {30, 10, 20}), gpu.buffer("i32", 3)
+      keys:sort {values = gpu.counting(), values_out = order}
+      print(keys, order)   --> i32[3] {10, 20, 30}  i32[3] {1, 2, 0}
+      print(keys:sort {descending = true})   --> i32[3] {30, 20, 10}
+      print(keys:sort("x % 20 < y % 20"))    --> i32[3] {20, 30, 10}]],
+  },
+  {
+    "gpu.top_k(x: Input, k: integer, options?) -> Output, Output?",
+    text = [[The first `k` items of `x`'s descending sort, or all if there are fewer. So of equal
+      items the earliest are taken, and NaN is taken last.]],
+    options = {
+      {"smallest", "boolean", "Takes them from the ascending sort.", default = "false"},
+      {"sorted", "boolean", "`false` allows the results in any order.", default = "true"},
+      {"values", "Input", [[One for each item, or unbounded. Those of the items that are taken are a
+        second result, so `gpu.counting()` gives positions.]]},
+      {"out", "Output|Output[]", [[Where the result goes, by default a new buffer. With `values` it
+        is a list of two.]]},
+    },
+    example = [[
+      local x = gpu.buffer("i32", {3, 7, 1, 7})
+      local best, at = x:top_k(3, {values = gpu.counting()})
+      print(best, at)   --> i32[3] {7, 7, 3}  i64[3] {1, 3, 0}
+      print(x:top_k(2, {smallest = true}))   --> i32[2] {1, 3}]],
+  },
+  {
+    "gpu.merge(a: Input, b: Input, less?: Function, options?) -> Output",
+    text = [[Merges two inputs that are sorted by `less`, or in `gpu.sort`'s default order. Of equal
+      items, those of `a` come first. Items of different types are converted to one that holds
+      both.]],
+    options = {OUT},
+    example = [[
+      print(gpu.merge({1, 4}, {2, 3}))           --> i64[4] {1, 2, 3, 4}
+      print(gpu.merge({4, 1}, {2.5}, "x > y"))   --> f64[3] {4.0, 2.5, 1.0}]],
+  },
+  {
+    "gpu.lower_bound(sorted: Input, needles: Input, less?: Function, options?) -> Output",
+    text = [[For each needle, how many items of `sorted` come before it: the first position at which
+      it could be inserted. The order and the types are as for `gpu.merge`. Positions are `i64`
+      unless `out` has another type.]],
+    options = {OUT},
+    example = [[
+      print(gpu.lower_bound({1, 3, 3, 8}, {0, 3, 9}))   --> i64[3] {0, 1, 4}]],
+  },
+  {
+    "gpu.upper_bound(sorted: Input, needles: Input, less?: Function, options?) -> Output",
+    text = "As `gpu.lower_bound`, but the last position at which each needle could be inserted.",
+    options = {OUT},
+    example = [[
+      print(gpu.upper_bound({1, 3, 3, 8}, {0, 3, 9}))   --> i64[3] {0, 3, 4}]],
   },
 }
 
