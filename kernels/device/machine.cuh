@@ -84,6 +84,32 @@ INLINE void prefetch_bytes(const u8 *from, u32 bytes) {
 #endif
 }
 
+// Starts a copy of 4, 8 or 16 aligned bytes from global to shared memory, which takes no register.
+// The thread must call await_copies before the barrier after which they are read.
+template <class T> INLINE void copy_async(T *to, const T *from) {
+#if __CUDA_ARCH__ >= 800
+  u32 address = u32(__cvta_generic_to_shared(to));
+  if constexpr (sizeof(T) == 16)
+    asm volatile("cp.async.cg.shared.global [%0], [%1], 16;"
+                 :
+                 : "r"(address), "l"(from)
+                 : "memory");
+  else
+    asm volatile("cp.async.ca.shared.global [%0], [%1], %2;"
+                 :
+                 : "r"(address), "l"(from), "n"(sizeof(T))
+                 : "memory");
+#else
+  *to = *from;
+#endif
+}
+
+INLINE void await_copies() {
+#if __CUDA_ARCH__ >= 800
+  asm volatile("cp.async.wait_all;" : : : "memory");
+#endif
+}
+
 // Programmatic dependent launch. A launch with Launch::overlaps may start once every block of the
 // previous launch has called let_next_launch_start. It must call await_previous_launch before it
 // reads what that launch wrote, and before it ends.

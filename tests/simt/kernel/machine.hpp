@@ -42,6 +42,9 @@ template <class T, int DIRECTION> struct Appender {
   }
 };
 
+template <class T> inline void copy_async(T *to, const T *from) { *to = *from; }
+inline void await_copies() {}
+
 inline void let_next_launch_start() {}
 inline void await_previous_launch() {}
 
