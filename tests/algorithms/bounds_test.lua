@@ -24,6 +24,7 @@ t.case("the sorted input may be longer than any memory", function()
 end)
 
 t.case("the traffic has at most one sorted item for each needle", function()
+  t.not_on_shim("cannot time anything")
   local x, needles = i32 {1, 2, 3}, i32 {2, 2}
   local time = gpu.timeit(function() x:lower_bound(needles) end, {timeout = 0})
   t.is({time.elements, time.bytes}, {2, 2 * (4 + 4 + 8)})

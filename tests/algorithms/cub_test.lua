@@ -94,7 +94,7 @@ agrees("a maximum scan of f16 with NaNs", {"f16"}, function()
   return calling(x, "inclusive_scan", "max")
 end)
 
--- Sorts by radix, and by merging with the same order as a function.
+-- Sorts by radix, and by gpush's merge sort with the same order as a function.
 local function sorts_as_merged(name, key_type, sort)
   t.case("cub: the radix sort " .. name, function()
     t.on_gpu()
@@ -110,19 +110,25 @@ local function sorts_as_merged(name, key_type, sort)
 end
 
 sorts_as_merged("in place, in an odd number of passes", "i8", function(keys, values)
-  return keys:sort {values = values}, values
+  return keys:sort {values = values, impl = "cub"}, values
 end)
 
 sorts_as_merged("into out, which leaves the keys", "i8", function(keys, values)
   local before = keys:collect()
-  local sorted = keys:sort {values = values, out = gpu.buffer("i8", #keys)}
+  local sorted = keys:sort {values = values, out = gpu.buffer("i8", #keys), impl = "cub"}
   t.is({gpu.equal(keys, before)}, {true})
   return sorted, values
 end)
 
 sorts_as_merged("of iterators, through scratch", "i8", function(keys, values)
   local reversed, out = values:reverse():collect():reverse(), gpu.buffer("f32", #keys)
-  return keys:transform("x", "i8"):sort {values = reversed, out = out}, reversed
+  return keys:transform("x", "i8"):sort {values = reversed, out = out, impl = "cub"}, reversed
+end)
+
+sorts_as_merged("descending, in place, with values_out", "u8", function(keys, values)
+  local flipped, order = keys:transform("~x", "u8"):collect(), gpu.buffer("i32", #keys)
+  flipped:sort {descending = true, values = values, values_out = order, impl = "cub"}
+  return flipped:transform("~x", "u8"), order
 end)
 
 -- Integers of 128 bits, which are one number to CUB.
@@ -164,5 +170,5 @@ t.case("cub: the radix sort orders i128 by its high half, and then its low half"
   end
   local keys = junk("i128")
   local merged = halves(keys):collect():sort()
-  t.is({gpu.equal(halves(keys:sort()), merged)}, {true})
+  t.is({gpu.equal(halves(keys:sort {impl = "cub"}), merged)}, {true})
 end)

@@ -152,3 +152,21 @@ case("sort undoes a shuffle", function()
   agree(keys:sort {values = values}, gpu.counting():take(#keys))
   agree(gpu.shuffle(#keys, 1):permutation(values), gpu.counting():take(#keys))
 end)
+
+-- Each of the 251 keys occurs equally often.
+local PERIODS = 17200000
+
+case("the merge sort passes 2^32 items", function()
+  local x <close> = bytes(251 * PERIODS)
+  agree(x:sort("x > y"), tabulate(#x, function(i) return 251 - i // PERIODS end))
+end)
+
+case("merge and the searches pass 2^32 items", function()
+  local out <close> = gpu.buffer("u8", HUGE)
+  local evens, odds = gpu.counting(0, 2):take((HUGE + 1) // 2), gpu.counting(1, 2):take(HUGE // 2)
+  local wrapped = out:transform_output("x % 251 + 1")
+  gpu.merge(evens, odds, {out = wrapped})
+  agree(out, pattern(0, HUGE))
+  gpu.counting():take(HUGE):upper_bound(gpu.counting():take(HUGE), {out = wrapped})
+  agree(out, pattern(1, HUGE))
+end)

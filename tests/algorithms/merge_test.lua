@@ -27,6 +27,7 @@ t.case("two types meet in one that holds both", function()
 end)
 
 t.case("the traffic has each item twice", function()
+  t.not_on_shim("cannot time anything")
   local a, b = i32 {1, 2, 3}, i32 {2}
   local time = gpu.timeit(function() gpu.merge(a, b) end, {timeout = 0})
   t.is({time.elements, time.bytes}, {4, 2 * 4 * 4})

@@ -1,16 +1,9 @@
 -- sort against the model, through random iterator trees.
 local model = require "model"
 local property = require "property"
-local t = require "check"
 
--- On a GPU every sort is CUB's, whatever `impl` says, so each shape costs a run of nvcc.
 local function test(name, count, types, body)
-  local plan = t.is_real_gpu() and {cub = 1} or {gpush = count}
-  plan.types = types
-  property.shapes(name, plan, function(shape)
-    t.not_on_shim("cannot run CUB, which sort needs")
-    body(shape)
-  end)
+  property.shapes(name, {gpush = count, cub = 1, types = types}, body)
 end
 
 local draw_keys, gather = model.keys, model.gather
@@ -21,7 +14,7 @@ local function test_keys(name, types, less)
     property.at_sizes(shape.type, function(n)
       local keys = draw_keys(shape.type, n)
       local x, expect = tree:holding(keys)
-      x:sort(less)
+      x:sort(less, {impl = shape.impl})
       expect(gather(keys, model.sort_order(keys, less)))
     end)
   end)
@@ -32,12 +25,13 @@ test_keys("sort by a part of the key", {"i16", "u32"}, function(a, b) return a %
 
 test("sort into out", 2, {"f32", "(i16,bool,i16)", "u64"}, function(shape)
   local input, output = shape.tree("read"), shape.tree("both")
+  local is_descending = shape.index % 2 == 1
   property.at_sizes(shape.type, function(n)
     local keys = draw_keys(shape.type, n)
     local x, expect_input = input:holding(keys)
     local out, expect = output:make(n + math.random(0, 2))
-    x:sort {out = out}
-    expect(gather(keys, model.sort_order(keys)))
+    x:sort {out = out, descending = is_descending, impl = shape.impl}
+    expect(gather(keys, model.sort_order(keys, nil, is_descending)))
     expect_input {}
   end)
 end)
@@ -48,7 +42,7 @@ test("sort with values", 2, {"(f32,u32,i8)", "i64"}, function(shape)
     local keys, items = draw_keys("i8", n), model.items(shape.type, n)
     local x, expect_keys = key_tree:holding(keys)
     local values, expect_values = value_tree:holding(items)
-    x:sort {values = values}
+    x:sort {values = values, impl = shape.impl}
     local order = model.sort_order(keys)
     expect_keys(gather(keys, order))
     expect_values(gather(items, order))

@@ -29,6 +29,7 @@ t.case("out need hold only k items, and is a list if there are values", function
 end)
 
 t.case("the traffic has all keys, and k of everything else", function()
+  t.not_on_shim("cannot time anything")
   local x = i32 {3, 9, 4}
   local time = gpu.timeit(function() x:top_k(2, {values = x}) end, {timeout = 0})
   t.is({time.elements, time.bytes}, {3, 4 * (3 + 3 * 2)})

@@ -102,7 +102,6 @@ for _, type in ipairs {"f16", "bf16"} do
       t.is(x:reduce("min", {impl = impl}), -1.5)
       t.is(gpu.equal(x, {NAN, 0, 0, 2, 2, -1.5, math.huge, NAN}, {impl = impl}), true)
     end
-    t.not_on_shim("cannot run CUB, which sort needs")
     t.is(x:sort(), {-1.5, 0.0, -0.0, 2.0, 2.0, math.huge, NAN, NAN})
   end)
 

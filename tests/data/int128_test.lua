@@ -155,7 +155,7 @@ for _, impl in ipairs(t.impls()) do
       local pairs = gpu.buffer(halves, x)
       t.is({x:max(by {}), x:argmin(by {})}, {pairs:max(), pairs:argmin()})
       same(x:select("y % 3 == 0", by {}), pairs:select("y % 3 == 0"))
-      if not t.is_shim() then same(x:collect():sort(by {}), pairs:collect():sort()) end
+      same(x:collect():sort(by {}), pairs:collect():sort())
       local function xor(a, b, c, d) return a ~ c, b ~ d end
       same(x:inclusive_scan(xor, by {}), pairs:inclusive_scan(xor))
       local runs = x:permutation(gpu.counting():take(COUNT) // 3):collect()

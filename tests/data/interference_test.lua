@@ -21,11 +21,8 @@ local CALLS = {
   capture = {function(x, y) return y:transform(function(i) return x[i] end):reduce() end, 12},
   scan = {function(x, y) return x:inclusive_scan {out = y} end, {3, 3, 5, 6}},
   list = {function(_, y, list) return gpu.copy_batched(list, {y}, {4})[1] end, {3, 0, 2, 1}},
+  sort = {function(x, y) return x:sort {out = y:view("u32")} end, {0, 1, 2, 3}},
 }
--- On a GPU, sort would wait for nvcc.
-if gpu.device().backend == "host" then
-  CALLS.sort = {function(x, y) return x:sort {out = y:view("u32")} end, {0, 1, 2, 3}}
-end
 
 local HARMS = {
   freed = function(buffer) buffer:free() end,

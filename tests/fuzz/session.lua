@@ -17,7 +17,7 @@ local made, passed, reported = 0, 0, {}
 -- An emptied cache would have every kernel compiled again; nvcc takes ten seconds a time.
 local function is_costly(name)
   if name:find("^gpu%.clear_") then return has_compiler end
-  return not on_host and (name == "gpu.sort" or name == "gpu.native")
+  return not on_host and name == "gpu.native"
 end
 
 -- Unchecked, a bad index would touch memory that is not the call's.

@@ -1,7 +1,22 @@
 /* merge: two sorted inputs into one output. */
-#include "kernels/runtime/plan.h"
+#include "kernels/algorithms/merge/merge_pass.h"
+#include "kernels/runtime/tiling.h"
+#include "kernels/support/integers.h"
 
 enum { FIRST, SECOND, LESS, OUT };
+
+static void plan_on_device(Plan *plan, const Job *job) {
+  const DeviceInfo *info = &job->engine->device->info;
+  int bytes = type_size(job->common);
+  bool is_large = tiling_is_large(info, job->length, bytes);
+  int items = merge_thread_items(64, tiling_register_bytes(job->common), is_large ? 16 : 8);
+  MergeTiling tiling = {2, merge_fit_threads(256, items * bytes, info->shared_per_sm / 2 - 1024),
+                        items, bytes, !is_large};
+  int64_t tiles = divide_up(job->length, merge_tile_items(tiling));
+  Program *program = plan_program(plan, job, "merge");
+  declare_merge(plan, program, tiling, tiles);
+  plan_merge_pass(plan, program, tiling, tiles, false);
+}
 
 const Algorithm merge_algorithm = {
     "merge",
@@ -13,5 +28,7 @@ const Algorithm merge_algorithm = {
                            .items = ITEMS_COMMON},
                  [OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME, .items = ITEMS_COMMON}},
     .results = {{RESULT_FRONT, .output = OUT}},
-    .implementations = {[TARGET_CUB] = plan_entry_call, [TARGET_HOST] = plan_entry_call},
+    .implementations = {[TARGET_DEVICE] = plan_on_device,
+                        [TARGET_CUB] = plan_entry_call,
+                        [TARGET_HOST] = plan_entry_call},
 };

@@ -2,6 +2,7 @@
 #include "kernels/algorithms/sort/sort.h"
 
 #include "kernels/algorithms/copy/copy.h"
+#include "kernels/algorithms/merge_sort/merge_sort.h"
 #include "kernels/runtime/overlap.h"
 
 #include <assert.h>
@@ -126,13 +127,7 @@ static void plan_with_cub(Plan *plan, const Sort *sort) {
                                   MAX_RADIX_VALUE_BYTES));
 }
 
-static void plan_on_device(Plan *plan, const Sort *sort) {
-  Job job = *sort->job;
-  job.target = TARGET_CUB;
-  Sort by_cub = *sort;
-  by_cub.job = &job;
-  plan_with_cub(plan, &by_cub);
-}
+static void plan_on_device(Plan *plan, const Sort *sort) { plan_merge_sort(plan, sort); }
 
 void plan_sort(Plan *plan, const Sort *sort) {
   assert(sort->keys.in);

@@ -1,0 +1,64 @@
+#include "kernels/algorithms/merge/merge_pass.h"
+
+#include "kernels/algorithms/merge/merge_layout.h"
+#include "kernels/support/integers.h"
+
+enum { WARP = 32, SPLIT_THREADS = 128 };
+
+int merge_thread_items(int thread_bytes, int register_bytes, int max_items) {
+  return (int)min_of(thread_bytes / max_of(register_bytes, 4), max_items) | 1;
+}
+
+int merge_shared_bytes(int threads, int thread_bytes) {
+  return (int)sizeof(MergeHeader) + MERGE_GAP_BYTES + threads * thread_bytes;
+}
+
+int merge_fit_threads(int threads, int thread_bytes, int shared_bytes) {
+  while (threads > WARP && merge_shared_bytes(threads, thread_bytes) > shared_bytes) threads /= 2;
+  return threads;
+}
+
+/* Tiles start at whole cache lines, unless that would waste much of a small one. */
+int merge_tile_items(MergeTiling tiling) {
+  int items = (tiling.threads - (tiling.ways == 4)) * tiling.items;
+  return items < 8 * WARP ? items : items / WARP * WARP;
+}
+
+/* More lanes make a search shorter, but load more in all. So they only use up idle threads. */
+static int split_lanes(const DeviceInfo *info, MergeTiling tiling, int64_t tiles) {
+  int lanes =
+      power_of_two_within((int64_t)info->sm_count * (tiling.ways == 4 ? 1024 : 256) / tiles);
+  return (int)min_of(max_of(lanes, tiling.ways == 4 ? 8 : 1), WARP);
+}
+
+void declare_merge(Plan *plan, Program *program, MergeTiling tiling, int64_t max_tiles) {
+  const DeviceInfo *info = &plan->job->engine->device->info;
+  int shared_bytes = merge_shared_bytes(tiling.threads, tiling.items * tiling.entry_bytes);
+  program->thread_items += tiling.ways * tiling.items;
+  program_constant(program, "WAYS", tiling.ways);
+  program_constant(program, "THREADS", tiling.threads);
+  program_constant(program, "ITEMS", tiling.items);
+  program_constant(program, "TILE_ITEMS", merge_tile_items(tiling));
+  program_constant(program, "ENTRY_BYTES", tiling.entry_bytes);
+  program_constant(
+      program, "BLOCKS_PER_SM",
+      (int)max_of(min_of(1024 / tiling.threads, info->shared_per_sm / (shared_bytes + 1024)), 1));
+  program_constant(program, "SPLIT_THREADS", SPLIT_THREADS);
+  program_constant(program, "SEARCHES_OWN_SPLITS", tiling.searches_own_splits);
+  int64_t split_bytes = tiling.searches_own_splits ? 0 : max_tiles * tiling.ways * 8;
+  program_pointer(program, "i64 *", "splits", plan_scratch(plan, split_bytes));
+  program_integer(program, "lanes", split_lanes(info, tiling, max_tiles));
+}
+
+void plan_merge_pass(Plan *plan, Program *program, MergeTiling tiling, int64_t tiles,
+                     bool follows) {
+  if (!tiling.searches_own_splits) {
+    int64_t threads = tiles * program_word(program, "i64 ", "lanes")->integer;
+    plan_launch(plan, program, "split_tiles",
+                (Launch){divide_up(threads, SPLIT_THREADS), SPLIT_THREADS, 0, follows});
+  }
+  int shared_bytes = merge_shared_bytes(tiling.threads, tiling.items * tiling.entry_bytes);
+  plan_launch(
+      plan, program, "merge_tiles",
+      (Launch){tiles, tiling.threads, shared_bytes, follows || !tiling.searches_own_splits});
+}

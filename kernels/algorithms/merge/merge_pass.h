@@ -1,0 +1,28 @@
+/* Plans the launches of merge_tile.cuh, for merge and for the passes of the merge sort. */
+#pragma once
+
+#include "kernels/runtime/plan.h"
+
+typedef struct MergeTiling {
+  int ways, threads;
+  int items; /* A thread's. It is odd. */
+  int entry_bytes;
+  bool searches_own_splits;
+} MergeTiling;
+
+/* The most items that a thread should merge, if it holds `thread_bytes` of registers and an entry
+ * takes `register_bytes`. */
+int merge_thread_items(int thread_bytes, int register_bytes, int max_items);
+
+/* The most threads up to `threads` whose entries fit in `shared_bytes`. It is at least a warp. */
+int merge_fit_threads(int threads, int thread_bytes, int shared_bytes);
+
+int merge_shared_bytes(int threads, int thread_bytes);
+int merge_tile_items(MergeTiling tiling);
+
+/* Declares what merge_tile.cuh needs, for passes of at most `max_tiles`. */
+void declare_merge(Plan *plan, Program *program, MergeTiling tiling, int64_t max_tiles);
+
+/* Adds one pass's launches of the program's `split_tiles`, if it needs that, and `merge_tiles`. If
+ * the pass `follows` another launch of the plan, it may start before that has ended. */
+void plan_merge_pass(Plan *plan, Program *program, MergeTiling tiling, int64_t tiles, bool follows);

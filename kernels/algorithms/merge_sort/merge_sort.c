@@ -1,0 +1,114 @@
+#include "kernels/algorithms/merge_sort/merge_sort.h"
+
+#include "kernels/algorithms/merge/merge_pass.h"
+#include "kernels/runtime/tiling.h"
+#include "kernels/support/integers.h"
+
+typedef struct SortTiling {
+  int threads, max_threads, items; /* Of the launch that sorts tiles. */
+  MergeTiling merge;
+} SortTiling;
+
+static int round_up(int bytes, int alignment) {
+  return (int)divide_up(bytes, alignment) * alignment;
+}
+
+/* The size of a struct of a key and a value. */
+static int entry_bytes(const Sort *sort) {
+  Type key = sort->keys.in->type;
+  if (!sort->values.in) return type_size(key);
+  Type value = sort->values.in->type;
+  return round_up(round_up(type_size(key), type_alignment(value)) + type_size(value),
+                  (int)max_of(type_alignment(key), type_alignment(value)));
+}
+
+static int count_passes(int64_t length, int64_t run_length, int ways) {
+  int passes = 0;
+  for (; run_length < length; run_length *= ways) passes++;
+  return passes;
+}
+
+static SortTiling choose_tiling(const Sort *sort) {
+  const DeviceInfo *info = &sort->job->engine->device->info;
+  int64_t length = sort->job->length;
+  int bytes = entry_bytes(sort),
+      registers = (int)max_of(tiling_register_bytes(sort->keys.in->type), 4);
+  if (sort->values.in) registers += (int)max_of(tiling_register_bytes(sort->values.in->type), 4);
+  bool is_large = length * bytes >= (int64_t)info->sm_count * 64 * 1024;
+  int items = merge_thread_items(is_large ? 128 : 64, registers, is_large ? 16 : 8);
+  SortTiling tiling = {.items = items};
+  tiling.max_threads = merge_fit_threads(1024, tiling.items * bytes, info->shared_per_block);
+  tiling.threads = (int)min_of(512, tiling.max_threads);
+  tiling.merge = (MergeTiling){
+      is_large ? 4 : 2, merge_fit_threads(256, items * bytes, info->shared_per_sm / 2 - 1024),
+      items, bytes, !is_large};
+  return tiling;
+}
+
+/* Where a column is after each pass: at [0] if the passes that are still to come are even in
+ * number, and else at [1]. NULL stands for the output. */
+typedef struct Places {
+  void *scratch[2];
+} Places;
+
+static Places plan_places(Plan *plan, const Sort *sort, SortColumn column, int passes) {
+  int64_t bytes = column.in ? sort->job->length * type_size(column.in->type) : 0;
+  return (Places){{column.out_holds_items ? NULL : plan_scratch(plan, passes > 1 ? bytes : 0),
+                   plan_scratch(plan, passes > 0 ? bytes : 0)}};
+}
+
+static void *place_with(Places places, int passes_left) {
+  return passes_left == 0 ? NULL : places.scratch[passes_left % 2];
+}
+
+static void give_places(PlanStep *step, Places keys, Places values, int passes_left) {
+  step_pointer(step, "Key *", "keys_from", place_with(keys, passes_left + 1));
+  step_pointer(step, "Key *", "keys_to", place_with(keys, passes_left));
+  step_pointer(step, "Value *", "values_from", place_with(values, passes_left + 1));
+  step_pointer(step, "Value *", "values_to", place_with(values, passes_left));
+}
+
+static Program *begin_program(Plan *plan, const Sort *sort, SortTiling tiling) {
+  const DeviceInfo *info = &sort->job->engine->device->info;
+  Program *program = plan_sort_program(plan, sort, "algorithms/merge_sort", "merge_sort");
+  program->thread_items += 2 * tiling.items;
+  program_type(program, "key", sort->keys.in->type);
+  program_type(program, "value", (sort->values.in ? sort->values : sort->keys).in->type);
+  program_constant(program, "OUT_HOLDS_KEYS", sort->keys.out_holds_items);
+  program_constant(program, "OUT_HOLDS_VALUES", sort->values.out_holds_items);
+  program_constant(program, "MAX_SORT_THREADS", tiling.max_threads);
+  program_constant(program, "SORT_ITEMS", tiling.items);
+  program_integer(program, "prefetch_distance", info->sm_count * 1024 / tiling.threads);
+  return program;
+}
+
+void plan_merge_sort(Plan *plan, const Sort *sort) {
+  SortTiling tiling = choose_tiling(sort);
+  int64_t length = sort->job->length, run_length = (int64_t)tiling.threads * tiling.items;
+  int64_t runs = divide_up(length, run_length), tile_items = merge_tile_items(tiling.merge);
+  int passes = count_passes(length, run_length, tiling.merge.ways);
+  Places keys = plan_places(plan, sort, sort->keys, passes);
+  Places values = plan_places(plan, sort, sort->values, passes);
+  Program *program = begin_program(plan, sort, tiling);
+  declare_merge(plan, program, tiling.merge,
+                length / tile_items + divide_up(runs, tiling.merge.ways));
+
+  int shared_bytes = merge_shared_bytes(tiling.threads, tiling.items * tiling.merge.entry_bytes);
+  PlanStep *step =
+      plan_launch(plan, program, "sort_tiles", (Launch){runs, tiling.threads, shared_bytes, false});
+  give_places(step, keys, values, passes);
+  step_integer(step, "run_length", run_length);
+  step_integer(step, "tiles_per_group", 1);
+  for (; passes > 0; passes--, run_length *= tiling.merge.ways) {
+    int64_t group = min_of(run_length * tiling.merge.ways, length);
+    int64_t tiles_per_group = divide_up(group, tile_items);
+    int64_t tiles = length / group * tiles_per_group + divide_up(length % group, tile_items);
+    step = plan->steps + plan->step_count;
+    plan_merge_pass(plan, program, tiling.merge, tiles, true);
+    for (; step < plan->steps + plan->step_count; step++) {
+      give_places(step, keys, values, passes - 1);
+      step_integer(step, "run_length", run_length);
+      step_integer(step, "tiles_per_group", tiles_per_group);
+    }
+  }
+}
