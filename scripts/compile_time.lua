@@ -1,5 +1,5 @@
 -- Times an algorithm's call when its code must be compiled, is in the disk cache, or is in memory.
--- The times are by the host's clock. On a GPU, sort needs nvcc and takes about a minute.
+-- The times are by the host's clock.
 local COUNT, RANGES = 1024, 32
 
 local ALGORITHMS = {

@@ -2,7 +2,8 @@
 -- measures how long a user waits. docs/performance.md has the method. With an empty cache, nvcc
 -- takes some minutes.
 -- usage: gpush scripts/scoreboard.lua [PART ...]
---        select, compact, batched, sequence, fold, gather, cliffs, compositions or waiting
+--        select, compact, batched, sequence, fold, gather, cliffs, compositions, sort, sort_pairs,
+--        sort_less, merge, top_k, search or waiting
 package.path = arg[0]:gsub("[^/]*$", "") .. "?.lua;" .. package.path
 local families = require "scoreboard.families"
 local score = require "scoreboard.score"
@@ -11,6 +12,8 @@ local on_gpu = gpu.device().backend == "cuda"
 
 ---@return table list
 local function append(list, more) return table.move(more, 1, #more, #list + 1, list) end
+
+append(families, (require "scoreboard.ordering"))
 
 ---@return table<string, true> parts The parts named on the command line, or else all parts.
 local function chosen_parts()

@@ -266,6 +266,51 @@ size_t sort_by_less(void *temp, size_t bytes, const T *in, T *out, int n, cudaSt
   return bytes;
 }
 
+template <class T>
+size_t sort_descending(void *temp, size_t bytes, const T *in, T *out, int n, cudaStream_t stream) {
+  check(
+      cub::DeviceRadixSort::SortKeysDescending(temp, bytes, in, out, n, 0, 8 * sizeof(T), stream));
+  return bytes;
+}
+
+template <class T>
+size_t sort_pairs_copy(void *temp, size_t bytes, const T *keys, T *keys_out, const int *values,
+                       int *values_out, int n, cudaStream_t stream) {
+  check(cub::DeviceRadixSort::SortPairs(temp, bytes, keys, keys_out, values, values_out, n, 0,
+                                        8 * sizeof(T), stream));
+  return bytes;
+}
+
+#if CUB_VERSION >= 300200
+template <class T>
+size_t top_k(void *temp, size_t bytes, const T *in, T *out, int n, int k, cudaStream_t stream) {
+  namespace execution = cuda::execution;
+  auto unsorted = execution::require(execution::determinism::not_guaranteed,
+                                     execution::output_ordering::unsorted);
+  check(cub::DeviceTopK::MaxKeys(temp, bytes, in, out, n, k,
+                                 cuda::std::execution::env{cuda::stream_ref{stream}, unsorted}));
+  return bytes;
+}
+#endif
+
+template <class T>
+size_t merge(void *temp, size_t bytes, const T *a, const T *b, T *out, int each,
+             cudaStream_t stream) {
+  check(
+      cub::DeviceMerge::MergeKeys(temp, bytes, a, each, b, each, out, cuda::std::less<>{}, stream));
+  return bytes;
+}
+
+#if CUB_VERSION >= 300400
+template <class T>
+size_t lower_bound(void *temp, size_t bytes, const T *sorted, int length, const T *needles,
+                   int *out, int n, cudaStream_t stream) {
+  check(cub::DeviceFind::LowerBound(temp, bytes, sorted, length, needles, n, out,
+                                    cuda::std::less<>{}, stream));
+  return bytes;
+}
+#endif
+
 // Batched copies
 
 template <class T> struct AtOffset {

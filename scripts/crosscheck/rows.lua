@@ -207,6 +207,40 @@ add("sort_pairs", "i32", function(type, n)
   }
 end)
 
+add("sort_descending", "f32", in_and_out(function(x, out)
+  x:sort {descending = true, method = "radix", out = out, impl = "cub"}
+end))
+
+add("sort_pairs_copy", "i32", function(type, n)
+  local keys, values = gpu.random(type, n), gpu.buffer("i32", n):sequence()
+  local out, values_out = gpu.buffer(type, n), gpu.buffer("i32", n)
+  local options = {values = values, values_out = values_out, out = out, impl = "cub"}
+  return {arguments = {keys, out, values, values_out, n}, outputs = {out, values_out},
+    gpush = function() keys:sort(options) end}
+end)
+
+-- The results are in no order. They can be compared because the greatest item occurs k times.
+add("top_k", "f32", function(type, n)
+  local x, out = gpu.random(type, n), gpu.buffer(type, 32)
+  x:strided(n // #out):fill(1)
+  return {arguments = {x, out, n, #out}, outputs = {out},
+    gpush = function() x:top_k(#out, {sorted = false, out = out, impl = "cub"}) end}
+end)
+
+add("merge", "i32 i64", function(type, n)
+  local a, b = gpu.random(type, n // 2):sort(), gpu.random(type, n // 2, {seed = 1}):sort()
+  local out = gpu.buffer(type, n)
+  return {arguments = {a, b, out, #a}, outputs = {out},
+    gpush = function() gpu.merge(a, b, "x < y", into(out)) end}
+end)
+
+add("lower_bound", "i32", function(type, n)
+  local sorted, needles = gpu.random(type, 4096):sort(), gpu.random(type, n, {seed = 1})
+  local out = gpu.buffer("i32", n)
+  return {arguments = {sorted, #sorted, needles, out, n}, outputs = {out},
+    gpush = function() sorted:lower_bound(needles, "x < y", into(out)) end}
+end)
+
 -- Batched copies, of ranges of 1 to 256 items that lie end to end.
 
 ---@param method string
