@@ -62,7 +62,7 @@ local function test(name, plan, less)
     if shape.impl == "cub" then skip_unless_it_searches(shape.impl) end
     local haystack, input = shape.tree("read"), shape.tree("read")
     local output = shape.tree("write", "i32")
-    property.at_sizes(shape.type, function(n)
+    property.at_few_sizes(shape.type, function(n)
       local sorted = model.sort(model.keys(shape.type, math.random(0, model.pick {9, 3000})), less)
       local pool = model.join(sorted, model.items(shape.type, 50))
       local needles = model.list(n, function() return model.pick(pool) end)

@@ -68,7 +68,7 @@ t.case("sort: passes through an out that is no buffer, and into one of another t
 end)
 
 t.case("sort: the widest keys and values", function()
-  if not t.is_full() then t.skip("compiles slowly; needs the full depth") end
+  if DEVICE.backend == "host" or not t.is_full() then t.skip("needs kernels, at full depth") end
   local type, n = "(" .. ("i128"):rep(32, ",") .. ")", LARGE // 512
   local keys = gpu.buffer(type, n)
   gpu.shuffle(n):copy(keys:view("i128"):slice(31):strided(32))

@@ -51,7 +51,7 @@ end)
 local function test(name, plan, less)
   property.shapes(name, plan, function(shape)
     local first, second, output = shape.tree("read"), shape.tree("read"), shape.tree("write")
-    property.at_sizes(shape.type, function(n)
+    property.at_few_sizes(shape.type, function(n)
       local keys, cut = model.keys(shape.type, n), model.pick {n // 2, math.random(0, n), n // 50}
       local a = model.sort(model.front(keys, cut), less)
       local b = model.sort(table.move(keys, cut + 1, n, 1, {}), less)

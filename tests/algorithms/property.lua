@@ -110,6 +110,15 @@ function property.at_sizes(type, body)
   for _, n in ipairs(sizes) do property.at_size(n, body) end
 end
 
+-- at_sizes on a GPU. Elsewhere it calls `body(n)` at a few sizes up to several tiles, for an
+-- algorithm whose model, and whose run on the shim, take more than linear time.
+function property.at_few_sizes(type, body)
+  if t.is_real_gpu() then return property.at_sizes(type, body) end
+  local tile = SMALL_TILE_BYTES // gpu.sizeof(type)
+  local sizes = {0, 1, 2, math.random(3, 40), math.random(tile), 3 * tile + math.random(tile)}
+  for _, n in ipairs(sizes) do property.at_size(n, body) end
+end
+
 -- Calls `body(n)` at sizes that reach the tunings for large inputs: over 33 tiles, and several for
 -- each resident block. `n` is within one item of a tile's boundary, or anywhere in a tile.
 function property.at_long_sizes(type, body)

@@ -49,7 +49,7 @@ end)
 
 property.shapes("top_k", {gpush = 2}, function(shape)
   local tree, smallest = shape.tree("read"), shape.index % 2 == 0
-  property.at_sizes(shape.type, function(n)
+  property.at_few_sizes(shape.type, function(n)
     local keys, k = model.keys(shape.type, n), math.random(0, model.pick {5, 100, n + 1})
     local order = model.front(model.sort_order(keys, nil, not smallest), math.min(k, n))
     local options = {values = gpu.counting(1), smallest = smallest}

@@ -9,7 +9,8 @@ local sample_calls = {algorithms = require "import" "algorithms"}
 function sample_calls.arguments(algorithm, value_of)
   local arguments, options, outputs = {}, {}, {}
   for _, operand in ipairs(algorithm.operands) do
-    local value = operand.kind ~= "count" and value_of(operand) or nil
+    local value
+    if operand.kind ~= "count" then value = value_of(operand) end
     if operand.position then
       arguments[operand.position] = value
     elseif operand.option == "out" then
@@ -33,12 +34,13 @@ end
 
 local function yes() return true end
 
--- Calls an algorithm on `x` with only the operands that it needs. A sequence makes no tuples,
--- so its output has the type of the first field.
+-- Calls an algorithm on `x` with only the operands that it needs, and its flags off. A sequence
+-- makes no tuples, so its output has the type of the first field.
 function sample_calls.call(algorithm, x, impl)
   local is_batch = sample_calls.takes(algorithm, "ranges")
   local stored = sample_calls.takes(algorithm, "sequence") and x.type:match("%w+") or x.type
   local arguments = sample_calls.arguments(algorithm, function(operand)
+    if operand.kind == "flag" then return false end
     if operand.is_optional then return nil end
     if operand.kind == "predicate" or operand.kind == "comparator" then return yes end
     if operand.kind == "limit" then return 10 end
