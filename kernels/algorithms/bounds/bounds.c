@@ -6,7 +6,8 @@
 
 enum { NEEDLES, SORTED, LESS, OUT };
 
-enum { MIN_THREADS = 64, MAX_THREADS = 1024 };
+/* A thread has up to MAX_NEEDLES, in up to NEEDLE_BYTES of registers. */
+enum { MIN_THREADS = 64, MAX_THREADS = 1024, MAX_NEEDLES = 4, NEEDLE_BYTES = 32 };
 
 extern const Algorithm upper_bound_algorithm;
 
@@ -23,14 +24,14 @@ static void plan_cub_or_host(Plan *plan, const Job *job) {
 
 /* How many sorted items there are for each one of the index; or 1 if no index pays. */
 static int64_t index_spacing(const Job *job) {
-  enum { MIN_SPACING_BYTES = 64, L2_SHARE = 3, MIN_NEEDLES_PER_ITEM = 2 };
+  enum { MIN_SPACING_BYTES = 64, MAX_SPACING = 256, L2_SHARE = 3, MIN_NEEDLES_PER_ITEM = 2 };
   const Iterator *sorted = job->operands[SORTED].items;
   int64_t l2_bytes = job->engine->device->info.l2_bytes, size = type_size(job->common);
   if (sorted->length * iterator_stored_size(sorted) <= l2_bytes / 2) return 1;
   int64_t spacing = max_of(power_of_two_within(MIN_SPACING_BYTES / size), 4);
   int64_t max_items = min_of(l2_bytes / L2_SHARE / size, job->length / MIN_NEEDLES_PER_ITEM);
-  while (sorted->length / spacing > max_items && spacing <= 256) spacing *= 2;
-  return spacing <= 256 ? spacing : 1;
+  while (sorted->length / spacing > max_items && spacing <= MAX_SPACING) spacing *= 2;
+  return spacing <= min_of(MAX_SPACING, sorted->length) ? spacing : 1;
 }
 
 /* Plans a copy of the last of every `spacing` sorted items, and returns its address. */
@@ -62,13 +63,14 @@ static void plan_on_device(Plan *plan, const Job *job) {
     plan_include(plan, &fill);
     return;
   }
-  int needles = power_of_two_within(min_of(32 / tiling_register_bytes(job->common), 4));
+  int needles =
+      power_of_two_within(min_of(NEEDLE_BYTES / tiling_register_bytes(job->common), MAX_NEEDLES));
   int threads = power_of_two_within(job->length / needles / info->sm_count);
   threads = (int)min_of(max_of(threads, MIN_THREADS), MAX_THREADS);
   int64_t blocks = min_of(divide_up(job->length, (int64_t)threads * needles),
                           (int64_t)info->sm_count * (threads < MAX_THREADS ? 2 : 1));
-  int64_t spacing = index_spacing(job),
-          sampled_length = job->operands[SORTED].items->length / spacing;
+  int64_t spacing = index_spacing(job);
+  int64_t sampled_length = job->operands[SORTED].items->length / spacing;
   void *index = spacing > 1 ? plan_index(plan, job, spacing) : NULL;
   int levels =
       table_levels(job, sampled_length, max_of(job->length / blocks, (int64_t)threads * needles));

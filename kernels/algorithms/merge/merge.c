@@ -10,8 +10,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   int bytes = type_size(job->common);
   bool is_large = tiling_is_large(info, job->length, bytes);
   int items = merge_thread_items(64, tiling_register_bytes(job->common), is_large ? 16 : 8);
-  MergeTiling tiling = {2, merge_fit_threads(256, items * bytes, info->shared_per_sm / 2 - 1024),
-                        items, bytes, !is_large};
+  MergeTiling tiling = {2, merge_threads(info, items * bytes), items, bytes, !is_large};
   int64_t tiles = divide_up(job->length, merge_tile_items(tiling));
   Program *program = plan_program(plan, job, "merge");
   declare_merge(plan, program, tiling, tiles);

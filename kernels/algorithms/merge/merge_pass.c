@@ -3,7 +3,10 @@
 #include "kernels/algorithms/merge/merge_layout.h"
 #include "kernels/support/integers.h"
 
-enum { WARP = 32, SPLIT_THREADS = 128 };
+enum { WARP = 32, SPLIT_THREADS = 128, MERGE_THREADS = 256, RESIDENT_THREADS = 1024 };
+
+/* The bytes of an SM's shared memory that the driver keeps for each block. */
+enum { SHARED_RESERVED = 1024 };
 
 int merge_thread_items(int thread_bytes, int register_bytes, int max_items) {
   return (int)min_of(thread_bytes / max_of(register_bytes, 4), max_items) | 1;
@@ -16,6 +19,10 @@ int merge_shared_bytes(int threads, int thread_bytes) {
 int merge_fit_threads(int threads, int thread_bytes, int shared_bytes) {
   while (threads > WARP && merge_shared_bytes(threads, thread_bytes) > shared_bytes) threads /= 2;
   return threads;
+}
+
+int merge_threads(const DeviceInfo *info, int thread_bytes) {
+  return merge_fit_threads(MERGE_THREADS, thread_bytes, info->shared_per_sm / 2 - SHARED_RESERVED);
 }
 
 /* Tiles start at whole cache lines, unless that would waste much of a small one. */
@@ -40,9 +47,10 @@ void declare_merge(Plan *plan, Program *program, MergeTiling tiling, int64_t max
   program_constant(program, "ITEMS", tiling.items);
   program_constant(program, "TILE_ITEMS", merge_tile_items(tiling));
   program_constant(program, "ENTRY_BYTES", tiling.entry_bytes);
-  program_constant(
-      program, "BLOCKS_PER_SM",
-      (int)max_of(min_of(1024 / tiling.threads, info->shared_per_sm / (shared_bytes + 1024)), 1));
+  program_constant(program, "BLOCKS_PER_SM",
+                   (int)max_of(min_of(RESIDENT_THREADS / tiling.threads,
+                                      info->shared_per_sm / (shared_bytes + SHARED_RESERVED)),
+                               1));
   program_constant(program, "SPLIT_THREADS", SPLIT_THREADS);
   program_constant(program, "SEARCHES_OWN_SPLITS", tiling.searches_own_splits);
   int64_t split_bytes = tiling.searches_own_splits ? 0 : max_tiles * tiling.ways * 8;

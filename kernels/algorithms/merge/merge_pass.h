@@ -17,6 +17,9 @@ int merge_thread_items(int thread_bytes, int register_bytes, int max_items);
 /* The most threads up to `threads` whose entries fit in `shared_bytes`. It is at least a warp. */
 int merge_fit_threads(int threads, int thread_bytes, int shared_bytes);
 
+/* The threads of a block that merges, of which an SM holds at least two if it can. */
+int merge_threads(const DeviceInfo *info, int thread_bytes);
+
 int merge_shared_bytes(int threads, int thread_bytes);
 int merge_tile_items(MergeTiling tiling);
 

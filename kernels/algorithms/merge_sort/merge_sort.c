@@ -28,21 +28,31 @@ static int count_passes(int64_t length, int64_t run_length, int ways) {
   return passes;
 }
 
+/* An entry takes whole registers for its key, and for its value. */
+static int entry_register_bytes(const Sort *sort) {
+  int64_t key = max_of(tiling_register_bytes(sort->keys.in->type), 4);
+  return (int)(key +
+               (sort->values.in ? max_of(tiling_register_bytes(sort->values.in->type), 4) : 0));
+}
+
+/* A small input has small tiles, so that it spreads over the SMs. A large one is sorted in the
+ * largest blocks if that saves a pass, though an SM then holds fewer. */
 static SortTiling choose_tiling(const Sort *sort) {
+  enum { SORT_THREADS = 512, MAX_SORT_THREADS = 1024, LARGE_BYTES_PER_SM = 64 * 1024 };
   const DeviceInfo *info = &sort->job->engine->device->info;
   int64_t length = sort->job->length;
-  int bytes = entry_bytes(sort),
-      registers = (int)max_of(tiling_register_bytes(sort->keys.in->type), 4);
-  if (sort->values.in) registers += (int)max_of(tiling_register_bytes(sort->values.in->type), 4);
-  bool is_large = length * bytes >= (int64_t)info->sm_count * 64 * 1024;
-  int items = merge_thread_items(is_large ? 128 : 64, registers, is_large ? 16 : 8);
-  SortTiling tiling = {.items = items};
-  tiling.max_threads = merge_fit_threads(1024, tiling.items * bytes, info->shared_per_block);
-  tiling.threads = (int)min_of(512, tiling.max_threads);
-  tiling.merge = (MergeTiling){
-      is_large ? 4 : 2, merge_fit_threads(256, items * bytes, info->shared_per_sm / 2 - 1024),
-      items, bytes, !is_large};
-  return tiling;
+  int bytes = entry_bytes(sort);
+  bool is_large = length * bytes >= (int64_t)info->sm_count * LARGE_BYTES_PER_SM;
+  int items =
+      merge_thread_items(is_large ? 128 : 64, entry_register_bytes(sort), is_large ? 16 : 8);
+  MergeTiling merge = {is_large ? 4 : 2, merge_threads(info, items * bytes), items, bytes,
+                       !is_large};
+  int max_threads = merge_fit_threads(MAX_SORT_THREADS, items * bytes, info->shared_per_block);
+  int threads = (int)min_of(SORT_THREADS, max_threads);
+  if (is_large && count_passes(length, (int64_t)max_threads * items, merge.ways) <
+                      count_passes(length, (int64_t)threads * items, merge.ways))
+    threads = max_threads;
+  return (SortTiling){threads, max_threads, items, merge};
 }
 
 /* Where a column is after each pass: at [0] if the passes that are still to come are even in
