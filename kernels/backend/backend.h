@@ -26,14 +26,20 @@ typedef struct DeviceInfo {
 /* Pinned memory is host memory that the device reaches at the same address. */
 typedef enum MemoryKind { MEMORY_DEVICE, MEMORY_PINNED } MemoryKind;
 
+typedef enum LaunchKind {
+  LAUNCH_PLAIN,
+  /* Programmatic dependent launch: the kernel may start before the previous kernel has ended, and
+   * must itself wait before it uses that kernel's results. */
+  LAUNCH_OVERLAPPING,
+  LAUNCH_COOPERATIVE, /* All the blocks run at once, so they may wait for each other. */
+} LaunchKind;
+
 /* A launch of one of gpush's own kernels, which have one dimension. */
 typedef struct Launch {
   int64_t blocks;
   int threads;
   int shared_bytes;
-  /* Programmatic dependent launch: the kernel may start before the previous kernel has ended, and
-   * must itself wait before it uses that kernel's results. */
-  bool overlaps;
+  LaunchKind kind;
 } Launch;
 
 /* A launch of a user's kernel, which may have three dimensions. */

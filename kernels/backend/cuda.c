@@ -132,9 +132,10 @@ static Error *cuda_find_kernel(Device *device, void *module, const char *name, v
                action);
 }
 
-static Error *launch_overlapping(Cuda *cuda, void *kernel, Launch launch, void *arguments) {
+static Error *launch_with_attribute(Cuda *cuda, void *kernel, Launch launch, void *arguments) {
   CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
                                .value.programmaticStreamSerializationAllowed = 1};
+  CUlaunchAttribute cooperation = {.id = CU_LAUNCH_ATTRIBUTE_COOPERATIVE, .value.cooperative = 1};
   CUlaunchConfig config = {.gridDimX = (unsigned)launch.blocks,
                            .gridDimY = 1,
                            .gridDimZ = 1,
@@ -143,7 +144,7 @@ static Error *launch_overlapping(Cuda *cuda, void *kernel, Launch launch, void *
                            .blockDimZ = 1,
                            .sharedMemBytes = (unsigned)launch.shared_bytes,
                            .hStream = cuda->stream,
-                           .attrs = &overlap,
+                           .attrs = launch.kind == LAUNCH_COOPERATIVE ? &cooperation : &overlap,
                            .numAttrs = 1};
   TRY_WITH_OOM_RETRY(cuda, cuLaunchKernelEx(&config, kernel, &arguments, NULL), "launch a kernel");
   return NULL;
@@ -152,8 +153,9 @@ static Error *launch_overlapping(Cuda *cuda, void *kernel, Launch launch, void *
 static Error *cuda_launch(Device *device, void *kernel, Launch launch, void *arguments) {
   Cuda *cuda = make_current(device);
   if (launch.blocks > INT32_MAX) return error_new("there are too many items for one launch");
-  if (launch.overlaps && device->info.architecture >= MIN_OVERLAP_ARCHITECTURE)
-    return launch_overlapping(cuda, kernel, launch, arguments);
+  if (launch.kind == LAUNCH_COOPERATIVE ||
+      (launch.kind == LAUNCH_OVERLAPPING && device->info.architecture >= MIN_OVERLAP_ARCHITECTURE))
+    return launch_with_attribute(cuda, kernel, launch, arguments);
   TRY_WITH_OOM_RETRY(cuda,
                      cuLaunchKernel(kernel, (unsigned)launch.blocks, 1, 1, (unsigned)launch.threads,
                                     1, 1, (unsigned)launch.shared_bytes, cuda->stream, &arguments,

@@ -12,10 +12,18 @@ template <class Own> INLINE KeepMasks<Own> without_padding(Own own, KeepMasks<Ow
   return keep;
 }
 
+// The mask of one vector's items for which `keeps(k)` is true.
+template <class Own, class Keeps> INLINE u32 mask_where(Keeps keeps) {
+  u32 mask = 0;
+#pragma unroll
+  for (int k = 0; k < Own::VECTOR_ITEMS; k++) add_if(convert<bool>(keeps(k)), mask, 1u << k);
+  return mask;
+}
+
 // Keeps the items for which `keeps(v, k)` is true. Its answers for padding are ignored.
 template <class Own, class Keeps> INLINE KeepMasks<Own> keep_where(Own own, Keeps keeps) {
-  KeepMasks<Own> keep = {};
-  FOR_EACH_ITEM(v, k, Own) if (keeps(v, k)) keep.masks[v] |= 1u << k;
+  KeepMasks<Own> keep;
+  FOR_EACH_VECTOR(v, Own) keep.masks[v] = mask_where<Own>([&](int k) { return keeps(v, k); });
   return without_padding(own, keep);
 }
 

@@ -8,8 +8,12 @@ int tiling_held_size(const Iterator *iterator) {
   return (int)max_of(iterator_loaded_size(iterator), type_size(iterator->type));
 }
 
+int tiling_vector_items(int64_t widest, int64_t item_bytes, int max_vector_bytes) {
+  return power_of_two_within(min_of(ACCESS_BYTES / widest, max_vector_bytes / item_bytes));
+}
+
 Tiling tiling_for_sizes(int threads, int thread_bytes, int64_t widest, int64_t item_bytes) {
-  int items = power_of_two_within(min_of(ACCESS_BYTES / widest, MAX_VECTOR_BYTES / item_bytes));
+  int items = tiling_vector_items(widest, item_bytes, MAX_VECTOR_BYTES);
   int64_t vector_bytes = items * item_bytes;
   int64_t vectors = (thread_bytes + vector_bytes / 3) / vector_bytes;
   return (Tiling){threads, items, (int)min_of(max_of(vectors, 1), MAX_VECTORS)};
@@ -24,7 +28,8 @@ Tiling tiling_choose(int threads, int thread_bytes, const Iterator *const *itera
   return tiling_for_sizes(threads, thread_bytes, widest, held);
 }
 
-/* Code grows with the number of items and of their fields, so neither may count as nothing. */
+/* An item that loads little or nothing still counts for its fields. A thread would otherwise get so
+ * many items that their unrolled code took seconds to compile. */
 int tiling_lazy_size(int loaded_bytes, Type item) {
   enum { COMPUTED_ITEM_BYTES = 4 };
   return loaded_bytes > 0 ? (int)max_of(loaded_bytes, item.count / 2)

@@ -17,8 +17,11 @@ int tiling_held_size(const Iterator *iterator);
 /* The bytes to count for one item of a lazy tile, which holds only what it has loaded. */
 int tiling_lazy_size(int loaded_bytes, Type item);
 
-/* Chooses a tiling in which a thread holds about `thread_bytes`. A vector has as many items as make
- * an access of the `widest` item in memory 16 bytes. */
+/* A vector has as many items as make an access of the `widest` item in memory 16 bytes, or fewer if
+ * those would take more than `max_vector_bytes`. */
+int tiling_vector_items(int64_t widest, int64_t item_bytes, int max_vector_bytes);
+
+/* Chooses a tiling in which a thread holds about `thread_bytes`. */
 Tiling tiling_for_sizes(int threads, int thread_bytes, int64_t widest, int64_t item_bytes);
 
 /* The same, for get_tile on whichever iterator has the largest items. The list ends with NULL. */

@@ -45,7 +45,7 @@ static Error *launch(const ContentKernels *kernels, void *kernel, Task task) {
   Arguments arguments;
   describe(task, &program);
   TRY(program_arguments(&program, &arguments));
-  return device->backend->launch(device, kernel, (Launch){blocks, THREADS, 0, false},
+  return device->backend->launch(device, kernel, (Launch){blocks, THREADS, 0, LAUNCH_PLAIN},
                                  arguments.words);
 }
 

@@ -37,7 +37,7 @@ static Error *launch(const TimerKernels *kernels, void *kernel, Launch shape) {
 }
 
 static Error *launch_gate(const TimerKernels *kernels) {
-  return launch(kernels, kernels->hold_gate, (Launch){1, 1, 0, false});
+  return launch(kernels, kernels->hold_gate, (Launch){1, 1, 0, LAUNCH_PLAIN});
 }
 
 /* A kernel's first launch may wait for the queue, so the gate's and the clock's kernels are
@@ -102,7 +102,7 @@ void timer_kernels_close(TimerKernels *kernels) {
 }
 
 Error *timer_kernels_pad_queue(TimerKernels *kernels) {
-  return launch(kernels, kernels->do_nothing, (Launch){1, 1, 0, false});
+  return launch(kernels, kernels->do_nothing, (Launch){1, 1, 0, LAUNCH_PLAIN});
 }
 
 /* Only a user's code pins data. Work that is queued after unpinning waits for every running kernel,
@@ -120,7 +120,7 @@ Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush) {
   if (flush == FLUSH_WRITE)
     return device_set_bytes(device, kernels->flush_buffer, 0, device->info.l2_bytes);
   return launch(kernels, kernels->read_flush_buffer,
-                (Launch){flush_blocks(device), THREADS, 0, false});
+                (Launch){flush_blocks(device), THREADS, 0, LAUNCH_PLAIN});
 }
 
 Error *timer_kernels_close_gate(TimerKernels *kernels) {
@@ -133,7 +133,7 @@ Error *timer_kernels_close_gate(TimerKernels *kernels) {
 bool timer_kernels_gate_gave_up(const TimerKernels *kernels) { return kernels->gate->gave_up != 0; }
 
 Error *timer_kernels_read_clock(TimerKernels *kernels) {
-  return launch(kernels, kernels->read_clock, (Launch){1, 1, 0, false});
+  return launch(kernels, kernels->read_clock, (Launch){1, 1, 0, LAUNCH_PLAIN});
 }
 
 /* A reading that took much too long was interrupted, and may have ended on another SM. */

@@ -43,8 +43,8 @@ static void fails(Error *error, const char *text) {
 }
 
 static Error *launch(int blocks, int threads, int shared_bytes) {
-  return device->backend->launch(device, kernel, (Launch){blocks, threads, shared_bytes, false},
-                                 &right);
+  return device->backend->launch(device, kernel,
+                                 (Launch){blocks, threads, shared_bytes, LAUNCH_PLAIN}, &right);
 }
 
 static int load_kernel(void **state) {
@@ -68,7 +68,7 @@ static void intrinsics_give_what_cuda_does(void **state) {
 
 static void a_launch_may_overlap(void **state) {
   *right = 0;
-  succeeds(device->backend->launch(device, kernel, (Launch){3, 64, 0, true}, &right));
+  succeeds(device->backend->launch(device, kernel, (Launch){3, 64, 0, LAUNCH_OVERLAPPING}, &right));
   assert_int_equal(*right, 192);
 }
 

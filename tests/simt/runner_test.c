@@ -51,7 +51,7 @@ static void plan_two_passes(Plan *plan, const Job *job) {
   for (int64_t length = job->length; length >= job->length / 2; length /= 2) {
     int64_t tiles = tiling_count(tiling, length);
     PlanStep *step =
-        plan_launch(plan, program, "scan_tiles", (Launch){tiles, tiling.threads, 64, false});
+        plan_launch(plan, program, "scan_tiles", (Launch){tiles, tiling.threads, 64, LAUNCH_PLAIN});
     step_integer(step, "length", length);
     step_look_back(plan, step, tiles, sizeof(int64_t));
   }

@@ -40,7 +40,8 @@ static void plan_on_device(Plan *plan, const Job *given) {
   program_constant(program, "CANDIDATE_BYTES", size);
   program_pointer(program, "void *", "block_bests", plan_scratch(plan, blocks * size));
   program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));
-  plan_launch(plan, program, "find_best", (Launch){blocks, THREADS, THREADS / 32 * size, false});
+  plan_launch(plan, program, "find_best",
+              (Launch){blocks, THREADS, THREADS / 32 * size, LAUNCH_PLAIN});
 }
 
 static void plan_cub_or_host(Plan *plan, const Job *job) {

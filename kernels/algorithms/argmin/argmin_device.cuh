@@ -5,6 +5,7 @@
 // only keeps its best vector, and looks for the item in that once, at the end.
 #include "algorithms/argmin/candidate.cuh"
 #include "device/block_reduce.cuh"
+#include "device/last_block.cuh"
 
 using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
 using Own = Tile::BlockStriped;
@@ -72,14 +73,8 @@ KERNEL(THREADS) find_best(ARGUMENTS) {
   Candidate best = best_of_block(best_of_own_items(arguments));
   if (gridDim.x > 1) {
     auto block_bests = (Candidate *)arguments.block_bests;
-    bool is_last = false;
-    if (threadIdx.x == 0) {
-      block_bests[blockIdx.x] = best;
-      fence();
-      is_last = atomicAdd(arguments.finished_blocks, 1ull) == gridDim.x - 1;
-      if (is_last) *arguments.finished_blocks = 0, fence();
-    }
-    if (!__syncthreads_or(is_last)) return;
+    if (threadIdx.x == 0) block_bests[blockIdx.x] = best;
+    if (!is_last_block(arguments.finished_blocks)) return;
     for (u32 block = threadIdx.x; block < gridDim.x; block += THREADS)
       best = Better{}(best, block_bests[block]);
     best = best_of_block(best);

@@ -111,7 +111,8 @@ void plan_batch_launches(Plan *plan, Program *program, const DeviceInfo *info, c
 
   int64_t blocks = divide_up(batch->sizes->length, (int64_t)WARPS * tuning.ranges_per_warp);
   plan_launch(plan, program, "copy_short_ranges",
-              (Launch){blocks, THREADS, WARPS * sizeof(WarpRanges), false});
-  plan_launch(plan, program, "copy_long_ranges",
-              (Launch){.blocks = tuning.long_blocks, .threads = THREADS, .overlaps = true});
+              (Launch){blocks, THREADS, WARPS * sizeof(WarpRanges), LAUNCH_PLAIN});
+  plan_launch(
+      plan, program, "copy_long_ranges",
+      (Launch){.blocks = tuning.long_blocks, .threads = THREADS, .kind = LAUNCH_OVERLAPPING});
 }

@@ -86,7 +86,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   program_integer(program, "levels", levels);
   program_integer(program, "stride", divide_up(sampled_length, 1 << levels));
   plan_launch(plan, program, "find_bounds",
-              (Launch){blocks, threads, type_size(job->common) << levels, false});
+              (Launch){blocks, threads, type_size(job->common) << levels, LAUNCH_PLAIN});
 }
 
 #define BOUNDS_FAMILY                                                                              \

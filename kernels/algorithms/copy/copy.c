@@ -8,29 +8,40 @@
 
 enum { IN, OUT };
 
-enum { THREADS = 256 };
+typedef struct Tuning {
+  int threads;
+  int64_t thread_items;
+} Tuning;
 
-/* How many items a thread should have. One vector is fastest for a plain copy, a fill and a small
- * input. A thread that computes needs more to pay for its own start, and more again for a table. */
-static int64_t thread_items(const Job *job, int64_t size) {
-  enum { LOADED_BYTES = 64, MAX_ITEMS = 16, ITEMS_FOR_TABLE = 64 };
+/* One vector a thread is fastest for a plain copy, a fill and a small input. A thread that computes
+ * needs more to pay for its own start. If it computes little, its block has fewer threads, since
+ * the memory serves small tiles best. A table must be paid for by its block, and more so if it is
+ * slow to fill. */
+static Tuning choose_tuning(const Job *job, int64_t size) {
+  enum { THREADS = 256, LOADED_BYTES = 64, MAX_ITEMS = 16, TABLE_BYTES = 32, CHEAP_COST = 16 };
   const Iterator *in = job->operands[IN].items;
-  int loaded = iterator_loaded_size(in);
-  if (in->part_count == 0 && loaded == 0) return size == 1 ? 2 * MAX_ITEMS : 1;
-  if (in->part_count == 0 && loaded == size) return 1;
-  if (!tiling_is_large(&job->engine->device->info, job->length, (int)size)) return 1;
-  if (iterator_has_table(in)) return ITEMS_FOR_TABLE / min_of(size, 4);
-  return min_of(LOADED_BYTES / max_of(loaded, 1), size == 1 ? 2 * MAX_ITEMS : MAX_ITEMS);
+  int loaded = iterator_loaded_size(in), max_items = size == 1 ? 2 * MAX_ITEMS : MAX_ITEMS;
+  if (in->part_count == 0 && loaded == 0) return (Tuning){THREADS, size == 1 ? max_items : 1};
+  if ((in->part_count == 0 && loaded == size) ||
+      !tiling_is_large(&job->engine->device->info, job->length, (int)size))
+    return (Tuning){THREADS, 1};
+  if (!iterator_has_table(in))
+    return (Tuning){iterator_cost(in) <= CHEAP_COST ? THREADS / 2 : THREADS,
+                    min_of(LOADED_BYTES / max_of(loaded, 1), max_items)};
+  bool is_cheap = iterator_is_tabulated(in) && in->closure->function->input_count == 0 &&
+                  in->closure->function->cost <= CHEAP_COST && size <= 2;
+  return (Tuning){THREADS, (is_cheap ? TABLE_BYTES : 2 * TABLE_BYTES) / min_of(size, 4)};
 }
 
 /* A thread holds no items for long, so a vector may be larger than tiling_for_sizes allows. */
 static Tiling choose_tiling(const Job *job) {
-  enum { ACCESS_BYTES = 16, MAX_VECTOR_BYTES = 128 };
+  enum { MAX_VECTOR_BYTES = 128 };
   const Iterator *in = job->operands[IN].items, *out = job->operands[OUT].items;
   int64_t widest = max_of(iterator_widest(in), iterator_widest(out));
   int64_t size = max_of(iterator_loaded_size(in), tiling_held_size(out));
-  int items = power_of_two_within(min_of(ACCESS_BYTES / widest, MAX_VECTOR_BYTES / size));
-  Tiling tiling = {THREADS, items, (int)max_of(thread_items(job, size) / items, 1)};
+  int items = tiling_vector_items(widest, size, MAX_VECTOR_BYTES);
+  Tuning tuning = choose_tuning(job, size);
+  Tiling tiling = {tuning.threads, items, (int)max_of(tuning.thread_items / items, 1)};
   return tiling_fit_inlining(tiling, in);
 }
 
@@ -42,9 +53,10 @@ static void plan_on_device(Plan *plan, const Job *given) {
   Program *program = plan_program(plan, job, "copy");
   DECLARE_TILING(program, "", tiling);
   program->fills_tables = true;
+  program_constant(program, "HAS_TABLE", iterator_has_table(job->operands[IN].items));
   program_integer(program, "head", head);
   plan_launch(plan, program, "copy_tiles",
-              (Launch){tiling_count(tiling, job->length - head), tiling.threads, 0, false});
+              (Launch){tiling_count(tiling, job->length - head), tiling.threads, 0, LAUNCH_PLAIN});
 }
 
 static void plan_on_host(Plan *plan, const Job *job) {

@@ -3,12 +3,15 @@
 //
 // It runs at the speed of memory because each thread moves whole vectors, and the tiles start where
 // the output is aligned. The `head` items before that point are copied singly.
+#include "device/prefetch.cuh"
 #include "device/tiling.cuh"
 
 using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
 
 KERNEL(THREADS) copy_tiles(ARGUMENTS) {
   Guard guard = guard_for(arguments);
+  // The tile is on its way to L2 while the block fills its tables.
+  if (HAS_TABLE) prefetch_tile<Tile>(arguments.in, 0, arguments.length);
   fill_tables(arguments.in, guard);
   if (blockIdx.x == 0 && threadIdx.x < arguments.head)
     put(arguments.out, threadIdx.x, get(arguments.in, threadIdx.x, guard), guard);

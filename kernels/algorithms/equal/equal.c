@@ -32,7 +32,7 @@ static void plan_equal(Plan *plan, const Job *job) {
   Tiling tiling = tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){left, right, NULL});
   DECLARE_TILING(program, "", tiling);
   plan_launch(plan, program, "find_mismatch",
-              (Launch){tiling_count(tiling, job->length), tiling.threads, 0, false});
+              (Launch){tiling_count(tiling, job->length), tiling.threads, 0, LAUNCH_PLAIN});
 }
 
 const Algorithm equal_algorithm = {

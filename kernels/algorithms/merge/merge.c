@@ -14,7 +14,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   int64_t tiles = divide_up(job->length, merge_tile_items(tiling));
   Program *program = plan_program(plan, job, "merge");
   declare_merge(plan, program, tiling, tiles);
-  plan_merge_pass(plan, program, tiling, tiles, false);
+  plan_merge_pass(plan, program, tiling, tiles, LAUNCH_PLAIN);
 }
 
 const Algorithm merge_algorithm = {

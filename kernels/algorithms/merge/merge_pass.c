@@ -59,14 +59,14 @@ void declare_merge(Plan *plan, Program *program, MergeTiling tiling, int64_t max
 }
 
 void plan_merge_pass(Plan *plan, Program *program, MergeTiling tiling, int64_t tiles,
-                     bool follows) {
+                     LaunchKind first_kind) {
   if (!tiling.searches_own_splits) {
     int64_t threads = tiles * program_word(program, "i64 ", "lanes")->integer;
     plan_launch(plan, program, "split_tiles",
-                (Launch){divide_up(threads, SPLIT_THREADS), SPLIT_THREADS, 0, follows});
+                (Launch){divide_up(threads, SPLIT_THREADS), SPLIT_THREADS, 0, first_kind});
   }
   int shared_bytes = merge_shared_bytes(tiling.threads, tiling.items * tiling.entry_bytes);
-  plan_launch(
-      plan, program, "merge_tiles",
-      (Launch){tiles, tiling.threads, shared_bytes, follows || !tiling.searches_own_splits});
+  plan_launch(plan, program, "merge_tiles",
+              (Launch){tiles, tiling.threads, shared_bytes,
+                       tiling.searches_own_splits ? first_kind : LAUNCH_OVERLAPPING});
 }

@@ -26,6 +26,7 @@ int merge_tile_items(MergeTiling tiling);
 /* Declares what merge_tile.cuh needs, for passes of at most `max_tiles`. */
 void declare_merge(Plan *plan, Program *program, MergeTiling tiling, int64_t max_tiles);
 
-/* Adds one pass's launches of the program's `split_tiles`, if it needs that, and `merge_tiles`. If
- * the pass `follows` another launch of the plan, it may start before that has ended. */
-void plan_merge_pass(Plan *plan, Program *program, MergeTiling tiling, int64_t tiles, bool follows);
+/* Adds one pass's launches of the program's `split_tiles`, if it needs that, and `merge_tiles`. The
+ * first may overlap an earlier launch of the plan. */
+void plan_merge_pass(Plan *plan, Program *program, MergeTiling tiling, int64_t tiles,
+                     LaunchKind first_kind);

@@ -104,8 +104,8 @@ void plan_merge_sort(Plan *plan, const Sort *sort) {
                 length / tile_items + divide_up(runs, tiling.merge.ways));
 
   int shared_bytes = merge_shared_bytes(tiling.threads, tiling.items * tiling.merge.entry_bytes);
-  PlanStep *step =
-      plan_launch(plan, program, "sort_tiles", (Launch){runs, tiling.threads, shared_bytes, false});
+  PlanStep *step = plan_launch(plan, program, "sort_tiles",
+                               (Launch){runs, tiling.threads, shared_bytes, LAUNCH_PLAIN});
   give_places(step, keys, values, passes);
   step_integer(step, "run_length", run_length);
   step_integer(step, "tiles_per_group", 1);
@@ -114,7 +114,7 @@ void plan_merge_sort(Plan *plan, const Sort *sort) {
     int64_t tiles_per_group = divide_up(group, tile_items);
     int64_t tiles = length / group * tiles_per_group + divide_up(length % group, tile_items);
     step = plan->steps + plan->step_count;
-    plan_merge_pass(plan, program, tiling.merge, tiles, true);
+    plan_merge_pass(plan, program, tiling.merge, tiles, LAUNCH_OVERLAPPING);
     for (; step < plan->steps + plan->step_count; step++) {
       give_places(step, keys, values, passes - 1);
       step_integer(step, "run_length", run_length);

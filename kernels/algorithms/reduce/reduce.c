@@ -38,7 +38,7 @@ static void plan_on_device(Plan *plan, const Job *given) {
   int64_t blocks = min_of(tiling_count(tiling, in_vectors),
                           (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
   int size = type_size(plan_total(job));
-  int shared_bytes = (THREADS / 32 + 1) * size; /* A total for each warp, and one flag. */
+  int shared_bytes = THREADS / 32 * size; /* A total for each warp. */
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
   program_constant(program, "BLOCKS_PER_SM", BLOCKS_PER_SM);
@@ -47,7 +47,7 @@ static void plan_on_device(Plan *plan, const Job *given) {
   program_constant(program, "SHARED_BYTES", shared_bytes);
   program_pointer(program, "Total *", "block_totals", plan_scratch(plan, blocks * size));
   program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));
-  plan_launch(plan, program, "reduce_tiles", (Launch){blocks, THREADS, shared_bytes, false});
+  plan_launch(plan, program, "reduce_tiles", (Launch){blocks, THREADS, shared_bytes, LAUNCH_PLAIN});
 }
 
 static void plan_cub_or_host(Plan *plan, const Job *job) {

@@ -4,13 +4,13 @@
 // It is fast because every load is a whole vector, a block synchronizes only once it has read all
 // its tiles, and there is no second kernel to wait for.
 #include "device/block_reduce.cuh"
+#include "device/last_block.cuh"
 #include "prelude/fold.cuh"
 
 using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
 
 struct Shared {
   Total warp_totals[Tile::WARPS];
-  bool is_last;
 };
 static_assert(sizeof(Shared) <= SHARED_BYTES);
 
@@ -60,19 +60,6 @@ INLINE Total reduce_own_tiles(const Arguments &arguments, Shared &shared) {
   return threadIdx.x == 0 && busy_threads > 0 ? join(total, last) : last;
 }
 
-// Stores this block's total, and returns whether this block is the last to do so. The last block
-// resets the counter to zero for the next launch.
-INLINE bool is_last_to_finish(const Arguments &arguments, Shared &shared, Total total) {
-  if (threadIdx.x == 0) {
-    arguments.block_totals[blockIdx.x] = total;
-    fence();
-    shared.is_last = atomicAdd(arguments.finished_blocks, 1ull) == gridDim.x - 1;
-    if (shared.is_last) *arguments.finished_blocks = 0, fence();
-  }
-  __syncthreads();
-  return shared.is_last;
-}
-
 INLINE Total reduce_block_totals(const Arguments &arguments, Shared &shared) {
   Join join = {arguments};
   Partial<Total> running = {};
@@ -86,7 +73,8 @@ KERNEL(THREADS, BLOCKS_PER_SM) reduce_tiles(ARGUMENTS) {
   fill_tables(arguments.in, guard_for(arguments));
   Total total = reduce_own_tiles(arguments, shared);
   if (gridDim.x > 1) {
-    if (!is_last_to_finish(arguments, shared, total)) return;
+    if (threadIdx.x == 0) arguments.block_totals[blockIdx.x] = total;
+    if (!is_last_block(arguments.finished_blocks)) return;
     total = reduce_block_totals(arguments, shared);
   }
   if (threadIdx.x > 0) return;

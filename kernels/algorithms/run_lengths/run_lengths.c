@@ -38,7 +38,7 @@ static void plan_on_device(Plan *plan, const Job *job) {
   program_integer(program, "skew", iterator_skew(firsts));
   program_integer(program, "prefetch_distance", tiling_prefetch_distance(tiling, info, in));
   PlanStep *step = plan_launch(plan, program, "encode_runs",
-                               (Launch){tiles, tiling.threads, shared_bytes, false});
+                               (Launch){tiles, tiling.threads, shared_bytes, LAUNCH_PLAIN});
   step_look_back(plan, step, tiles, sizeof(Heads));
 }
 

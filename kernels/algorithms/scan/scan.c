@@ -54,7 +54,7 @@ static void plan_on_device(Plan *plan, const Job *given) {
   program_integer(program, "prefetch_distance",
                   tiling_prefetch_distance(tiling, info, job->operands[IN].items));
   PlanStep *step = plan_launch(plan, program, "scan_tiles",
-                               (Launch){tiles, tiling.threads, shared_bytes, false});
+                               (Launch){tiles, tiling.threads, shared_bytes, LAUNCH_PLAIN});
   step_look_back(plan, step, tiles, size);
 }
 

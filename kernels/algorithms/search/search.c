@@ -78,7 +78,8 @@ static void plan_find_on_device(Plan *plan, const Job *job) {
   program_pointer(program, "u64 *", "progress", plan_self_clearing_counter(plan));
   program_pointer(program, "u64 *", "best", best.current);
   program_pointer(program, "u64 *", "next_best", best.next);
-  plan_launch(plan, program, "find_first", (Launch){blocks, THREADS, sizeof(FindShared), false});
+  plan_launch(plan, program, "find_first",
+              (Launch){blocks, THREADS, sizeof(FindShared), LAUNCH_PLAIN});
 }
 
 static void plan_find(Plan *plan, const Job *job) {

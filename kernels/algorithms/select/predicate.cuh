@@ -3,7 +3,7 @@
 
 #include "algorithms/select/compact.cuh"
 
-// The predicate's answers, as an input.
+// The predicate's answers, as an input. A vector whose reads were not preloaded goes through this.
 struct Answers {
   using Item = flag;
   const Arguments &arguments;
@@ -19,13 +19,6 @@ INLINE KeepMasks<Own> choose_from_table(Own own, const Bytes &items, Guard &guar
   KeepMasks<Own> keep = {};
   FOR_EACH_ITEM(v, k, Own) keep.masks[v] += table.results[items.vectors[v].bits(k)] << k;
   return without_padding(own, keep);
-}
-
-template <class Passes> INLINE u32 mask_where(Passes passes) {
-  u32 mask = 0;
-#pragma unroll
-  for (int k = 0; k < VECTOR_ITEMS; k++) add_if(convert<bool>(passes(k)), mask, 1u << k);
-  return mask;
 }
 
 // The fast path, which gets a deferring guard. Every captured divisor of the predicate must have a
@@ -45,11 +38,11 @@ INLINE KeepMasks<Own> choose_by(const Arguments &arguments, Own own, const Held 
         return apply(predicate, preloaded, own, v, k, item(v, k), guard);
       };
       in_best_form(
-          quick >> v & 1, guard, [&] { keep.masks[v] = mask_where(passes); },
+          quick >> v & 1, guard, [&] { keep.masks[v] = mask_where<Own>(passes); },
           [&](auto) {
             Answers all = {arguments};
             auto answers = get_singly<VECTOR_ITEMS>(all, own.position(v, 0), own.count(v), guard);
-            keep.masks[v] = mask_where([&](int k) { return answers.at(k); });
+            keep.masks[v] = mask_where<Own>([&](int k) { return answers.at(k); });
           });
     }
     return without_padding(own, keep);

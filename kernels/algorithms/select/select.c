@@ -60,13 +60,15 @@ typedef struct Tuning {
  * since each tile pays for a look-back.
  *
  * Wide items, and items with flags, are bound by memory. Persistent blocks keep the memory busy
- * during a look-back. Items of one or two bytes are bound by instructions, and many short-lived
- * blocks hide those instructions' latency better. They also suit wide items that are read again as
- * they are written, since those must still be in L2. */
+ * during a look-back. Items of one or two bytes, and zips of bytes, are bound by instructions, and
+ * many short-lived blocks hide those instructions' latency better. They also suit wide items that
+ * are read again as they are written, since those must still be in L2. */
 static Tuning choose_tuning(const DeviceInfo *info, const Job *job, Holding holding) {
   if (!tiling_is_large(info, job->length, holding.size))
     return (Tuning){256, holding.stages_offsets ? 16 * (int)min_of(holding.size, 4) : 64, false};
   bool reads_again = holding.stages_offsets && iterator_loaded_size(job->operands[IN].items) > 0;
+  if (holding.size > 2 && holding.widest == 1 && holding.stages_offsets)
+    return (Tuning){256, 192, false};
   if (holding.size > 2) return reads_again ? (Tuning){256, 64, false} : (Tuning){512, 128, true};
   if (holding.stages_offsets) return (Tuning){256, 128, true};
   if (job->operands[CRITERION].items) return (Tuning){256, 128, true};
@@ -107,7 +109,7 @@ static void plan_on_device(Plan *plan, const Job *given) {
   program_integer(program, "in_place", job->is_in_place);
   program_integer(program, "skew", iterator_skew(out));
   PlanStep *step = plan_launch(plan, program, "compact_tiles",
-                               (Launch){blocks, tiling.threads, shared_bytes, false});
+                               (Launch){blocks, tiling.threads, shared_bytes, LAUNCH_PLAIN});
   step_look_back(plan, step, tiles, sizeof(int64_t));
 }
 

@@ -15,9 +15,8 @@ struct SelectFlagged : Selection {
   INLINE KeepMasks<Own> choose(Own own, const Loaded &loaded) const {
     KeepMasks<Own> keep = {};
     FOR_EACH_VECTOR(v, Own) {
-      loaded.flags.for_each(v, [&](int k, auto flag) {
-        if (convert<bool>(flag)) keep.masks[v] |= 1u << k;
-      });
+      loaded.flags.for_each(
+          v, [&](int k, auto flag) { add_if(convert<bool>(flag), keep.masks[v], 1u << k); });
     }
     return without_padding(own, keep);
   }

@@ -112,8 +112,8 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocks_y,
   return CUDA_SUCCESS;
 }
 
-/* Launches here never overlap, so the attributes are ignored. An error injected into
- * cuLaunchKernel applies here too. */
+/* Launches here never overlap, and a grid that fills the SMs runs all at once, so the attributes
+ * are ignored. An error injected into cuLaunchKernel applies here too. */
 CUresult cuLaunchKernelEx(const CUlaunchConfig *config, CUfunction function, void **parameters,
                           void **extra) {
   return cuLaunchKernel(function, config->gridDimX, config->gridDimY, config->gridDimZ,
