@@ -33,7 +33,7 @@ template <class Operator> struct JoinPartials {
 
 template <class A> static void reduce(const A &arguments, const Context &context) {
   Guard guard = context.guard;
-  auto join = operator_for_cub(arguments, guard);
+  auto join = operator_for_cub<true>(arguments, guard);
   NumItems length = arguments.length;
   constexpr bool IS_PLAIN = is_buffer<In> && converts_plainly<In::Item, Total>;
   context.call_cub([&](void *storage, size_t &bytes) {

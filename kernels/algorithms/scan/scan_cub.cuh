@@ -8,7 +8,7 @@
 template <class A> static void scan(const A &arguments, const Context &context) {
   auto in = reader_of<Total>(arguments.in, context.guard);
   auto out = writer<Total>(arguments.out, context.guard);
-  auto join = operator_for_cub(arguments, context.guard);
+  auto join = operator_for_cub<false>(arguments, context.guard);
   NumItems length = arguments.length;
   context.call_cub([&](void *storage, size_t &bytes) {
     if constexpr (EXCLUSIVE)
