@@ -110,7 +110,7 @@ INLINE void await_copies() {
 #endif
 }
 
-// Programmatic dependent launch. A launch with Launch::overlaps may start once every block of the
+// Programmatic dependent launch. A LAUNCH_OVERLAPPING may start once every block of the
 // previous launch has called let_next_launch_start. It must call await_previous_launch before it
 // reads what that launch wrote, and before it ends.
 INLINE void let_next_launch_start() {
@@ -156,6 +156,45 @@ INLINE u64 load_relaxed(const u64 *from) {
 
 INLINE void store_relaxed(u64 *to, u64 value) {
   asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
+}
+
+INLINE u32 load_relaxed(const u32 *from) {
+  u32 value;
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(from) : "memory");
+  return value;
+}
+
+INLINE void store_relaxed(u32 *to, u32 value) {
+  asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(to), "r"(value) : "memory");
+}
+
+// atomicAdd in global memory, with no result. In a kernel that has a fence, the compiler would wait
+// for atomicAdd's result even if it is not used.
+INLINE void add_relaxed(u32 *to, u32 value) {
+  asm volatile("red.relaxed.gpu.global.add.u32 [%0], %1;" : : "l"(to), "r"(value) : "memory");
+}
+
+INLINE void add_relaxed(u64 *to, u64 value) {
+  asm volatile("red.relaxed.gpu.global.add.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
+}
+
+// The lanes whose `word` has the same byte number k as this lane's. The whole warp calls it. A vote
+// on each bit is several times faster than match.any, whose time grows with the distinct values.
+INLINE u32 match_byte(u32 word, int k) {
+  auto same_bit = [&](int bit) {
+    u32 lanes;
+    asm volatile(ONLY_IF("%1", "vote.sync.ballot.b32 %0, p, -1; @!p not.b32 %0, %0;")
+                 : "=r"(lanes)
+                 : "r"(word & 1u << (8 * k + bit)));
+    return lanes;
+  };
+  u32 peers = same_bit(0) & same_bit(1);
+#pragma unroll
+  for (int bit = 2; bit < 8; bit += 2)
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;"
+        : "+r"(peers)
+        : "r"(same_bit(bit)), "r"(same_bit(bit + 1)));
+  return peers;
 }
 
 // A relaxed store after this fence is a release, and a relaxed load before it is an acquire.

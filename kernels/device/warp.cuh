@@ -52,6 +52,10 @@ template <class T> INLINE T from_lane(T value, int lane) {
   return split.value();
 }
 
+// Tells the compiler that a value is the same in all lanes. A branch on it then needs no code for a
+// warp that has diverged, and the value may leave the threads' registers.
+template <class T> INLINE T uniform(T value) { return from_lane(value, 0); }
+
 // Joins the values of the first `count` lanes in order, and gives lane 0 the result. `join` never
 // sees the other lanes' values.
 template <class T, class Join> INLINE T warp_reduce(T value, int count, Join join) {
@@ -61,6 +65,14 @@ template <class T, class Join> INLINE T warp_reduce(T value, int count, Join joi
     if (lane_index() + distance < smaller(count, int(WARP))) value = join(value, above);
   }
   return value;
+}
+
+// Gives lane 0 the greatest of the lanes' unsigned values.
+template <class T> INLINE T warp_maximum(T value) {
+#if __CUDA_ARCH__ >= 800
+  if constexpr (sizeof(T) == 4) return __reduce_max_sync(ALL_LANES, value);
+#endif
+  return warp_reduce(value, WARP, [](T a, T b) { return larger(a, b); });
 }
 
 // Joins the values of the lanes up to this one, in order. A lane that is not `is_valid` joins

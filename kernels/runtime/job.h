@@ -34,6 +34,7 @@ struct Job {
   int64_t length;
   int64_t capacity; /* The limit, the length of the shortest LENGTH_COUNTED output, or UNBOUNDED. */
   Aliasing aliasing;
+  bool shares_device;  /* A side stream is busy. */
   bool is_in_place;    /* Some output is stored over an input, item for item. */
   bool overlaps_input; /* For ALIAS_SOURCES_OR_ANY: the first output overlaps in another way. */
 };

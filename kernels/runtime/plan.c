@@ -201,6 +201,17 @@ AlternatingCounters plan_alternating_counters(Plan *plan) {
   return (AlternatingCounters){counters + turn, counters + (1 - turn)};
 }
 
+int plan_cooperating_sms(const Plan *plan) {
+  int sm_count = plan->job->engine->device->info.sm_count;
+  return plan->job->shares_device ? (sm_count + 1) / 2 : sm_count;
+}
+
+void program_grid_barrier(Plan *plan, Program *program) {
+  AlternatingCounters arrivals = plan_alternating_counters(plan);
+  program_pointer(program, "u64 *", "arrivals", arrivals.current);
+  program_pointer(program, "u64 *", "next_arrivals", arrivals.next);
+}
+
 static void add_step_word(PlanStep *step, const char *declared, const char *name, Word value) {
   assert(step->word_count < STEP_MAX_WORDS);
   step->words[step->word_count++] = (StepWord){program_word(step->program, declared, name), value};

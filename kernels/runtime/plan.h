@@ -98,6 +98,14 @@ typedef struct AlternatingCounters {
 } AlternatingCounters;
 AlternatingCounters plan_alternating_counters(Plan *plan);
 
+/* How many SMs a cooperative launch may fill. It starts only once all its blocks fit, so it leaves
+ * half of the SMs to a side stream's kernel, which may be persistent. */
+int plan_cooperating_sms(const Plan *plan);
+
+/* Gives a program the arguments of begin_grid_barrier (kernels/device/grid_barrier.cuh), for one
+ * launch. */
+void program_grid_barrier(Plan *plan, Program *program);
+
 /* These give a step an argument of its own, and declare it in the step's program if it is new. */
 void step_integer(PlanStep *step, const char *name, int64_t value);
 void step_pointer(PlanStep *step, const char *declared, const char *name, void *pointer);

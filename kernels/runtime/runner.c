@@ -1,5 +1,6 @@
 #include "kernels/runtime/runner.h"
 
+#include "kernels/backend/stream.h"
 #include "kernels/runtime/checks.h"
 #include "kernels/runtime/fault.h"
 #include "kernels/runtime/plan.h"
@@ -161,6 +162,7 @@ static Error *count_traffic(const Job *job) {
 Error *runner_run(Job *job) {
   TRY(check_job(job));
   if (job->length == 0 && !job->algorithm->runs_when_empty) return NULL;
+  job->shares_device = streams_are_busy(job->engine->device);
   TRY(plan_and_queue(job));
   if (!job->engine->traffic.counting || job->is_unreported) return NULL;
   return not_to_be_retried(count_traffic(job));

@@ -78,11 +78,36 @@ local function microseconds_a_call()
   end, {uses_stream = false, reset = gpu.sync, timeout = 0.3}).median / CALLS * 1e6
 end
 
+---@return string path Of this program, for a child process.
+local function own_program()
+  local status <close> = assert(io.open("/proc/self/stat"))
+  return ("/proc/%d/exe"):format(status:read("n"))
+end
+
+-- This runs in a child with an empty cache. The first measurement compiles the timer's own kernels.
+local FIRST_SORTS = [[
+local function now() return io.open("/proc/uptime"):read("n") end
+local slowest = 0
+for _, type in ipairs {"i16", "i32", "i64", "f32"} do
+  local x, out = gpu.random(type, 2^24), gpu.buffer(type, 2^24)
+  gpu.timeit(function() x:copy(out) end)
+  local began = now()
+  gpu.timeit(function() x:sort {out = out} end)
+  slowest = math.max(slowest, now() - began)
+end
+print(slowest)]]
+
+local function slowest_first_sort()
+  local command = [[d=$(mktemp -d) && GPUSH_CACHE_DIR=$d %s --device %d -e '%s'; rm -rf "$d"]]
+  command = command:format(own_program(), gpu.device().index, FIRST_SORTS)
+  local child <close> = assert(io.popen(command))
+  return assert(child:read("n"), "the first sorts failed")
+end
+
 local function milliseconds_to_start()
   local RUNS = 100
-  local loop = [[i=0; while [ $i -lt %d ]; do /proc/%d/exe -e 'x = 1' || exit; i=$((i + 1)); done]]
-  local status <close> = assert(io.open("/proc/self/stat"))
-  local command = loop:format(RUNS, status:read("n"))
+  local loop = [[i=0; while [ $i -lt %d ]; do %s -e 'x = 1' || exit; i=$((i + 1)); done]]
+  local command = loop:format(RUNS, own_program())
   return seconds_of(function() assert(os.execute(command)) end) / RUNS * 1e3
 end
 
@@ -90,6 +115,7 @@ local WAITS = {
   {"a new comparison on 2^28 i32 items, to its time", "%.2f s", 0.5,
     function() return new_predicate("i32", "x < %d") end},
   {"a new small function, on the slowest of four types", "%.2f s", 1.5, slowest_new_function},
+  {"a first sort of 2^24 keys, on the slowest of four types", "%.2f s", 1.5, slowest_first_sort},
   {"compiles for 64 new captured values", "%d", 0, compiles_for_new_values},
   {"a state of a compiled sweep, to 0.5%", "%.2f s", 0.15, seconds_a_state},
   {"host time of a repeated select", "%.1f us", 10, microseconds_a_call},

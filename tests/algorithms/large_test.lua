@@ -170,3 +170,25 @@ case("merge and the searches pass 2^32 items", function()
   gpu.counting():take(HUGE):upper_bound(gpu.counting():take(HUGE), {out = wrapped})
   agree(out, pattern(1, HUGE))
 end)
+
+case("the radix sort counts, and makes passes, past 2^32 items", function()
+  local x <close> = bytes(251 * PERIODS)
+  local out <close> = gpu.buffer("u8", #x)
+  local sorted = tabulate(#x, function(i) return i // PERIODS + 1 end)
+  agree(x:sort {out = out}, sorted)
+  x:sort {values = tabulate(#x, "x // 251"), values_out = out}
+  agree(x, sorted)
+  agree(out, tabulate(#x, function(i) return i % PERIODS & 255 end))
+end)
+
+case("the radix sort finishes buckets past 2^30 items", function()
+  local n = (1 << 30) + 70001
+  local x <close> = gpu.buffer("i64", gpu.shuffle(n, 2) << 20 | gpu.counting():take(n) & 0xfffff)
+  agree(x:sort() >> 20, gpu.counting():take(n))
+end)
+
+case("top_k passes 2^32 items", function()
+  local x <close> = gpu.buffer("u8", HUGE)
+  x[5], x[HUGE - 2] = 1, 2
+  t.is({x:top_k(3, {values = gpu.counting()})}, {{2, 1, 0}, {HUGE - 2, 5, 0}})
+end)

@@ -57,6 +57,20 @@ t.case("waits, reads and writes do not wait for a side stream", function()
   t.is(stop(), 5)
 end)
 
+t.case("sort and top_k run beside a persistent kernel", function()
+  t.on_gpu()
+  local short, long = gpu.buffer("i32", 5000), gpu.buffer("i32", 2^22)
+  local function work()
+    gpu.shuffle(#short):copy(short):sort()
+    gpu.shuffle(#long):copy(long):sort()
+    return {short[4999], long[77], long:top_k(1)[0]}
+  end
+  work()
+  local stop = start()
+  t.is(work(), {4999, 77, #long - 1})
+  stop()
+end)
+
 t.case("a freed buffer lasts as long as the kernel that has it", function()
   local x = gpu.buffer("i32", {42})
   local stop = start(x)

@@ -4,7 +4,7 @@
 #include <cub/version.cuh>
 
 #if CUB_VERSION >= 300400
-#include "algorithms/sort/order.cuh"
+#include "algorithms/order/order.cuh"
 #include "cub/adapters.cuh"
 
 #include <cub/device/device_find.cuh>

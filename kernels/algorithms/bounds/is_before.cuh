@@ -1,7 +1,7 @@
 // The test that a search makes, on the host and on a GPU.
 #pragma once
 
-#include "algorithms/sort/order.cuh"
+#include "algorithms/order/order.cuh"
 
 // Whether an item of the sorted input lies before the needle's bound.
 INLINE bool is_before(const Arguments &arguments, Key item, Key needle, Guard guard) {

@@ -1,5 +1,5 @@
 // cub::DeviceMerge::MergeKeys.
-#include "algorithms/sort/order.cuh"
+#include "algorithms/order/order.cuh"
 #include "cub/adapters.cuh"
 
 #include <cub/device/device_merge.cuh>

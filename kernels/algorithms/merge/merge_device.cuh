@@ -1,6 +1,6 @@
 // merge: each block makes one tile of the result (merge_tile.cuh).
 #include "algorithms/merge/merge_tile.cuh"
-#include "algorithms/sort/order.cuh"
+#include "algorithms/order/order.cuh"
 
 struct Inputs {
   using Entry = Aligned<KeyAlone<Key>>;

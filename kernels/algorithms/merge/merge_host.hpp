@@ -1,5 +1,5 @@
 // merge on the host.
-#include "algorithms/sort/order.cuh"
+#include "algorithms/order/order.cuh"
 #include "host/entry.hpp"
 
 HOST_ENTRY {

@@ -8,7 +8,7 @@
 // Passes go back and forth between scratch and the output. A pass's `from` and `to` pointers are
 // scratch, or null for the output.
 #include "algorithms/merge/merge_tile.cuh"
-#include "algorithms/sort/order.cuh"
+#include "algorithms/order/order.cuh"
 #include "device/prefetch.cuh"
 
 struct KeyAndValue {

@@ -1,64 +1,15 @@
 /* sort: its row, the choice of an implementation, and the plans of CUB's sorts. */
 #include "kernels/algorithms/sort/sort.h"
 
-#include "kernels/algorithms/copy/copy.h"
 #include "kernels/algorithms/merge_sort/merge_sort.h"
-#include "kernels/runtime/overlap.h"
+#include "kernels/algorithms/radix_sort/radix_sort.h"
+#include "kernels/algorithms/radix_sort/rank_sort.h"
 
 #include <assert.h>
-#include <string.h>
 
 enum { IN, VALUES, LESS, DESCENDING, METHOD, OUT, VALUES_OUT };
 
 #define FOLDER "algorithms/sort"
-
-extern const Algorithm sort_algorithm;
-
-static bool is_readable(const Iterator *iterator) {
-  if (iterator->kind == ITERATOR_DISCARD || iterator->kind == ITERATOR_TRANSFORM_OUTPUT)
-    return false;
-  for (int i = 0; i < iterator->part_count; i++)
-    if (!is_readable(iterator->parts[i])) return false;
-  return true;
-}
-
-static bool holds_items(const Iterator *out, const Iterator *in) {
-  return is_readable(out) && type_equal(out->type, in->type);
-}
-
-SortColumn sort_column(const Iterator *in, const Iterator *out) {
-  if (!in) return (SortColumn){0};
-  return (SortColumn){in, out, is_same_memory(in, out), holds_items(out, in)};
-}
-
-Program *plan_sort_program(Plan *plan, const Sort *sort, const char *folder, const char *source) {
-  Job job = *sort->job;
-  job.algorithm = &sort_algorithm;
-  memset(job.operands, 0, sizeof job.operands);
-  job.operands[IN].items = sort->keys.in;
-  job.operands[OUT].items = sort->keys.out;
-  job.operands[VALUES].items = sort->values.in;
-  job.operands[VALUES_OUT].items = sort->values.out;
-  job.operands[LESS].function = sort->less;
-  job.operands[DESCENDING].word.integer = sort->is_descending;
-  Program *program = plan_program(plan, &job, source);
-  program->folder = folder;
-  return program;
-}
-
-void sort_into_scratch(Plan *plan, const Sort *sort, SortColumn *column) {
-  if (!column->out) return;
-  const Iterator *scratch = plan_scratch_buffer(plan, column->in->type, sort->job->length);
-  *column = (SortColumn){column->in, scratch, .out_holds_items = true};
-}
-
-void plan_sort_copy(Plan *plan, const Job *job, const Iterator *from, const Iterator *to,
-                    int64_t length) {
-  if (from == to) return;
-  Job copy = copy_job(job, from, to);
-  copy.length = length;
-  plan_include(plan, &copy);
-}
 
 /* Copies what `done` has sorted into scratch to the outputs of `wanted`. */
 static void plan_copies_out(Plan *plan, const Sort *done, const Sort *wanted) {
@@ -127,7 +78,25 @@ static void plan_with_cub(Plan *plan, const Sort *sort) {
                                   MAX_RADIX_VALUE_BYTES));
 }
 
-static void plan_on_device(Plan *plan, const Sort *sort) { plan_merge_sort(plan, sort); }
+/* The radix sort reads back what it has written. It converts the values as it first reads them, so
+ * a buffer of any type can hold those. */
+static void plan_on_device(Plan *plan, const Sort *given) {
+  Sort sort = *given;
+  bool may_use_bits = !sort.less && sort.method != SORT_BY_MERGE;
+  if (may_use_bits && rank_sort_fits(&sort)) {
+    plan_rank_sort(plan, &sort);
+    return;
+  }
+  if (!may_use_bits || !radix_sort_fits(&sort)) {
+    plan_merge_sort(plan, &sort);
+    return;
+  }
+  if (!sort.keys.out_holds_items) sort_into_scratch(plan, &sort, &sort.keys);
+  if (sort.values.in && !sort.values.out_holds_items && sort.values.out->kind != ITERATOR_BUFFER)
+    sort_into_scratch(plan, &sort, &sort.values);
+  plan_radix_sort(plan, &sort);
+  plan_copies_out(plan, &sort, given);
+}
 
 void plan_sort(Plan *plan, const Sort *sort) {
   assert(sort->keys.in);
@@ -156,7 +125,8 @@ static void plan_job(Plan *plan, const Job *job) {
 /* An `out` that cannot hold the keys may overlap anything. It is then written from scratch. */
 static Error *check(Job *job) {
   const OperandValue *operands = job->operands;
-  if (!holds_items(operands[OUT].items, operands[IN].items)) job->aliasing = ALIAS_SOURCES_OR_ANY;
+  if (!sort_column(operands[IN].items, operands[OUT].items).out_holds_items)
+    job->aliasing = ALIAS_SOURCES_OR_ANY;
   if (operands[LESS].function && operands[METHOD].word.integer == SORT_BY_RADIX)
     return error_new("a radix sort takes no less; leave out one of less and method");
   return NULL;

@@ -1,5 +1,5 @@
 // cub::DeviceMergeSort.
-#include "algorithms/sort/order.cuh"
+#include "algorithms/order/order.cuh"
 #include "cub/adapters.cuh"
 
 #include <cub/device/device_merge_sort.cuh>

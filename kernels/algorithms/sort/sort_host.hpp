@@ -1,6 +1,6 @@
 // sort on the host. It reads all of its inputs before it writes.
+#include "algorithms/order/order.cuh"
 #include "algorithms/sort/entries.hpp"
-#include "algorithms/sort/order.cuh"
 #include "host/entry.hpp"
 
 template <class A> static i64 value_size(const A &arguments) {

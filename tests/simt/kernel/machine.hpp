@@ -11,16 +11,24 @@ template <class T> inline T &static_shared_memory() {
 template <class T> inline T load_whole(const T *from) { return *from; }
 template <class T> inline void store_whole(T *to, T value) { *to = value; }
 
-inline unsigned long long load_relaxed(const unsigned long long *from, SIMT_SITE) {
+template <class T> inline T load_relaxed(const T *from, SIMT_SITE) {
   simt->yield({file, line});
   return *from;
 }
 
 // Yields after the store, so other blocks may act on the value before this block continues.
-inline void store_relaxed(unsigned long long *to, unsigned long long value, SIMT_SITE) {
+template <class T> inline void store_relaxed(T *to, decltype(T()) value, SIMT_SITE) {
   *to = value;
   simt->note_progress();
   simt->yield({file, line});
+}
+
+template <class T> inline void add_relaxed(T *to, decltype(T()) value, SIMT_SITE) {
+  atomicAdd(to, value, file, line);
+}
+
+inline unsigned match_byte(unsigned word, int k, SIMT_SITE) {
+  return __match_any_sync(~0u, word >> 8 * k & 255, file, line);
 }
 
 inline void fence() {}

@@ -1,0 +1,169 @@
+// Sorts one tile in shared memory, and writes it to the output.
+//
+// If the keys are spread evenly between two known bounds, interpolation puts about one in each bin.
+// Atomics then stage them by bin, in no order, and each key ranks itself among its bin's few. That
+// costs about as much as a pass over one digit. If a bin is crowded, the tile instead gets a stable
+// pass for each digit that varies within it.
+#pragma once
+
+#include "algorithms/radix_sort/stage_by_digit.cuh"
+
+// Ranking takes time in proportion to a bin's size.
+constexpr u32 MAX_BIN_ITEMS = 24;
+
+// A key is compared with this many others at once, with no branch. Few bins have more, and a key of
+// another bin compares as it should.
+constexpr int WINDOW = 4;
+
+// Bin -1 stays zero, as the end of the bin before the first. Padding has a bin of its own, which is
+// cheaper than a branch for each item.
+constexpr int PADDING_BIN = -2;
+INLINE u32 *bins() { return shared().tile.bins + FIRST_BIN; }
+
+// A bin is (bits - lowest) * bins / (highest - lowest), in the top 32 bits of that range.
+struct BinOf {
+  Bits lowest;
+  int shift;
+  u32 scale, last;
+
+  INLINE BinOf(Bits lowest_, Bits highest, int count) : lowest(lowest_), last(count - 1) {
+    Bits range = highest - lowest | 1;
+    shift = 8 * sizeof(Bits) - bit_length(range);
+    scale = u32(count * (0x1p32f / f32(top_word(range))));
+  }
+  INLINE u32 top_word(Bits offset) const { return u32(offset << shift >> (8 * sizeof(Bits) - 32)); }
+  INLINE u32 operator()(Bits bits) const {
+    return smaller(multiply_high(top_word(bits - lowest), scale), last);
+  }
+};
+
+struct BlockSort {
+  const Arguments &arguments;
+  Position first;
+  int count;
+  Rounds rounds;
+  HeldItems items;
+
+  INLINE BlockSort(const Arguments &arguments_, Place from, Span span)
+      : arguments(arguments_), first(span.first), count(span.length()), rounds(count) {
+    items.load(arguments, from, first, rounds);
+  }
+
+  // Turns the bins' counts into their first slots. Returns false, at once, if one is crowded.
+  static INLINE bool scan_bins(int groups) {
+    uint4 *own = (uint4 *)bins() + warp_index() * groups * WARP + lane_index();
+    u32 sum = 0, largest = 0;
+#pragma unroll 1
+    for (int g = 0; g < groups; g++) {
+      uint4 n = own[g * WARP];
+      sum += n.x + n.y + n.z + n.w;
+      largest = larger(larger(largest, larger(n.x, n.y)), larger(n.z, n.w));
+    }
+    if (__syncthreads_or(largest > MAX_BIN_ITEMS)) return false;
+    u32 next = block_sum().of_earlier_warps(warp_sum(sum));
+#pragma unroll 1
+    for (int g = 0; g < groups; g++) {
+      uint4 n = own[g * WARP];
+      u32 total = n.x + n.y + n.z + n.w, end = next + warp_inclusive_sum(total), at = end - total;
+      own[g * WARP] = {at, at + n.x, at + n.x + n.y, end - n.w};
+      next = __shfl_sync(ALL_LANES, end, WARP - 1);
+    }
+    return true;
+  }
+
+  // Each bin now holds its end. Equal keys are ordered by where they came from, if that can be
+  // seen.
+  INLINE void write_by_rank(BinOf bin_of) const {
+    StagedTile &tile = shared().tile;
+    auto origin_of = [&](u32 slot) { return TIES_MATTER ? u32(tile.origins[slot]) : slot; };
+    write_items(arguments, OUTPUT, [&](auto put_item) {
+#pragma unroll 2
+      for (int slot = threadIdx.x; slot < count; slot += THREADS) {
+        Key key = tile.keys[slot];
+        Bits bits = bits_of(key);
+        const u32 *bin = bins() + bin_of(bits);
+        u32 next = smaller<u32>(bin[-1], count - WINDOW), end = bin[0];
+        u32 rank = next, origin = origin_of(slot);
+        auto precedes_own = [&](u32 other) {
+          Bits other_bits = bits_of(tile.keys[other]);
+          if constexpr (sizeof(Bits) == 4)
+            return (u64(other_bits) << 32 | origin_of(other)) < (u64(bits) << 32 | origin);
+          else
+            return other_bits < bits | (other_bits == bits & origin_of(other) < origin);
+        };
+#pragma unroll
+        for (int j = 0; j < WINDOW; j++) rank += precedes_own(next + j);
+#pragma unroll 1
+        for (next += WINDOW; next < end; next++) rank += precedes_own(next);
+        put_item(first + rank, key, tile.values[HAS_VALUES ? origin : 0]);
+      }
+    });
+  }
+
+  // Returns false, having written nothing, if a bin is crowded.
+  template <class Midway> INLINE bool sort_by_bins(Bits lowest, Bits highest, Midway midway) {
+    StagedTile &tile = shared().tile;
+    int groups = smaller(count / (2 * THREADS) + 1, MAX_BINS / (4 * THREADS));
+    BinOf bin_of(lowest, highest, 4 * THREADS * groups);
+    clear_words(tile.bins, FIRST_BIN + 4 * THREADS * groups);
+    __syncthreads();
+    auto bin_at = [&](int k) {
+      int bin = bin_of(bits_of(items.keys[k]));
+      return bins() + (rounds.has(k) ? bin : PADDING_BIN);
+    };
+    rounds.for_each([&](int k) { atomicAdd(bin_at(k), 1u); });
+    __syncthreads();
+    if (!scan_bins(groups)) return false;
+    if (threadIdx.x == 0) bins()[PADDING_BIN] = count;
+    __syncthreads();
+    hide_from_optimizer(bin_of.scale);
+    rounds.for_each([&](int k) {
+      u32 slot = atomicAdd(bin_at(k), 1u);
+      tile.keys[slot] = items.keys[k];
+      if (TIES_MATTER) tile.origins[slot] = u16(rounds.at(k));
+      if (HAS_VALUES) tile.values[rounds.at(k)] = items.values[k];
+    });
+    __syncthreads();
+    midway();
+    write_by_rank(bin_of);
+    return true;
+  }
+
+  // Bit p is set if digit p is not the same in all the tile's keys as in `sample`.
+  INLINE u32 varying_digits(Bits sample) const {
+    BitsOf relative;
+    Bits differences = 0;
+    rounds.for_each([&](int k) {
+      if (rounds.has(k)) differences |= relative(items.keys[k]) ^ sample;
+    });
+    u32 varying = 0;
+#pragma unroll
+    for (int place = 0; place < DIGITS; place++)
+      varying |= u32(__syncthreads_or(byte_of(differences, place)) != 0) << place;
+    return varying;
+  }
+
+  INLINE void copy() const {
+    write_items(arguments, OUTPUT, [&](auto put_item) {
+      rounds.for_each([&](int k) {
+        if (rounds.has(k))
+          put_item(first + rounds.at(k), items.keys[k], items.values[HAS_VALUES ? k : 0]);
+      });
+    });
+  }
+
+  // Bit p of `places` asks for a pass over digit p.
+  INLINE void sort_by_digits(Place from, u32 places) const {
+    StagedTile &tile = shared().tile;
+    for (Span span = {first, first + count}; places; places &= places - 1) {
+      stage_by_digit(arguments, from, span, {__ffs(places) - 1, 0}, {});
+      __syncthreads();
+      from = STAGED, span = {0, Position(count)};
+    }
+    write_items(arguments, OUTPUT, [&](auto put_item) {
+#pragma unroll 1
+      for (int slot = threadIdx.x; slot < count; slot += THREADS)
+        put_item(first + slot, tile.keys[slot], tile.values[HAS_VALUES ? slot : 0]);
+    });
+  }
+};

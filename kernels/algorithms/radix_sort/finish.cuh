@@ -1,0 +1,101 @@
+// The last phase. The passes have sorted the high digits, so the keys lie in buckets that share
+// those. Each block takes an equal part of the span, cuts it at buckets' starts into tiles, and
+// sorts each tile in shared memory.
+//
+// A bucket that is larger than a tile gets "bad cuts" within it. Its pieces are only copied, and
+// the survey records the first and the last bad cut, so that what lies between can be sorted again.
+//
+// This may run in place. A block then searches items that its neighbours are moving, but those stay
+// within their buckets.
+#pragma once
+
+#include "algorithms/radix_sort/block_sort.cuh"
+#include "algorithms/radix_sort/survey.cuh"
+
+INLINE Bits relative_bits_at(const Arguments &arguments, Position position) {
+  Key key;
+  key_column(arguments).to_read(
+      state().place, [&](const auto &keys) { key = get(keys, position, guard_for(arguments)); });
+  return BitsOf{}(key);
+}
+
+INLINE Bits low_bits() { return digits_below(state().route.low_digits); }
+
+INLINE Bits bucket_at(const Arguments &arguments, Position position) {
+  return relative_bits_at(arguments, position) & ~low_bits();
+}
+
+// The start of the bucket at a position. If that is a whole tile back or more, this makes a bad cut
+// at the position itself. One whole warp calls it, and searches 32 places at a time.
+INLINE Position cut_at(const Arguments &arguments, Position position) {
+  static_assert(CAPACITY < WARP * WARP * WARP);
+  Span span = state().span;
+  if (position >= span.end) return span.end;
+  if (position == span.first || !state().route.low_digits) return position;
+  Bits bucket = bucket_at(arguments, position);
+  u32 back = 0, limit = u32(smaller<Position>(position - span.first, CAPACITY));
+#pragma unroll 1
+  for (u32 step = WARP * WARP; step > 0; step /= WARP) {
+    u32 probe = back + (lane_index() + 1) * step;
+    bool is_same_bucket = probe <= limit && bucket_at(arguments, position - probe) == bucket;
+    back += step * __popc(__ballot_sync(ALL_LANES, is_same_bucket));
+  }
+  if (back < CAPACITY) return position - back;
+  if (lane_index() == 0) latest_survey(arguments).bad_cuts.add({position, ~u64(position)});
+  return position;
+}
+
+// Gives the whole block the cuts at two positions.
+INLINE Span cut_around(const Arguments &arguments, Position first, Position end) {
+  Position *cuts = shared().header.cuts;
+  if (warp_index() < 2) {
+    Position cut = cut_at(arguments, warp_index() ? end : first);
+    if (lane_index() == 0) cuts[warp_index()] = cut;
+  }
+  __syncthreads();
+  return {cuts[0], cuts[1]};
+}
+
+INLINE void finish_tile(const Arguments &arguments, Span tile) {
+  BlockSort sort(arguments, state().place, tile);
+  Bits sample = relative_bits_at(arguments, tile.first), last = bucket_at(arguments, tile.end - 1);
+  bool has_bad_end = tile.length() == CAPACITY && tile.end < state().span.end &&
+                     bucket_at(arguments, tile.end) == last;
+  bool sorts = DIGITS > 2 && state().route.low_digits && !has_bad_end;
+  auto prefetch_next = [&] {
+    prefetch_span(arguments, state().place,
+                  {tile.end, smaller<Position>(tile.end + CAPACITY, state().own.end)});
+  };
+  if (sorts && tile.length() >= WINDOW &&
+      sort.sort_by_bins((sample & ~low_bits()) + state().base, (last | low_bits()) + state().base,
+                        prefetch_next))
+    return;
+  prefetch_next();
+  if (u32 varying = sorts ? sort.varying_digits(sample) : 0)
+    sort.sort_by_digits(state().place, varying);
+  else if (state().place != OUTPUT)
+    sort.copy();
+}
+
+// With no `low_digits`, this only copies the span.
+INLINE void finish(const Arguments &arguments) {
+  Position share = (state().span.length() - 1) / gridDim.x + 1;
+  Position first = state().span.first + blockIdx.x * share;
+  Span own = cut_around(arguments, first, first + share);
+  update_state([&](State &next) { next.own = own; });
+  while (state().own.first < state().own.end) {
+    Span tile = state().own;
+    if (tile.length() > CAPACITY)
+      tile.end = cut_around(arguments, state().span.first, tile.first + CAPACITY).end;
+    finish_tile(arguments, tile);
+    update_state([&](State &next) { next.own.first = tile.end; });
+  }
+}
+
+// A span that covers every bucket with a bad cut. It is empty if there is none.
+INLINE Span left_unsorted(const Arguments &arguments) {
+  BitsRange cuts = latest_survey(arguments).bad_cuts;
+  if (!cuts.highest) return {};
+  return {cuts.lowest<Position>() - CAPACITY,
+          smaller<Position>(cuts.highest + CAPACITY, state().span.end)};
+}

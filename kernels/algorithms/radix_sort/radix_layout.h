@@ -1,0 +1,16 @@
+/* The sizes of the radix sort's memory, which its plan and its kernel share. */
+#pragma once
+
+enum {
+  RADIX = 256, /* A digit is a byte of a key's bits. */
+
+  /* Integers alone are counted, not moved, if they span at most this many values. */
+  MAX_COUNTED_VALUES = RADIX * RADIX,
+
+  /* Shared memory has a header, then this many bytes of counters for each thread, then a tile. */
+  RADIX_HEADER_BYTES = 2688,
+  COUNTER_BYTES_PER_THREAD = 64,
+
+  /* A survey in global memory is a header, and then a histogram for each digit. */
+  SURVEY_HEADER_BYTES = 128,
+};

@@ -1,0 +1,71 @@
+// A stable radix sort in one cooperative launch, which chooses its phases from the keys:
+//
+//   survey    Counts every digit. Sorted keys are only copied.
+//   counting  Integers alone that span few values are written from their counts.
+//   passes    One for each digit that varies, from low to high...
+//   finish    ...or only for the high digits that cut the keys into buckets of a tile or less. Each
+//             tile is then sorted in shared memory.
+//
+// It is fast because it skips passes: 2^28 random keys of any width take three and a half trips
+// through memory. With one launch, a phase that is not needed costs nothing, and the host never has
+// to see the survey.
+#include "algorithms/radix_sort/counting.cuh"
+#include "algorithms/radix_sort/finish.cuh"
+#include "algorithms/radix_sort/pass.cuh"
+
+template <class Integer = Key>
+INLINE void count(const Arguments &arguments, Bits lowest, Bits range) {
+  if constexpr (CAN_COUNT) CountingSort<Integer>{arguments, lowest, int(range / RADIX) + 1}.run();
+}
+
+// Surveys the span and sets its route. Returns false if it has sorted the keys by counting.
+//
+// A narrow range that crosses a round number, as around zero, makes high digits vary. The keys are
+// then surveyed again, with the lowest as their base.
+INLINE bool find_route(const Arguments &arguments) {
+  for (Bits base = 0;;) {
+    update_state([&](State &next) { next.base = base, next.surveys++, next.passes_made = 0; });
+    take_survey(arguments);
+    i64 tiles = (state().span.length() - 1) / Position(arguments.tile_items) + 1;
+    clear_with_grid((uint4 *)arguments.statuses, tiles * RADIX * sizeof(Position) / 16);
+    barrier().sync();
+
+    const Survey &survey = latest_survey(arguments);
+    bool is_unsorted = survey.is_unsorted;
+    Bits lowest = survey.range.lowest<Bits>(), range = Bits(survey.range.highest) - lowest;
+    find_largest_counts(survey);
+    update_state([&](State &next) {
+      next.route = is_unsorted ? choose_route(next.span.length(), next.is_first_try) : Route{};
+    });
+    if (CAN_COUNT && is_unsorted && state().is_first_try && range < MAX_COUNTED_VALUES)
+      return count(arguments, lowest, range), false;
+    bool has_needless_digits = state().route.passes >> (bit_length(range) + 7) / 8;
+    if (!HAS_RANGE || state().base || !lowest || !has_needless_digits) return true;
+    base = lowest;
+  }
+}
+
+INLINE bool needs_finish() { return state().route.low_digits || state().place != OUTPUT; }
+
+// A second try sorts, by passes alone, the buckets that turned out to be too large.
+KERNEL(THREADS, BLOCKS_PER_SM) radix_sort(ARGUMENTS) {
+  update_state([&](State &first) {
+    Span all = {0, Position(arguments.length)};
+    first = {begin_grid_barrier(arguments), 0, all, arguments.in_place ? OUTPUT : INPUT, 0, true};
+  });
+  if (ALWAYS_COUNTS) return count(arguments, 0, MAX_KEY_BITS<Key>);
+  while (state().span.first < state().span.end) {
+    if (!find_route(arguments)) return;
+    while (passes_left()) {
+      make_pass(arguments, latest_survey(arguments).histograms[pass_digit().place]);
+      if (passes_left() || needs_finish()) barrier().sync();
+    }
+    if (needs_finish()) finish(arguments);
+    // After a single pass the buckets' sizes were known, not estimated.
+    if (!state().route.low_digits || __popc(state().route.passes) <= 1) return;
+    barrier().sync();
+    update_state([&](State &next) {
+      next.span = left_unsorted(arguments), next.place = OUTPUT, next.is_first_try = false;
+    });
+  }
+}
