@@ -1,5 +1,10 @@
 /* top_k: the first k items of a sort. */
 #include "kernels/algorithms/sort/sort.h"
+#include "kernels/algorithms/top_k/top_k_layout.h"
+#include "kernels/runtime/tiling.h"
+#include "kernels/support/integers.h"
+
+#include <math.h>
 
 enum { IN, K, VALUES, SMALLEST, SORTED, OUT, VALUES_OUT };
 
@@ -10,7 +15,7 @@ static Sort sort_for(const Job *job, const Iterator *keys, const Iterator *value
                 .is_descending = !job->operands[SMALLEST].word.integer};
 }
 
-static void plan_on_device(Plan *plan, const Job *job) {
+static void plan_by_sorting(Plan *plan, const Job *job) {
   int64_t k = job_max_written(job, OUT);
   Sort sort = sort_for(job, job->operands[IN].items, job->operands[VALUES].items);
   sort_into_scratch(plan, &sort, &sort.keys);
@@ -18,6 +23,75 @@ static void plan_on_device(Plan *plan, const Job *job) {
   plan_sort(plan, &sort);
   plan_sort_copy(plan, job, sort.keys.out, job->operands[OUT].items, k);
   plan_sort_copy(plan, job, sort.values.out, job->operands[VALUES_OUT].items, k);
+}
+
+/* How many of a sample's best items to keep, so that the input's best k are almost surely no worse
+ * than they are. It is four standard deviations above the expected number, and a few more. */
+static int64_t sample_rank(int64_t k, int64_t length, int64_t samples) {
+  double expected = (double)k * (double)samples / (double)length;
+  return (int64_t)(expected + 4 * sqrt(expected)) + 8;
+}
+
+/* The kernel ranks a few results itself. More go to scratch, to be sorted and then gathered. */
+static void plan_selection(Plan *plan, const Job *job) {
+  enum { THREADS = 1024, THREAD_BYTES = 64, MAX_THREAD_ITEMS = 32, MIN_STRIDE = 16 };
+  enum { TILE_ALIGNMENT = 128 };
+  const DeviceInfo *info = &job->engine->device->info;
+  const Iterator *in = job->operands[IN].items;
+  int64_t length = job->length, k = job_max_written(job, OUT);
+  int64_t blocks = min_of(plan_cooperating_sms(plan), divide_up(length, THREADS));
+  Tiling tiling = tiling_for_reading(THREADS, THREAD_BYTES, in);
+  tiling.vectors = (int)min_of(tiling.vectors, MAX_THREAD_ITEMS / tiling.vector_items);
+  int64_t share = divide_up(divide_up(length, blocks), TILE_ALIGNMENT) * TILE_ALIGNMENT;
+  int64_t samples = blocks * THREADS, stride = length / samples;
+  int64_t rank = sample_rank(k, length, samples);
+  bool takes_sample = stride >= MIN_STRIDE && rank < samples / 4;
+  bool is_sorted = job->operands[SORTED].word.integer, sorts_later = is_sorted && k > MAX_FINALISTS;
+  bool is_long = length > UINT32_MAX;
+  Type ticket = type_of(is_long || sort_key_bytes(in->type) > 4 ? SCALAR_U128 : SCALAR_U64);
+  /* A list has room for a whole tile, in which equal items may put all the candidates. It is no
+   * longer than it must be, since it takes its memory from L1. */
+  int64_t list_length =
+      takes_sample ? max_of(tiling_items(tiling) + THREADS, 2 * rank * stride / blocks) : share;
+  int64_t room = (info->shared_per_block - TOP_K_SHARED_BYTES) / type_size(ticket);
+  list_length = min_of(list_length, room);
+  int shared_bytes = TOP_K_SHARED_BYTES + (int)list_length * type_size(ticket);
+  const Iterator *chosen = plan_scratch_buffer(plan, ticket, sorts_later ? k : 0);
+
+  Program *program = plan_program(plan, job, "top_k");
+  DECLARE_TILING(program, "", tiling);
+  program_constant(program, "IS_LONG", is_long);
+  program_integer(program, "tile_items", min_of(share, tiling_items(tiling)));
+  program_integer(program, "sample_stride", stride);
+  program_integer(program, "sample_rank", takes_sample ? rank : 0);
+  program_integer(program, "ranks_all", is_sorted && !sorts_later);
+  program_integer(program, "sorts_later", sorts_later);
+  program_integer(program, "list_length", list_length);
+  program_pointer(program, "void *", "progress", plan_scratch(plan, TOP_K_PROGRESS_BYTES));
+  program_pointer(program, "void *", "chosen", chosen->words[0].pointer);
+  program_grid_barrier(plan, program);
+  program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));
+  plan_launch(plan, program, "select_best",
+              (Launch){blocks, THREADS, shared_bytes, LAUNCH_COOPERATIVE});
+  if (!sorts_later) return;
+  Job results = *job;
+  results.length = k;
+  plan_sort(plan, &(Sort){&results, .keys = sort_column(chosen, chosen)});
+  plan_launch(plan, program, "gather", (Launch){divide_up(k, THREADS), THREADS, 0, LAUNCH_PLAIN});
+}
+
+/* A ticket has room for a key of 8 bytes, and a block counts its share in 32 bits. A whole sort is
+ * as fast for a short input, and for a large share of a long one in order. */
+static void plan_on_device(Plan *plan, const Job *job) {
+  enum { MAX_TICKET_KEY_BYTES = 8, MAX_SORTED_LENGTH = 4096, MIN_SHARE_TO_SORT = 4 };
+  bool sorts_many = job->operands[SORTED].word.integer &&
+                    job_max_written(job, OUT) >= job->length / MIN_SHARE_TO_SORT;
+  bool fits = sort_key_bytes(job->operands[IN].items->type) <= MAX_TICKET_KEY_BYTES &&
+              job->length / job->engine->device->info.sm_count <= INT32_MAX;
+  if (!fits || job->length <= MAX_SORTED_LENGTH || sorts_many)
+    plan_by_sorting(plan, job);
+  else
+    plan_selection(plan, job);
 }
 
 /* CUB's results are in no order, so they go to scratch and are sorted from there. */
