@@ -44,7 +44,8 @@ local function sorts(keys, shift)
 end
 
 t.case("sort: one tile, and passes of two runs and of four, the last with any number", function()
-  for i, share in ipairs(t.by_depth({0.02, 0.1, 1.1}, {0.001, 0.02, 0.1, 0.6, 1.1, 1.6, 2.7})) do
+  local shares = t.is_real_gpu() and {0.0001, 0.02, 0.1, 0.6, 1.1, 1.6, 2.7, 9} or {0.02, 0.3, 1.6}
+  for i, share in ipairs(shares) do
     local n = math.floor(LARGE / 4 * share) + i
     for j, keys in ipairs(arrangements("i32", n + 1)) do
       if j == 1 or j == i % 3 + 2 or t.is_real_gpu() then sorts(keys:slice(j % 2), 2) end
@@ -53,7 +54,7 @@ t.case("sort: one tile, and passes of two runs and of four, the last with any nu
 end)
 
 t.case("sort: narrow keys, at any alignment", function()
-  for _, type in ipairs(t.by_depth({"u8"}, {"u8", "u16"})) do
+  for _, type in ipairs({"u8", t.is_real_gpu() and "u16" or nil}) do
     sorts(gpu.random(type, LARGE // gpu.sizeof(type)):slice(5), 3)
   end
 end)
