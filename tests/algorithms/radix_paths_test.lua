@@ -97,6 +97,16 @@ for name, low_bits in pairs {different = 0xffffff, equal = 0} do
   end)
 end
 
+case("two frequent keys get all the passes", function(n)
+  local function repeats(x) return x % 5 == 0 and 0x1234567890abcdef or x % 5 == 1 and -7 or x end
+  return gpu.random("i64", n):transform(repeats)
+end)
+
+t.case("tuples with a base are finished in place", function()
+  local x = gpu.zip(gpu.random("i32", SHORT, {min = -1, max = 0}), gpu.random("u32", SHORT))
+  sorts(x:collect())
+end)
+
 case("bytes are counted", function(n) return gpu.random("i8", n) end)
 case("16-bit integers are counted", function(n) return gpu.random("i16", n, {entropy = 0.544}) end)
 

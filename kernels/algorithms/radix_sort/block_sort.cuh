@@ -11,8 +11,8 @@
 // Ranking takes time in proportion to a bin's size.
 constexpr u32 MAX_BIN_ITEMS = 24;
 
-// A key is compared with this many others at once, with no branch. Few bins have more, and a key of
-// another bin compares as it should.
+// A key is compared with this many staged keys at once, with no branch. Few bins have more. The
+// window may reach into other bins, which does no harm, since the bins are in order.
 constexpr int WINDOW = 4;
 
 // Bin -1 stays zero, as the end of the bin before the first. Padding has a bin of its own, which is
@@ -100,8 +100,8 @@ struct BlockSort {
     });
   }
 
-  // Returns false, having written nothing, if a bin is crowded.
-  template <class Midway> INLINE bool sort_by_bins(Bits lowest, Bits highest, Midway midway) {
+  // Returns false, having written nothing, if a bin is crowded. Calls `before_writing()` otherwise.
+  template <class Call> INLINE bool sort_by_bins(Bits lowest, Bits highest, Call before_writing) {
     StagedTile &tile = shared().tile;
     int groups = smaller(count / (2 * THREADS) + 1, MAX_BINS / (4 * THREADS));
     BinOf bin_of(lowest, highest, 4 * THREADS * groups);
@@ -124,7 +124,7 @@ struct BlockSort {
       if (HAS_VALUES) tile.values[rounds.at(k)] = items.values[k];
     });
     __syncthreads();
-    midway();
+    before_writing();
     write_by_rank(bin_of);
     return true;
   }

@@ -91,6 +91,8 @@ struct Rounds {
   }
   INLINE bool has(int k) const { return k * WARP < warp_items - lane_index(); }
   INLINE int at(int k) const { return offset + k * WARP; }
+
+  // How many of the items in the warp's last group of rounds are padding.
   INLINE u32 padding() const {
     return warp_items > 0 ? smaller(-warp_items & (4 * WARP - 1), ITEMS * WARP - warp_items) : 0;
   }

@@ -123,6 +123,7 @@ template <class Integer> struct CountingSort {
       Span span = {larger(cuts[0], (piece - group) * chunk),
                    smaller(cuts[1], (piece - group + 1) * chunk)};
       __syncthreads();
+      span.end = smaller(span.end, length); // As in write_staged, the keys may have changed.
       if (span.first < span.end) write_span(span, group);
     }
   }

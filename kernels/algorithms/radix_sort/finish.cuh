@@ -59,7 +59,7 @@ INLINE Span cut_around(const Arguments &arguments, Position first, Position end)
 INLINE void finish_tile(const Arguments &arguments, Span tile) {
   BlockSort sort(arguments, state().place, tile);
   Bits sample = relative_bits_at(arguments, tile.first), last = bucket_at(arguments, tile.end - 1);
-  bool has_bad_end = tile.length() == CAPACITY && tile.end < state().span.end &&
+  bool has_bad_end = tile.length() == CAPACITY && tile.end < state().own.end &&
                      bucket_at(arguments, tile.end) == last;
   bool sorts = DIGITS > 2 && state().route.low_digits && !has_bad_end;
   auto prefetch_next = [&] {
@@ -83,6 +83,9 @@ INLINE void finish(const Arguments &arguments) {
   Position first = state().span.first + blockIdx.x * share;
   Span own = cut_around(arguments, first, first + share);
   update_state([&](State &next) { next.own = own; });
+  // A tuple is stored field by field. Once a base is taken away, half of one key and half of
+  // another may lie in another bucket than both.
+  if (is_tuple<Key> && state().place != SPARE && state().base) barrier().sync();
   while (state().own.first < state().own.end) {
     Span tile = state().own;
     if (tile.length() > CAPACITY)

@@ -8,7 +8,7 @@ enum {
   MAX_COUNTED_VALUES = RADIX * RADIX,
 
   /* Shared memory has a header, then this many bytes of counters for each thread, then a tile. */
-  RADIX_HEADER_BYTES = 2688,
+  RADIX_HEADER_BYTES = 2816,
   COUNTER_BYTES_PER_THREAD = 64,
 
   /* A survey in global memory is a header, and then a histogram for each digit. */

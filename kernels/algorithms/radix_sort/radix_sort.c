@@ -44,8 +44,9 @@ typedef struct Tuning {
 static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
   enum { SM_THREADS = 768, MAX_THREADS = 1024, THREAD_BYTES = 144, MAX_ITEMS = 32 };
   enum { AMPLE_SHARED = 160 * 1024, RESERVED_SHARED = 1024, PADDING = 128 };
+  bool is_ample = info->shared_per_sm >= AMPLE_SHARED;
   if (always_counts(sort)) {
-    int threads = info->shared_per_sm >= AMPLE_SHARED ? MAX_THREADS : MAX_THREADS / 2;
+    int threads = is_ample ? MAX_THREADS : MAX_THREADS / 2;
     int counter_bytes = type_size(sort->keys.in->type) == 1 ? 0 : MAX_COUNTED_VALUES / 2 * 4;
     int64_t bytes = max_of(threads * (COUNTER_BYTES_PER_THREAD + 8), counter_bytes);
     return (Tuning){threads, 1, 1, (int)min_of(RADIX_HEADER_BYTES + bytes, info->shared_per_block)};
@@ -56,7 +57,7 @@ static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
     held += (int)max_of(tiling_register_bytes(sort->values.out->type), 4);
     staged += type_size(sort->values.out->type);
   }
-  bool is_ample = info->shared_per_sm >= AMPLE_SHARED;
+
   int blocks = is_ample && !ties_matter(sort) ? 2 : 1;
   int threads = is_ample ? SM_THREADS / blocks : SM_THREADS / 2;
   int room = (int)min_of(info->shared_per_sm / blocks - RESERVED_SHARED, info->shared_per_block);

@@ -12,6 +12,7 @@
 #include "algorithms/radix_sort/counting.cuh"
 #include "algorithms/radix_sort/finish.cuh"
 #include "algorithms/radix_sort/pass.cuh"
+#include "algorithms/radix_sort/route.cuh"
 
 template <class Integer = Key>
 INLINE void count(const Arguments &arguments, Bits lowest, Bits range) {
@@ -33,7 +34,7 @@ INLINE bool find_route(const Arguments &arguments) {
     const Survey &survey = latest_survey(arguments);
     bool is_unsorted = survey.is_unsorted;
     Bits lowest = survey.range.lowest<Bits>(), range = Bits(survey.range.highest) - lowest;
-    find_largest_counts(survey);
+    summarize_digits(survey);
     update_state([&](State &next) {
       next.route = is_unsorted ? choose_route(next.span.length(), next.is_first_try) : Route{};
     });

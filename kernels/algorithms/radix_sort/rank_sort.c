@@ -2,7 +2,7 @@
 
 #include "kernels/support/integers.h"
 
-enum { THREADS = 1024, WARP = 32, PADDING_ITEMS = 4 };
+enum { THREADS = 1024, WARP = 32, BATCH = 4 };
 
 static int64_t block_items(const Sort *sort, int64_t blocks) {
   return divide_up(sort->job->length, blocks * WARP) * WARP;
@@ -15,7 +15,7 @@ static int bits_size(const Sort *sort) {
 }
 
 static int64_t shared_bytes(const Sort *sort) {
-  return THREADS * (int)sizeof(uint32_t) + (sort->job->length + PADDING_ITEMS) * bits_size(sort);
+  return THREADS * (int)sizeof(uint32_t) + (sort->job->length + BATCH) * bits_size(sort);
 }
 
 bool rank_sort_fits(const Sort *sort) {
@@ -31,6 +31,8 @@ void plan_rank_sort(Plan *plan, const Sort *sort) {
   int64_t items = block_items(sort, plan_cooperating_sms(plan));
   Program *program = plan_sort_program(plan, sort, "algorithms/radix_sort", "rank_sort");
   program_constant(program, "THREADS", THREADS);
+  program_constant(program, "BATCH", BATCH);
+  program_constant(program, "BITS_SIZE", bits_size(sort));
   program_integer(program, "block_items", items);
   program_integer(program, "overlaps", overlaps);
   program_grid_barrier(plan, program);

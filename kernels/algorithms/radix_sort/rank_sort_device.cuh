@@ -9,7 +9,9 @@
 using Key = In::Item;
 using Bits = KeyBits<Key>;
 
-constexpr int BATCH = 4;
+static_assert(sizeof(Bits) == BITS_SIZE);
+
+// Keys that are loaded together.
 struct alignas(16) Batch {
   Bits bits[BATCH];
 };

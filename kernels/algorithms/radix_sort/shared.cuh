@@ -15,6 +15,14 @@ struct Route {
   int low_digits;
 };
 
+// What a digit's histogram says about the keys.
+struct DigitSummary {
+  f32 largest_share; // Of the keys that have one value of the digit.
+  f32 max_repeats;   // About how often the second most frequent key can occur.
+  bool varies;
+  bool is_even; // It has many values, and all but the commonest occur about equally often.
+};
+
 // How far the sort has come, which is the same in all blocks. It is kept here because a tile needs
 // all the registers, and a spilled one would come back from L2.
 struct State {
@@ -34,7 +42,7 @@ struct Header {
   State state;
   BlockSum<Position, WARPS> block_sum;
   Position per_digit[RADIX];
-  Position largest_counts[DIGITS];
+  DigitSummary digit_summaries[DIGITS];
   BitsRange range;
   Position cuts[2];
   int next_tile;

@@ -10,7 +10,8 @@
 
 #include "algorithms/radix_sort/shared.cuh"
 
-// Atomics on one address take turns.
+// A warp votes after all if more lanes than this share a digit, since atomics on one address take
+// turns.
 constexpr int MAX_COLLIDING_LANES = 6;
 
 // A key's bits, less the base.
@@ -24,7 +25,8 @@ INLINE Bits digits_below(int place) {
   return place ? MAX_KEY_BITS<Key> >> 8 * (DIGITS - place) : 0;
 }
 
-// The digit to order by. The items are in the order of those from `lowest_sorted` up to it.
+// The digit to order by, at `place`. Earlier passes have sorted the digits below it, down to the
+// one at `lowest_sorted`.
 struct Digit {
   int place, lowest_sorted;
 };

@@ -1,5 +1,5 @@
 // The survey reads the keys once. It makes a histogram of every digit, and finds the keys' range
-// and whether they are sorted already. Every block then chooses the same route from that.
+// and whether they are sorted already.
 #pragma once
 
 #include "algorithms/radix_sort/shared.cuh"
@@ -124,34 +124,4 @@ INLINE void take_survey(const Arguments &arguments) {
   if (threadIdx.x > 0) return;
   if (is_unsorted) store_relaxed(&survey.is_unsorted, 1u);
   survey.range.add(header.range);
-}
-
-// Finds the largest count in each histogram. The whole block calls this, and then a barrier.
-INLINE void find_largest_counts(const Survey &survey) {
-  for (int place = warp_index(); place < DIGITS; place += WARPS) {
-    Position largest = 0;
-#pragma unroll
-    for (int i = 0; i < RADIX; i += WARP)
-      largest = larger(largest, survey.histograms[place][i + lane_index()]);
-    largest = warp_maximum(largest);
-    if (lane_index() == 0) shared().header.largest_counts[place] = largest;
-  }
-}
-
-// A digit that is the same in all keys needs no pass. The passes also stop short of the low digits
-// once the largest bucket should fit in a tile, if that saves two passes or more. Its size is
-// estimated as if the digits were independent.
-INLINE Route choose_route(Position length, bool may_finish) {
-  constexpr f32 SURE_TO_FIT = 0.9f * CAPACITY;
-  Route all = {}, partial = {};
-  f32 bucket = f32(length), per_key = 1 / f32(length);
-#pragma unroll
-  for (int place = DIGITS - 1; place >= 0; place--) {
-    Position largest = shared().header.largest_counts[place];
-    if (largest == length) continue;
-    all.passes |= 1u << place;
-    if (!partial.passes || bucket > SURE_TO_FIT) partial = {all.passes, place};
-    bucket *= partial.low_digits == place ? f32(largest) * per_key : 1;
-  }
-  return may_finish && __popc(all.passes ^ partial.passes) >= 2 ? partial : all;
 }

@@ -11,9 +11,8 @@ using Key = In::Item;
 using Bits = KeyBits<Key>;
 using Count = Either<IS_LONG != 0, u64, u32>;
 
-// An item's ticket is its key's bits and then its position. So no two are equal, and the best k
+// An item's Ticket is its key's bits and then its position. So no two are equal, and the best k
 // items, with the earliest of equal ones, are those with the k lowest tickets.
-using Ticket = Either<IS_LONG || sizeof(Bits) == 8, u128, u64>;
 constexpr int POSITION_BITS = 4 * sizeof(Ticket);
 
 INLINE Ticket ticket_of(Bits bits, u64 position) {
@@ -52,6 +51,7 @@ INLINE Shared &shared() { return *(Shared *)shared_memory(); }
 struct Candidates {
   const Arguments &arguments;
   bool has_list = false;
+  bool is_full = false; // This thread has seen the list overflow.
 
   static INLINE Ticket *list() { return (Ticket *)((u8 *)shared_memory() + TOP_K_SHARED_BYTES); }
 
@@ -65,9 +65,11 @@ struct Candidates {
     has_list = true;
   }
 
-  INLINE void add_to_list(Ticket ticket) const {
+  INLINE void add_to_list(Ticket ticket) {
+    if (has_list || is_full) return;
     u32 slot = atomicAdd(&shared().listed, 1u);
-    if (slot < arguments.list_length) list()[slot] = ticket;
+    is_full = slot >= arguments.list_length;
+    if (!is_full) list()[slot] = ticket;
   }
 
   // Bit i is set if a thread's item i may have a ticket in a range. This is the only work for
@@ -75,10 +77,11 @@ struct Candidates {
   INLINE u32 may_qualify(Tile::BlockStriped own, Ticket lowest, Ticket highest) const {
     bool ties_qualify = u64(own.first) <= position_of(highest);
     if (!ties_qualify && bits_of(highest) <= bits_of(lowest)) return 0;
-    Bits limit = bits_of(highest) - !ties_qualify;
+    Bits low = bits_of(lowest), range = bits_of(highest) - !ties_qualify - low;
     u32 mask = 0;
     load_tile(arguments.in, own, guard_for(arguments)).for_all([&](int v, int k, auto item) {
-      add_if(key_bits<!SMALLEST>(convert<Key>(item)) <= limit, mask, 1u << (v * VECTOR_ITEMS + k));
+      add_if(key_bits<!SMALLEST>(convert<Key>(item)) - low <= range, mask,
+             1u << (v * VECTOR_ITEMS + k));
     });
     return mask;
   }

@@ -49,8 +49,8 @@ static void plan_selection(Plan *plan, const Job *job) {
   bool is_sorted = job->operands[SORTED].word.integer, sorts_later = is_sorted && k > MAX_FINALISTS;
   bool is_long = length > UINT32_MAX;
   Type ticket = type_of(is_long || sort_key_bytes(in->type) > 4 ? SCALAR_U128 : SCALAR_U64);
-  /* A list has room for a whole tile, in which equal items may put all the candidates. It is no
-   * longer than it must be, since it takes its memory from L1. */
+  /* A list should hold a whole tile, in which equal items may put all the candidates. It takes its
+   * memory from L1, so it is no longer than it must be. */
   int64_t list_length =
       takes_sample ? max_of(tiling_items(tiling) + THREADS, 2 * rank * stride / blocks) : share;
   int64_t room = (info->shared_per_block - TOP_K_SHARED_BYTES) / type_size(ticket);
@@ -61,6 +61,7 @@ static void plan_selection(Plan *plan, const Job *job) {
   Program *program = plan_program(plan, job, "top_k");
   DECLARE_TILING(program, "", tiling);
   program_constant(program, "IS_LONG", is_long);
+  program_type(program, "ticket", ticket);
   program_integer(program, "tile_items", min_of(share, tiling_items(tiling)));
   program_integer(program, "sample_stride", stride);
   program_integer(program, "sample_rank", takes_sample ? rank : 0);
@@ -80,8 +81,8 @@ static void plan_selection(Plan *plan, const Job *job) {
   plan_launch(plan, program, "gather", (Launch){divide_up(k, THREADS), THREADS, 0, LAUNCH_PLAIN});
 }
 
-/* A ticket has room for a key of 8 bytes, and a block counts its share in 32 bits. A whole sort is
- * as fast for a short input, and for a large share of a long one in order. */
+/* A ticket has room for a key of 8 bytes, and a block counts its share in 32 bits. Sorting all the
+ * items is as fast if they are few, or if the results are many and must be sorted anyway. */
 static void plan_on_device(Plan *plan, const Job *job) {
   enum { MAX_TICKET_KEY_BYTES = 8, MAX_SORTED_LENGTH = 4096, MIN_SHARE_TO_SORT = 4 };
   bool sorts_many = job->operands[SORTED].word.integer &&

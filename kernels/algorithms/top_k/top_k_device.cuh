@@ -10,6 +10,8 @@
 #include "device/grid_barrier.cuh"
 #include "device/last_block.cuh"
 
+constexpr Count UNKNOWN_COUNT = ~Count(0);
+
 struct Histogram {
   BitsRange range; // Of the keys that were counted.
   Count counts[BINS];
@@ -24,8 +26,8 @@ struct Progress {
 };
 static_assert(sizeof(Progress) <= TOP_K_PROGRESS_BYTES);
 
-// The position is tested because an input that faults may give other keys each time that it is
-// read.
+// The position is tested because results can be missing if the keys change between reads. They may
+// if a function's endless loop is cut short.
 template <class A> INLINE void put_result(const A &arguments, i64 slot, Ticket ticket) {
   Guard guard = guard_for(arguments);
   i64 position = smaller<u64>(position_of(ticket), arguments.length - 1);
@@ -38,11 +40,11 @@ struct Search {
   const Arguments &arguments;
   GridBarrier barrier;
   Candidates candidates;
-  Ticket lowest,
-      highest; // The range, which has `in_range` tickets. Its first `wanted` are results.
+
+  // The range has `in_range` tickets, of which the first `wanted` are results. Those from
+  // `unstored` to before `lowest` are results too, and are yet to be stored.
+  Ticket unstored, lowest, highest;
   Count wanted, in_range;
-  Ticket
-      unstored; // Tickets from this one to before `lowest` are results that are yet to be stored.
   int rounds;
 
   INLINE Progress &progress() const { return *(Progress *)arguments.progress; }
@@ -74,11 +76,11 @@ struct Search {
       atomicAdd(shared().counts + u32((ticket - lowest) >> bin_shift), 1u);
       lowest_bits = smaller(lowest_bits, bits_of(ticket));
       highest_bits = larger(highest_bits, bits_of(ticket));
-      if (!candidates.has_list) candidates.add_to_list(ticket);
+      candidates.add_to_list(ticket);
     });
     shared().range.add_from_warp(lowest_bits, highest_bits);
     __syncthreads();
-    candidates.has_list = shared().listed <= arguments.list_length;
+    candidates.has_list = shared().listed <= arguments.list_length, candidates.is_full = false;
   }
 
   // Adds the blocks' histograms together.
@@ -106,7 +108,7 @@ struct Search {
     else if (before < wanted && wanted <= before + low + high)
       found(2 * threadIdx.x + 1, before + low, high);
     else if (before < wanted && threadIdx.x == THREADS - 1)
-      found(BINS, before + low + high, highest < last_ticket() ? ~Count(0) : 0);
+      found(BINS, before + low + high, highest < last_ticket() ? UNKNOWN_COUNT : 0);
     __syncthreads();
   }
 
@@ -138,7 +140,7 @@ struct Search {
   }
 
   INLINE void begin(Count count, Ticket bound) {
-    unstored = lowest = 0, highest = bound, wanted = count, in_range = ~Count(0);
+    unstored = lowest = 0, highest = bound, wanted = count, in_range = UNKNOWN_COUNT;
   }
 
   INLINE void narrow_to_finalists() {
@@ -180,7 +182,9 @@ struct Search {
 
 KERNEL(THREADS, 1) select_best(ARGUMENTS) {
   Search search = {arguments, begin_grid_barrier(arguments), {arguments}};
-  clear_with_grid((u64 *)arguments.progress, 2 + sizeof(Histogram) / 8);
+  clear_with_grid(&search.progress().results, 1);
+  clear_with_grid(&search.progress().finalist_count, 1);
+  clear_with_grid((u64 *)search.progress().histograms, sizeof(Histogram) / 8);
   search.barrier.arrive();
   search.narrow_to_finalists();
   if (is_last_block(arguments.finished_blocks)) search.rank_finalists();
