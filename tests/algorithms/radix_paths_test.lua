@@ -11,10 +11,10 @@ local function positions(n) return gpu.counting():take(n) end
 
 local function nan_last(a, b) return a < b or a == a and b ~= b end
 
--- The stable order of the keys, by Lua, or else by the merge sort.
+-- The stable order: by Lua if it compares them as gpush does, or else by the merge sort.
 local function order_of(x, descending)
   local order = gpu.buffer("i32", #x)
-  if #x <= SHORT and not descending and x.type:find("^%a%d%d?$") then
+  if #x <= SHORT and not descending and x.type:find("^[if]%d%d?$") then
     return (gpu.buffer("i32", model.sort_order(x:totable(), nan_last)) - 1):copy(order)
   end
   x:sort {out = gpu.buffer(x.type, #x), values = positions(#x), values_out = order,

@@ -48,7 +48,7 @@ static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
   if (always_counts(sort)) {
     int threads = is_ample ? MAX_THREADS : MAX_THREADS / 2;
     int counter_bytes = type_size(sort->keys.in->type) == 1 ? 0 : MAX_COUNTED_VALUES / 2 * 4;
-    int64_t bytes = max_of(threads * (COUNTER_BYTES_PER_THREAD + 8), counter_bytes);
+    int64_t bytes = max_of((int64_t)threads * (COUNTER_BYTES_PER_THREAD + 8), counter_bytes);
     return (Tuning){threads, 1, 1, (int)min_of(RADIX_HEADER_BYTES + bytes, info->shared_per_block)};
   }
   int held = (int)max_of(tiling_register_bytes(sort->keys.in->type), 4);
@@ -84,7 +84,8 @@ static int64_t even_tile_items(int64_t length, int64_t blocks, int64_t capacity)
 static void declare_scratch(Plan *plan, Program *program, const Sort *sort, int64_t tiles) {
   Type key = sort->keys.in->type;
   int64_t length = sort->job->length, moved = always_counts(sort) ? 0 : length;
-  int64_t histogram = RADIX * (length > MAX_SHORT_LENGTH ? sizeof(uint64_t) : sizeof(uint32_t));
+  int64_t histogram =
+      RADIX * (int64_t)(length > MAX_SHORT_LENGTH ? sizeof(uint64_t) : sizeof(uint32_t));
   const struct {
     const char *name;
     int64_t bytes;

@@ -15,7 +15,7 @@ static int bits_size(const Sort *sort) {
 }
 
 static int64_t shared_bytes(const Sort *sort) {
-  return THREADS * (int)sizeof(uint32_t) + (sort->job->length + BATCH) * bits_size(sort);
+  return THREADS * (int64_t)sizeof(uint32_t) + (sort->job->length + BATCH) * bits_size(sort);
 }
 
 bool rank_sort_fits(const Sort *sort) {

@@ -148,6 +148,7 @@ struct Search {
     begin(is_sampling ? arguments.sample_rank : arguments.k, last_ticket());
     if (is_sampling) candidates.list_sample();
     for (;;) {
+      __syncthreads(); // Every thread has read what the previous round found.
       for (int bin = threadIdx.x; bin < BINS; bin += THREADS) shared().counts[bin] = 0;
       if (threadIdx.x == 0) shared().range = {}, shared().new_results = shared().stored = 0;
       if (threadIdx.x == 0 && !candidates.has_list) shared().listed = 0;
