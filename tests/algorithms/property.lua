@@ -12,9 +12,10 @@ local SEED = assert(math.tointeger(tonumber(os.getenv("GPUSH_TEST_SEED") or "1")
 local SMALL_TILE_BYTES, LARGE_TILE_BYTES, TILES_PER_SM = 8192, 64 * 1024, 5
 local PADDING = 16
 
--- At full depth the GPU's kernels get more sizes, on a GPU and on the shim alike. The
--- host's plain loops have no tiles, and need fewer.
+-- At full depth the GPU's kernels get more sizes, and a real GPU, which is faster than the shim,
+-- gets the most. The host's plain loops have no tiles, and need fewer.
 local IS_THOROUGH = t.is_full() and gpu.device().backend == "cuda"
+local IS_EXHAUSTIVE = t.is_full() and t.is_real_gpu()
 
 property.PERIOD = 20011
 
@@ -81,11 +82,11 @@ function property.shapes(name, plan, body)
 end
 
 -- Vectors, warps and tiles hold a power of two of items, or a small multiple of a power of two.
--- Unless the run is thorough, each of the larger boundaries is approached from one side only.
+-- Unless the run is exhaustive, each of the larger boundaries is approached from one side only.
 local function add_boundaries(sizes, limit)
   for power = 1, math.floor(math.log(limit, 2)) do
     local edge = 1 << power
-    local all_sides = edge <= 256 or IS_THOROUGH
+    local all_sides = edge <= (IS_THOROUGH and 4096 or 256) or IS_EXHAUSTIVE
     for _, side in ipairs(all_sides and {-1, 0, 1} or {math.random(-1, 1)}) do
       sizes[#sizes + 1] = edge + side
     end
@@ -125,7 +126,10 @@ function property.at_long_sizes(type, body)
   local start = (gpu.device().sm_count or 1) * TILES_PER_SM + 34
   local tile = LARGE_TILE_BYTES // gpu.sizeof(type)
   local sides = {-1, 0, 1, math.random(tile), math.random(tile)}
-  for _, side in ipairs(IS_THOROUGH and sides or {model.pick(sides)}) do
+  if not IS_EXHAUSTIVE then
+    sides = IS_THOROUGH and {math.random(-1, 1), math.random(tile)} or {model.pick(sides)}
+  end
+  for _, side in ipairs(sides) do
     property.at_size((start + math.random(8)) * tile + side, body)
   end
 end

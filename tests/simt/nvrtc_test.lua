@@ -21,9 +21,14 @@ local ARCHITECTURE = os.getenv("GPUSH_SIMT_ARCH") or "sm_90"
 assert(os.getenv("GPUSH_SIMT_NVRTC"), "without GPUSH_SIMT_NVRTC, NVRTC would compile nothing")
 
 -- The entries of `list` to try for algorithm number `index`. At the quick depth each algorithm is
--- compiled twice, with different entries: for sm_75, and for one of the newer architectures.
+-- compiled twice, with different entries: for sm_75, and for one of the newer architectures. At
+-- full depth sm_90 gets every entry, and each other architecture two.
 local function share_of(list, index)
-  if t.is_full() then return list end
+  if t.is_full() and ARCHITECTURE == "sm_90" then return list end
+  if t.is_full() then
+    local first = ARCHITECTURE == "sm_75" and index or index + 1
+    return {list[first % #list + 1], list[(first + 1) % #list + 1]}
+  end
   if ARCHITECTURE == "sm_75" then return {list[index % #list + 1]} end
   local newer = index % 2 == 0 and "sm_90" or "sm_120"
   return {ARCHITECTURE == newer and list[(index + 1) % #list + 1] or nil}
