@@ -178,8 +178,8 @@ INLINE void add_relaxed(u64 *to, u64 value) {
   asm volatile("red.relaxed.gpu.global.add.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
 }
 
-// The lanes whose `word` has the same byte number k as this lane's. The whole warp calls it. A vote
-// on each bit is several times faster than match.any, whose time grows with the distinct values.
+// The lanes whose `word` has the same byte number k as this lane's. The whole warp calls it. It
+// votes on each bit, since the time of match.any grows with the number of distinct values.
 INLINE u32 match_byte(u32 word, int k) {
   auto same_bit = [&](int bit) {
     u32 lanes;

@@ -107,7 +107,7 @@ bool type_converts(Type a, Type b) {
 
 bool type_equal(Type a, Type b) { return memcmp(&a, &b, sizeof a) == 0; }
 
-static int round_up(int bytes, int alignment) { return (bytes + alignment - 1) & -alignment; }
+static int align_up(int bytes, int alignment) { return (bytes + alignment - 1) & -alignment; }
 
 int type_alignment(Type type) {
   int alignment = 1;
@@ -119,14 +119,14 @@ int type_alignment(Type type) {
 int type_offset(Type type, int field) {
   int offset = 0;
   for (int i = 1; i <= field; i++)
-    offset = round_up(offset + scalar_size(type.fields[i - 1]), scalars[type.fields[i]].alignment);
+    offset = align_up(offset + scalar_size(type.fields[i - 1]), scalars[type.fields[i]].alignment);
   return offset;
 }
 
 int type_size(Type type) {
   if (!type.tuple) return scalar_size(type.fields[0]);
   int last = type.count - 1;
-  return round_up(type_offset(type, last) + scalar_size(type.fields[last]), type_alignment(type));
+  return align_up(type_offset(type, last) + scalar_size(type.fields[last]), type_alignment(type));
 }
 
 static TypeName join_fields(Type type, const char *open, const char *between, const char *close) {

@@ -161,7 +161,7 @@ void plan_entry_call(Plan *plan, const Job *job) {
 
 void *plan_scratch(Plan *plan, int64_t bytes) {
   enum { ALIGNMENT = 256 };
-  int64_t offset = divide_up(plan->needs.scratch_bytes, ALIGNMENT) * ALIGNMENT;
+  int64_t offset = round_up(plan->needs.scratch_bytes, ALIGNMENT);
   if (bytes > 0) plan->needs.scratch_bytes = offset + bytes;
   return (Word){.bits = (uintptr_t)plan->workspace->scratch.address + (uint64_t)offset}.pointer;
 }

@@ -68,9 +68,6 @@ int tiling_register_bytes(Type type) {
   return bytes + 4 * padding;
 }
 
-/* The bytes of an SM's shared memory that the driver keeps for each block. */
-enum { SHARED_RESERVED = 1024 };
-
 Tiling tiling_fit_shared(Tiling tiling, const DeviceInfo *info, int item_bytes, int other_bytes) {
   int max_tile_bytes = info->shared_per_sm / 2 - SHARED_RESERVED - other_bytes;
   while (tiling_items(tiling) * item_bytes > max_tile_bytes && tiling.threads > 32)

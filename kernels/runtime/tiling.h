@@ -4,6 +4,9 @@
 #include "kernels/backend/device.h"
 #include "kernels/expr/program.h"
 
+/* The bytes of an SM's shared memory that the driver keeps for each block. */
+enum { SHARED_RESERVED = 1024 };
+
 typedef struct Tiling {
   int threads;
   int vector_items; /* Neighbouring items that a thread moves with one access. */

@@ -1,12 +1,10 @@
 #include "kernels/algorithms/merge/merge_pass.h"
 
 #include "kernels/algorithms/merge/merge_layout.h"
+#include "kernels/runtime/tiling.h"
 #include "kernels/support/integers.h"
 
 enum { WARP = 32, SPLIT_THREADS = 128, MERGE_THREADS = 256, RESIDENT_THREADS = 1024 };
-
-/* The bytes of an SM's shared memory that the driver keeps for each block. */
-enum { SHARED_RESERVED = 1024 };
 
 int merge_thread_items(int thread_bytes, int register_bytes, int max_items) {
   return (int)min_of(thread_bytes / max_of(register_bytes, 4), max_items) | 1;

@@ -9,30 +9,19 @@ typedef struct SortTiling {
   MergeTiling merge;
 } SortTiling;
 
-static int round_up(int bytes, int alignment) {
-  return (int)divide_up(bytes, alignment) * alignment;
-}
-
 /* The size of a struct of a key and a value. */
 static int entry_bytes(const Sort *sort) {
   Type key = sort->keys.in->type;
   if (!sort->values.in) return type_size(key);
   Type value = sort->values.in->type;
-  return round_up(round_up(type_size(key), type_alignment(value)) + type_size(value),
-                  (int)max_of(type_alignment(key), type_alignment(value)));
+  return (int)round_up(round_up(type_size(key), type_alignment(value)) + type_size(value),
+                       max_of(type_alignment(key), type_alignment(value)));
 }
 
 static int count_passes(int64_t length, int64_t run_length, int ways) {
   int passes = 0;
   for (; run_length < length; run_length *= ways) passes++;
   return passes;
-}
-
-/* An entry takes whole registers for its key, and for its value. */
-static int entry_register_bytes(const Sort *sort) {
-  int64_t key = max_of(tiling_register_bytes(sort->keys.in->type), 4);
-  return (int)(key +
-               (sort->values.in ? max_of(tiling_register_bytes(sort->values.in->type), 4) : 0));
 }
 
 /* A small input has small tiles, so that it spreads over the SMs. A large one is sorted in the
@@ -43,8 +32,8 @@ static SortTiling choose_tiling(const Sort *sort) {
   int64_t length = sort->job->length;
   int bytes = entry_bytes(sort);
   bool is_large = length * bytes >= (int64_t)info->sm_count * LARGE_BYTES_PER_SM;
-  int items =
-      merge_thread_items(is_large ? 128 : 64, entry_register_bytes(sort), is_large ? 16 : 8);
+  int items = merge_thread_items(
+      is_large ? 128 : 64, sort_register_bytes(sort->keys.in, sort->values.in), is_large ? 16 : 8);
   MergeTiling merge = {is_large ? 4 : 2, merge_threads(info, items * bytes), items, bytes,
                        !is_large};
   int max_threads = merge_fit_threads(MAX_SORT_THREADS, items * bytes, info->shared_per_block);

@@ -2,6 +2,8 @@
 
 #include "kernels/algorithms/copy/copy.h"
 #include "kernels/runtime/overlap.h"
+#include "kernels/runtime/tiling.h"
+#include "kernels/support/integers.h"
 
 #include <string.h>
 
@@ -17,6 +19,11 @@ int sort_key_bytes(Type key) {
   int bytes = 0;
   for (int i = 0; i < key.count; i++) bytes += type_size(type_of(key.fields[i]));
   return bytes;
+}
+
+int sort_register_bytes(const Iterator *keys, const Iterator *values) {
+  int64_t key = max_of(tiling_register_bytes(keys->type), 4);
+  return (int)(key + (values ? max_of(tiling_register_bytes(values->type), 4) : 0));
 }
 
 SortColumn sort_column(const Iterator *in, const Iterator *out) {

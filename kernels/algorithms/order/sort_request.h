@@ -24,6 +24,10 @@ typedef struct Sort {
 int sort_key_bytes(Type key);
 enum { MAX_KEY_BYTES = 16 }; /* The most that fit in KeyBits. */
 
+/* The bytes of registers that a key and its value take, each in whole ones. `values` may be NULL.
+ */
+int sort_register_bytes(const Iterator *keys, const Iterator *values);
+
 SortColumn sort_column(const Iterator *in, const Iterator *out);
 
 /* plan_program, for a source in `folder`. Its `Arguments` has `in`, `out` and `length`; with

@@ -83,8 +83,9 @@ INLINE void finish(const Arguments &arguments) {
   Position first = state().span.first + blockIdx.x * share;
   Span own = cut_around(arguments, first, first + share);
   update_state([&](State &next) { next.own = own; });
-  // A tuple is stored field by field. Once a base is taken away, half of one key and half of
-  // another may lie in another bucket than both.
+  // A tuple is stored field by field, so a search in place can read fields of two keys. With a
+  // base, that mix may fall in another bucket. So all blocks find their cuts before any of them
+  // writes.
   if (is_tuple<Key> && state().place != SPARE && state().base) barrier().sync();
   while (state().own.first < state().own.end) {
     Span tile = state().own;

@@ -60,8 +60,8 @@ INLINE Span tile_span(const Arguments &arguments, Position tile) {
   return {first, smaller(first + Position(arguments.tile_items), state().span.end)};
 }
 
-// A position is tested because the keys may not be those that the survey saw. An output may lose
-// some, and a function's endless loop is cut short at no fixed point.
+// A position is tested because the keys may not be those that the survey saw. A permutation
+// with repeated indices loses keys as an output, and an endless loop's result varies.
 INLINE void write_staged(const Arguments &arguments, int count) {
   StagedTile &tile = shared().tile;
   BitsOf relative;

@@ -39,11 +39,12 @@ typedef struct Tuning {
 
 /* An SM runs 768 threads, which leaves each of them the registers for its items. Integers alone are
  * faster in two blocks, of which one computes while the other waits. The rest are faster in one,
- * with fewer tiles to look back over. Counting wants all the threads and counters that it can get.
+ * with fewer tiles to look back over. A counting sort holds no items, so it gets the largest block,
+ * and counters for half of the values.
  */
 static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
   enum { SM_THREADS = 768, MAX_THREADS = 1024, THREAD_BYTES = 144, MAX_ITEMS = 32 };
-  enum { AMPLE_SHARED = 160 * 1024, RESERVED_SHARED = 1024, PADDING = 128 };
+  enum { AMPLE_SHARED = 160 * 1024, PADDING = 128 };
   bool is_ample = info->shared_per_sm >= AMPLE_SHARED;
   if (always_counts(sort)) {
     int threads = is_ample ? MAX_THREADS : MAX_THREADS / 2;
@@ -51,16 +52,13 @@ static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
     int64_t bytes = max_of((int64_t)threads * (COUNTER_BYTES_PER_THREAD + 8), counter_bytes);
     return (Tuning){threads, 1, 1, (int)min_of(RADIX_HEADER_BYTES + bytes, info->shared_per_block)};
   }
-  int held = (int)max_of(tiling_register_bytes(sort->keys.in->type), 4);
+  int held = sort_register_bytes(sort->keys.in, sort->values.out);
   int staged = type_size(sort->keys.in->type) + (ties_matter(sort) ? (int)sizeof(uint16_t) : 0);
-  if (sort->values.in) {
-    held += (int)max_of(tiling_register_bytes(sort->values.out->type), 4);
-    staged += type_size(sort->values.out->type);
-  }
+  if (sort->values.in) staged += type_size(sort->values.out->type);
 
   int blocks = is_ample && !ties_matter(sort) ? 2 : 1;
   int threads = is_ample ? SM_THREADS / blocks : SM_THREADS / 2;
-  int room = (int)min_of(info->shared_per_sm / blocks - RESERVED_SHARED, info->shared_per_block);
+  int room = (int)min_of(info->shared_per_sm / blocks - SHARED_RESERVED, info->shared_per_block);
   int fixed = RADIX_HEADER_BYTES + threads * COUNTER_BYTES_PER_THREAD + PADDING;
   int64_t items = min_of(min_of(THREAD_BYTES / held, MAX_ITEMS), (room - fixed) / threads / staged);
   items = max_of(items, 1);
@@ -77,7 +75,7 @@ static int64_t max_blocks(int64_t sms, Tuning tuning, int64_t length) {
 static int64_t even_tile_items(int64_t length, int64_t blocks, int64_t capacity) {
   enum { ALIGNMENT = 128 };
   int64_t tiles = divide_up(length, blocks * capacity) * blocks;
-  int64_t items = divide_up(divide_up(length, tiles), ALIGNMENT) * ALIGNMENT;
+  int64_t items = round_up(divide_up(length, tiles), ALIGNMENT);
   return min_of(max_of(items, MIN_TILE_ITEMS), capacity);
 }
 

@@ -1,8 +1,8 @@
 // A sort of a few thousand items in the default order. An item's place is the number of keys before
 // it, and every block counts that for some items of its own, by comparing them with all the keys.
 //
-// The work is quadratic, but it is spread over every SM, and no step waits for another. So it takes
-// less time than one SM would need for any better method.
+// The work is quadratic, but it is spread over every SM, and no step waits for another. A sort
+// within one block would use only one SM.
 #include "device/grid_barrier.cuh"
 #include "device/key_bits.cuh"
 

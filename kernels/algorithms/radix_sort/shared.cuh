@@ -27,7 +27,7 @@ struct DigitSummary {
 // all the registers, and a spilled one would come back from L2.
 struct State {
   GridBarrier barrier;
-  Bits base; // Is taken from every key's bits before they are cut into digits.
+  Bits base; // Subtracted from every key's bits before they are cut into digits.
   Span span;
   Place place; // Where the items are now.
   int surveys;

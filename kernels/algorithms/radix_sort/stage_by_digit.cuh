@@ -4,8 +4,8 @@
 // into the slot of the warp's next item of each digit. Then, in each round, the lanes that have the
 // same digit find each other by votes, and take consecutive slots. Counting first lets a pass
 // publish its counts early, and leaves no rank to keep in a register.
-//
-// A warp whose order cannot matter skips the votes, and takes its slots with atomics.
+// If the order of equal digits within a warp cannot affect the result, the warp skips the votes,
+// and takes its slots with atomics.
 #pragma once
 
 #include "algorithms/radix_sort/shared.cuh"
@@ -88,7 +88,7 @@ INLINE DigitSlots scan_warp_counts(Announcement announcement) {
 }
 
 // The whole block calls this, and needs a barrier before it reads what is staged. It is not
-// inlined, since it is half of the kernel's code and has two callers.
+// inlined, since a second copy would take long to compile.
 static OUTLINED DigitSlots stage_by_digit(const Arguments &arguments, Place from, Span span,
                                           Digit digit, Announcement announcement) {
   StagedTile &tile = shared().tile;

@@ -72,8 +72,8 @@ struct Candidates {
     if (!is_full) list()[slot] = ticket;
   }
 
-  // Bit i is set if a thread's item i may have a ticket in a range. This is the only work for
-  // most items of a long input, so it compares the keys alone.
+  // Bit i is set if a thread's item i may have a ticket from `lowest` to `highest`. This is the
+  // only work for most items of a long input, so it compares the keys alone.
   INLINE u32 may_qualify(Tile::BlockStriped own, Ticket lowest, Ticket highest) const {
     bool ties_qualify = u64(own.first) <= position_of(highest);
     if (!ties_qualify && bits_of(highest) <= bits_of(lowest)) return 0;
@@ -101,7 +101,7 @@ struct Candidates {
         int v = (__ffs(mask) - 1) / VECTOR_ITEMS, k = (__ffs(mask) - 1) % VECTOR_ITEMS;
         if (own.has(v, k)) visit(ticket_at(arguments, own.position(v, k)));
       }
-      __syncwarp(); // Or the lanes may drift apart, and load the same sectors at different times.
+      __syncwarp(); // Lanes that stayed apart would load the same sectors twice.
     }
   }
 };

@@ -42,7 +42,7 @@ static void plan_selection(Plan *plan, const Job *job) {
   int64_t blocks = min_of(plan_cooperating_sms(plan), divide_up(length, THREADS));
   Tiling tiling = tiling_for_reading(THREADS, THREAD_BYTES, in);
   tiling.vectors = (int)min_of(tiling.vectors, MAX_THREAD_ITEMS / tiling.vector_items);
-  int64_t share = divide_up(divide_up(length, blocks), TILE_ALIGNMENT) * TILE_ALIGNMENT;
+  int64_t share = round_up(divide_up(length, blocks), TILE_ALIGNMENT);
   int64_t samples = blocks * THREADS, stride = length / samples;
   int64_t rank = sample_rank(k, length, samples);
   bool takes_sample = stride >= MIN_STRIDE && rank < samples / 4;
