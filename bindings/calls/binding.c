@@ -1,8 +1,10 @@
 #include "bindings/calls/binding.h"
 
 #include "bindings/calls/closure.h"
+#include "bindings/calls/forms.h"
 #include "bindings/calls/mistakes.h"
 #include "bindings/calls/results.h"
+#include "bindings/calls/segments.h"
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/counting.h"
 #include "bindings/handles/handle_arguments.h"
@@ -25,10 +27,6 @@ typedef struct Binding {
   Call call;
 } Binding;
 
-static bool is_given_by_out(const Operand *operand) {
-  return operand->kind == OPERAND_OUTPUT && operand->option && strcmp(operand->option, "out") == 0;
-}
-
 /* Whether the caller has left out the input whose items an output would get. */
 static bool lacks_source(const Binding *binding, int number) {
   int source = binding->algorithm->operands[number].source;
@@ -38,27 +36,6 @@ static bool lacks_source(const Binding *binding, int number) {
 /* Whether the option `out` gives the operand, and the call has it. */
 static bool is_in_out(const Binding *binding, int number) {
   return is_given_by_out(&binding->algorithm->operands[number]) && !lacks_source(binding, number);
-}
-
-/* Checks the number of arguments and the names of the options. Returns the options' index. */
-static int check_arguments(lua_State *L, const Algorithm *algorithm) {
-  static const char *const common[] = {CALL_OPTIONS, NULL};
-  const char *known[2 * MAX_OPERANDS + COUNT_OF(common)];
-  int required = 0, count = 0, known_count = 0, outputs = 0;
-  FOR_EACH_OPERAND(i, algorithm) {
-    const Operand *operand = &algorithm->operands[i];
-    count = (int)max_of(count, operand->position + (operand->kind == OPERAND_SEQUENCE));
-    if (!operand->is_optional) required = (int)max_of(required, operand->position);
-    bool is_further_output = is_given_by_out(operand) && outputs++ > 0;
-    if (operand->option && !is_further_output) known[known_count++] = operand->option;
-    if (operand->default_output == DEFAULT_NEW_BUFFER_OR_IN_PLACE) known[known_count++] = "inplace";
-  }
-  memcpy(known + known_count, common, sizeof common);
-  if (algorithm->why_not_in_place && lua_istable(L, count + 1) &&
-      push_option(L, count + 1, "inplace"))
-    raise_error(L, "there is no option 'inplace': %s", algorithm->why_not_in_place);
-  expect_options(L, required, count, known);
-  return count + 1;
 }
 
 /* Pushes the outputs of a call that has several. The option `out` lists them, and an output that is
@@ -93,6 +70,8 @@ static void find_operands(Binding *binding) {
       index = operand->position;
     else if (operand->option && !is_given_by_out(operand))
       index = push_option(L, binding->options, operand->option);
+    if (operand->chooses_form && !index)
+      raise_error(L, "%s changed while it was read", operand->what);
     binding->places[i] = (OperandPlace){index, operand->what, false};
     if (is_in_out(binding, i)) outputs++, last_output = i;
     if (index && lacks_source(binding, i))
@@ -335,6 +314,8 @@ static OperandValue bind_operand(Binding *binding, int number) {
     if (operand->items == ITEMS_COMMON) bind_common_type(&binding->call, &value);
     break;
   case OPERAND_OUTPUT: return bind_output(binding, number);
+  case OPERAND_SEGMENTS:
+    return bind_segments(&binding->call, place.index, main_input(&binding->call.job)->length);
   case OPERAND_VALUE: value.items = bind_value(binding, number); break;
   case OPERAND_SEQUENCE: value.items = bind_sequence(binding, number); break;
   case OPERAND_PREDICATE:
@@ -363,8 +344,9 @@ static OperandValue bind_operand(Binding *binding, int number) {
 static int call_algorithm(lua_State *L) {
   Binding binding; /* Its Call is large, so it is not zeroed. */
   binding.L = L;
-  binding.algorithm = lua_touserdata(L, lua_upvalueindex(2));
-  binding.options = check_arguments(L, binding.algorithm);
+  Forms forms = lua_touserdata(L, lua_upvalueindex(2));
+  binding.algorithm = choose_form(L, forms);
+  binding.options = check_arguments(L, forms, binding.algorithm);
   Job *job = &binding.call.job;
   find_operands(&binding);
   call_begin(&binding.call, L, binding.options);
@@ -384,19 +366,18 @@ static int call_named_reduction(lua_State *L) {
   return call_algorithm(L);
 }
 
-static void add_function(lua_State *L, const char *name, lua_CFunction function,
-                         const Algorithm *algorithm) {
+static void add_function(lua_State *L, const char *name, lua_CFunction function, Forms forms) {
   lua_pushstring(L, name);
-  lua_pushlightuserdata(L, (void *)algorithm);
+  lua_pushlightuserdata(L, (void *)forms);
   lua_pushcclosure(L, function, 2);
   lua_setfield(L, -2, name);
 }
 
 void register_algorithms(lua_State *L) {
-  extern const Algorithm reduce_algorithm;
-  for (const Algorithm *const *algorithm = algorithms; *algorithm; algorithm++)
-    if (!(*algorithm)->has_own_binding)
-      add_function(L, (*algorithm)->name, call_algorithm, *algorithm);
-  for (const char *const *name = operator_names; *name; name++)
-    add_function(L, *name, call_named_reduction, &reduce_algorithm);
+  for (Forms forms = algorithms; *forms; forms += count_forms(forms)) {
+    if (!forms[0]->has_own_binding) add_function(L, forms[0]->name, call_algorithm, forms);
+    if (strcmp(forms[0]->name, "reduce") != 0) continue;
+    for (const char *const *name = operator_names; *name; name++)
+      add_function(L, *name, call_named_reduction, forms);
+  }
 }

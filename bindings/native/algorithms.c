@@ -1,6 +1,6 @@
 /* The embedded Lua's module "algorithms": the algorithm table as Lua data. It is a list of {name,
  * has_own_kernels, operands}, and an operand is {kind, name, position, option, is_optional,
- * is_scalar}. */
+ * is_scalar, chooses_form}. */
 #include "bindings/core/api.h"
 #include "bindings/core/fields.h"
 #include "kernels/algorithms/registry.h"
@@ -13,13 +13,14 @@ static void push_operand(lua_State *L, const Operand *operand) {
       [OPERAND_SEQUENCE] = "sequence",   [OPERAND_RANGES] = "ranges",
       [OPERAND_PREDICATE] = "predicate", [OPERAND_COMPARATOR] = "comparator",
       [OPERAND_OPERATOR] = "operator",   [OPERAND_NUMBER] = "number",
-      [OPERAND_COUNT] = "count"};
+      [OPERAND_COUNT] = "count",         [OPERAND_SEGMENTS] = "segments"};
   lua_newtable(L);
   set_string(L, "kind", kinds[operand->kind]);
   set_string(L, "name", operand->name);
   if (operand->position) set_integer(L, "position", operand->position);
   if (operand->option) set_string(L, "option", operand->option);
   set_boolean(L, "is_scalar", operand->items == ITEMS_NUMBERS || operand->items == ITEMS_SCALARS);
+  set_boolean(L, "chooses_form", operand->chooses_form);
   set_boolean(L, "is_optional", operand->is_optional);
 }
 

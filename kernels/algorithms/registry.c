@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-/* X(name) stands for the row `name_algorithm`. */
+/* X(name) stands for the row `name_algorithm`. The forms of one function are neighbours. */
 #define ALGORITHMS(X)                                                                              \
   X(sequence)                                                                                      \
   X(fill)                                                                                          \

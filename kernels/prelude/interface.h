@@ -5,14 +5,16 @@
 /* Beside each kind are the values that its report holds. */
 typedef enum FaultKind {
   FAULT_NONE,
-  FAULT_POSITION,     /* position, length */
-  FAULT_DIVISION,     /* dividend */
-  FAULT_NOT_WHOLE,    /* the float's bits; in a batched copy also NUMBER_IS_*, range */
-  FAULT_ZERO_STEP,    /* none */
-  FAULT_ENDLESS_LOOP, /* none */
-  FAULT_SHORT_OUTPUT, /* items needed, length */
-  FAULT_RANGE_SIZE,   /* range, size */
-  FAULT_RANGE,        /* range, start, size, length; RANGE_ flags are added to the kind */
+  FAULT_POSITION,      /* position, length */
+  FAULT_DIVISION,      /* dividend */
+  FAULT_NOT_WHOLE,     /* the float's bits; in a batched copy also NUMBER_IS_*, range */
+  FAULT_ZERO_STEP,     /* none */
+  FAULT_ENDLESS_LOOP,  /* none */
+  FAULT_SHORT_OUTPUT,  /* items needed, length */
+  FAULT_SEGMENT,       /* segment, start, end, length */
+  FAULT_SHORT_SEGMENT, /* segment, size, items needed, or 0 if `init` would do */
+  FAULT_RANGE_SIZE,    /* range, size */
+  FAULT_RANGE,         /* range, start, size, length; RANGE_ flags are added to the kind */
 } FaultKind;
 
 enum { NUMBER_IS_SIZE = 1, NUMBER_IS_OFFSET = 2 };

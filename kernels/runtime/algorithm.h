@@ -1,7 +1,11 @@
 /* A row of the algorithm table (kernels/algorithms/registry.c): an algorithm described as data.
  *
  * The Lua binding reads the row to find the arguments and make the results. The runner reads it to
- * check a call, to count its traffic, and to pass the operands to the run-time sources. */
+ * check a call, to count its traffic, and to pass the operands to the run-time sources.
+ *
+ * One Lua function may have several forms, such as reduce with and without `segments`. Each is a
+ * row with the function's name. The plain form comes first, and each other has an operand that
+ * `chooses_form`. */
 #pragma once
 
 #include "kernels/expr/program.h"
@@ -13,6 +17,7 @@ typedef enum OperandKind {
   OPERAND_VALUE,      /* One item, passed as a constant iterator. */
   OPERAND_SEQUENCE,   /* A start and a step, passed as a counting iterator. */
   OPERAND_RANGES,     /* One side of a batched copy. */
+  OPERAND_SEGMENTS,   /* Offsets, or one length for all segments, passed as a counting iterator. */
   OPERAND_PREDICATE,  /* A function from an item to a boolean. */
   OPERAND_COMPARATOR, /* A function from two items to a boolean. */
   OPERAND_OPERATOR,   /* "sum", "min", "max", or a function from two totals to a total. */
@@ -32,7 +37,8 @@ typedef enum LengthRule {
   LENGTH_OWN,     /* An input that is searched. Its length has no bearing on the job's. */
   LENGTH_LIMITED, /* An output that gets the job's length of items, or the limit if that is less. */
   LENGTH_ONE,     /* An output that gets one item. */
-  LENGTH_COUNTED, /* An output that gets as many items as its count operand says. */
+  LENGTH_PER_SEGMENT, /* An output that gets one item for each segment, or as many as the limit. */
+  LENGTH_COUNTED,     /* An output that gets as many items as its count operand says. */
 } LengthRule;
 
 /* The type of the items that an output gets, or that a value or an input must have. */
@@ -70,7 +76,10 @@ typedef struct Operand {
   int position;       /* Its position among the Lua arguments, from 1; or 0. */
   const char *option; /* The Lua option that gives it; or NULL. Several outputs share "out". */
   bool is_optional;
-  bool is_order;              /* For a comparator: it orders items, and does not just test them. */
+  bool chooses_form;  /* A call that gives this operand gets this row, and not the plain form. */
+  bool is_read_apart; /* For an input: other threads read an item too, so no output may overlap it.
+                       */
+  bool is_order;      /* For a comparator: it orders items, and does not just test them. */
   bool is_on_by_default;      /* For a flag. */
   const char *const *choices; /* For a choice: its names, and then NULL. */
   /* A constant that tells the sources whether the operand was given, or a flag's value; or NULL. */
@@ -90,6 +99,9 @@ typedef struct Operand {
 #define MAIN_INPUT OPERAND_INPUT, "in", "the input", .position = 1
 #define OUT_OPTION(name) OPERAND_OUTPUT, name, "out", .option = "out", .is_optional = true
 #define FLAG_OPTION(name) OPERAND_FLAG, name, name, .option = (name), .is_optional = true
+#define SEGMENTS_OPTION                                                                            \
+  OPERAND_SEGMENTS, "segments", "segments", .option = "segments", .chooses_form = true,            \
+                                            .is_read_apart = true, .length = LENGTH_OWN
 #define OPTIONAL_COMPARATOR(what)                                                                  \
   OPERAND_COMPARATOR, "function", what, .is_optional = true, .presence = "HAS_FUNCTION"
 #define FOLD_OPERATOR                                                                              \

@@ -58,6 +58,7 @@ void set_job_lengths(Job *job) {
     if (!items) continue;
     if (operand->kind == OPERAND_INPUT && operand->length == LENGTH_ANY)
       job->length = min_of(job->length, items->length);
+    if (operand->kind == OPERAND_SEGMENTS) job->segment_count = items->length - 1;
     if (operand->length == LENGTH_ADDED) job->length += items->length;
     if (operand->length == LENGTH_COUNTED) job->capacity = min_of(job->capacity, items->length);
   }
@@ -112,7 +113,9 @@ static void find_footprint(const Job *job, int without, Footprint *footprint) {
       continue;
     if (operand->kind == OPERAND_OUTPUT && (outputs++ > 0 || !(without & WITHOUT_FIRST_OUTPUT)))
       footprint_write(footprint, value->items, job_max_written(job, i));
-    if (operand->kind != OPERAND_INPUT || without & WITHOUT_READS) continue;
+    if (without & WITHOUT_READS) continue;
+    if (operand->is_read_apart) footprint_read_apart(footprint, value->items);
+    if (operand->kind != OPERAND_INPUT || operand->is_read_apart) continue;
     if (without & WITHOUT_READS_IN_PLACE && is_own_output(job, i)) continue;
     int64_t length = value->items->length;
     footprint_read(footprint, value->items,

@@ -21,6 +21,16 @@ static Error *describe_fraction(const long long *value) {
                    value[1] == NUMBER_IS_SIZE ? "size" : "offset", number.text);
 }
 
+static Error *describe_segment(long long segment, long long start, long long end,
+                               long long length) {
+  const char *rule = end < start                  ? "never fall"
+                     : segment == 0 && start != 0 ? "start at 0"
+                     : start < 0 || end > length  ? "stay within the input"
+                                                  : "end at the input's length";
+  return error_new("segment %lld runs from offset %lld to %lld, in %lld items; offsets must %s",
+                   segment, start, end, length, rule);
+}
+
 static Error *describe(const FaultReport *report) {
   const long long *value = report->values;
   if (report->kind >= FAULT_RANGE) return describe_range(value, report->kind - FAULT_RANGE);
@@ -38,6 +48,12 @@ static Error *describe(const FaultReport *report) {
     return error_new("the output is too short: it holds %lld items, and the result has at least "
                      "%lld",
                      value[1], value[0]);
+  case FAULT_SEGMENT: return describe_segment(value[0], value[1], value[2], value[3]);
+  case FAULT_SHORT_SEGMENT:
+    if (value[2] == 0)
+      return error_new("segment %lld is empty, so it needs the option init", value[0]);
+    return error_new("segment %lld is too short: it has %lld items, and k is %lld", value[0],
+                     value[1], value[2]);
   case FAULT_RANGE_SIZE:
     return error_new("range %lld has the size %lld; a size is from 0 to 2^40", value[0], value[1]);
   case FAULT_RANGE:

@@ -10,8 +10,8 @@ typedef struct OperandValue {
   bool was_list; /* For an input: it was a Lua list, so its type is only inferred. */
   Type written;  /* For an output: the type of the items before they are converted and stored. */
   const Closure *function;
-  Word word; /* A number, a limit, a flag, a choice, a count's address, or a batched copy's list of
-                buffers. */
+  Word word; /* A number, a limit, a flag, a choice, a count's address, a batched copy's list of
+                buffers, or the length of all segments if that was given. */
 } OperandValue;
 
 typedef enum Operator { OPERATOR_SUM, OPERATOR_MIN, OPERATOR_MAX, OPERATOR_FUNCTION } Operator;
@@ -33,6 +33,7 @@ struct Job {
   /* The runner fills in the rest. */
   int64_t length;
   int64_t capacity; /* The limit, the length of the shortest LENGTH_COUNTED output, or UNBOUNDED. */
+  int64_t segment_count;
   Aliasing aliasing;
   bool shares_device;  /* A side stream is busy. */
   bool is_in_place;    /* Some output is stored over an input, item for item. */
@@ -58,6 +59,12 @@ static inline Job job_within(const Job *parent, const Algorithm *algorithm) {
 static inline int64_t job_max_written(const Job *job, int output) {
   LengthRule rule = job->algorithm->operands[output].length;
   if (rule == LENGTH_ONE) return 1;
+  if (rule == LENGTH_PER_SEGMENT) {
+    if (job->capacity == UNBOUNDED) return job->segment_count;
+    /* If the input has fewer items than that, some segment is too short, which is a fault. */
+    bool fits = job->capacity == 0 || job->segment_count <= job->length / job->capacity;
+    return fits ? job->segment_count * job->capacity : job->length;
+  }
   bool is_cut = rule == LENGTH_COUNTED || rule == LENGTH_LIMITED;
   return is_cut && job->capacity < job->length ? job->capacity : job->length;
 }

@@ -92,6 +92,11 @@ void footprint_write(Footprint *footprint, const Iterator *out, int64_t count) {
   add_tree(footprint, &footprint->writes, out, (Visit){.step = 1, .count = count});
 }
 
+void footprint_read_apart(Footprint *footprint, const Iterator *in) {
+  add_tree(footprint, &footprint->reads, in,
+           (Visit){.step = 1, .count = in->length, .scattered = true});
+}
+
 void footprint_read_any(Footprint *footprint, const Iterator *in) {
   add_tree(footprint, &footprint->reads, in,
            (Visit){.step = 1, .count = in->length, .captured = true});

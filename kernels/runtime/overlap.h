@@ -35,6 +35,9 @@ void footprint_begin(Footprint *footprint);
 void footprint_read(Footprint *footprint, const Iterator *in, int64_t count);
 void footprint_write(Footprint *footprint, const Iterator *out, int64_t count);
 
+/* Adds a whole input that no output may overlap, even item for item. */
+void footprint_read_apart(Footprint *footprint, const Iterator *in);
+
 /* Adds an input whose items may be read in any order, and any number of times. */
 void footprint_read_any(Footprint *footprint, const Iterator *in);
 

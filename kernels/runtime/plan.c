@@ -92,6 +92,12 @@ static void declare_operand(Program *program, const Job *job, int index) {
     program_type(program, "key", job->common);
     program_integer(program, "second_length", value->items->length);
   }
+  if (operand->kind == OPERAND_SEGMENTS) {
+    program_integer(program, "segment_count", job->segment_count);
+    program_integer(program, "segment_length", value->word.integer);
+    if (job->target == TARGET_CUB)
+      program_constant(program, "HAS_SEGMENT_LENGTH", value->word.integer > 0);
+  }
   if (operand->kind == OPERAND_COUNT)
     program_pointer(program, "i64 *", operand->name, value->word.pointer);
   if (operand->kind != OPERAND_OPERATOR) return;

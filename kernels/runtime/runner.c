@@ -134,9 +134,8 @@ static Error *plan_and_queue(const Job *job) {
  * and a search needs no more than one item of a LENGTH_OWN input for each of its own. */
 static Error *count_items(const Job *job, int index, int64_t *items) {
   const Operand *operand = &job->algorithm->operands[index];
-  *items = operand->length == LENGTH_ONE
-               ? 0
-               : min_of(job_max_written(job, index), job->operands[index].items->length);
+  *items = operand->length == LENGTH_ONE ? 0 : job->operands[index].items->length;
+  if (operand->kind != OPERAND_SEGMENTS) *items = min_of(*items, job_max_written(job, index));
   if (operand->length != LENGTH_COUNTED) return NULL;
   return device_download_unobserved(job->engine->device, items,
                                     job->operands[operand->count].word.pointer, sizeof *items);

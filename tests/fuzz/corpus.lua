@@ -122,7 +122,7 @@ corpus.calls = {
 local BY_KIND = {
   input = "ints()", output = "spare()", value = "1", sequence = "0",
   ranges = "ranges()", predicate = "small", comparator = "less", operator = "add", number = "0",
-  limit = "2", flag = "true", choice = "'merge'",
+  limit = "2", flag = "true", choice = "'merge'", segments = "1",
 }
 
 for _, algorithm in ipairs(sample_calls.algorithms) do

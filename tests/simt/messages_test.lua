@@ -53,7 +53,9 @@ t.case("the notice of a slow compile names the algorithm and the items' type", f
   local result = command.gpush {"-e", ("package.path = %q"):format(package.path), "-e", [[
     local sample_calls = require "sample_calls"
     for _, algorithm in ipairs(sample_calls.algorithms) do
-      pcall(sample_calls.call, algorithm, gpu.buffer("i16", 100), "cub")
+      if algorithm.title == algorithm.name then
+        pcall(sample_calls.call, algorithm, gpu.buffer("i16", 100), "cub")
+      end
     end
   ]], env = {"GPUSH_CACHE_DIR=" .. folder.path, "NVCC_CCBIN=/bin/false"}}
   if #require("gpush").impls() == 1 then t.skip("needs nvcc") end

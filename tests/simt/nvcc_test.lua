@@ -6,7 +6,7 @@ local t = require "check"
 
 for _, algorithm in ipairs(sample_calls.algorithms) do
   if t.is_full() or algorithm.name == "copy_batched" then
-    t.case("nvcc compiles " .. algorithm.name, function()
+    t.case("nvcc compiles " .. algorithm.title, function()
       if #gpu.impls() == 1 then t.skip("needs nvcc") end
       local message = t.fails(algorithm.name .. ": ", function()
         sample_calls.call(algorithm, gpu.buffer("i32", 100), "cub")

@@ -8,7 +8,7 @@ local t = require "check"
 local algorithms = {{"random", function(x) gpu.random(x.type, #x) end}}
 for _, algorithm in ipairs(sample_calls.algorithms) do
   if algorithm.has_own_kernels then
-    table.insert(algorithms, {algorithm.name, function(x) sample_calls.call(algorithm, x) end})
+    table.insert(algorithms, {algorithm.title, function(x) sample_calls.call(algorithm, x) end})
   end
 end
 

@@ -4,6 +4,14 @@ local gpu = require "gpush"
 
 local sample_calls = {algorithms = require "import" "algorithms"}
 
+-- A title tells the forms of one function apart.
+for _, algorithm in ipairs(sample_calls.algorithms) do
+  algorithm.title = algorithm.name
+  for _, operand in ipairs(algorithm.operands) do
+    if operand.chooses_form then algorithm.title = algorithm.name .. " with " .. operand.name end
+  end
+end
+
 -- The arguments of a call, as a list that ends with the options. `value_of(operand)` gives an
 -- operand's value, or nil to leave it out.
 function sample_calls.arguments(algorithm, value_of)
@@ -43,6 +51,7 @@ function sample_calls.call(algorithm, x, impl)
     if operand.kind == "flag" then return false end
     if operand.is_optional then return nil end
     if operand.kind == "predicate" or operand.kind == "comparator" then return yes end
+    if operand.kind == "segments" then return {0, #x} end
     if operand.kind == "limit" then return 10 end
     if operand.kind == "value" then return x[0] end
     if operand.kind == "output" then return gpu.buffer(stored, #x) end
