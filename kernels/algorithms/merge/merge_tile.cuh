@@ -117,7 +117,16 @@ INLINE void store_splits(const Arguments &arguments, const Runs &runs, MergeTile
              });
 }
 
-// Fills in the header. A bad order may give a run an end before its start.
+// Notes in the header which of a run's items a tile has. A bad order may put `end` before `first`.
+template <class Runs>
+INLINE void note_splits(const Runs &runs, MergeTile tile, int run, i64 first, i64 end) {
+  MergeHeader &header = merge_header();
+  header.splits[0][run] = first;
+  header.counts[run] = int(larger<i64>(smaller<i64>(end - first, tile.count), 0));
+  header.skews[run] = runs.skew(run, first);
+}
+
+// Fills in the header.
 template <class Runs>
 INLINE void find_splits(const Arguments &arguments, const Runs &runs, MergeTile tile) {
   MergeHeader &header = merge_header();
@@ -130,10 +139,10 @@ INLINE void find_splits(const Arguments &arguments, const Runs &runs, MergeTile 
   if (int run = threadIdx.x; run < WAYS) {
     const i64 *ends =
         SEARCHES_OWN_SPLITS ? header.splits[1] : arguments.splits + i64(blockIdx.x) * WAYS;
-    if (!SEARCHES_OWN_SPLITS) header.splits[0][run] = tile.first == 0 ? 0 : ends[run - WAYS];
-    i64 first = header.splits[0][run];
-    header.counts[run] = int(larger<i64>(smaller<i64>(ends[run] - first, tile.count), 0));
-    header.skews[run] = runs.skew(run, first);
+    i64 first = SEARCHES_OWN_SPLITS ? header.splits[0][run]
+                : tile.first == 0   ? 0
+                                    : ends[run - WAYS];
+    note_splits(runs, tile, run, first, ends[run]);
   }
   __syncthreads();
 }
@@ -176,10 +185,9 @@ INLINE void merge_round(const Runs &runs, StagedRun first, StagedRun second, int
   restage(staged_entries<Entry>(), entries);
 }
 
-template <class Runs>
-INLINE void merge_tile(const Arguments &arguments, const Runs &runs, MergeTile tile) {
+// Makes a tile whose splits are in the header.
+template <class Runs> INLINE void merge_noted_tile(const Runs &runs, MergeTile tile) {
   StagedRun staged[WAYS];
-  find_splits(arguments, runs, tile);
   stage_runs(runs, tile.count, staged);
   int diagonal = threadIdx.x * ITEMS;
   if constexpr (WAYS == 2) {
@@ -200,4 +208,10 @@ INLINE void merge_tile(const Arguments &arguments, const Runs &runs, MergeTile t
   int first = warp_index() * WARP * ITEMS;
   runs.write(tile.first + first, tile.count - first,
              staged_entries<typename Runs::Entry>() + first);
+}
+
+template <class Runs>
+INLINE void merge_tile(const Arguments &arguments, const Runs &runs, MergeTile tile) {
+  find_splits(arguments, runs, tile);
+  merge_noted_tile(runs, tile);
 }

@@ -9,8 +9,7 @@ typedef struct SortTiling {
   MergeTiling merge;
 } SortTiling;
 
-/* The size of a struct of a key and a value. */
-static int entry_bytes(const Sort *sort) {
+int sort_entry_bytes(const Sort *sort) {
   Type key = sort->keys.in->type;
   if (!sort->values.in) return type_size(key);
   Type value = sort->values.in->type;
@@ -18,7 +17,7 @@ static int entry_bytes(const Sort *sort) {
                        max_of(type_alignment(key), type_alignment(value)));
 }
 
-static int count_passes(int64_t length, int64_t run_length, int ways) {
+int count_merge_passes(int64_t length, int64_t run_length, int ways) {
   int passes = 0;
   for (; run_length < length; run_length *= ways) passes++;
   return passes;
@@ -30,7 +29,7 @@ static SortTiling choose_tiling(const Sort *sort) {
   enum { SORT_THREADS = 512, MAX_SORT_THREADS = 1024, LARGE_BYTES_PER_SM = 64 * 1024 };
   const DeviceInfo *info = &sort->job->engine->device->info;
   int64_t length = sort->job->length;
-  int bytes = entry_bytes(sort);
+  int bytes = sort_entry_bytes(sort);
   bool is_large = length * bytes >= (int64_t)info->sm_count * LARGE_BYTES_PER_SM;
   int items = merge_thread_items(
       is_large ? 128 : 64, sort_register_bytes(sort->keys.in, sort->values.in), is_large ? 16 : 8);
@@ -38,19 +37,13 @@ static SortTiling choose_tiling(const Sort *sort) {
                        !is_large};
   int max_threads = merge_fit_threads(MAX_SORT_THREADS, items * bytes, info->shared_per_block);
   int threads = (int)min_of(SORT_THREADS, max_threads);
-  if (is_large && count_passes(length, (int64_t)max_threads * items, merge.ways) <
-                      count_passes(length, (int64_t)threads * items, merge.ways))
+  if (is_large && count_merge_passes(length, (int64_t)max_threads * items, merge.ways) <
+                      count_merge_passes(length, (int64_t)threads * items, merge.ways))
     threads = max_threads;
   return (SortTiling){threads, max_threads, items, merge};
 }
 
-/* Where a column is after each pass: at [0] if the passes that are still to come are even in
- * number, and else at [1]. NULL stands for the output. */
-typedef struct Places {
-  void *scratch[2];
-} Places;
-
-static Places plan_places(Plan *plan, const Sort *sort, SortColumn column, int passes) {
+Places plan_places(Plan *plan, const Sort *sort, SortColumn column, int passes) {
   int64_t bytes = column.in ? sort->job->length * type_size(column.in->type) : 0;
   return (Places){{column.out_holds_items ? NULL : plan_scratch(plan, passes > 1 ? bytes : 0),
                    plan_scratch(plan, passes > 0 ? bytes : 0)}};
@@ -67,16 +60,20 @@ static void give_places(PlanStep *step, Places keys, Places values, int passes_l
   step_pointer(step, "Value *", "values_to", place_with(values, passes_left));
 }
 
-static Program *begin_program(Plan *plan, const Sort *sort, SortTiling tiling) {
-  const DeviceInfo *info = &sort->job->engine->device->info;
-  Program *program = plan_sort_program(plan, sort, "algorithms/merge_sort", "merge_sort");
-  program->thread_items += 2 * tiling.items;
+void declare_entries(Program *program, const Sort *sort, int sort_items) {
+  program->thread_items += 2 * sort_items;
   program_type(program, "key", sort->keys.in->type);
   program_type(program, "value", (sort->values.in ? sort->values : sort->keys).in->type);
   program_constant(program, "OUT_HOLDS_KEYS", sort->keys.out_holds_items);
   program_constant(program, "OUT_HOLDS_VALUES", sort->values.out_holds_items);
+  program_constant(program, "SORT_ITEMS", sort_items);
+}
+
+static Program *begin_program(Plan *plan, const Sort *sort, SortTiling tiling) {
+  const DeviceInfo *info = &sort->job->engine->device->info;
+  Program *program = plan_sort_program(plan, sort, "algorithms/merge_sort", "merge_sort");
+  declare_entries(program, sort, tiling.items);
   program_constant(program, "MAX_SORT_THREADS", tiling.max_threads);
-  program_constant(program, "SORT_ITEMS", tiling.items);
   program_integer(program, "prefetch_distance", info->sm_count * 1024 / tiling.threads);
   return program;
 }
@@ -85,7 +82,7 @@ void plan_merge_sort(Plan *plan, const Sort *sort) {
   SortTiling tiling = choose_tiling(sort);
   int64_t length = sort->job->length, run_length = (int64_t)tiling.threads * tiling.items;
   int64_t runs = divide_up(length, run_length), tile_items = merge_tile_items(tiling.merge);
-  int passes = count_passes(length, run_length, tiling.merge.ways);
+  int passes = count_merge_passes(length, run_length, tiling.merge.ways);
   Places keys = plan_places(plan, sort, sort->keys, passes);
   Places values = plan_places(plan, sort, sort->values, passes);
   Program *program = begin_program(plan, sort, tiling);

@@ -4,3 +4,20 @@
 #include "kernels/algorithms/order/sort_request.h"
 
 void plan_merge_sort(Plan *plan, const Sort *sort);
+
+/* The segmented sort shares the rest. */
+
+/* The size of a struct of a key and a value. */
+int sort_entry_bytes(const Sort *sort);
+
+int count_merge_passes(int64_t length, int64_t run_length, int ways);
+
+/* Where a column is after each pass: at [0] if the passes that are still to come are even in
+ * number, and else at [1]. NULL stands for the output. */
+typedef struct Places {
+  void *scratch[2];
+} Places;
+Places plan_places(Plan *plan, const Sort *sort, SortColumn column, int passes);
+
+/* Declares what group.cuh needs, for threads that first sort `sort_items` each. */
+void declare_entries(Program *program, const Sort *sort, int sort_items);
