@@ -3,7 +3,7 @@
 -- takes some minutes.
 -- usage: gpush scripts/scoreboard.lua [PART ...]
 --        select, compact, batched, sequence, fold, gather, cliffs, compositions, sort, sort_pairs,
---        sort_less, merge, top_k, search or waiting
+--        sort_less, merge, top_k, search, segmented_sum, segmented_scan, keyed or waiting
 package.path = arg[0]:gsub("[^/]*$", "") .. "?.lua;" .. package.path
 local families = require "scoreboard.families"
 local score = require "scoreboard.score"
@@ -14,6 +14,7 @@ local on_gpu = gpu.device().backend == "cuda"
 local function append(list, more) return table.move(more, 1, #more, #list + 1, list) end
 
 append(families, (require "scoreboard.ordering"))
+append(families, (require "scoreboard.segments"))
 
 ---@return table<string, true> parts The parts named on the command line, or else all parts.
 local function chosen_parts()

@@ -4,6 +4,7 @@
 #include "bindings/core/arguments.h"
 #include "kernels/support/integers.h"
 
+#include <assert.h>
 #include <string.h>
 
 int count_forms(Forms forms) {
@@ -44,27 +45,53 @@ bool is_given_by_out(const Operand *operand) {
   return operand->kind == OPERAND_OUTPUT && operand->option && strcmp(operand->option, "out") == 0;
 }
 
-/* The options that choose other forms are known too, so that a misspelling of one is recognised. */
+/* The names of a function's options, each with the first form that has it. */
+typedef struct Options {
+  int count;
+  const char *names[3 * MAX_OPERANDS];
+  const Algorithm *forms[3 * MAX_OPERANDS];
+} Options;
+
+static void add_option(Options *options, const char *name, const Algorithm *form) {
+  for (int i = 0; i < options->count; i++)
+    if (strcmp(options->names[i], name) == 0) return;
+  assert(options->count + 1 < COUNT_OF(options->names));
+  options->names[options->count] = name;
+  options->forms[options->count++] = form;
+}
+
+static void add_options(Options *options, const Algorithm *form) {
+  FOR_EACH_OPERAND(i, form) {
+    const Operand *operand = &form->operands[i];
+    if (operand->option) add_option(options, operand->option, form);
+    if (operand->default_output == DEFAULT_NEW_BUFFER_OR_IN_PLACE)
+      add_option(options, "inplace", form);
+  }
+}
+
+/* The other forms' options are known too, so that the error for one can say what it goes with. */
 int check_arguments(lua_State *L, Forms forms, const Algorithm *algorithm) {
-  static const char *const common[] = {CALL_OPTIONS, NULL};
-  const char *known[2 * MAX_OPERANDS + COUNT_OF(common)];
-  int required = 0, count = 0, known_count = 0, outputs = 0;
+  static const char *const common[] = {CALL_OPTIONS};
+  int required = 0, count = 0;
   FOR_EACH_OPERAND(i, algorithm) {
     const Operand *operand = &algorithm->operands[i];
     count = (int)max_of(count, operand->position + (operand->kind == OPERAND_SEQUENCE));
     if (!operand->is_optional) required = (int)max_of(required, operand->position);
-    bool is_further_output = is_given_by_out(operand) && outputs++ > 0;
-    if (operand->option && !is_further_output) known[known_count++] = operand->option;
-    if (operand->default_output == DEFAULT_NEW_BUFFER_OR_IN_PLACE) known[known_count++] = "inplace";
   }
-  for (int i = 1, form_count = count_forms(forms); i < form_count; i++) {
-    const char *option = choosing_operand(forms[i])->option;
-    if (option && forms[i] != algorithm) known[known_count++] = option;
-  }
-  memcpy(known + known_count, common, sizeof common);
+  Options known = {0};
+  add_options(&known, algorithm);
+  for (int i = count_forms(forms) - 1; i >= 0; i--)
+    if (forms[i] != algorithm) add_options(&known, forms[i]);
+  for (int i = 0; i < COUNT_OF(common); i++) add_option(&known, common[i], algorithm);
   if (algorithm->why_not_in_place && lua_istable(L, count + 1) &&
       push_option(L, count + 1, "inplace"))
     raise_error(L, "there is no option 'inplace': %s", algorithm->why_not_in_place);
-  expect_options(L, required, count, known);
+  expect_options(L, required, count, known.names);
+  for (int i = 0; i < known.count; i++) {
+    if (known.forms[i] == algorithm || !push_option(L, count + 1, known.names[i])) continue;
+    if (algorithm == forms[0])
+      raise_error(L, "%s needs %s", known.names[i], choosing_operand(known.forms[i])->what);
+    raise_error(L, "%s does not go with %s", known.names[i], choosing_operand(algorithm)->what);
+  }
   return count + 1;
 }

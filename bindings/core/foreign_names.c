@@ -163,10 +163,10 @@ const ForeignNames foreign_names[] = {
   FUNCTION("transform_inclusive_scan", "x:transform(f):inclusive_scan()"),
   FUNCTION("transform_exclusive_scan", "x:transform(f):exclusive_scan()"),
   FUNCTION("std var median percentile quantile norm cov convolve einsum fft", NONE),
-  FUNCTION("reduce_by_key", NONE, NATIVE),
-  FUNCTION("segmented_reduce device_segmented_reduce reduceat", NONE, NATIVE),
-  FUNCTION("inclusive_scan_by_key exclusive_scan_by_key inclusive_sum_by_key exclusive_sum_by_key",
-           NONE, NATIVE),
+  FUNCTION("segmented_reduce device_segmented_reduce reduceat", "x:reduce('sum', {segments = 1})"),
+  FUNCTION("segmented_scan device_segmented_scan", "x:inclusive_scan {segments = 1}"),
+  FUNCTION("inclusive_scan_by_key inclusive_sum_by_key", "x:inclusive_scan {keys = y}"),
+  FUNCTION("exclusive_scan_by_key exclusive_sum_by_key", "x:exclusive_scan {keys = y}"),
   FUNCTION("histogram bincount histogram_even histogram_range multi_histogram_even "
            "multi_histogram_range device_histogram", NONE, NATIVE),
 
@@ -241,7 +241,7 @@ const ForeignNames foreign_names[] = {
   OPTION("stable kind", NONE, "a sort is always stable", .beside = "values"),
   OPTION("begin_bit end_bit", NONE),
   OPTION("return_counts", NONE, "x:run_lengths() gives the items and their counts"),
-  OPTION("segments num_segments offsets", NONE),
+  OPTION("num_segments offsets", "segments"),
   OPTION("loc mu", "mean"),
   OPTION("scale sigma std stddev", "stdev"),
 

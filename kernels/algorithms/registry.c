@@ -13,14 +13,22 @@
   X(unique)                                                                                        \
   X(partition)                                                                                     \
   X(run_lengths)                                                                                   \
+  X(reduce_by_key)                                                                                 \
   X(reduce)                                                                                        \
+  X(segmented_reduce)                                                                              \
   X(argmin)                                                                                        \
+  X(segmented_argmin)                                                                              \
   X(argmax)                                                                                        \
+  X(segmented_argmax)                                                                              \
   X(count)                                                                                         \
   X(where)                                                                                         \
   X(find)                                                                                          \
   X(inclusive_scan)                                                                                \
+  X(segmented_inclusive_scan)                                                                      \
+  X(inclusive_scan_by_key)                                                                         \
   X(exclusive_scan)                                                                                \
+  X(segmented_exclusive_scan)                                                                      \
+  X(exclusive_scan_by_key)                                                                         \
   X(sort)                                                                                          \
   X(top_k)                                                                                         \
   X(merge)                                                                                         \

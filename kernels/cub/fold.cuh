@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cub/adapters.cuh"
+#include "cub/identity.cuh"
 #include "prelude/fold.cuh"
 
 #include <cub/version.cuh>
@@ -25,25 +26,8 @@ static auto operator_for_cub(const Arguments &arguments, Guard guard) {
     return functor<T, T, T>(function_or<DefaultJoin>(arguments), guard);
 }
 
-// The identity value of a built-in operator. For floats it is -0.0 for a sum, and NaN for min and
-// max, which skip NaN.
-template <int K = 0, class T> static T identity(T total) {
-  auto &part = field<K>(total);
-  using Part = std::remove_reference_t<decltype(part)>;
-  if constexpr (is_float<Part>)
-    part = IS_SUM ? Part(-0.0) : Part(NAN);
-  else if constexpr (is_same<Part, flag>)
-    part = flag(IS_MIN);
-  else
-    part = IS_SUM ? 0 : IS_MIN ? highest<Part> : lowest<Part>;
-  if constexpr (K + 1 < field_count<T>())
-    return identity<K + 1>(total);
-  else
-    return total;
-}
-
 // A constant reads no memory, so `init` can be read here, on the host.
 static CubType<Total> initial_for_cub(const Arguments &arguments) {
   Partial<Total> given = initial(arguments);
-  return to_cub(given.exists ? given.total : identity(Total{}));
+  return to_cub(given.exists ? given.total : identity<IS_SUM, IS_MIN>(Total{}));
 }

@@ -274,11 +274,15 @@ INLINE LazyTile<In, Own> load_tile(const In &in, Own own, Guard guard) {
   return {&in, own, deferring, part, quick};
 }
 
-// Both steps at once, for a kernel that holds the items themselves.
 template <class In, class Own>
-INLINE ThreadItemsOf<In, Own> get_tile(const In &in, Own own, Guard guard) {
-  auto tile = load_tile(in, own, guard);
+INLINE ThreadItemsOf<In, Own> items_of(const LazyTile<In, Own> &tile) {
   ThreadItemsOf<In, Own> items;
   FOR_EACH_VECTOR(v, Own) items.vectors[v] = tile.template vector<typename In::Item>(v);
   return items;
+}
+
+// Both steps at once, for a kernel that holds the items themselves.
+template <class In, class Own>
+INLINE ThreadItemsOf<In, Own> get_tile(const In &in, Own own, Guard guard) {
+  return items_of(load_tile(in, own, guard));
 }

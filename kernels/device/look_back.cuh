@@ -116,18 +116,30 @@ INLINE T total_before(Descriptors<T> descriptors, int tile, Join join) {
   }
 }
 
-// The whole look-back of a kernel with one tile a block. One whole warp calls it, and lane 0 gets
-// the total of `initial` and all earlier tiles. The last tile publishes nothing: no tile needs its
-// aggregate, which may include padding.
+// The next two functions are the look-back of a kernel with one tile a block. The last tile
+// publishes nothing: no tile needs its aggregate, which may include padding.
+INLINE bool publishes() { return lane_index() == 0 && blockIdx.x + 1 < gridDim.x; }
+
+// One warp calls this.
+template <class T> INLINE void publish_aggregate(Descriptors<T> descriptors, T aggregate) {
+  if (publishes() && blockIdx.x > 0) publish_total(descriptors, blockIdx.x, false, aggregate);
+}
+
+// That whole warp then calls this, and lane 0 gets the total of `initial` and all earlier tiles.
+template <class T, class Join>
+INLINE Partial<T> finish_look_back(Descriptors<T> descriptors, T aggregate, Partial<T> initial,
+                                   Join join) {
+  int tile = blockIdx.x;
+  Partial<T> before = initial;
+  if (tile > 0) before = {total_before(descriptors, tile, join), true};
+  if (publishes())
+    publish_total(descriptors, tile, true, join_partials(join, before, {aggregate, true}).total);
+  return before;
+}
+
 template <class T, class Join>
 INLINE Partial<T> look_back(Descriptors<T> descriptors, T aggregate, Partial<T> initial,
                             Join join) {
-  int tile = blockIdx.x;
-  bool publishes = lane_index() == 0 && tile + 1 < gridDim.x;
-  if (publishes && tile > 0) publish_total(descriptors, tile, false, aggregate);
-  Partial<T> before = initial;
-  if (tile > 0) before = {total_before(descriptors, tile, join), true};
-  if (publishes)
-    publish_total(descriptors, tile, true, join_partials(join, before, {aggregate, true}).total);
-  return before;
+  publish_aggregate(descriptors, aggregate);
+  return finish_look_back(descriptors, aggregate, initial, join);
 }

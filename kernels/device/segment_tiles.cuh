@@ -58,3 +58,41 @@ INLINE void find_segment_splits(const A &arguments, const i64 (&steps)[N],
     if (steps[n] >= arguments.length + WEIGHT * count) splits[n] = {arguments.length, count};
   }
 }
+
+// The segments that one thread loads at once, so that it waits for memory once for all of them.
+// They are STRIDE apart, from number `first` on. Those that are not among the next `left` read as
+// empty.
+template <int STRIDE> struct SegmentBatch {
+  static constexpr int SIZE = 4, SPAN = SIZE * STRIDE;
+  Segment segments[SIZE] = {};
+  int left;
+
+  template <class A> INLINE SegmentBatch(const A &arguments, i64 first, int left_) : left(left_) {
+#pragma unroll
+    for (int b = 0; b < SIZE; b++)
+      if (has(b)) segments[b] = unchecked_segment(arguments, first + b * STRIDE);
+  }
+  INLINE bool has(int b) const { return b * STRIDE < left; }
+};
+
+// How many items or segments lie between two splits, if that is from 0 to `max`, as it is with good
+// offsets.
+INLINE int count_between(i64 start, i64 end, int max) {
+  return int(larger<i64>(smaller<i64>(end - start, max), 0));
+}
+
+// Offsets that never fall lie within the input if the first and the last are right. So a kernel
+// only notes whether any of a tile's fall. If so, or if the tile has more segments than steps, some
+// threads call this to find and report the fault.
+template <class A>
+OUTLINED void check_segments(const A &arguments, i64 first, i64 end, i64 stride) {
+#pragma unroll 1
+  for (i64 number = first; number < end; number += stride) checked_segment(arguments, number);
+}
+
+// Every thread of a kernel calls this.
+template <class A> INLINE void check_outer_offsets(const A &arguments) {
+  i64 count = arguments.segment_count;
+  int side = threadIdx.x - (blockDim.x - 2);
+  if (blockIdx.x == 0 && side >= 0 && count > 0) checked_segment(arguments, side * (count - 1));
+}

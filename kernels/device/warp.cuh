@@ -52,6 +52,15 @@ template <class T> INLINE T from_lane(T value, int lane) {
   return split.value();
 }
 
+// The value of the lane that is `distance` below this one. The lowest lanes get their own.
+template <class T> INLINE T from_below(T value, int distance) {
+  Words<T> split = Words<T>::of(value);
+#pragma unroll
+  for (int w = 0; w < Words<T>::COUNT; w++)
+    split.words[w] = __shfl_up_sync(ALL_LANES, split.words[w], distance);
+  return split.value();
+}
+
 // Tells the compiler that a value is the same in all lanes. A branch on it then needs no code for a
 // warp that has diverged, and the value may leave the threads' registers.
 template <class T> INLINE T uniform(T value) { return from_lane(value, 0); }

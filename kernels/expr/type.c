@@ -144,3 +144,8 @@ TypeName type_identifier(Type type) {
   if (type_equal(type, type_of(SCALAR_BOOL))) return (TypeName){"flag"};
   return join_fields(type, "Tuple_", "_", "");
 }
+
+int type_size_with_integer(Type type, int integer_bytes) {
+  int64_t alignment = max_of(type_alignment(type), integer_bytes);
+  return (int)(round_up(type_size(type), alignment) + alignment);
+}

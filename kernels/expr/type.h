@@ -111,6 +111,10 @@ Type type_of_sum(Type item);
 bool type_equal(Type a, Type b);
 int type_size(Type type);
 int type_alignment(Type type);
+
+/* The size of a struct that has an item and then an integer. */
+int type_size_with_integer(Type type, int integer_bytes);
+
 int type_offset(Type type, int field);
 
 /* The type as users write it: "(i32,f64)". */

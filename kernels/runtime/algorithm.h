@@ -94,8 +94,8 @@ typedef struct Operand {
   DefaultOutput default_output;
 } Operand;
 
-/* The first fields of some common operands. The last three macros use the names that
- * kernels/prelude/operators.cuh and fold.cuh expect. */
+/* The first fields of some common operands. They use the names that segments.cuh, keys.cuh,
+ * operators.cuh and fold.cuh in kernels/prelude expect. */
 #define MAIN_INPUT OPERAND_INPUT, "in", "the input", .position = 1
 #define OUT_OPTION(name) OPERAND_OUTPUT, name, "out", .option = "out", .is_optional = true
 #define FLAG_OPTION(name) OPERAND_FLAG, name, name, .option = (name), .is_optional = true
@@ -104,9 +104,13 @@ typedef struct Operand {
                                             .is_read_apart = true, .length = LENGTH_OWN
 #define OPTIONAL_COMPARATOR(what)                                                                  \
   OPERAND_COMPARATOR, "function", what, .is_optional = true, .presence = "HAS_FUNCTION"
-#define FOLD_OPERATOR                                                                              \
-  OPERAND_OPERATOR, "function", "the operator", .position = 2, .is_optional = true,                \
+#define EQUAL_OPTION(keys)                                                                         \
+  OPERAND_COMPARATOR, "equal", "equal", .option = "equal", .is_optional = true,                    \
+                                        .presence = "HAS_EQUAL", .source = (keys)
+#define OPERATOR_AT(place)                                                                         \
+  OPERAND_OPERATOR, "function", "the operator", .position = (place), .is_optional = true,          \
                                                 .presence = "HAS_FUNCTION"
+#define FOLD_OPERATOR OPERATOR_AT(2)
 #define FOLD_INIT                                                                                  \
   OPERAND_VALUE, "init", "init", .option = "init", .is_optional = true, .presence = "HAS_INIT",    \
                                  .items = ITEMS_TOTAL

@@ -77,6 +77,13 @@ Type plan_total(const Job *job) {
   return total;
 }
 
+bool plan_subtotal_fits_i32(const Job *job, int items) {
+  Interval bounds = iterator_bounds(job->operands[0].items);
+  int terms = job->operator_kind == OPERATOR_SUM ? items : 1;
+  return job->operator_kind != OPERATOR_FUNCTION && type_equal(job->total, type_of(SCALAR_I64)) &&
+         bounds.low >= INT32_MIN / terms && bounds.high <= INT32_MAX / terms;
+}
+
 static void declare_operand(Program *program, const Job *job, int index) {
   const Operand *operand = &job->algorithm->operands[index];
   const OperandValue *value = &job->operands[index];
@@ -190,6 +197,11 @@ Job plan_retype_input(Plan *plan, const Job *job, Type type) {
 
 Job plan_narrow_input(Plan *plan, const Job *job) {
   return plan_retype_input(plan, job, iterator_narrowest_type(job->operands[0].items));
+}
+
+Job plan_narrow_terms(Plan *plan, const Job *job) {
+  Type item = iterator_narrowest_type(job->operands[0].items), total = plan_total(job);
+  return plan_retype_input(plan, job, type_size(total) < type_size(item) ? total : item);
 }
 
 const Iterator *plan_scratch_buffer(Plan *plan, Type type, int64_t length) {

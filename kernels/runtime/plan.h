@@ -64,6 +64,10 @@ Program *plan_program(Plan *plan, const Job *job, const char *source);
  * the job's `total`, and may be narrower or wider. */
 Type plan_total(const Job *job);
 
+/* Whether a job whose total is an i64 can join any `items` of its items in an i32, which takes half
+ * the instructions. */
+bool plan_subtotal_fits_i32(const Job *job, int items);
+
 PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch);
 PlanStep *plan_call(Plan *plan, Program *program);
 void plan_set_count(Plan *plan, const Job *job, int operand, int64_t value);
@@ -86,6 +90,9 @@ Job plan_retype_input(Plan *plan, const Job *job, Type type);
 
 /* The same, for the narrowest type that holds the items. */
 Job plan_narrow_input(Plan *plan, const Job *job);
+
+/* The same, for the job's total if that is narrower still. */
+Job plan_narrow_terms(Plan *plan, const Job *job);
 
 /* A counter that is zero. Every launch that uses it must leave it at zero. */
 uint64_t *plan_self_clearing_counter(const Plan *plan);

@@ -48,6 +48,30 @@ Tiling tiling_for_reading(int threads, int thread_bytes, const Iterator *in) {
                              in);
 }
 
+Tiling tiling_fit_totals(Tiling tiling, Type total) {
+  enum { MAX_TOTAL_BYTES = 64 };
+  tiling.vectors = (int)min_of(tiling.vectors, max_of(MAX_TOTAL_BYTES / type_size(total), 1));
+  return tiling;
+}
+
+Tiling tiling_with_head_mask(Tiling tiling, int max_items) {
+  int64_t items = min_of(max_of(max_items, 1), MAX_HEAD_MASK_ITEMS);
+  tiling.vector_items = power_of_two_within(min_of(tiling.vector_items, items));
+  tiling.vectors = (int)min_of(tiling.vectors, items / tiling.vector_items);
+  return tiling;
+}
+
+Tiling tiling_for_keyed(const DeviceInfo *info, const Iterator *keys, const Iterator *values,
+                        const Iterator *out, Type total) {
+  enum { THREADS = 256 };
+  int held = tiling_held_size(keys) + tiling_held_size(values);
+  int64_t widest = max_of(iterator_widest(keys),
+                          max_of(iterator_widest(values), out ? iterator_widest(out) : 1));
+  Tiling tiling =
+      tiling_for_sizes(THREADS, tiling_is_large(info, keys->length, held) ? 160 : 64, widest, held);
+  return tiling_with_head_mask(tiling_fit_totals(tiling, total), MAX_HEAD_MASK_ITEMS);
+}
+
 bool tiling_is_large(const DeviceInfo *info, int64_t length, int item_bytes) {
   enum { BYTES_PER_SM = 96 * 1024 };
   return length >= (int64_t)info->sm_count * BYTES_PER_SM / item_bytes;
@@ -85,8 +109,17 @@ bool tiling_writes_vectors(Type item, const Iterator *out) {
   return type_size(item) <= 2 && iterator_widest(out) <= type_size(item);
 }
 
-int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in) {
+static int64_t prefetch_distance(Tiling tiling, const DeviceInfo *info, int item_bytes) {
   enum { BYTES_PER_SM = 16 * 1024 };
-  int64_t tile_bytes = tiling_items(tiling) * max_of(iterator_stored_size(in), 1);
+  int64_t tile_bytes = tiling_items(tiling) * max_of(item_bytes, 1);
   return divide_up((int64_t)info->sm_count * BYTES_PER_SM, tile_bytes);
+}
+
+int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in) {
+  return prefetch_distance(tiling, info, iterator_stored_size(in));
+}
+
+int64_t tiling_keyed_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *keys,
+                                       const Iterator *values) {
+  return prefetch_distance(tiling, info, iterator_stored_size(keys) + iterator_stored_size(values));
 }

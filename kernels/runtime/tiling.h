@@ -36,6 +36,19 @@ Tiling tiling_fit_inlining(Tiling tiling, const Iterator *in);
 /* For a kernel that only reads, through lazy tiles. */
 Tiling tiling_for_reading(int threads, int thread_bytes, const Iterator *in);
 
+/* Gives a thread fewer vectors if it would hold too much in totals, of which it has one for each.
+ */
+Tiling tiling_fit_totals(Tiling tiling, Type total);
+
+/* Gives a thread at most `max_items`, and no more than a HeadMask has room for
+ * (kernels/device/segmented_scan.cuh). */
+enum { MAX_HEAD_MASK_ITEMS = 32 };
+Tiling tiling_with_head_mask(Tiling tiling, int max_items);
+
+/* For a kernel that holds keys and values, and scans the values. `out` may be NULL. */
+Tiling tiling_for_keyed(const DeviceInfo *info, const Iterator *keys, const Iterator *values,
+                        const Iterator *out, Type total);
+
 /* Whether the input is long enough to keep every SM busy with large tiles. */
 bool tiling_is_large(const DeviceInfo *info, int64_t length, int item_bytes);
 
@@ -63,6 +76,8 @@ bool tiling_writes_vectors(Type item, const Iterator *out);
 
 /* How many tiles ahead a block should prefetch (prefetch_tile in kernels/device/prefetch.cuh). */
 int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in);
+int64_t tiling_keyed_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *keys,
+                                       const Iterator *values);
 
 /* Declares the constants THREADS, VECTOR_ITEMS and VECTORS. A program with several tilings gives
  * each a prefix, which is a string literal. */

@@ -10,6 +10,7 @@
 #include <thrust/copy.h>
 #include <thrust/execution_policy.h>
 #include <thrust/fill.h>
+#include <thrust/functional.h>
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
@@ -187,6 +188,62 @@ template <class T>
 size_t inclusive_max(void *temp, size_t bytes, const T *in, T *out, int n, cudaStream_t stream) {
   cuda::std::conditional_t<cuda::std::is_integral_v<T>, cuda::maximum<>, MaxSkippingNan> max;
   check(cub::DeviceScan::InclusiveScan(temp, bytes, in, out, max, n, stream));
+  return bytes;
+}
+
+// Segments and keys
+
+template <class T>
+size_t segmented_sum(void *temp, size_t bytes, const T *in, T *out, const int *offsets, int count,
+                     cudaStream_t stream) {
+  check(cub::DeviceSegmentedReduce::Sum(temp, bytes, in, out, count, offsets, offsets + 1, stream));
+  return bytes;
+}
+
+#if CUB_VERSION >= 300300
+template <class T>
+size_t segmented_scan(void *temp, size_t bytes, const T *in, T *out, const int *offsets, int count,
+                      cudaStream_t stream) {
+  check(cub::DeviceSegmentedScan::InclusiveSegmentedSum(temp, bytes, in, out, offsets, offsets + 1,
+                                                        count, stream));
+  return bytes;
+}
+#endif
+
+template <class T>
+size_t row_sums(void *temp, size_t bytes, const T *in, T *out, int count, int length,
+                cudaStream_t stream) {
+#if CUB_VERSION >= 300200
+  check(cub::DeviceSegmentedReduce::Sum(temp, bytes, in, out, count, length, stream));
+#else
+  auto offsets = thrust::make_transform_iterator(thrust::make_counting_iterator(0),
+                                                 thrust::placeholders::_1 * length);
+  check(cub::DeviceSegmentedReduce::Sum(temp, bytes, in, out, count, offsets, offsets + 1, stream));
+#endif
+  return bytes;
+}
+
+template <class T>
+size_t segmented_argmin(void *temp, size_t bytes, const T *in, void *out, const int *offsets,
+                        int count, cudaStream_t stream) {
+  check(cub::DeviceSegmentedReduce::ArgMin(temp, bytes, in, (cub::KeyValuePair<int, T> *)out, count,
+                                           offsets, offsets + 1, stream));
+  return bytes;
+}
+
+template <class T>
+size_t reduce_by_key(void *temp, size_t bytes, const T *keys, T *firsts, const float *values,
+                     float *totals, int64_t *count, int n, cudaStream_t stream) {
+  check(cub::DeviceReduce::ReduceByKey(temp, bytes, keys, firsts, values, totals, count,
+                                       cuda::std::plus<>{}, n, stream));
+  return bytes;
+}
+
+template <class T>
+size_t scan_by_key(void *temp, size_t bytes, const T *keys, const float *values, float *out, int n,
+                   cudaStream_t stream) {
+  check(cub::DeviceScan::InclusiveSumByKey(temp, bytes, keys, values, out, n,
+                                           cuda::std::equal_to<>{}, stream));
   return bytes;
 }
 

@@ -164,6 +164,54 @@ add("inclusive_sum", "i8 i32 f32", scanning("inclusive_scan", "sum"))
 add("exclusive_sum", "i16 i64 i128", scanning("exclusive_scan", "sum"))
 add("inclusive_max", "i8 f32", scanning("inclusive_scan", "max"))
 
+-- Segments and keys, in runs of 1 to 1024 items.
+
+local function offsets_for(n) return gpu.random_segments(n, {min = 1, max = 1024, type = "i32"}) end
+
+---The setup of a call whose C++ arguments are the input, the output, the offsets and their count.
+---@param method string
+local function by_segments(method)
+  return function(type, n)
+    local x, offsets = summable(type, n), offsets_for(n)
+    local out = gpu.buffer(type, method == "sum" and #offsets - 1 or n)
+    return {arguments = {x, out, offsets, #offsets - 1}, outputs = {out},
+      gpush = function() x[method](x, {segments = offsets, out = out, impl = "cub"}) end}
+  end
+end
+
+add("segmented_sum", "f32", by_segments("sum"))
+add("segmented_scan", "f32", by_segments("inclusive_scan"))
+
+add("row_sums", "f32", function(type, n)
+  local x, out, length = summable(type, n), gpu.buffer(type, n // 64), 64
+  return {arguments = {x, out, #out, length}, outputs = {out},
+    gpush = function() x:sum {segments = length, out = out, impl = "cub"} end}
+end)
+
+-- CUB writes pairs, so gpush's two outputs are the fields of one buffer.
+add("segmented_argmin", "i32", function(type, n)
+  local x, offsets = gpu.random(type, n), offsets_for(n)
+  local bests = gpu.buffer(type, 2 * (#offsets - 1))
+  local options = {segments = offsets, out = {bests:strided(2), bests:slice(1):strided(2)},
+    impl = "cub"}
+  return {arguments = {x, bests, offsets, #offsets - 1}, outputs = {bests},
+    gpush = function() x:argmin(options) end}
+end)
+
+add("reduce_by_key", "i32", function(type, n)
+  local keys, values = offsets_for(n):segment_ids(type), summable("f32", n)
+  local outputs = {gpu.buffer(type, n), gpu.buffer("f32", n)}
+  return {arguments = {keys, outputs[1], values, outputs[2], new_count(), n}, outputs = outputs,
+    gpush = function() keys:reduce_by_key(values, into(outputs)) end}
+end)
+
+add("scan_by_key", "i32", function(type, n)
+  local keys, values = offsets_for(n):segment_ids(type), summable("f32", n)
+  local out = gpu.buffer("f32", n)
+  return {arguments = {keys, values, out, n}, outputs = {out},
+    gpush = function() values:inclusive_scan {keys = keys, out = out, impl = "cub"} end}
+end)
+
 -- Searching
 
 add("count", "i8 f32", function(type, n)

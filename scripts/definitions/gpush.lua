@@ -595,6 +595,17 @@ function Iterator:partition(pred, options) end
 ---@return gpu.Output
 function Iterator:run_lengths(options) end
 
+---The first key of each run of equal neighbours, and the run's values joined
+---in order with `op`, by default `"sum"`. A function must be associative.
+---There is one value for each key; either input may be unbounded.
+---@param values gpu.Input
+---@param op? gpu.Operator
+---@param options? gpu.ReduceByKeyOptions
+---@return gpu.Output
+---@return gpu.Output
+---@overload fun(self: gpu.Iterator, values: gpu.Input, options: gpu.ReduceByKeyOptions): gpu.Output, gpu.Output
+function Iterator:reduce_by_key(values, op, options) end
+
 ---Joins all items with `op`, by default `"sum"`, and returns a Lua value. A
 ---function must be associative and commutative. An empty sum is 0; any other
 ---empty reduction needs `init`.
@@ -854,11 +865,33 @@ function gpu.partition(x, pred, options) end
 ---@return gpu.Output
 function gpu.run_lengths(x, options) end
 
+---@class gpu.ReduceByKeyOptions: gpu.AlgorithmOptions
+---Gets the earlier item, then the later. By default `==`.
+---@field equal? gpu.Function
+---A list of two: where the keys go, and where the totals go. Each is by
+---default a new buffer, and may be shorter than `keys` if the result fits.
+---@field out? gpu.Output[]
+
+---The first key of each run of equal neighbours, and the run's values joined
+---in order with `op`, by default `"sum"`. A function must be associative.
+---There is one value for each key; either input may be unbounded.
+---@param keys gpu.Input
+---@param values gpu.Input
+---@param op? gpu.Operator
+---@param options? gpu.ReduceByKeyOptions
+---@return gpu.Output
+---@return gpu.Output
+---@overload fun(keys: gpu.Input, values: gpu.Input, options: gpu.ReduceByKeyOptions): gpu.Output, gpu.Output
+function gpu.reduce_by_key(keys, values, op, options) end
+
 ---@class gpu.ReduceOptions: gpu.AlgorithmOptions
 ---Joined in before the first item. It must fit the accumulator.
 ---@field init? gpu.Item
 ---Stores the value in `out[0]` instead, returns `out` and does not wait.
 ---@field out? gpu.Output
+---Reduces each segment, and gives a buffer, or the front of `out`, with an
+---item for each. It does not wait.
+---@field segments? gpu.Segments
 
 ---Joins all items with `op`, by default `"sum"`, and returns a Lua value. A
 ---function must be associative and commutative. An empty sum is 0; any other
@@ -875,6 +908,9 @@ function gpu.reduce(x, op, options) end
 ---@field init? gpu.Item
 ---Stores the value in `out[0]` instead, returns `out` and does not wait.
 ---@field out? gpu.Output
+---Reduces each segment, and gives a buffer, or the front of `out`, with an
+---item for each. It does not wait.
+---@field segments? gpu.Segments
 
 ---`gpu.reduce(x, "sum", options)`. Integers and booleans add in 64 bits.
 ---@param x gpu.Input
@@ -887,6 +923,9 @@ function gpu.sum(x, options) end
 ---@field init? gpu.Item
 ---Stores the value in `out[0]` instead, returns `out` and does not wait.
 ---@field out? gpu.Output
+---Reduces each segment, and gives a buffer, or the front of `out`, with an
+---item for each. It does not wait.
+---@field segments? gpu.Segments
 
 ---`gpu.reduce(x, "min", options)`: the least item. NaN is skipped.
 ---@param x gpu.Input
@@ -899,6 +938,9 @@ function gpu.min(x, options) end
 ---@field init? gpu.Item
 ---Stores the value in `out[0]` instead, returns `out` and does not wait.
 ---@field out? gpu.Output
+---Reduces each segment, and gives a buffer, or the front of `out`, with an
+---item for each. It does not wait.
+---@field segments? gpu.Segments
 
 ---`gpu.reduce(x, "max", options)`: the greatest item. NaN is skipped.
 ---@param x gpu.Input
@@ -910,6 +952,9 @@ function gpu.max(x, options) end
 ---A list of two outputs, which get the position and the item at `[0]` and are
 ---returned in their place. With both given, the call does not wait.
 ---@field out? gpu.Output[]
+---Gives two buffers, or the fronts of `out`, with an item for each segment:
+---the position within it, and the item. An empty one gives -1 and zero.
+---@field segments? gpu.Segments
 
 ---The first position of the least item, then that item. Items are ordered as
 ---by `gpu.min`, so NaN is skipped. `x` must not be empty.
@@ -923,6 +968,9 @@ function gpu.argmin(x, options) end
 ---A list of two outputs, which get the position and the item at `[0]` and are
 ---returned in their place. With both given, the call does not wait.
 ---@field out? gpu.Output[]
+---Gives two buffers, or the fronts of `out`, with an item for each segment:
+---the position within it, and the item. An empty one gives -1 and zero.
+---@field segments? gpu.Segments
 
 ---The first position of the greatest item, then that item. Items are ordered
 ---as by `gpu.max`, so NaN is skipped. `x` must not be empty.
@@ -976,6 +1024,12 @@ function gpu.find(x, pred, options) end
 ---Where the result goes, by default a new buffer. Items convert as they are
 ---stored, and those past the result stay untouched.
 ---@field out? gpu.Output
+---The scan starts again, from `init`, in each segment.
+---@field segments? gpu.Segments
+---One for each item, or unbounded. The scan starts again where they change.
+---@field keys? gpu.Input
+---With `keys`: gets the earlier key, then the later. By default `==`.
+---@field equal? gpu.Function
 
 ---Item `i` joins items 0 to `i` with `op`, by default `"sum"`. A function must
 ---be associative. `out` may be `x`.
@@ -992,6 +1046,12 @@ function gpu.inclusive_scan(x, op, options) end
 ---Where the result goes, by default a new buffer. Items convert as they are
 ---stored, and those past the result stay untouched.
 ---@field out? gpu.Output
+---The scan starts again, from `init`, in each segment.
+---@field segments? gpu.Segments
+---One for each item, or unbounded. The scan starts again where they change.
+---@field keys? gpu.Input
+---With `keys`: gets the earlier key, then the later. By default `==`.
+---@field equal? gpu.Function
 
 ---Item `i` joins `init` and the items before `i` with `op`, by default
 ---`"sum"`. Any other operator needs `init`. A function must be associative.
@@ -1098,6 +1158,11 @@ function gpu.upper_bound(sorted, needles, less, options) end
 ---How to join two items. A function gets the left item's fields, then the
 ---right's.
 ---@alias gpu.Operator "sum"|"min"|"max"|gpu.Function
+
+---One length for all segments, which divides `#x`; or their offsets. There is
+---one more offset than there are segments, and they run from 0 to `#x` and
+---never fall.
+---@alias gpu.Segments integer|gpu.Input
 
 ---What every algorithm takes.
 ---@class gpu.AlgorithmOptions

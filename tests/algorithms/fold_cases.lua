@@ -47,4 +47,19 @@ function folding.custom(op, type)
   return function() return {op = op, combine = model.on_items(op), type = type, widen = same} end
 end
 
+-- Composes v -> a * v + b, which does not commute. Odd factors never multiply to zero.
+folding.affine = folding.custom(function(a1, b1, a2, b2)
+  return (a1 | 1) * (a2 | 1), b1 * (a2 | 1) + b2
+end, "(i64,i64)")
+
+-- An init where a scan needs one, and for every second shape.
+function folding.scan_init(scan, operator, shape)
+  local is_needed = scan == "exclusive_scan" and not operator.zero
+  if is_needed or shape.index % 2 == 0 then return model.source(operator.type)() end
+end
+
+function folding.scan(scan, operator, items, init)
+  return model[scan](model.map(items, operator.widen), operator.combine, init or operator.zero)
+end
+
 return folding

@@ -86,9 +86,7 @@ for_each_impl("a run may be longer than 2^32 items", function(impl)
   local x = gpu.counting():take((1 << 32) + 12):transform("x // 4294967301", "u8")
   local out = {gpu.buffer("u8", 2), gpu.buffer("i64", 2)}
   t.is({x:run_lengths {out = out, impl = impl}}, {{0, 1}, {(1 << 32) + 5, 7}})
-  local function with_equal() return x:run_lengths {out = out, equal = "x == y", impl = impl} end
-  if impl == "cub" then return t.fails("unsupported: run_lengths:", with_equal) end
-  t.is({with_equal()}, {{0, 1}, {(1 << 32) + 5, 7}})
+  t.is({x:run_lengths {out = out, equal = "x == y", impl = impl}}, {{0, 1}, {(1 << 32) + 5, 7}})
 end)
 
 local function same_parity(a, b) return (a % 2 < 1) == (b % 2 < 1) end

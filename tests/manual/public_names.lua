@@ -8,7 +8,7 @@ local BUILD = " name defines include options"
 
 local METHODS = [[ save view totable collect free transform zip permutation reverse strided slice
   take transform_output sequence fill copy equal select select_flagged unique partition reduce
-  inclusive_scan exclusive_scan sort ranges repeats run_lengths
+  inclusive_scan exclusive_scan sort ranges repeats run_lengths reduce_by_key
   sum min max argmin argmax count where find segment_ids top_k merge lower_bound upper_bound]]
 
 return {
@@ -34,17 +34,18 @@ return {
     ["gpu.unique"] = "equal out inplace" .. ALGORITHM,
     ["gpu.partition"] = "out" .. ALGORITHM,
     ["gpu.run_lengths"] = "equal out" .. ALGORITHM,
-    ["gpu.reduce"] = "init out" .. ALGORITHM,
-    ["gpu.sum"] = "init out" .. ALGORITHM,
-    ["gpu.min"] = "init out" .. ALGORITHM,
-    ["gpu.max"] = "init out" .. ALGORITHM,
-    ["gpu.argmin"] = "out" .. ALGORITHM,
-    ["gpu.argmax"] = "out" .. ALGORITHM,
+    ["gpu.reduce_by_key"] = "equal out" .. ALGORITHM,
+    ["gpu.reduce"] = "init out segments" .. ALGORITHM,
+    ["gpu.sum"] = "init out segments" .. ALGORITHM,
+    ["gpu.min"] = "init out segments" .. ALGORITHM,
+    ["gpu.max"] = "init out segments" .. ALGORITHM,
+    ["gpu.argmin"] = "out segments" .. ALGORITHM,
+    ["gpu.argmax"] = "out segments" .. ALGORITHM,
     ["gpu.count"] = "out" .. ALGORITHM,
     ["gpu.where"] = "out" .. ALGORITHM,
     ["gpu.find"] = "out" .. ALGORITHM,
-    ["gpu.inclusive_scan"] = "init out" .. ALGORITHM,
-    ["gpu.exclusive_scan"] = "init out" .. ALGORITHM,
+    ["gpu.inclusive_scan"] = "init out segments keys equal" .. ALGORITHM,
+    ["gpu.exclusive_scan"] = "init out segments keys equal" .. ALGORITHM,
     ["gpu.sort"] = "values out descending values_out method" .. ALGORITHM,
     ["gpu.top_k"] = "values out smallest sorted" .. ALGORITHM,
     ["gpu.merge"] = "out" .. ALGORITHM,

@@ -21,19 +21,13 @@ static Program *begin_program(Plan *plan, const Job *job) {
   return program;
 }
 
-/* The size of a Candidate (candidate.cuh), which is an item and then an i64. */
-static int candidate_size(Type item) {
-  int64_t alignment = max_of(type_alignment(item), sizeof(int64_t));
-  return (int)((divide_up(type_size(item), alignment) + 1) * alignment);
-}
-
 static void plan_on_device(Plan *plan, const Job *given) {
   const Job narrowed = plan_narrow_input(plan, given), *job = &narrowed;
   const Iterator *in = job->operands[IN].items;
   Tiling tiling = tiling_choose(THREADS, THREAD_BYTES, (const Iterator *[]){in, NULL});
   int64_t blocks = min_of(tiling_count(tiling, job->length),
                           (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
-  int size = candidate_size(in->type);
+  int size = type_size_with_integer(in->type, sizeof(int64_t));
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
   program->fills_tables = true;

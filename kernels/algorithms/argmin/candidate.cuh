@@ -8,14 +8,15 @@ using Item = In::Item;
 // Whether `a` is strictly the better item. NaN is worse than any number.
 template <class T> INLINE bool beats(T a, T b) { return precedes<IS_MIN != 0>(a, b); }
 
-struct Candidate {
+template <class Position> struct CandidateAt {
   Item item;
-  i64 position;
+  Position position;
 };
+using Candidate = CandidateAt<i64>;
 
 // Of equal items the earlier wins, so candidates can be joined in any order, and more than once.
 struct Better {
-  INLINE Candidate operator()(Candidate a, Candidate b) const {
+  template <class C> INLINE C operator()(C a, C b) const {
     return (b.position < a.position ? !beats(a.item, b.item) : beats(b.item, a.item)) ? b : a;
   }
 };

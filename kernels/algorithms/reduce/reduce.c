@@ -22,15 +22,6 @@ static Program *begin_program(Plan *plan, const Job *job) {
   return program;
 }
 
-/* Whether the total of a thread's items of one tile fits in an i32, which takes half the
- * instructions of an i64. */
-static bool has_narrow_subtotals(const Job *job, Tiling tiling) {
-  Interval bounds = iterator_bounds(job->operands[IN].items);
-  int terms = job->operator_kind == OPERATOR_SUM ? tiling.vector_items * tiling.vectors : 1;
-  return job->operator_kind != OPERATOR_FUNCTION && type_equal(job->total, type_of(SCALAR_I64)) &&
-         bounds.low >= INT32_MIN / terms && bounds.high <= INT32_MAX / terms;
-}
-
 static void plan_on_device(Plan *plan, const Job *given) {
   const Job narrowed = plan_narrow_input(plan, given), *job = &narrowed;
   Tiling tiling = tiling_for_reading(THREADS, THREAD_BYTES, job->operands[IN].items);
@@ -43,7 +34,8 @@ static void plan_on_device(Plan *plan, const Job *given) {
   DECLARE_TILING(program, "", tiling);
   program_constant(program, "BLOCKS_PER_SM", BLOCKS_PER_SM);
   program->fills_tables = program->loads_late = true;
-  program_constant(program, "HAS_NARROW_SUBTOTALS", has_narrow_subtotals(given, tiling));
+  program_constant(program, "HAS_NARROW_SUBTOTALS",
+                   plan_subtotal_fits_i32(given, tiling.vector_items * tiling.vectors));
   program_constant(program, "SHARED_BYTES", shared_bytes);
   program_pointer(program, "Total *", "block_totals", plan_scratch(plan, blocks * size));
   program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));

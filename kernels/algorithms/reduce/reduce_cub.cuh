@@ -1,33 +1,14 @@
 // cub::DeviceReduce::Reduce, or TransformReduce for items that are computed from one leaf.
-#include "cub/fold.cuh"
 #include "cub/leaves.cuh"
+#include "cub/partials.cuh"
 
 #include <cub/device/device_reduce.cuh>
-
-// CUB needs an initial value, and a user's function has no identity value. So without `init`, CUB
-// reduces Partials, starting from an empty one.
-using CubPartial = Partial<CubType<Total>>;
-
-struct Partials {
-  using Item = CubPartial;
-  In in;
-  INLINE CubPartial get(i64 i, Guard &guard) const {
-    return {to_cub(convert<Total>(in.get(i, guard))), true};
-  }
-};
 
 struct PartialOutput {
   using Item = CubPartial;
   Out out;
   INLINE void put(i64 i, CubPartial partial, Guard &guard) const {
     ::put(out, i, from_cub<Total>(partial.total), guard);
-  }
-};
-
-template <class Operator> struct JoinPartials {
-  Operator join;
-  INLINE CubPartial operator()(CubPartial a, CubPartial b) const {
-    return join_partials(join, a, b);
   }
 };
 

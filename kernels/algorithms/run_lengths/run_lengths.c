@@ -5,9 +5,8 @@
 #include "kernels/runtime/plan.h"
 #include "kernels/runtime/tiling.h"
 #include "kernels/support/integers.h"
-
 enum { IN, EQUAL, FIRSTS, LENGTHS, COUNT };
-enum { THREADS = 256, MAX_THREAD_ITEMS = 32 };
+enum { THREADS = 256, MAX_THREAD_ITEMS = 64 };
 enum { SHARED_OVERHEAD = sizeof(RunLengthsHeader) + STAGING_PADDING };
 
 /* The shared memory that one item of a tile takes. */
@@ -42,19 +41,6 @@ static void plan_on_device(Plan *plan, const Job *job) {
   step_look_back(plan, step, tiles, sizeof(Heads));
 }
 
-static void plan_with_cub(Plan *plan, const Job *job) {
-  Type item = job->operands[IN].items->type;
-  bool compares_numbers =
-      !job->operands[EQUAL].function && !item.tuple && item.fields[0] != SCALAR_BOOL;
-  if (!compares_numbers && job->length > INT32_MAX)
-    plan_fail(plan,
-              error_of_kind(ERROR_UNSUPPORTED,
-                            "with tuples, booleans or equal, CUB takes at most 2^31 - 1 items"));
-  Program *program = plan_program(plan, job, "run_lengths");
-  program_constant(program, "COMPARES_NUMBERS", compares_numbers);
-  plan_call(plan, program);
-}
-
 const Algorithm run_lengths_algorithm = {
     "run_lengths",
     "algorithms/run_lengths",
@@ -67,6 +53,6 @@ const Algorithm run_lengths_algorithm = {
     .results = {{RESULT_COUNTED, FIRSTS, COUNT}, {RESULT_COUNTED, LENGTHS, COUNT}},
     .runs_when_empty = true,
     .implementations = {[TARGET_DEVICE] = plan_on_device,
-                        [TARGET_CUB] = plan_with_cub,
+                        [TARGET_CUB] = plan_entry_call,
                         [TARGET_HOST] = plan_entry_call},
 };

@@ -1,13 +1,4 @@
 // Both scans on the host.
-#include "host/entry.hpp"
-#include "prelude/fold.cuh"
+#include "algorithms/scan/scan_items.hpp"
 
-HOST_ENTRY {
-  Partial<Total> running = initial(arguments);
-  for (i64 i = 0; i < arguments.length; i++) {
-    Total before = running.total;
-    running = join_partials(Join{arguments}, running,
-                            {convert<Total>(get(arguments.in, i, guard)), true});
-    put(arguments.out, i, EXCLUSIVE ? before : running.total, guard);
-  }
-}
+HOST_ENTRY { scan_items(arguments, 0, arguments.length, never); }

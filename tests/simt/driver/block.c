@@ -26,7 +26,7 @@ struct Block {
   const Grid *grid;
   unsigned index, warp_count, unfinished;
   char *stacks;
-  void *shared;
+  void *shared, *static_shared;
   SimtSite barrier;
   unsigned arrivals;
   int votes, last_votes;
@@ -184,6 +184,8 @@ static void add_thread(Block *block, size_t thread) {
 void block_start(Block *block, const Grid *grid, unsigned index) {
   free(block->shared);
   block->shared = required(junk_allocate(grid->shared_bytes, 16));
+  free(block->static_shared);
+  block->static_shared = required(junk_allocate(SIMT_STATIC_SHARED_BYTES, 16));
   block->grid = grid;
   block->index = index;
   block->warp_count = (grid->threads + WARP - 1) / WARP;
@@ -200,6 +202,7 @@ static void make_current(Block *block) {
   block_machine.block_size = (SimtDimensions){block->grid->threads, 1, 1};
   block_machine.grid_size = (SimtDimensions){block->grid->blocks, 1, 1};
   block_machine.shared = block->shared;
+  block_machine.static_shared = block->static_shared;
 }
 
 static Warp *choose_warp(Block *block) {

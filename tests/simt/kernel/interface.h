@@ -21,10 +21,12 @@ typedef struct SimtDimensions {
   unsigned x, y, z;
 } SimtDimensions;
 
+enum { SIMT_STATIC_SHARED_BYTES = 48 * 1024 };
+
 /* The running thread's view of the device. */
 typedef struct SimtMachine {
   SimtDimensions thread, block, block_size, grid_size;
-  void *shared;
+  void *shared, *static_shared;
   long long (*sync_warp)(SimtOperation, unsigned lanes, long long value, int source, SimtSite);
   /* Returns the number of threads that voted yes. */
   int (*sync_block)(int vote, SimtSite);

@@ -2,10 +2,14 @@
 
 inline void *shared_memory() { return simt->shared; }
 
-// All blocks get the same object. Kernels store the same bytes in it from every block.
-template <class T> inline T &static_shared_memory() {
-  static T object;
-  return object;
+// An object gets its place in every block's static shared memory when it is first used.
+static unsigned static_shared_bytes;
+template <class T> static T &static_shared_memory() {
+  constexpr unsigned BYTES = (sizeof(T) + 15) / 16 * 16;
+  static unsigned end;
+  if (end == 0) end = static_shared_bytes += BYTES;
+  if (end > SIMT_STATIC_SHARED_BYTES) __builtin_trap();
+  return *(T *)((char *)simt->static_shared + (end - BYTES));
 }
 
 template <class T> inline T load_whole(const T *from) { return *from; }

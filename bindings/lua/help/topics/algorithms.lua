@@ -7,6 +7,17 @@ local OUT_ITEM =
   {"out", "Output", "Stores the value in `out[0]` instead, returns `out` and does not wait."}
 local OUT_BEST = {"out", "Output[]", [[A list of two outputs, which get the position and the item at
   `[0]` and are returned in their place. With both given, the call does not wait.]]}
+local EQUAL = {"equal", "Function", "Gets the earlier item, then the later. By default `==`."}
+local REDUCED_SEGMENTS = {"segments", "Segments", [[Reduces each segment, and gives a buffer, or the
+  front of `out`, with an item for each. It does not wait.]]}
+local BEST_SEGMENTS = {"segments", "Segments", [[Gives two buffers, or the fronts of `out`, with an
+  item for each segment: the position within it, and the item. An empty one gives -1 and zero.]]}
+local SCAN_OPTIONS = {
+  INIT, OUT,
+  {"segments", "Segments", "The scan starts again, from `init`, in each segment."},
+  {"keys", "Input", "One for each item, or unbounded. The scan starts again where they change."},
+  {"equal", "Function", "With `keys`: gets the earlier key, then the later. By default `==`."},
+}
 
 local topic = {
   title = "Algorithms",
@@ -71,7 +82,7 @@ local topic = {
     "gpu.unique(x: Input, options?) -> Output",
     text = "The first of each run of equal neighbours.",
     options = {
-      {"equal", "Function", "Gets the earlier item, then the later. By default `==`."},
+      EQUAL,
       OUT, INPLACE,
     },
     example = [[
@@ -93,7 +104,7 @@ local topic = {
     text = [[Run-length encoding: the first item of each run of equal neighbours, and each run's
       length, which is an `i64` unless `out` has another type.]],
     options = {
-      {"equal", "Function", "Gets the earlier item, then the later. By default `==`."},
+      EQUAL,
       {"out", "Output[]", [[A list of two: where the items go, and where the lengths go. Each is by
         default a new buffer, and may be shorter than `x` if the result fits.]]},
     },
@@ -102,10 +113,24 @@ local topic = {
       print(items, lengths)   --> i32[3] {7, 2, 7}  i64[3] {3, 1, 1}]],
   },
   {
+    "gpu.reduce_by_key(keys: Input, values: Input, op?: Operator, options?) -> Output, Output",
+    text = [[The first key of each run of equal neighbours, and the run's values joined in order
+      with `op`, by default `"sum"`. A function must be associative. There is one value for each key;
+      either input may be unbounded.]],
+    options = {
+      EQUAL,
+      {"out", "Output[]", [[A list of two: where the keys go, and where the totals go. Each is by
+        default a new buffer, and may be shorter than `keys` if the result fits.]]},
+    },
+    example = [[
+      local keys, sums = gpu.buffer("i32", {7, 7, 8, 7}):reduce_by_key {1, 2, 3, 4}
+      print(keys, sums)   --> i32[3] {7, 8, 7}  i64[3] {3, 3, 4}]],
+  },
+  {
     "gpu.reduce(x: Input, op?: Operator, options?) -> any",
     text = [[Joins all items with `op`, by default `"sum"`, and returns a Lua value. A function must
       be associative and commutative. An empty sum is 0; any other empty reduction needs `init`.]],
-    options = {INIT, OUT_ITEM},
+    options = {INIT, OUT_ITEM, REDUCED_SEGMENTS},
     example = [[
       local x = gpu.buffer("i32", {3, 1, 4})
       print(x:reduce(), x:reduce("max"), x:reduce("x * y"))   --> 8  4  12]],
@@ -113,21 +138,22 @@ local topic = {
   {
     "gpu.sum(x: Input, options?) -> any",
     text = [[`gpu.reduce(x, "sum", options)`. Integers and booleans add in 64 bits.]],
-    options = {INIT, OUT_ITEM},
+    options = {INIT, OUT_ITEM, REDUCED_SEGMENTS},
     example = [[
-      print(gpu.sum {3, 1, 4}, gpu.sum {})   --> 8  0]],
+      print(gpu.sum {3, 1, 4}, gpu.sum {})   --> 8  0
+      print(gpu.sum({3, 1, 4}, {segments = {0, 2, 2, 3}}))   --> i64[3] {4, 0, 4}]],
   },
   {
     "gpu.min(x: Input, options?) -> any",
     text = [[`gpu.reduce(x, "min", options)`: the least item. NaN is skipped.]],
-    options = {INIT, OUT_ITEM},
+    options = {INIT, OUT_ITEM, REDUCED_SEGMENTS},
     example = [[
       print(gpu.min {3, 1, 4}, gpu.min({}, {init = 9}))   --> 1  9]],
   },
   {
     "gpu.max(x: Input, options?) -> any",
     text = [[`gpu.reduce(x, "max", options)`: the greatest item. NaN is skipped.]],
-    options = {INIT, OUT_ITEM},
+    options = {INIT, OUT_ITEM, REDUCED_SEGMENTS},
     example = [[
       print(gpu.max {3, 0 / 0, 4})   --> 4.0]],
   },
@@ -135,7 +161,7 @@ local topic = {
     "gpu.argmin(x: Input, options?) -> any, any",
     text = [[The first position of the least item, then that item. Items are ordered as by
       `gpu.min`, so NaN is skipped. `x` must not be empty.]],
-    options = {OUT_BEST},
+    options = {OUT_BEST, BEST_SEGMENTS},
     example = [[
       print(gpu.argmin {3, 1, 4, 1, 4})   --> 1  1]],
   },
@@ -143,7 +169,7 @@ local topic = {
     "gpu.argmax(x: Input, options?) -> any, any",
     text = [[The first position of the greatest item, then that item. Items are ordered as by
       `gpu.max`, so NaN is skipped. `x` must not be empty.]],
-    options = {OUT_BEST},
+    options = {OUT_BEST, BEST_SEGMENTS},
     example = [[
       print(gpu.argmax {3, 1, 4, 1, 4})   --> 2  4]],
   },
@@ -178,16 +204,17 @@ local topic = {
     "gpu.inclusive_scan(x: Input, op?: Operator, options?) -> Output",
     text = [[Item `i` joins items 0 to `i` with `op`, by default `"sum"`. A function must be
       associative. `out` may be `x`.]],
-    options = {INIT, OUT},
+    options = SCAN_OPTIONS,
     example = [[
       print(gpu.inclusive_scan {3, 1, 4})           --> i64[3] {3, 4, 8}
-      print(gpu.inclusive_scan({3, 1, 4}, "max"))   --> i64[3] {3, 3, 4}]],
+      print(gpu.inclusive_scan({3, 1, 4}, "max"))   --> i64[3] {3, 3, 4}
+      print(gpu.inclusive_scan({3, 1}, {keys = {7, 8}}))   --> i64[2] {3, 1}]],
   },
   {
     "gpu.exclusive_scan(x: Input, op?: Operator, options?) -> Output",
     text = [[Item `i` joins `init` and the items before `i` with `op`, by default `"sum"`. Any other
       operator needs `init`. A function must be associative. `out` may be `x`.]],
-    options = {INIT, OUT},
+    options = SCAN_OPTIONS,
     example = [[
       print(gpu.exclusive_scan {3, 1, 4})                 --> i64[3] {0, 3, 4}
       print(gpu.exclusive_scan({3, 1, 4}, {init = 10}))   --> i64[3] {10, 13, 14}]],
@@ -268,6 +295,13 @@ table.insert(topic, {
   alias = "Operator",
   type = [["sum"|"min"|"max"|Function]],
   text = "How to join two items. A function gets the left item's fields, then the right's.",
+})
+
+table.insert(topic, {
+  alias = "Segments",
+  type = "integer|Input",
+  text = [[One length for all segments, which divides `#x`; or their offsets. There is one more
+    offset than there are segments, and they run from 0 to `#x` and never fall.]],
 })
 
 table.insert(topic, {

@@ -1,0 +1,108 @@
+/* reduce, argmin and argmax with the option `segments`. */
+#include "kernels/runtime/plan.h"
+#include "kernels/runtime/tiling.h"
+#include "kernels/support/integers.h"
+
+enum { IN, SEGMENTS, OPERATOR, INIT, OUT };
+enum { POSITION_OUT = SEGMENTS + 1, ITEM_OUT };
+
+/* A segment takes about as long as SEGMENT_WEIGHT items. A thread stages STAGED_BYTES of totals. */
+enum { WARP = 32, THREADS = 512, THREAD_BYTES = 64, STAGED_BYTES = 96, SEGMENT_WEIGHT = 6 };
+
+extern const Algorithm segmented_argmin_algorithm;
+
+/* What the kernel needs to know of the program's Fold (reduce_segments.cuh). */
+typedef struct FoldSizes {
+  int subtotal, total;
+} FoldSizes;
+
+static void launch_reduction(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
+  const DeviceInfo *info = &job->engine->device->info;
+  /* A Spill has two Partials, a flag and an i64. A flag may be padded to 16 bytes. */
+  int spill_bytes = 2 * sizes.total + 3 * 16;
+  int64_t steps = job->length + SEGMENT_WEIGHT * job->segment_count;
+  bool is_large = tiling_is_large(info, steps, tiling_held_size(job->operands[IN].items));
+  Tiling tiling = tiling_choose(is_large ? THREADS : THREADS / 2, THREAD_BYTES,
+                                (const Iterator *[]){job->operands[IN].items, NULL});
+  tiling = tiling_with_head_mask(tiling, STAGED_BYTES / sizes.subtotal);
+  int static_bytes = THREADS / WARP * spill_bytes;
+  tiling = tiling_fit_shared(tiling, info, sizes.subtotal + 1, static_bytes);
+  int warps = tiling.threads / WARP, shared_bytes = tiling_items(tiling) * (sizes.subtotal + 1);
+  int blocks_per_sm = tiling_blocks_per_sm(tiling, info, shared_bytes + static_bytes);
+
+  /* The last block gives each block's spill a thread. */
+  int64_t blocks = min_of(tiling_count(tiling, steps),
+                          min_of((int64_t)info->sm_count * blocks_per_sm, tiling.threads));
+  int64_t warp_steps = round_up(divide_up(steps, blocks * warps), WARP);
+  if (warp_steps > INT32_MAX / 2)
+    plan_fail(plan, error_new("there are too many items for one launch"));
+  DECLARE_TILING(program, "", tiling);
+  program->fills_tables = true;
+  program_constant(program, "SEGMENT_WEIGHT", SEGMENT_WEIGHT);
+  program_constant(program, "BLOCKS_PER_SM", blocks_per_sm);
+  program_constant(program, "SHARED_BYTES", shared_bytes);
+  program_constant(program, "SPILL_BYTES", spill_bytes);
+  program_integer(program, "warp_steps", warp_steps);
+  program_pointer(program, "void *", "block_spills", plan_scratch(plan, blocks * spill_bytes));
+  program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));
+  plan_launch(plan, program, "reduce_segments",
+              (Launch){blocks, tiling.threads, shared_bytes, LAUNCH_PLAIN});
+}
+
+static void plan_reduce(Plan *plan, const Job *given) {
+  enum { MAX_TILE_ITEMS = WARP * MAX_HEAD_MASK_ITEMS };
+  bool is_own_kernel = given->target == TARGET_DEVICE;
+  const Job narrowed = is_own_kernel ? plan_narrow_input(plan, given) : *given, *job = &narrowed;
+  bool is_narrow = is_own_kernel && plan_subtotal_fits_i32(given, MAX_TILE_ITEMS);
+  int size = type_size(plan_total(job));
+  Program *program = plan_program(plan, job, "segmented_reduce");
+  program_constant(program, "STARTS_AT_ZERO", job->operator_kind == OPERATOR_SUM);
+  program_constant(program, "HAS_NARROW_SUBTOTALS", is_narrow);
+  if (is_own_kernel)
+    launch_reduction(plan, job, program, (FoldSizes){is_narrow ? 4 : size, size});
+  else
+    plan_call(plan, program);
+}
+
+static void plan_argmin(Plan *plan, const Job *given) {
+  bool is_own_kernel = given->target == TARGET_DEVICE;
+  const Job narrowed = is_own_kernel ? plan_narrow_input(plan, given) : *given, *job = &narrowed;
+  Type item = job->operands[IN].items->type;
+  Program *program = plan_program(plan, job, "segmented_argmin");
+  program_constant(program, "IS_MIN", job->algorithm == &segmented_argmin_algorithm);
+  program_constant(program, "HAS_FUNCTION", false);
+  if (is_own_kernel)
+    launch_reduction(plan, job, program,
+                     (FoldSizes){type_size_with_integer(item, 4), type_size_with_integer(item, 8)});
+  else
+    plan_call(plan, program);
+}
+
+const Algorithm segmented_reduce_algorithm = {
+    "reduce",
+    "algorithms/segmented_reduce",
+    .operands = {[IN] = {MAIN_INPUT},
+                 [SEGMENTS] = {SEGMENTS_OPTION},
+                 [OPERATOR] = {FOLD_OPERATOR},
+                 [INIT] = {FOLD_INIT},
+                 [OUT] = {OUT_OPTION("out"), .length = LENGTH_PER_SEGMENT, .items = ITEMS_TOTAL}},
+    .results = {{RESULT_FRONT, .output = OUT}},
+    .runs_when_empty = true,
+    .implementations =
+        {[TARGET_DEVICE] = plan_reduce, [TARGET_CUB] = plan_reduce, [TARGET_HOST] = plan_reduce},
+};
+
+#define ARGMIN_FAMILY                                                                              \
+  .folder = "algorithms/segmented_reduce",                                                         \
+  .operands = {[IN] = {MAIN_INPUT},                                                                \
+               [SEGMENTS] = {SEGMENTS_OPTION},                                                     \
+               [POSITION_OUT] = {OUT_OPTION("position_out"), .length = LENGTH_PER_SEGMENT,         \
+                                 .items = ITEMS_I64},                                              \
+               [ITEM_OUT] = {OUT_OPTION("item_out"), .length = LENGTH_PER_SEGMENT}},               \
+  .results = {{RESULT_FRONT, .output = POSITION_OUT}, {RESULT_FRONT, .output = ITEM_OUT}},         \
+  .runs_when_empty = true,                                                                         \
+  .implementations = {                                                                             \
+      [TARGET_DEVICE] = plan_argmin, [TARGET_CUB] = plan_argmin, [TARGET_HOST] = plan_argmin}
+
+const Algorithm segmented_argmin_algorithm = {"argmin", ARGMIN_FAMILY};
+const Algorithm segmented_argmax_algorithm = {"argmax", ARGMIN_FAMILY};
