@@ -145,12 +145,34 @@ static void bind_common_type(Call *call, OperandValue *second) {
                  common_type(main_input(&call->job)->type, second->items->type, &call->job.common));
 }
 
+/* Binds a number of bins, or the input of their edges. */
+static OperandValue bind_bins(Binding *binding, int number) {
+  lua_State *L = binding->L;
+  int index = binding->places[number].index;
+  OperandValue value = {.was_list = lua_istable(L, index)};
+  if (!value.was_list && !handle_test(L, index)) {
+    if (!to_whole(L, index, &value.word.integer) || value.word.integer < 1 ||
+        value.word.integer > MAX_BINS)
+      raise_expected(L, index, "bins", "a whole number from 1 to 2^30, or the bins' edges");
+    return value;
+  }
+  value.items = bind_input(binding, number, index);
+  if (value.items->length < 2 || value.items->length - 1 > MAX_BINS)
+    raise_error(L, "there must be from 2 to 2^30 + 1 edges, got %I",
+                (lua_Integer)value.items->length);
+  bind_common_type(&binding->call, &value);
+  return value;
+}
+
 static const Iterator *bind_value(Binding *binding, int number) {
   lua_State *L = binding->L;
   const Operand *operand = &binding->algorithm->operands[number];
   int value = binding->places[number].index;
   if (operand->items != ITEMS_OF_OUTPUT) {
-    iterator_push_constant(L, value, operand->what, item_type(&binding->call.job, operand));
+    Type type = operand->items == ITEMS_NUMBERS
+                    ? type_of(lua_isinteger(L, value) ? SCALAR_I64 : SCALAR_F64)
+                    : item_type(&binding->call.job, operand);
+    iterator_push_constant(L, value, operand->what, type);
     return call_input(&binding->call, -1);
   }
   OperandPlace out = binding->places[operand->length_from];
@@ -309,6 +331,7 @@ static OperandValue bind_operand(Binding *binding, int number) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   switch (operand->kind) {
   case OPERAND_INPUT:
+    if (operand->length == LENGTH_EDGES) return bind_bins(binding, number);
     value.was_list = lua_istable(L, place.index);
     value.items = bind_input(binding, number, place.index);
     if (operand->items == ITEMS_COMMON) bind_common_type(&binding->call, &value);

@@ -3,7 +3,6 @@
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/item.h"
 #include "bindings/handles/iterators.h"
-#include "kernels/support/integers.h"
 
 static void push_item(lua_State *L, int index) {
   Buffer *buffer = lua_touserdata(L, index);
@@ -32,7 +31,7 @@ static void push_mismatch(lua_State *L, int count_at) {
 static void push_counted(lua_State *L, const Job *job, Result result, const OperandPlace *places) {
   OperandPlace out = places[result.output];
   PendingCount *count = lua_touserdata(L, places[result.count].index);
-  count->limit = min_of(job->length, job->capacity);
+  count->limit = job_max_written(job, result.output);
   count->may_overrun = job->target == TARGET_CUB && !job->check_bounds;
   if (result.kind == RESULT_REST)
     iterator_push_strided(L, out.index, job->length - 1, -1, job->length)->was_output = true;

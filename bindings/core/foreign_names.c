@@ -129,7 +129,7 @@ const ForeignNames foreign_names[] = {
   FUNCTION("flagged_if", "x:select_flagged(y:transform(pred))"),
   FUNCTION("unique_copy", "x:unique()"),
   FUNCTION("unique_count", "#x:unique()"),
-  FUNCTION("unique_by_key unique_by_key_copy", "gpu.zip(x, y):unique {equal = 'x == z'}"),
+  FUNCTION("unique_by_key unique_by_key_copy", "x:unique {values = y}"),
   FUNCTION("stable_partition partition_copy stable_partition_copy device_partition",
            "x:partition(pred)"),
   FUNCTION("encode run_length_encode device_run_length_encode", "x:run_lengths()"),
@@ -167,8 +167,9 @@ const ForeignNames foreign_names[] = {
   FUNCTION("segmented_scan device_segmented_scan", "x:inclusive_scan {segments = 1}"),
   FUNCTION("inclusive_scan_by_key inclusive_sum_by_key", "x:inclusive_scan {keys = y}"),
   FUNCTION("exclusive_scan_by_key exclusive_sum_by_key", "x:exclusive_scan {keys = y}"),
-  FUNCTION("histogram bincount histogram_even histogram_range multi_histogram_even "
-           "multi_histogram_range device_histogram", NONE, NATIVE),
+  FUNCTION("bincount histogram_even device_histogram", "x:histogram(n)"),
+  FUNCTION("histogram_range", "x:histogram {0, 10, 100}"),
+  FUNCTION("multi_histogram_even multi_histogram_range", "x:strided(4):histogram(n)"),
 
   /* Ordering */
   FUNCTION("stable_sort sorted sort_keys stable_sort_keys merge_sort device_merge_sort",

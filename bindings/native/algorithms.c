@@ -15,7 +15,7 @@ static void push_operand(lua_State *L, const Operand *operand) {
       [OPERAND_OPERATOR] = "operator",   [OPERAND_NUMBER] = "number",
       [OPERAND_COUNT] = "count",         [OPERAND_SEGMENTS] = "segments"};
   lua_newtable(L);
-  set_string(L, "kind", kinds[operand->kind]);
+  set_string(L, "kind", operand->length == LENGTH_EDGES ? "bins" : kinds[operand->kind]);
   set_string(L, "name", operand->name);
   if (operand->position) set_integer(L, "position", operand->position);
   if (operand->option) set_string(L, "option", operand->option);

@@ -12,6 +12,7 @@
   X(select_flagged)                                                                                \
   X(unique)                                                                                        \
   X(partition)                                                                                     \
+  X(three_way_partition)                                                                           \
   X(run_lengths)                                                                                   \
   X(reduce_by_key)                                                                                 \
   X(reduce)                                                                                        \
@@ -34,6 +35,7 @@
   X(merge)                                                                                         \
   X(lower_bound)                                                                                   \
   X(upper_bound)                                                                                   \
+  X(histogram)                                                                                     \
   X(copy_batched)                                                                                  \
   X(memcpy_batched)
 

@@ -35,6 +35,9 @@ template <class Tile> struct Ranks {
   u32 kept; // How many items the whole tile keeps.
   INLINE u32 mask(int v) const { return packed[v] & 0xffff; }
   INLINE u32 rank(int v) const { return packed[v] >> 16; }
+
+  // Keeps the compiler from holding the masks and the ranks in registers of their own.
+  INLINE void stay_packed() { FOR_EACH_VECTOR(v, Tile) hide_from_optimizer(packed[v]); }
 };
 
 // Gives each vector the number of kept items before it in its warp, and returns the warp's count.

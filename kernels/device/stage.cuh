@@ -84,7 +84,8 @@ INLINE void stage_bytes(u8 *staged, const Items &items, const Ranks<Tile> &ranks
   }
 }
 
-// The whole block calls this. `staged` is aligned to 16 bytes, and is followed by STAGING_PADDING.
+// The whole block calls this. If the items are bytes, `staged` is aligned to a word, and the
+// whole word that has the place after the last kept byte is overwritten.
 template <class Tile, class T>
 INLINE void stage_tile(T *staged, const ThreadItems<T, typename Tile::WarpStriped> &items,
                        const Ranks<Tile> &ranks) {

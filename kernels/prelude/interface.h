@@ -13,6 +13,7 @@ typedef enum FaultKind {
   FAULT_SHORT_OUTPUT,  /* items needed, length */
   FAULT_SEGMENT,       /* segment, start, end, length */
   FAULT_SHORT_SEGMENT, /* segment, size, items needed, or 0 if `init` would do */
+  FAULT_EDGE,          /* position */
   FAULT_RANGE_SIZE,    /* range, size */
   FAULT_RANGE,         /* range, start, size, length; RANGE_ flags are added to the kind */
 } FaultKind;

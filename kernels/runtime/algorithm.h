@@ -39,6 +39,8 @@ typedef enum LengthRule {
   LENGTH_ONE,     /* An output that gets one item. */
   LENGTH_PER_SEGMENT, /* An output that gets one item for each segment, or as many as the limit. */
   LENGTH_COUNTED,     /* An output that gets as many items as its count operand says. */
+  LENGTH_EDGES,       /* An input of the edges of bins. The caller may give their number instead. */
+  LENGTH_BINS,        /* An output that gets an item for each of those bins. */
 } LengthRule;
 
 /* The type of the items that an output gets, or that a value or an input must have. */
@@ -48,7 +50,7 @@ typedef enum ItemRule {
   ITEMS_TOTAL,     /* The type in which the operator accumulates. */
   ITEMS_COMMON,    /* The type to which this input and operand 0 are both converted. */
   ITEMS_I64,
-  ITEMS_NUMBERS, /* For an input: any scalar type but bool. */
+  ITEMS_NUMBERS, /* For an input: any scalar type but bool. For a value: an i64 or an f64. */
   ITEMS_SCALARS, /* For an input: any scalar type. */
 } ItemRule;
 

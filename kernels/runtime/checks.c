@@ -55,6 +55,8 @@ void set_job_lengths(Job *job) {
     const Operand *operand = &job->algorithm->operands[i];
     const Iterator *items = job->operands[i].items;
     if (operand->kind == OPERAND_LIMIT) job->capacity = job->operands[i].word.integer;
+    if (operand->length == LENGTH_EDGES)
+      job->bins = items ? items->length - 1 : job->operands[i].word.integer;
     if (!items) continue;
     if (operand->kind == OPERAND_INPUT && operand->length == LENGTH_ANY)
       job->length = min_of(job->length, items->length);
@@ -118,8 +120,8 @@ static void find_footprint(const Job *job, int without, Footprint *footprint) {
     if (operand->kind != OPERAND_INPUT || operand->is_read_apart) continue;
     if (without & WITHOUT_READS_IN_PLACE && is_own_output(job, i)) continue;
     int64_t length = value->items->length;
-    footprint_read(footprint, value->items,
-                   operand->length == LENGTH_OWN ? length : min_of(length, job->length));
+    bool is_read_whole = operand->length == LENGTH_OWN || operand->length == LENGTH_EDGES;
+    footprint_read(footprint, value->items, is_read_whole ? length : min_of(length, job->length));
   }
 }
 

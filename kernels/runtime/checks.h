@@ -6,6 +6,9 @@
 /* The most items in one call. */
 #define MAX_CALL_LENGTH ((int64_t)1 << 46)
 
+/* The most bins of a histogram. */
+enum { MAX_BINS = 1 << 30 };
+
 /* Makes the checks that follow from the algorithm's row, and the algorithm's own. Fills in the
  * job's length, capacity and aliasing, and how its outputs overlap its inputs. */
 Error *check_job(Job *job);

@@ -54,6 +54,9 @@ static Error *describe(const FaultReport *report) {
       return error_new("segment %lld is empty, so it needs the option init", value[0]);
     return error_new("segment %lld is too short: it has %lld items, and k is %lld", value[0],
                      value[1], value[2]);
+  case FAULT_EDGE:
+    return error_new("the edges must rise, but edge %lld is not above edge %lld", value[0],
+                     value[0] - 1);
   case FAULT_RANGE_SIZE:
     return error_new("range %lld has the size %lld; a size is from 0 to 2^40", value[0], value[1]);
   case FAULT_RANGE:

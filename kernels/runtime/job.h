@@ -3,6 +3,7 @@
 
 #include "kernels/runtime/algorithm.h"
 #include "kernels/runtime/engine.h"
+#include "kernels/support/integers.h"
 
 /* The value of an operand. All fields are zero for an optional operand that was left out. */
 typedef struct OperandValue {
@@ -11,7 +12,7 @@ typedef struct OperandValue {
   Type written;  /* For an output: the type of the items before they are converted and stored. */
   const Closure *function;
   Word word; /* A number, a limit, a flag, a choice, a count's address, a batched copy's list of
-                buffers, or the length of all segments if that was given. */
+                buffers, or a length of segments or a number of bins if that was given. */
 } OperandValue;
 
 typedef enum Operator { OPERATOR_SUM, OPERATOR_MIN, OPERATOR_MAX, OPERATOR_FUNCTION } Operator;
@@ -34,6 +35,7 @@ struct Job {
   int64_t length;
   int64_t capacity; /* The limit, the length of the shortest LENGTH_COUNTED output, or UNBOUNDED. */
   int64_t segment_count;
+  int64_t bins; /* For an algorithm with LENGTH_EDGES. */
   Aliasing aliasing;
   bool shares_device;  /* A side stream is busy. */
   bool is_in_place;    /* Some output is stored over an input, item for item. */
@@ -55,6 +57,18 @@ static inline Job job_within(const Job *parent, const Algorithm *algorithm) {
                .algorithm = algorithm};
 }
 
+/* The length of the shortest of the outputs whose items a count operand counts. */
+static inline int64_t job_capacity_for(const Job *job, int count) {
+  int64_t capacity = UNBOUNDED;
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    const Operand *operand = &job->algorithm->operands[i];
+    const Iterator *out = job->operands[i].items;
+    if (out && operand->length == LENGTH_COUNTED && operand->count == count)
+      capacity = min_of(capacity, out->length);
+  }
+  return capacity;
+}
+
 /* The most items that the job writes to an output. A LENGTH_COUNTED output may get fewer. */
 static inline int64_t job_max_written(const Job *job, int output) {
   LengthRule rule = job->algorithm->operands[output].length;
@@ -65,6 +79,8 @@ static inline int64_t job_max_written(const Job *job, int output) {
     bool fits = job->capacity == 0 || job->segment_count <= job->length / job->capacity;
     return fits ? job->segment_count * job->capacity : job->length;
   }
-  bool is_cut = rule == LENGTH_COUNTED || rule == LENGTH_LIMITED;
-  return is_cut && job->capacity < job->length ? job->capacity : job->length;
+  if (rule == LENGTH_BINS) return job->bins;
+  if (rule == LENGTH_COUNTED)
+    return min_of(job_capacity_for(job, job->algorithm->operands[output].count), job->length);
+  return rule == LENGTH_LIMITED ? min_of(job->capacity, job->length) : job->length;
 }

@@ -132,6 +132,23 @@ size_t partition(void *temp, size_t bytes, const T *in, T *out, int64_t *count, 
 }
 
 template <class T>
+size_t three_way_partition(void *temp, size_t bytes, const T *in, T *first, T *second, T *rest,
+                           int64_t *counts, int n, int limit, int second_limit,
+                           cudaStream_t stream) {
+  check(cub::DevicePartition::If(temp, bytes, in, first, second, rest, counts, n,
+                                 Below<T>{T(limit)}, Below<T>{T(second_limit)}, stream));
+  return bytes;
+}
+
+template <class T>
+size_t unique_by_key(void *temp, size_t bytes, const T *keys, const T *values, T *keys_out,
+                     T *values_out, int64_t *count, int n, cudaStream_t stream) {
+  check(cub::DeviceSelect::UniqueByKey(temp, bytes, keys, values, keys_out, values_out, count, n,
+                                       stream));
+  return bytes;
+}
+
+template <class T>
 size_t run_lengths(void *temp, size_t bytes, const T *in, T *firsts, int *lengths, int64_t *count,
                    int n, cudaStream_t stream) {
   check(cub::DeviceRunLengthEncode::Encode(temp, bytes, in, firsts, lengths, count, n, stream));
@@ -367,6 +384,24 @@ size_t lower_bound(void *temp, size_t bytes, const T *sorted, int length, const 
   return bytes;
 }
 #endif
+
+// Histograms
+
+template <class T>
+size_t histogram_even(void *temp, size_t bytes, const T *in, int *counts, int bins, int max, int n,
+                      cudaStream_t stream) {
+  using Level = std::conditional_t<std::is_integral_v<T>, int, float>;
+  check(cub::DeviceHistogram::HistogramEven(temp, bytes, in, counts, bins + 1, Level(0), Level(max),
+                                            n, stream));
+  return bytes;
+}
+
+template <class T>
+size_t histogram_range(void *temp, size_t bytes, const T *in, int *counts, int bins, const T *edges,
+                       int n, cudaStream_t stream) {
+  check(cub::DeviceHistogram::HistogramRange(temp, bytes, in, counts, bins + 1, edges, n, stream));
+  return bytes;
+}
 
 // Batched copies
 

@@ -44,8 +44,9 @@ end
 local function new_count() return gpu.buffer("i64", 1) end
 
 -- The functions capture these, as a C++ functor holds them.
-local limit, scale = 50, 3
+local limit, second_limit, scale = 50, 75, 3
 local function below(x) return x < limit end
+local function below_second(x) return x < second_limit end
 local function add_scaled(a, b) return a + scale * b end
 
 ---The setup of a call from one buffer to another, whose C++ arguments are those two and `n`.
@@ -110,6 +111,15 @@ end
 add("select_if", "i8 f16 i32 i64", by_predicate("select"))
 add("partition", "i8 i64", by_predicate("partition"))
 
+add("three_way_partition", "i8 i32", function(type, n)
+  local x, outputs = whole(type, n, 99), {}
+  for i = 1, 3 do outputs[i] = gpu.buffer(type, n) end
+  local counts = gpu.buffer("i64", 2)
+  return {outputs = outputs,
+    arguments = {x, outputs[1], outputs[2], outputs[3], counts, n, limit, second_limit},
+    gpush = function() x:partition(below, below_second, into(outputs)) end}
+end)
+
 add("select_in_place", "i16", function(type, n)
   local original, x = whole(type, n, 99), gpu.buffer(type, n)
   return {arguments = {x, new_count(), n, limit}, outputs = {x},
@@ -126,6 +136,13 @@ add("unique", "i8 i64 i128", function(type, n)
   local x, out = whole(type, n, 1), gpu.buffer(type, n)
   return {arguments = {x, out, new_count(), n}, outputs = {out},
     gpush = function() x:unique(into(out)) end}
+end)
+
+add("unique_by_key", "i32", function(type, n)
+  local keys, values = whole(type, n, 1), gpu.random(type, n)
+  local outputs = {gpu.buffer(type, n), gpu.buffer(type, n)}
+  return {arguments = {keys, values, outputs[1], outputs[2], new_count(), n}, outputs = outputs,
+    gpush = function() keys:unique {values = values, out = outputs, impl = "cub"} end}
 end)
 
 add("run_lengths", "i8 i64", function(type, n)
@@ -287,6 +304,21 @@ add("lower_bound", "i32", function(type, n)
   local out = gpu.buffer("i32", n)
   return {arguments = {sorted, #sorted, needles, out, n}, outputs = {out},
     gpush = function() sorted:lower_bound(needles, "x < y", into(out)) end}
+end)
+
+-- Histograms of 128 bins over [0, 256)
+
+add("histogram_even", "u8 i32 f16", function(type, n)
+  local x, out = whole(type, n, 255), gpu.buffer("i32", 128)
+  return {arguments = {x, out, #out, 256, n}, outputs = {out},
+    gpush = function() x:histogram(#out, {min = 0, max = 256, out = out, impl = "cub"}) end}
+end)
+
+add("histogram_range", "f32", function(type, n)
+  local x, out = whole(type, n, 255), gpu.buffer("i32", 128)
+  local edges = gpu.buffer(type, #out + 1):sequence(0, 2)
+  return {arguments = {x, out, #out, edges, n}, outputs = {out},
+    gpush = function() x:histogram(edges, into(out)) end}
 end)
 
 -- Batched copies, of ranges of 1 to 256 items that lie end to end.

@@ -577,16 +577,22 @@ function Iterator:select_flagged(flags, options) end
 ---The first of each run of equal neighbours.
 ---@param options? gpu.UniqueOptions
 ---@return gpu.Output
+---@return gpu.Output?
 function Iterator:unique(options) end
 
 ---The items that pass and those that fail, each in input order. `out` must
 ---hold all of `x`, and gets CUB's layout: the failing items reversed, ending
----at position `#x - 1`.
+---at position `#x - 1`. With `second` there are three results, each in input
+---order: the items that pass `pred`, the others that pass `second`, and the
+---rest.
 ---@param pred gpu.Function
+---@param second? gpu.Function
 ---@param options? gpu.PartitionOptions
 ---@return gpu.Output
 ---@return gpu.Iterator
-function Iterator:partition(pred, options) end
+---@return gpu.Output?
+---@overload fun(self: gpu.Iterator, pred: gpu.Function, options: gpu.PartitionOptions): gpu.Output, gpu.Iterator, gpu.Output?
+function Iterator:partition(pred, second, options) end
 
 ---Run-length encoding: the first item of each run of equal neighbours, and
 ---each run's length, which is an `i64` unless `out` has another type.
@@ -728,6 +734,15 @@ function Iterator:lower_bound(needles, less, options) end
 ---@overload fun(self: gpu.Iterator, needles: gpu.Input, options: gpu.UpperBoundOptions): gpu.Output
 function Iterator:upper_bound(needles, less, options) end
 
+---How many items fall in each bin. `bins` is a number of equal bins over
+---`[min, max)`, or the bins' rising edges: bin `i` is then `[bins[i], bins[i +
+---1])`. NaN and items outside are not counted. Counts are `i64` unless `out`
+---has another type.
+---@param bins integer|gpu.Input
+---@param options? gpu.HistogramOptions
+---@return gpu.Output
+function Iterator:histogram(bins, options) end
+
 ---One side of a batched copy. Range `r` starts at item `offsets[r]` of `x`.
 ---With a function, item `j` of range `r` is `f(r, j)`; such ranges can only be
 ---the source.
@@ -823,9 +838,12 @@ function gpu.select_flagged(x, flags, options) end
 ---@class gpu.UniqueOptions: gpu.AlgorithmOptions
 ---Gets the earlier item, then the later. By default `==`.
 ---@field equal? gpu.Function
----Where the result goes, by default a new buffer. Items convert as they are
----stored, and those past the result stay untouched.
----@field out? gpu.Output
+---One for each item, or unbounded. Those of the items that are kept are a
+---second result.
+---@field values? gpu.Input
+---Where the result goes, by default a new buffer. With `values` it is a list
+---of two.
+---@field out? gpu.Output|gpu.Output[]
 ---Compacts `x` itself, as `out = x` does. By default `false`.
 ---@field inplace? boolean
 
@@ -833,22 +851,28 @@ function gpu.select_flagged(x, flags, options) end
 ---@param x gpu.Input
 ---@param options? gpu.UniqueOptions
 ---@return gpu.Output
+---@return gpu.Output?
 function gpu.unique(x, options) end
 
 ---@class gpu.PartitionOptions: gpu.AlgorithmOptions
----Where the result goes, by default a new buffer. Items convert as they are
----stored, and those past the result stay untouched.
----@field out? gpu.Output
+---Where the result goes, by default a new buffer. With `second` it is a list
+---of three, each of which need only hold its own part.
+---@field out? gpu.Output|gpu.Output[]
 
 ---The items that pass and those that fail, each in input order. `out` must
 ---hold all of `x`, and gets CUB's layout: the failing items reversed, ending
----at position `#x - 1`.
+---at position `#x - 1`. With `second` there are three results, each in input
+---order: the items that pass `pred`, the others that pass `second`, and the
+---rest.
 ---@param x gpu.Input
 ---@param pred gpu.Function
+---@param second? gpu.Function
 ---@param options? gpu.PartitionOptions
 ---@return gpu.Output
 ---@return gpu.Iterator
-function gpu.partition(x, pred, options) end
+---@return gpu.Output?
+---@overload fun(x: gpu.Input, pred: gpu.Function, options: gpu.PartitionOptions): gpu.Output, gpu.Iterator, gpu.Output?
+function gpu.partition(x, pred, second, options) end
 
 ---@class gpu.RunLengthsOptions: gpu.AlgorithmOptions
 ---Gets the earlier item, then the later. By default `==`.
@@ -1154,6 +1178,26 @@ function gpu.lower_bound(sorted, needles, less, options) end
 ---@return gpu.Output
 ---@overload fun(sorted: gpu.Input, needles: gpu.Input, options: gpu.UpperBoundOptions): gpu.Output
 function gpu.upper_bound(sorted, needles, less, options) end
+
+---@class gpu.HistogramOptions: gpu.AlgorithmOptions
+---Where the first bin starts. Floats need it; for integers it is 0 by default.
+---@field min? number
+---Where the last bin ends. Floats need it; for integers it is `min + bins` by
+---default.
+---@field max? number
+---Where the result goes, by default a new buffer. Items convert as they are
+---stored, and those past the result stay untouched.
+---@field out? gpu.Output
+
+---How many items fall in each bin. `bins` is a number of equal bins over
+---`[min, max)`, or the bins' rising edges: bin `i` is then `[bins[i], bins[i +
+---1])`. NaN and items outside are not counted. Counts are `i64` unless `out`
+---has another type.
+---@param x gpu.Input
+---@param bins integer|gpu.Input
+---@param options? gpu.HistogramOptions
+---@return gpu.Output
+function gpu.histogram(x, bins, options) end
 
 ---How to join two items. A function gets the left item's fields, then the
 ---right's.

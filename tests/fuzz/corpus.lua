@@ -122,11 +122,13 @@ corpus.calls = {
 local BY_KIND = {
   input = "ints()", output = "spare()", value = "1", sequence = "0",
   ranges = "ranges()", predicate = "small", comparator = "less", operator = "add", number = "0",
-  limit = "2", flag = "true", choice = "'merge'", segments = "1",
+  limit = "2", flag = "true", choice = "'merge'", segments = "1", bins = "3",
 }
 
 for _, algorithm in ipairs(sample_calls.algorithms) do
-  local call = sample_calls.arguments(algorithm, function(operand) return BY_KIND[operand.kind] end)
+  local call = sample_calls.arguments(algorithm, function(operand)
+    return operand.name == "max" and "9" or BY_KIND[operand.kind]
+  end)
   table.insert(call, 1, "gpu." .. algorithm.name)
   table.insert(corpus.calls, call)
 end

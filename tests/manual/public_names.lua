@@ -9,7 +9,8 @@ local BUILD = " name defines include options"
 local METHODS = [[ save view totable collect free transform zip permutation reverse strided slice
   take transform_output sequence fill copy equal select select_flagged unique partition reduce
   inclusive_scan exclusive_scan sort ranges repeats run_lengths reduce_by_key
-  sum min max argmin argmax count where find segment_ids top_k merge lower_bound upper_bound]]
+  sum min max argmin argmax count where find segment_ids top_k merge lower_bound upper_bound
+  histogram]]
 
 return {
   gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
@@ -31,7 +32,7 @@ return {
     ["gpu.equal"] = "tolerance absolute_tolerance" .. ALGORITHM,
     ["gpu.select"] = "out inplace" .. ALGORITHM,
     ["gpu.select_flagged"] = "out inplace" .. ALGORITHM,
-    ["gpu.unique"] = "equal out inplace" .. ALGORITHM,
+    ["gpu.unique"] = "equal values out inplace" .. ALGORITHM,
     ["gpu.partition"] = "out" .. ALGORITHM,
     ["gpu.run_lengths"] = "equal out" .. ALGORITHM,
     ["gpu.reduce_by_key"] = "equal out" .. ALGORITHM,
@@ -51,6 +52,7 @@ return {
     ["gpu.merge"] = "out" .. ALGORITHM,
     ["gpu.lower_bound"] = "out" .. ALGORITHM,
     ["gpu.upper_bound"] = "out" .. ALGORITHM,
+    ["gpu.histogram"] = "min max out" .. ALGORITHM,
     ["gpu.copy_batched"] = ALGORITHM,
     ["gpu.memcpy_batched"] = ALGORITHM,
     ["gpu.timeit"] = TIMING,

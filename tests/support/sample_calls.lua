@@ -40,16 +40,21 @@ function sample_calls.takes(algorithm, kind)
   return false
 end
 
+local RANGE = {min = 0, max = 100}
+
 local function yes() return true end
 
 -- Calls an algorithm on `x` with only the operands that it needs, and its flags off. A sequence
--- makes no tuples, so its output has the type of the first field.
+-- makes no tuples, so its output has the type of the first field. A histogram counts that field.
 function sample_calls.call(algorithm, x, impl)
+  if sample_calls.takes(algorithm, "bins") and x.type:find("^%(") then x = x:transform("x") end
   local is_batch = sample_calls.takes(algorithm, "ranges")
   local stored = sample_calls.takes(algorithm, "sequence") and x.type:match("%w+") or x.type
   local arguments = sample_calls.arguments(algorithm, function(operand)
     if operand.kind == "flag" then return false end
+    if RANGE[operand.name] then return RANGE[operand.name] end
     if operand.is_optional then return nil end
+    if operand.kind == "bins" then return #x * 4 end
     if operand.kind == "predicate" or operand.kind == "comparator" then return yes end
     if operand.kind == "segments" then return {0, #x} end
     if operand.kind == "limit" then return 10 end

@@ -25,11 +25,44 @@ using Items = Staging::Held;
 struct Shared {
   SelectHeader header;
   Staging::Staged items[Tile::ITEMS];
-  u8 padding[STAGING_PADDING];
+  u8 padding[STAGING_GAP_BYTES + STAGING_PADDING];
 };
 static_assert(sizeof(Shared) <= SHARED_BYTES);
 
 INLINE Shared &shared() { return *(Shared *)shared_memory(); }
+
+// Publishes a tile's count when working in place. Later tiles may overwrite this tile's input as
+// soon as they see the count, so the store must follow a barrier and be a release. The release's
+// fence is slow, so a warp that does not look back executes it.
+INLINE void release_count(const Arguments &arguments, u32 tile, bool is_inclusive, u64 count) {
+  if (threadIdx.x == THREADS - 1)
+    fence(), publish_count(descriptors_for<i64>(arguments), tile, is_inclusive, count);
+}
+
+// Gives the whole block the number of items that earlier tiles keep, and publishes this tile's
+// inclusive prefix.
+INLINE i64 kept_before(const Arguments &arguments, u32 tile, u32 kept) {
+  auto descriptors = descriptors_for<i64>(arguments);
+  if (warp_index() == 0) {
+    u64 before = tile == 0 ? 0 : count_before(descriptors, tile);
+    if (arguments.in_place) acquire_fence();
+    if (lane_index() == 0) {
+      if (tile > 0 && !arguments.in_place) publish_count(descriptors, tile, true, before + kept);
+      shared().header.kept_before[0] = before;
+    }
+  }
+  __syncthreads();
+  i64 before = shared().header.kept_before[0];
+  if (tile > 0 && arguments.in_place) release_count(arguments, tile, true, before + kept);
+  return before;
+}
+
+// One of the outputs to which the items go.
+template <class To> struct Destination {
+  const To &out;
+  i64 skew, capacity;
+  i64 *count;
+};
 
 // The steps of a plain select. An algorithm derives from this, adds `choose`, and replaces any step
 // that it does differently.
@@ -46,67 +79,57 @@ struct Selection {
     return {Staging::load(arguments.in, own, guard_for(arguments))};
   }
 
-  INLINE void stage(u32, const Items &items, const Ranks<Tile> &ranks) const {
+  using Ranked = Ranks<Tile>;
+  INLINE Ranked count(u32 tile, const KeepMasks<Own> &keep) const {
+    auto ranks = rank_in_tile<Tile>(shared().header.warp_counts[0], keep);
+    if (arguments.in_place)
+      release_count(arguments, tile, tile == 0, ranks.kept);
+    else if (threadIdx.x == 0)
+      publish_count(descriptors_for<i64>(arguments), tile, tile == 0, ranks.kept);
+    return ranks;
+  }
+
+  INLINE void stage(u32, const Items &items, const Ranked &ranks) const {
     Staging::stage(shared().items, items, ranks);
   }
 
-  INLINE void write(u32 tile, u32 kept, i64 start) const {
-    if (tile == arguments.tiles - 1 && threadIdx.x == 0) {
-      *arguments.count = start + kept;
-      if (start + kept > arguments.capacity)
-        guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + kept, arguments.capacity);
-    }
-    write_items_from(tile, 0, int(larger<i64>(smaller<i64>(kept, arguments.capacity - start), 0)),
-                     start);
+  INLINE void write(u32 tile, u32 kept) const {
+    write_part(destination(), tile, 0, kept, kept_before(arguments, tile, kept));
   }
 
-  INLINE void write_items_from(u32 tile, int first, int count, i64 start) const {
-    SkewedOutput<Out> out = {arguments.out, arguments.skew, guard_for(arguments)};
+  INLINE Destination<Out> destination() const {
+    return {arguments.out, arguments.skew, arguments.capacity, arguments.count};
+  }
+
+  // How many of `count` items fit in an output from position `start` on.
+  static INLINE int fitting(int count, i64 start, i64 capacity) {
+    return int(larger<i64>(smaller<i64>(count, capacity - start), 0));
+  }
+
+  // Writes `count` staged items, from `first` on, behind the `start` that earlier tiles write.
+  template <class To>
+  INLINE void write_part(Destination<To> to, u32 tile, int first, u32 count, i64 start) const {
+    if (tile == arguments.tiles - 1 && threadIdx.x == 0) {
+      *to.count = start + count;
+      if (start + count > to.capacity)
+        guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + count, to.capacity);
+    }
+    write_items_from(to, tile, first, fitting(count, start, to.capacity), start);
+  }
+
+  template <class To>
+  INLINE void write_items_from(Destination<To> to, u32 tile, int first, int count,
+                               i64 start) const {
+    SkewedOutput<To> out = {to.out, to.skew, guard_for(arguments)};
     auto items = Staging::items(shared().items, arguments.in, tile, out.guard);
     write_staged<Tile, WRITES_VECTORS>(out, items, first, count, start);
   }
 };
 
-// Publishes a tile's count when working in place. Later tiles may overwrite this tile's input as
-// soon as they see the count, so the store must follow a barrier and be a release. The release's
-// fence is slow, so a warp that does not look back executes it.
-INLINE void release_count(const Arguments &arguments, u32 tile, bool is_inclusive, u64 count) {
-  if (threadIdx.x == THREADS - 1)
-    fence(), publish_count(descriptors_for<i64>(arguments), tile, is_inclusive, count);
-}
-
 template <class Algorithm, class Loaded>
-INLINE Ranks<Tile> count_tile(const Algorithm &algorithm, u32 tile, const Loaded &loaded) {
-  const Arguments &arguments = algorithm.arguments;
-  auto keep = algorithm.choose(Tile::warp_striped(tile, arguments.length), loaded);
-  auto ranks = rank_in_tile<Tile>(shared().header.warp_counts, keep);
-  if (arguments.in_place)
-    release_count(arguments, tile, tile == 0, ranks.kept);
-  else if (threadIdx.x == 0)
-    publish_count(descriptors_for<i64>(arguments), tile, tile == 0, ranks.kept);
-  return ranks;
-}
-
-// Gives the whole block the number of items that earlier tiles keep, and publishes this tile's
-// inclusive prefix.
-INLINE i64 kept_before(const Arguments &arguments, u32 tile, u32 kept) {
-  auto descriptors = descriptors_for<i64>(arguments);
-  if (warp_index() == 0) {
-    u64 before = tile == 0 ? 0 : count_before(descriptors, tile);
-    if (arguments.in_place) acquire_fence();
-    if (lane_index() == 0) {
-      if (tile > 0 && !arguments.in_place) publish_count(descriptors, tile, true, before + kept);
-      shared().header.kept_before = before;
-    }
-  }
-  __syncthreads();
-  i64 before = shared().header.kept_before;
-  if (tile > 0 && arguments.in_place) release_count(arguments, tile, true, before + kept);
-  return before;
-}
-
-template <class Algorithm> INLINE void write_tile(const Algorithm &algorithm, u32 tile, u32 kept) {
-  algorithm.write(tile, kept, kept_before(algorithm.arguments, tile, kept));
+INLINE auto count_tile(const Algorithm &algorithm, u32 tile, const Loaded &loaded) {
+  Own own = Tile::warp_striped(tile, algorithm.arguments.length);
+  return algorithm.count(tile, algorithm.choose(own, loaded));
 }
 
 template <class Algorithm> INLINE void compact_one_tile(const Algorithm &algorithm) {
@@ -114,7 +137,7 @@ template <class Algorithm> INLINE void compact_one_tile(const Algorithm &algorit
   auto loaded = algorithm.load(Tile::warp_striped(tile, algorithm.arguments.length));
   auto ranks = count_tile(algorithm, tile, loaded);
   algorithm.stage(tile, loaded.items, ranks);
-  write_tile(algorithm, tile, ranks.kept);
+  algorithm.write(tile, ranks.kept);
 }
 
 // Persistent blocks claim tiles in order from a counter, so a tile waits only for tiles that some
@@ -137,13 +160,13 @@ template <class Algorithm> INLINE void compact_many_tiles(const Algorithm &algor
   constexpr u32 NONE = ~0u;
   for (u32 tile = claim_tile(arguments), staged = NONE, staged_kept = 0;;) {
     typename Algorithm::Loaded loaded;
-    Ranks<Tile> ranks;
+    typename Algorithm::Ranked ranks;
     if (tile < arguments.tiles) {
       loaded = algorithm.load(Tile::warp_striped(tile, arguments.length));
       ranks = count_tile(algorithm, tile, loaded);
-      FOR_EACH_VECTOR(v, Tile) hide_from_optimizer(ranks.packed[v]);
+      ranks.stay_packed();
     }
-    if (staged != NONE) write_tile(algorithm, staged, staged_kept);
+    if (staged != NONE) algorithm.write(staged, staged_kept);
     if (tile >= arguments.tiles) return;
     // The barrier in claim_tile also ensures that the staged items have all been read.
     u32 next = claim_tile(arguments);

@@ -17,11 +17,12 @@ struct Partition : Filter {
     }
   }
 
-  INLINE void write(u32 tile, u32 kept, i64 kept_before) const {
-    Selection::write(tile, kept, kept_before);
+  INLINE void write(u32 tile, u32 kept) const {
+    i64 before = kept_before(arguments, tile, kept);
+    write_part(destination(), tile, 0, kept, before);
     int size = Tile::size(tile, arguments.length);
-    i64 rejected_so_far = Tile::start(tile) + size - (kept_before + kept);
-    write_items_from(tile, kept, size - kept, arguments.length - rejected_so_far);
+    i64 rejected_so_far = Tile::start(tile) + size - (before + kept);
+    write_items_from(destination(), tile, kept, size - kept, arguments.length - rejected_so_far);
   }
 };
 

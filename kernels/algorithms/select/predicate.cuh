@@ -1,83 +1,100 @@
-// The choice of items by the program's predicate `keep`, for select and partition.
+// The choice of items by a predicate, for select and partition.
 #pragma once
 
 #include "algorithms/select/compact.cuh"
 
-// The predicate's answers, as an input. A vector whose reads were not preloaded goes through this.
-struct Answers {
-  using Item = flag;
-  const Arguments &arguments;
-  INLINE flag get(i64 i, Guard &guard) const {
-    return convert<flag>(arguments.keep(guard, arguments.in.get(i, guard)));
+// A test names one of the program's predicates, and says how to call it on any one item. This is
+// the test by `keep`.
+struct KeepTest {
+  using Predicate = Keep;
+  static INLINE const Keep &predicate(const Arguments &arguments) { return arguments.keep; }
+  static INLINE bool passes(const Arguments &arguments, Guard &guard, Item item) {
+    return convert<bool>(arguments.keep(guard, item));
   }
 };
 
-template <class Predicate, class Bytes>
-INLINE KeepMasks<Own> choose_from_table(Own own, const Bytes &items, Guard &guard) {
-  auto &table = ByteTable<bool, Predicate>::of_block();
-  table.note_faults(items, guard);
-  KeepMasks<Own> keep = {};
-  FOR_EACH_ITEM(v, k, Own) keep.masks[v] += table.results[items.vectors[v].bits(k)] << k;
-  return without_padding(own, keep);
-}
+// A test's answers, as an input. A vector whose reads were not preloaded goes through this.
+template <class Test> struct Answers {
+  using Item = flag;
+  const Arguments &arguments;
+  INLINE flag get(i64 i, Guard &guard) const {
+    return convert<flag>(Test::passes(arguments, guard, arguments.in.get(i, guard)));
+  }
+};
 
-// The fast path, which gets a deferring guard. Every captured divisor of the predicate must have a
-// reciprocal.
-template <class Predicate, class Held>
-INLINE KeepMasks<Own> choose_by(const Arguments &arguments, Own own, const Held &items,
-                                const Preloaded<Predicate, Own> &preloaded, Guard &guard) {
-  if constexpr (Predicate::IS_TABULATED) {
-    return choose_from_table<Predicate>(own, items, guard);
-  } else {
-    const Predicate &predicate = arguments.keep;
+// Chooses the items of a thread tile that pass a test. A predicate divides by a captured value by
+// multiplying with its reciprocal, if the value has one (prelude/division.cuh). Testing for the
+// reciprocals once, here, removes the test from every division. If a divisor has none, the slow
+// path runs before the load, while registers are still free.
+template <class Test> struct Chooser {
+  using Predicate = typename Test::Predicate;
+  using Table = ByteTable<bool, Predicate>;
+  KeepMasks<Own> from_slow_path;
+  Preloaded<Predicate, Own> preloaded;
+
+  static INLINE void prepare(const Arguments &arguments) {
+    if constexpr (Predicate::IS_TABULATED)
+      Table::of_block().template fill<Item>(Test::predicate(arguments), guard_for(arguments));
+  }
+
+  static INLINE Chooser before_load(const Arguments &arguments, Own own) {
+    bool is_quick = Test::predicate(arguments).divides_quickly();
+    return {is_quick ? KeepMasks<Own>{} : choose_slowly(arguments, own), {}};
+  }
+
+  INLINE void after_load(const Arguments &arguments, Own own, const Items &items) {
+    preloaded.load(Test::predicate(arguments), own,
+                   [&](int v, int k) { return items.operand(v, k); });
+  }
+
+  // The answers for the `skipped` items are of no use, and a predicate that is not safe on any item
+  // is not called on them. The slow path also reports the faults that the fast one has noted.
+  INLINE KeepMasks<Own> choose(const Arguments &arguments, Own own, const Items &items,
+                               const KeepMasks<Own> &skipped = {}) const {
+    if (!Test::predicate(arguments).divides_quickly()) return from_slow_path;
+    Guard guard = guard_for(arguments).deferring();
+    KeepMasks<Own> keep;
+    if constexpr (Predicate::IS_TABULATED)
+      keep = choose_from_table(items, guard);
+    else
+      keep = choose_quickly(arguments, own, items, skipped, guard);
+    keep = without_padding(own, keep);
+    if (guard.has_fault) choose_slowly(arguments, own);
+    return keep;
+  }
+
+  template <class Bytes>
+  static INLINE KeepMasks<Own> choose_from_table(const Bytes &items, Guard &guard) {
+    auto &table = Table::of_block();
+    table.note_faults(items, guard);
+    KeepMasks<Own> keep = {};
+    FOR_EACH_ITEM(v, k, Own) keep.masks[v] += table.results[items.vectors[v].bits(k)] << k;
+    return keep;
+  }
+
+  INLINE KeepMasks<Own> choose_quickly(const Arguments &arguments, Own own, const Items &items,
+                                       const KeepMasks<Own> &skipped, Guard &guard) const {
+    const Predicate &predicate = Test::predicate(arguments);
     auto item = [&](int v, int k) { return items.operand(v, k); };
     VectorMask quick = quick_vectors(predicate, preloaded, item);
     KeepMasks<Own> keep;
     FOR_EACH_VECTOR(v, Own) {
       auto passes = [&](int k) {
-        return apply(predicate, preloaded, own, v, k, item(v, k), guard);
+        if (!Predicate::IS_SAFE_ON_ANY_ITEM && skipped.masks[v] >> k & 1) return false;
+        return convert<bool>(apply(predicate, preloaded, own, v, k, item(v, k), guard));
       };
       in_best_form(
           quick >> v & 1, guard, [&] { keep.masks[v] = mask_where<Own>(passes); },
           [&](auto) {
-            Answers all = {arguments};
+            Answers<Test> all = {arguments};
             auto answers = get_singly<VECTOR_ITEMS>(all, own.position(v, 0), own.count(v), guard);
             keep.masks[v] = mask_where<Own>([&](int k) { return answers.at(k); });
           });
     }
-    return without_padding(own, keep);
-  }
-}
-
-// The slow path, for one vector. It reads the items from the input again, so that its loop need not
-// be unrolled.
-static OUTLINED u32 choose_one_by_one(const Arguments &arguments, i64 first, int count) {
-  Guard guard = guard_for(arguments);
-  u32 mask = 0;
-#pragma unroll 1
-  for (int k = 0; k < count; k++)
-    mask |= u32(holds(arguments.keep, guard, get(arguments.in, first + k, guard))) << k;
-  return mask;
-}
-
-// The steps of a select by predicate. A predicate divides by a captured value by multiplying with
-// its reciprocal, if the value has one (prelude/division.cuh). Testing for the reciprocals once,
-// here, removes the test from every division. If a divisor has none, the slow path runs before the
-// load, while registers are still free.
-struct Filter : Selection {
-  struct Loaded {
-    KeepMasks<Own> from_slow_path;
-    Items items;
-    Preloaded<Keep, Own> preloaded;
-  };
-
-  template <class Predicate = Keep> INLINE void prepare() const {
-    if constexpr (Predicate::IS_TABULATED)
-      ByteTable<bool, Predicate>::of_block().template fill<Item>(arguments.keep,
-                                                                 guard_for(arguments));
+    return keep;
   }
 
-  INLINE KeepMasks<Own> choose_slowly(Own own) const {
+  static INLINE KeepMasks<Own> choose_slowly(const Arguments &arguments, Own own) {
     KeepMasks<Own> keep;
     FOR_EACH_VECTOR(v, Own) {
       keep.masks[v] = choose_one_by_one(arguments, own.position(v, 0), own.count(v));
@@ -85,21 +102,33 @@ struct Filter : Selection {
     return keep;
   }
 
+  // It reads the items from the input again, so that its loop need not be unrolled.
+  static OUTLINED u32 choose_one_by_one(const Arguments &arguments, i64 first, int count) {
+    u32 mask = 0;
+#pragma unroll 1
+    for (int k = 0; k < count; k++) {
+      Guard guard = guard_for(arguments);
+      mask |= u32(Test::passes(arguments, guard, get(arguments.in, first + k, guard))) << k;
+    }
+    return mask;
+  }
+};
+
+// The steps of a select by the predicate `keep`.
+struct Filter : Selection {
+  INLINE void prepare() const { Chooser<KeepTest>::prepare(arguments); }
+
+  struct Loaded {
+    Chooser<KeepTest> chooser;
+    Items items;
+  };
   INLINE Loaded load(Own own) const {
-    Loaded loaded = {arguments.keep.divides_quickly() ? KeepMasks<Own>{} : choose_slowly(own),
-                     Selection::load(own).items,
-                     {}};
-    loaded.preloaded.load(arguments.keep, own,
-                          [&](int v, int k) { return loaded.items.operand(v, k); });
+    Loaded loaded = {Chooser<KeepTest>::before_load(arguments, own), Selection::load(own).items};
+    loaded.chooser.after_load(arguments, own, loaded.items);
     return loaded;
   }
 
-  // The slow path also reports the faults that the fast one has noted.
   INLINE KeepMasks<Own> choose(Own own, const Loaded &loaded) const {
-    if (!arguments.keep.divides_quickly()) return loaded.from_slow_path;
-    Guard guard = guard_for(arguments).deferring();
-    auto keep = choose_by(arguments, own, loaded.items, loaded.preloaded, guard);
-    if (guard.has_fault) choose_slowly(own);
-    return keep;
+    return loaded.chooser.choose(arguments, own, loaded.items);
   }
 };

@@ -79,25 +79,39 @@ local topic = {
       print(gpu.counting():select_flagged {0, 1, 0, 1})   --> i64[2] {1, 3}]],
   },
   {
-    "gpu.unique(x: Input, options?) -> Output",
+    "gpu.unique(x: Input, options?) -> Output, Output?",
     text = "The first of each run of equal neighbours.",
     options = {
       EQUAL,
-      OUT, INPLACE,
+      {"values", "Input", [[One for each item, or unbounded. Those of the items that are kept are a
+        second result.]]},
+      {"out", "Output|Output[]", [[Where the result goes, by default a new buffer. With `values` it
+        is a list of two.]]},
+      INPLACE,
     },
     example = [[
       local x = gpu.buffer("i32", {4, 4, 5, 6, 4})
       print(x:unique())                              --> i32[4] {4, 5, 6, 4}
-      print(x:unique {equal = "x // 2 == y // 2"})   --> i32[3] {4, 6, 4}]],
+      print(x:unique {equal = "x // 2 == y // 2"})   --> i32[3] {4, 6, 4}
+      local _, starts = x:unique {values = gpu.counting()}
+      print(starts)                                  --> i64[4] {0, 2, 3, 4}]],
   },
   {
-    "gpu.partition(x: Input, pred: Function, options?) -> Output, Iterator",
+    "gpu.partition(x: Input, pred: Function, second?: Function, options?)"
+      .. " -> Output, Iterator, Output?",
     text = [[The items that pass and those that fail, each in input order. `out` must hold all of
-      `x`, and gets CUB's layout: the failing items reversed, ending at position `#x - 1`.]],
-    options = {OUT},
+      `x`, and gets CUB's layout: the failing items reversed, ending at position `#x - 1`. With
+      `second` there are three results, each in input order: the items that pass `pred`, the others
+      that pass `second`, and the rest.]],
+    options = {
+      {"out", "Output|Output[]", [[Where the result goes, by default a new buffer. With `second` it
+        is a list of three, each of which need only hold its own part.]]},
+    },
     example = [[
       local even, odd = gpu.partition({1, 2, 3, 4}, "x % 2 == 0")
-      print(even, odd)   --> i64[2] {2, 4}  i64[2] {1, 3}]],
+      print(even, odd)   --> i64[2] {2, 4}  i64[2] {1, 3}
+      local low, middle, high = gpu.partition({5, 1, 9}, "x < 3", "x < 7")
+      print(low, middle, high)   --> i64[1] {1}  i64[1] {5}  i64[1] {9}]],
   },
   {
     "gpu.run_lengths(x: Input, options?) -> Output, Output",
@@ -285,6 +299,24 @@ local topic = {
     options = {OUT},
     example = [[
       print(gpu.upper_bound({1, 3, 3, 8}, {0, 3, 9}))   --> i64[3] {0, 3, 4}]],
+  },
+  {
+    "gpu.histogram(x: Input, bins: integer|Input, options?) -> Output",
+    text = [[How many items fall in each bin. `bins` is a number of equal bins over `[min, max)`, or
+      the bins' rising edges: bin `i` is then `[bins[i], bins[i + 1])`. NaN and items outside are
+      not counted. Counts are `i64` unless `out` has another type.]],
+    options = {
+      {"min", "number", [[Where the first bin starts. Floats need it; for integers it is 0 by
+        default.]]},
+      {"max", "number", [[Where the last bin ends. Floats need it; for integers it is `min + bins`
+        by default.]]},
+      OUT,
+    },
+    example = [[
+      local x = gpu.buffer("i32", {0, 1, 1, 3, 9})
+      print(x:histogram(4))                        --> i64[4] {1, 2, 0, 1}
+      print(x:histogram(2, {min = 0, max = 10}))   --> i64[2] {4, 1}
+      print(x:histogram {1, 2, 100})               --> i64[2] {2, 2}]],
   },
 }
 
