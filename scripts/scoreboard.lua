@@ -4,7 +4,7 @@
 -- usage: gpush scripts/scoreboard.lua [PART ...]
 --        select, compact, batched, sequence, fold, gather, cliffs, compositions, sort, sort_pairs,
 --        sort_less, merge, top_k, search, segmented_sum, segmented_scan, keyed,
---        histogram, three_way, unique_by_key or waiting
+--        histogram, three_way, unique_by_key, segmented_sort, segmented_top_k or waiting
 package.path = arg[0]:gsub("[^/]*$", "") .. "?.lua;" .. package.path
 local families = require "scoreboard.families"
 local score = require "scoreboard.score"
@@ -17,6 +17,7 @@ local function append(list, more) return table.move(more, 1, #more, #list + 1, l
 append(families, (require "scoreboard.ordering"))
 append(families, (require "scoreboard.segments"))
 append(families, (require "scoreboard.binning"))
+append(families, (require "scoreboard.segmented_ordering"))
 
 ---@return table<string, true> parts The parts named on the command line, or else all parts.
 local function chosen_parts()

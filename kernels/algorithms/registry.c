@@ -31,7 +31,9 @@
   X(segmented_exclusive_scan)                                                                      \
   X(exclusive_scan_by_key)                                                                         \
   X(sort)                                                                                          \
+  X(segmented_sort)                                                                                \
   X(top_k)                                                                                         \
+  X(segmented_top_k)                                                                               \
   X(merge)                                                                                         \
   X(lower_bound)                                                                                   \
   X(upper_bound)                                                                                   \

@@ -37,7 +37,7 @@ typedef struct ProgramPart {
 
 /* Every GPU allows 4 KiB of kernel parameters. The words may take 3.5 KiB, which leaves the rest
  * for CUB's own parameters. */
-enum { PROGRAM_MAX_PARTS = 48, PROGRAM_MAX_WORDS = 448 };
+enum { PROGRAM_MAX_PARTS = 64, PROGRAM_MAX_WORDS = 448 };
 
 /* NVRTC's compile time grows with the number of inlined copies of a function, and a kernel can have
  * over a hundred. A function is inlined if its cost is low, or that of all its copies is. */

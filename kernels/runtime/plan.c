@@ -94,12 +94,13 @@ static void declare_operand(Program *program, const Job *job, int index) {
   if (value->function) program_closure(program, operand->name, value->function);
   if (operand->kind == OPERAND_NUMBER) program_number(program, operand->name, value->word.number);
   if (operand->kind == OPERAND_LIMIT)
-    program_integer(program, operand->name, min_of(job->length, job->capacity));
+    program_integer(program, operand->name,
+                    job->segment_count ? job->capacity : min_of(job->length, job->capacity));
   if (value->items && operand->kind == OPERAND_INPUT && operand->items == ITEMS_COMMON) {
     program_type(program, "key", job->common);
     program_integer(program, "second_length", value->items->length);
   }
-  if (operand->kind == OPERAND_SEGMENTS) {
+  if (value->items && operand->kind == OPERAND_SEGMENTS) {
     program_integer(program, "segment_count", job->segment_count);
     program_integer(program, "segment_length", value->word.integer);
     if (job->target == TARGET_CUB)

@@ -14,8 +14,13 @@
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
 #include <thrust/mismatch.h>
 #include <thrust/sequence.h>
+
+#if CUB_VERSION >= 300500
+#include <cuda/iterator>
+#endif
 
 #include <cstdint>
 #include <stdexcept>
@@ -363,6 +368,54 @@ size_t top_k(void *temp, size_t bytes, const T *in, T *out, int n, int k, cudaSt
                                      execution::output_ordering::unsorted);
   check(cub::DeviceTopK::MaxKeys(temp, bytes, in, out, n, k,
                                  cuda::std::execution::env{cuda::stream_ref{stream}, unsorted}));
+  return bytes;
+}
+#endif
+
+template <class T>
+size_t segmented_sort(void *temp, size_t bytes, const T *in, T *out, int n, const int *offsets,
+                      int segments, cudaStream_t stream) {
+  check(cub::DeviceSegmentedSort::SortKeys(temp, bytes, in, out, n, segments, offsets, offsets + 1,
+                                           stream));
+  return bytes;
+}
+
+struct RowOf {
+  int length;
+  __host__ __device__ int operator()(int i) const { return i / length; }
+};
+
+template <class T> struct GreaterInRow {
+  using Tagged = cuda::std::tuple<int, T>;
+  __host__ __device__ bool operator()(Tagged a, Tagged b) const {
+    using cuda::std::get;
+    return get<0>(a) != get<0>(b) ? get<0>(a) < get<0>(b) : get<1>(a) > get<1>(b);
+  }
+};
+
+template <class T>
+size_t sort_rows_by_less(void *temp, size_t bytes, const T *in, T *out, int *rows_out, int n,
+                         int length, cudaStream_t stream) {
+  auto rows = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), RowOf{length});
+  check(cub::DeviceMergeSort::StableSortKeysCopy(temp, bytes, thrust::make_zip_iterator(rows, in),
+                                                 thrust::make_zip_iterator(rows_out, out), n,
+                                                 GreaterInRow<T>{}, stream));
+  return bytes;
+}
+
+#if CUB_VERSION >= 300500
+template <class T>
+size_t top_k_of_rows(void *temp, size_t bytes, const T *in, T *out, int rows, cudaStream_t stream) {
+  namespace execution = cuda::execution;
+  constexpr int LENGTH = 1024, K = 32;
+  auto unsorted =
+      execution::require(execution::determinism::not_guaranteed, execution::tie_break::unspecified,
+                         execution::output_ordering::unsorted);
+  check(cub::DeviceBatchedTopK::MaxKeys(
+      temp, bytes, cuda::make_strided_iterator(cuda::make_counting_iterator(in), LENGTH),
+      cuda::make_strided_iterator(cuda::make_counting_iterator(out), K),
+      cuda::args::constant<LENGTH>{}, cuda::args::constant<K>{}, rows,
+      cuda::std::execution::env{cuda::stream_ref{stream}, unsorted}));
   return bytes;
 }
 #endif

@@ -292,6 +292,27 @@ add("top_k", "f32", function(type, n)
     gpush = function() x:top_k(#out, {sorted = false, out = out, impl = "cub"}) end}
 end)
 
+add("segmented_sort", "i32", function(type, n)
+  local x, out = gpu.random(type, n), gpu.buffer(type, n)
+  local offsets = gpu.random_segments(n, {min = 1, max = 64, type = "i32"})
+  return {arguments = {x, out, n, offsets, #offsets - 1}, outputs = {out},
+    gpush = function() x:sort {segments = offsets, out = out, impl = "cub"} end}
+end, {waits = true})
+
+add("sort_rows_by_less", "i32", function(type, n)
+  local x, out, length = gpu.random(type, n), gpu.buffer(type, n), 256
+  return {arguments = {x, out, gpu.buffer("i32", n), n, length}, outputs = {out},
+    gpush = function() x:sort("x > y", {segments = length, out = out, impl = "cub"}) end}
+end)
+
+-- The greatest item occurs 32 times in each row of 1024.
+add("top_k_of_rows", "f32", function(type, n)
+  local x, out = gpu.random(type, n), gpu.buffer(type, n // 32)
+  x:strided(32):fill(1)
+  return {arguments = {x, out, n // 1024}, outputs = {out},
+    gpush = function() x:top_k(32, {segments = 1024, sorted = false, out = out, impl = "cub"}) end}
+end)
+
 add("merge", "i32 i64", function(type, n)
   local a, b = gpu.random(type, n // 2):sort(), gpu.random(type, n // 2, {seed = 1}):sort()
   local out = gpu.buffer(type, n)

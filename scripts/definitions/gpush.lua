@@ -1100,6 +1100,8 @@ function gpu.exclusive_scan(x, op, options) end
 ---Which sort a GPU runs; by default it depends on the keys. A radix sort takes
 ---no `less`, and CUB's puts some NaNs first.
 ---@field method? "radix"|"merge"
+---Sorts each segment by itself.
+---@field segments? gpu.Segments
 
 ---A stable sort, in place unless `out` is given; returns the sorted keys.
 ---`less` must be a strict weak order. With none the order is ascending, with
@@ -1119,6 +1121,8 @@ function gpu.sort(x, less, options) end
 ---One for each item, or unbounded. Those of the items that are taken are a
 ---second result, so `gpu.counting()` gives positions.
 ---@field values? gpu.Input
+---Takes `k` items from each segment. A shorter one is an error.
+---@field segments? gpu.Segments
 ---Where the result goes, by default a new buffer. With `values` it is a list
 ---of two.
 ---@field out? gpu.Output|gpu.Output[]

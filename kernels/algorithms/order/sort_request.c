@@ -33,14 +33,15 @@ SortColumn sort_column(const Iterator *in, const Iterator *out) {
 }
 
 Program *plan_sort_program(Plan *plan, const Sort *sort, const char *folder, const char *source) {
-  enum { IN, VALUES, LESS, DESCENDING, OUT, VALUES_OUT };
+  enum { IN, VALUES, LESS, DESCENDING, OUT, VALUES_OUT, SEGMENTS };
   static const Algorithm members = {
       .operands = {[IN] = {MAIN_INPUT},
                    [VALUES] = {VALUES_OPTION},
                    [LESS] = {OPTIONAL_COMPARATOR("less")},
                    [DESCENDING] = {FLAG_OPTION("descending"), .presence = "DESCENDING"},
                    [OUT] = {OUT_OPTION("out")},
-                   [VALUES_OUT] = {OUT_OPTION("values_out")}}};
+                   [VALUES_OUT] = {OUT_OPTION("values_out")},
+                   [SEGMENTS] = {SEGMENTS_OPTION, .presence = "HAS_SEGMENTS"}}};
   Job job = *sort->job;
   job.algorithm = &members;
   memset(job.operands, 0, sizeof job.operands);
@@ -50,6 +51,8 @@ Program *plan_sort_program(Plan *plan, const Sort *sort, const char *folder, con
   job.operands[VALUES_OUT].items = sort->values.out;
   job.operands[LESS].function = sort->less;
   job.operands[DESCENDING].word.integer = sort->is_descending;
+  job.operands[SEGMENTS] = sort->segments;
+  if (sort->segments.items) job.segment_count = sort->segments.items->length - 1;
   Program *program = plan_program(plan, &job, source);
   program->folder = folder;
   return program;
@@ -63,7 +66,7 @@ void sort_into_scratch(Plan *plan, const Sort *sort, SortColumn *column) {
 
 void plan_sort_copy(Plan *plan, const Job *job, const Iterator *from, const Iterator *to,
                     int64_t length) {
-  if (from == to) return;
+  if (from == to || length == 0) return;
   Job copy = copy_job(job, from, to);
   copy.length = length;
   plan_include(plan, &copy);

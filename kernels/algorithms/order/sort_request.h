@@ -18,6 +18,7 @@ typedef struct Sort {
   const Closure *less; /* NULL for the default order. */
   bool is_descending;
   SortMethod method;
+  OperandValue segments; /* All zero for a sort of the whole input. */
 } Sort;
 
 /* The bytes of a key's fields, without padding: KEY_BYTES of kernels/device/key_bits.cuh. */
@@ -32,7 +33,7 @@ SortColumn sort_column(const Iterator *in, const Iterator *out);
 
 /* plan_program, for a source in `folder`. Its `Arguments` has `in`, `out` and `length`; with
  * HAS_VALUES also `values` and `values_out`; and with HAS_FUNCTION, `function`. DESCENDING is a
- * constant too. */
+ * constant too. With HAS_SEGMENTS it has what kernels/prelude/segments.cuh needs. */
 Program *plan_sort_program(Plan *plan, const Sort *sort, const char *folder, const char *source);
 
 /* Gives a column that has an `out` a scratch buffer in its place. */

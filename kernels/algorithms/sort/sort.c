@@ -4,10 +4,11 @@
 #include "kernels/algorithms/merge_sort/merge_sort.h"
 #include "kernels/algorithms/radix_sort/radix_sort.h"
 #include "kernels/algorithms/radix_sort/rank_sort.h"
+#include "kernels/algorithms/segmented_sort/segmented_sort.h"
 
 #include <assert.h>
 
-enum { IN, VALUES, LESS, DESCENDING, METHOD, OUT, VALUES_OUT };
+enum { IN, VALUES, LESS, DESCENDING, METHOD, OUT, VALUES_OUT, SEGMENTS };
 
 #define FOLDER "algorithms/sort"
 
@@ -17,20 +18,24 @@ static void plan_copies_out(Plan *plan, const Sort *done, const Sort *wanted) {
   plan_sort_copy(plan, done->job, done->keys.out, wanted->keys.out, done->job->length);
 }
 
-static Program *plan_cub_program(Plan *plan, const Sort *sort, const char *source) {
+static Program *plan_cub_program(Plan *plan, const Sort *sort, const char *source, bool waits) {
   Program *program = plan_sort_program(plan, sort, FOLDER, source);
   program_constant(program, "KEYS_IN_PLACE", sort->keys.is_in_place);
   program_constant(program, "VALUES_IN_PLACE", sort->values.is_in_place);
-  plan_call(plan, program);
+  plan_call(plan, program)->waits = waits;
   return program;
 }
 
-/* CUB's merge sort reads back what it has written. */
+/* CUB's merge sort reads back what it has written. With segments, each key gets a tag. */
 static void plan_cub_merge_sort(Plan *plan, const Sort *given) {
   Sort sort = *given;
   if (!sort.keys.out_holds_items) sort_into_scratch(plan, &sort, &sort.keys);
   if (!sort.values.out_holds_items) sort_into_scratch(plan, &sort, &sort.values);
-  plan_cub_program(plan, &sort, "sort");
+  Program *program =
+      plan_cub_program(plan, &sort, sort.segments.items ? "tagged_sort" : "sort", false);
+  if (sort.segments.items)
+    program_pointer(program, "void *", "tags",
+                    plan_scratch(plan, sort.job->length * (sort.job->length <= INT32_MAX ? 4 : 8)));
   plan_copies_out(plan, &sort, given);
 }
 
@@ -48,23 +53,31 @@ static void *plan_buffers(Plan *plan, const Sort *sort, SortColumn *column) {
                       column->is_in_place ? sort->job->length * type_size(column->in->type) : 0);
 }
 
+/* DeviceSegmentedSort waits for the device, to learn how many segments are of each size. */
 static void plan_cub_radix_sort(Plan *plan, const Sort *given) {
   Sort sort = *given;
   void *spare_keys = plan_buffers(plan, &sort, &sort.keys);
   void *spare_values = plan_buffers(plan, &sort, &sort.values);
-  Program *program = plan_cub_program(plan, &sort, "radix_sort");
+  bool has_segments = sort.segments.items;
+  Program *program =
+      plan_cub_program(plan, &sort, has_segments ? "segmented_sort" : "radix_sort", has_segments);
   program_pointer(program, "void *", "spare_keys", spare_keys);
   program_pointer(program, "void *", "spare_values", spare_values);
   plan_copies_out(plan, &sort, given);
 }
 
-/* By default floats are merged, because CUB's radix sort puts some NaNs first. It cannot fit very
- * wide values in shared memory. */
+/* CUB's radix sort cannot fit very wide values in shared memory. */
+static int max_radix_value_bytes(const Sort *sort) { return sort->segments.items ? 16 : 64; }
+
+bool cub_radix_sort_fits(const Sort *sort) {
+  return !sort->keys.in->type.tuple && !sort->less &&
+         (!sort->values.in || type_size(sort->values.in->type) <= max_radix_value_bytes(sort));
+}
+
+/* By default floats are merged, because CUB's radix sort puts some NaNs first. */
 static void plan_with_cub(Plan *plan, const Sort *sort) {
-  enum { MAX_RADIX_VALUE_BYTES = 64 };
   Type key = sort->keys.in->type;
-  bool fits = !key.tuple && !sort->less &&
-              (!sort->values.in || type_size(sort->values.in->type) <= MAX_RADIX_VALUE_BYTES);
+  bool fits = cub_radix_sort_fits(sort);
   bool by_radix = sort->method == SORT_BY_DEFAULT ? fits && scalar_is_integer(key.fields[0])
                                                   : sort->method == SORT_BY_RADIX;
   if (!by_radix)
@@ -75,13 +88,14 @@ static void plan_with_cub(Plan *plan, const Sort *sort) {
     plan_fail(plan, error_of_kind(ERROR_UNSUPPORTED,
                                   "CUB's radix sort takes no tuples as keys, and values of at most "
                                   "%d bytes",
-                                  MAX_RADIX_VALUE_BYTES));
+                                  max_radix_value_bytes(sort)));
 }
 
 /* The radix sort reads back what it has written. It converts the values as it first reads them, so
  * a buffer of any type can hold those. */
 static void plan_on_device(Plan *plan, const Sort *given) {
   Sort sort = *given;
+  sort.segments = (OperandValue){0};
   bool may_use_bits = !sort.less && sort.method != SORT_BY_MERGE;
   if (may_use_bits && rank_sort_fits(&sort)) {
     plan_rank_sort(plan, &sort);
@@ -98,9 +112,14 @@ static void plan_on_device(Plan *plan, const Sort *given) {
   plan_copies_out(plan, &sort, given);
 }
 
+/* gpush sorts an input that is known to be one segment as a whole. */
 void plan_sort(Plan *plan, const Sort *sort) {
   assert(sort->keys.in);
-  if (sort->job->target == TARGET_DEVICE)
+  int64_t each = sort->segments.word.integer;
+  bool is_divided = sort->segments.items && (each == 0 || each < sort->job->length);
+  if (sort->job->target == TARGET_DEVICE && is_divided)
+    plan_segmented_sort(plan, sort);
+  else if (sort->job->target == TARGET_DEVICE)
     plan_on_device(plan, sort);
   else if (sort->job->target == TARGET_CUB)
     plan_with_cub(plan, sort);
@@ -115,7 +134,9 @@ static void plan_job(Plan *plan, const Job *job) {
                        sort_column(operands[VALUES].items, operands[VALUES_OUT].items),
                        operands[LESS].function,
                        operands[DESCENDING].word.integer,
-                       (SortMethod)operands[METHOD].word.integer};
+                       (SortMethod)operands[METHOD].word.integer,
+                       operands[SEGMENTS]};
+  if (job->length == 0 && job->segment_count == 0) return;
   Sort sort = wanted;
   if (job->overlaps_input) sort_into_scratch(plan, &sort, &sort.keys);
   plan_sort(plan, &sort);
@@ -134,22 +155,26 @@ static Error *check(Job *job) {
 
 static const char *const methods[] = {"radix", "merge", NULL};
 
-const Algorithm sort_algorithm = {
-    "sort",
-    FOLDER,
-    .operands = {[IN] = {MAIN_INPUT, .noun = "key"},
-                 [VALUES] = {VALUES_OPTION},
-                 [LESS] = {OPTIONAL_COMPARATOR("less"), .position = 2, .is_order = true},
-                 [DESCENDING] = {FLAG_OPTION("descending"), .presence = "DESCENDING"},
-                 [METHOD] = {OPERAND_CHOICE, "method", "method", .option = "method",
-                             .is_optional = true, .choices = methods},
-                 [OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME,
-                          .default_output = DEFAULT_IN_PLACE},
-                 [VALUES_OUT] = {OPERAND_OUTPUT, "values_out", "values_out", .option = "values_out",
-                                 .is_optional = true, .length = LENGTH_SAME, .source = VALUES,
-                                 .default_output = DEFAULT_IN_PLACE}},
-    .results = {{RESULT_FRONT, .output = OUT}},
-    .aliasing = ALIAS_SOURCES,
-    .check = check,
-    .implementations = {plan_job, plan_job, plan_job},
-};
+#define SORT_ROW(...)                                                                              \
+  "sort", FOLDER,                                                                                  \
+      .operands = {[IN] = {MAIN_INPUT, .noun = "key"},                                             \
+                   [VALUES] = {VALUES_OPTION},                                                     \
+                   [LESS] = {OPTIONAL_COMPARATOR("less"), .position = 2, .is_order = true},        \
+                   [DESCENDING] = {FLAG_OPTION("descending"), .presence = "DESCENDING"},           \
+                   [METHOD] = {OPERAND_CHOICE, "method", "method", .option = "method",             \
+                               .is_optional = true, .choices = methods},                           \
+                   [OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME,                              \
+                            .default_output = DEFAULT_IN_PLACE},                                   \
+                   [VALUES_OUT] = {OPERAND_OUTPUT, "values_out", "values_out",                     \
+                                   .option = "values_out", .is_optional = true,                    \
+                                   .length = LENGTH_SAME, .source = VALUES,                        \
+                                   .default_output = DEFAULT_IN_PLACE},                            \
+                   __VA_ARGS__},                                                                   \
+      .results = {{RESULT_FRONT, .output = OUT}}, .aliasing = ALIAS_SOURCES, .check = check,       \
+      .implementations = {plan_job, plan_job, plan_job}
+
+const Algorithm sort_algorithm = {SORT_ROW()};
+
+/* The offsets of an empty input are checked too. */
+const Algorithm segmented_sort_algorithm = {SORT_ROW([SEGMENTS] = {SEGMENTS_OPTION}),
+                                            .runs_when_empty = true};

@@ -1,30 +1,12 @@
 // The items among which top_k searches, as tickets, and how a block goes through its share of them.
 #pragma once
 
+#include "algorithms/top_k/ticket.cuh"
 #include "algorithms/top_k/top_k_layout.h"
 #include "device/block_sum.cuh"
-#include "device/key_bits.cuh"
 #include "device/tiling.cuh"
 
 using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
-using Key = In::Item;
-using Bits = KeyBits<Key>;
-using Count = Either<IS_LONG != 0, u64, u32>;
-
-// An item's Ticket is its key's bits and then its position. So no two are equal, and the best k
-// items, with the earliest of equal ones, are those with the k lowest tickets.
-constexpr int POSITION_BITS = 4 * sizeof(Ticket);
-
-INLINE Ticket ticket_of(Bits bits, u64 position) {
-  return Ticket(bits) << POSITION_BITS | position;
-}
-INLINE Bits bits_of(Ticket ticket) { return Bits(ticket >> POSITION_BITS); }
-INLINE u64 position_of(Ticket ticket) { return u64(ticket << POSITION_BITS >> POSITION_BITS); }
-
-INLINE Ticket ticket_at(const Arguments &arguments, i64 position) {
-  return ticket_of(key_bits<!SMALLEST>(get(arguments.in, position, guard_for(arguments))),
-                   position);
-}
 
 constexpr int BINS = 1 << TOP_K_BIN_BITS;
 

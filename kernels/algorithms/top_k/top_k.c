@@ -1,4 +1,6 @@
 /* top_k: the first k items of a sort. */
+#include "kernels/algorithms/top_k/top_k.h"
+
 #include "kernels/algorithms/sort/sort.h"
 #include "kernels/algorithms/top_k/top_k_layout.h"
 #include "kernels/runtime/tiling.h"
@@ -6,7 +8,17 @@
 
 #include <math.h>
 
-enum { IN, K, VALUES, SMALLEST, SORTED, OUT, VALUES_OUT };
+enum { OUT = TOP_K_INPUT_COUNT, VALUES_OUT };
+
+Type ticket_type(const Job *job) {
+  bool is_wide = job->length > UINT32_MAX || sort_key_bytes(job->operands[IN].items->type) > 4;
+  return type_of(is_wide ? SCALAR_U128 : SCALAR_U64);
+}
+
+void declare_tickets(Program *program, const Job *job) {
+  program_constant(program, "IS_LONG", job->length > UINT32_MAX);
+  program_type(program, "ticket", ticket_type(job));
+}
 
 /* A sort of `job`'s length, of these inputs into the job's outputs. */
 static Sort sort_for(const Job *job, const Iterator *keys, const Iterator *values) {
@@ -47,8 +59,7 @@ static void plan_selection(Plan *plan, const Job *job) {
   int64_t rank = sample_rank(k, length, samples);
   bool takes_sample = stride >= MIN_STRIDE && rank < samples / 4;
   bool is_sorted = job->operands[SORTED].word.integer, sorts_later = is_sorted && k > MAX_FINALISTS;
-  bool is_long = length > UINT32_MAX;
-  Type ticket = type_of(is_long || sort_key_bytes(in->type) > 4 ? SCALAR_U128 : SCALAR_U64);
+  Type ticket = ticket_type(job);
   /* A list should hold a whole tile, in which equal items may put all the candidates. It takes its
    * memory from L1, so it is no longer than it must be. */
   int64_t list_length =
@@ -60,8 +71,7 @@ static void plan_selection(Plan *plan, const Job *job) {
 
   Program *program = plan_program(plan, job, "top_k");
   DECLARE_TILING(program, "", tiling);
-  program_constant(program, "IS_LONG", is_long);
-  program_type(program, "ticket", ticket);
+  declare_tickets(program, job);
   program_integer(program, "tile_items", min_of(share, tiling_items(tiling)));
   program_integer(program, "sample_stride", stride);
   program_integer(program, "sample_rank", takes_sample ? rank : 0);
@@ -81,10 +91,10 @@ static void plan_selection(Plan *plan, const Job *job) {
   plan_launch(plan, program, "gather", (Launch){divide_up(k, THREADS), THREADS, 0, LAUNCH_PLAIN});
 }
 
-/* A ticket has room for a key of 8 bytes, and a block counts its share in 32 bits. Sorting all the
+/* A block counts its share in 32 bits. Sorting all the
  * items is as fast if they are few, or if the results are many and must be sorted anyway. */
 static void plan_on_device(Plan *plan, const Job *job) {
-  enum { MAX_TICKET_KEY_BYTES = 8, MAX_SORTED_LENGTH = 4096, MIN_SHARE_TO_SORT = 4 };
+  enum { MAX_SORTED_LENGTH = 4096, MIN_SHARE_TO_SORT = 4 };
   bool sorts_many = job->operands[SORTED].word.integer &&
                     job_max_written(job, OUT) >= job->length / MIN_SHARE_TO_SORT;
   bool fits = sort_key_bytes(job->operands[IN].items->type) <= MAX_TICKET_KEY_BYTES &&
@@ -122,12 +132,14 @@ static void plan_job(Plan *plan, const Job *job) {
 }
 
 /* Only the values of the k items need to be read. */
-static Error *count_traffic(const Job *job) {
+Error *count_top_k_traffic(const Job *job) {
   Traffic *traffic = &job->engine->traffic;
   const OperandValue *operands = job->operands;
-  int64_t k = job_max_written(job, OUT), written = k * iterator_stored_size(operands[OUT].items);
+  const Result *results = job->algorithm->results;
+  int64_t k = job_max_written(job, results[0].output);
+  int64_t written = k * iterator_stored_size(operands[results[0].output].items);
   if (operands[VALUES].items) {
-    written += k * iterator_stored_size(operands[VALUES_OUT].items);
+    written += k * iterator_stored_size(operands[results[1].output].items);
     traffic->bytes += k * iterator_stored_size(operands[VALUES].items);
   }
   if (k > 0) traffic->bytes += written + job->length * iterator_stored_size(operands[IN].items);
@@ -139,15 +151,10 @@ static Error *count_traffic(const Job *job) {
 const Algorithm top_k_algorithm = {
     "top_k",
     "algorithms/top_k",
-    .operands = {[IN] = {MAIN_INPUT, .noun = "key"},
-                 [K] = {OPERAND_LIMIT, "k", "k", .position = 2},
-                 [VALUES] = {VALUES_OPTION},
-                 [SMALLEST] = {FLAG_OPTION("smallest"), .presence = "SMALLEST"},
-                 [SORTED] = {FLAG_OPTION("sorted"), .is_on_by_default = true},
-                 [OUT] = {OUT_OPTION("out"), .length = LENGTH_LIMITED},
+    .operands = {TOP_K_INPUTS, [OUT] = {OUT_OPTION("out"), .length = LENGTH_LIMITED},
                  [VALUES_OUT] = {OUT_OPTION("values_out"), .length = LENGTH_LIMITED,
                                  .source = VALUES}},
     .results = {{RESULT_FRONT, .output = OUT}, {RESULT_FRONT, .output = VALUES_OUT}},
-    .count_traffic = count_traffic,
+    .count_traffic = count_top_k_traffic,
     .implementations = {plan_job, plan_job, plan_job},
 };

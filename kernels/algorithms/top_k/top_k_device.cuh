@@ -26,16 +26,6 @@ struct Progress {
 };
 static_assert(sizeof(Progress) <= TOP_K_PROGRESS_BYTES);
 
-// The position is tested because results can be missing if the keys change between reads. They may
-// if a function's endless loop is cut short.
-template <class A> INLINE void put_result(const A &arguments, i64 slot, Ticket ticket) {
-  Guard guard = guard_for(arguments);
-  i64 position = smaller<u64>(position_of(ticket), arguments.length - 1);
-  put(arguments.out, slot, get(arguments.in, position, guard), guard);
-  if constexpr (HAS_VALUES)
-    put(arguments.values_out, slot, get(arguments.values, position, guard), guard);
-}
-
 struct Search {
   const Arguments &arguments;
   GridBarrier barrier;

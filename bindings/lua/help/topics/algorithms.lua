@@ -248,13 +248,15 @@ local topic = {
         unbounded one.]]},
       {"method", [["radix"|"merge"]], [[Which sort a GPU runs; by default it depends on the keys. A
         radix sort takes no `less`, and CUB's puts some NaNs first.]]},
+      {"segments", "Segments", "Sorts each segment by itself."},
     },
     example = [[
       local keys, order = gpu.buffer("i32", {30, 10, 20}), gpu.buffer("i32", 3)
       keys:sort {values = gpu.counting(), values_out = order}
       print(keys, order)   --> i32[3] {10, 20, 30}  i32[3] {1, 2, 0}
       print(keys:sort {descending = true})   --> i32[3] {30, 20, 10}
-      print(keys:sort("x % 20 < y % 20"))    --> i32[3] {20, 30, 10}]],
+      print(keys:sort("x % 20 < y % 20"))    --> i32[3] {20, 30, 10}
+      print(keys:sort {segments = {0, 1, 3}})   --> i32[3] {20, 10, 30}]],
   },
   {
     "gpu.top_k(x: Input, k: integer, options?) -> Output, Output?",
@@ -265,6 +267,7 @@ local topic = {
       {"sorted", "boolean", "`false` allows the results in any order.", default = "true"},
       {"values", "Input", [[One for each item, or unbounded. Those of the items that are taken are a
         second result, so `gpu.counting()` gives positions.]]},
+      {"segments", "Segments", "Takes `k` items from each segment. A shorter one is an error."},
       {"out", "Output|Output[]", [[Where the result goes, by default a new buffer. With `values` it
         is a list of two.]]},
     },
@@ -272,7 +275,8 @@ local topic = {
       local x = gpu.buffer("i32", {3, 7, 1, 7})
       local best, at = x:top_k(3, {values = gpu.counting()})
       print(best, at)   --> i32[3] {7, 7, 3}  i64[3] {1, 3, 0}
-      print(x:top_k(2, {smallest = true}))   --> i32[2] {1, 3}]],
+      print(x:top_k(2, {smallest = true}))   --> i32[2] {1, 3}
+      print(x:top_k(1, {segments = 2}))      --> i32[2] {7, 7}]],
   },
   {
     "gpu.merge(a: Input, b: Input, less?: Function, options?) -> Output",

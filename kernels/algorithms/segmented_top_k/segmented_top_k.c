@@ -1,0 +1,110 @@
+/* top_k with segments: its row, and the plans that sort the segments or call CUB. */
+#include "kernels/algorithms/segmented_top_k/selection.h"
+#include "kernels/algorithms/sort/sort.h"
+#include "kernels/support/integers.h"
+
+enum { OUT = SEGMENTS + 1, VALUES_OUT };
+
+/* A sort of these inputs into the job's outputs. CUB's top-k orders floats as its radix sort does.
+ */
+static Sort sort_for(const Job *job, const Iterator *keys, const Iterator *values,
+                     OperandValue segments) {
+  Sort sort = {job, sort_column(keys, job->operands[OUT].items),
+               sort_column(values, job->operands[VALUES_OUT].items),
+               .is_descending = !job->operands[SMALLEST].word.integer, .segments = segments};
+  if (job->target == TARGET_CUB && cub_radix_sort_fits(&sort)) sort.method = SORT_BY_RADIX;
+  return sort;
+}
+
+/* Checks each segment, and copies its first `copied` items, which are k or none. */
+static void plan_fronts(Plan *plan, const Job *job, int64_t copied) {
+  enum { THREADS = 256 };
+  int64_t slots = job->segment_count * max_of(copied, 1);
+  Program *program = plan_program(plan, job, "fronts");
+  program_integer(program, "copied", copied);
+  program_integer(program, "slots", slots);
+  program_constant(program, "THREADS", THREADS);
+  if (job->target == TARGET_DEVICE)
+    plan_launch(plan, program, "copy_fronts",
+                (Launch){divide_up(slots, THREADS), THREADS, 0, LAUNCH_PLAIN});
+  else
+    plan_call(plan, program);
+}
+
+static void plan_by_sorting(Plan *plan, const Job *job) {
+  Sort sort =
+      sort_for(job, job->operands[IN].items, job->operands[VALUES].items, job->operands[SEGMENTS]);
+  sort_into_scratch(plan, &sort, &sort.keys);
+  sort_into_scratch(plan, &sort, &sort.values);
+  plan_sort(plan, &sort);
+  Job sorted = *job;
+  sorted.operands[IN].items = sort.keys.out;
+  sorted.operands[VALUES].items = sort.values.out;
+  plan_fronts(plan, &sorted, job->capacity);
+}
+
+static void plan_batched(Plan *plan, const Job *job) {
+  Program *program = plan_program(plan, job, "batched_top_k");
+  program_constant(program, "ROW_ITEMS", (int)job->operands[SEGMENTS].word.integer);
+  program_constant(program, "K", (int)job->capacity);
+  plan_call(plan, program);
+}
+
+/* CUB's results are in no order, so they go to scratch and are sorted from there. */
+static void plan_sorted_batched(Plan *plan, const Job *job) {
+  Job unsorted = *job, results = *job;
+  results.length = job_max_written(job, OUT);
+  const Iterator *values = job->operands[VALUES].items;
+  const Iterator *keys = plan_scratch_buffer(plan, job->operands[IN].items->type, results.length);
+  if (values) values = plan_scratch_buffer(plan, values->type, results.length);
+  unsorted.operands[OUT].items = keys;
+  unsorted.operands[VALUES_OUT].items = values;
+  plan_batched(plan, &unsorted);
+  Iterator offsets = *job->operands[SEGMENTS].items;
+  offsets.words[1].integer = job->capacity;
+  Sort sort = sort_for(&results, keys, values,
+                       (OperandValue){plan_iterator(plan, offsets), .word = {job->capacity}});
+  plan_sort(plan, &sort);
+}
+
+/* DeviceBatchedTopK must know a bound on the segments' length, which offsets do not give. */
+static bool fits_batched(const Job *job) {
+  enum { MAX_ROW_ITEMS = 1 << 21 };
+  int64_t each = job->operands[SEGMENTS].word.integer;
+  return each > 0 && each <= MAX_ROW_ITEMS && job->segment_count <= INT32_MAX &&
+         !job->operands[IN].items->type.tuple;
+}
+
+/* If k items for each segment are more than the input has, the check finds a short segment. */
+static void plan_job(Plan *plan, const Job *job) {
+  if (job->segment_count == 0) return;
+  if (job->capacity == 0 || job->capacity > job->length / job->segment_count)
+    plan_fronts(plan, job, 0);
+  else if (job->target == TARGET_DEVICE && selection_suits(job))
+    plan_selection_in_segments(plan, job);
+  else if (job->target != TARGET_CUB || !fits_batched(job))
+    plan_by_sorting(plan, job);
+  else if (job->operands[SORTED].word.integer)
+    plan_sorted_batched(plan, job);
+  else
+    plan_batched(plan, job);
+}
+
+static Error *count_traffic(const Job *job) {
+  const Iterator *offsets = job->operands[SEGMENTS].items;
+  job->engine->traffic.bytes += offsets->length * iterator_stored_size(offsets);
+  return count_top_k_traffic(job);
+}
+
+const Algorithm segmented_top_k_algorithm = {
+    "top_k",
+    "algorithms/segmented_top_k",
+    .operands = {TOP_K_INPUTS, [SEGMENTS] = {SEGMENTS_OPTION},
+                 [OUT] = {OUT_OPTION("out"), .length = LENGTH_PER_SEGMENT},
+                 [VALUES_OUT] = {OUT_OPTION("values_out"), .length = LENGTH_PER_SEGMENT,
+                                 .source = VALUES}},
+    .results = {{RESULT_FRONT, .output = OUT}, {RESULT_FRONT, .output = VALUES_OUT}},
+    .runs_when_empty = true,
+    .count_traffic = count_traffic,
+    .implementations = {plan_job, plan_job, plan_job},
+};

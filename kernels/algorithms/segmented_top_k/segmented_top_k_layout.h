@@ -1,0 +1,8 @@
+/* The shared memory of the segmented top_k. Valid as C and as C++. */
+#pragma once
+
+/* The listed tickets follow this. */
+typedef struct ShortlistHeader {
+  /* Exchanges between warps use these in turn, so each needs only one barrier. */
+  unsigned long long warp_values[2][32];
+} ShortlistHeader;

@@ -1,0 +1,11 @@
+/* Plans the kernels that select from each segment (segmented_top_k_device.cuh). */
+#pragma once
+
+#include "kernels/algorithms/top_k/top_k.h"
+
+enum { SEGMENTS = TOP_K_INPUT_COUNT };
+
+/* Whether they can do the job, and faster than a sort. k is from 1 to the mean length. */
+bool selection_suits(const Job *job);
+
+void plan_selection_in_segments(Plan *plan, const Job *job);
