@@ -90,7 +90,9 @@ typedef struct Operand {
   LengthRule length;
   bool may_be_unbounded; /* If unbounded, it takes the length of the operand `length_from`. */
   int length_from;
-  int count;  /* For LENGTH_COUNTED: the index of the count operand. */
+  /* The index of the count operand: for LENGTH_COUNTED, or for an input of which only that many
+   * items need be read. */
+  int count;
   int source; /* For an output: the input whose items it gets. It exists only if that does. */
   ItemRule items;
   DefaultOutput default_output;

@@ -136,7 +136,7 @@ static Error *count_items(const Job *job, int index, int64_t *items) {
   const Operand *operand = &job->algorithm->operands[index];
   *items = operand->length == LENGTH_ONE ? 0 : job->operands[index].items->length;
   if (operand->kind != OPERAND_SEGMENTS) *items = min_of(*items, job_max_written(job, index));
-  if (operand->length != LENGTH_COUNTED) return NULL;
+  if (!operand->count) return NULL;
   return device_download_unobserved(job->engine->device, items,
                                     job->operands[operand->count].word.pointer, sizeof *items);
 }

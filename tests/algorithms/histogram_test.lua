@@ -44,6 +44,18 @@ t.case("any byte but zero is true", function()
   t.is(gpu.buffer("u8", {0, 1, 7}):view("bool"):histogram(2), {1, 2})
 end)
 
+t.case("bytes share their bins in runs of every length", function()
+  local x = gpu.random("i8", 3001)
+  local items = x:totable()
+  for _, width in ipairs {1, 2, 7, 32, 33, 250} do
+    local bins = 250 // width
+    t.is(x:histogram(bins, {min = -125, max = bins * width - 125}), count(items, bins, function(v)
+      return v >= -125 and v + 125 < bins * width and (v + 125) // width or nil
+    end))
+  end
+  t.is(x:transform("x > 0"):histogram(2)[1], x:count("x > 0"))
+end)
+
 t.case("the range may be all of a 64-bit type", function()
   t.is(gpu.histogram({MIN, -1, 0, MAX}, 2, {min = MIN, max = 2^63}), {2, 2})
   t.is(gpu.histogram({MIN, -1, 0, MAX}, 2, {min = MIN, max = MAX}), {2, 1})

@@ -18,6 +18,13 @@ t.case("the values of the kept keys are a second result", function()
   t.is({keys:unique {values = gpu.counting(), equal = "x <= y"}}, {{7, 7}, {0, 3}})
 end)
 
+t.case("only the values of the kept keys count as traffic", function()
+  t.not_on_shim("cannot time anything")
+  local keys, values = i32 {7, 7, 7, 8}, i32 {1, 2, 3, 4}
+  local time = gpu.timeit(function() keys:unique {values = values} end, {timeout = 0})
+  t.is(time.bytes, 4 * 4 + 2 * 3 * 4)
+end)
+
 t.case("misuse is named", function()
   local keys, values = i32 {1, 2}, i32 {3, 4}
   t.fails("one value for each key", function() keys:unique {values = {1}} end)

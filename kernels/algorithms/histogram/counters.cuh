@@ -38,7 +38,7 @@ template <class Byte> struct ByteCounters {
   INLINE void add_bits(u32 bits) { atomicAdd(column + bits * WARP, 1u); }
   template <class T> INLINE void add(T item) { add_bits(bit_cast<u8>(convert<Byte>(item))); }
 
-  // A thread sums a row. Neighbouring threads start in different banks.
+  // A thread sums one value's row. Neighbouring threads start in different banks.
   INLINE void flush() {
     constexpr int CHUNKS = WARP / 4;
     if (threadIdx.x >= 256) return;
@@ -48,7 +48,17 @@ template <class Byte> struct ByteCounters {
       uint4 chunk = ((const uint4 *)words)[threadIdx.x * CHUNKS + (threadIdx.x + i) % CHUNKS];
       count += chunk.x + chunk.y + chunk.z + chunk.w;
     }
-    if (count > 0) add_to_bin(arguments, bin_of(bit_cast<Byte>(u8(threadIdx.x))), count);
+    add_runs(bin_of(bit_cast<Either<is_boolean<Byte>, flag, Byte>>(u8(threadIdx.x))), count);
+  }
+
+  // Additions to one address in global memory are slow. So of neighbouring lanes that have the same
+  // bin, the last adds the counts of all.
+  INLINE void add_runs(u32 bin, u32 count) {
+    int lane = lane_index();
+    u32 heads = __ballot_sync(ALL_LANES, from_lane(bin, lane - 1) != bin) | 1;
+    u32 inclusive = warp_inclusive_sum(count);
+    u32 before_run = from_lane(inclusive - count, lane - __clz(heads << (WARP - 1 - lane)));
+    if (lane == WARP - 1 || heads >> lane & 2) add_to_bin(arguments, bin, inclusive - before_run);
   }
 };
 

@@ -46,10 +46,11 @@ INLINE void count_round(C &counters, i64 start, i64 end, GridBarrier &cleared, b
     if (start < end) counters.sample(start, end, Tile::ITEMS);
     is_first ? cleared.wait() : __syncthreads();
   }
-  // The loop reads only whole vectors, so that no item needs a bounds test. The first group takes
-  // the few items after those.
-  if (start == 0 && threadIdx.x < arguments.length % VECTOR_ITEMS)
-    counters.add(get(arguments.in, arguments.length - 1 - threadIdx.x, guard));
+  // The loop reads only whole vectors, so that no item needs a bounds test. The few items after
+  // those go to the first group's last threads, since its first thread is busy with the barrier.
+  u32 from_end = THREADS - threadIdx.x;
+  if (start == 0 && from_end <= arguments.length % VECTOR_ITEMS)
+    counters.add(get(arguments.in, arguments.length - from_end, guard));
   for (i64 first = start + threadIdx.x * VECTOR_ITEMS; first < end; first += arguments.stride)
     count_tile(counters, load_tile(arguments.in, Own::between(first, end), guard));
   is_first && !IS_SAMPLED ? cleared.wait() : __syncthreads();

@@ -237,7 +237,7 @@ const Algorithm unique_algorithm = {
     "unique",
     .operands[IN] = {MAIN_INPUT, .noun = "key"},
     .operands[CRITERION] = {OPTIONAL_COMPARATOR("equal"), .option = "equal"},
-    .operands[VALUES] = {VALUES_OPTION},
+    .operands[VALUES] = {VALUES_OPTION, .count = COUNT},
     .operands[VALUES_OUT] = {COUNTED_OUT("values_out", COUNT), .source = VALUES},
     .results[1] = {RESULT_COUNTED, VALUES_OUT, COUNT},
     DROPS_THE_REST,
