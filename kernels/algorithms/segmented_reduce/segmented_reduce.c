@@ -21,8 +21,9 @@ static void launch_reduction(Plan *plan, const Job *job, Program *program, FoldS
   /* A Spill has two Partials, a flag and an i64. A flag may be padded to 16 bytes. */
   int spill_bytes = 2 * sizes.total + 3 * 16;
   int64_t steps = job->length + SEGMENT_WEIGHT * job->segment_count;
-  bool is_large = tiling_is_large(info, steps, tiling_held_size(job->operands[IN].items));
-  Tiling tiling = tiling_choose(is_large ? THREADS : THREADS / 2, THREAD_BYTES,
+  bool is_short = steps * tiling_held_size(job->operands[IN].items) <=
+                  (int64_t)info->sm_count * THREADS / 2 * THREAD_BYTES;
+  Tiling tiling = tiling_choose(is_short ? THREADS / 2 : THREADS, THREAD_BYTES,
                                 (const Iterator *[]){job->operands[IN].items, NULL});
   tiling = tiling_with_head_mask(tiling, STAGED_BYTES / sizes.subtotal);
   int static_bytes = THREADS / WARP * spill_bytes;
@@ -30,9 +31,11 @@ static void launch_reduction(Plan *plan, const Job *job, Program *program, FoldS
   int warps = tiling.threads / WARP, shared_bytes = tiling_items(tiling) * (sizes.subtotal + 1);
   int blocks_per_sm = tiling_blocks_per_sm(tiling, info, shared_bytes + static_bytes);
 
-  /* The last block gives each block's spill a thread. */
-  int64_t blocks = min_of(tiling_count(tiling, steps),
-                          min_of((int64_t)info->sm_count * blocks_per_sm, tiling.threads));
+  /* A short input gives each warp one tile, which leaves room to align its start. The last block
+   * gives each block's spill a thread. */
+  int64_t block_steps = max_of(tiling_items(tiling) - warps * WARP, warps * WARP);
+  int64_t max_blocks = min_of((int64_t)info->sm_count * blocks_per_sm, tiling.threads);
+  int64_t blocks = min_of(steps / block_steps + 1, max_blocks);
   int64_t warp_steps = round_up(divide_up(steps, blocks * warps), WARP);
   if (warp_steps > INT32_MAX / 2)
     plan_fail(plan, error_new("there are too many items for one launch"));

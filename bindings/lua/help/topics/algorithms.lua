@@ -129,8 +129,8 @@ local topic = {
   {
     "gpu.reduce_by_key(keys: Input, values: Input, op?: Operator, options?) -> Output, Output",
     text = [[The first key of each run of equal neighbours, and the run's values joined in order
-      with `op`, by default `"sum"`. A function must be associative. There is one value for each key;
-      either input may be unbounded.]],
+      with `op`, by default `"sum"`. A function must be associative. There is one value for each
+      key; either input may be unbounded.]],
     options = {
       EQUAL,
       {"out", "Output[]", [[A list of two: where the keys go, and where the totals go. Each is by
