@@ -4,6 +4,7 @@ local gpu = require "gpush"
 local model = require "model"
 local property = require "property"
 local segmenting = require "segment_cases"
+local t = require "check"
 
 local OFFSET_TYPES = {"i32", "i64", "u32"}
 
@@ -61,6 +62,25 @@ for name, is_better in pairs {argmin = model.ascending, argmax = is_greater} do
     end)
   end)
 end
+
+-- Lengths on both sides of each change in how many lanes take a row, or in which kernel runs.
+property.shapes("rows", {gpush = 1, cub = 1, types = {"i32", "u8", "f64"}}, function(shape)
+  local input, operator = shape.tree("read"), folding.sum(shape.type)
+  local function sum(row) return model.reduce(row, operator.combine, operator.zero) end
+  local function argmax(row) return best_position(row, is_greater) end
+  local vector = 16 // gpu.sizeof(shape.type)
+  for _, vectors in ipairs(t.is_real_gpu() and {1, 2, 3, 5, 8, 127, 128, 1024, 1025} or {3, 129}) do
+    for length = vector * vectors, vector * vectors + 1 do
+      property.at_size(length * math.random(2, 20000 // length + 2), function(n)
+        local items = model.keys(shape.type, n)
+        local x, options = input:holding(items), {segments = length, impl = shape.impl}
+        local rows = segmenting.split(items, gpu.steps(0, n, length))
+        t.is(x:sum(options), model.map(rows, sum))
+        t.is(x:argmax(options), model.map(rows, argmax))
+      end)
+    end
+  end
+end)
 
 local function test_scan(scan, name, make_operator, plan, in_place)
   local title = ("%s by %s%s"):format(scan, name, in_place and " in place" or "")

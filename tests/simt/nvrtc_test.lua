@@ -5,9 +5,12 @@ local sample_calls = require "sample_calls"
 local t = require "check"
 
 -- Each call must need a kernel that no earlier call has compiled.
-local algorithms = {{"random", function(x) gpu.random(x.type, #x) end}}
+local algorithms = {
+  {"random", function(x) gpu.random(x.type, #x) end},
+  {"max of rows", function(x) x:take(16):max {segments = 16} end},
+}
 for _, algorithm in ipairs(sample_calls.algorithms) do
-  if algorithm.has_own_kernels then
+  if algorithm.has_own_kernels and not algorithm.is_twin then
     table.insert(algorithms, {algorithm.title, function(x) sample_calls.call(algorithm, x) end})
   end
 end

@@ -4,9 +4,12 @@ local gpu = require "gpush"
 
 local sample_calls = {algorithms = require "import" "algorithms"}
 
+-- These have the source of another algorithm, with one constant changed.
+local TWINS = {argmax = true, exclusive_scan = true, upper_bound = true}
+
 -- A title tells the forms of one function apart.
 for _, algorithm in ipairs(sample_calls.algorithms) do
-  algorithm.title = algorithm.name
+  algorithm.title, algorithm.is_twin = algorithm.name, TWINS[algorithm.name]
   for _, operand in ipairs(algorithm.operands) do
     if operand.chooses_form then algorithm.title = algorithm.name .. " with " .. operand.name end
   end

@@ -9,6 +9,9 @@ enum { POSITION_OUT = SEGMENTS + 1, ITEM_OUT };
 /* A segment takes about as long as SEGMENT_WEIGHT items. A thread stages STAGED_BYTES of totals. */
 enum { WARP = 32, THREADS = 512, THREAD_BYTES = 64, STAGED_BYTES = 96, SEGMENT_WEIGHT = 6 };
 
+/* No subtotal has more items than a row. */
+enum { MAX_ROW_ITEMS = 8192, MAX_ROW_VECTORS = 1024 };
+
 extern const Algorithm segmented_argmin_algorithm;
 
 /* What the kernel needs to know of the program's Fold (reduce_segments.cuh). */
@@ -16,7 +19,7 @@ typedef struct FoldSizes {
   int subtotal, total;
 } FoldSizes;
 
-static void launch_reduction(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
+static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
   const DeviceInfo *info = &job->engine->device->info;
   /* A Spill has two Partials, a flag and an i64. A flag may be padded to 16 bytes. */
   int spill_bytes = 2 * sizes.total + 3 * 16;
@@ -40,7 +43,6 @@ static void launch_reduction(Plan *plan, const Job *job, Program *program, FoldS
   if (warp_steps > INT32_MAX / 2)
     plan_fail(plan, error_new("there are too many items for one launch"));
   DECLARE_TILING(program, "", tiling);
-  program->fills_tables = true;
   program_constant(program, "SEGMENT_WEIGHT", SEGMENT_WEIGHT);
   program_constant(program, "BLOCKS_PER_SM", blocks_per_sm);
   program_constant(program, "SHARED_BYTES", shared_bytes);
@@ -52,33 +54,71 @@ static void launch_reduction(Plan *plan, const Job *job, Program *program, FoldS
               (Launch){blocks, tiling.threads, shared_bytes, LAUNCH_PLAIN});
 }
 
-static void plan_reduce(Plan *plan, const Job *given) {
-  enum { MAX_TILE_ITEMS = WARP * MAX_HEAD_MASK_ITEMS };
-  bool is_own_kernel = given->target == TARGET_DEVICE;
-  const Job narrowed = is_own_kernel ? plan_narrow_input(plan, given) : *given, *job = &narrowed;
-  bool is_narrow = is_own_kernel && plan_subtotal_fits_i32(given, MAX_TILE_ITEMS);
-  int size = type_size(plan_total(job));
-  Program *program = plan_program(plan, job, "segmented_reduce");
-  program_constant(program, "STARTS_AT_ZERO", job->operator_kind == OPERATOR_SUM);
-  program_constant(program, "HAS_NARROW_SUBTOTALS", is_narrow);
-  if (is_own_kernel)
-    launch_reduction(plan, job, program, (FoldSizes){is_narrow ? 4 : size, size});
+static Tiling row_tiling(const Job *job) {
+  return tiling_choose(THREADS / 2, THREAD_BYTES,
+                       (const Iterator *[]){job->operands[IN].items, NULL});
+}
+
+/* Whether reduce_rows.cuh can take the job. Longer rows are as fast without it, and may be too few
+ * to fill the GPU. */
+static bool has_short_rows(const Job *job) {
+  int64_t length = job->operands[SEGMENTS].word.integer,
+          vector_items = row_tiling(job).vector_items;
+  return job->target == TARGET_DEVICE && job->operator_kind != OPERATOR_FUNCTION &&
+         job->length > 0 && length > 0 && length % vector_items == 0 &&
+         length <= min_of(MAX_ROW_ITEMS, MAX_ROW_VECTORS * vector_items);
+}
+
+/* Eight lanes load a whole cache line. A row gets a whole warp only if it can keep that busy. */
+static void launch_rows(Plan *plan, const Job *job, Program *program) {
+  enum { LINE_LANES = 8 };
+  Tiling tiling = row_tiling(job);
+  int64_t vectors = job->operands[SEGMENTS].word.integer / tiling.vector_items;
+  int lanes = vectors >= (int64_t)WARP * tiling.vectors
+                  ? WARP
+                  : power_of_two_within(min_of(vectors, LINE_LANES));
+  tiling.vectors = power_of_two_within(min_of(tiling.vectors, vectors / lanes));
+  DECLARE_TILING(program, "", tiling);
+  program_constant(program, "LANES", lanes);
+  plan_launch(plan, program, "reduce_rows",
+              (Launch){divide_up(job->segment_count, tiling.threads / lanes), tiling.threads, 0,
+                       LAUNCH_PLAIN});
+}
+
+static void add_step(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
+  program->fills_tables = job->target == TARGET_DEVICE;
+  if (has_short_rows(job))
+    launch_rows(plan, job, program);
+  else if (job->target == TARGET_DEVICE)
+    launch_segments(plan, job, program, sizes);
   else
     plan_call(plan, program);
 }
 
+static Job with_narrow_input(Plan *plan, const Job *job) {
+  return job->target == TARGET_DEVICE ? plan_narrow_input(plan, job) : *job;
+}
+
+static void plan_reduce(Plan *plan, const Job *given) {
+  const Job narrowed = with_narrow_input(plan, given), *job = &narrowed;
+  bool is_narrow = job->target == TARGET_DEVICE && plan_subtotal_fits_i32(given, MAX_ROW_ITEMS);
+  int size = type_size(plan_total(job));
+  Program *program =
+      plan_program(plan, job, has_short_rows(job) ? "row_reduce" : "segmented_reduce");
+  program_constant(program, "STARTS_AT_ZERO", job->operator_kind == OPERATOR_SUM);
+  program_constant(program, "HAS_NARROW_SUBTOTALS", is_narrow);
+  add_step(plan, job, program, (FoldSizes){is_narrow ? 4 : size, size});
+}
+
 static void plan_argmin(Plan *plan, const Job *given) {
-  bool is_own_kernel = given->target == TARGET_DEVICE;
-  const Job narrowed = is_own_kernel ? plan_narrow_input(plan, given) : *given, *job = &narrowed;
+  const Job narrowed = with_narrow_input(plan, given), *job = &narrowed;
   Type item = job->operands[IN].items->type;
-  Program *program = plan_program(plan, job, "segmented_argmin");
+  Program *program =
+      plan_program(plan, job, has_short_rows(job) ? "row_argmin" : "segmented_argmin");
   program_constant(program, "IS_MIN", job->algorithm == &segmented_argmin_algorithm);
   program_constant(program, "HAS_FUNCTION", false);
-  if (is_own_kernel)
-    launch_reduction(plan, job, program,
-                     (FoldSizes){type_size_with_integer(item, 4), type_size_with_integer(item, 8)});
-  else
-    plan_call(plan, program);
+  add_step(plan, job, program,
+           (FoldSizes){type_size_with_integer(item, 4), type_size_with_integer(item, 8)});
 }
 
 const Algorithm segmented_reduce_algorithm = {
