@@ -63,9 +63,9 @@ template <class Byte> struct ByteCounters {
 };
 
 // For very many bins, which are counted in global memory. Additions to one address are slow there,
-// so the bins of a sample of the block's items get counters in a hash table. Any frequent
-// bin is almost sure to be among them. Each block has its own hash, so that two frequent bins
-// collide in few blocks, if any.
+// so the bins of a sample of the block's items get counters in a hash table. Any frequent bin is
+// almost sure to be among them. Each block has its own hash, so that two frequent bins collide in
+// few blocks, if any.
 struct SampledCounters {
   static constexpr u32 SLOTS = 1 << SLOT_BITS;
   const Arguments &arguments;
