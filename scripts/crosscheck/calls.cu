@@ -18,7 +18,8 @@
 #include <thrust/mismatch.h>
 #include <thrust/sequence.h>
 
-#if CUB_VERSION >= 300500
+#if CUB_VERSION >= 300300
+#include <cub/device/device_segmented_scan.cuh>
 #include <cuda/iterator>
 #endif
 
