@@ -10,7 +10,8 @@ local gather = model.gather
 -- length. No segment is shorter than `least`, which is at most n.
 local function draw_segments(n, least)
   local most, offsets = math.max(model.pick {2, 9, 70, 1500, n}, least, 1), {0}
-  local is_even = n % most == 0 and math.random(2) == 1
+  local is_even = n > 0 and math.random(3) == 1
+  while is_even and n % most ~= 0 do most = math.min(most + 1, n) end
   while offsets[#offsets] < n do
     local stop = offsets[#offsets] + (is_even and most or math.random(least, most))
     offsets[#offsets + 1] = stop + least > n and n or stop
@@ -53,11 +54,11 @@ test("segments into out", 2, KEY_TYPES, function(shape)
   local offset_tree = shape.tree("read", "i32")
   local is_descending = shape.index % 2 == 1
   property.at_few_sizes(shape.type, function(n)
-    local keys, offsets = model.keys(shape.type, n), draw_segments(n, 0)
+    local keys, offsets, segments = model.keys(shape.type, n), draw_segments(n, 0)
     local x, expect_input = input:holding(keys)
     local out, expect = output:make(n + math.random(0, 2))
-    x:sort {segments = offset_tree:holding(offsets), out = out, descending = is_descending,
-      impl = shape.impl}
+    if segments == offsets then segments = offset_tree:holding(offsets) end
+    x:sort {segments = segments, out = out, descending = is_descending, impl = shape.impl}
     expect(gather(keys, order_within(keys, offsets, nil, is_descending)))
     expect_input {}
   end)

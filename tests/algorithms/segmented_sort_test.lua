@@ -97,8 +97,9 @@ t.case("neighbouring segments need from no passes to three, between runs of empt
   sorts(offsets_of(sizes))
 end)
 
-t.case("segments of one length fill a tile, or the largest tile, or are cut", function()
-  for _, length in ipairs {100, 17000, 20001} do
+t.case("rows of one length for a thread, some lanes, the largest block, or more", function()
+  local all = {1, 2, 16, 17, 100, 1000, 9000, 17000, 24000}
+  for _, length in ipairs(t.is_real_gpu() and all or {17, 130, 17000, 24000}) do
     sorts(gpu.buffer("i64", LARGE // length + 2):sequence(0, length), length)
   end
 end)
@@ -134,6 +135,8 @@ t.case("a less that is no order gets only items, and stays in bounds", function(
     local whole = gpu.buffer("i32", n + 64):fill(-7)
     local out = gpu.random("i32", n, {min = 0, max = 999})
       :sort(less, {segments = offsets, out = whole:slice(32, n)})
+    assert(out:min() >= 0 and out:max() <= 999)
+    out:take(49500):sort(less, {segments = 500})
     assert(out:min() >= 0 and out:max() <= 999)
     t.is(whole:count("x == -7"), 64)
   end

@@ -79,7 +79,11 @@ end
 t.case("rows for a warp: several tiles, or one that gives an exact bound", function()
   local count = t.is_real_gpu() and 5000 or 40
   for _, x in ipairs(arrangements("i32", count * 1100)) do selects(x, 30, rows(count, 1100)) end
-  selects(gpu.random("i32", count * 100, {min = 0, max = 300}), 40, rows(count, 100))
+  selects(gpu.random("i32", count * 200, {min = 0, max = 600}), 80, rows(count, 200))
+end)
+
+t.case("short rows are sorted, and only their fronts are written", function()
+  selects(gpu.random("i32", 77 * 50, {min = 0, max = 99}), 7, rows(77, 50))
 end)
 
 t.case("long segments are shared among blocks, beside short ones", function()

@@ -1,4 +1,4 @@
-// What the merge sort and the segmented sort share: their entries, and a group of runs to merge.
+// What the sorts that merge share: their entries, and a group of runs to merge.
 //
 // Passes go back and forth between scratch and the output. A pass's `from` and `to` pointers are
 // scratch, or null for the output.
@@ -89,6 +89,23 @@ INLINE void sort_entries(Entry (&entries)[SORT_ITEMS], int longest, MayPass may_
       bool exchanges = may_pass(k + 1) && less(y.key, x.key);
       entries[k] = exchanges ? y : x, entries[k + 1] = exchanges ? x : y;
     }
+  }
+}
+
+// Merges the threads' sorted entries in groups of threads that double, until one holds `longest`
+// entries. `end` is where the entries of this thread's last group end. The whole block calls this.
+template <class Less> INLINE void merge_rounds(Entry *staged, int end, int longest, Less less) {
+  for (int threads = 2; threads / 2 * SORT_ITEMS < longest; threads *= 2) {
+    auto wait_for_others = [&] { threads <= WARP ? __syncwarp() : __syncthreads(); };
+    int start = smaller<int>((threadIdx.x & -threads) * SORT_ITEMS, end);
+    int middle = smaller(start + threads / 2 * SORT_ITEMS, end);
+    int stop = smaller(start + threads * SORT_ITEMS, end);
+    Entry entries[SORT_ITEMS];
+    wait_for_others();
+    merge_entries(staged, {start, middle - start}, {middle, stop - middle},
+                  smaller<int>(threadIdx.x * SORT_ITEMS, stop) - start, entries, less);
+    wait_for_others();
+    restage(staged, entries);
   }
 }
 

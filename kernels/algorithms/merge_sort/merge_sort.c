@@ -17,6 +17,19 @@ int sort_entry_bytes(const Sort *sort) {
                        max_of(type_alignment(key), type_alignment(value)));
 }
 
+bool sort_is_large(const Sort *sort) {
+  enum { BYTES_PER_SM = 64 * 1024 };
+  return sort->job->length * sort_entry_bytes(sort) >=
+         (int64_t)sort->job->engine->device->info.sm_count * BYTES_PER_SM;
+}
+
+int sort_thread_items(const Sort *sort, int max_items) {
+  bool is_large = sort_is_large(sort);
+  return merge_thread_items(is_large ? 128 : 64,
+                            sort_register_bytes(sort->keys.in, sort->values.in),
+                            is_large ? max_items : 8);
+}
+
 int count_merge_passes(int64_t length, int64_t run_length, int ways) {
   int passes = 0;
   for (; run_length < length; run_length *= ways) passes++;
@@ -26,13 +39,12 @@ int count_merge_passes(int64_t length, int64_t run_length, int ways) {
 /* A small input has small tiles, so that it spreads over the SMs. A large one is sorted in the
  * largest blocks if that saves a pass, though an SM then holds fewer. */
 static SortTiling choose_tiling(const Sort *sort) {
-  enum { SORT_THREADS = 512, MAX_SORT_THREADS = 1024, LARGE_BYTES_PER_SM = 64 * 1024 };
+  enum { SORT_THREADS = 512, MAX_SORT_THREADS = 1024 };
   const DeviceInfo *info = &sort->job->engine->device->info;
   int64_t length = sort->job->length;
   int bytes = sort_entry_bytes(sort);
-  bool is_large = length * bytes >= (int64_t)info->sm_count * LARGE_BYTES_PER_SM;
-  int items = merge_thread_items(
-      is_large ? 128 : 64, sort_register_bytes(sort->keys.in, sort->values.in), is_large ? 16 : 8);
+  bool is_large = sort_is_large(sort);
+  int items = sort_thread_items(sort, 16);
   MergeTiling merge = {is_large ? 4 : 2, merge_threads(info, items * bytes), items, bytes,
                        !is_large};
   int max_threads = merge_fit_threads(MAX_SORT_THREADS, items * bytes, info->shared_per_block);

@@ -5,10 +5,16 @@
 
 void plan_merge_sort(Plan *plan, const Sort *sort);
 
-/* The segmented sort shares the rest. */
+/* The sorts of segments and of rows share the rest. */
 
 /* The size of a struct of a key and a value. */
 int sort_entry_bytes(const Sort *sort);
+
+/* Whether the input is long enough to keep every SM busy with large tiles. */
+bool sort_is_large(const Sort *sort);
+
+/* How many entries a thread should hold, up to `max_items` or one more. */
+int sort_thread_items(const Sort *sort, int max_items);
 
 int count_merge_passes(int64_t length, int64_t run_length, int ways);
 

@@ -43,18 +43,7 @@ KERNEL(MAX_SORT_THREADS) sort_tiles(ARGUMENTS) {
       entries, SORT_ITEMS, [&](int k) { return k < count - first; }, less);
   __syncthreads();
   restage(staged, entries);
-
-  for (int threads = 2; threads / 2 * SORT_ITEMS < count; threads *= 2) {
-    auto wait_for_others = [&] { threads <= WARP ? __syncwarp() : __syncthreads(); };
-    int start = smaller<int>((threadIdx.x & -threads) * SORT_ITEMS, count);
-    int middle = smaller(start + threads / 2 * SORT_ITEMS, count);
-    int end = smaller(start + threads * SORT_ITEMS, count);
-    wait_for_others();
-    merge_entries(staged, {start, middle - start}, {middle, end - middle},
-                  smaller(first, end) - start, entries, less);
-    wait_for_others();
-    restage(staged, entries);
-  }
+  merge_rounds(staged, count, count, less);
   __syncwarp();
   int own = warp_index() * WARP * SORT_ITEMS;
   tile.write<SORT_ITEMS>(own, count - own, staged + own);

@@ -13,7 +13,6 @@ typedef struct SegmentedTiling {
   MergeTiling merge;
   int threads; /* Of a block that sorts a tile. */
   int64_t window_items, tile_items, slack;
-  bool may_cut; /* Some segment may be long. */
 } SegmentedTiling;
 
 static int tile_shared_bytes(int threads, MergeTiling merge) {
@@ -25,45 +24,27 @@ static int blocks_per_sm(const DeviceInfo *info, int max_blocks, int shared_byte
   return (int)max_of(min_of(max_blocks, info->shared_per_sm / (shared_bytes + SHARED_RESERVED)), 1);
 }
 
-/* A small input has small tiles, so that it spreads over the SMs. Short segments gain nothing from
- * large ones either. A length that fits in the largest block gets that block. */
-static int choose_threads(const Sort *sort, int items, bool is_large) {
-  enum { THREADS = 512, MAX_SHORT_MEAN = 64, MAX_SHORT_LENGTH = 1024 };
-  int64_t each = sort->segments.word.integer;
-  int64_t mean = sort->job->length / (sort->segments.items->length - 1);
-  if (each > (int64_t)THREADS * items && each <= (int64_t)2 * THREADS * items) return 2 * THREADS;
-  return is_large && mean <= (each ? MAX_SHORT_LENGTH : MAX_SHORT_MEAN) ? THREADS / 2 : THREADS;
-}
-
-/* A thread with more items searches less, but takes longer to sort its own. Segments of one length
- * that fit in a tile are never cut. Otherwise a seventeenth of a tile is slack. */
+/* Long segments take fewer passes with large tiles. Short ones gain nothing from those, and a
+ * thread sorts fewer items in less time each. A seventeenth of a tile is slack. */
 static SegmentedTiling choose_tiling(const Sort *sort) {
-  enum { LARGE_BYTES_PER_SM = 64 * 1024, MAX_TINY_LENGTH = 128 };
+  enum { THREADS = 512, MAX_SHORT_MEAN = 128 };
   const DeviceInfo *info = &sort->job->engine->device->info;
-  int64_t each = sort->segments.word.integer;
-  int bytes = sort_entry_bytes(sort);
-  bool is_large = sort->job->length * bytes >= (int64_t)info->sm_count * LARGE_BYTES_PER_SM;
-  int max_items = !is_large ? 8 : each > 0 && each <= MAX_TINY_LENGTH ? 16 : 22;
-  int items = merge_thread_items(is_large ? 128 : 64,
-                                 sort_register_bytes(sort->keys.in, sort->values.in), max_items);
+  bool are_short = sort->job->length / (sort->segments.items->length - 1) <= MAX_SHORT_MEAN;
+  int bytes = sort_entry_bytes(sort), items = sort_thread_items(sort, are_short ? 16 : 22);
   MergeTiling merge = {4, merge_threads(info, items * bytes), items, bytes, false};
-  int threads = choose_threads(sort, items, is_large);
+  int threads = are_short && sort_is_large(sort) ? THREADS / 2 : THREADS;
   while (threads > WARP && tile_shared_bytes(threads, merge) > info->shared_per_block) threads /= 2;
   merge.threads = (int)min_of(merge.threads, threads);
 
-  int64_t capacity = (int64_t)threads * items;
   int64_t window = min_of(merge_tile_items(merge), merge.threads * items * 16 / 17);
   if (window / WARP >= 8) window -= window % WARP;
-  if (each > 0 && each <= capacity)
-    return (SegmentedTiling){merge, threads, window, capacity - capacity % each, 0, false};
   int64_t tile_items = window * (threads / merge.threads);
-  return (SegmentedTiling){merge, threads, window, tile_items, capacity - tile_items, true};
+  return (SegmentedTiling){merge, threads, window, tile_items,
+                           (int64_t)threads * items - tile_items};
 }
 
 static void declare_places(Plan *plan, Program *program, const Sort *sort, SegmentedTiling tiling) {
-  int64_t length = sort->job->length, each = sort->segments.word.integer;
-  int64_t span = each > 0 ? min_of(each + tiling.tile_items, length) : length;
-  int passes = tiling.may_cut ? count_merge_passes(span, tiling.tile_items, tiling.merge.ways) : 0;
+  int passes = count_merge_passes(sort->job->length, tiling.tile_items, tiling.merge.ways);
   Places keys = plan_places(plan, sort, sort->keys, passes);
   Places values = plan_places(plan, sort, sort->values, passes);
   program_pointer(program, "Key *", "even_keys", keys.scratch[0]);
@@ -108,7 +89,6 @@ static void plan_tiles(Plan *plan, Program *program, const Sort *sort, Segmented
               (Launch){tiles, tiling.threads, shared_bytes, LAUNCH_OVERLAPPING});
 }
 
-/* The kernel's arguments are declared even if it is not launched. */
 static void plan_passes(Plan *plan, Program *program, SegmentedTiling tiling, int64_t length) {
   const DeviceInfo *info = &plan->job->engine->device->info;
   MergeTiling merge = tiling.merge;
@@ -121,11 +101,6 @@ static void plan_passes(Plan *plan, Program *program, SegmentedTiling tiling, in
   program_constant(program, "WINDOWS_PER_TILE", tiling.threads / merge.threads);
   program_integer(program, "window_items", tiling.window_items);
   program_integer(program, "windows", windows);
-  if (!tiling.may_cut) {
-    program_pointer(program, "u64 *", "arrivals", NULL);
-    program_pointer(program, "u64 *", "next_arrivals", NULL);
-    return;
-  }
   program_grid_barrier(plan, program);
   plan_launch(plan, program, "merge_long",
               (Launch){min_of(blocks, windows), merge.threads, shared_bytes, LAUNCH_COOPERATIVE});

@@ -1,4 +1,5 @@
-/* top_k with segments: its row, and the plans that sort the segments or call CUB. */
+/* top_k with segments: its row, the choice of a method, and the plans that sort or call CUB. */
+#include "kernels/algorithms/row_sort/row_sort.h"
 #include "kernels/algorithms/segmented_top_k/selection.h"
 #include "kernels/algorithms/sort/sort.h"
 #include "kernels/support/integers.h"
@@ -43,6 +44,22 @@ static void plan_by_sorting(Plan *plan, const Job *job) {
   plan_fronts(plan, &sorted, job->capacity);
 }
 
+/* Sorting is as fast as selecting if the segments are short. The sort of rows is faster still, and
+ * writes only their fronts. */
+static void plan_on_device(Plan *plan, const Job *job) {
+  enum { MIN_SELECTED_ROW = 192, MIN_SELECTED_MEAN = 80 };
+  Sort sort =
+      sort_for(job, job->operands[IN].items, job->operands[VALUES].items, job->operands[SEGMENTS]);
+  bool are_rows = row_sort_fits(&sort);
+  int64_t mean = job->length / job->segment_count;
+  if (mean >= (are_rows ? MIN_SELECTED_ROW : MIN_SELECTED_MEAN) && selection_fits(job))
+    plan_selection_in_segments(plan, job);
+  else if (are_rows)
+    plan_row_sort(plan, &sort, job->capacity);
+  else
+    plan_by_sorting(plan, job);
+}
+
 static void plan_batched(Plan *plan, const Job *job) {
   Program *program = plan_program(plan, job, "batched_top_k");
   program_constant(program, "ROW_ITEMS", (int)job->operands[SEGMENTS].word.integer);
@@ -80,9 +97,9 @@ static void plan_job(Plan *plan, const Job *job) {
   if (job->segment_count == 0) return;
   if (job->capacity == 0 || job->capacity > job->length / job->segment_count)
     plan_fronts(plan, job, 0);
-  else if (job->target == TARGET_DEVICE && selection_suits(job))
-    plan_selection_in_segments(plan, job);
-  else if (job->target != TARGET_CUB || !fits_batched(job))
+  else if (job->target == TARGET_DEVICE)
+    plan_on_device(plan, job);
+  else if (job->target == TARGET_HOST || !fits_batched(job))
     plan_by_sorting(plan, job);
   else if (job->operands[SORTED].word.integer)
     plan_sorted_batched(plan, job);

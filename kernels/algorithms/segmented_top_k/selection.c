@@ -46,13 +46,8 @@ static Selection choose_selection(const Job *job) {
                      is_dense ? items : (int)min_of(select.held, items)};
 }
 
-/* Sorting is as fast if the segments are short, and more so if the results must be sorted anyway.
- */
-bool selection_suits(const Job *job) {
-  enum { MIN_MEAN = 64, MIN_SORTED_MEAN = 96 };
-  int64_t min_mean = job->operands[SORTED].word.integer ? MIN_SORTED_MEAN : MIN_MEAN;
-  if (sort_key_bytes(job->operands[IN].items->type) > MAX_TICKET_KEY_BYTES ||
-      job->capacity > MAX_K || job->length / job->segment_count < min_mean)
+bool selection_fits(const Job *job) {
+  if (sort_key_bytes(job->operands[IN].items->type) > MAX_TICKET_KEY_BYTES || job->capacity > MAX_K)
     return false;
   Selection selection = choose_selection(job);
   return max_of(list_bytes(job, selection.select), list_bytes(job, selection.join)) <=

@@ -5,7 +5,7 @@
 
 enum { SEGMENTS = TOP_K_INPUT_COUNT };
 
-/* Whether they can do the job, and faster than a sort. k is from 1 to the mean length. */
-bool selection_suits(const Job *job);
+/* The job's k must be from 1 to the mean length. */
+bool selection_fits(const Job *job);
 
 void plan_selection_in_segments(Plan *plan, const Job *job);

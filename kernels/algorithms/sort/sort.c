@@ -4,6 +4,7 @@
 #include "kernels/algorithms/merge_sort/merge_sort.h"
 #include "kernels/algorithms/radix_sort/radix_sort.h"
 #include "kernels/algorithms/radix_sort/rank_sort.h"
+#include "kernels/algorithms/row_sort/row_sort.h"
 #include "kernels/algorithms/segmented_sort/segmented_sort.h"
 
 #include <assert.h>
@@ -61,6 +62,7 @@ static void plan_cub_radix_sort(Plan *plan, const Sort *given) {
   bool has_segments = sort.segments.items;
   Program *program =
       plan_cub_program(plan, &sort, has_segments ? "segmented_sort" : "radix_sort", has_segments);
+  if (has_segments) program_pointer(program, "int *", "has_bad_offsets", plan_scratch(plan, 4));
   program_pointer(program, "void *", "spare_keys", spare_keys);
   program_pointer(program, "void *", "spare_values", spare_values);
   plan_copies_out(plan, &sort, given);
@@ -117,7 +119,9 @@ void plan_sort(Plan *plan, const Sort *sort) {
   assert(sort->keys.in);
   int64_t each = sort->segments.word.integer;
   bool is_divided = sort->segments.items && (each == 0 || each < sort->job->length);
-  if (sort->job->target == TARGET_DEVICE && is_divided)
+  if (sort->job->target == TARGET_DEVICE && is_divided && row_sort_fits(sort))
+    plan_row_sort(plan, sort, each);
+  else if (sort->job->target == TARGET_DEVICE && is_divided)
     plan_segmented_sort(plan, sort);
   else if (sort->job->target == TARGET_DEVICE)
     plan_on_device(plan, sort);
