@@ -44,17 +44,14 @@ static void plan_by_sorting(Plan *plan, const Job *job) {
   plan_fronts(plan, &sorted, job->capacity);
 }
 
-/* Sorting is as fast as selecting if the segments are short. The sort of rows is faster still, and
- * writes only their fronts. */
+/* Sorting is as fast as selecting if the segments are short. */
 static void plan_on_device(Plan *plan, const Job *job) {
-  enum { MIN_SELECTED_ROW = 192, MIN_SELECTED_MEAN = 80 };
+  enum { MIN_SELECTED_MEAN = 96 };
   Sort sort =
       sort_for(job, job->operands[IN].items, job->operands[VALUES].items, job->operands[SEGMENTS]);
-  bool are_rows = row_sort_fits(&sort);
-  int64_t mean = job->length / job->segment_count;
-  if (mean >= (are_rows ? MIN_SELECTED_ROW : MIN_SELECTED_MEAN) && selection_fits(job))
+  if (job->length / job->segment_count >= MIN_SELECTED_MEAN && selection_fits(job))
     plan_selection_in_segments(plan, job);
-  else if (are_rows)
+  else if (row_sort_fits(&sort))
     plan_row_sort(plan, &sort, job->capacity);
   else
     plan_by_sorting(plan, job);
