@@ -40,7 +40,7 @@ INLINE void merge_entries(const Entry *staged, StagedRun first, StagedRun second
   Entry x = {}, y = {};
   if (a < a_end) x = at(a);
   if (b < b_end) y = at(b);
-  // A `break` before the last, unused loads would keep this from being unrolled for some orders.
+    // A `break` before the last, unused loads would keep this from being unrolled for some orders.
 #pragma unroll
   for (int k = 0; k < ITEMS; k++) {
     bool takes_second = b < b_end && (a >= a_end || less(y.key, x.key));
