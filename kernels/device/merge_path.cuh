@@ -29,6 +29,7 @@ INLINE int merge_path(const Entry *staged, StagedRun first, StagedRun second, in
 }
 
 // Gives one thread the merge's entries from `diagonal` on. Those past its end are unspecified.
+// The last loads are unused, but a `break` before them would keep the loop from being unrolled.
 template <int ITEMS, class Entry, class Less>
 INLINE void merge_entries(const Entry *staged, StagedRun first, StagedRun second, int diagonal,
                           Entry (&entries)[ITEMS], Less less) {
@@ -40,7 +41,6 @@ INLINE void merge_entries(const Entry *staged, StagedRun first, StagedRun second
   Entry x = {}, y = {};
   if (a < a_end) x = at(a);
   if (b < b_end) y = at(b);
-    // A `break` before the last, unused loads would keep this from being unrolled for some orders.
 #pragma unroll
   for (int k = 0; k < ITEMS; k++) {
     bool takes_second = b < b_end && (a >= a_end || less(y.key, x.key));
