@@ -3,7 +3,7 @@
 -- takes some minutes.
 -- usage: gpush scripts/scoreboard.lua [PART ...]
 --        select, compact, batched, sequence, fold, gather, cliffs, compositions, sort, sort_pairs,
---        sort_less, merge, top_k, search, segmented_sum, segmented_scan, keyed,
+--        sort_less, merge, top_k, search, segmented_sum, segmented_scan, keyed, argmin,
 --        histogram, three_way, unique_by_key, segmented_sort, segmented_top_k or waiting
 package.path = arg[0]:gsub("[^/]*$", "") .. "?.lua;" .. package.path
 local families = require "scoreboard.families"

@@ -4,8 +4,6 @@
 local SCALE = gpu.device().backend == "cuda" and 0 or 14
 local SMALL, LARGE = 1 << 20 - SCALE, 1 << 28 - SCALE
 
-local function same_traffic(_, time) return "copy", time.bytes // 2 end
-
 ---@param p table
 ---@return string type
 ---@return integer bins
@@ -28,7 +26,6 @@ local histogram = {
     x:transform(function(bits) return bits & bins - 1 end):copy(x)
     return function() return x:histogram(bins, {out = out, impl = p.Impl}) end
   end,
-  plain = same_traffic,
   targets = {
     {name = "over CUB", of = "speedup", mean = 4, worst = 1.0},
     {name = "2^28 items in up to 32768 bins, of a copy", of = "of_plain", worst = 1 / 1.15,
@@ -53,7 +50,6 @@ local three_way = {
     for i = 1, 3 do out[i] = gpu.buffer(p.T, p.Elements) end
     return function() return x:partition(is_low, is_not_high, {out = out, impl = p.Impl}) end
   end,
-  plain = same_traffic,
   targets = {OVER_CUB},
 }
 
@@ -71,7 +67,6 @@ local unique_by_key = {
       out = {gpu.buffer(p.T, KEYS), gpu.buffer("f32", KEYS)}}
     return function() return keys:unique(options) end
   end,
-  plain = same_traffic,
   targets = {OVER_CUB},
 }
 

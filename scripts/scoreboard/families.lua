@@ -11,12 +11,13 @@ local ranges = require "scoreboard.ranges"
 ---@field applies? fun(p: table): boolean
 
 ---A sweep with its targets. `plain` returns the copy or memset to compare with, and its bytes.
+---By default that is a copy with the same traffic.
 ---@class scoreboard.Family
 ---@field name string
 ---@field axes table[] Every axis except `Impl`.
 ---@field setup fun(p: table): function, table?
 ---@field tolerance? number
----@field plain fun(p: table, time: table): "copy"|"memset", integer
+---@field plain? fun(p: table, time: table): "copy"|"memset", integer
 ---@field targets scoreboard.Target[]
 
 -- On the host, sizes shrink by 2^SCALE, since there the script only shows that the workloads run.
@@ -38,8 +39,6 @@ local function below(limit)
   return function(v) return v < limit end
 end
 
-local function same_traffic(_, time) return "copy", time.bytes // 2 end
-
 local function select_work(x, keep, out, impl)
   return function() return gpu.select(x, keep, {out = out, impl = impl}) end
 end
@@ -51,7 +50,6 @@ local select = {
     local x, out = percentiles(p.T, p.Elements), gpu.buffer(p.T, p.Elements)
     return select_work(x, below(p.Keep), out, p.Impl)
   end,
-  plain = same_traffic,
   targets = {
     {name = "over CUB", of = "speedup", mean = 1.5, worst = 1.05},
     {name = "2^28 items, of a copy", of = "of_plain", worst = 0.9,
@@ -84,7 +82,6 @@ local compact = {
   axes = {{Call = {"inplace", "flagged", "unique", "partition"}}, {T = TYPES},
     {Elements = sizes(20, 28)}},
   setup = function(p) return COMPACTIONS[p.Call](p, gpu.buffer(p.T, p.Elements)) end,
-  plain = same_traffic,
   targets = {{name = "over CUB", of = "speedup", mean = 1.3, worst = 1.0}},
 }
 
@@ -148,7 +145,6 @@ local fold = {
     return function() return gpu[p.Call](x, "sum", {out = out, impl = p.Impl}) end
   end,
   tolerance = 1e-3, -- A scan adds tens of thousands of tiles' totals in f32, in no fixed order.
-  plain = same_traffic,
   targets = {{name = "over CUB", of = "speedup", mean = 1.0, worst = 0.9}},
 }
 
@@ -180,7 +176,6 @@ local cliffs = {
     local x, keep, out = CASES[p.Case](LARGE)
     return select_work(x, keep, out, p.Impl)
   end,
-  plain = same_traffic,
   targets = {
     {name = "over CUB", of = "speedup", worst = 1.0},
     {name = "of the plain case", of = "of_first", worst = 1 / 1.15},

@@ -14,8 +14,6 @@ local function sizes(...)
   return list
 end
 
-local function same_traffic(_, time) return "copy", time.bytes // 2 end
-
 ---@return scoreboard.Target
 local function over_cub(mean, worst)
   return {name = "over CUB", of = "speedup", mean = mean, worst = worst}
@@ -52,7 +50,6 @@ local sort = {
       method = p.Impl ~= "gpush" and "radix" or nil}
     return function() return keys:sort(options) end
   end,
-  plain = same_traffic,
   targets = {
     over_cub(2, 1.0),
     {name = "2^28 random i32, over CUB", of = "speedup", worst = 1.4, applies = large_random "i32"},
@@ -71,7 +68,6 @@ local sort_pairs = {
       out = gpu.buffer(p.T, p.Elements), impl = p.Impl}
     return function() return keys:sort(options), order end
   end,
-  plain = same_traffic,
   targets = {over_cub(2, 1.0)},
 }
 
@@ -82,7 +78,6 @@ local sort_less = {
     local keys, out = gpu.random(p.T, p.Elements), gpu.buffer(p.T, p.Elements)
     return function() return keys:sort(less, {out = out, impl = p.Impl}) end
   end,
-  plain = same_traffic,
   targets = {over_cub(1.25, 0.95)},
 }
 
@@ -94,7 +89,6 @@ local merge = {
     local out = gpu.buffer(p.T, p.Elements)
     return function() return gpu.merge(a, b, less, {out = out, impl = p.Impl}) end
   end,
-  plain = same_traffic,
   targets = {over_cub(1.25, 0.95)},
 }
 
@@ -111,7 +105,6 @@ local top_k = {
     return function() x:top_k(p.K, {sorted = false, out = out, impl = p.Impl}) end,
       {check = function() return gpu.equal(out:collect():sort {descending = true}, best) end}
   end,
-  plain = same_traffic,
   targets = {
     over_cub(2, 1.0),
     {name = "2^28 items, of a copy", of = "of_plain", worst = 1 / 1.3,

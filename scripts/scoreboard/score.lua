@@ -18,6 +18,8 @@ local score = {}
 ---@field target string
 ---@field met boolean
 
+local function same_traffic(_, time) return "copy", time.bytes // 2 end
+
 ---@param family scoreboard.Family
 ---@param rows table[] The rows of a sweep in which CUB is each group's baseline.
 ---@return scoreboard.Cell[] cells One for each group in which both CUB and gpush were timed.
@@ -28,7 +30,7 @@ function score.cells(family, rows)
       local cell = {params = row.params, cub = rows[i - 1].time.median, gpush = row.time.median}
       cells[#cells + 1] = cell
       cell.speedup = row.speedup
-      cell.of_plain = plain_time(family.plain(row.params, row.time)) / cell.gpush
+      cell.of_plain = plain_time((family.plain or same_traffic)(row.params, row.time)) / cell.gpush
       cell.of_first = cell.of_plain / cells[1].of_plain
     end
   end

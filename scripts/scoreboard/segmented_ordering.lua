@@ -4,8 +4,6 @@ local random_offsets = require "scoreboard.offsets"
 -- On the host the input is shorter, since there the script only shows that the workloads run.
 local ELEMENTS = gpu.device().backend == "cuda" and 1 << 26 or 1 << 12
 
-local function same_traffic(_, time) return "copy", time.bytes // 2 end
-
 ---@type scoreboard.Target[]
 local TARGETS = {{name = "over CUB", of = "speedup", mean = 2.5, worst = 1.0}}
 
@@ -18,7 +16,6 @@ local segmented_sort = {
       out = gpu.buffer("i32", ELEMENTS)}
     return function() return keys:sort(options) end
   end,
-  plain = same_traffic,
   targets = TARGETS,
 }
 
@@ -28,7 +25,7 @@ local segmented_top_k = {
   axes = {{Rows = {"8 of 64", "32 of 1024", "256 of 1024", "32 of 131072", "2048 of 131072"}}},
   setup = function(p)
     local length = math.min(tonumber(p.Rows:match("%d+$")) or 0, ELEMENTS)
-    local k = tonumber(p.Rows:match("^%d+"))
+    local k = tonumber(p.Rows:match("^%d+")) --[[@as integer]]
     local x, out = gpu.random("f32", ELEMENTS), gpu.buffer("f32", ELEMENTS // length * k)
     local sorted <close> = x:collect():sort {segments = length, descending = true}
     local best = gpu.counting():take(#out)
@@ -38,7 +35,6 @@ local segmented_top_k = {
       return gpu.equal(out:collect():sort {segments = k, descending = true}, best)
     end}
   end,
-  plain = same_traffic,
   targets = TARGETS,
 }
 

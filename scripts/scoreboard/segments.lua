@@ -6,8 +6,6 @@ local SEGMENTED, KEYED = 1 << 26 - SCALE, 1 << 27 - SCALE
 
 local random_offsets = require "scoreboard.offsets"
 
-local function same_traffic(_, time) return "copy", time.bytes // 2 end
-
 ---@param name string
 ---@param call fun(x: any, offsets: any, impl: string): function
 ---@return scoreboard.Family
@@ -19,7 +17,6 @@ local function segmented(name, call)
       return call(gpu.random("f32", SEGMENTED), random_offsets(SEGMENTED, p.Sizes), p.Impl)
     end,
     tolerance = 1e-3,
-    plain = same_traffic,
     targets = {
       {name = "over CUB", of = "speedup", mean = 5, worst = 1.0},
       {name = "of a copy", of = "of_plain", worst = 1 / 1.5},
@@ -65,9 +62,20 @@ local keyed = {
     return BY_KEY[p.Call](ids:copy(gpu.buffer(p.T, KEYED)), #offsets - 1, p.Impl)
   end,
   tolerance = 1e-3,
-  plain = same_traffic,
   targets = {{name = "over CUB", of = "speedup", mean = 1.3, worst = 0.98}},
 }
 
+-- CUB is at the memory's limit on i32, so this has no target for its mean.
+local argmin = {
+  name = "argmin",
+  axes = {{T = {"i8", "i32"}}, {Elements = {1 << 20 - SCALE, 1 << 28 - SCALE}}},
+  setup = function(p)
+    local x = gpu.random(p.T, p.Elements, {min = 0, max = 99})
+    local options = {out = {gpu.buffer("i64", 1), gpu.buffer(p.T, 1)}, impl = p.Impl}
+    return function() return x:argmin(options) end
+  end,
+  targets = {{name = "over CUB", of = "speedup", worst = 0.98}},
+}
+
 ---@type scoreboard.Family[]
-return {segmented_sum, segmented_scan, keyed}
+return {segmented_sum, segmented_scan, keyed, argmin}
