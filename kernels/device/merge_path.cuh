@@ -67,13 +67,19 @@ struct LaneGroup {
 // `key(run, i)` and `less(a, b)`. One lane for each run calls `report(run, count)`, with how many
 // of the merge's first `diagonal` items are from that run.
 
-template <class Runs, class Report>
+// Long steps are multiples of STRIDE. If the diagonals are too, neighbouring searches load the same
+// keys until their last steps.
+template <int STRIDE, class Runs, class Report>
 INLINE void split_two_runs(const Runs &runs, i64 diagonal, LaneGroup group, Report report) {
-  i64 low = larger<i64>(diagonal - runs.length(1), 0), high = smaller(diagonal, runs.length(0));
+  i64 least = larger<i64>(diagonal - runs.length(1), 0), high = smaller(diagonal, runs.length(0));
+  i64 low = least - u64(least) % STRIDE;
   int bits = larger(__ffs(group.lanes) - 1, 1);
   while (__any_sync(ALL_LANES, low < high)) {
-    i64 step = ((high - low) >> bits) + 1, i = low + (group.rank() + 1) * step - 1;
-    bool is_taken = i < high && !runs.less(runs.key(1, diagonal - 1 - i), runs.key(0, i));
+    i64 step = ((high - low) >> bits) + 1;
+    if (high - low >= STRIDE) step = (u64(step - 1) / STRIDE + 1) * STRIDE;
+    i64 i = low + (group.rank() + 1) * step - 1;
+    bool is_taken = i < high && ((STRIDE > 1 && i < least) ||
+                                 !runs.less(runs.key(1, diagonal - 1 - i), runs.key(0, i)));
     low += __popc(group.ballot(is_taken)) * step;
     high = smaller(high, low + step - 1);
   }

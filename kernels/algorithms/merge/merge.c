@@ -5,12 +5,22 @@
 
 enum { FIRST, SECOND, LESS, OUT };
 
-static void plan_on_device(Plan *plan, const Job *job) {
+/* A large input has large tiles, since the search for each tile's splits misses the cache. */
+static MergeTiling choose_tiling(const Job *job) {
+  enum { LARGE_THREADS = 512 };
   const DeviceInfo *info = &job->engine->device->info;
-  int bytes = type_size(job->common);
-  bool is_large = tiling_is_large(info, job->length, bytes);
-  int items = merge_thread_items(64, tiling_register_bytes(job->common), is_large ? 16 : 8);
-  MergeTiling tiling = {2, merge_threads(info, items * bytes), items, bytes, !is_large};
+  int bytes = type_size(job->common), held = tiling_register_bytes(job->common);
+  if (!tiling_is_large(info, job->length, bytes)) {
+    int items = merge_thread_items(64, held, 8);
+    return (MergeTiling){2, merge_threads(info, items * bytes), items, bytes, true};
+  }
+  int items = merge_thread_items(96, held, 22), room = info->shared_per_sm / 2 - SHARED_RESERVED;
+  return (MergeTiling){2, merge_fit_threads(LARGE_THREADS, items * bytes, room), items, bytes,
+                       false};
+}
+
+static void plan_on_device(Plan *plan, const Job *job) {
+  MergeTiling tiling = choose_tiling(job);
   int64_t tiles = divide_up(job->length, merge_tile_items(tiling));
   Program *program = plan_program(plan, job, "merge");
   declare_merge(plan, program, tiling, tiles);

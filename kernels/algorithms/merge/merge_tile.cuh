@@ -97,7 +97,7 @@ struct MergeTile {
 template <class Runs, class Report>
 INLINE void split_runs(const Runs &runs, i64 diagonal, LaneGroup group, Report report) {
   if constexpr (WAYS == 2)
-    split_two_runs(runs, diagonal, group, report);
+    split_two_runs<SEARCHES_OWN_SPLITS ? 1 : TILE_ITEMS>(runs, diagonal, group, report);
   else
     split_four_runs(runs, diagonal, group, report);
 }
