@@ -96,7 +96,7 @@ typedef struct Code {
   int block_count;
 } Code;
 
-/* Writes the function's C++ texts, and fills in its other fields from `divisors` on. The function
- * points into the texts only after function_point_to, so they can be moved first. */
-Error *code_finish(const Code *code, Function *function, Text *texts);
+/* Writes the function's C++ texts, and fills in its other fields from `derived_count` on. The
+ * function points into the texts only after function_point_to, so they can be moved first. */
+Error *code_finish(Code *code, Function *function, Text *texts);
 void function_point_to(Function *function, const char *texts);

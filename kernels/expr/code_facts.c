@@ -242,6 +242,23 @@ static int64_t lowest_counter(const Function *function, int field) {
   return lowest;
 }
 
+static bool is_within(Interval interval, int64_t size) {
+  return interval.low >= -size && interval.high <= size;
+}
+
+/* A captured integer that a factor adds to a narrow item, as in `(255 - x) * (255 - y)`, is taken
+ * to be of about that item's size. */
+static void assume_small_offsets(const Code *code, Facts *facts, const Step *factor) {
+  enum { MAX_BYTE_OFFSET = 4095, MAX_OFFSET = 1 << 16 };
+  if (factor->operation != DO_ADD && factor->operation != DO_SUBTRACT) return;
+  for (int k = 0; k < 2; k++) {
+    const Facts *item = &facts[factor->operands[k]];
+    int64_t size = is_within(item->interval, UINT8_MAX) ? MAX_BYTE_OFFSET : MAX_OFFSET;
+    if (!item->uniform && is_within(item->interval, UINT16_MAX))
+      assume_if_captured(code, facts, factor->operands[1 - k], (Interval){-size, size});
+  }
+}
+
 /* How small a captured integer is taken to be depends on its use. An exponent is taken to be 2, as
  * in `(x - mean)^2` at the prompt. Two products of 16-bit items and
  * factors can still be added in an i32. */
@@ -263,8 +280,10 @@ void code_assume_small_values(const Code *code, const Function *function, Facts 
       assume_if_captured(code, facts, step_before_conversion(code, step->operands[1]),
                          (Interval){2, 2});
     if (step->type != SCALAR_I64 || !(operation == DO_MULTIPLY || facts[i].is_factor)) continue;
-    for (int k = 0; k < step->operand_count; k++)
+    for (int k = 0; k < step->operand_count; k++) {
       facts[step->operands[k]].is_factor = facts[step->operands[k]].uniform;
+      assume_small_offsets(code, facts, &code->steps[step->operands[k]]);
+    }
   }
   find_intervals(code, facts);
 }

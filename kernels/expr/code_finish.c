@@ -1,8 +1,10 @@
 /* Turns a function's steps into its C++ texts and the facts that its callers need. */
 #include "kernels/expr/code_text.h"
+#include "kernels/expr/derived.h"
 
 #include <inttypes.h>
 #include <stdlib.h>
+#include <string.h>
 
 static void summarise(const Analysis *analysis, const Text *body, Function *function) {
   for (int id = 0; id < analysis->code->count; id++) {
@@ -25,6 +27,7 @@ static void summarise(const Analysis *analysis, const Text *body, Function *func
   digester_add(&digester, counts, sizeof counts);
   digester_add(&digester, &function->signature, sizeof function->signature);
   digester_add(&digester, &function->result, sizeof function->result);
+  digester_add(&digester, function->derived, (size_t)function->derived_count * sizeof(Derived));
   digester_add(&digester, body->data, body->length);
   function->digest = digester_finish(&digester);
 }
@@ -49,22 +52,26 @@ static void write_quick_test(const Analysis *analysis, Text *text) {
 /* The texts are the body, the quick body and its test, with a zero byte between them. */
 static void write_texts(const Code *code, Facts *facts, Function *function, Text *texts) {
   Analysis analysis = {code, facts};
-  code_write_body(&analysis, function, false, texts);
+  code_write_body(&analysis, function, texts);
   summarise(&analysis, texts, function);
   text_add_item(texts, "");
 
   int before = count_64_bit_steps(&analysis);
   code_assume_small_values(code, function, facts);
   bool gains = function->divisors || count_64_bit_steps(&analysis) < before;
-  if (gains && function->signature.count == 1) code_write_body(&analysis, function, true, texts);
+  if (gains && function->signature.count == 1) code_write_body(&analysis, function, texts);
   text_add_item(texts, "");
   write_quick_test(&analysis, texts);
 }
 
-Error *code_finish(const Code *code, Function *function, Text *texts) {
+Error *code_finish(Code *code, Function *function, Text *texts) {
   Facts *facts = calloc((size_t)code->count, sizeof *facts);
   if (!facts) return error_no_host_memory();
   code_find_facts(code, facts);
+  if (code_derive_divisors(code, facts, function)) {
+    memset(facts, 0, (size_t)code->count * sizeof *facts);
+    code_find_facts(code, facts);
+  }
   code_find_arguments(code, facts, function);
   write_texts(code, facts, function, texts);
   free(facts);

@@ -7,7 +7,6 @@ typedef struct Writer {
   const Analysis *analysis;
   Function *function;
   Text *text;
-  bool is_quick; /* It writes the quick form. */
 } Writer;
 
 /* A float constant is written as its bits, which no locale or rounding can change. */
@@ -66,20 +65,22 @@ static bool write_uniform_comparison(const Writer *writer, const Step *step) {
   return true;
 }
 
-static bool write_division_by_reciprocal(const Writer *writer, int id) {
+/* Writes a call of kernels/prelude/division.cuh, or returns false if none suits the step. */
+static bool write_fast_division(const Writer *writer, int id) {
   const Step *step = step_at(writer->analysis, id);
   int captured = captured_divisor(writer->analysis, step), dividend = step->operands[0];
-  if (captured < 0 && !divides_by_computed(writer->analysis, id)) return false;
+  int exponent = divisor_exponent(writer->analysis, step);
+  if (captured < 0 && exponent < 0 && !divides_by_computed(writer->analysis, id)) return false;
   Scalar type = narrowed_type(writer->analysis, dividend);
   if (type == SCALAR_I32 && writer->analysis->facts[dividend].interval.low >= 0) type = SCALAR_U32;
   text_format(writer->text, "lua::%s_by<%s, %d>(guard, ", prelude_calls[step->operation].name,
-              scalar_name(type), writer->is_quick && captured >= 0);
+              scalar_name(type), has_small_divisor(writer->analysis, step));
   if (captured >= 0) {
-    text_format(writer->text, "{r%d}, ", captured);
+    text_format(writer->text, "lua::Reciprocal{r%d}, ", captured);
   } else {
-    text_add(writer->text, "lua::reciprocal_of(");
-    write_operands(writer, step->operands + 1, 1);
-    text_add(writer->text, ", ");
+    text_add(writer->text, exponent < 0 ? "lua::reciprocal_of(" : "lua::PowerOfTwo{i64(");
+    write_operand(writer, exponent < 0 ? step->operands[1] : exponent);
+    text_add(writer->text, exponent < 0 ? "), " : ")}, ");
   }
   write_operands(writer, step->operands, 2);
   return true;
@@ -110,7 +111,7 @@ static bool write_decided_comparison(const Writer *writer, const Step *step) {
 static void write_call(const Writer *writer, int id) {
   const Step *step = step_at(writer->analysis, id);
   if (write_decided_comparison(writer, step) || write_uniform_comparison(writer, step) ||
-      write_division_by_reciprocal(writer, id))
+      write_fast_division(writer, id))
     return;
   Width width = prelude_calls[step->operation].width;
   Scalar type = step_at(writer->analysis, step->operands[0])->type;
@@ -260,9 +261,9 @@ static void write_blocks(const Writer *writer, Text *blocks) {
   }
 }
 
-void code_write_body(const Analysis *analysis, Function *function, bool is_quick, Text *text) {
+void code_write_body(const Analysis *analysis, Function *function, Text *text) {
   Text *blocks = calloc((size_t)analysis->code->block_count, sizeof *blocks);
-  Writer writer = {analysis, function, text, is_quick};
+  Writer writer = {analysis, function, text};
   text->failed |= !blocks;
   write_declarations(&writer);
   if (blocks) write_blocks(&writer, blocks);

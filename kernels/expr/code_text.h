@@ -4,4 +4,4 @@
 #include "kernels/expr/code_widths.h"
 
 /* Appends the body, or its quick form, and adds any new sequential reads to the function. */
-void code_write_body(const Analysis *analysis, Function *function, bool is_quick, Text *text);
+void code_write_body(const Analysis *analysis, Function *function, Text *text);

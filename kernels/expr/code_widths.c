@@ -82,13 +82,29 @@ int captured_divisor(const Analysis *analysis, const Step *step) {
   return divisor->operation == DO_CAPTURED && divisor->index < 64 ? divisor->index : -1;
 }
 
+int divisor_exponent(const Analysis *analysis, const Step *step) {
+  if (step->type != SCALAR_I64 || !step_is_division(step) || step->operation == DO_REMAINDER)
+    return NO_STEP;
+  const Step *divisor = step_at(analysis, step->operands[1]);
+  if (divisor->operation != DO_SHIFT_LEFT) return NO_STEP;
+  const Step *shifted = step_at(analysis, divisor->operands[0]);
+  bool is_one = shifted->operation == DO_CONSTANT && shifted->constant.integer == 1;
+  return is_one ? divisor->operands[1] : NO_STEP;
+}
+
+bool has_small_divisor(const Analysis *analysis, const Step *step) {
+  Interval divisor = analysis->facts[step->operands[1]].interval;
+  return divisor.low > 0 && (divisor.high <= INT32_MAX || divisor_exponent(analysis, step) >= 0);
+}
+
 bool divides_by_computed(const Analysis *analysis, int id) {
   const Step *step = step_at(analysis, id);
   if (step->type != SCALAR_I64 || !step_is_division(step) || analysis->facts[id].uniform)
     return false;
   int divisor = step->operands[1];
   return analysis->facts[divisor].uniform && step_at(analysis, divisor)->operation != DO_CONSTANT &&
-         captured_divisor(analysis, step) < 0 && scalar_size(exact_type(analysis, id)) > 4;
+         captured_divisor(analysis, step) < 0 && divisor_exponent(analysis, step) < 0 &&
+         scalar_size(exact_type(analysis, id)) > 4;
 }
 
 bool is_narrow_shift(const Analysis *analysis, int id) {
@@ -106,6 +122,7 @@ int cost_of(const Analysis *analysis, int id) {
   const Step *step = step_at(analysis, id);
   if (analysis->facts[id].uniform && step->operation < DO_ASSIGN && step->operation != DO_READ)
     return 0;
+  if (divisor_exponent(analysis, step) >= 0) return prelude_calls[DO_SHIFT_RIGHT].cost;
   if (captured_divisor(analysis, step) >= 0 || divides_by_computed(analysis, id))
     return CAPTURED_DIVISION;
   if (step_is_division(step) && !scalar_is_float(step->type) &&
@@ -129,6 +146,7 @@ bool needs_64_bits(const Analysis *analysis, int id) {
   if (step->operation == DO_POWER)
     return !is_known(analysis, step_before_conversion(analysis->code, b));
   if (step_at(analysis, a)->type != SCALAR_I64) return false;
+  if (divisor_exponent(analysis, step) >= 0) return !has_small_divisor(analysis, step);
   switch (step->operation) {
   case DO_SHIFT_LEFT:
   case DO_SHIFT_RIGHT:

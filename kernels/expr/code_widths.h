@@ -47,8 +47,14 @@ bool is_narrow_against_uniform(const Analysis *analysis, int narrow, int wide);
  * gives -1, since the compiler does it only once a thread. Function.divisors has 64 bits. */
 int captured_divisor(const Analysis *analysis, const Step *step);
 
-/* Whether a step is a 64-bit division by a value that is uniform, but neither constant nor
- * captured. */
+/* The step `e` of `a // (1 << e)` or `a % (1 << e)`, or NO_STEP for any other step. */
+int divisor_exponent(const Analysis *analysis, const Step *step);
+
+/* Whether a division's divisor is known to be positive, and to fit in an i32 or be `1 << e`. */
+bool has_small_divisor(const Analysis *analysis, const Step *step);
+
+/* Whether a step is a 64-bit division by a value that is uniform, but neither constant, captured
+ * nor `1 << e`. */
 bool divides_by_computed(const Analysis *analysis, int id);
 
 /* Whether a step is a shift that one 32-bit instruction does. */

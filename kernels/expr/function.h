@@ -36,17 +36,28 @@ typedef struct SequentialRead {
 /* Enough for a stencil of 3 by 3. */
 enum { MAX_SEQUENTIAL_READS = 9 };
 
+/* One step in the making of a derived value (derived.h). It has no padding. */
+typedef struct Derived {
+  int32_t operation;   /* An Operation. */
+  int16_t operands[2]; /* The indices of captured or derived values. */
+  int64_t constant;    /* For DO_LENGTH, the number of the input. */
+} Derived;
+
+enum { MAX_DERIVED = 12 };
+
 typedef struct Function {
   Signature signature;
   Type result;
-  int value_count; /* Captured numbers and booleans: `c0`, `c1`, ... in the body. */
-  int input_count; /* Captured buffers and iterators: `input0`, `input1`, ... */
+  int value_count;   /* Captured numbers and booleans: `c0`, `c1`, ... in the body. */
+  int input_count;   /* Captured buffers and iterators: `input0`, `input1`, ... */
+  int derived_count; /* In the body, derived values are numbered on from the captured ones. */
+  Derived derived[MAX_DERIVED];
   /* Bit i is set if the body divides by `ci`. The body then also reads its reciprocal, `ri`. */
   uint64_t divisors;
   bool can_fault; /* Whether the function can fault, not counting division by a captured zero. */
   int cost;       /* A rough count of machine instructions, which decides on inlining. */
   bool has_loop;
-  bool computes_divisor; /* It divides by a value that it computes from what it captures. */
+  bool computes_divisor; /* It divides by a uniform value that is neither captured nor derived. */
   Interval bounds;       /* Of the result, if that is one integer. */
   int sequential_read_count;
   SequentialRead sequential_reads[MAX_SEQUENTIAL_READS]; /* No two are the same. */

@@ -1,5 +1,7 @@
 #include "kernels/expr/program.h"
 
+#include "kernels/expr/derived.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -10,7 +12,7 @@ void program_begin(Program *program, Target target, const char *folder, const ch
   program->subject = NULL;
   program->cccl = NULL;
   program->thread_items = program->part_count = 0;
-  program->fills_tables = program->loads_late = false;
+  program->fills_tables = program->loads_late = program->splits_compile = false;
 }
 
 static void add_part(Program *program, ProgramPart part) {
@@ -106,9 +108,10 @@ static Word reciprocal_of(int64_t divisor) {
 
 static void add_closure_words(Arguments *arguments, const Closure *closure) {
   const Function *function = closure->function;
-  for (int i = 0; i < function->value_count; i++) add_word(arguments, closure->values[i]);
+  for (int i = 0; i < function->value_count + function->derived_count; i++)
+    add_word(arguments, closure_value(closure, i));
   for (uint64_t left = function->divisors; left; left &= left - 1)
-    add_word(arguments, reciprocal_of(closure->values[__builtin_ctzll(left)].integer));
+    add_word(arguments, reciprocal_of(closure_value(closure, __builtin_ctzll(left)).integer));
   for (int i = 0; i < function->input_count; i++) {
     add_word(arguments, (Word){.integer = closure->inputs[i]->length});
     add_iterator_words(arguments, closure->inputs[i]);

@@ -52,6 +52,7 @@ typedef struct Program {
   int thread_items;          /* About how many copies of each function a kernel inlines, or 0. */
   bool fills_tables;         /* Its kernels call fill_tables (kernels/device/byte_table.cuh). */
   bool loads_late;           /* Its kernels may skip loads that a function does not need. */
+  bool splits_compile; /* It has several large functions, which NVRTC optimizes in parallel. */
   int part_count;
   ProgramPart parts[PROGRAM_MAX_PARTS];
 } Program;

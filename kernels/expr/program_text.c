@@ -41,7 +41,8 @@ static void name_iterator(Writer *writer, const Iterator *iterator, Text *name);
 
 static void write_captures(Writer *writer, const Closure *closure, Text *members) {
   const Function *function = closure->function;
-  for (int i = 0; i < function->value_count; i++) text_format(members, "  u64 c%d;\n", i);
+  for (int i = 0; i < function->value_count + function->derived_count; i++)
+    text_format(members, "  u64 c%d;\n", i);
   for (uint64_t left = function->divisors; left; left &= left - 1)
     text_format(members, "  u64 r%d;\n", __builtin_ctzll(left));
   writer->captured_depth++;

@@ -159,7 +159,8 @@ static void transcribe_program(Cache *cache, const Program *program) {
 /* Requests */
 
 static Build build_of(const Program *program) {
-  return (Build){.target = program->target, .cccl = program->cccl};
+  return (Build){
+      .target = program->target, .cccl = program->cccl, .splits_compile = program->splits_compile};
 }
 
 /* Fills in the inputs of a request that holds only its source so far. */
@@ -168,8 +169,8 @@ static void complete_request(const Cache *cache, int architecture, Build build, 
   const char *cccl = cccl_of(cache, &build);
   if (cccl) text_add(&request->cccl, cccl);
   if (request->source.failed || request->cccl.failed) request->error = error_no_host_memory();
-  request->build =
-      (Build){build.target, architecture, request->source.data, request->cccl.data, build.user};
+  request->build = (Build){build.target,       architecture, request->source.data,
+                           request->cccl.data, build.user,   build.splits_compile};
   request->shape = shape_of(cache, &build, code);
   request->ignore_disk = cache->ignore_disk;
   request->removes_abandoned = cache->stats.compiles == 0;

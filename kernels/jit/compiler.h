@@ -26,6 +26,7 @@ typedef struct Build {
   const char *source;
   const char *cccl;      /* A folder, or NULL for the toolkit's CCCL. */
   const UserBuild *user; /* NULL for gpush's own code. */
+  bool splits_compile;   /* As in Program. */
 } Build;
 
 typedef struct Compiler {

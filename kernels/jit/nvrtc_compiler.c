@@ -173,6 +173,7 @@ static Error *compile_own_code(const Nvrtc *nvrtc, nvrtcProgram program, const B
                                Text *image) {
   Command command = {0};
   command_add_all(&command, (const char *[]){OPTIONS, NULL});
+  if (build->splits_compile) command_add(&command, "--split-compile=5");
   return compile_program(nvrtc, program, build, command, image);
 }
 

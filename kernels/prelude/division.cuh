@@ -15,25 +15,29 @@ struct Reciprocal {
   INLINE bool is_narrow() const { return u32(factor >> 32) >= 2; }
 };
 
-// For a divisor that a function computes from what it captures.
+// For a divisor that a function computes from what it captures, and the host cannot.
 INLINE Reciprocal reciprocal_of(i64 divisor) {
   return {~0ull / u64(larger<i64>(divisor, 1)) * (divisor > 0)};
 }
 
 template <class T> struct Division { T quotient, rest; };
 
-// U is u32 or u64. The factor is rounded down, so the first guess is right or one too low.
-template <class U> INLINE Division<U> divide_by(Reciprocal by, U a, U b) {
-  U guess = multiply_high(a, U(by.factor >> (64 - digits<U>))), rest = a - guess * b;
+// U is u32 or u64. The factor is rounded down, so the first guess is right or one too low. Rest
+// must hold twice the divisor.
+template <class U, class Rest> INLINE Division<U> divide_by(Reciprocal by, U a, Rest b) {
+  U guess = multiply_high(a, U(by.factor >> (64 - digits<U>)));
+  Rest rest = Rest(a) - Rest(guess) * b;
   return {guess + (rest >= b), smaller(rest, rest - b)};
 }
+
+template <class T, bool IS_QUICK> using Divisor = Either<IS_QUICK, u32, Wrapping<T>>;
 
 // Also checks the divisor. That does not depend on the item, so a deferring guard does it only
 // once.
 template <class T> INLINE bool can_use_reciprocal(const Guard &guard, Reciprocal by, T a, i64 b) {
-  if (by.is_narrow()) return true;
+  if (digits < T >> 32 ? by.factor != 0 : by.is_narrow()) return true;
   check_divisor<i64>(guard, a, b);
-  return digits<T> > 32 && by.factor != 0;
+  return false;
 }
 
 // All ones if `a` is negative, else 0. For a negative `a`, floor(a / b) is ~(~a / b).
@@ -55,21 +59,42 @@ template <class T, bool IS_QUICK>
 INLINE i64 floor_divide_by(const Guard &guard, Reciprocal by, T a, i64 b) {
   if (!IS_QUICK && !can_use_reciprocal(guard, by, a, b)) return slow_floor_divide(a, b);
   Wrapping<T> sign = sign_mask(a);
-  return T(divide_by<Wrapping<T>>(by, a ^ sign, b).quotient ^ sign);
+  return T(divide_by<Wrapping<T>>(by, a ^ sign, Divisor<T, IS_QUICK>(b)).quotient ^ sign);
 }
 
 template <class T, bool IS_QUICK>
 INLINE i64 modulo_by(const Guard &guard, Reciprocal by, T a, i64 b) {
   if (!IS_QUICK && !can_use_reciprocal(guard, by, a, b)) return slow_modulo(a, b);
-  Wrapping<T> sign = sign_mask(a), divisor = b;
-  return (divide_by<Wrapping<T>>(by, a ^ sign, divisor).rest ^ sign) + (divisor & sign);
+  Divisor<T, IS_QUICK> sign = sign_mask(a), divisor = b;
+  decltype(sign) rest = divide_by<Wrapping<T>>(by, a ^ sign_mask(a), divisor).rest;
+  return (rest ^ sign) + (divisor & sign);
 }
 
 template <class T, bool IS_QUICK>
 INLINE i64 remainder_by(const Guard &guard, Reciprocal by, T a, i64 b) {
   if (!IS_QUICK && !can_use_reciprocal(guard, by, a, b)) return slow_remainder(a, b);
   Wrapping<T> sign = sign_mask(a);
-  return T((divide_by<Wrapping<T>>(by, (a ^ sign) - sign, b).rest ^ sign) - sign);
+  Divisor<T, IS_QUICK> divisor = b;
+  return T((divide_by<Wrapping<T>>(by, (a ^ sign) - sign, divisor).rest ^ sign) - sign);
+}
+
+// A divisor that is written `1 << exponent`, which needs no reciprocal. It is 0 or negative unless
+// the exponent is from 0 to 62, and IS_QUICK says that it is.
+struct PowerOfTwo {
+  i64 exponent;
+  INLINE bool is_positive() const { return u64(exponent) <= 62; }
+};
+
+template <class T, bool IS_QUICK>
+INLINE i64 floor_divide_by(const Guard &guard, PowerOfTwo by, T a, i64 b) {
+  if (IS_QUICK || by.is_positive()) return T(i64(a) >> (by.exponent & 63));
+  return check_divisor<i64>(guard, a, b), slow_floor_divide(a, b);
+}
+
+template <class T, bool IS_QUICK>
+INLINE i64 modulo_by(const Guard &guard, PowerOfTwo by, T a, i64 b) {
+  if (IS_QUICK || by.is_positive()) return a & (b - 1);
+  return check_divisor<i64>(guard, a, b), slow_modulo(a, b);
 }
 
 } // namespace lua

@@ -6,7 +6,8 @@ local t = require "check"
 
 local pick = model.pick
 local OPERATORS = {"+", "-", "*", "*", "&", "|", "~", "<<", ">>"}
-local DIVISORS = {"d", "d", "7", "-3", "(x | 1)", "(i % 5 + 1)", "(j | 1)", "(d * d | 1)"}
+local DIVISORS = {"d", "d", "7", "-3", "(x | 1)", "(i % 5 + 1)", "(j | 1)", "(d * d | 1)",
+  "(1 << (j & 63))", "(1 << (x & 7))", "((j & 255) + 1)", "((d ~ j) | 1)"}
 local LEAVES = {"x", "x", "i", "i", "j", "k", "3", "255", "-2", "(x & 31)"}
 local SMALL = {0, 1, 2, 5, 16, 31}
 local VALUES = {-1, -9, 32, 255, 32767, -32767, 32768, (1 << 30) - 1, 1 - (1 << 30), 1 << 30,
@@ -42,3 +43,54 @@ for seed = 1, t.by_depth(6, 40) do
     end
   end)
 end
+
+local function agrees(input, f)
+  local items = input:totable()
+  t.is(input:transform(f):collect(), model.list(#items, function(n)
+    local item = items[n]
+    return {f(table.unpack(type(item) == "table" and item or {item}))}
+  end))
+end
+
+t.case("division by 1 << s, for every s", function()
+  local x = gpu.random("(i32,u32,i64)", 100)
+  x[0] = {-1 << 31, 0xffffffff, math.mininteger}
+  local s
+  local function divide(a, b, c)
+    return a // (1 << s), a % (1 << s), b // (1 << s), b % (1 << s), c // (1 << s), c % (1 << s)
+  end
+  for exponent = 0, 63 do
+    s = exponent
+    agrees(x, divide)
+  end
+  for _, exponent in ipairs {-1, 64, 1 << 32} do
+    s = exponent
+    t.fails("by zero", function() x:transform(divide):collect() end)
+  end
+end)
+
+t.case("products of bytes with captured offsets, small and large", function()
+  local x = gpu.random("(u8,i8)", 100)
+  x[0], x[1] = {0, -128}, {255, 127}
+  for _, k in ipairs {255, 4095, -4095, 4096, -4096, 50000, 1 << 40} do
+    agrees(x, function(a, b) return ((k - a) * (b + k) + k) // 255, (k - a) * (k - b) * a end)
+  end
+end)
+
+t.case("divisors that the host derives from captured values", function()
+  local x, list = gpu.random("(u16,i64)", 100), gpu.buffer("u8", 7)
+  local low, high
+  local function stretch(a, b)
+    return (a - low) * 255 // (high - low), b % (low * high | 1), math.fmod(b, math.max(-low, 3))
+  end
+  local function others(a, b)
+    return b // ((1 << low) - 2 | 1), a % #list, b // (math.min(math.abs(low), high & 255) + 300)
+  end
+  for _, ends in ipairs {{300, 3900}, {9, -4}, {-65536, 1 << 30}, {65537, 1 << 40}, {63, 64}} do
+    low, high = table.unpack(ends)
+    agrees(x, stretch)
+    agrees(x, others)
+  end
+  high = low
+  t.fails("by zero", function() x:transform(stretch):collect() end)
+end)

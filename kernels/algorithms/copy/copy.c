@@ -13,16 +13,27 @@ typedef struct Tuning {
   int64_t thread_items;
 } Tuning;
 
-/* One vector a thread is fastest for a plain copy, a fill and a small input. A thread that computes
- * needs more to pay for its own start. If it computes little, its block has fewer threads, since
- * the memory serves small tiles best. A table must be paid for by its block, and more so if it is
- * slow to fill. */
-static Tuning choose_tuning(const Job *job, int64_t size) {
-  enum { THREADS = 256, LOADED_BYTES = 64, MAX_ITEMS = 16, TABLE_BYTES = 32, CHEAP_COST = 16 };
+enum { CHEAP_COST = 16 };
+
+/* Whether a vector of `items` takes little work, and fills a wide load and a wide store. */
+static bool is_like_plain_copy(const Iterator *in, const Iterator *out, int items) {
+  enum { WIDE_BYTES = 16 };
+  return iterator_cost(in) <= CHEAP_COST && !iterator_has_table(in) && !iterator_can_fault(in) &&
+         !iterator_can_fault(out) && items * iterator_loaded_size(in) >= WIDE_BYTES &&
+         items * iterator_stored_size(out) >= WIDE_BYTES;
+}
+
+/* One vector a thread is fastest for a plain copy and its like, a fill and a small input. Any other
+ * thread needs more to pay for its own start. If it computes little, its block has fewer threads,
+ * since the memory serves small tiles best. A table must be paid for by its block, and more so if
+ * it is slow to fill. */
+static Tuning choose_tuning(const Job *job, int64_t size, int vector_items) {
+  enum { THREADS = 256, LOADED_BYTES = 64, MAX_ITEMS = 16, TABLE_BYTES = 32 };
   const Iterator *in = job->operands[IN].items;
   int loaded = iterator_loaded_size(in), max_items = size == 1 ? 2 * MAX_ITEMS : MAX_ITEMS;
   if (in->part_count == 0 && loaded == 0) return (Tuning){THREADS, size == 1 ? max_items : 1};
   if ((in->part_count == 0 && loaded == size) ||
+      is_like_plain_copy(in, job->operands[OUT].items, vector_items) ||
       !tiling_is_large(&job->engine->device->info, job->length, (int)size))
     return (Tuning){THREADS, 1};
   if (!iterator_has_table(in))
@@ -40,7 +51,7 @@ static Tiling choose_tiling(const Job *job) {
   int64_t widest = max_of(iterator_widest(in), iterator_widest(out));
   int64_t size = max_of(iterator_loaded_size(in), tiling_held_size(out));
   int items = tiling_vector_items(widest, size, MAX_VECTOR_BYTES);
-  Tuning tuning = choose_tuning(job, size);
+  Tuning tuning = choose_tuning(job, size, items);
   Tiling tiling = {tuning.threads, items, (int)max_of(tuning.thread_items / items, 1)};
   return tiling_fit_inlining(tiling, in);
 }
