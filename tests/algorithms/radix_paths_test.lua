@@ -89,6 +89,15 @@ case("repeated keys crowd the bins of the finish", function(n)
   return pool:permutation(gpu.random("i32", n, {min = 0, max = #pool - 1}))
 end)
 
+-- Clusters of neighbouring keys fill bins to their limit, in any order.
+for _, size in ipairs {1, 5, 11} do
+  case(("32-bit keys in clusters of %d are finished by exchanges"):format(size), function(n)
+    local centres = gpu.random("i32", n // size + 1)
+    local keys = centres:permutation(positions(n) // size) ~ gpu.random("u8", n)
+    return keys:copy(gpu.buffer("i32", n))
+  end, size == 5)
+end
+
 -- Digits that depend on each other make a bucket larger than its estimate.
 for name, low_bits in pairs {different = 0xffffff, equal = 0} do
   case(("a bucket of %s keys that is larger than a tile"):format(name), function(n)
@@ -105,6 +114,14 @@ end)
 t.case("tuples with a base are finished in place", function()
   local x = gpu.zip(gpu.random("i32", SHORT, {min = -1, max = 0}), gpu.random("u32", SHORT))
   sorts(x:collect())
+end)
+
+t.case("a few thousand bytes are counted in one block", function()
+  for _, n in ipairs {1, 255, 1025, 8192, 8193} do
+    sorts(gpu.random("i8", n))
+    sorts(gpu.random("u8", n, {entropy = 0.201}), true)
+  end
+  sorts(gpu.buffer("i8", 5000):fill(127))
 end)
 
 case("bytes are counted", function(n) return gpu.random("i8", n) end)

@@ -2,13 +2,15 @@
 //
 // If the keys are spread evenly between two known bounds, interpolation puts about one in each bin.
 // Atomics then stage them by bin, in no order, and each key ranks itself among its bin's few. That
-// costs about as much as a pass over one digit. If a bin is crowded, the tile instead gets a stable
-// pass for each digit that varies within it.
+// costs about as much as a pass over one digit. For 32-bit integers alone it is cheaper to exchange
+// neighbours than to rank them. If a bin is crowded, the tile instead gets a stable pass for each
+// digit that varies within it.
 #pragma once
 
+#include "algorithms/radix_sort/exchange.cuh"
 #include "algorithms/radix_sort/stage_by_digit.cuh"
 
-// Ranking takes time in proportion to a bin's size.
+// Ordering a bin takes time in proportion to its size.
 constexpr u32 MAX_BIN_ITEMS = 24;
 
 // A key is compared with this many staged keys at once, with no branch. Few bins have more. The
@@ -16,8 +18,8 @@ constexpr u32 MAX_BIN_ITEMS = 24;
 constexpr int WINDOW = 4;
 
 // Bin -1 stays zero, as the end of the bin before the first. Padding has a bin of its own, which is
-// cheaper than a branch for each item.
-constexpr int PADDING_BIN = -2;
+// cheaper than a branch for each item. The word before that holds the largest bin's count.
+constexpr int PADDING_BIN = -2, LARGEST_COUNT = -3;
 INLINE u32 *bins() { return shared().tile.bins + FIRST_BIN; }
 
 // A bin is (bits - lowest) * bins / (highest - lowest), in the top 32 bits of that range.
@@ -39,18 +41,12 @@ struct BinOf {
 
 struct BlockSort {
   const Arguments &arguments;
-  Position first;
-  int count;
-  Rounds rounds;
-  HeldItems items;
+  Place from;
+  Span span;
 
-  INLINE BlockSort(const Arguments &arguments_, Place from, Span span)
-      : arguments(arguments_), first(span.first), count(span.length()), rounds(count) {
-    items.load(arguments, from, first, rounds);
-  }
-
-  // Turns the bins' counts into their first slots. Returns false, at once, if one is crowded.
-  static INLINE bool scan_bins(int groups) {
+  // Turns the bins' counts into their first slots, unless one is crowded. Returns the largest
+  // count.
+  static INLINE u32 scan_bins(int groups) {
     uint4 *own = (uint4 *)bins() + warp_index() * groups * WARP + lane_index();
     u32 sum = 0, largest = 0;
 #pragma unroll 1
@@ -59,8 +55,11 @@ struct BlockSort {
       sum += n.x + n.y + n.z + n.w;
       largest = larger(larger(largest, larger(n.x, n.y)), larger(n.z, n.w));
     }
-    if (__syncthreads_or(largest > MAX_BIN_ITEMS)) return false;
+    largest = warp_maximum(largest);
+    if (lane_index() == 0) atomicMax(bins() + LARGEST_COUNT, largest);
     u32 next = block_sum().of_earlier_warps(warp_sum(sum));
+    largest = bins()[LARGEST_COUNT];
+    if (largest > MAX_BIN_ITEMS) return largest;
 #pragma unroll 1
     for (int g = 0; g < groups; g++) {
       uint4 n = own[g * WARP];
@@ -68,13 +67,14 @@ struct BlockSort {
       own[g * WARP] = {at, at + n.x, at + n.x + n.y, end - n.w};
       next = __shfl_sync(ALL_LANES, end, WARP - 1);
     }
-    return true;
+    return largest;
   }
 
   // Each bin now holds its end. Equal keys are ordered by where they came from, if that can be
   // seen.
   INLINE void write_by_rank(BinOf bin_of) const {
     StagedTile &tile = shared().tile;
+    int count = span.length();
     auto origin_of = [&](u32 slot) { return TIES_MATTER ? u32(tile.origins[slot]) : slot; };
     write_items(arguments, OUTPUT, [&](auto put_item) {
 #pragma unroll 2
@@ -95,14 +95,37 @@ struct BlockSort {
         for (int j = 0; j < WINDOW; j++) rank += precedes_own(next + j);
 #pragma unroll 1
         for (next += WINDOW; next < end; next++) rank += precedes_own(next);
-        put_item(first + rank, key, tile.values[HAS_VALUES ? origin : 0]);
+        put_item(span.first + rank, key, tile.values[HAS_VALUES ? origin : 0]);
       }
     });
   }
 
-  // Returns false, having written nothing, if a bin is crowded. Calls `before_writing()` otherwise.
-  template <class Call> INLINE bool sort_by_bins(Bits lowest, Bits highest, Call before_writing) {
+  // Each bin now holds its end. A warp takes the bins that end in its share of the slots, so it may
+  // have nearly a bin's keys more than its share.
+  template <class K = Key> INLINE void write_by_exchange(BinOf bin_of, u32 largest_bin) const {
+    static_assert(MAX_BIN_ITEMS <= WARP);
+    K *keys = shared().tile.keys;
+    u32 count = span.length(), slot = (warp_index() + lane_index() % 2) * WARP * ITEMS;
+    u32 cut = slot < count ? bins()[int(bin_of(bits_of(keys[slot]))) - 1] : count;
+    u32 first = from_lane(cut, 0), end = from_lane(cut, 1);
+    __syncthreads();
+    if (first == end) return;
+    sort_nearly_sorted<(ITEMS + 1) | 1>(keys + first, end - first, largest_bin);
+    __syncwarp();
+    write_items(arguments, OUTPUT, [&](auto put_item) {
+#pragma unroll 4
+      for (u32 i = first + lane_index(); i < end; i += WARP)
+        put_item(span.first + i, keys[i], keys[i]);
+    });
+  }
+
+  // Returns false, having written nothing, if a bin is crowded. Calls `before_staging()` otherwise.
+  template <class Call> INLINE bool sort_by_bins(Bits lowest, Bits highest, Call before_staging) {
     StagedTile &tile = shared().tile;
+    int count = span.length();
+    Rounds rounds(count);
+    HeldItems items;
+    items.load(arguments, from, span.first, rounds);
     int groups = smaller(count / (2 * THREADS) + 1, MAX_BINS / (4 * THREADS));
     BinOf bin_of(lowest, highest, 4 * THREADS * groups);
     clear_words(tile.bins, FIRST_BIN + 4 * THREADS * groups);
@@ -113,9 +136,11 @@ struct BlockSort {
     };
     rounds.for_each([&](int k) { atomicAdd(bin_at(k), 1u); });
     __syncthreads();
-    if (!scan_bins(groups)) return false;
+    u32 largest_bin = scan_bins(groups);
+    if (largest_bin > MAX_BIN_ITEMS) return false;
     if (threadIdx.x == 0) bins()[PADDING_BIN] = count;
     __syncthreads();
+    before_staging();
     hide_from_optimizer(bin_of.scale);
     rounds.for_each([&](int k) {
       u32 slot = atomicAdd(bin_at(k), 1u);
@@ -124,8 +149,10 @@ struct BlockSort {
       if (HAS_VALUES) tile.values[rounds.at(k)] = items.values[k];
     });
     __syncthreads();
-    before_writing();
-    write_by_rank(bin_of);
+    if constexpr (CAN_COUNT && DIGITS == 4)
+      write_by_exchange(bin_of, largest_bin);
+    else
+      write_by_rank(bin_of);
     return true;
   }
 
@@ -133,8 +160,10 @@ struct BlockSort {
   INLINE u32 varying_digits(Bits sample) const {
     BitsOf relative;
     Bits differences = 0;
-    rounds.for_each([&](int k) {
-      if (rounds.has(k)) differences |= relative(items.keys[k]) ^ sample;
+    key_column(arguments).to_read(from, [&](const auto &keys) {
+#pragma unroll 4
+      for (Position i = span.first + threadIdx.x; i < span.end; i += THREADS)
+        differences |= relative(get(keys, i, guard_for(arguments))) ^ sample;
     });
     u32 varying = 0;
 #pragma unroll
@@ -144,26 +173,43 @@ struct BlockSort {
   }
 
   INLINE void copy() const {
-    write_items(arguments, OUTPUT, [&](auto put_item) {
-      rounds.for_each([&](int k) {
-        if (rounds.has(k))
-          put_item(first + rounds.at(k), items.keys[k], items.values[HAS_VALUES ? k : 0]);
-      });
+    copy_column(key_column(arguments));
+    if (HAS_VALUES) copy_column(value_column(arguments));
+  }
+
+  // A batch's loads are all in flight together.
+  template <class Column> INLINE void copy_column(Column column) const {
+    constexpr int BATCH = 8;
+    using Item = typename Column::Item;
+    Guard guard = guard_for(arguments);
+    column.to_read(from, [&](const auto &in) {
+#pragma unroll 1
+      for (Position first = span.first + threadIdx.x; first < span.end; first += BATCH * THREADS) {
+        Item items[BATCH];
+#pragma unroll
+        for (int k = 0; k < BATCH; k++)
+          items[k] = convert<Item>(get(in, smaller(first + k * THREADS, span.end - 1), guard));
+#pragma unroll
+        for (int k = 0; k < BATCH; k++)
+          if (first + k * THREADS < span.end)
+            put(column.output, first + k * THREADS, items[k], guard);
+      }
     });
   }
 
   // Bit p of `places` asks for a pass over digit p.
-  INLINE void sort_by_digits(Place from, u32 places) const {
+  INLINE void sort_by_digits(u32 places) const {
     StagedTile &tile = shared().tile;
-    for (Span span = {first, first + count}; places; places &= places - 1) {
-      stage_by_digit(arguments, from, span, {__ffs(places) - 1, 0}, {});
+    Place source = from;
+    for (Span unsorted = span; places; places &= places - 1) {
+      stage_by_digit(arguments, source, unsorted, {__ffs(places) - 1, 0}, {});
       __syncthreads();
-      from = STAGED, span = {0, Position(count)};
+      source = STAGED, unsorted = {0, span.length()};
     }
     write_items(arguments, OUTPUT, [&](auto put_item) {
 #pragma unroll 1
-      for (int slot = threadIdx.x; slot < count; slot += THREADS)
-        put_item(first + slot, tile.keys[slot], tile.values[HAS_VALUES ? slot : 0]);
+      for (int slot = threadIdx.x; slot < span.length(); slot += THREADS)
+        put_item(span.first + slot, tile.keys[slot], tile.values[HAS_VALUES ? slot : 0]);
     });
   }
 };

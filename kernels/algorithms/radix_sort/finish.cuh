@@ -26,53 +26,45 @@ INLINE Bits bucket_at(const Arguments &arguments, Position position) {
 }
 
 // The start of the bucket at a position. If that is a whole tile back or more, this makes a bad cut
-// at the position itself. One whole warp calls it, and searches 32 places at a time.
+// at the position itself. The whole block calls it, and searches in two steps.
 INLINE Position cut_at(const Arguments &arguments, Position position) {
-  static_assert(CAPACITY < WARP * WARP * WARP);
+  constexpr u32 STEP = 8 * ITEMS; // Long, since each of the first probes loads a line of its own.
+  static_assert(STEP <= THREADS && CAPACITY % STEP == 0);
   Span span = state().span;
   if (position >= span.end) return span.end;
   if (position == span.first || !state().route.low_digits) return position;
   Bits bucket = bucket_at(arguments, position);
-  u32 back = 0, limit = u32(smaller<Position>(position - span.first, CAPACITY));
-#pragma unroll 1
-  for (u32 step = WARP * WARP; step > 0; step /= WARP) {
-    u32 probe = back + (lane_index() + 1) * step;
-    bool is_same_bucket = probe <= limit && bucket_at(arguments, position - probe) == bucket;
-    back += step * __popc(__ballot_sync(ALL_LANES, is_same_bucket));
-  }
+  u32 limit = u32(smaller<Position>(position - span.first, CAPACITY));
+  auto count_in_bucket = [&](u32 probe) {
+    bool is_in_bucket =
+        (bucket_at(arguments, position - smaller(probe, limit)) == bucket) & (probe <= limit);
+    return __syncthreads_count(is_in_bucket);
+  };
+  u32 back = STEP * count_in_bucket((threadIdx.x + 1) * STEP);
+  back += count_in_bucket(threadIdx.x < STEP - 1 ? back + threadIdx.x + 1 : ~0u);
   if (back < CAPACITY) return position - back;
-  if (lane_index() == 0) latest_survey(arguments).bad_cuts.add({position, ~u64(position)});
+  if (threadIdx.x == 0) latest_survey(arguments).bad_cuts.add({position, ~u64(position)});
   return position;
 }
 
-// Gives the whole block the cuts at two positions.
-INLINE Span cut_around(const Arguments &arguments, Position first, Position end) {
-  Position *cuts = shared().header.cuts;
-  if (warp_index() < 2) {
-    Position cut = cut_at(arguments, warp_index() ? end : first);
-    if (lane_index() == 0) cuts[warp_index()] = cut;
-  }
-  __syncthreads();
-  return {cuts[0], cuts[1]};
-}
-
-INLINE void finish_tile(const Arguments &arguments, Span tile) {
-  BlockSort sort(arguments, state().place, tile);
-  Bits sample = relative_bits_at(arguments, tile.first), last = bucket_at(arguments, tile.end - 1);
-  bool has_bad_end = tile.length() == CAPACITY && tile.end < state().own.end &&
-                     bucket_at(arguments, tile.end) == last;
+INLINE void finish_tile(const Arguments &arguments, Span span) {
+  BlockSort sort = {arguments, state().place, span};
+  Bits sample = relative_bits_at(arguments, span.first), last = bucket_at(arguments, span.end - 1);
+  bool has_bad_end = span.length() == CAPACITY && span.end < state().own.end &&
+                     bucket_at(arguments, span.end) == last;
   bool sorts = DIGITS > 2 && state().route.low_digits && !has_bad_end;
   auto prefetch_next = [&] {
+    constexpr int FOR_CUT = 16; // The search for a cut starts just past a whole tile.
     prefetch_span(arguments, state().place,
-                  {tile.end, smaller<Position>(tile.end + CAPACITY, state().own.end)});
+                  {span.end, smaller<Position>(span.end + CAPACITY + FOR_CUT, state().own.end)});
   };
-  if (sorts && tile.length() >= WINDOW &&
+  if (sorts && span.length() >= WINDOW &&
       sort.sort_by_bins((sample & ~low_bits()) + state().base, (last | low_bits()) + state().base,
                         prefetch_next))
     return;
   prefetch_next();
   if (u32 varying = sorts ? sort.varying_digits(sample) : 0)
-    sort.sort_by_digits(state().place, varying);
+    sort.sort_by_digits(varying);
   else if (state().place != OUTPUT)
     sort.copy();
 }
@@ -81,7 +73,7 @@ INLINE void finish_tile(const Arguments &arguments, Span tile) {
 INLINE void finish(const Arguments &arguments) {
   Position share = (state().span.length() - 1) / gridDim.x + 1;
   Position first = state().span.first + blockIdx.x * share;
-  Span own = cut_around(arguments, first, first + share);
+  Span own = {cut_at(arguments, first), cut_at(arguments, first + share)};
   update_state([&](State &next) { next.own = own; });
   // A tuple is stored field by field, so a search in place can read fields of two keys. With a
   // base, that mix may fall in another bucket. So all blocks find their cuts before any of them
@@ -89,8 +81,7 @@ INLINE void finish(const Arguments &arguments) {
   if (is_tuple<Key> && state().place != SPARE && state().base) barrier().sync();
   while (state().own.first < state().own.end) {
     Span tile = state().own;
-    if (tile.length() > CAPACITY)
-      tile.end = cut_around(arguments, state().span.first, tile.first + CAPACITY).end;
+    if (tile.length() > CAPACITY) tile.end = cut_at(arguments, tile.first + CAPACITY);
     finish_tile(arguments, tile);
     update_state([&](State &next) { next.own.first = tile.end; });
   }

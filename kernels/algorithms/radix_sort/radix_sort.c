@@ -39,12 +39,12 @@ typedef struct Tuning {
 
 /* An SM runs 768 threads, which leaves each of them the registers for its items. Integers alone are
  * faster in two blocks, of which one computes while the other waits. The rest are faster in one,
- * with fewer tiles to look back over. A counting sort holds no items, so it gets the largest block,
- * and counters for half of the values.
- */
+ * with fewer tiles to look back over. A long input of wide integers is too: its passes wait for
+ * memory, and a larger tile writes longer runs. A counting sort holds no items, so it gets the
+ * largest block, and counters for half of the values. */
 static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
   enum { SM_THREADS = 768, MAX_THREADS = 1024, THREAD_BYTES = 144, MAX_ITEMS = 32 };
-  enum { AMPLE_SHARED = 160 * 1024, PADDING = 128 };
+  enum { AMPLE_SHARED = 160 * 1024, PADDING = 128, LONG_ITEMS_PER_SM = 256 * 1024 };
   bool is_ample = info->shared_per_sm >= AMPLE_SHARED;
   if (always_counts(sort)) {
     int threads = is_ample ? MAX_THREADS : MAX_THREADS / 2;
@@ -56,7 +56,9 @@ static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
   int staged = type_size(sort->keys.in->type) + (ties_matter(sort) ? (int)sizeof(uint16_t) : 0);
   if (sort->values.in) staged += type_size(sort->values.out->type);
 
-  int blocks = is_ample && !ties_matter(sort) ? 2 : 1;
+  bool is_bound_by_memory =
+      held >= 8 && sort->job->length >= (int64_t)info->sm_count * LONG_ITEMS_PER_SM;
+  int blocks = is_ample && !ties_matter(sort) && !is_bound_by_memory ? 2 : 1;
   int threads = is_ample ? SM_THREADS / blocks : SM_THREADS / 2;
   int room = (int)min_of(info->shared_per_sm / blocks - SHARED_RESERVED, info->shared_per_block);
   int fixed = RADIX_HEADER_BYTES + threads * COUNTER_BYTES_PER_THREAD + PADDING;
@@ -115,6 +117,7 @@ void plan_radix_sort(Plan *plan, const Sort *sort) {
   Program *program = plan_sort_program(plan, sort, "algorithms/radix_sort", "radix_sort");
   DECLARE_TILING(program, "", reading);
   program->thread_items += 2 * tuning.items;
+  program->splits_compile = !always_counts(sort);
   program_constant(program, "ITEMS", tuning.items);
   program_constant(program, "BLOCKS_PER_SM", tuning.blocks_per_sm);
   program_constant(program, "SHARED_BYTES", tuning.shared_bytes);

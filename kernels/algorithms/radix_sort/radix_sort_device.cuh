@@ -8,7 +8,8 @@
 //
 // It is fast because it skips passes: 2^28 random keys of any width take three and a half trips
 // through memory. With one launch, a phase that is not needed costs nothing, and the host never has
-// to see the survey.
+// to see the survey. The survey and the counting are not inlined, so that NVRTC can optimize them
+// on other cores. The finish is, since it would otherwise be up to 7% slower.
 #include "algorithms/radix_sort/counting.cuh"
 #include "algorithms/radix_sort/finish.cuh"
 #include "algorithms/radix_sort/pass.cuh"
@@ -17,6 +18,10 @@
 template <class Integer = Key>
 INLINE void count(const Arguments &arguments, Bits lowest, Bits range) {
   if constexpr (CAN_COUNT) CountingSort<Integer>{arguments, lowest, int(range / RADIX) + 1}.run();
+}
+
+static OUTLINED void count_narrow_range(const Arguments &arguments, Bits lowest, Bits range) {
+  count(arguments, lowest, range);
 }
 
 // Surveys the span and sets its route. Returns false if it has sorted the keys by counting.
@@ -39,7 +44,7 @@ INLINE bool find_route(const Arguments &arguments) {
       next.route = is_unsorted ? choose_route(next.span.length(), next.is_first_try) : Route{};
     });
     if (CAN_COUNT && is_unsorted && state().is_first_try && range < MAX_COUNTED_VALUES)
-      return count(arguments, lowest, range), false;
+      return count_narrow_range(arguments, lowest, range), false;
     bool has_needless_digits = state().route.passes >> (bit_length(range) + 7) / 8;
     if (!HAS_RANGE || state().base || !lowest || !has_needless_digits) return true;
     base = lowest;

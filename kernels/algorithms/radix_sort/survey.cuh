@@ -91,7 +91,7 @@ INLINE bool has_descent(const Arguments &arguments, const From &from, ReadingOwn
 }
 
 // The grid must pass a barrier before it reads the survey.
-INLINE void take_survey(const Arguments &arguments) {
+static OUTLINED void take_survey(const Arguments &arguments) {
   clear_with_grid((uint4 *)&latest_survey(arguments), sizeof(Survey) / 16);
   barrier().arrive();
   Span span = state().span;

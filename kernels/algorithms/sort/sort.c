@@ -2,6 +2,7 @@
 #include "kernels/algorithms/sort/sort.h"
 
 #include "kernels/algorithms/merge_sort/merge_sort.h"
+#include "kernels/algorithms/radix_sort/byte_sort.h"
 #include "kernels/algorithms/radix_sort/radix_sort.h"
 #include "kernels/algorithms/radix_sort/rank_sort.h"
 #include "kernels/algorithms/row_sort/row_sort.h"
@@ -99,6 +100,10 @@ static void plan_on_device(Plan *plan, const Sort *given) {
   Sort sort = *given;
   sort.segments = (OperandValue){0};
   bool may_use_bits = !sort.less && sort.method != SORT_BY_MERGE;
+  if (may_use_bits && byte_sort_fits(&sort)) {
+    plan_byte_sort(plan, &sort);
+    return;
+  }
   if (may_use_bits && rank_sort_fits(&sort)) {
     plan_rank_sort(plan, &sort);
     return;
