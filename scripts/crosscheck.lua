@@ -10,7 +10,7 @@ package.path = folder .. "?.lua;" .. package.path
 local US = 1e-6
 local MAX_SHARE, MAX_SECONDS = 0.03, 0.5 * US
 local SMALL, LARGE, LARGE_BYTES = 1 << 16, 1 << 28, 1 << 30
-local SMALL_SETS, TIMEOUT = 5, 0.1
+local SMALL_SETS, TIMEOUT = 8, 0.1
 
 -- The time of a call that waits includes the host's. That of gpush has a call from Lua, and the
 -- transfers of its result.
@@ -91,14 +91,12 @@ local function race(row, work, cpp, timeout)
   return versus
 end
 
----@param list number[]
-local function median(list)
-  table.sort(list)
-  return list[#list // 2 + 1]
-end
+---Makes gpush release its scratch, as it does before it refuses an allocation.
+local function release_scratch() pcall(gpu.buffer, "u8", gpu.device().memory + 1) end
 
----A small call's time varies by some tenths of a microsecond with where its buffers lie. So it is
----measured on several sets of buffers, which are all kept until the end.
+---A small call's time varies by half a microsecond with where its buffers and its temporary storage
+---lie. So it is the mean over several sets of buffers, which are all kept until the end. The
+---temporary storage of both sides is new in each set.
 ---@param row crosscheck.Row
 ---@param n integer
 ---@return number cpp_seconds
@@ -106,16 +104,17 @@ end
 local function measure(row, n)
   local sets = n == SMALL and SMALL_SETS or 1
   local call
-  local kept, cpp_times, gpush_times = {}, {}, {}
+  local kept, cpp_total, gpush_total = {}, 0, 0
   for i = 1, sets do
     local work = row.setup(row.type, n)
     work.gpush() -- This comes first, since its error says if this CCCL lacks the call.
     call = call or compile(row)
+    if sets > 1 then release_scratch() end
     kept[i] = cpp_work(row, call, work.arguments)
     local versus = race(row, work, kept[i], TIMEOUT / sets)
-    cpp_times[i], gpush_times[i] = versus.old.median, versus.new.median
+    cpp_total, gpush_total = cpp_total + versus.old.median, gpush_total + versus.new.median
   end
-  return median(cpp_times), median(gpush_times)
+  return cpp_total / sets, gpush_total / sets
 end
 
 local function print_row(...)

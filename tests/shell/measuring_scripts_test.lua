@@ -38,9 +38,10 @@ end)
 local function crosscheck_with(times, ...)
   local stand_in = ([[
     local times, line, length = {%s}, 0, 0
-    function gpu.device() return {backend = "cuda", name = "stand-in"} end
+    function gpu.device() return {backend = "cuda", name = "stand-in", memory = 1 << 40} end
     function gpu.native() end
     function gpu.buffer(_, n)
+      assert(n <= 1 << 40, "out of memory")
       if n ~= length then line, length = line + 1, n end
       return {fill = function() end}
     end
