@@ -9,10 +9,6 @@ local nan, inf = 0 / 0, math.huge
 
 local function i32(list) return gpu.buffer("i32", list) end
 
-local function for_each_impl(name, body)
-  for _, impl in ipairs(t.impls()) do t.case(name .. ": " .. impl, function() body(impl) end) end
-end
-
 local function both(x, impl) return {{x:argmin {impl = impl}}, {x:argmax {impl = impl}}} end
 
 t.case("sum, min and max are reduce, under their own names", function()
@@ -24,14 +20,14 @@ t.case("sum, min and max are reduce, under their own names", function()
   t.fails("sum: takes at most 2 arguments", function() x:sum({}, {}) end)
 end)
 
-for_each_impl("the first of equal items wins, even at the ends of the type", function(impl)
+t.each_impl("the first of equal items wins, even at the ends of the type", function(impl)
   local low, high = -(1 << 31), (1 << 31) - 1
   t.is(both(i32 {4, 1, 9, 1, 9}, impl), {{1, 1}, {2, 9}})
   t.is(both(i32 {high, high}, impl), {{0, high}, {0, high}})
   t.is(both(i32 {low}, impl), {{0, low}, {0, low}})
 end)
 
-for_each_impl("NaN is skipped, and zeros of both signs are equal", function(impl)
+t.each_impl("NaN is skipped, and zeros of both signs are equal", function(impl)
   for _, type in ipairs(impl == "gpush" and {"f16", "f32", "f64"} or {"f16"}) do
     local function of(list) return both(gpu.buffer(type, list), impl) end
     t.is(of {nan, inf, nan}, {{1, inf}, {1, inf}})
@@ -52,7 +48,7 @@ t.case("u64 is unsigned, false is less than true, and tuples go field by field",
   t.is(both(i32 {9, 3, 8, 2}:select("x < 5")), {{1, 2}, {0, 3}})
 end)
 
-for_each_impl("items are compared before they are converted to out's type", function(impl)
+t.each_impl("items are compared before they are converted to out's type", function(impl)
   local out = {gpu.buffer("f32", {7, 7}), gpu.buffer("u8", 1)}
   t.is({i32 {256, 255}:argmin {out = out, impl = impl}}, {{1.0, 7.0}, {255}})
 end)
@@ -63,7 +59,7 @@ t.case("out may name one output, and bad arguments are refused", function()
   t.fails("argmin: the input is empty", function() i32(0):argmin() end)
   t.fails("unbounded", function() gpu.counting():argmax() end)
   t.fails("out must be a list of 2 outputs", function() x:argmin {out = i32(2)} end)
-  t.fails("expected 'out', 'impl' or", function() x:argmin {qqq = 1} end)
+  t.fails("unknown option 'qqq'", function() x:argmin {qqq = 1} end)
   t.fails("too short", function() x:argmin {out = {i32(0)}} end)
   t.fails("argmax: integer division of 6 by zero", function() (6 // x):argmax() end)
   t.is({(6 // x:take(1)):argmax()}, {0, 2})
@@ -80,7 +76,7 @@ t.case("a sweep counts the input as traffic, and checks both results", function(
   end
 end)
 
-for_each_impl("a position may pass 2^32", function(impl)
+t.each_impl("a position may pass 2^32", function(impl)
   t.on_gpu()
   local place = (1 << 32) + 5
   local x = gpu.counting():take(place + 70001):transform(function(i) return gpu.u8(i >= place) end)

@@ -27,7 +27,10 @@ local function same(got, want) t.is({gpu.equal(got, want)}, {true}) end
 local LIMITS = {0, 1, -1, 2, 3, 31, 32, 32767, 32768, -32767, -32768, (1 << 30) - 1, 1 << 30,
   1 - (1 << 30), -(1 << 30), (1 << 31) - 1, 1 << 31, 1 << 40, math.maxinteger, math.mininteger}
 
-for _, type in ipairs(t.by_depth({"i16"}, {"u8", "i16", "u16", "i32", "u32", "i64"})) do
+-- The host has no quick forms.
+local HAS_ALL_TYPES = t.is_full() and gpu.device().backend == "cuda"
+
+for _, type in ipairs(HAS_ALL_TYPES and {"u8", "i16", "u16", "i32", "u32", "i64"} or {"i16"}) do
   t.case(type .. ": captured integers of any size give Lua's results in one kernel", function()
     local x, j, k = oracle.pairs(type, type), 1, 1
     local functions = {

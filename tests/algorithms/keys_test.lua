@@ -7,29 +7,25 @@ local nan = 0 / 0
 
 local function i32(list) return gpu.buffer("i32", list) end
 
-local function for_each_impl(name, body)
-  for _, impl in ipairs(t.impls()) do t.case(name .. ": " .. impl, function() body(impl) end) end
-end
-
-for_each_impl("reduce_by_key gives each run's first key and its total", function(impl)
+t.each_impl("reduce_by_key gives each run's first key and its total", function(impl)
   local keys, totals = i32 {7, 7, 8, 7}:reduce_by_key(i32 {1, 2, 3, 4}, {impl = impl})
   t.is({keys, totals, keys.type, totals.type}, {{7, 8, 7}, {3, 3, 4}, "i32", "i64"})
   t.is({i32 {}:reduce_by_key(i32 {}, {impl = impl})}, {{}, {}})
 end)
 
-for_each_impl("equal compares each key with the one before it", function(impl)
+t.each_impl("equal compares each key with the one before it", function(impl)
   local keys, options = i32 {1, 2, 3, 3, 9, 10}, {equal = "x + 1 == y", impl = impl}
   t.is({keys:reduce_by_key(gpu.counting(), "max", options)}, {{1, 3, 9}, {2, 3, 5}})
   options.keys, options.init = keys, 10
   t.is(keys:inclusive_scan(options), {11, 13, 16, 13, 19, 29})
 end)
 
-for_each_impl("NaN equals no key", function(impl)
+t.each_impl("NaN equals no key", function(impl)
   local keys = gpu.buffer("f32", {nan, nan, 0.0, -0.0})
   t.is(i32 {1, 2, 3, 4}:exclusive_scan {keys = keys, impl = impl}, {0, 0, 0, 3})
 end)
 
-for_each_impl("an output that is too short is an error, and is not overrun", function(impl)
+t.each_impl("an output that is too short is an error, and is not overrun", function(impl)
   for short = 1, 2 do
     local whole = {i32 {9, 9, 9}, gpu.buffer("i64", {9, 9, 9})}
     local out = {whole[1], whole[2]}

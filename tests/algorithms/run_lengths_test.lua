@@ -8,29 +8,25 @@ local nan = 0 / 0
 
 local function i32(list) return gpu.buffer("i32", list) end
 
-local function for_each_impl(name, body)
-  for _, impl in ipairs(t.impls()) do t.case(name .. ": " .. impl, function() body(impl) end) end
-end
-
-for_each_impl("gives each run's first item and its length", function(impl)
+t.each_impl("gives each run's first item and its length", function(impl)
   local items, lengths = i32 {7, 7, 7, 2, 7}:run_lengths {impl = impl}
   t.is({items, lengths, items.type, lengths.type}, {{7, 2, 7}, {3, 1, 1}, "i32", "i64"})
   t.is({i32 {5}:run_lengths {impl = impl}}, {{5}, {1}})
   t.is({i32 {}:run_lengths {impl = impl}}, {{}, {}})
 end)
 
-for_each_impl("NaN equals nothing; zeros keep their first sign, in CUB the last", function(impl)
+t.each_impl("NaN equals nothing; zeros keep their first sign, in CUB the last", function(impl)
   local x = gpu.buffer("f64", {nan, 1, 1, nan, nan, -0.0, 0.0})
   local zero = impl == "cub" and 0.0 or -0.0
   t.is({x:run_lengths {impl = impl}}, {{nan, 1.0, nan, nan, zero}, {1, 2, 1, 1, 2}})
 end)
 
-for_each_impl("equal compares each item with the one before it", function(impl)
+t.each_impl("equal compares each item with the one before it", function(impl)
   t.is({i32 {1, 2, 3, 3, 9, 10}:run_lengths {equal = "x + 1 == y", impl = impl}},
        {{1, 3, 9}, {3, 1, 2}})
 end)
 
-for_each_impl("an output that is too short is an error, and is not overrun", function(impl)
+t.each_impl("an output that is too short is an error, and is not overrun", function(impl)
   for short = 1, 2 do
     local whole = {i32 {9, 9, 9}, i32 {9, 9, 9}}
     local out = {whole[1], whole[2]}
@@ -81,7 +77,7 @@ t.case("counts the input and both results as traffic", function()
   t.is({time.elements, time.bytes}, {1000, 2 * 1000 + (2 + 8) * 100})
 end)
 
-for_each_impl("a run may be longer than 2^32 items", function(impl)
+t.each_impl("a run may be longer than 2^32 items", function(impl)
   t.on_gpu()
   local x = gpu.counting():take((1 << 32) + 12):transform("x // 4294967301", "u8")
   local out = {gpu.buffer("u8", 2), gpu.buffer("i64", 2)}

@@ -8,10 +8,6 @@ local t = require "check"
 
 local function i32(list) return gpu.buffer("i32", list) end
 
-local function for_each_impl(name, body)
-  for _, impl in ipairs(t.impls()) do t.case(name .. ": " .. impl, function() body(impl) end) end
-end
-
 local function skip_unless_it_finds(impl)
   local ok, why = pcall(gpu.find, {1}, "x > 0", {impl = impl})
   if ok then return end
@@ -19,7 +15,7 @@ local function skip_unless_it_finds(impl)
   t.skip("needs CCCL 3.3")
 end
 
-for_each_impl("count and where, on some, none and no items", function(impl)
+t.each_impl("count and where, on some, none and no items", function(impl)
   local options = {impl = impl}
   for _, case in ipairs {{{4, 9, 5, 1}, {1, 2}}, {{1, 2}, {}}, {{}, {}}} do
     local x, want = i32(case[1]), case[2]
@@ -28,7 +24,7 @@ for_each_impl("count and where, on some, none and no items", function(impl)
   end
 end)
 
-for_each_impl("find gives nil, or stores the length", function(impl)
+t.each_impl("find gives nil, or stores the length", function(impl)
   skip_unless_it_finds(impl)
   for _, case in ipairs {{{4, 9, 5}, 1}, {{7}, 0}, {{1, 2}}, {{}}} do
     local x, want = i32(case[1]), case[2]
@@ -39,7 +35,7 @@ for_each_impl("find gives nil, or stores the length", function(impl)
   end
 end)
 
-for_each_impl("an output that is too short for where is an error", function(impl)
+t.each_impl("an output that is too short for where is an error", function(impl)
   local whole = i32 {9, 9}
   t.fails("too short", function()
     i32 {5, 6}:where("x > 4", {out = whole:take(1), impl = impl, check_bounds = true})
@@ -115,7 +111,7 @@ t.case("a sweep checks their results", function()
   end
 end)
 
-for_each_impl("positions and counts pass 2^32", function(impl)
+t.each_impl("positions and counts pass 2^32", function(impl)
   t.on_gpu()
   local x, edge = gpu.counting():take((1 << 32) + 70001), (1 << 32) + 69998
   local function is_late(i) return i > edge end

@@ -10,11 +10,7 @@ local LARGE = math.max(gpu.device().sm_count or 1, 1) * 25000
 local function i32(list) return gpu.buffer("i32", list) end
 local function agree(got, want) t.is({gpu.equal(got, want)}, {true}) end
 
-local function for_each_impl(name, body)
-  for _, impl in ipairs(t.impls()) do t.case(impl .. ": " .. name, function() body(impl) end) end
-end
-
-for_each_impl("sorts within offsets, or segments of one length", function(impl)
+t.each_impl("sorts within offsets, or segments of one length", function(impl)
   t.is(i32 {3, 1, 9, 8, 7}:sort {segments = {0, 0, 2, 2, 5, 5}, impl = impl}, {1, 3, 7, 8, 9})
   t.is(i32 {9, 8, 3, 1}:sort {segments = 2, impl = impl}, {8, 9, 1, 3})
   t.is(i32 {9, 8, 3, 1}:sort {segments = 1, impl = impl}, {9, 8, 3, 1})
@@ -24,14 +20,14 @@ for_each_impl("sorts within offsets, or segments of one length", function(impl)
   end
 end)
 
-for_each_impl("is stable, with zeros equal and NaN last in both directions", function(impl)
+t.each_impl("is stable, with zeros equal and NaN last in both directions", function(impl)
   local x, order = gpu.buffer("f64", {NAN, 0.0, 2, -0.0, -NAN, -1, -0.0, 0.0}), gpu.buffer("i64", 8)
   t.is(x:sort {segments = {0, 4, 8}, descending = true, values = gpu.counting(), values_out = order,
     impl = impl}, {2.0, 0.0, -0.0, NAN, -0.0, 0.0, -1.0, NAN})
   t.is(order, {2, 1, 3, 0, 6, 7, 5, 4})
 end)
 
-for_each_impl("bad offsets are an error that names the segment", function(impl)
+t.each_impl("bad offsets are an error that names the segment", function(impl)
   local function fails(text, n, offsets)
     local whole = gpu.buffer("i32", n + 64):fill(-7)
     t.fails(text, function()

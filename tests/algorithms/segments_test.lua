@@ -8,11 +8,7 @@ local FIVE, OFFSETS = {1, 2, 3, 4, 5}, {0, 0, 2, 2, 5, 5}
 
 local function i32(list) return gpu.buffer("i32", list) end
 
-local function for_each_impl(name, body)
-  for _, impl in ipairs(t.impls()) do t.case(name .. ": " .. impl, function() body(impl) end) end
-end
-
-for_each_impl("reduce gives an item for each segment, and init for an empty one", function(impl)
+t.each_impl("reduce gives an item for each segment, and init for an empty one", function(impl)
   local x = i32(FIVE)
   local sums = x:sum {segments = OFFSETS, impl = impl}
   t.is({sums, sums.type}, {{0, 3, 0, 12, 0}, "i64"})
@@ -22,19 +18,19 @@ for_each_impl("reduce gives an item for each segment, and init for an empty one"
   t.is(i32 {}:sum {segments = {0}, impl = impl}, {})
 end)
 
-for_each_impl("an empty segment with no init is an error that names it", function(impl)
+t.each_impl("an empty segment with no init is an error that names it", function(impl)
   t.fails("segment 1 is empty, so it needs the option init", function()
     i32(FIVE):min {segments = {0, 2, 2, 5}, impl = impl, check_bounds = true}
   end)
 end)
 
-for_each_impl("argmin gives the first best position in each segment, and skips NaN", function(impl)
+t.each_impl("argmin gives the first best position in each segment, and skips NaN", function(impl)
   local x = gpu.buffer("f64", {nan, 2, 1, 1, nan, nan, math.huge})
   t.is({x:argmin {segments = {0, 4, 4, 6, 7}, impl = impl}},
        {{2, -1, 0, 0}, {1.0, 0.0, nan, math.huge}})
 end)
 
-for_each_impl("a scan starts again, from init, in each segment", function(impl)
+t.each_impl("a scan starts again, from init, in each segment", function(impl)
   t.is(i32(FIVE):inclusive_scan {segments = OFFSETS, impl = impl}, {1, 3, 3, 7, 12})
   t.is(i32(FIVE):exclusive_scan {segments = OFFSETS, init = 10, impl = impl}, {10, 11, 10, 13, 17})
 end)

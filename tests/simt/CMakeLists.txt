@@ -66,7 +66,9 @@ foreach(architecture sm_75 sm_90 sm_120)
                  GPUSH_SIMT_ARCH=${architecture} "${run}" tests/run.lua tests/simt/nvrtc_test.lua)
 endforeach()
 
-gpush_add_test(simt/nvcc "${run}" tests/run.lua tests/simt/nvcc_test.lua)
+# The code is never run, so nvcc need not optimize it.
+gpush_add_test(simt/nvcc ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-compile=max -Xcompiler=-O0"
+               "${run}" tests/run.lua tests/simt/nvcc_test.lua)
 gpush_add_test(simt/messages "${run}" tests/run.lua tests/simt/messages_test.lua)
 gpush_add_test(simt/mutation "${run}" tests/run.lua tests/simt/mutation_test.lua)
 

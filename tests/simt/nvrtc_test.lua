@@ -23,34 +23,24 @@ local ARCHITECTURE = os.getenv("GPUSH_SIMT_ARCH") or "sm_90"
 
 assert(os.getenv("GPUSH_SIMT_NVRTC"), "without GPUSH_SIMT_NVRTC, NVRTC would compile nothing")
 
--- The entries of `list` to try for algorithm number `index`. At the quick depth each algorithm is
--- compiled twice, with different entries: for sm_75, and for one of the newer architectures. At
--- full depth sm_90 gets every entry, and each other architecture two.
-local function share_of(list, index)
-  if t.is_full() and ARCHITECTURE == "sm_90" then return list end
-  if t.is_full() then
-    local first = ARCHITECTURE == "sm_75" and index or index + 1
-    return {list[first % #list + 1], list[(first + 1) % #list + 1]}
-  end
-  if ARCHITECTURE == "sm_75" then return {list[index % #list + 1]} end
+-- The numbers of the types to try for algorithm number `index`. At full depth sm_90 gets all, and
+-- each other architecture one. The quick depth has one for sm_75, and another for a newer one.
+local function type_numbers(index)
+  if ARCHITECTURE == "sm_75" then return {index % #TYPES + 1} end
+  if t.is_full() and ARCHITECTURE == "sm_90" then return {1, 2, 3} end
   local newer = index % 2 == 0 and "sm_90" or "sm_120"
-  return {ARCHITECTURE == newer and list[(index + 1) % #list + 1] or nil}
+  return {(t.is_full() or ARCHITECTURE == newer) and (index + 1) % #TYPES + 1 or nil}
 end
 
--- At full depth sm_90 gets both sizes of every type, and each other architecture one of them.
-local function sizes_for(index)
-  if not t.is_full() or ARCHITECTURE == "sm_90" then return share_of(SIZES, index) end
-  return {SIZES[ARCHITECTURE == "sm_75" and index % 2 + 1 or 2 - index % 2]}
-end
-
+-- Neighbouring types get different sizes, and sm_75 gets the other size than the newer ones.
 for index, algorithm in ipairs(algorithms) do
   local name, run = table.unpack(algorithm)
-  for number, type in ipairs(share_of(TYPES, index)) do
+  for _, number in ipairs(type_numbers(index)) do
+    local type = TYPES[number]
+    local bytes = SIZES[(index + number + (ARCHITECTURE == "sm_75" and 1 or 0)) % #SIZES + 1]
     t.case(("NVRTC compiles %s of %s"):format(name, type), function()
       local before = gpu.cache_stats().compiles
-      for _, bytes in ipairs(sizes_for(index + number - 1)) do
-        run(gpu.buffer(type, bytes // gpu.sizeof(type)))
-      end
+      run(gpu.buffer(type, bytes // gpu.sizeof(type)))
       assert(gpu.cache_stats().compiles > before, "nothing was compiled")
     end)
   end

@@ -147,4 +147,11 @@ end
 -- The values of `impl` that can be tested here.
 function check.impls() return check.is_real_gpu() and gpu.impls() or {"gpush"} end
 
+-- Adds a case for each of them, which calls `body(impl)`.
+function check.each_impl(name, body)
+  for _, impl in ipairs(check.impls()) do
+    check.case(name .. ": " .. impl, function() body(impl) end)
+  end
+end
+
 return check
