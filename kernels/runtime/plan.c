@@ -53,11 +53,11 @@ static Type total_for_output(const Job *job) {
 
 /* Whether the job counts booleans from zero, and too few of them to overflow an i32. */
 static bool is_short_count(const Job *job) {
+  if (!type_equal(job->operands[0].items->type, type_of(SCALAR_BOOL))) return false;
   FOR_EACH_OPERAND(i, job->algorithm) {
     if (job->algorithm->operands[i].kind == OPERAND_VALUE && job->operands[i].items) return false;
   }
-  return job->operator_kind == OPERATOR_SUM && job->length <= INT32_MAX &&
-         type_equal(job->operands[0].items->type, type_of(SCALAR_BOOL));
+  return job->operator_kind == OPERATOR_SUM && job->length <= INT32_MAX;
 }
 
 /* The host sums floats in f64: its one long chain of f32 additions would be far less accurate than

@@ -54,5 +54,5 @@ static void plan_scan(Plan *plan, const Job *given) {
   step_look_back(plan, step, tiles, size);
 }
 
-const Algorithm inclusive_scan_algorithm = {"inclusive_scan", SCAN_FORM(plan_scan, {OPERAND_NONE})};
-const Algorithm exclusive_scan_algorithm = {"exclusive_scan", SCAN_FORM(plan_scan, {OPERAND_NONE})};
+const Algorithm inclusive_scan_algorithm = {"inclusive_scan", SCAN_FORM(plan_scan, {0})};
+const Algorithm exclusive_scan_algorithm = {"exclusive_scan", SCAN_FORM(plan_scan, {0})};

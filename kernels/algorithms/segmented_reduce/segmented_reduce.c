@@ -36,7 +36,7 @@ static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSi
 
   /* A short input gives each warp one tile, which leaves room to align its start. The last block
    * gives each block's spill a thread. */
-  int64_t block_steps = max_of(tiling_items(tiling) - warps * WARP, warps * WARP);
+  int64_t block_steps = max_of(tiling_items(tiling) - tiling.threads, tiling.threads);
   int64_t max_blocks = min_of((int64_t)info->sm_count * blocks_per_sm, tiling.threads);
   int64_t blocks = min_of(steps / block_steps + 1, max_blocks);
   int64_t warp_steps = round_up(divide_up(steps, blocks * warps), WARP);
