@@ -9,6 +9,7 @@
 //  0, 0            3, 2          7, 3      9, 4     items, segments
 #pragma once
 
+#include "device/count_between.cuh"
 #include "device/warp.cuh"
 #include "prelude/segments.cuh"
 
@@ -75,12 +76,6 @@ template <int STRIDE> struct SegmentBatch {
   INLINE bool has(int b) const { return b * STRIDE < left; }
 };
 
-// How many items or segments lie between two splits, if that is from 0 to `max`, as it is with good
-// offsets.
-INLINE int count_between(i64 start, i64 end, int max) {
-  return int(larger<i64>(smaller<i64>(end - start, max), 0));
-}
-
 // Offsets that never fall lie within the input if the first and the last are right. So a kernel
 // only notes whether any of a tile's fall. If so, or if the tile has more segments than steps, some
 // threads call this to find and report the fault.
@@ -90,7 +85,8 @@ OUTLINED void check_segments(const A &arguments, i64 first, i64 end, i64 stride)
   for (i64 number = first; number < end; number += stride) checked_segment(arguments, number);
 }
 
-// Every thread of a kernel calls this.
+// Checks that the offsets start at 0 and end at the input's length. Every thread of a kernel calls
+// this, and the first block's last two do the work.
 template <class A> INLINE void check_outer_offsets(const A &arguments) {
   i64 count = arguments.segment_count;
   int side = threadIdx.x - (blockDim.x - 2);

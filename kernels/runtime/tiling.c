@@ -99,6 +99,10 @@ Tiling tiling_fit_shared(Tiling tiling, const DeviceInfo *info, int item_bytes, 
   return tiling;
 }
 
+int tiling_resident_blocks(const DeviceInfo *info, int max_blocks, int shared_bytes) {
+  return (int)max_of(min_of(max_blocks, info->shared_per_sm / (shared_bytes + SHARED_RESERVED)), 1);
+}
+
 int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes) {
   enum { RESIDENT_THREADS = 1024 };
   return (int)min_of(RESIDENT_THREADS / tiling.threads,

@@ -67,6 +67,9 @@ int tiling_register_bytes(Type type);
  * each item of its tile, and `other_bytes`. */
 Tiling tiling_fit_shared(Tiling tiling, const DeviceInfo *info, int item_bytes, int other_bytes);
 
+/* How many blocks of `shared_bytes` fit in an SM's shared memory: from 1 to `max_blocks`. */
+int tiling_resident_blocks(const DeviceInfo *info, int max_blocks, int shared_bytes);
+
 /* How many blocks an SM holds at once, if each thread has 64 registers. */
 int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes);
 

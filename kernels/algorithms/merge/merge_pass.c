@@ -46,9 +46,7 @@ void declare_merge(Plan *plan, Program *program, MergeTiling tiling, int64_t max
   program_constant(program, "TILE_ITEMS", merge_tile_items(tiling));
   program_constant(program, "ENTRY_BYTES", tiling.entry_bytes);
   program_constant(program, "BLOCKS_PER_SM",
-                   (int)max_of(min_of(RESIDENT_THREADS / tiling.threads,
-                                      info->shared_per_sm / (shared_bytes + SHARED_RESERVED)),
-                               1));
+                   tiling_resident_blocks(info, RESIDENT_THREADS / tiling.threads, shared_bytes));
   program_constant(program, "SPLIT_THREADS", SPLIT_THREADS);
   program_constant(program, "SEARCHES_OWN_SPLITS", tiling.searches_own_splits);
   int64_t split_bytes = tiling.searches_own_splits ? 0 : max_tiles * tiling.ways * 8;

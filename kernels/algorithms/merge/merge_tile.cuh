@@ -16,6 +16,7 @@
 #pragma once
 
 #include "algorithms/merge/merge_layout.h"
+#include "device/count_between.cuh"
 #include "device/merge_path.cuh"
 #include "prelude/iterators.cuh"
 
@@ -90,7 +91,7 @@ struct MergeTile {
   int count;
   static INLINE MergeTile of(u32 number, i64 length) {
     i64 first = i64(number) * TILE_ITEMS;
-    return {first, int(larger<i64>(smaller<i64>(length - first, TILE_ITEMS), 0))};
+    return {first, count_between(first, length, TILE_ITEMS)};
   }
 };
 
@@ -122,7 +123,7 @@ template <class Runs>
 INLINE void note_splits(const Runs &runs, MergeTile tile, int run, i64 first, i64 end) {
   MergeHeader &header = merge_header();
   header.splits[0][run] = first;
-  header.counts[run] = int(larger<i64>(smaller<i64>(end - first, tile.count), 0));
+  header.counts[run] = count_between(first, end, tile.count);
   header.skews[run] = runs.skew(run, first);
 }
 

@@ -4,6 +4,7 @@
 //
 // It is fast because keys and totals are packed in shared memory and written in whole lines, and
 // only the tile's first total depends on the look-back.
+#include "device/count_between.cuh"
 #include "device/look_back.cuh"
 #include "device/prefetch.cuh"
 #include "device/run_heads.cuh"
@@ -58,9 +59,7 @@ INLINE void write_runs(const Arguments &arguments, const Shared &shared, int hea
                        bool starts_with_head) {
   Guard guard = guard_for(arguments);
   i64 start = shared.before.heads;
-  auto fitting = [&](int count) {
-    return int(larger<i64>(smaller<i64>(count, arguments.capacity - start), 0));
-  };
+  auto fitting = [&](int count) { return count_between(start, arguments.capacity, count); };
   if (threadIdx.x == 0 && heads > 0 && u64(start - 1) < u64(arguments.capacity)) {
     Total tail = shared.before.tail;
     put(arguments.totals, start - 1,

@@ -5,6 +5,7 @@
 // has the next head. That keeps the kernel fast however long the runs are: no length is summed item
 // by item, and the look-back needs only the number of earlier heads and the position of the last.
 #include "algorithms/run_lengths/run_lengths_layout.h"
+#include "device/count_between.cuh"
 #include "device/look_back.cuh"
 #include "device/prefetch.cuh"
 #include "device/run_heads.cuh"
@@ -75,7 +76,7 @@ KERNEL(THREADS, BLOCKS_PER_SM) encode_runs(ARGUMENTS) {
   __syncthreads();
 
   Heads before = shared.header.before;
-  int fitting = int(larger<i64>(smaller<i64>(count, arguments.capacity - before.count), 0));
+  int fitting = count_between(before.count, arguments.capacity, count);
   write_staged<Tile, WRITES_VECTORS>(SkewedOutput<Firsts>{arguments.firsts, arguments.skew, guard},
                                      shared.heads, 0, fitting, before.count);
   write_lengths(arguments, shared.offsets, count, before);

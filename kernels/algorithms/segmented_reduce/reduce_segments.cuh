@@ -16,7 +16,6 @@
 #pragma once
 
 #include "algorithms/segmented_reduce/spill.cuh"
-#include "device/block_reduce.cuh"
 #include "device/head_flags.cuh"
 #include "device/last_block.cuh"
 #include "device/segment_tiles.cuh"

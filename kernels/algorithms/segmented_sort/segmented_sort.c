@@ -20,10 +20,6 @@ static int tile_shared_bytes(int threads, MergeTiling merge) {
          threads * ((int)sizeof(Crossing) + merge.items * merge.entry_bytes);
 }
 
-static int blocks_per_sm(const DeviceInfo *info, int max_blocks, int shared_bytes) {
-  return (int)max_of(min_of(max_blocks, info->shared_per_sm / (shared_bytes + SHARED_RESERVED)), 1);
-}
-
 /* Long segments take fewer passes with large tiles. Short ones gain nothing from those, and a
  * thread sorts fewer items in less time each. A seventeenth of a tile is slack. */
 static SegmentedTiling choose_tiling(const Sort *sort) {
@@ -79,7 +75,7 @@ static void plan_tiles(Plan *plan, Program *program, const Sort *sort, Segmented
   int max_threads = is_light ? RESIDENT_THREADS * 3 / 2 : RESIDENT_THREADS;
   const DeviceInfo *info = &plan->job->engine->device->info;
   int shared_bytes = tile_shared_bytes(tiling.threads, tiling.merge);
-  int resident = blocks_per_sm(info, max_threads / tiling.threads, shared_bytes);
+  int resident = tiling_resident_blocks(info, max_threads / tiling.threads, shared_bytes);
   program_constant(program, "SORT_THREADS", tiling.threads);
   program_constant(program, "SORT_BLOCKS_PER_SM", resident);
   program_integer(program, "tile_items", tiling.tile_items);
@@ -95,7 +91,7 @@ static void plan_passes(Plan *plan, Program *program, SegmentedTiling tiling, in
   int64_t windows = max_of(divide_up(length, tiling.window_items), 1);
   int shared_bytes = merge_shared_bytes(merge.threads, merge.items * merge.entry_bytes);
   int64_t blocks = (int64_t)plan_cooperating_sms(plan) *
-                   blocks_per_sm(info, RESIDENT_THREADS / merge.threads, shared_bytes);
+                   tiling_resident_blocks(info, RESIDENT_THREADS / merge.threads, shared_bytes);
   if (windows > INT32_MAX) plan_fail(plan, error_new("there are too many items for one launch"));
   declare_merge(plan, program, merge, windows);
   program_constant(program, "WINDOWS_PER_TILE", tiling.threads / merge.threads);

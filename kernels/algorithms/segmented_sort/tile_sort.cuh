@@ -9,6 +9,7 @@
 #pragma once
 
 #include "algorithms/segmented_sort/cuts.cuh"
+#include "device/count_between.cuh"
 #include "device/prefetch.cuh"
 
 static_assert(SORT_ITEMS < 32 && SORT_THREADS * SORT_ITEMS <= 0xffff);
@@ -39,9 +40,7 @@ struct TileSort {
         count(int(position_of(arguments, right, blockIdx.x + 1) - first)) {}
 
   static INLINE int own() { return threadIdx.x * SORT_ITEMS; }
-  INLINE int within_tile(i64 position) const {
-    return int(smaller<i64>(larger<i64>(position - first, 0), count));
-  }
+  INLINE int within_tile(i64 position) const { return count_between(first, position, count); }
 
   INLINE auto less() const {
     return [&arguments = arguments](Key a, Key b) {

@@ -64,15 +64,11 @@ static void plan_batched(Plan *plan, const Job *job) {
   plan_call(plan, program);
 }
 
-/* CUB's results are in no order, so they go to scratch and are sorted from there. */
 static void plan_sorted_batched(Plan *plan, const Job *job) {
-  Job unsorted = *job, results = *job;
+  Job unsorted = top_k_into_scratch(plan, job), results = *job;
   results.length = job_max_written(job, OUT);
-  const Iterator *values = job->operands[VALUES].items;
-  const Iterator *keys = plan_scratch_buffer(plan, job->operands[IN].items->type, results.length);
-  if (values) values = plan_scratch_buffer(plan, values->type, results.length);
-  unsorted.operands[OUT].items = keys;
-  unsorted.operands[VALUES_OUT].items = values;
+  const Iterator *keys = unsorted.operands[OUT].items,
+                 *values = unsorted.operands[VALUES_OUT].items;
   plan_batched(plan, &unsorted);
   Iterator offsets = *job->operands[SEGMENTS].items;
   offsets.words[1].integer = job->capacity;

@@ -72,9 +72,7 @@ void plan_selection_in_segments(Plan *plan, const Job *job) {
   const DeviceInfo *info = &job->engine->device->info;
   Selection selection = choose_selection(job);
   int threads = selection.select.threads, shared_bytes = list_bytes(job, selection.select);
-  int64_t blocks_per_sm = max_of(
-      min_of(RESIDENT_THREADS / threads, info->shared_per_sm / (shared_bytes + SHARED_RESERVED)),
-      1);
+  int64_t blocks_per_sm = tiling_resident_blocks(info, RESIDENT_THREADS / threads, shared_bytes);
   int64_t resident = info->sm_count * blocks_per_sm, count = job->segment_count;
   int64_t each = job->operands[SEGMENTS].word.integer, k = job->capacity;
   int64_t weight = 2 * (int64_t)threads * selection.items, steps = job->length + weight * count;

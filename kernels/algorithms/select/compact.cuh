@@ -13,6 +13,7 @@
 
 #include "algorithms/select/select_layout.h"
 #include "algorithms/select/staging.cuh"
+#include "device/count_between.cuh"
 #include "device/look_back.cuh"
 #include "device/unstage.cuh"
 
@@ -101,11 +102,6 @@ struct Selection {
     return {arguments.out, arguments.skew, arguments.capacity, arguments.count};
   }
 
-  // How many of `count` items fit in an output from position `start` on.
-  static INLINE int fitting(int count, i64 start, i64 capacity) {
-    return int(larger<i64>(smaller<i64>(count, capacity - start), 0));
-  }
-
   // Writes `count` staged items, from `first` on, behind the `start` that earlier tiles write.
   template <class To>
   INLINE void write_part(Destination<To> to, u32 tile, int first, u32 count, i64 start) const {
@@ -114,7 +110,7 @@ struct Selection {
       if (start + count > to.capacity)
         guard_for(arguments).fail(FAULT_SHORT_OUTPUT, start + count, to.capacity);
     }
-    write_items_from(to, tile, first, fitting(count, start, to.capacity), start);
+    write_items_from(to, tile, first, count_between(start, to.capacity, count), start);
   }
 
   template <class To>

@@ -29,7 +29,7 @@ struct UniqueWithValues : Unique {
   INLINE void write(u32 tile, u32 kept) const {
     i64 before = kept_before(arguments, tile, kept);
     write_part(destination(), tile, 0, kept, before);
-    copy_values(Tile::start(tile), fitting(kept, before, arguments.capacity), before);
+    copy_values(Tile::start(tile), count_between(before, arguments.capacity, kept), before);
   }
 };
 

@@ -91,8 +91,8 @@ static void plan_selection(Plan *plan, const Job *job) {
   plan_launch(plan, program, "gather", (Launch){divide_up(k, THREADS), THREADS, 0, LAUNCH_PLAIN});
 }
 
-/* A block counts its share in 32 bits. Sorting all the
- * items is as fast if they are few, or if the results are many and must be sorted anyway. */
+/* A block counts its share in 32 bits. Sorting all the items is as fast if they are few, or if the
+ * results are many and must be sorted anyway. */
 static void plan_on_device(Plan *plan, const Job *job) {
   enum { MAX_SORTED_LENGTH = 4096, MIN_SHARE_TO_SORT = 4 };
   bool sorts_many = job->operands[SORTED].word.integer &&
@@ -105,15 +105,21 @@ static void plan_on_device(Plan *plan, const Job *job) {
     plan_selection(plan, job);
 }
 
-/* CUB's results are in no order, so they go to scratch and are sorted from there. */
+Job top_k_into_scratch(Plan *plan, const Job *job) {
+  const Result *results = job->algorithm->results;
+  int64_t length = job_max_written(job, results[0].output);
+  const Iterator *inputs[] = {job->operands[IN].items, job->operands[VALUES].items};
+  Job unsorted = *job;
+  for (int i = 0; i < COUNT_OF(inputs) && inputs[i]; i++)
+    unsorted.operands[results[i].output].items = plan_scratch_buffer(plan, inputs[i]->type, length);
+  return unsorted;
+}
+
 static void plan_sorted_with_cub(Plan *plan, const Job *job) {
-  Job unsorted = *job, results = *job;
+  Job unsorted = top_k_into_scratch(plan, job), results = *job;
   results.length = job_max_written(job, OUT);
-  const Iterator *values = job->operands[VALUES].items;
-  const Iterator *keys = plan_scratch_buffer(plan, job->operands[IN].items->type, results.length);
-  if (values) values = plan_scratch_buffer(plan, values->type, results.length);
-  unsorted.operands[OUT].items = keys;
-  unsorted.operands[VALUES_OUT].items = values;
+  const Iterator *keys = unsorted.operands[OUT].items,
+                 *values = unsorted.operands[VALUES_OUT].items;
   plan_entry_call(plan, &unsorted);
   Sort sort = sort_for(&results, keys, values);
   plan_sort(plan, &sort);

@@ -18,4 +18,8 @@ Type ticket_type(const Job *job);
 /* Declares what ticket.cuh needs. */
 void declare_tickets(Program *program, const Job *job);
 
+/* The job, with scratch for its outputs. CUB's results are in no order, so they are sorted from
+ * there. */
+Job top_k_into_scratch(Plan *plan, const Job *job);
+
 Error *count_top_k_traffic(const Job *job);
