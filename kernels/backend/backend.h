@@ -16,7 +16,7 @@ typedef struct DeviceInfo {
   int64_t memory;
   /* The remaining fields are 0 on the host. */
   int architecture; /* 90 for sm_90 */
-  int sm_count;
+  int sm_count, threads_per_sm;
   int shared_per_block,
       shared_per_sm; /* In bytes. The first is the most that a kernel can opt in to. */
   int64_t l2_bytes;
