@@ -1,50 +1,25 @@
 #include "bindings/user/parameters.h"
 
-#include "bindings/handles/buffer.h"
-#include "bindings/handles/item.h"
 #include "bindings/handles/watch.h"
-
-#include <stdio.h>
+#include "bindings/user/values.h"
 
 const char *parameters_push_declaration(lua_State *L, const Routine *routine) {
-  luaL_Buffer text;
-  luaL_buffinit(L, &text);
-  luaL_addstring(&text, text_string(&routine->recipe.name));
-  luaL_addchar(&text, '(');
-  for (int i = 0; i < routine->signature.count; i++) {
-    Parameter parameter = routine->signature.parameters[i];
-    if (i > 0) luaL_addstring(&text, ", ");
-    luaL_addstring(&text,
-                   parameter.kind == GPUSH_OPAQUE_POINTER ? "void" : scalar_name(parameter.scalar));
-    if (parameter.kind != GPUSH_SCALAR) luaL_addstring(&text, " *");
+  const UserSignature *signature = &routine->signature;
+  lua_pushfstring(L, "%s(", text_string(&routine->recipe.name));
+  for (int i = 0; i < signature->count; i++) {
+    lua_pushstring(L, i > 0 ? ", " : "");
+    value_push_type(L, signature, &signature->parameters[i]);
+    lua_concat(L, 3);
   }
-  luaL_addchar(&text, ')');
-  luaL_pushresult(&text);
+  lua_pushliteral(L, ")");
+  lua_concat(L, 2);
   return lua_tostring(L, -1);
 }
 
-static _Noreturn void raise_no_buffer(lua_State *L, int index, const char *what,
-                                      Parameter parameter) {
-  const char *expected = parameter.kind == GPUSH_TYPED_POINTER
-                             ? lua_pushfstring(L, "a buffer of %s", scalar_name(parameter.scalar))
-                             : "a buffer";
-  const Handle *handle = handle_test(L, index);
-  if (!handle) raise_expected(L, index, what, expected);
-  if (handle->kind == ITERATOR_BUFFER)
-    raise_error(L, "%s must be %s, got one of %s", what, expected, type_name(handle->type).text);
-  raise_error(L, "%s must be %s, got an iterator, which has no memory; use :collect()", what,
-              expected);
-}
-
-typedef struct ArgumentName {
-  char text[128];
-} ArgumentName;
-
-static ArgumentName argument_name(const Routine *routine, int index) {
-  ArgumentName name;
-  (void)snprintf(name.text, sizeof name.text, "argument %d of %.100s", index + 1,
-                 text_string(&routine->recipe.name));
-  return name;
+static void visit_buffers(lua_State *L, int first, const Routine *routine, BufferVisitor *visit) {
+  for (int i = 0; i < routine->signature.count; i++)
+    value_visit_buffers(L, first + i, &routine->signature.parameters[i],
+                        &(Place){routine, NULL, i + 1}, visit);
 }
 
 static bool has_wider_float(Type type) {
@@ -53,51 +28,53 @@ static bool has_wider_float(Type type) {
   return false;
 }
 
-/* A warning may run finalizers, so all are given before any buffer's address is taken. */
-static void warn_of_wrong_floats(lua_State *L, int first, const Routine *routine) {
-  for (int i = 0; i < routine->signature.count; i++) {
-    const Buffer *buffer =
-        routine->signature.parameters[i].is_half ? buffer_test(L, first + i) : NULL;
-    if (!buffer || !has_wider_float(buffer->handle.type)) continue;
-    ArgumentName what = argument_name(routine, i);
-    instance_warn(L, what.text,
-                  "%s points to 16-bit floats, and got a buffer of %s, whose items are not "
-                  "converted; if its bytes are meant, pass x:view(\"u16\")",
-                  what.text, type_name(buffer->handle.type).text);
-  }
+static void warn_of_wrong_floats(lua_State *L, const Parameter *type, const Place *place) {
+  Type items = buffer_test(L, -1)->handle.type;
+  if (!type->is_half || !has_wider_float(items)) return;
+  PlaceName what = place_name(place);
+  instance_warn(L, what.text,
+                "%s points to 16-bit floats, and got a buffer of %s, whose items are not "
+                "converted; if its bytes are meant, pass x:view(\"u16\")",
+                what.text, type_name(items).text);
 }
 
-static Word check_pointer(lua_State *L, int index, const char *what, Parameter parameter) {
-  Handle *buffer = luaL_testudata(L, index, BUFFER_NAME);
-  bool is_typed = parameter.kind == GPUSH_TYPED_POINTER;
-  if (!buffer || (is_typed && !type_equal(buffer->type, type_of(parameter.scalar))))
-    raise_no_buffer(L, index, what, parameter);
-  if (handle_is_freed(L, buffer)) raise_error(L, "%s is a buffer that has been freed", what);
-  Word address = buffer->words[0];
-  if (!is_typed && address.bits % (uint64_t)parameter.alignment != 0)
-    raise_error(L, "%s must be a buffer that is aligned to %d bytes, got one at %p", what,
-                parameter.alignment, address.pointer);
-  return address;
+static void watch_if_const(lua_State *L, const Parameter *type, const Place *place) {
+  (void)place;
+  if (type->is_const) watch_buffer(L, -1, USE_READ);
 }
 
-void parameters_convert(lua_State *L, int first, const Routine *routine, RoutineValue *values) {
-  const UserSignature *signature = &routine->signature;
-  int given = lua_gettop(L) - first + 1;
+static void watch_unless_const(lua_State *L, const Parameter *type, const Place *place) {
+  (void)place;
+  if (!type->is_const) watch_buffer(L, -1, USE_PASSED);
+}
+
+void parameters_announce(lua_State *L, int first, const Routine *routine) {
+  int given = lua_gettop(L) - first + 1, count = routine->signature.count;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
-  if (given != signature->count)
-    raise_error(L, "%s takes %d argument%s, got %d", parameters_push_declaration(L, routine),
-                signature->count, signature->count == 1 ? "" : "s", given);
-  warn_of_wrong_floats(L, first, routine);
-  for (int i = 0; i < given; i++)
-    if (signature->parameters[i].is_const) watch_buffer(L, first + i, USE_READ);
-  for (int i = 0; i < given; i++)
-    if (!signature->parameters[i].is_const) watch_buffer(L, first + i, USE_PASSED);
-  for (int i = 0; i < given; i++) {
-    Parameter parameter = signature->parameters[i];
-    ArgumentName what = argument_name(routine, i);
-    if (parameter.kind == GPUSH_SCALAR)
-      item_check(L, first + i, what.text, type_of(parameter.scalar), &values[i]);
-    else
-      values[i].word = check_pointer(L, first + i, what.text, parameter);
-  }
+  if (given != count)
+    raise_error(L, "%s takes %d argument%s, got %d", parameters_push_declaration(L, routine), count,
+                count == 1 ? "" : "s", given);
+  visit_buffers(L, first, routine, warn_of_wrong_floats);
+  if (!instance_of(L)->is_watched) return;
+  visit_buffers(L, first, routine, watch_if_const);
+  visit_buffers(L, first, routine, watch_unless_const);
+}
+
+void parameters_convert(lua_State *L, int first, const Routine *routine,
+                        RoutineArguments *arguments) {
+  const UserSignature *signature = &routine->signature;
+  if (lua_gettop(L) - first + 1 != signature->count) parameters_announce(L, first, routine);
+  raise_on_error(L, routine_place_arguments(routine, arguments));
+  for (int i = 0; i < signature->count; i++)
+    value_convert(L, first + i, &signature->parameters[i], &(Place){routine, NULL, i + 1},
+                  arguments->addresses[i]);
+}
+
+static void mark_side_stream(lua_State *L, const Parameter *type, const Place *place) {
+  (void)type, (void)place;
+  buffer_test(L, -1)->allocation->is_used_by_side_stream = true;
+}
+
+void parameters_mark_side_stream(lua_State *L, int first, const Routine *routine) {
+  visit_buffers(L, first, routine, mark_side_stream);
 }

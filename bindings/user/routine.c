@@ -1,7 +1,7 @@
 /* Users' own CUDA: gpu.kernel and gpu.native. */
 #include "bindings/core/api.h"
 #include "bindings/core/closing.h"
-#include "bindings/handles/buffer.h"
+#include "bindings/core/instance.h"
 #include "bindings/handles/item.h"
 #include "bindings/user/parameters.h"
 #include "bindings/user/recipe.h"
@@ -73,22 +73,17 @@ static Grid read_grid(lua_State *L) {
   return grid;
 }
 
-static void mark_used_by_side_stream(lua_State *L, int first) {
-  for (int i = first; i <= lua_gettop(L); i++) {
-    const Buffer *buffer = buffer_test(L, i);
-    if (buffer) buffer->allocation->is_used_by_side_stream = true;
-  }
-}
-
 /* One try at a launch. Each try checks the arguments anew, because the second follows a garbage
  * collection, whose finalizers may have freed them. */
 static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
+  prepare(L, routine);
+  parameters_announce(L, 3, routine);
   Engine *engine = prepare(L, routine);
   Stream *side = lua_isnil(L, 2) ? NULL : stream_check(L, 2, "stream");
-  RoutineValue values[MAX_PARAMETERS];
-  parameters_convert(L, 3, routine, values);
-  if (side) mark_used_by_side_stream(L, 3);
-  return routine_launch(routine, engine, grid, side, values);
+  RoutineArguments arguments;
+  parameters_convert(L, 3, routine, &arguments);
+  if (side) parameters_mark_side_stream(L, 3, routine);
+  return routine_launch(routine, engine, grid, side, &arguments);
 }
 
 /* The stream replaces the configuration on the stack. That keeps the stream alive even if a
@@ -116,10 +111,13 @@ static int kernel_field(lua_State *L) {
 
 static int call_native(lua_State *L) {
   Routine *routine = check_routine(L, NATIVE_NAME);
+  prepare(L, routine);
+  parameters_announce(L, 2, routine);
   Engine *engine = prepare(L, routine);
-  RoutineValue values[MAX_PARAMETERS], result = {0};
-  parameters_convert(L, 2, routine, values);
-  raise_on_error(L, routine_call(routine, engine, values, &result));
+  RoutineArguments arguments;
+  Wide result = 0;
+  parameters_convert(L, 2, routine, &arguments);
+  raise_on_error(L, routine_call(routine, engine, &arguments, &result));
   if (routine->signature.result.kind != GPUSH_SCALAR) return 0;
   item_push(L, type_of(routine->signature.result.scalar), &result);
   return 1;

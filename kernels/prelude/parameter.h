@@ -3,6 +3,8 @@
  * together with this file. */
 #pragma once
 
+/* A type's code is its kind + GPUSH_KINDS * its detail. An array's code is followed by the codes of
+ * its item. A struct's is followed by its size, and then by each member's offset and codes. */
 typedef enum GpushKind {
   GPUSH_OTHER,          /* A type that Lua can neither pass nor receive. */
   GPUSH_VOID,           /* Only as a result. */
@@ -12,8 +14,16 @@ typedef enum GpushKind {
   GPUSH_HALF_POINTER,   /* An opaque pointer to half, bfloat16 or a pair of either. */
   GPUSH_STREAM,
   GPUSH_STATUS, /* A cudaError_t. */
-  GPUSH_KINDS,  /* A type's code is its kind + GPUSH_KINDS * its detail. */
+  GPUSH_TENSOR_MAP,
+  GPUSH_BYTES,  /* A type of which only the size is known. The detail is that size. */
+  GPUSH_ARRAY,  /* The detail is the number of items. */
+  GPUSH_STRUCT, /* The detail is the number of members. */
+  GPUSH_KINDS,
 } GpushKind;
+
+/* The most bytes that a kernel's parameters can have, and the strictest alignment that gpush gives
+ * an argument. */
+enum { GPUSH_MAX_BYTES = 32764, GPUSH_MAX_ALIGNMENT = 128 };
 
 /* Added to the code of a pointer to const. */
 enum { GPUSH_CONST = 1 << 24 };

@@ -1,17 +1,26 @@
 // Maps the type of a user's function to the codes of its result and parameters, since the driver
-// knows only their sizes. This file includes no library header, because NVRTC has none.
+// knows only their sizes. Every type gets a code, and none is a compile error. This file includes
+// no library header, because NVRTC has none.
 #pragma once
 
+#include "prelude/members.cuh"
 #include "prelude/parameter.h"
 #include "prelude/scalars.h"
 
 struct CUstream_st;
+struct CUtensorMap_st;
 
 namespace gpush_user {
 
-template <int kind, int detail = 0> struct Code {
-  static constexpr int code = kind + GPUSH_KINDS * detail;
+template <int... codes> struct Codes {};
+template <GpushKind kind, int detail = 0, int... rest> struct Code {
+  using type = Codes<kind + GPUSH_KINDS * detail, rest...>;
 };
+
+template <class... Lists> struct Join;
+template <class List> struct Join<List> { using type = List; };
+template <int... a, int... b, class... Rest>
+struct Join<Codes<a...>, Codes<b...>, Rest...> : Join<Codes<a..., b...>, Rest...> {};
 
 // The number of the row of scalars.h with this class and these digits, or -1.
 template <GpushClass, int> constexpr int row = -1;
@@ -50,38 +59,69 @@ template <class T> struct Alignment<T, decltype(void(sizeof(T)))> {
   static constexpr int bytes = alignof(T);
 };
 
-template <class T, bool = __is_enum(T)>
-struct Value : Code<(scalar<T> < 0 ? GPUSH_OTHER : GPUSH_SCALAR), (scalar<T> < 0 ? 0 : scalar<T>)> {
-};
-template <class T> struct Value<T, true> : Value<__underlying_type(T)> {};
+template <class T> struct Describe;
 
-// These count as scalars only by value. A pointer to one takes any buffer, such as one of pairs.
-template <> struct Value<__int128> : Code<GPUSH_SCALAR, gpush_row_i128> {};
-template <> struct Value<unsigned __int128> : Code<GPUSH_SCALAR, gpush_row_u128> {};
+// dim3 has constructors, so its members cannot be found.
+template <> struct LayoutOf<dim3> {
+  using type = Members<Member<unsigned, 0>, Member<unsigned, 4>, Member<unsigned, 8>>;
+};
+
+template <class T, class Layout> struct Composite : Code<GPUSH_BYTES, sizeof(T)> {};
+template <class T, class... M, int... offset>
+struct Composite<T, Members<Member<M, offset>...>>
+    : Join<typename Code<GPUSH_STRUCT, sizeof...(M), sizeof(T)>::type,
+           typename Join<Codes<offset>, typename Describe<M>::type>::type...> {};
+
+template <class T, bool = (scalar<T> < 0), bool = __is_enum(T)>
+struct Value : Code<GPUSH_SCALAR, scalar<T>> {};
+template <class T> struct Value<T, true, true> : Describe<__underlying_type(T)> {};
+template <class T> struct Value<T, true, false> : Composite<T, typename LayoutOf<T>::type> {};
 
 // The kind of a pointer to a type that is no scalar. prelude/halves.cuh specializes it.
-template <class T> constexpr int pointer_kind = GPUSH_OPAQUE_POINTER;
+template <class T> constexpr GpushKind gpush_pointer_kind = GPUSH_OPAQUE_POINTER;
 
-template <class T, bool = (scalar<T> < 0)> struct Pointer : Code<GPUSH_TYPED_POINTER, scalar<T>> {};
-template <class T>
-struct Pointer<T, true> : Code<pointer_kind<const volatile T>, Alignment<T>::bytes> {};
+template <class T> constexpr bool is_const = false;
+template <class T> constexpr bool is_const<const T> = true;
 
-template <class T> struct Describe : Value<T> {};
-template <class T> struct Describe<T *> : Pointer<T> {};
-template <class T> struct Describe<const T *> {
-  static constexpr int code = Pointer<const T>::code + GPUSH_CONST;
+// Only a function's type ignores `const`.
+template <class T, bool = is_const<const T>> struct Pointer : Code<GPUSH_BYTES, sizeof(T *)> {};
+template <class T> struct Pointer<T, true> {
+  static constexpr int code =
+      scalar<T> < 0 ? gpush_pointer_kind<const volatile T> + GPUSH_KINDS * Alignment<T>::bytes
+                    : GPUSH_TYPED_POINTER + GPUSH_KINDS * scalar<T>;
+  using type = Codes<code + (is_const<T> ? GPUSH_CONST : 0)>;
 };
-template <class R, class... P> struct Describe<R (*)(P...)> : Code<GPUSH_OTHER> {};
-template <> struct Describe<void> : Code<GPUSH_VOID> {};
+
+// Describes types that are known by name. prelude/halves.cuh specializes it too.
+template <class T> struct gpush_known : Value<T> {};
+template <int row> using gpush_scalar = Code<GPUSH_SCALAR, row>;
+template <int row>
+using gpush_half_pair = Code<GPUSH_STRUCT, 2, 4, 0, GPUSH_SCALAR + GPUSH_KINDS * row, 2,
+                             GPUSH_SCALAR + GPUSH_KINDS * row>;
+template <> struct gpush_known<void> : Code<GPUSH_VOID> {};
+template <> struct gpush_known<CUtensorMap_st> : Code<GPUSH_TENSOR_MAP> {};
+
+// These count as scalars only by value. A pointer to one takes any buffer, such as one of pairs.
+template <> struct gpush_known<__int128> : gpush_scalar<gpush_row_i128> {};
+template <> struct gpush_known<unsigned __int128> : gpush_scalar<gpush_row_u128> {};
+
+template <class T> struct Describe : gpush_known<T> {};
+template <class T> struct Describe<T *> : Pointer<T> {};
+template <class T> struct Describe<T *__restrict__> : Pointer<T> {};
 template <> struct Describe<CUstream_st *> : Code<GPUSH_STREAM> {};
+template <class T, decltype(sizeof 0) count>
+struct Describe<T[count]>
+    : Join<typename Code<GPUSH_ARRAY, count>::type, typename Describe<T>::type> {};
 
-template <int... codes> struct Codes {};
+// A kernel gets a reference as an address on the device.
+template <class T> struct Describe<T &> : Describe<T *> {};
 
+// Only a kernel's codes are read from here. prelude/native.cuh lists those of a native function.
 template <class F> struct Signature {
   static_assert(sizeof(F) == 0, "the name must be that of a function with fixed parameters");
 };
 template <class R, class... P> struct Signature<R (*)(P...)> {
-  using type = Codes<Describe<R>::code, Describe<P>::code...>;
+  using type = typename Join<Codes<GPUSH_VOID>, typename Describe<P>::type...>::type;
 };
 #ifdef __cpp_noexcept_function_type
 template <class R, class... P> struct Signature<R (*)(P...) noexcept> : Signature<R (*)(P...)> {};

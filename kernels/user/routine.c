@@ -43,13 +43,28 @@ Error *routine_prepare(Routine *routine, Engine *engine) {
   return NULL;
 }
 
+/* A type's size is a multiple of its alignment, so the size's lowest bit is alignment enough. */
+Error *routine_place_arguments(const Routine *routine, RoutineArguments *arguments) {
+  int64_t offset = 0;
+  for (int i = 0; i < routine->signature.count; i++) {
+    int size = parameter_size(&routine->signature.parameters[i]);
+    int64_t alignment = min_of(max_of(size & -size, 1), GPUSH_MAX_ALIGNMENT);
+    offset = divide_up(offset, alignment) * alignment;
+    if (offset + size > (int64_t)sizeof arguments->bytes)
+      return error_new("the parameters of %s can have at most %d bytes", name_of(routine),
+                       GPUSH_MAX_BYTES);
+    arguments->addresses[i] = arguments->bytes + offset;
+    offset += size;
+  }
+  return NULL;
+}
+
 /* A first call may load code or grow the device's stacks. Both wait for queued work, so the timer's
  * gate must be open. */
-static void begin_call(Routine *routine, Engine *engine, RoutineValue *values, void **addresses) {
+static void begin_call(Routine *routine, Engine *engine) {
   if (!routine->was_called) device_open_gate(engine->device);
   routine->was_called = true;
   cache_transcribe(&engine->cache, text_string(&routine->recipe.text));
-  for (int i = 0; i < routine->signature.count; i++) addresses[i] = &values[i];
 }
 
 /* The largest block whose registers fit in an SM. On every GPU from sm_75 on, an SM has four
@@ -92,31 +107,30 @@ static Error *check_grid(const Routine *routine, const DeviceInfo *info, Grid gr
 }
 
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
-                      RoutineValue *values) {
+                      RoutineArguments *arguments) {
   Device *device = engine->device;
-  void *addresses[MAX_PARAMETERS];
   TRY(check_grid(routine, &device->info, grid));
   if (grid.blocks[0] == 0 || grid.blocks[1] == 0 || grid.blocks[2] == 0) return NULL;
   if (!routine->was_called && routine->facts.local_bytes > DEFAULT_STACK_BYTES) {
     device_open_gate(device);
     TRY(streams_allow_load(device));
   }
-  begin_call(routine, engine, values, addresses);
-  if (side) return stream_launch(device, side, routine->kernel, grid, addresses);
+  begin_call(routine, engine);
+  if (side) return stream_launch(device, side, routine->kernel, grid, arguments->addresses);
   device->activity.queued++;
   device->activity.user_launches++;
-  return device->backend->launch_grid(device, NULL, routine->kernel, grid, addresses);
+  return device->backend->launch_grid(device, NULL, routine->kernel, grid, arguments->addresses);
 }
 
-Error *routine_call(Routine *routine, Engine *engine, RoutineValue *values, RoutineValue *result) {
+Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, Wide *result) {
   Device *device = engine->device;
-  void *addresses[MAX_PARAMETERS + 1], *stream = NULL;
-  begin_call(routine, engine, values, addresses);
+  void *stream = NULL;
+  begin_call(routine, engine);
   TRY(device->backend->enter(device, &stream));
-  addresses[routine->signature.count] = &stream;
+  if (routine->signature.takes_stream) arguments->addresses[routine->signature.count] = &stream;
   device->activity.queued++;
   device->activity.foreign++;
-  GpushNativeCall call = {.arguments = addresses, .result = result};
+  GpushNativeCall call = {.arguments = arguments->addresses, .result = result};
   const char *failure = routine->module->entry(&call, NULL);
   if (!failure) return NULL;
   /* A fault on the device explains the failure better than the function's own message. */

@@ -5,13 +5,13 @@
 #include "kernels/user/recipe.h"
 #include "kernels/user/signature.h"
 
-/* Initialize it to {0} and fill in the recipe, which is all that it owns. */
-/* An argument or a result: a pointer, or the bytes of a scalar. */
-typedef union RoutineValue {
-  Word word;
-  Wide wide;
-} RoutineValue;
+/* The arguments of one call. It is large, so leave it uninitialized. */
+typedef struct RoutineArguments {
+  void *addresses[MAX_PARAMETERS]; /* Of each argument, in `bytes`. */
+  _Alignas(GPUSH_MAX_ALIGNMENT) char bytes[GPUSH_MAX_BYTES + MAX_PARAMETERS * GPUSH_MAX_ALIGNMENT];
+} RoutineArguments;
 
+/* Initialize it to {0} and fill in the recipe, which is all that it owns. */
 typedef struct Routine {
   Recipe recipe;
   UserSignature signature;
@@ -27,8 +27,12 @@ typedef struct Routine {
 /* Compiles and loads the routine, unless it is still loaded. Call this before each use. */
 Error *routine_prepare(Routine *routine, Engine *engine);
 
-/* `values` has a word for each parameter, with the value in its first bytes. `side` is a side
- * stream, or NULL for the main stream. */
+/* Sets the addresses, at which the caller then stores the arguments. */
+Error *routine_place_arguments(const Routine *routine, RoutineArguments *arguments);
+
+/* `side` is a side stream, or NULL for the main stream. */
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
-                      RoutineValue *values);
-Error *routine_call(Routine *routine, Engine *engine, RoutineValue *values, RoutineValue *result);
+                      RoutineArguments *arguments);
+
+/* A result that is a scalar is stored in the first bytes of `result`. */
+Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, Wide *result);

@@ -144,8 +144,6 @@ static void finds_mangled_names(void **state) {
 
 static void refuses_what_lua_cannot_call(void **state) {
   (void)state;
-  assert_fails(build_kernel("k", "struct S { int a; }; __global__ void k(int, S) {}"),
-               "parameter 2 of k must be a number");
   assert_fails(build_kernel("k", "__global__ void k(int) {} __global__ void k(float) {}"),
                "overloaded");
   assert_fails(build_kernel("kk", "__global__ void k() {}"), "\"kk\" is undefined");
