@@ -5,6 +5,7 @@
 // `k` numbers a vector's items.
 #pragma once
 
+#include "device/count_between.cuh"
 #include "device/vector.cuh"
 #include "prelude/iterators.cuh"
 
@@ -29,9 +30,7 @@ template <int VECTOR_ITEMS_, int VECTORS_, int STRIDE_> struct ThreadTile {
   INLINE bool has_all() const { return remaining == SPAN; }
   INLINE ThreadTile moved_to(i64 position) const { return {position, remaining}; }
   INLINE ThreadTile<VECTOR_ITEMS, 1, 0> only(int v) const { return {position(v, 0), count(v)}; }
-  INLINE int count(int v) const {
-    return smaller(larger(remaining - v * STRIDE, 0), int(VECTOR_ITEMS));
-  }
+  INLINE int count(int v) const { return clamp_count(remaining - v * STRIDE, VECTOR_ITEMS); }
 };
 
 // The items at those positions.

@@ -1,19 +1,20 @@
-// The Fold of argmin and argmax with segments, on every target. reduce_segments.cuh describes its
-// members.
+// The Fold of argmin and argmax with segments. reduce_segments.cuh describes its members.
 #pragma once
 
 #include "algorithms/argmin/candidate.cuh"
 #include "prelude/partial.cuh"
 #include "prelude/segments.cuh"
 
-struct Fold : Better {
+struct Fold {
   using Total = Candidate;
   using Subtotal = CandidateAt<i32>;
   static constexpr bool CAN_FAULT = false, IS_COMMUTATIVE = true;
   const Arguments &arguments;
 
-  INLINE Fold(const Arguments &arguments_) : arguments(arguments_) {}
-
+  template <class C> INLINE C operator()(C earlier, C later) const {
+    return beats(later.item, earlier.item) ? later : earlier;
+  }
+  INLINE Better in_any_order() const { return {}; }
   template <class T> INLINE Subtotal subtotal(T item, int offset) const {
     return {convert<Item>(item), offset};
   }

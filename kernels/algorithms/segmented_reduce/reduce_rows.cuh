@@ -1,4 +1,4 @@
-// A reduction of short segments of one length, which is a whole number of vectors. A group of LANES
+// A reduction of short segments of one length, which vectors are chosen to divide. A group of LANES
 // neighbouring lanes takes each such row. The operator must be commutative.
 //
 // Equal rows need no balancing. So there is no search and no scan, and nothing passes between
@@ -36,7 +36,7 @@ KERNEL(THREADS) reduce_rows(ARGUMENTS) {
   Fold::Subtotal total = reduce_own_vectors(arguments, fold, start, length);
 #pragma unroll
   for (int distance = 1; distance < LANES; distance *= 2)
-    total = fold(total, from_lane(total, lane_index() ^ distance));
+    total = fold.in_any_order()(total, from_lane(total, lane_index() ^ distance));
   if (length > 0 && threadIdx.x % LANES == 0)
     fold.store(row, {start, start + length}, {fold.widen(total, start), true});
 }

@@ -9,7 +9,8 @@
 // segments' sizes, and each warp searches the offsets only once. The order of the joins depends
 // only on the offsets and the device, so sums of floats are the same in every run.
 //
-// The program defines `Fold`, which joins two Totals, or two Subtotals, and has:
+// The program defines `Fold`, which joins two Totals, or two Subtotals, in order. It has:
+//   in_any_order()                 If IS_COMMUTATIVE, a join for totals whose items interleave.
 //   subtotal(item, offset)         The total of one item, which is `offset` items into its tile.
 //   widen(subtotal, first)         The same total as a Total. The tile starts at `first`.
 //   store(number, segment, total)  Writes a segment's result from a Partial.
@@ -17,7 +18,6 @@
 
 #include "algorithms/segmented_reduce/spill.cuh"
 #include "device/head_flags.cuh"
-#include "device/last_block.cuh"
 #include "device/segment_tiles.cuh"
 
 using Tile = Tiling<WARP, VECTOR_ITEMS, VECTORS>;
@@ -33,7 +33,6 @@ struct WarpShared {
   alignas(16) Subtotal totals[Tile::ITEMS];
 };
 static_assert(sizeof(WarpShared) * WARPS == SHARED_BYTES);
-static_assert(sizeof(Spill) <= SPILL_BYTES);
 
 // One warp's walk through its part.
 struct Walk {
@@ -61,7 +60,8 @@ struct Walk {
     auto item = subtotals(items);
     Subtotal total = item(0, 0);
     FOR_EACH_ITEM(v, k, Own) if (v + k > 0) total = fold(total, item(v, k));
-    carry = join_partials(fold, carry, {fold.widen(warp_reduce(total, WARP, fold), at.item), true});
+    total = warp_reduce(total, WARP, fold.in_any_order());
+    carry = join_partials(fold, carry, {fold.widen(total, at.item), true});
   }
 
   // Flags the item after each segment that ends in the tile, and returns how many do. The last tile
@@ -152,8 +152,7 @@ struct Walk {
     __syncwarp();
     for (int to_end = items_to_next_end();;
          at.item += Tile::ITEMS, items_left -= Tile::ITEMS, to_end -= Tile::ITEMS) {
-      Own own = {at.item + own_offset(),
-                 larger(smaller<int>(items_left - own_offset(), Own::SPAN), 0)};
+      Own own = {at.item + own_offset(), clamp_count(items_left - own_offset(), Own::SPAN)};
       Items items = get_tile(arguments.in, own, guard_for(arguments));
       if (Fold::IS_COMMUTATIVE && to_end > Tile::ITEMS) {
         reduce_tile(items);
@@ -194,16 +193,7 @@ KERNEL(THREADS, BLOCKS_PER_SM) reduce_segments(ARGUMENTS) {
   Fold fold = {arguments};
   fill_tables(arguments.in, guard_for(arguments));
   reduce_own_part(arguments, fold);
-  Spill spill = join_spills_of_warps(fold, WARPS);
+  __syncthreads();
+  if (warp_index() == 0) finish_first_segment(fold, join_spills_of_warps(fold));
   check_outer_offsets(arguments);
-  if (gridDim.x > 1) {
-    Spill *block_spills = (Spill *)arguments.block_spills;
-    if (threadIdx.x == 0) block_spills[blockIdx.x] = spill;
-    if (!is_last_block(arguments.finished_blocks)) return;
-    int first = warp_index() * WARP;
-    spill = join_spills_in_warp(fold, block_spills + first, int(gridDim.x) - first);
-    if (lane_index() == 0) own_spill() = spill;
-    spill = join_spills_of_warps(fold, (gridDim.x + WARP - 1) / WARP);
-  }
-  if (threadIdx.x == 0 && spill.has_end) store_spilled(fold, spill.number, spill.first);
 }

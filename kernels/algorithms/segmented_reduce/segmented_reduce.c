@@ -21,8 +21,8 @@ typedef struct FoldSizes {
 
 static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
   const DeviceInfo *info = &job->engine->device->info;
-  /* A Spill has two Partials, a flag and an i64. A flag may be padded to 16 bytes. */
-  int spill_bytes = 2 * sizes.total + 3 * 16;
+  /* A Partial has a flag, which may be padded to 16 bytes. A Spill has two, a flag and an i64. */
+  int partial_bytes = sizes.total + 16, spill_bytes = 2 * partial_bytes + 16;
   int64_t steps = job->length + SEGMENT_WEIGHT * job->segment_count;
   bool is_short = steps * tiling_held_size(job->operands[IN].items) <=
                   (int64_t)info->sm_count * THREADS / 2 * THREAD_BYTES;
@@ -34,11 +34,9 @@ static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSi
   int warps = tiling.threads / WARP, shared_bytes = tiling_items(tiling) * (sizes.subtotal + 1);
   int blocks_per_sm = tiling_blocks_per_sm(tiling, info, shared_bytes + static_bytes);
 
-  /* A short input gives each warp one tile, which leaves room to align its start. The last block
-   * gives each block's spill a thread. */
+  /* A short input gives each warp one tile, which leaves room to align its start. */
   int64_t block_steps = max_of(tiling_items(tiling) - tiling.threads, tiling.threads);
-  int64_t max_blocks = min_of((int64_t)info->sm_count * blocks_per_sm, tiling.threads);
-  int64_t blocks = min_of(steps / block_steps + 1, max_blocks);
+  int64_t blocks = min_of(steps / block_steps + 1, (int64_t)info->sm_count * blocks_per_sm);
   int64_t warp_steps = round_up(divide_up(steps, blocks * warps), WARP);
   if (warp_steps > INT32_MAX / 2)
     plan_fail(plan, error_new("there are too many items for one launch"));
@@ -46,12 +44,10 @@ static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSi
   program_constant(program, "SEGMENT_WEIGHT", SEGMENT_WEIGHT);
   program_constant(program, "BLOCKS_PER_SM", blocks_per_sm);
   program_constant(program, "SHARED_BYTES", shared_bytes);
-  program_constant(program, "SPILL_BYTES", spill_bytes);
   program_integer(program, "warp_steps", warp_steps);
-  program_pointer(program, "void *", "block_spills", plan_scratch(plan, blocks * spill_bytes));
-  program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));
-  plan_launch(plan, program, "reduce_segments",
-              (Launch){blocks, tiling.threads, shared_bytes, LAUNCH_PLAIN});
+  PlanStep *step = plan_launch(plan, program, "reduce_segments",
+                               (Launch){blocks, tiling.threads, shared_bytes, LAUNCH_PLAIN});
+  step_look_back(plan, step, blocks, partial_bytes);
 }
 
 static Tiling row_tiling(const Job *job) {
@@ -62,22 +58,27 @@ static Tiling row_tiling(const Job *job) {
 /* Whether reduce_rows.cuh can take the job. Longer rows are as fast without it, and may be too few
  * to fill the GPU. */
 static bool has_short_rows(const Job *job) {
-  int64_t length = job->operands[SEGMENTS].word.integer,
-          vector_items = row_tiling(job).vector_items;
+  int64_t length = job->operands[SEGMENTS].word.integer;
   return job->target == TARGET_DEVICE && job->operator_kind != OPERATOR_FUNCTION &&
-         job->length > 0 && length > 0 && length % vector_items == 0 &&
-         length <= min_of(MAX_ROW_ITEMS, MAX_ROW_VECTORS * vector_items);
+         job->length > 0 && length > 0 &&
+         length <= min_of(MAX_ROW_ITEMS, MAX_ROW_VECTORS * row_tiling(job).vector_items);
 }
 
-/* Eight lanes load a whole cache line. A row gets a whole warp only if it can keep that busy. */
+/* Eight lanes load a whole cache line. A row gets a whole warp only if it can keep that busy.
+ * If full vectors do not divide a row, a lane takes more and smaller ones. */
 static void launch_rows(Plan *plan, const Job *job, Program *program) {
-  enum { LINE_LANES = 8 };
+  enum { LINE_LANES = 8, MAX_SMALL_VECTORS = 8 };
   Tiling tiling = row_tiling(job);
-  int64_t vectors = job->operands[SEGMENTS].word.integer / tiling.vector_items;
+  int64_t length = job->operands[SEGMENTS].word.integer, vectors = length / tiling.vector_items;
   int lanes = vectors >= (int64_t)WARP * tiling.vectors
                   ? WARP
-                  : power_of_two_within(min_of(vectors, LINE_LANES));
-  tiling.vectors = power_of_two_within(min_of(tiling.vectors, vectors / lanes));
+                  : power_of_two_within(max_of(min_of(vectors, LINE_LANES), 1));
+  if (length % tiling.vector_items == 0) {
+    tiling.vectors = power_of_two_within(min_of(tiling.vectors, vectors / lanes));
+  } else {
+    tiling.vector_items = (int)(length & -length);
+    tiling.vectors = (int)min_of(divide_up(length / tiling.vector_items, lanes), MAX_SMALL_VECTORS);
+  }
   DECLARE_TILING(program, "", tiling);
   program_constant(program, "LANES", lanes);
   plan_launch(plan, program, "reduce_rows",
@@ -113,6 +114,8 @@ static void plan_reduce(Plan *plan, const Job *given) {
 static void plan_argmin(Plan *plan, const Job *given) {
   const Job narrowed = with_narrow_input(plan, given), *job = &narrowed;
   Type item = job->operands[IN].items->type;
+  if (job->target == TARGET_CUB && job->length > INT32_MAX)
+    plan_fail(plan, error_of_kind(ERROR_UNSUPPORTED, "CUB takes fewer than 2^31 items here"));
   Program *program =
       plan_program(plan, job, has_short_rows(job) ? "row_argmin" : "segmented_argmin");
   program_constant(program, "IS_MIN", job->algorithm == &segmented_argmin_algorithm);

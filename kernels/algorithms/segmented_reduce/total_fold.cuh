@@ -13,6 +13,7 @@ struct Fold {
   template <class T> INLINE T operator()(T a, T b) const {
     return convert<T>(call(function_or<DefaultJoin>(arguments), guard_for(arguments), a, b));
   }
+  INLINE Fold in_any_order() const { return *this; }
   template <class Item> INLINE Subtotal subtotal(Item item, int) const {
     return convert<Subtotal>(item);
   }
