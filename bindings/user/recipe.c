@@ -11,6 +11,10 @@ enum { SOURCE = 1, OPTIONS = 2 };
 
 static void read_name(lua_State *L, Recipe *recipe) {
   int index = push_option(L, OPTIONS, "name");
+  if (!index && recipe->target == TARGET_DEVICE) {
+    recipe_leave_unnamed(recipe);
+    return;
+  }
   if (!index)
     raise_error(L, "the option name must say which function of the source to use, got nil");
   const char *name = check_string(L, index, "name");
@@ -94,13 +98,59 @@ static void read_list(lua_State *L, Recipe *recipe, const char *option,
   }
 }
 
+static void read_compiler(lua_State *L, Recipe *recipe) {
+  static const char *const names[] = {"nvrtc", "nvcc", NULL};
+  static const CompilerChoice choices[] = {COMPILER_NVRTC, COMPILER_NVCC};
+  int index = push_option(L, OPTIONS, "compiler");
+  if (index) recipe->compiler = choices[check_choice(L, index, "compiler", names)];
+}
+
+static void refuse_unused_options(lua_State *L, const Recipe *recipe) {
+  static const char *const for_source[] = {"defines", "include", "compiler"};
+  for (int i = 0; recipe->is_prebuilt && i < COUNT_OF(for_source); i++)
+    if (push_option(L, OPTIONS, for_source[i]))
+      raise_error(L, "the option %s is only for source code, and %s is prebuilt", for_source[i],
+                  recipe_origin(recipe));
+}
+
 void recipe_read(lua_State *L, Recipe *recipe) {
   int top = lua_gettop(L);
   read_defines(L, recipe);
   read_source(L, recipe);
+  refuse_unused_options(L, recipe);
   read_name(L, recipe);
+  read_compiler(L, recipe);
   read_list(L, recipe, "include", recipe_add_include);
   read_list(L, recipe, "options", recipe_add_option);
   read_list(L, recipe, "links", recipe_add_link);
   lua_settop(L, top);
+}
+
+/* Options may stand beside `file`, in the source's table. They are copied to a new table of
+ * options. A key that is no option is ignored if options are given apart as well. */
+static void gather_options(lua_State *L, const char *const *known) {
+  if (!lua_istable(L, SOURCE) || lua_gettop(L) > OPTIONS) return;
+  lua_settop(L, OPTIONS);
+  if (lua_isnil(L, OPTIONS)) {
+    push_copy(L, SOURCE);
+    lua_pushnil(L);
+    lua_setfield(L, -2, "file");
+  } else if (lua_istable(L, OPTIONS)) {
+    int all = push_copy(L, OPTIONS);
+    for (; *known; known++)
+      if (push_option(L, OPTIONS, *known) || push_option(L, SOURCE, *known))
+        lua_setfield(L, all, *known);
+  } else {
+    return;
+  }
+  lua_replace(L, OPTIONS);
+}
+
+void recipe_expect_arguments(lua_State *L, Target target) {
+  static const char *const of_kernel[] = {"name",     "defines",    "include", "options",
+                                          "compiler", "parameters", NULL};
+  static const char *const of_native[] = {"name", "defines", "include", "options", "links", NULL};
+  const char *const *known = target == TARGET_DEVICE ? of_kernel : of_native;
+  gather_options(L, known);
+  expect_options(L, 1, 1, known);
 }

@@ -3,6 +3,7 @@
 #include "bindings/core/closing.h"
 #include "bindings/core/instance.h"
 #include "bindings/handles/item.h"
+#include "bindings/user/listing.h"
 #include "bindings/user/parameters.h"
 #include "bindings/user/recipe.h"
 #include "bindings/user/stream.h"
@@ -97,13 +98,27 @@ static int launch(lua_State *L) {
   return 0;
 }
 
+static int push_code(lua_State *L, TranscriptForm form) {
+  expect_arguments(L, 1);
+  Routine *routine = check_routine(L, KERNEL_NAME);
+  device_expect_wait(prepare(L, routine)->device);
+  return listing_push(L, &routine->recipe, routine->module, form);
+}
+
+static int ptx(lua_State *L) { return push_code(L, TRANSCRIPT_PTX); }
+static int sass(lua_State *L) { return push_code(L, TRANSCRIPT_SASS); }
+
 static int kernel_field(lua_State *L) {
-  static const char *const fields[] = {"registers", "shared", "local_bytes", "launch", NULL};
-  const KernelFacts *facts = &check_routine(L, KERNEL_NAME)->facts;
+  static const char *const fields[] = {"registers", "shared", "local_bytes", "log",
+                                       "ptx",       "sass",   "launch",      NULL};
+  Routine *routine = check_routine(L, KERNEL_NAME);
+  const KernelFacts *facts = &routine->facts;
   const int values[] = {facts->registers, facts->shared_bytes, facts->local_bytes};
   int field = check_choice(L, 2, "field", fields);
   if (field < COUNT_OF(values))
     lua_pushinteger(L, values[field]);
+  else if (field == COUNT_OF(values))
+    lua_pushstring(L, text_string(&routine->recipe.log));
   else
     luaL_getmetafield(L, 1, fields[field]);
   return 1;
@@ -172,15 +187,18 @@ static int push_routine(lua_State *L, Target target, const char *type, const Eve
 }
 
 static int kernel(lua_State *L) {
-  static const Event events[] = {
-      {"__index", "kernel", kernel_field}, {"launch", "launch", launch}, {0}};
-  expect_options(L, 1, 1, (const char *[]){"name", "defines", "include", "options", NULL});
+  static const Event events[] = {{"__index", "kernel", kernel_field},
+                                 {"launch", "launch", launch},
+                                 {"ptx", "ptx", ptx},
+                                 {"sass", "sass", sass},
+                                 {0}};
+  recipe_expect_arguments(L, TARGET_DEVICE);
   return push_routine(L, TARGET_DEVICE, KERNEL_NAME, events);
 }
 
 static int native(lua_State *L) {
   static const Event events[] = {{"__call", "native", call_native}, {0}};
-  expect_options(L, 1, 1, (const char *[]){"name", "defines", "include", "options", "links", NULL});
+  recipe_expect_arguments(L, TARGET_CUB);
   return push_routine(L, TARGET_CUB, NATIVE_NAME, events);
 }
 

@@ -79,6 +79,12 @@ Error *build_folder_write(const BuildFolder *folder, const char *name, const voi
   return disk_full_error();
 }
 
+Error *build_folder_read(const BuildFolder *folder, const char *name, Text *contents) {
+  Path path;
+  TRY(build_folder_path(folder, name, &path));
+  return file_read(path.text, contents);
+}
+
 /* GCC's preprocessor does not always name the cause, so its own wording is matched too. */
 static bool log_reports_full_disk(const char *log) {
   return strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
@@ -87,7 +93,7 @@ static bool log_reports_full_disk(const char *log) {
 
 /* On a full disk the log has a line for each tool that gave up, and no line says what to do. So the
  * log is replaced by a message that does. */
-static Error *run_compiler(const BuildFolder *folder, const char *const *command, Text *log) {
+Error *build_folder_run(const BuildFolder *folder, const char *const *command, Text *log) {
   Error *error = process_run(command, folder->path.text, log);
   if (!error || !log_reports_full_disk(text_string(log))) return error;
   error_free(error);
@@ -99,12 +105,10 @@ static Error *run_compiler(const BuildFolder *folder, const char *const *command
 Error *build_folder_compile(const BuildFolder *folder, const char *const *command,
                             const char *source_name, const char *source, Text *log, Text *image) {
   static const char exports[] = "{ global: gpush_entry; local: *; };\n";
-  Path output;
   TRY(build_folder_write(folder, source_name, source, strlen(source)));
   TRY(build_folder_write(folder, "exports.map", exports, strlen(exports)));
-  TRY(run_compiler(folder, command, log));
-  TRY(build_folder_path(folder, "program.so", &output));
-  return file_read(output.text, image);
+  TRY(build_folder_run(folder, command, log));
+  return build_folder_read(folder, "program.so", image);
 }
 
 static bool is_abandoned(int descriptor) {

@@ -16,6 +16,10 @@ void build_folder_close(BuildFolder *folder);
 Error *build_folder_path(const BuildFolder *folder, const char *name, Path *path);
 Error *build_folder_write(const BuildFolder *folder, const char *name, const void *bytes,
                           size_t length);
+Error *build_folder_read(const BuildFolder *folder, const char *name, Text *contents);
+
+/* Runs a command in the folder, and appends its messages to `log`. */
+Error *build_folder_run(const BuildFolder *folder, const char *const *command, Text *log);
 
 /* Builds a shared object by running `command` in the folder. The command finds `source` in the file
  * `source_name` and a linker script in "exports.map", and must write "program.so". Appends the

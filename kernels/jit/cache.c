@@ -103,7 +103,7 @@ void cache_clear(Cache *cache, Device *device) {
   cache->clears++;
 }
 
-/* Notices and the transcript */
+/* Notices */
 
 /* Passes the message to the listener, and frees it. */
 static void notify(const Cache *cache, Text *message) {
@@ -140,22 +140,6 @@ static void announce_nvcc(const Cache *cache, const Program *program, const Buil
   notify(cache, &message);
 }
 
-void cache_transcribe(Cache *cache, const char *source) {
-  if (!cache->transcript || strstr(text_string(cache->transcript), source)) return;
-  text_format(cache->transcript, "%s%s", cache->transcript->length ? "\n" : "", source);
-}
-
-static void transcribe_program(Cache *cache, const Program *program) {
-  Text source = {0};
-  if (cache->transcribes_whole)
-    error_free(source_assemble(program, &source));
-  else
-    program_write(program, &source);
-  cache_transcribe(cache, text_string(&source));
-  cache->transcript->failed |= source.failed;
-  text_free(&source);
-}
-
 /* Requests */
 
 static Build build_of(const Program *program) {
@@ -169,8 +153,10 @@ static void complete_request(const Cache *cache, int architecture, Build build, 
   const char *cccl = cccl_of(cache, &build);
   if (cccl) text_add(&request->cccl, cccl);
   if (request->source.failed || request->cccl.failed) request->error = error_no_host_memory();
-  request->build = (Build){build.target,       architecture, request->source.data,
-                           request->cccl.data, build.user,   build.splits_compile};
+  request->build = build;
+  request->build.architecture = architecture;
+  request->build.source = request->source.data;
+  request->build.cccl = request->cccl.data;
   request->shape = shape_of(cache, &build, code);
   request->ignore_disk = cache->ignore_disk;
   request->removes_abandoned = cache->stats.compiles == 0;
@@ -216,6 +202,7 @@ static Error *build_and_load(Cache *cache, Device *device, const Program *progra
   warn_of_disk(cache, request.disk_error);
   if (build.target == TARGET_CUB && request_must_compile(&request))
     announce_nvcc(cache, program, &build);
+  request.build.listener = &cache->listener;
   request_compile(&request);
   return cache_load(cache, device, &request, module);
 }
@@ -228,8 +215,28 @@ static Error *find(Cache *cache, Device *device, const Program *program, const B
   return NULL;
 }
 
+static void transcribe(Cache *cache, Device *device, const Program *program) {
+  Transcript *transcript = cache->transcript;
+  Build build = build_of(program);
+  if (!transcript_lacks(transcript, shape_of(cache, &build, program_shape(program)))) return;
+  if (transcript_wants_source(transcript)) {
+    Text source = {0};
+    if (transcript->form == TRANSCRIPT_WHOLE_SOURCE)
+      error_free(source_assemble(program, &source));
+    else
+      program_write(program, &source);
+    transcript_add(transcript, &source, NULL);
+    text_free(&source);
+    return;
+  }
+  device_expect_wait(device);
+  BuildRequest request;
+  cache_request(cache, device->info.architecture, program, &request);
+  transcript_add_request(transcript, &request);
+}
+
 Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module) {
-  if (cache->transcript) transcribe_program(cache, program);
+  if (cache->transcript) transcribe(cache, device, program);
   Build build = build_of(program);
   return find(cache, device, program, &build, program_shape(program), module);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "kernels/jit/module.h"
-#include "kernels/jit/request.h"
+#include "kernels/jit/transcript.h"
 
 /* With more of gpush's own programs loaded than this, the least recently used is unloaded. */
 enum { CACHE_MAX_LOADED = 1024 };
@@ -13,12 +13,6 @@ typedef struct CacheStats {
   double compile_seconds;
 } CacheStats;
 
-/* Receives notices for the user, such as that a compile will take some seconds. */
-typedef struct Listener {
-  void (*notice)(void *context, const char *message);
-  void *context;
-} Listener;
-
 /* Initialize it to {0}, optionally with a listener. It serves one device, on one thread at a time.
  */
 typedef struct Cache {
@@ -26,10 +20,9 @@ typedef struct Cache {
   CacheStats stats;
   struct CacheEntry *entries; /* A uthash table. */
   uint64_t uses;              /* Counts hits and loads, to order the entries by last use. */
-  uint64_t clears;  /* Counts calls of cache_clear. When it changes, old modules are invalid. */
-  Path cccl;        /* The CCCL of builds that name none. Empty for the toolkit's. */
-  Text *transcript; /* If set, receives the source of each program that is looked up, once. */
-  bool transcribes_whole; /* Whether that source has its #includes expanded. */
+  uint64_t clears; /* Counts calls of cache_clear. When it changes, old modules are invalid. */
+  Path cccl;       /* The CCCL of builds that name none. Empty for the toolkit's. */
+  Transcript *transcript; /* If set, receives each program that is looked up. */
   bool ignore_disk;       /* Do not read from the disk cache. New code is still written to it. */
   bool warned_of_disk;
 } Cache;
@@ -56,9 +49,6 @@ void cache_request_build(const Cache *cache, int architecture, Build build, Buil
  * disk cache failed, and loads the image unless the cache has that module already. Returns the
  * request's error if it has one. */
 Error *cache_load(Cache *cache, Device *device, BuildRequest *request, Module **module);
-
-/* Adds a source to the transcript, if there is a transcript and it lacks that source. */
-void cache_transcribe(Cache *cache, const char *source);
 
 /* Unloads every module. No queued work may still need one. Deletes no files. */
 void cache_clear(Cache *cache, Device *device);

@@ -4,26 +4,21 @@
 #include "kernels/jit/toolkit.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 /* The include folders under a CCCL folder, for each layout: first a checkout, then an installation
  * named at three different depths. In each layout, the folder that holds CUB comes first. */
 static const char *const layouts[][4] = {
     {"/cub", "/thrust", "/libcudacxx/include"}, {""}, {"/include"}, {"/include/cccl"}};
 
-static bool has_header(const char *folder, const char *below, const char *name) {
-  Path header;
-  Error *error = path_format(&header, "%s%s/%s", folder, below, name);
-  bool found = !error && access(header.text, R_OK) == 0;
-  error_free(error);
-  return found;
-}
-
 static const char *const *layout_of(const char *folder) {
-  for (int i = 0; i < COUNT_OF(layouts); i++)
-    if (has_header(folder, layouts[i][0], "cub/version.cuh")) return layouts[i];
+  for (int i = 0; i < COUNT_OF(layouts); i++) {
+    char header[64];
+    (void)snprintf(header, sizeof header, ".%s/cub/version.cuh", layouts[i][0]);
+    if (folder_has(folder, header)) return layouts[i];
+  }
   return NULL;
 }
 
@@ -70,11 +65,14 @@ Error *cccl_identify(const char *folder, Text *identity) {
   return NULL;
 }
 
+bool folder_has_cccl(const char *folder) {
+  return folder_has(folder, "cub/version.cuh") || folder_has(folder, "thrust/version.h") ||
+         folder_has(folder, "cuda/version");
+}
+
 Error *cccl_identify_among(const Text *folders, Text *identity) {
   FOR_EACH_STRING(folder, folders) {
-    if (has_header(folder, "", "cub/version.cuh") || has_header(folder, "", "thrust/version.h") ||
-        has_header(folder, "", "cuda/version"))
-      TRY(identify_libraries(folder, identity));
+    if (folder_has_cccl(folder)) TRY(identify_libraries(folder, identity));
   }
   return NULL;
 }

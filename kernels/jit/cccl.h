@@ -18,6 +18,9 @@ Error *cccl_resolve(const char *folder, Path *resolved);
 Error *cccl_options(const char *folder, CcclOptions *options);
 Error *cccl_identify(const char *folder, Text *identity);
 
+/* Whether this is the include folder of one of CCCL's libraries. */
+bool folder_has_cccl(const char *folder);
+
 /* Appends the identity of any CCCL library in `folders`, a list of include folders (text.h). Such a
  * library takes precedence over the chosen CCCL. */
 Error *cccl_identify_among(const Text *folders, Text *identity);

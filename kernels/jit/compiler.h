@@ -4,9 +4,17 @@
 #pragma once
 
 #include "kernels/expr/program.h"
-#include "kernels/support/text.h"
+#include "kernels/jit/gpu_code.h"
 
 enum { BUILD_SYMBOLS = 2 };
+
+typedef struct Compiler Compiler;
+
+/* Receives notices for the user, such as that a compile will take some seconds. */
+typedef struct Listener {
+  void (*notice)(void *context, const char *message);
+  void *context;
+} Listener;
 
 /* The extra inputs for a user's code, which is compiled with CUDA's defaults instead of gpush's
  * options. */
@@ -14,9 +22,16 @@ typedef struct UserBuild {
   const char *name;
   const Text *options;  /* A list of strings (text.h). */
   const Text *identity; /* Identifies the options, and the user's files that the build reads. */
-  /* For NVRTC: the names of kernels. Their mangled names are appended to the image, each after a
-   * zero byte, so that they are cached with it. */
+  /* Optional: the headers that get a wrapper (wrappers.h), as a list of strings, and the directives
+   * with which a wrapper starts and ends. */
+  const Text *foreign_headers;
+  const char *hide, *restore;
+  /* For compile_gpu: the addresses of kernels, in C++. The first is the one to run. If that is
+   * NULL, only the PTX is wanted. */
   const char *symbols[BUILD_SYMBOLS];
+  /* Optional: makes the image in place of the target's compiler, from its own context. */
+  const Compiler *builder;
+  const void *context;
 } UserBuild;
 
 /* The inputs of one compile. */
@@ -24,18 +39,30 @@ typedef struct Build {
   Target target;
   int architecture; /* 90 for sm_90. Unused for the host. */
   const char *source;
-  const char *cccl;      /* A folder, or NULL for the toolkit's CCCL. */
-  const UserBuild *user; /* NULL for gpush's own code. */
-  bool splits_compile;   /* As in Program. */
+  const char *cccl;         /* A folder, or NULL for the toolkit's CCCL. */
+  const UserBuild *user;    /* NULL for gpush's own code. */
+  bool splits_compile;      /* As in Program. */
+  const Listener *listener; /* Optional. */
 } Build;
 
-typedef struct Compiler {
+struct Compiler {
   /* Appends everything but the source that affects the image: the compiler, options and headers. */
   Error *(*identify)(const Build *build, Text *identity);
   Error *(*compile)(const Build *build, Text *image);
-} Compiler;
+  /* NVRTC and nvcc only: compiles the device code alone. Fills in the log even if it fails. */
+  Error *(*compile_gpu)(const Build *build, GpuCode *code);
+};
 
 extern const Compiler host_compiler, nvrtc_compiler, nvcc_compiler;
 
 /* Returns an error unless nvcc, and the C++ compiler that nvcc needs, are installed. */
 Error *compiler_check_nvcc(void);
+
+/* Makes the code's CUBIN from its PTX, with the build's options, and appends to its log. */
+Error *nvcc_assemble(const Build *build, GpuCode *code);
+
+/* What follows the architecture's number in its name. From sm_90 on, users' code is built for this
+ * very GPU, as "sm_90a", since instructions such as wgmma need that. */
+static inline const char *architecture_suffix(const Build *build) {
+  return build->user && build->architecture >= 90 ? "a" : "";
+}

@@ -55,4 +55,4 @@ static Error *compile(const Build *build, Text *image) {
   return error;
 }
 
-const Compiler host_compiler = {identify, compile};
+const Compiler host_compiler = {.identify = identify, .compile = compile};

@@ -52,26 +52,16 @@ static Error *load_object(Module *module, const Text *image, const Path *file) {
   return error;
 }
 
-/* Copies the mangled names from the end of the image (see UserBuild). */
-static Error *keep_symbols(Module *module, const Text *image) {
-  const char *end = image->data + image->length, *start = end;
-  for (int i = 0; start && i < BUILD_SYMBOLS; i++)
-    start = memrchr(image->data, '\0', (size_t)(start - image->data));
-  if (!start) return error_new("the compiled kernel has no name");
-  text_append(&module->symbols, start, (size_t)(end - start));
-  return text_status(&module->symbols);
-}
-
 const char *module_symbol(const Module *module, int index) {
-  const char *symbol = text_string(&module->symbols);
-  for (int i = 0; i <= index; i++) symbol += strlen(symbol) + 1;
+  const char *symbol = text_string(&module->code.symbols);
+  for (int i = 0; i < index; i++) symbol += strlen(symbol) + 1;
   return symbol;
 }
 
 static Error *load_kernels(Module *module, Device *device, const Build *build, const Text *image) {
-  Error *error = build->user ? keep_symbols(module, image) : NULL;
+  Error *error = build->user ? gpu_code_unpack(image, &module->code) : NULL;
   if (!error) error = device->backend->load(device, image->data, &module->handle);
-  if (error) text_free(&module->symbols);
+  if (error) gpu_code_free(&module->code);
   return error;
 }
 
@@ -89,7 +79,7 @@ void module_unload(Module *module, Device *device) {
     streams_unload(device, module->handle);
   else
     dlclose(module->handle);
-  text_free(&module->symbols);
+  gpu_code_free(&module->code);
 }
 
 Error *module_kernel(Module *module, Device *device, const char *name, void **kernel) {

@@ -17,7 +17,7 @@ typedef struct Module {
     const char *name;
     void *handle;
   } kernels[MODULE_MAX_KERNELS];
-  Text symbols; /* For a user's kernel: the mangled names, each after a zero byte. */
+  GpuCode code; /* Only of a user's kernel. */
 } Module;
 
 /* Loads `image`. `file` is its entry in the disk cache, or NULL if it has none. */

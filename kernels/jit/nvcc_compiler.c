@@ -1,4 +1,5 @@
-/* nvcc, for host code that launches kernels: CUB's and Thrust's algorithms, and users' own. */
+/* nvcc, for host code that launches kernels: CUB's and Thrust's algorithms, and users' own.
+ * Also for users' kernels that NVRTC cannot build. */
 #include "kernels/jit/build_folder.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
@@ -6,7 +7,9 @@
 #include "kernels/jit/header_folders.h"
 #include "kernels/jit/identity.h"
 #include "kernels/jit/nvcc_paths.h"
+#include "kernels/jit/ptx.h"
 #include "kernels/jit/toolkit.h"
+#include "kernels/jit/wrappers.h"
 #include "kernels/support/process.h"
 
 #include <stdio.h>
@@ -50,7 +53,7 @@ static bool cxx_is_chosen(const UserBuild *user) {
 }
 
 static Error *find_nvcc(const UserBuild *user, Path *path) {
-  const char *what = user ? "host C++" : "CUB";
+  const char *what = !user ? "CUB" : user->builder ? "this kernel" : "host C++";
   Path cxx;
   if (!toolkit_find("bin/nvcc", path))
     return error_of_kind(ERROR_UNSUPPORTED,
@@ -88,7 +91,7 @@ static Error *identify(const Build *build, Text *identity) {
   identify_variables(variables, identity);
   identify_options(common_options, identity);
   if (!build->user) identify_options(own_options, identity);
-  text_format(identity, "sm_%d\n", build->architecture);
+  text_format(identity, "sm_%d%s\n", build->architecture, architecture_suffix(build));
   return cccl_identify(build->cccl, identity);
 }
 
@@ -97,6 +100,7 @@ static Error *gather_options(const Build *build, const BuildFolder *folder, Text
   CcclOptions cccl = {0};
   int count = 0;
   if (build->cccl) TRY(cccl_options(build->cccl, &cccl));
+  TRY(wrappers_for_nvcc(build, folder, words));
   const Text *user_options = build->user ? build->user->options : &(Text){0};
   FOR_EACH_STRING(option, user_options) TRY(nvcc_add_option(folder, option, count++, words));
   for (int i = 0; i < cccl.count; i++)
@@ -114,40 +118,135 @@ static Error *with_real_paths(const BuildFolder *folder, const Error *failure) {
   return error;
 }
 
-static Error *run_nvcc(const Build *build, const BuildFolder *folder, const Text *options,
-                       Text *image) {
-  Path nvcc;
-  TRY(find_nvcc(build->user, &nvcc));
-  Command command = {1, {nvcc.text}};
-  command_add_all(&command, common_options);
-  if (!build->user) command_add_all(&command, own_options);
-  FOR_EACH_STRING(option, options) command_add(&command, option);
-  char arch_option[64];
-  (void)snprintf(arch_option, sizeof arch_option, "-gencode=arch=compute_%d,code=sm_%d",
-                 build->architecture, build->architecture);
-  bool for_device = !command_sets_architecture(&command);
-  if (for_device) command_add(&command, arch_option);
-  Text log = {0};
-  Error *failure =
-      build_folder_compile(folder, command.words, "program.cu", build->source, &log, image);
-  bool is_too_old = for_device && strstr(text_string(&log), "Unsupported gpu architecture");
-  text_free(&log);
-  if (!failure) return NULL;
-  Error *error = is_too_old ? toolkit_too_old(nvcc.text, build->architecture)
-                            : with_real_paths(folder, failure);
-  error_free(failure);
-  return error;
-}
-
-static Error *compile(const Build *build, Text *image) {
+/* The runs of nvcc for one build, in a folder of their own. */
+typedef struct Nvcc {
+  const Build *build;
   BuildFolder folder;
-  Text options = {0};
-  TRY(build_folder_open(&folder));
-  Error *error = gather_options(build, &folder, &options);
-  if (!error) error = run_nvcc(build, &folder, &options, image);
-  text_free(&options);
-  build_folder_close(&folder);
+  Path path;
+  Text options, log;
+  char arch_option[64];
+  bool is_for_device; /* Whether the user has left the architecture to gpush. */
+} Nvcc;
+
+static Command command_for(Nvcc *nvcc, const char *const *words) {
+  Command command = {1, {nvcc->path.text}};
+  command_add_all(&command, words);
+  if (!nvcc->build->user) command_add_all(&command, own_options);
+  FOR_EACH_STRING(option, &nvcc->options) command_add(&command, option);
+  nvcc->is_for_device = !command_sets_architecture(&command);
+  if (nvcc->is_for_device) command_add(&command, nvcc->arch_option);
+  return command;
+}
+
+static Error *make_object(Nvcc *nvcc, GpuCode *code) {
+  Command command = command_for(nvcc, common_options);
+  return build_folder_compile(&nvcc->folder, command.words, "program.cu", nvcc->build->source,
+                              &nvcc->log, &code->cubin);
+}
+
+/* Runs nvcc on one file. `words` end with the output's name and then the input's. */
+static Error *translate(Nvcc *nvcc, const Text *input, const char *const *words, Text *output) {
+  int count = 0;
+  while (words[count]) count++;
+  TRY(text_status(input));
+  TRY(build_folder_write(&nvcc->folder, words[count - 1], text_string(input), input->length));
+  Command command = command_for(nvcc, words);
+  TRY(build_folder_run(&nvcc->folder, command.words, &nvcc->log));
+  return build_folder_read(&nvcc->folder, words[count - 2], output);
+}
+
+/* If the kernel is known, ptxas leaves out the others, which can be hundreds. */
+static Error *make_cubin(Nvcc *nvcc, GpuCode *code) {
+  Text entry = {0};
+  text_format(&entry, "-Xptxas=--entry=%s", text_string(&code->symbols));
+  const char *words[] = {text_string(&entry), "-cubin", "-o", "program.cubin", "program.ptx", NULL};
+  Error *error = text_status(&entry);
+  if (!error) error = translate(nvcc, &code->ptx, words + !code->symbols.length, &code->cubin);
+  text_free(&entry);
   return error;
 }
 
-const Compiler nvcc_compiler = {identify, compile};
+#define POINTER "gpush_symbol_"
+
+/* Takes a line such as ".global .u64 gpush_symbol_0 = _Z1kv;" out of the PTX, and keeps the symbol.
+ */
+static void take_symbol(int index, GpuCode *code) {
+  char start[32];
+  (void)snprintf(start, sizeof start, " " POINTER "%d = ", index);
+  char *found = code->ptx.data ? strstr(code->ptx.data, start) : NULL, *line = found;
+  const char *symbol = found ? found + strlen(start) : "";
+  size_t length = strcspn(symbol, ";");
+  text_format(&code->symbols, "%.*s%c", (int)length, symbol, '\0');
+  if (!found) return;
+  while (line > code->ptx.data && line[-1] != '\n') line--;
+  memmove(line, symbol + length + 1, strlen(symbol + length));
+  code->ptx.length = strlen(code->ptx.data);
+}
+
+/* nvcc has no name expressions. So the source gets a device pointer to each kernel, which makes
+ * nvcc instantiate that kernel and write its symbol into the PTX. No host code is compiled. */
+static Error *make_gpu_code(Nvcc *nvcc, GpuCode *code) {
+  const UserBuild *user = nvcc->build->user;
+  int count = user && user->symbols[0] ? BUILD_SYMBOLS : 0;
+  Text source = {0};
+  text_add(&source, nvcc->build->source);
+  for (int i = 0; i < count; i++)
+    text_format(&source, "#line 1 \"name\"\n__device__ void *" POINTER "%d = (void *)(%s);\n", i,
+                user->symbols[i]);
+  Error *error = translate(
+      nvcc, &source, (const char *[]){"-ptx", "-o", "program.ptx", "program.cu", NULL}, &code->ptx);
+  text_free(&source);
+  if (error || count == 0) return error;
+  for (int i = 0; i < count; i++) take_symbol(i, code);
+  Text kernels = {0};
+  ptx_list_kernels(text_string(&code->ptx), &kernels);
+  bool is_kernel = text_list_has(&kernels, text_string(&code->symbols));
+  text_free(&kernels);
+  if (is_kernel) return make_cubin(nvcc, code);
+  text_add(&nvcc->log, "name(1): error: the name is not that of a __global__ function\n");
+  return error_new("%s", text_string(&nvcc->log));
+}
+
+static Error *explain_failure(const Nvcc *nvcc, const Error *failure) {
+  if (nvcc->is_for_device && strstr(text_string(&nvcc->log), "Unsupported gpu architecture"))
+    return toolkit_too_old(nvcc->path.text, nvcc->build->architecture);
+  return with_real_paths(&nvcc->folder, failure);
+}
+
+static Error *run_nvcc(const Build *build, Error *(*make)(Nvcc *, GpuCode *), GpuCode *code) {
+  Nvcc nvcc = {.build = build};
+  const char *suffix = architecture_suffix(build);
+  (void)snprintf(nvcc.arch_option, sizeof nvcc.arch_option,
+                 "-gencode=arch=compute_%d%s,code=sm_%d%s", build->architecture, suffix,
+                 build->architecture, suffix);
+  TRY(find_nvcc(build->user, &nvcc.path));
+  TRY(build_folder_open(&nvcc.folder));
+  Error *failure = gather_options(build, &nvcc.folder, &nvcc.options);
+  if (!failure) failure = make(&nvcc, code);
+  Error *error = failure ? explain_failure(&nvcc, failure) : NULL;
+  nvcc_restore_paths(&nvcc.folder, text_string(&nvcc.log), &code->log);
+  error_free(failure);
+  text_free(&nvcc.options);
+  text_free(&nvcc.log);
+  build_folder_close(&nvcc.folder);
+  return error;
+}
+
+/* The object takes the CUBIN's place. */
+static Error *compile(const Build *build, Text *image) {
+  GpuCode code = {0};
+  Error *error = run_nvcc(build, make_object, &code);
+  text_join(image, &code.cubin);
+  gpu_code_free(&code);
+  return error ? error : text_status(image);
+}
+
+static Error *compile_gpu(const Build *build, GpuCode *code) {
+  return run_nvcc(build, make_gpu_code, code);
+}
+
+Error *nvcc_assemble(const Build *build, GpuCode *code) {
+  return run_nvcc(build, make_cubin, code);
+}
+
+const Compiler nvcc_compiler = {identify, compile, compile_gpu};

@@ -4,8 +4,8 @@
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
 #include "kernels/jit/identity.h"
-#include "kernels/jit/source.h"
 #include "kernels/jit/toolkit.h"
+#include "kernels/jit/wrappers.h"
 #include "kernels/support/deep_stack.h"
 #include "kernels/support/library.h"
 
@@ -25,6 +25,8 @@
   X(nvrtcCompileProgram)                                                                           \
   X(nvrtcGetProgramLogSize)                                                                        \
   X(nvrtcGetProgramLog)                                                                            \
+  X(nvrtcGetPTXSize)                                                                               \
+  X(nvrtcGetPTX)                                                                                   \
   X(nvrtcGetCUBINSize)                                                                             \
   X(nvrtcGetCUBIN)
 
@@ -92,8 +94,8 @@ static Error *identify(const Build *build, Text *identity) {
   return cccl_identify(build->cccl, identity);
 }
 
-/* Fetches the log or the CUBIN. NVRTC gives each through two functions: for the size and the bytes.
- */
+/* Fetches the log, the PTX or the CUBIN. NVRTC gives each through two functions: for the size and
+ * the bytes. */
 static Error *fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
                     nvrtcResult (*get)(nvrtcProgram, char *), Text *text) {
   size_t size = 0;
@@ -106,30 +108,31 @@ static Error *fetch(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, 
   return fetched ? text_status(text) : error_new("NVRTC gave no output");
 }
 
-/* `architecture` is 0 if a user's option set the architecture. */
-static Error *explain_failure(const Nvrtc *nvrtc, nvrtcProgram program, nvrtcResult result,
-                              int architecture) {
-  Text log = {0};
-  error_free(fetch(program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &log));
-  bool is_too_old = architecture && result == NVRTC_ERROR_INVALID_OPTION &&
-                    strstr(text_string(&log), "--gpu-architecture");
-  Error *error = is_too_old ? toolkit_too_old(nvrtc->path, architecture)
-                            : error_new("NVRTC failed (%s):\n%s",
-                                        nvrtc->nvrtcGetErrorString(result), text_string(&log));
-  text_free(&log);
+/* The size of a log or of PTX counts its terminator. */
+static Error *fetch_string(nvrtcProgram program, nvrtcResult (*get_size)(nvrtcProgram, size_t *),
+                           nvrtcResult (*get)(nvrtcProgram, char *), Text *text) {
+  Error *error = fetch(program, get_size, get, text);
+  text->length = strlen(text_string(text));
   return error;
 }
 
-static Error *append_symbols(const Nvrtc *nvrtc, nvrtcProgram program, const UserBuild *user,
-                             Text *image) {
-  for (int i = 0; i < BUILD_SYMBOLS; i++) {
+/* `architecture` is 0 if a user's option set the architecture. */
+static Error *explain_failure(const Nvrtc *nvrtc, const char *log, nvrtcResult result,
+                              int architecture) {
+  if (architecture && result == NVRTC_ERROR_INVALID_OPTION && strstr(log, "--gpu-architecture"))
+    return toolkit_too_old(nvrtc->path, architecture);
+  return error_new("NVRTC failed (%s):\n%s", nvrtc->nvrtcGetErrorString(result), log);
+}
+
+static Error *list_symbols(const Nvrtc *nvrtc, nvrtcProgram program, const UserBuild *user,
+                           Text *symbols) {
+  for (int i = 0; user->symbols[0] && i < BUILD_SYMBOLS; i++) {
     const char *mangled = NULL;
     if (nvrtc->nvrtcGetLoweredName(program, user->symbols[i], &mangled) != NVRTC_SUCCESS)
       return error_new("NVRTC found no kernel named %s", user->symbols[i]);
-    text_append(image, "", 1);
-    text_add(image, mangled);
+    text_add_item(symbols, mangled);
   }
-  return text_status(image);
+  return text_status(symbols);
 }
 
 typedef struct Compilation {
@@ -152,34 +155,37 @@ static void *compile_in_c_locale(void *context) {
   return NULL;
 }
 
-/* The output is a CUBIN, since a driver cannot load PTX that is newer than itself. */
+/* It is the CUBIN that gets loaded, since a driver cannot load PTX that is newer than itself. */
 static Error *compile_program(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
-                              Command command, Text *image) {
+                              Command command, GpuCode *code) {
   char arch_option[32];
-  (void)snprintf(arch_option, sizeof arch_option, "-arch=sm_%d", build->architecture);
+  (void)snprintf(arch_option, sizeof arch_option, "-arch=sm_%d%s", build->architecture,
+                 architecture_suffix(build));
   bool for_device = !command_sets_architecture(&command);
   if (for_device) command_add(&command, arch_option);
   Compilation compilation = {nvrtc, program, &command, NVRTC_ERROR_OUT_OF_MEMORY};
   call_on_deep_stack(compile_in_c_locale, &compilation);
+  error_free(
+      fetch_string(program, nvrtc->nvrtcGetProgramLogSize, nvrtc->nvrtcGetProgramLog, &code->log));
   if (compilation.result != NVRTC_SUCCESS)
-    return explain_failure(nvrtc, program, compilation.result,
+    return explain_failure(nvrtc, text_string(&code->log), compilation.result,
                            for_device ? build->architecture : 0);
-  TRY(fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, image));
-  return image->length ? NULL
-                       : error_new("NVRTC made no arch_option code; -arch must name an sm_XX");
+  TRY(fetch_string(program, nvrtc->nvrtcGetPTXSize, nvrtc->nvrtcGetPTX, &code->ptx));
+  TRY(fetch(program, nvrtc->nvrtcGetCUBINSize, nvrtc->nvrtcGetCUBIN, &code->cubin));
+  return code->cubin.length ? NULL : error_new("NVRTC made no CUBIN; -arch must name an sm_XX");
 }
 
 static Error *compile_own_code(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
-                               Text *image) {
+                               GpuCode *code) {
   Command command = {0};
   command_add_all(&command, (const char *[]){OPTIONS, NULL});
   if (build->splits_compile) command_add(&command, "--split-compile=5");
-  return compile_program(nvrtc, program, build, command, image);
+  return compile_program(nvrtc, program, build, command, code);
 }
 
 /* Unlike nvcc, NVRTC does not know where the toolkit's headers are, so they are added with -I. */
 static Error *compile_user_code(const Nvrtc *nvrtc, nvrtcProgram program, const Build *build,
-                                Text *image) {
+                                GpuCode *code) {
   Command command = {2, {"--no-cache", INT128}};
   CcclOptions cccl;
   Path headers, option;
@@ -190,35 +196,48 @@ static Error *compile_user_code(const Nvrtc *nvrtc, nvrtcProgram program, const 
     TRY(path_format(&option, "-I%s", headers.text));
     command_add(&command, option.text);
   }
-  for (int i = 0; i < BUILD_SYMBOLS; i++)
+  for (int i = 0; build->user->symbols[0] && i < BUILD_SYMBOLS; i++)
     nvrtc->nvrtcAddNameExpression(program, build->user->symbols[i]);
-  TRY(compile_program(nvrtc, program, build, command, image));
-  return append_symbols(nvrtc, program, build->user, image);
+  TRY(compile_program(nvrtc, program, build, command, code));
+  return list_symbols(nvrtc, program, build->user, &code->symbols);
 }
 
-/* NVRTC has no standard headers. Nearly every user's kernel needs the types of <stdint.h> and
- * <stddef.h>, so gpush supplies those headers. */
-static nvrtcResult create_program(const Nvrtc *nvrtc, const Build *build, nvrtcProgram *program) {
-  static const char *const names[] = {"stdint.h", "cstdint", "stddef.h", "cstddef"};
-  Text header = {0};
-  if (build->user) source_expand("#include \"prelude/standard.cuh\"", &header);
-  const char *texts[COUNT_OF(names)];
-  for (int i = 0; i < COUNT_OF(names); i++) texts[i] = text_string(&header);
-  nvrtcResult result = nvrtc->nvrtcCreateProgram(program, build->source, "gpush.cu",
-                                                 build->user ? COUNT_OF(names) : 0, texts, names);
-  text_free(&header);
-  return result;
+/* `names` and `texts` are lists of strings, with one of each for a header. */
+static Error *create_program(const Nvrtc *nvrtc, const char *source, const Text *names,
+                             const Text *texts, nvrtcProgram *program) {
+  int count = 0, filled = 0;
+  FOR_EACH_STRING(name, names) count++;
+  const char **strings = calloc(2 * (size_t)count + 1, sizeof *strings);
+  if (!strings) return error_no_host_memory();
+  FOR_EACH_STRING(text, texts) strings[filled++] = text;
+  FOR_EACH_STRING(name, names) strings[filled++] = name;
+  nvrtcResult result =
+      nvrtc->nvrtcCreateProgram(program, source, "gpush.cu", count, strings, strings + count);
+  free(strings);
+  return result == NVRTC_SUCCESS ? NULL : error_no_host_memory();
 }
 
-static Error *compile(const Build *build, Text *image) {
+static Error *compile_gpu(const Build *build, GpuCode *code) {
   Nvrtc nvrtc = {0};
   TRY(open_nvrtc(&nvrtc));
   nvrtcProgram program = NULL;
-  if (create_program(&nvrtc, build, &program) != NVRTC_SUCCESS) return error_no_host_memory();
-  Error *error =
-      (build->user ? compile_user_code : compile_own_code)(&nvrtc, program, build, image);
+  Text names = {0}, texts = {0};
+  Error *error = build->user ? wrappers_for_nvrtc(build, &names, &texts) : NULL;
+  if (!error) error = create_program(&nvrtc, build->source, &names, &texts, &program);
+  text_free(&names);
+  text_free(&texts);
+  TRY(error);
+  error = (build->user ? compile_user_code : compile_own_code)(&nvrtc, program, build, code);
   nvrtc.nvrtcDestroyProgram(&program);
   return error;
 }
 
-const Compiler nvrtc_compiler = {identify, compile};
+static Error *compile(const Build *build, Text *image) {
+  GpuCode code = {0};
+  Error *error = compile_gpu(build, &code);
+  text_join(image, &code.cubin);
+  gpu_code_free(&code);
+  return error ? error : text_status(image);
+}
+
+const Compiler nvrtc_compiler = {identify, compile, compile_gpu};

@@ -10,9 +10,13 @@ const Compiler *compiler_for(Target target) {
   return target == TARGET_CUB ? &nvcc_compiler : &host_compiler;
 }
 
+static const Compiler *compiler_of(const Build *build) {
+  return build->user && build->user->builder ? build->user->builder : compiler_for(build->target);
+}
+
 Error *build_key(const Build *build, Digest *key) {
   Text identity = {0};
-  Error *error = compiler_for(build->target)->identify(build, &identity);
+  Error *error = compiler_of(build)->identify(build, &identity);
   if (build->user) text_join(&identity, build->user->identity);
   *key = digest_extend(digest_of(text_string(&identity), identity.length), build->source,
                        strlen(build->source));
@@ -40,7 +44,7 @@ void request_compile(BuildRequest *request) {
   if (!request_must_compile(request)) return;
   if (request->removes_abandoned) build_folder_remove_abandoned();
   double start = clock_seconds();
-  request->error = compiler_for(request->build.target)->compile(&request->build, &request->image);
+  request->error = compiler_of(&request->build)->compile(&request->build, &request->image);
   if (request->error) return;
   request->compile_seconds = clock_seconds() - start;
   request->origin = IMAGE_COMPILED;

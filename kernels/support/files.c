@@ -68,3 +68,11 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 void folder_remove(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
+
+bool folder_has(const char *folder, const char *name) {
+  Path path;
+  Error *error = path_format(&path, "%s/%s", folder, name);
+  bool found = !error && access(path.text, R_OK) == 0;
+  error_free(error);
+  return found;
+}

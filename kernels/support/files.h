@@ -18,6 +18,9 @@ Error *file_error(const char *action, const char *path) __attribute__((returns_n
 /* Appends the file's bytes to `contents`. */
 Error *file_read(const char *path, Text *contents);
 
+/* Whether the folder has something readable at the relative path `name`. */
+bool folder_has(const char *folder, const char *name);
+
 /* Makes a folder and its missing parents. Only their owner can access them. */
 Error *folder_make(const char *path);
 

@@ -30,6 +30,13 @@ void text_add_item(Text *list, const char *string) {
   text_append(list, string, strlen(string) + 1);
 }
 
+bool text_list_has(const Text *list, const char *string) {
+  FOR_EACH_STRING(item, list) {
+    if (strcmp(item, string) == 0) return true;
+  }
+  return false;
+}
+
 void text_format(Text *text, const char *format, ...) {
   char *piece = NULL;
   va_list arguments;

@@ -30,6 +30,7 @@ void text_free(Text *text);
 /* A Text can hold a list of strings, each followed by a zero byte. text_add_item appends a string
  * to such a list, and FOR_EACH_STRING loops over it. */
 void text_add_item(Text *list, const char *string);
+bool text_list_has(const Text *list, const char *string);
 #define FOR_EACH_STRING(string, list)                                                              \
   for (const char *(string) = text_string(list); (string) < text_string(list) + (list)->length;    \
        (string) += strlen(string) + 1)

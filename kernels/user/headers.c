@@ -10,10 +10,13 @@
 
 typedef struct Search {
   const Text *folders;
+  Headers *headers;
   Text *identity;
   Text seen;              /* Paths, each between two newlines. */
   bool has_macro_include; /* Whether an #include names its header through a macro. */
   bool follows_definitions;
+  bool is_in_library; /* Whether the file being scanned is the toolkit's or CCCL's. */
+  int files_found;
 } Search;
 
 static Error *scan(Search *search, const char *text, const char *own_folder);
@@ -43,6 +46,7 @@ static Error *scan_file(Search *search, const char *path, const char *own_folder
 static Error *visit_path(Search *search, char *path) {
   struct stat status;
   if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) return NULL;
+  search->files_found += !search->is_in_library;
   char *slash = strrchr(path, '/');
   *slash = '\0';
   char *own_folder = realpath(*path ? path : "/", NULL);
@@ -62,6 +66,15 @@ static Error *visit(Search *search, const char *folder, const char *name, int le
   return error;
 }
 
+/* A user may name the toolkit's folder, or CCCL's, among their own. */
+static Error *visit_folder(Search *search, const char *folder, const char *name, int length) {
+  bool was_in_library = search->is_in_library;
+  search->is_in_library |= folder_has_cccl(folder) || folder_has(folder, "cuda_runtime.h");
+  Error *error = visit(search, folder, name, length);
+  search->is_in_library = was_in_library;
+  return error;
+}
+
 static Error *follow(Search *search, const char *operand, const char *own_folder) {
   if (*operand != '"' && *operand != '<') {
     search->has_macro_include = true;
@@ -71,7 +84,21 @@ static Error *follow(Search *search, const char *operand, const char *own_folder
   int length = (int)strcspn(name, *operand == '"' ? "\"\n" : ">\n");
   if (*name == '/') return visit(search, "", name, length);
   if (own_folder && *operand == '"') TRY(visit(search, own_folder, name, length));
-  FOR_EACH_STRING(folder, search->folders) TRY(visit(search, folder, name, length));
+  FOR_EACH_STRING(folder, search->folders) TRY(visit_folder(search, folder, name, length));
+  return NULL;
+}
+
+/* Only a header with a plain name can get a wrapper. */
+static Error *follow_include(Search *search, const char *operand, const char *own_folder) {
+  int found_before = search->files_found;
+  TRY(follow(search, operand, own_folder));
+  char name[128];
+  bool is_foreign = search->files_found == found_before && !search->is_in_library &&
+                    sscanf(operand, "%*1[<\"]%127[A-Za-z0-9_+./-]", name) == 1 &&
+                    strchr(">\"", operand[1 + strlen(name)]) && !strchr("./", *name) &&
+                    !strstr(name, "..");
+  if (is_foreign && !text_list_has(&search->headers->foreign, name))
+    text_add_item(&search->headers->foreign, name);
   return NULL;
 }
 
@@ -87,10 +114,12 @@ static Error *follow_all_names(Search *search, const char *line, const char *own
 
 static Error *scan(Search *search, const char *text, const char *own_folder) {
   static const char directive[] = "include", test[] = "__has_include";
+  if (!search->is_in_library && !search->follows_definitions)
+    text_format(&search->headers->code, "%s\n", text);
   for (const char *mark = strchr(text, '#'); mark; mark = strchr(mark + 1, '#')) {
     const char *word = skip_blanks(mark + 1);
     if (text_starts_with(word, directive))
-      TRY(follow(search, skip_blanks(word + strlen(directive)), own_folder));
+      TRY(follow_include(search, skip_blanks(word + strlen(directive)), own_folder));
     if (search->follows_definitions && text_starts_with(word, "define"))
       TRY(follow_all_names(search, word, own_folder));
   }
@@ -113,18 +142,24 @@ static Error *scan_options(Search *search, const Text *options) {
 static Error *search_all(Search *search, const char *source, const Text *options) {
   Error *error = scan_options(search, options);
   if (!error) error = scan(search, source, NULL);
-  search->identity->failed |= search->seen.failed;
+  search->identity->failed |=
+      search->seen.failed || search->headers->code.failed || search->headers->foreign.failed;
   text_free(&search->seen);
   return error;
 }
 
-Error *headers_identify(const char *source, const Text *options, const Text *folders,
-                        Text *identity) {
-  Search search = {.folders = folders, .identity = identity};
+Error *headers_find(const char *source, const Text *options, const Text *folders, Headers *headers,
+                    Text *identity) {
+  Search search = {.folders = folders, .headers = headers, .identity = identity};
   TRY(cccl_identify_among(folders, identity));
   TRY(search_all(&search, source, options));
   if (!search.has_macro_include) return NULL;
   FOR_EACH_STRING(folder, folders) identify_tree(folder, identity);
   search.follows_definitions = true;
   return search_all(&search, source, options);
+}
+
+void headers_free(Headers *headers) {
+  text_free(&headers->code);
+  text_free(&headers->foreign);
 }

@@ -1,12 +1,11 @@
 #include "kernels/user/recipe.h"
 
+#include "kernels/jit/binary_tools.h"
 #include "kernels/jit/command.h"
-#include "kernels/jit/header_folders.h"
-#include "kernels/jit/identity.h"
-#include "kernels/jit/source.h"
 #include "kernels/jit/toolkit.h"
-#include "kernels/user/headers.h"
+#include "kernels/user/tokens.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -36,7 +35,11 @@ Error *recipe_define(Recipe *recipe, const char *name, const char *value) {
   if (!is_name) return error_new("a key of defines must be a macro's name, got '%s'", name);
   if (strchr(name, '\n') || strchr(value, '\n'))
     return error_new("defines.%s must be one line, got several", name);
-  text_format(&recipe->text, "#line 1 \"defines\"\n#define %s %s\n\n", name, value);
+  /* Both compilers define assert before they read the source. */
+  if (strcmp(name, "NDEBUG") == 0) TRY(add_word(recipe, "-D", name));
+  text_format(&recipe->text, "#undef %.*s\n#line 1 \"defines\"\n#define %s %s\n\n", (int)length,
+              name, name, value);
+  text_format(&recipe->macros, "%s %s%c", name, value, '\0');
   return text_status(&recipe->text);
 }
 
@@ -72,22 +75,54 @@ Error *recipe_set_text(Recipe *recipe, const char *source) {
   return has_quoted_include(source) ? recipe_add_include(recipe, ".") : NULL;
 }
 
-static Error *read_source(const char *path, const char *name, Text *source) {
-  TRY(file_read(path, source));
-  if (strlen(text_string(source)) == source->length) return NULL;
-  return error_new("'%s' must be source text, and it holds a zero byte", name);
+static Error *set_source_file(Recipe *recipe, Path real, const Text *source) {
+  if (strlen(text_string(source)) != source->length)
+    return error_new("%s must be source text, and it holds a zero byte", recipe_origin(recipe));
+  TRY(add_source(recipe, real.text, text_string(source)));
+  strrchr(real.text, '/')[1] = '\0';
+  return recipe_add_include(recipe, real.text);
+}
+
+static bool is_prebuilt(const char *path, const Text *bytes) {
+  const char *dot = strrchr(path, '.'), *start = text_string(bytes);
+  if (dot && (!strcmp(dot, ".ptx") || !strcmp(dot, ".cubin") || !strcmp(dot, ".fatbin")))
+    return true;
+  return text_starts_with(start, ELFMAG) || is_fatbin(bytes) || text_is_ptx(start);
 }
 
 Error *recipe_set_file(Recipe *recipe, const char *path) {
   Path real;
   TRY(resolve(path, false, &real));
-  Text source = {0};
-  Error *error = read_source(real.text, path, &source);
-  if (!error) error = add_source(recipe, real.text, text_string(&source));
-  text_free(&source);
-  TRY(error);
-  strrchr(real.text, '/')[1] = '\0';
-  return recipe_add_include(recipe, real.text);
+  text_format(&recipe->file, "'%s'", path);
+  TRY(file_read(real.text, &recipe->binary));
+  recipe->is_prebuilt = recipe->target == TARGET_DEVICE && is_prebuilt(path, &recipe->binary);
+  if (recipe->is_prebuilt) return NULL;
+  Error *error = set_source_file(recipe, real, &recipe->binary);
+  text_free(&recipe->binary);
+  return error;
+}
+
+const char *recipe_origin(const Recipe *recipe) {
+  return recipe->file.length ? text_string(&recipe->file) : "the source";
+}
+
+void recipe_leave_unnamed(Recipe *recipe) {
+  recipe->is_unnamed = true;
+  text_add(&recipe->name, recipe_origin(recipe));
+}
+
+static Error *replace(Text *text, const Text *with) {
+  Text copy = {0};
+  text_join(&copy, with);
+  TRY(text_status(&copy));
+  text_free(text);
+  *text = copy;
+  return NULL;
+}
+
+Error *recipe_keep_results(Recipe *recipe, const GpuCode *code) {
+  TRY(replace(&recipe->log, &code->log));
+  return recipe->is_unnamed ? replace(&recipe->name, &code->name) : NULL;
 }
 
 Error *recipe_add_include(Recipe *recipe, const char *folder) {
@@ -145,84 +180,14 @@ Error *recipe_add_link(Recipe *recipe, const char *library) {
   return add_word(recipe, "-l", library);
 }
 
-/* Appends the code that finds the function's signature, and a native function's entry point. An
- * unknown or overloaded name fails in this code, which the compiler's log calls "name". */
-static void write_ending(const Recipe *recipe, Text *source) {
-  const char *name = text_string(&recipe->name);
-  text_add(source, "\n\n");
-  source_expand("#include \"prelude/halves.cuh\"", source);
-  text_format(source, "#line 1 \"name\"\nusing gpush_function = decltype(&%s);\n", name);
-  text_add(source, "using gpush_codes = gpush_user::Signature<gpush_function>::type;\n");
-  if (recipe->target == TARGET_DEVICE) return;
-  text_format(source,
-              "extern \"C\" const char *gpush_entry(GpushNativeCall *gpush_call, void *) {\n"
-              "  return gpush_user::enter(gpush_function(&%s), gpush_call);\n}\n",
-              name);
-}
-
-/* Adds the static archives that -lNAME may refer to. A shared library is left out: it is not copied
- * into the build, so a change to it needs no rebuild. */
-static Error *identify_archives(const Text *options, const char *name, Text *identity) {
-  FOR_EACH_STRING(option, options) {
-    if (!text_starts_with(option, "-L")) continue;
-    Path archive;
-    const char *folder = option + strlen("-L");
-    TRY(*name == ':' ? path_format(&archive, "%s/%s", folder, name + 1)
-                     : path_format(&archive, "%s/lib%s.a", folder, name));
-    identify_file(archive.text, identity);
-  }
-  return NULL;
-}
-
-static Error *identify_headers(const Recipe *recipe, Text *identity) {
-  Text folders = {0};
-  text_join(&folders, &recipe->folders);
-  FOR_EACH_STRING(option, &recipe->options) {
-    if (!text_starts_with(option, "-I")) header_folders_in_options(option, &folders);
-  }
-  header_folders_in_variables(&folders);
-  identity->failed |= folders.failed;
-  Error *error = headers_identify(text_string(&recipe->text), &recipe->options, &folders, identity);
-  text_free(&folders);
-  return error;
-}
-
-static Error *identify(const Recipe *recipe, Text *identity) {
-  text_join(identity, &recipe->options);
-  identity->failed |= recipe->name.failed;
-  FOR_EACH_STRING(option, &recipe->options) {
-    identify_named_files(option, identity);
-    if (text_starts_with(option, "-l"))
-      TRY(identify_archives(&recipe->options, option + strlen("-l"), identity));
-  }
-  return identify_headers(recipe, identity);
-}
-
-Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
-  bool is_kernel = recipe->target == TARGET_DEVICE;
-  Text *source = &assembled->source, *identity = &assembled->identity;
-  source_expand(
-      is_kernel ? "#include \"prelude/signature.cuh\"" : "#include \"prelude/native.cuh\"", source);
-  text_join(source, &recipe->text);
-  write_ending(recipe, source);
-  TRY(identify(recipe, identity));
-  assembled->user = (UserBuild){
-      .name = text_string(&recipe->name),
-      .options = &recipe->options,
-      .identity = identity,
-      .symbols = {text_string(&recipe->name), "gpush_user::encode_in_name<gpush_codes>"}};
-  TRY(text_status(identity));
-  return text_status(source);
-}
-
-void assembled_free(Assembled *assembled) {
-  text_free(&assembled->source);
-  text_free(&assembled->identity);
-}
-
 void recipe_free(Recipe *recipe) {
   text_free(&recipe->name);
+  text_free(&recipe->file);
+  text_free(&recipe->log);
   text_free(&recipe->text);
+  text_free(&recipe->binary);
+  text_free(&recipe->macros);
+  text_free(&recipe->parameters);
   text_free(&recipe->options);
   text_free(&recipe->folders);
 }

@@ -2,15 +2,26 @@
  * module, so that the module can be rebuilt after the cache is cleared. */
 #pragma once
 
-#include "kernels/jit/cache.h"
+#include "kernels/expr/program.h"
+#include "kernels/jit/gpu_code.h"
+
+typedef enum CompilerChoice { COMPILER_ANY, COMPILER_NVRTC, COMPILER_NVCC } CompilerChoice;
 
 /* Initialize it to {target}: TARGET_DEVICE for a kernel, TARGET_CUB for a host function. */
 typedef struct Recipe {
   Target target;
+  CompilerChoice compiler;
   Text name;
-  Text text;    /* The definitions, then the user's source. */
-  Text options; /* Strings, each with its terminator. */
-  Text folders; /* The include folders, in the same form. */
+  bool is_unnamed; /* The user gave no name, and means the only kernel. */
+  bool is_prebuilt;
+  Text file;       /* As the user named it, in quotes. Empty for text. */
+  Text text;       /* The definitions, then the user's source. */
+  Text binary;     /* The bytes of prebuilt code. */
+  Text options;    /* Strings, each with its terminator. */
+  Text folders;    /* The include folders, in the same form. */
+  Text macros;     /* What follows each #define, in the same form. */
+  Text parameters; /* The parameter types of prebuilt code, in the same form. */
+  Text log;        /* The compiler's messages, once the kernel has been built. */
   int option_count;
 } Recipe;
 
@@ -19,25 +30,24 @@ typedef struct Recipe {
 Error *recipe_define(Recipe *recipe, const char *name, const char *value);
 
 /* These set the source. Headers in quotes are also looked for beside the file, or, for text, in the
- * current folder. */
+ * current folder. A kernel's file may hold prebuilt code instead. */
 Error *recipe_set_text(Recipe *recipe, const char *source);
 Error *recipe_set_file(Recipe *recipe, const char *path);
+
+/* What messages call the code: its file, or "the source". */
+const char *recipe_origin(const Recipe *recipe);
+
+/* An unnamed kernel is called by its origin, until it has been built and its name is known. */
+void recipe_leave_unnamed(Recipe *recipe);
+
+/* Keeps what a build has found out: the log, and an unnamed kernel's name. */
+Error *recipe_keep_results(Recipe *recipe, const GpuCode *code);
 
 Error *recipe_add_include(Recipe *recipe, const char *folder);
 Error *recipe_add_option(Recipe *recipe, const char *option);
 
 /* `library` is a name, such as "cublas", or the path of a file. */
 Error *recipe_add_link(Recipe *recipe, const char *library);
-
-/* A compiler's input. Free it whether or not recipe_assemble succeeded. */
-typedef struct Assembled {
-  Text source, identity;
-  UserBuild user;
-} Assembled;
-
-/* Initialize `assembled` to {0}. It points into the recipe, which must outlive it. */
-Error *recipe_assemble(const Recipe *recipe, Assembled *assembled);
-void assembled_free(Assembled *assembled);
 
 /* Idempotent. */
 void recipe_free(Recipe *recipe);

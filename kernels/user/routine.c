@@ -2,6 +2,8 @@
 
 #include "kernels/backend/stream.h"
 #include "kernels/support/integers.h"
+#include "kernels/user/kernel_build.h"
+#include "kernels/user/listing.h"
 
 /* The default stack of a thread. Before it launches a kernel that needs more, the driver waits for
  * all running kernels and then grows the stacks. */
@@ -12,14 +14,14 @@ static const char *name_of(const Routine *routine) { return text_string(&routine
 static Error *find_module(const Recipe *recipe, Engine *engine, Module **module) {
   Assembled assembled = {0};
   Error *error = recipe_assemble(recipe, &assembled);
-  Build build = {
-      .target = recipe->target, .source = text_string(&assembled.source), .user = &assembled.user};
-  if (!error) error = cache_find_build(&engine->cache, engine->device, build, module);
+  if (!error)
+    error = cache_find_build(&engine->cache, engine->device, assembled_build(&assembled), module);
   assembled_free(&assembled);
   return error;
 }
 
 static Error *inspect_kernel(Routine *routine, Device *device, Module *module) {
+  TRY(recipe_keep_results(&routine->recipe, &module->code));
   TRY(signature_from_symbol(name_of(routine), module_symbol(module, 1), &routine->signature));
   TRY(module_kernel(module, device, module_symbol(module, 0), &routine->kernel));
   return device->backend->describe_kernel(device, routine->kernel, &routine->facts);
@@ -64,7 +66,7 @@ Error *routine_place_arguments(const Routine *routine, RoutineArguments *argumen
 static void begin_call(Routine *routine, Engine *engine) {
   if (!routine->was_called) device_open_gate(engine->device);
   routine->was_called = true;
-  cache_transcribe(&engine->cache, text_string(&routine->recipe.text));
+  listing_transcribe(&routine->recipe, routine->module, &engine->cache, engine->device);
 }
 
 /* The largest block whose registers fit in an SM. On every GPU from sm_75 on, an SM has four

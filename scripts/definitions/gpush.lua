@@ -1667,9 +1667,18 @@ function Comparison:save(path, options) end
 ---The verdict is `SLOW`, or only the reference has a valid time.
 ---@field regressed boolean
 
----Compiles a `__global__` function with NVRTC. Needs a GPU.
+---@class gpu.KernelOptions: gpu.BuildOptions
+---By default NVRTC is tried first, and nvcc if the source needs it.
+---@field compiler? "nvrtc"|"nvcc"
+---The parameter types of prebuilt code: `{"const f32*", "f32*", "i32"}`. They
+---are checked against the sizes that the driver reports.
+---@field parameters? string[]
+
+---Compiles a `__global__` function, from any source that nvcc builds, or loads
+---it from a `.ptx`, `.cubin` or `.fatbin` file. No host code is run. Needs a
+---GPU.
 ---@param source gpu.Source
----@param options gpu.BuildOptions
+---@param options? gpu.KernelOptions
 ---@return gpu.Kernel
 function gpu.kernel(source, options) end
 
@@ -1681,6 +1690,8 @@ function gpu.kernel(source, options) end
 ---@field local_bytes integer
 ---A block's static shared memory, in bytes.
 ---@field shared integer
+---The compiler's warnings and other messages.
+---@field log string
 local Kernel = {}
 
 ---Queues the kernel and returns. The arguments are checked against its real
@@ -1688,6 +1699,14 @@ local Kernel = {}
 ---@param options gpu.KernelLaunchOptions
 ---@param ... gpu.Buffer|number|boolean
 function Kernel:launch(options, ...) end
+
+---The kernel's PTX.
+---@return string
+function Kernel:ptx() end
+
+---The kernel's machine code, as the toolkit's `nvdisasm` prints it.
+---@return string
+function Kernel:sass() end
 
 ---@class gpu.KernelLaunchOptions
 ---Blocks, in up to three dimensions. 0 launches nothing.
@@ -1707,7 +1726,7 @@ function Kernel:launch(options, ...) end
 ---Compiles a host function with nvcc. It may launch kernels and call any
 ---library. Needs a GPU.
 ---@param source gpu.Source
----@param options gpu.NativeOptions
+---@param options? gpu.NativeOptions
 ---@return gpu.Native
 function gpu.native(source, options) end
 
@@ -1717,16 +1736,19 @@ function gpu.native(source, options) end
 ---@class gpu.Native
 ---@overload fun(...: gpu.Buffer|number|boolean): any
 
----CUDA C++ as text, or `{file = path}`.
+---CUDA C++ as text, or `{file = path}`. The options may stand in that table
+---too.
 ---@alias gpu.Source string|{file: string}
 
 ---What `gpu.kernel` and `gpu.native` take.
 ---@class gpu.BuildOptions
 ---The function as C++ would name it: `"scan"`, `"ops::saxpy<float, 4>"`. It
----need not be `extern "C"`, and must not be overloaded.
----@field name string
----Macros: `{UNROLL = 4, T = "float"}`. A whole number is written as an
----integer, and a boolean as 1 or 0.
+---need not be `extern "C"`. A native function must have it, and must not be
+---overloaded. A kernel needs it only if there are several; `"k(float *)"`
+---picks an overload.
+---@field name? string
+---Macros for your source and headers: `{UNROLL = 4, T = "float"}`. A whole
+---number is written as an integer, and a boolean as 1 or 0.
 ---@field defines? table<string, any>
 ---More folders to search for headers. The source file's folder is always
 ---searched, or the current folder if the source is text.
@@ -1750,6 +1772,9 @@ local Stream = {}
 function Stream:sync() end
 
 ---@class gpu.ExplainOptions
+---On a GPU, gives what the compiler makes of that source. By default
+---`"source"`.
+---@field as? "source"|"ptx"|"sass"
 ---Expands the `#include`s, giving the text that the compiler gets. By default
 ---`false`.
 ---@field whole? boolean

@@ -7,7 +7,10 @@ local t = require "check"
 local catalog = project.import "help/catalog"
 local sorted_keys = project.import("util/lists").sorted_keys
 
-local NEEDS_A_GPU = {Kernel = true, Stream = true, ["kernel:launch"] = true, ["stream:sync"] = true}
+local NEEDS_A_GPU = {
+  Kernel = true, Stream = true, ["kernel:launch"] = true, ["stream:sync"] = true,
+  ["kernel:ptx"] = true, ["kernel:sass"] = true,
+}
 
 local function set_of(words)
   local set = {}

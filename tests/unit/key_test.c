@@ -1,5 +1,5 @@
 /* What the disk cache's key covers. Nothing is compiled here. */
-#include "kernels/user/recipe.h"
+#include "kernels/user/kernel_build.h"
 #include "tests/unit/helpers.h"
 
 #include <fcntl.h>
@@ -17,7 +17,7 @@ static Digest key(void) {
   if (recipe.text.length) {
     assert_works(recipe_assemble(&recipe, &assembled));
     whole.source = text_string(&assembled.source);
-    whole.user = &assembled.user;
+    whole.user = assembled_build(&assembled).user;
   }
   assert_works(build_key(&whole, &digest));
   assembled_free(&assembled);

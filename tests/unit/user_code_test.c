@@ -145,8 +145,8 @@ static void finds_mangled_names(void **state) {
 static void refuses_what_lua_cannot_call(void **state) {
   (void)state;
   assert_fails(build_kernel("k", "__global__ void k(int) {} __global__ void k(float) {}"),
-               "overloaded");
-  assert_fails(build_kernel("kk", "__global__ void k() {}"), "\"kk\" is undefined");
+               "'k' names 2 kernels");
+  assert_fails(build_kernel("kk", "__global__ void k() {}"), "no kernel named 'kk'");
   assert_fails(build_kernel("k", "__device__ void k() {}"), "__global__");
 }
 

@@ -57,6 +57,17 @@ nvrtcResult nvrtcGetProgramLog(nvrtcProgram program, char *log) {
   return NVRTC_SUCCESS;
 }
 
+/* The shim makes no PTX. */
+nvrtcResult nvrtcGetPTXSize(nvrtcProgram program, size_t *size) {
+  *size = 1;
+  return NVRTC_SUCCESS;
+}
+
+nvrtcResult nvrtcGetPTX(nvrtcProgram program, char *ptx) {
+  *ptx = '\0';
+  return NVRTC_SUCCESS;
+}
+
 nvrtcResult nvrtcGetCUBINSize(nvrtcProgram program, size_t *size) {
   *size = program->image.length;
   return NVRTC_SUCCESS;

@@ -4,9 +4,16 @@ return {
   page = "own-cuda.md",
 
   {
-    "gpu.kernel(source: Source, options) -> Kernel",
+    "gpu.kernel(source: Source, options?) -> Kernel",
     extends = "BuildOptions",
-    text = "Compiles a `__global__` function with NVRTC. Needs a GPU.",
+    text = [[Compiles a `__global__` function, from any source that nvcc builds, or loads it from a
+      `.ptx`, `.cubin` or `.fatbin` file. No host code is run. Needs a GPU.]],
+    options = {
+      {"compiler", '"nvrtc"|"nvcc"', [[By default NVRTC is tried first, and nvcc if the source needs
+        it.]]},
+      {"parameters", "string[]", [[The parameter types of prebuilt code: `{"const f32*", "f32*",
+        "i32"}`. They are checked against the sizes that the driver reports.]]},
+    },
     example = [=[
       local scale = gpu.kernel([[
       template <class T> __global__ void scale(T *x, T a) { x[threadIdx.x] *= a; }
@@ -23,6 +30,7 @@ return {
       {"registers", "integer", "The registers of one thread."},
       {"local_bytes", "integer", "The local memory of one thread."},
       {"shared", "integer", "A block's static shared memory, in bytes."},
+      {"log", "string", "The compiler's warnings and other messages."},
     },
     example = [[
       local empty = gpu.kernel("__global__ void empty() {}", {name = "empty"})
@@ -49,7 +57,19 @@ return {
       print(x)   --> i32[3] {0, 1, 2}]=],
   },
   {
-    "gpu.native(source: Source, options) -> Native",
+    "kernel:ptx() -> string",
+    text = "The kernel's PTX.",
+    example = [[
+      print(gpu.kernel("__global__ void twice(int *x) { *x *= 2; }"):ptx())]],
+  },
+  {
+    "kernel:sass() -> string",
+    text = "The kernel's machine code, as the toolkit's `nvdisasm` prints it.",
+    example = [[
+      print(gpu.kernel("__global__ void twice(int *x) { *x *= 2; }"):sass())]],
+  },
+  {
+    "gpu.native(source: Source, options?) -> Native",
     extends = "BuildOptions",
     text = [[Compiles a host function with nvcc. It may launch kernels and call any library. Needs a
       GPU.]],
@@ -74,16 +94,17 @@ return {
   {
     alias = "Source",
     type = "string|{file: string}",
-    text = "CUDA C++ as text, or `{file = path}`.",
+    text = "CUDA C++ as text, or `{file = path}`. The options may stand in that table too.",
   },
   {
     class = "BuildOptions",
     text = "What `gpu.kernel` and `gpu.native` take.",
     options = {
       {"name", "string", [[The function as C++ would name it: `"scan"`, `"ops::saxpy<float, 4>"`. It
-        need not be `extern "C"`, and must not be overloaded.]], required = true},
-      {"defines", "table<string, any>", [[Macros: `{UNROLL = 4, T = "float"}`. A whole number is
-        written as an integer, and a boolean as 1 or 0.]]},
+        need not be `extern "C"`. A native function must have it, and must not be overloaded. A
+        kernel needs it only if there are several; `"k(float *)"` picks an overload.]]},
+      {"defines", "table<string, any>", [[Macros for your source and headers: `{UNROLL = 4, T =
+        "float"}`. A whole number is written as an integer, and a boolean as 1 or 0.]]},
       {"include", "string[]", [[More folders to search for headers. The source file's folder is
         always searched, or the current folder if the source is text.]]},
       {"options", "string[]", [[Compiler options, such as `"--use_fast_math"`. A path goes in the
@@ -116,6 +137,8 @@ return {
     text = [[Runs `work`, and returns the generated source of each distinct program that it
       launches, for the back end in use.]],
     options = {
+      {"as", '"source"|"ptx"|"sass"', "On a GPU, gives what the compiler makes of that source.",
+        default = '"source"'},
       {"whole", "boolean", "Expands the `#include`s, giving the text that the compiler gets.",
         default = "false"},
     },

@@ -1,0 +1,17 @@
+/* Checks and reads a CUBIN. The driver trusts the offsets in one, so a user's is checked first. */
+#pragma once
+
+#include "kernels/support/text.h"
+
+/* Checks that the bytes are a whole CUBIN that a GPU of `architecture` (90 for sm_90) can run. The
+ * error calls them `name`. The other functions need a CUBIN that passes. */
+Error *cubin_check(const Text *cubin, const char *name, int architecture);
+
+/* Appends each kernel's symbol to a list of strings (text.h). */
+void cubin_list_kernels(const Text *cubin, Text *symbols);
+
+/* The block that a kernel must be launched with (PTX's .reqntid), or zeros if any will do. */
+void cubin_required_block(const Text *cubin, const char *symbol, int threads[3]);
+
+/* Whether a GPU runs code that was built for `built`. Code for sm_90a and its kin is `specific`. */
+bool architecture_runs(int architecture, int built, bool specific);

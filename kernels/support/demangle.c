@@ -1,0 +1,17 @@
+#include "kernels/support/demangle.h"
+
+#include "kernels/support/library.h"
+#include "kernels/support/text.h"
+
+#include <dlfcn.h>
+
+/* The C++ library is opened and not linked, so that a bundle carries no copy of it. Such a copy
+ * would hide the newer one that the machine's own compiler needs. */
+char *demangle(const char *symbol) {
+  char *(*decode)(const char *, char *, size_t *, int *) = NULL;
+  if (!text_starts_with(symbol, "_Z")) return NULL;
+  void *library = dlopen("libstdc++.so.6", RTLD_NOW | RTLD_LOCAL);
+  if (!library || library_bind(library, &(LibrarySymbol){"__cxa_demangle", &decode}, 1))
+    return NULL;
+  return decode(symbol, NULL, NULL, NULL);
+}
