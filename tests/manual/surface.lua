@@ -6,8 +6,11 @@ local surface = {}
 
 -- The words in gpush's program file. Every name that gpush knows is among them, since a string that
 -- ends another string also gives all of its endings: the linker stores only the longer one.
+-- Only symbols and debugging information follow the compiler's signature.
 local WORDS = {}
-for word, after in project.read(project.command.program):gmatch("%f[%w_](%l[%l%d_]*)([^%w_])") do
+local PROGRAM = project.read(project.command.program)
+local LOADED = PROGRAM:sub(1, PROGRAM:find("GCC: (", 1, true) or -1)
+for word, after in LOADED:gmatch("%f[%w_](%l[%l%d_]*)([^%w_])") do
   for first = 1, after == "\0" and #word or 1 do
     if #word - first < 20 and word:find("^%l", first) then WORDS[word:sub(first)] = true end
   end

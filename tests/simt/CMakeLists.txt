@@ -69,6 +69,8 @@ endforeach()
 # The code is never run, so nvcc need not optimize it.
 gpush_add_test(simt/nvcc ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-compile=max -Xcompiler=-O0"
                "${run}" tests/run.lua tests/simt/nvcc_test.lua)
+gpush_add_test(simt/nvcc_ptx ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-compile=max -ptx"
+               "${run}" tests/run.lua tests/simt/nvcc_test.lua)
 gpush_add_test(simt/messages "${run}" tests/run.lua tests/simt/messages_test.lua)
 gpush_add_test(simt/mutation "${run}" tests/run.lua tests/simt/mutation_test.lua)
 
