@@ -111,6 +111,9 @@ static void refuse_unused_options(lua_State *L, const Recipe *recipe) {
     if (push_option(L, OPTIONS, for_source[i]))
       raise_error(L, "the option %s is only for source code, and %s is prebuilt", for_source[i],
                   recipe_origin(recipe));
+  if (!recipe->is_prebuilt && push_option(L, OPTIONS, "parameters"))
+    raise_error(L, "the option parameters is only for prebuilt code; gpush reads the types of a "
+                   "source's kernel by itself");
 }
 
 void recipe_read(lua_State *L, Recipe *recipe) {
@@ -122,6 +125,7 @@ void recipe_read(lua_State *L, Recipe *recipe) {
   read_compiler(L, recipe);
   read_list(L, recipe, "include", recipe_add_include);
   read_list(L, recipe, "options", recipe_add_option);
+  read_list(L, recipe, "parameters", recipe_add_parameter);
   read_list(L, recipe, "links", recipe_add_link);
   lua_settop(L, top);
 }

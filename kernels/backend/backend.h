@@ -102,6 +102,8 @@ typedef struct Backend {
    * device's own queue. */
   Error *(*describe_kernel)(Device *, void *kernel, KernelFacts *facts);
   Error *(*launch_grid)(Device *, void *stream, void *kernel, Grid grid, void **arguments);
+  /* Gives the size of each parameter, up to `count` of them, and sets `count` to their number. */
+  Error *(*measure_parameters)(Device *, void *kernel, int *sizes, int *count);
   Error *(*stream_create)(Device *, void **stream);
   void (*stream_destroy)(Device *, void *stream);
   /* Makes the stream wait for the work that is on the device's queue now. */

@@ -256,6 +256,21 @@ static Error *cuda_launch_grid(Device *device, void *stream, void *kernel, Grid 
   return NULL;
 }
 
+/* The driver gives no count. It refuses the first index that is too large. */
+static Error *cuda_measure_parameters(Device *device, void *kernel, int *sizes, int *count) {
+  const Driver *driver = &make_current(device)->driver;
+  for (int i = 0; i < *count; i++) {
+    size_t offset = 0, size = 0;
+    CUresult result = driver->cuFuncGetParamInfo(kernel, (size_t)i, &offset, &size);
+    if (result == CUDA_ERROR_INVALID_VALUE)
+      *count = i;
+    else
+      TRY(driver_check(driver, result, "inspect a kernel"));
+    sizes[i] = (int)size;
+  }
+  return NULL;
+}
+
 /* The stream is non-blocking. Otherwise, work that a library queues on the default stream would
  * wait for it. */
 static Error *cuda_stream_create(Device *device, void **stream) {
@@ -320,6 +335,7 @@ const Backend cuda_backend = {
     .wait_for_all = cuda_wait_for_all,
     .describe_kernel = cuda_describe_kernel,
     .launch_grid = cuda_launch_grid,
+    .measure_parameters = cuda_measure_parameters,
     .stream_create = cuda_stream_create,
     .stream_destroy = cuda_stream_destroy,
     .stream_follow = cuda_stream_follow,

@@ -44,6 +44,7 @@
   X(cuModuleUnload)                                                                                \
   X(cuModuleGetFunction)                                                                           \
   X(cuFuncGetAttribute)                                                                            \
+  X(cuFuncGetParamInfo)                                                                            \
   X(cuFuncSetAttribute)                                                                            \
   X(cuLaunchKernelEx)                                                                              \
   X(cuLaunchKernel)                                                                                \

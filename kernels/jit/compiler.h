@@ -20,8 +20,9 @@ typedef struct Listener {
  * options. */
 typedef struct UserBuild {
   const char *name;
-  const Text *options;  /* A list of strings (text.h). */
-  const Text *identity; /* Identifies the options, and the user's files that the build reads. */
+  const Text *options;    /* A list of strings (text.h). */
+  const Text *identity;   /* Identifies the options, and the user's files that the build reads. */
+  const char *own_folder; /* Optional: the option -I for the folder of a kernel's source. */
   /* Optional: the headers that get a wrapper (wrappers.h), as a list of strings, and the directives
    * with which a wrapper starts and ends. */
   const Text *foreign_headers;
@@ -60,6 +61,9 @@ Error *compiler_check_nvcc(void);
 
 /* Makes the code's CUBIN from its PTX, with the build's options, and appends to its log. */
 Error *nvcc_assemble(const Build *build, GpuCode *code);
+
+/* Links the code's CUBIN, if it is relocatable (-rdc=true). */
+Error *nvcc_link(const Build *build, GpuCode *code);
 
 /* What follows the architecture's number in its name. From sm_90 on, users' code is built for this
  * very GPU, as "sm_90a", since instructions such as wgmma need that. */

@@ -102,6 +102,8 @@ Error *cubin_check(const Text *cubin, const char *name, int architecture) {
                    built, architecture);
 }
 
+bool cubin_is_relocatable(const Text *cubin) { return header_of(cubin).e_type == ET_REL; }
+
 void cubin_list_kernels(const Text *cubin, Text *symbols) {
   for (size_t i = 0; i < header_of(cubin).e_shnum; i++)
     read_symbols(cubin, section_of(cubin, i), symbols);
@@ -115,23 +117,34 @@ typedef struct Attribute {
 
 enum { FORMAT_SIZED = 4, KIND_REQUIRED_BLOCK = 0x10 };
 
-void cubin_required_block(const Text *cubin, const char *symbol, int threads[3]) {
-  static const char prefix[] = ".nv.info.";
-  const size_t bytes = 3 * sizeof *threads;
-  memset(threads, 0, bytes);
+/* Finds the section whose name is `prefix` and then a kernel's symbol. */
+static bool find_section(const Text *cubin, const char *prefix, const char *symbol,
+                         Elf64_Shdr *section) {
   for (size_t i = 0; i < header_of(cubin).e_shnum; i++) {
-    Elf64_Shdr section = section_of(cubin, i);
-    const char *name = string_at(cubin, header_of(cubin).e_shstrndx, section.sh_name);
-    if (!text_starts_with(name, prefix) || strcmp(name + strlen(prefix), symbol) != 0 ||
-        !holds(cubin, section.sh_offset, section.sh_size))
-      continue;
-    size_t at = section.sh_offset, end = at + section.sh_size;
-    while (at + sizeof(Attribute) + bytes <= end) {
-      Attribute attribute = READ(Attribute, cubin, at);
-      at += sizeof attribute;
-      if (attribute.format != FORMAT_SIZED) continue;
-      if (attribute.kind == KIND_REQUIRED_BLOCK) memcpy(threads, cubin->data + at, bytes);
-      at += attribute.size;
-    }
+    *section = section_of(cubin, i);
+    const char *name = string_at(cubin, header_of(cubin).e_shstrndx, section->sh_name);
+    if (text_starts_with(name, prefix) && strcmp(name + strlen(prefix), symbol) == 0) return true;
   }
+  return false;
+}
+
+void cubin_required_block(const Text *cubin, const char *symbol, int threads[3]) {
+  const size_t bytes = 3 * sizeof *threads;
+  Elf64_Shdr section;
+  memset(threads, 0, bytes);
+  if (!find_section(cubin, ".nv.info.", symbol, &section) ||
+      !holds(cubin, section.sh_offset, section.sh_size))
+    return;
+  size_t at = section.sh_offset, end = at + section.sh_size;
+  while (at + sizeof(Attribute) + bytes <= end) {
+    Attribute attribute = READ(Attribute, cubin, at);
+    at += sizeof attribute;
+    if (attribute.format != FORMAT_SIZED) continue;
+    if (attribute.kind == KIND_REQUIRED_BLOCK) memcpy(threads, cubin->data + at, bytes);
+    at += attribute.size;
+  }
+}
+
+bool cubin_has_shared_memory(const Text *cubin, const char *symbol) {
+  return find_section(cubin, ".nv.shared.", symbol, &(Elf64_Shdr){0});
 }

@@ -7,11 +7,16 @@
  * error calls them `name`. The other functions need a CUBIN that passes. */
 Error *cubin_check(const Text *cubin, const char *name, int architecture);
 
+bool cubin_is_relocatable(const Text *cubin);
+
 /* Appends each kernel's symbol to a list of strings (text.h). */
 void cubin_list_kernels(const Text *cubin, Text *symbols);
 
 /* The block that a kernel must be launched with (PTX's .reqntid), or zeros if any will do. */
 void cubin_required_block(const Text *cubin, const char *symbol, int threads[3]);
+
+/* Whether a kernel uses shared memory, static or dynamic. */
+bool cubin_has_shared_memory(const Text *cubin, const char *symbol);
 
 /* Whether a GPU runs code that was built for `built`. Code for sm_90a and its kin is `specific`. */
 bool architecture_runs(int architecture, int built, bool specific);

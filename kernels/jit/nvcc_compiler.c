@@ -4,6 +4,7 @@
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
+#include "kernels/jit/cubin.h"
 #include "kernels/jit/header_folders.h"
 #include "kernels/jit/identity.h"
 #include "kernels/jit/nvcc_paths.h"
@@ -102,7 +103,12 @@ static Error *gather_options(const Build *build, const BuildFolder *folder, Text
   if (build->cccl) TRY(cccl_options(build->cccl, &cccl));
   TRY(wrappers_for_nvcc(build, folder, words));
   const Text *user_options = build->user ? build->user->options : &(Text){0};
-  FOR_EACH_STRING(option, user_options) TRY(nvcc_add_option(folder, option, count++, words));
+  const char *own_folder = build->user ? build->user->own_folder : NULL;
+  FOR_EACH_STRING(option, user_options) {
+    bool is_own = own_folder && strcmp(option, own_folder) == 0;
+    TRY((is_own ? nvcc_add_own_folder : nvcc_add_option)(folder, option, count++, words));
+    if (is_own) own_folder = NULL;
+  }
   for (int i = 0; i < cccl.count; i++)
     TRY(nvcc_add_option(folder, cccl.options[i].text, count++, words));
   return NULL;
@@ -155,14 +161,31 @@ static Error *translate(Nvcc *nvcc, const Text *input, const char *const *words,
   return build_folder_read(&nvcc->folder, words[count - 2], output);
 }
 
-/* If the kernel is known, ptxas leaves out the others, which can be hundreds. */
+/* If the kernel is known, ptxas leaves out the others, which can be hundreds. With -rdc it could
+ * launch them. */
 static Error *make_cubin(Nvcc *nvcc, GpuCode *code) {
   Text entry = {0};
   text_format(&entry, "-Xptxas=--entry=%s", text_string(&code->symbols));
   const char *words[] = {text_string(&entry), "-cubin", "-o", "program.cubin", "program.ptx", NULL};
+  bool keeps_all = code->symbols.length == 0;
+  FOR_EACH_STRING(option, &nvcc->options) {
+    keeps_all |= text_starts_with(option, "-rdc") || text_starts_with(option, "--relocatable");
+  }
   Error *error = text_status(&entry);
-  if (!error) error = translate(nvcc, &code->ptx, words + !code->symbols.length, &code->cubin);
+  if (!error) error = translate(nvcc, &code->ptx, words + keeps_all, &code->cubin);
   text_free(&entry);
+  return error;
+}
+
+/* nvcc adds the device runtime, which kernels that launch kernels need. */
+static Error *link_cubin(Nvcc *nvcc, GpuCode *code) {
+  Text relocatable = code->cubin;
+  code->cubin = (Text){0};
+  Error *error =
+      translate(nvcc, &relocatable,
+                (const char *[]){"-dlink", "-cubin", "-o", "linked.cubin", "program.cubin", NULL},
+                &code->cubin);
+  text_free(&relocatable);
   return error;
 }
 
@@ -247,6 +270,10 @@ static Error *compile_gpu(const Build *build, GpuCode *code) {
 
 Error *nvcc_assemble(const Build *build, GpuCode *code) {
   return run_nvcc(build, make_cubin, code);
+}
+
+Error *nvcc_link(const Build *build, GpuCode *code) {
+  return cubin_is_relocatable(&code->cubin) ? run_nvcc(build, link_cubin, code) : NULL;
 }
 
 const Compiler nvcc_compiler = {identify, compile, compile_gpu};

@@ -65,6 +65,15 @@ Error *nvcc_add_option(const BuildFolder *folder, const char *option, int number
   return text_status(words);
 }
 
+Error *nvcc_add_own_folder(const BuildFolder *folder, const char *option, int number, Text *words) {
+  Text word = {0};
+  Error *error = nvcc_add_option(folder, option, number, &word);
+  const char *path = error ? "" : word.data + strlen("-I");
+  text_format(words, "-Xcompiler=-iquote,%s%c", path, '\0');
+  text_free(&word);
+  return error ? error : text_status(words);
+}
+
 /* Appends the path that an alias links to, or the alias itself if it is no link. */
 static void append_target(const BuildFolder *folder, const char *name, int length, Text *restored) {
   Path link, target = {""};

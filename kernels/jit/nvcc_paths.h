@@ -9,5 +9,9 @@
  * Each option of a command needs a different `number`. */
 Error *nvcc_add_option(const BuildFolder *folder, const char *option, int number, Text *words);
 
+/* Like nvcc_add_option, for the option -I that names the source's own folder. It is searched only
+ * for headers in quotes, so that a program there called "random" does not hide <random>. */
+Error *nvcc_add_own_folder(const BuildFolder *folder, const char *option, int number, Text *words);
+
 /* Appends `log`, with each alias replaced by the real path. */
 void nvcc_restore_paths(const BuildFolder *folder, const char *log, Text *restored);

@@ -9,7 +9,10 @@ typedef struct Entry {
 
 static const char *end_of_body(const char *at) {
   for (int depth = 0; *at; at++) {
-    depth += (*at == '{') - (*at == '}');
+    if (at[0] == '/' && at[1] == '/')
+      at += strcspn(at, "\n") - 1;
+    else
+      depth += (*at == '{') - (*at == '}');
     if (depth == 0) return at + 1;
   }
   return at;

@@ -85,6 +85,7 @@ using GPUSH_INTEGERS;
 #endif
 #define HUGE_VALF INFINITY
 #define HUGE_VAL ((double)INFINITY)
+#define MAXFLOAT 0x1.fffffep127f
 #define M_E 2.7182818284590452354
 #define M_LOG2E 1.4426950408889634074
 #define M_LOG10E 0.43429448190325182765
@@ -101,13 +102,32 @@ using GPUSH_INTEGERS;
 #define M_SQRT2 1.41421356237309504880
 #define M_SQRT1_2 0.70710678118654752440
 namespace std {
-using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::ceil, ::copysign,
-    ::cos, ::cosh, ::erf, ::erfc, ::exp, ::exp2, ::expm1, ::fabs, ::fdim, ::floor, ::fma, ::fmax,
-    ::fmin, ::fmod, ::frexp, ::hypot, ::ilogb, ::isfinite, ::isinf, ::isnan, ::ldexp, ::lgamma,
-    ::llrint, ::llround, ::log, ::log10, ::log1p, ::log2, ::logb, ::lrint, ::lround, ::modf,
-    ::nearbyint, ::nextafter, ::pow, ::remainder, ::rint, ::round, ::scalbn, ::signbit, ::sin,
-    ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma, ::trunc;
-}
+using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atanh, ::cbrt, ::ceil, ::cos, ::cosh,
+    ::erf, ::erfc, ::exp, ::exp2, ::expm1, ::fabs, ::floor, ::frexp, ::ilogb, ::isfinite, ::isinf,
+    ::isnan, ::ldexp, ::lgamma, ::llrint, ::llround, ::log, ::log10, ::log1p, ::log2, ::logb,
+    ::lrint, ::lround, ::modf, ::nearbyint, ::rint, ::round, ::scalbn, ::signbit, ::sin, ::sinh,
+    ::sqrt, ::tan, ::tanh, ::tgamma, ::trunc;
+
+// These compute in double unless every argument is a float. NVRTC's own pow(float, int) does not.
+__device__ float gpush_promote(float);
+template <class T> __device__ double gpush_promote(T);
+#define GPUSH_PROMOTING(name)                                                                      \
+  template <class... T> __device__ inline auto name(T... x) {                                      \
+    using Real = decltype((gpush_promote(x) + ...));                                               \
+    return ::name(Real(x)...);                                                                     \
+  }
+GPUSH_PROMOTING(atan2)
+GPUSH_PROMOTING(copysign)
+GPUSH_PROMOTING(fdim)
+GPUSH_PROMOTING(fma)
+GPUSH_PROMOTING(fmax)
+GPUSH_PROMOTING(fmin)
+GPUSH_PROMOTING(fmod)
+GPUSH_PROMOTING(hypot)
+GPUSH_PROMOTING(nextafter)
+GPUSH_PROMOTING(pow)
+GPUSH_PROMOTING(remainder)
+} // namespace std
 #endif
 
 #if defined(GPUSH_WANTS_stdio) && !defined(GPUSH_HAS_stdio)

@@ -6,18 +6,7 @@
 #include "kernels/support/files.h"
 #include "kernels/user/macros.h"
 #include "kernels/user/signature.h"
-
-/* A name such as "k(float *)" picks one of a kernel's overloads. Returns where its parameters
- * start, or NULL if it has none. */
-static const char *find_parameters(const char *name) {
-  const char *at = strchr(name, '\0');
-  if (at == name || at[-1] != ')') return NULL;
-  for (int depth = 0; --at > name;) {
-    depth += (*at == ')') - (*at == '(');
-    if (depth == 0) return at;
-  }
-  return NULL;
-}
+#include "kernels/user/tokens.h"
 
 /* Appends the code that finds the function's signature, and a native function's entry point. An
  * unknown or overloaded name fails in this code, which the compiler's log calls "name". */
@@ -35,6 +24,15 @@ static void write_ending(const Assembled *assembled, const char *address, Text *
   text_join(source, &assembled->restore);
 }
 
+/* "KERNEL(float)" may call a macro, instead of picking an overload. */
+static bool is_macro_call(const Assembled *assembled, const char *name) {
+  CxxToken token = token_first(text_string(&assembled->headers.code));
+  for (; strchr(name, '(') && token.length; token = token_after(token))
+    if (token_is(token, "define") && token_equals(token_after(token), token_first(name)))
+      return *token_after(token_after(token)).start == '(';
+  return false;
+}
+
 void assembly_write_source(const Assembled *assembled, const char *name, Text *source,
                            Text *expression) {
   bool is_kernel = assembled->recipe->target == TARGET_DEVICE;
@@ -45,7 +43,8 @@ void assembly_write_source(const Assembled *assembled, const char *name, Text *s
   text_join(source, &assembled->recipe->text);
   text_add(source, "\n\n");
   if (!name) return;
-  const char *parameters = is_kernel ? find_parameters(name) : NULL;
+  const char *parameters =
+      is_kernel && !is_macro_call(assembled, name) ? text_find_parameters(name) : NULL;
   if (parameters)
     text_format(expression, "static_cast<void (*)%s>(%.*s)", parameters, (int)(parameters - name),
                 name);
@@ -109,15 +108,16 @@ Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
                       &assembled->restore);
   assembly_write_source(assembled, recipe->is_unnamed ? "" : name, &assembled->source, &expression);
   text_free(&expression);
-  assembled->user =
-      (UserBuild){.name = name,
-                  .options = &recipe->options,
-                  .identity = identity,
-                  .foreign_headers = assembled->hide.length ? &assembled->headers.foreign : NULL,
-                  .hide = text_string(&assembled->hide),
-                  .restore = text_string(&assembled->restore),
-                  .symbols = {NULL, "&gpush_user::encode_in_name<gpush_codes>"},
-                  .context = assembled};
+  assembled->user = (UserBuild){
+      .name = name,
+      .options = &recipe->options,
+      .identity = identity,
+      .own_folder = recipe->target == TARGET_DEVICE ? text_string(&recipe->own_folder) : NULL,
+      .foreign_headers = assembled->hide.length ? &assembled->headers.foreign : NULL,
+      .hide = text_string(&assembled->hide),
+      .restore = text_string(&assembled->restore),
+      .symbols = {NULL, "&gpush_user::encode_in_name<gpush_codes>"},
+      .context = assembled};
   TRY(text_status(identity));
   return text_status(&assembled->source);
 }

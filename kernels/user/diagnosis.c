@@ -13,11 +13,18 @@ static const char *const mistakes[] = {"expected a",
                                        "expression must be a modifiable lvalue",
                                        "expression must have pointer"};
 
-/* nvcc reads GCC's extensions, which are syntax errors to NVRTC. */
+/* nvcc reads GCC's extensions, which are syntax errors to NVRTC: ({ ... }), a ?: b, case 1 ... 9,
+ * and typeof. */
 static bool may_use_extensions(const char *code) {
-  static const char *const extensions[] = {"({", "?:", " ... ", "typeof", "__extension__"};
-  for (int i = 0; i < COUNT_OF(extensions); i++)
-    if (strstr(code, extensions[i])) return true;
+  char before = '\0';
+  for (CxxToken token = token_first(code); token.length; token = token_after(token)) {
+    const char *at = token.start;
+    if ((before == '(' && *at == '{') || (before == '?' && *at == ':' && at[1] != ':') ||
+        (before && strchr("0123456789'", before) && text_starts_with(at, "...")) ||
+        token_is(token, "typeof"))
+      return true;
+    before = *at;
+  }
   return false;
 }
 
@@ -36,7 +43,8 @@ static bool may_be_a_librarys(CxxToken name, const char *code) {
 Diagnosis diagnose(const char *log, const char *code) {
   static const char mark[] = "): error: ", undefined[] = "identifier \"";
   const char *message = strstr(log, mark), *line = message;
-  if (!message) return DIAGNOSIS_OTHER;
+  /* NVRTC takes a program beside the source, such as "random", for the header of that name. */
+  if (!message || strstr(log, "\177ELF")) return DIAGNOSIS_OTHER;
   while (line > log && line[-1] != '\n') line--;
   message += strlen(mark);
   if (text_starts_with(line, "name(") || text_starts_with(line, "__nv_name_map("))

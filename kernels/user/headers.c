@@ -88,6 +88,13 @@ static Error *follow(Search *search, const char *operand, const char *own_folder
   return NULL;
 }
 
+/* A wrapper would make such a header seem to exist, even if the C++ library is too old for it. */
+static bool is_optional_standard_header(const Search *search, const char *name) {
+  char test[192];
+  (void)snprintf(test, sizeof test, "__has_include(<%s>)", name);
+  return !strpbrk(name, "./") && strstr(text_string(&search->headers->code), test);
+}
+
 /* Only a header with a plain name can get a wrapper. */
 static Error *follow_include(Search *search, const char *operand, const char *own_folder) {
   int found_before = search->files_found;
@@ -96,7 +103,7 @@ static Error *follow_include(Search *search, const char *operand, const char *ow
   bool is_foreign = search->files_found == found_before && !search->is_in_library &&
                     sscanf(operand, "%*1[<\"]%127[A-Za-z0-9_+./-]", name) == 1 &&
                     strchr(">\"", operand[1 + strlen(name)]) && !strchr("./", *name) &&
-                    !strstr(name, "..");
+                    !strstr(name, "..") && !is_optional_standard_header(search, name);
   if (is_foreign && !text_list_has(&search->headers->foreign, name))
     text_add_item(&search->headers->foreign, name);
   return NULL;

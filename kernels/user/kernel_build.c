@@ -151,6 +151,7 @@ static Error *compile(const Build *build, Text *image) {
   tokens_find_kernels(text_string(&assembled->headers.code), &guesses, &builder.kernels.templates);
   Error *error = recipe->is_unnamed ? build_unnamed(&builder, &guesses, &code.name)
                                     : build_named(&builder, text_string(&recipe->name), &code.name);
+  if (!error) error = nvcc_link(build, &builder.code);
   text_join(&code.cubin, &builder.code.cubin);
   text_join(&code.symbols, &builder.code.symbols);
   ptx_keep_kernel(text_string(&builder.code.ptx), text_string(&code.symbols), &code.ptx);

@@ -33,7 +33,7 @@ static Error *make_code(const Build *build, const Recipe *recipe, KernelList *ke
   TRY(kernel_choose(kernels, recipe->is_unnamed ? NULL : text_string(&recipe->name), origin,
                     &symbol, &code->name));
   text_add_item(&code->symbols, symbol);
-  return NULL;
+  return nvcc_link(build, code);
 }
 
 static Error *compile(const Build *build, Text *image) {

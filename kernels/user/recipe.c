@@ -3,6 +3,7 @@
 #include "kernels/jit/binary_tools.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/toolkit.h"
+#include "kernels/user/declared.h"
 #include "kernels/user/tokens.h"
 
 #include <elf.h>
@@ -68,11 +69,18 @@ static bool has_quoted_include(const char *source) {
   return false;
 }
 
+static Error *add_own_folder(Recipe *recipe, const char *folder) {
+  size_t start = recipe->options.length;
+  TRY(recipe_add_include(recipe, folder));
+  text_add(&recipe->own_folder, recipe->options.data + start);
+  return text_status(&recipe->own_folder);
+}
+
 /* The current folder is searched only if the source needs it. Otherwise the cache key would depend
  * on where the script is run. */
 Error *recipe_set_text(Recipe *recipe, const char *source) {
   TRY(add_source(recipe, "source", source));
-  return has_quoted_include(source) ? recipe_add_include(recipe, ".") : NULL;
+  return has_quoted_include(source) ? add_own_folder(recipe, ".") : NULL;
 }
 
 static Error *set_source_file(Recipe *recipe, Path real, const Text *source) {
@@ -80,7 +88,7 @@ static Error *set_source_file(Recipe *recipe, Path real, const Text *source) {
     return error_new("%s must be source text, and it holds a zero byte", recipe_origin(recipe));
   TRY(add_source(recipe, real.text, text_string(source)));
   strrchr(real.text, '/')[1] = '\0';
-  return recipe_add_include(recipe, real.text);
+  return add_own_folder(recipe, real.text);
 }
 
 static bool is_prebuilt(const char *path, const Text *bytes) {
@@ -90,13 +98,21 @@ static bool is_prebuilt(const char *path, const Text *bytes) {
   return text_starts_with(start, ELFMAG) || is_fatbin(bytes) || text_is_ptx(start);
 }
 
+static Error *read_metadata(Recipe *recipe, const char *path) {
+  Path beside;
+  const char *dot = strrchr(strrchr(path, '/'), '.');
+  TRY(path_format(&beside, "%.*s.json", (int)(dot ? (size_t)(dot - path) : strlen(path)), path));
+  error_free(file_read(beside.text, &recipe->metadata));
+  return text_status(&recipe->metadata);
+}
+
 Error *recipe_set_file(Recipe *recipe, const char *path) {
   Path real;
   TRY(resolve(path, false, &real));
   text_format(&recipe->file, "'%s'", path);
   TRY(file_read(real.text, &recipe->binary));
   recipe->is_prebuilt = recipe->target == TARGET_DEVICE && is_prebuilt(path, &recipe->binary);
-  if (recipe->is_prebuilt) return NULL;
+  if (recipe->is_prebuilt) return read_metadata(recipe, real.text);
   Error *error = set_source_file(recipe, real, &recipe->binary);
   text_free(&recipe->binary);
   return error;
@@ -168,6 +184,13 @@ Error *recipe_add_option(Recipe *recipe, const char *option) {
   return add_word(recipe, "", option);
 }
 
+Error *recipe_add_parameter(Recipe *recipe, const char *type) {
+  UserSignature signature = {0};
+  text_add_item(&recipe->parameters, type);
+  FOR_EACH_STRING(each, &recipe->parameters) TRY(declared_add(&signature, each));
+  return text_status(&recipe->parameters);
+}
+
 /* Also adds the toolkit's library folder, which the loader seldom searches by itself. */
 Error *recipe_add_link(Recipe *recipe, const char *library) {
   Path path;
@@ -186,6 +209,8 @@ void recipe_free(Recipe *recipe) {
   text_free(&recipe->log);
   text_free(&recipe->text);
   text_free(&recipe->binary);
+  text_free(&recipe->metadata);
+  text_free(&recipe->own_folder);
   text_free(&recipe->macros);
   text_free(&recipe->parameters);
   text_free(&recipe->options);

@@ -17,8 +17,10 @@ typedef struct Recipe {
   Text file;       /* As the user named it, in quotes. Empty for text. */
   Text text;       /* The definitions, then the user's source. */
   Text binary;     /* The bytes of prebuilt code. */
+  Text metadata;   /* The JSON file that lies beside prebuilt code, if there is one. */
   Text options;    /* Strings, each with its terminator. */
   Text folders;    /* The include folders, in the same form. */
+  Text own_folder; /* The option -I for the folder that the source is in. */
   Text macros;     /* What follows each #define, in the same form. */
   Text parameters; /* The parameter types of prebuilt code, in the same form. */
   Text log;        /* The compiler's messages, once the kernel has been built. */
@@ -45,6 +47,7 @@ Error *recipe_keep_results(Recipe *recipe, const GpuCode *code);
 
 Error *recipe_add_include(Recipe *recipe, const char *folder);
 Error *recipe_add_option(Recipe *recipe, const char *option);
+Error *recipe_add_parameter(Recipe *recipe, const char *type);
 
 /* `library` is a name, such as "cublas", or the path of a file. */
 Error *recipe_add_link(Recipe *recipe, const char *library);

@@ -22,8 +22,11 @@ static Error *find_module(const Recipe *recipe, Engine *engine, Module **module)
 
 static Error *inspect_kernel(Routine *routine, Device *device, Module *module) {
   TRY(recipe_keep_results(&routine->recipe, &module->code));
-  TRY(signature_from_symbol(name_of(routine), module_symbol(module, 1), &routine->signature));
   TRY(module_kernel(module, device, module_symbol(module, 0), &routine->kernel));
+  TRY(routine->recipe.is_prebuilt
+          ? contract_read(&routine->recipe, module, device, routine->kernel, &routine->signature,
+                          &routine->contract)
+          : signature_from_symbol(name_of(routine), module_symbol(module, 1), &routine->signature));
   return device->backend->describe_kernel(device, routine->kernel, &routine->facts);
 }
 
@@ -111,6 +114,8 @@ static Error *check_grid(const Routine *routine, const DeviceInfo *info, Grid gr
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
                       RoutineArguments *arguments) {
   Device *device = engine->device;
+  TRY(contract_apply(&routine->contract, name_of(routine), &grid,
+                     arguments->addresses + routine->signature.count));
   TRY(check_grid(routine, &device->info, grid));
   if (grid.blocks[0] == 0 || grid.blocks[1] == 0 || grid.blocks[2] == 0) return NULL;
   if (!routine->was_called && routine->facts.local_bytes > DEFAULT_STACK_BYTES) {

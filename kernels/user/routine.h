@@ -2,8 +2,7 @@
 #pragma once
 
 #include "kernels/runtime/engine.h"
-#include "kernels/user/recipe.h"
-#include "kernels/user/signature.h"
+#include "kernels/user/contract.h"
 
 /* The arguments of one call. It is large, so leave it uninitialized. */
 typedef struct RoutineArguments {
@@ -15,6 +14,7 @@ typedef struct RoutineArguments {
 typedef struct Routine {
   Recipe recipe;
   UserSignature signature;
+  Contract contract;
   KernelFacts facts;
 
   /* The cache owns the module and the kernel. They are valid until it is next cleared. */

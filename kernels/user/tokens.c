@@ -60,3 +60,13 @@ void tokens_find_kernels(const char *code, Text *plain, Text *templates) {
     if (*name && !text_list_has(list, name)) text_add_item(list, name);
   }
 }
+
+const char *text_find_parameters(const char *name) {
+  const char *at = strchr(name, '\0');
+  if (at == name || at[-1] != ')') return NULL;
+  for (int depth = 0; --at > name;) {
+    depth += (*at == ')') - (*at == '(');
+    if (depth == 0) return at;
+  }
+  return NULL;
+}

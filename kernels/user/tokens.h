@@ -30,3 +30,6 @@ void tokens_find_kernels(const char *code, Text *plain, Text *templates);
 static inline bool text_is_ptx(const char *text) {
   return text_starts_with(token_first(text).start, ".version");
 }
+
+/* The parenthesis that opens the parameters of a name such as "k(float *)", or NULL. */
+const char *text_find_parameters(const char *name);

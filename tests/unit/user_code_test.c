@@ -1,61 +1,9 @@
 /* What needs compilers and no GPU: parameter types, compile errors, and what the cache goes by. */
 #include "kernels/jit/cccl.h"
 #include "kernels/support/process.h"
-#include "kernels/user/routine.h"
-#include "tests/unit/helpers.h"
+#include "tests/unit/fake_gpu.h"
 
 #include <pthread.h>
-
-/* A device that loads anything and runs nothing. */
-static Error *load(Device *device, const void *image, void **module) {
-  assert_memory_equal(image, "\177ELF", 4);
-  *module = device;
-  return NULL;
-}
-
-static void unload(Device *device, void *module) { assert_ptr_equal(module, device); }
-
-static Error *find_kernel(Device *device, void *module, const char *name, void **kernel) {
-  (void)device, (void)module;
-  *kernel = (void *)name;
-  return NULL;
-}
-
-static Error *describe_kernel(Device *device, void *kernel, KernelFacts *facts) {
-  (void)device, (void)kernel, (void)facts;
-  return NULL;
-}
-
-static Error *wait_for(Device *device) {
-  (void)device;
-  return NULL;
-}
-
-static const Backend backend = {.load = load,
-                                .unload = unload,
-                                .find_kernel = find_kernel,
-                                .describe_kernel = describe_kernel,
-                                .wait = wait_for};
-static Device device = {.backend = &backend, .info.architecture = 90};
-static Engine engine = {.device = &device};
-static Routine routine;
-
-static void begin(Target target, const char *name) {
-  need_toolkit();
-  recipe_free(&routine.recipe);
-  routine = (Routine){.recipe.target = target};
-  text_add(&routine.recipe.name, name);
-}
-
-static Error *finish(const char *source) {
-  TRY(recipe_set_text(&routine.recipe, source));
-  return routine_prepare(&routine, &engine);
-}
-
-static Error *build_kernel(const char *name, const char *source) {
-  begin(TARGET_DEVICE, name);
-  return finish(source);
-}
 
 /* Tries a block of `threads` on a kernel of which the driver has reported these two facts. */
 static Error *try_block(const char *source, int registers, int max_threads, int threads) {
@@ -63,7 +11,8 @@ static Error *try_block(const char *source, int registers, int max_threads, int 
   routine = (Routine){.facts = {.registers = registers, .max_threads = max_threads}};
   text_add(&routine.recipe.name, "k");
   text_add(&routine.recipe.text, source);
-  return routine_launch(&routine, &engine, (Grid){.threads = {threads / 2, 2, 1}}, NULL, NULL);
+  static RoutineArguments none;
+  return routine_launch(&routine, &engine, (Grid){.threads = {threads / 2, 2, 1}}, NULL, &none);
 }
 
 static void a_block_that_is_too_large_gets_the_cause(void **state) {
@@ -353,12 +302,6 @@ static void a_gpu_newer_than_the_compiler_asks_for_a_toolkit(void **state) {
     assert_fails(build_for(990, targets[i], NULL), "install a newer CUDA Toolkit");
     assert_fails(build_for(90, targets[i], "-arch=sm_990"), " failed");
   }
-}
-
-static int tear_down(void **state) {
-  recipe_free(&routine.recipe);
-  cache_clear(&engine.cache, &device);
-  return remove_folder(state);
 }
 
 int main(void) {
