@@ -1437,6 +1437,8 @@ function Measurement:histogram(options) end
 ---The axes whose values are variants of one job. The variants are measured
 ---interleaved, and checked against the first variant.
 ---@field compare? string|string[]
+---Leaves out the states for which it is false.
+---@field where? fun(p: table<string, any>): any
 ---Prints no table. By default `false`.
 ---@field quiet? boolean
 

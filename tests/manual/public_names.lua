@@ -57,7 +57,7 @@ return {
     ["gpu.memcpy_batched"] = ALGORITHM,
     ["gpu.timeit"] = TIMING,
     ["gpu.versus"] = TIMING,
-    ["gpu.bench"] = "setup name axes compare quiet" .. TIMING,
+    ["gpu.bench"] = "setup name axes compare where quiet" .. TIMING,
     StateOptions = "columns teardown" .. TIMING,
     ["gpu.results"] = "benchmark",
     ["gpu.compare"] = "threshold min_difference benchmark axis",

@@ -152,7 +152,7 @@ local SAMPLES = {
 -- Fields that the library keeps in its results for its own use.
 local PRIVATE = {
   Measurement = {"relative_stdev"},
-  Results = {"axes", "compared", "groups", "origin"},
+  Results = {"axes", "compared", "groups", "origin", "places", "number", "size"},
   Comparison = {"threshold", "min_difference"},
   Difference = {"ref_time", "new_time", "results"},
 }

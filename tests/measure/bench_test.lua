@@ -227,3 +227,17 @@ t.case("a failed state is reported, and makes the shell exit with 1", function()
   command.ends(run(true, "error 'broken'"), 1, "err", "benchmark N=7 failed", "broken")
   command.prints(run(true, "return nil, 'skipped'"), "")
 end)
+
+t.case("where leaves states out, also of more than a sweep may have", function()
+  local axes = {{A = gpu.steps(1, 400)}, {B = gpu.steps(1, 400)}}
+  local rows = bench {axes = axes, compare = "B", setup = set_up_idle,
+    where = function(p) return p.A * p.B == 4 or p.A == 2 and p.B == 1 end}.rows
+  t.is(each(rows, function(row) return {row.params.A, row.params.B, row.baseline or false} end),
+    {{1, 4, true}, {2, 1, true}, {2, 2, false}, {4, 1, true}})
+  t.fails("where refuses all 160000 states", function()
+    bench {axes = axes, setup = set_up_idle, where = idle}
+  end)
+  t.fails("has more than 100000 states", function()
+    bench {axes = axes, setup = set_up_idle, where = next}
+  end)
+end)

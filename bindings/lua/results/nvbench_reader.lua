@@ -91,6 +91,24 @@ local function row_of(state, where)
   return row
 end
 
+local function place_of(own, where)
+  local record = fields.optional(own, "place", arguments.table, where)
+  return record and {
+    group = fields.required(record, "group", arguments.string, where),
+    variant = fields.required(record, "variant", arguments.string, where),
+    position = fields.required(record, "position", fields.integer, where),
+    is_provisional = fields.optional(record, "is_provisional", arguments.boolean, where),
+  }
+end
+
+local function results_of(benchmark, name, device, where)
+  local results = Results(name, device, axes_of(benchmark, where))
+  for _, key in ipairs {"number", "size"} do
+    results[key] = fields.optional(benchmark.gpush or {}, key, fields.integer, where)
+  end
+  return results
+end
+
 local function add_row(results, row, groups, key)
   if not groups[key] then
     groups[key] = {}
@@ -120,13 +138,14 @@ local function add_benchmark(list, benchmark, devices)
     local row = row_of(state, where)
     local device = device_for(benchmark, state, row, devices, where)
     if not by_device[device] then
-      by_device[device], groups[device] = Results(name, device, axes_of(benchmark, whole)), {}
+      by_device[device], groups[device] = results_of(benchmark, name, device, whole), {}
       list[#list + 1] = by_device[device]
     end
     row.params = params_of(state, by_device[device].axes, where)
     if row.time then row.time.device, row.time.backend = device.name, device.backend end
-    local group_key = fields.object(state, "gpush", where).group or row
-    add_row(by_device[device], row, groups[device], group_key)
+    local own = fields.object(state, "gpush", where)
+    by_device[device].places[row.params] = place_of(own, where)
+    add_row(by_device[device], row, groups[device], own.group or row)
   end
 end
 

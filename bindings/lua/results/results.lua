@@ -5,6 +5,13 @@ local lists = import "util/lists"
 local markdown = import "report/markdown"
 local outcome = import "report/outcome"
 
+---Identifies a state in every run of its script.
+---@class gpush.Place
+---@field group string The values of the axes that are not compared.
+---@field variant string The values of the compared axes.
+---@field position integer Orders the rows.
+---@field is_provisional? boolean The row is no final result, so a resumed run measures it again.
+
 ---@class gpush.Results
 ---@field name string
 ---@field device table As from gpu.device.
@@ -12,6 +19,9 @@ local outcome = import "report/outcome"
 ---@field compared gpush.Axis[] The axes that the option `compare` covers.
 ---@field rows gpush.Row[]
 ---@field groups gpush.Row[][] The same rows, grouped so that only compared axes vary in a group.
+---@field places table<table, gpush.Place> By a row's `params`. Other tools' files have none.
+---@field number? integer The benchmark's position in its script, from 0.
+---@field size? integer How many states it has in all shards together, if that is known beforehand.
 ---@field finished? boolean For results from a file: whether its run finished, if the file says.
 ---@field origin? table For results from a file: the version, date and command line in it.
 ---@field benchmarks? gpush.Results[] For results from a file: a list of just these results.
@@ -21,7 +31,7 @@ Results.__index = Results
 
 -- Results(...) makes results with no rows. A field `new` would show up as a public method.
 setmetatable(Results --[[@as table]], {__call = function(_, name, device, list)
-  local results = {name = name, device = device, axes = list, rows = {}, groups = {}}
+  local results = {name = name, device = device, axes = list, rows = {}, groups = {}, places = {}}
   results.compared = lists.filter(list, function(axis) return axis.compared end)
   return setmetatable(results, Results --[[@as table]])
 end})

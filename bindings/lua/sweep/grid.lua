@@ -1,53 +1,49 @@
--- Counts and lists the states of a sweep: every combination of its axes' values.
+-- The strategy of gpu.bench: every point of the space, one compare group after another.
 local import = ...
+local arguments = import "util/arguments"
+local axes = import "report/axes"
+local format = import "util/format"
 local lists = import "util/lists"
+local shard = import "sweep/shard"
 
 local grid = {}
 
-local function lengths_of(list)
-  local lengths = {}
-  for _, axis in ipairs(list) do lengths[axis.entry] = #axis.values end
-  return lengths
+-- The most points on which `where` is called. That takes some seconds.
+local MAX_POINTS = 10000000
+
+local function refuse(results, count)
+  arguments.raise("bench", "'%s' has %s states, and a sweep may have %d; split it, drop values, " ..
+    "or search it with gpu.tune", results.name, count, axes.MAX_STATES)
 end
 
----The number of states. It is a float, since the product may overflow an integer.
----@param list gpush.Axis[]
----@return number
-function grid.size(list)
-  local size = 1.0
-  for _, length in ipairs(lengths_of(list)) do size = size * length end
-  return size
-end
-
--- Steps to the next combination, like an odometer. Returns false after the last combination.
-local function advance(positions, lengths)
-  for entry = #positions, 1, -1 do
-    positions[entry] = positions[entry] % lengths[entry] + 1
-    if positions[entry] > 1 then return true end
+local function list_states(results, space)
+  if space.size > (space.where and MAX_POINTS or axes.MAX_STATES) then
+    refuse(results, format.value(space.size))
   end
-  return false
-end
-
-local function state_at(list, positions)
-  local params, fixed = {}, {}
-  for _, axis in ipairs(list) do
-    params[axis.name] = axis.values[positions[axis.entry]]
-    if not axis.compared then fixed[#fixed + 1] = positions[axis.entry] end
+  for point in space:points() do
+    if space:has(point) then space:add_row(results, point) end
+    if #results.rows > axes.MAX_STATES then refuse(results, "more than " .. axes.MAX_STATES) end
   end
-  return {params = params}, table.concat(fixed, " ")
+  if #results.rows == 0 then
+    arguments.raise("bench", "where refuses all %d states of '%s'", space.size, results.name)
+  end
+  results.size = #results.rows
+  results.groups =
+    lists.group(results.rows, function(row) return results.places[row.params].group end)
 end
 
----@param list gpush.Axis[]
----@return gpush.Row[] rows A row for each state. The last axis varies fastest.
----@return gpush.Row[][] groups The same rows, grouped so that only compared axes vary in a group.
-function grid.states(list)
-  local lengths, rows, keys = lengths_of(list), {}, {}
-  local positions = lists.map(lengths, function() return 1 end)
-  repeat
-    local row, key = state_at(list, positions)
-    rows[#rows + 1], keys[row] = row, key
-  until not advance(positions, lengths)
-  return rows, (lists.group(rows, function(row) return keys[row] end))
+---Gives the results a row for each state of this process's shard.
+---@param results gpush.Results
+---@param space gpush.Space
+---@return gpush.Strategy
+function grid.strategy(results, space)
+  list_states(results, space)
+  shard.narrow(results)
+  local given = 0
+  return {total = #results.rows, next = function()
+    given = given + 1
+    return results.groups[given]
+  end}
 end
 
 return grid

@@ -1,7 +1,6 @@
 -- The text that --list prints for a benchmark.
 local import = ...
 local format = import "util/format"
-local grid = import "sweep/grid"
 local lists = import "util/lists"
 local states = import "report/states"
 
@@ -25,12 +24,12 @@ end
 
 ---@param number integer
 ---@param name string
----@param list gpush.Axis[]
+---@param space gpush.Space
 ---@return string
-function listing.render(number, name, list)
-  local size = grid.size(list)
-  local lines = {("[%d] %s: %s %s"):format(number, name, format.value(size),
-    size == 1 and "state" or "states")}
+function listing.render(number, name, space)
+  local size, list = space.size, space.axes
+  local lines = {("[%d] %s: %s %s%s"):format(number, name, format.value(size),
+    size == 1 and "state" or "states", space.where and ", before `where`" or "")}
   for i, axis in ipairs(list) do lines[i + 1] = line_for(list, axis) end
   return table.concat(lists.map(lines, format.line), "\n")
 end

@@ -19,6 +19,7 @@ return {
         last entry varies fastest, and axes in one entry advance together.]]},
       {"compare", "string|string[]", [[The axes whose values are variants of one job. The variants
         are measured interleaved, and checked against the first variant.]]},
+      {"where", "fun(p: table<string, any>): any", "Leaves out the states for which it is false."},
       {"quiet", "boolean", "Prints no table.", default = "false"},
     },
     example = [[

@@ -1,0 +1,89 @@
+-- The loop of every sweep. It measures the groups that a strategy gives it, and saves and prints
+-- their rows.
+local import = ...
+local Progress = import "sweep/progress"
+local arguments = import "util/arguments"
+local gpu = import "gpush"
+local group = import "sweep/group"
+local internals = import "internals"
+local record = import "results/record"
+local say = import "util/say"
+local settings = import "config/settings"
+local states = import "report/states"
+
+local loop = {}
+
+---Chooses the states of a sweep. It adds their rows and groups to the results, beforehand or as it
+---goes, and may look at the rows that it has given.
+---@class gpush.Strategy
+---@field next fun(): gpush.Row[]? The next group to measure; nil at the end.
+---@field total integer The number of states.
+
+-- Counts a group's failed states for the exit status, and prints their errors if no table will.
+-- Returns whether the GPU has faulted. Such a fault fails the rest of the group too, and is printed
+-- only once.
+local function report_failures(sweep, rows)
+  local has_faulted = false
+  for _, row in ipairs(rows) do
+    if row.error then
+      internals.count_failed_state()
+      if sweep.quiet and not (has_faulted and sweep.device_faults[row]) then
+        sweep.progress:clear()
+        say("%s failed: %s", states.title(sweep.results, row), row.error)
+      end
+      has_faulted = has_faulted or sweep.device_faults[row] == true
+    end
+  end
+  return has_faulted
+end
+
+local function show(stream, text)
+  stream:write(text, "\n\n")
+  stream:flush()
+end
+
+local function has_time(results)
+  for _, row in ipairs(results.rows) do
+    if row.time and row.time.median then return true end
+  end
+  return false
+end
+
+-- Saves and prints the finished states. This also runs when Ctrl-C or an error ends the sweep.
+local function conclude(sweep)
+  sweep.progress:clear()
+  record.conclude()
+  local part = record.finished_part(sweep.results)
+  if #part.rows > 0 and not sweep.quiet then show(io.stdout, tostring(part)) end
+  if settings.given.plot and has_time(part) then
+    show(record.takes_stdout() and io.stderr or io.stdout, part:plot {})
+  end
+end
+
+---@param results gpush.Results
+---@param given table The options of the sweep.
+---@param strategy gpush.Strategy
+function loop.run(results, given, strategy)
+  -- Raises any fault of earlier work now, so that the first state is not blamed for it.
+  gpu.sync()
+  local _ <close> = internals.save_seeds()
+  local sweep <close> = setmetatable({
+    results = results, setup = given.setup, options = given, compares = #results.compared > 0,
+    quiet = given.quiet or settings.given.quiet or record.takes_stdout(),
+    progress = Progress.new(strategy.total), device_faults = {},
+  }, {__close = conclude})
+  record.add(results)
+  local done = 0
+  for rows in strategy.next do
+    if not settings.given.quiet then sweep.progress:show(done, states.title(results, rows[1])) end
+    group.run(sweep, rows)
+    done = done + #rows
+    if report_failures(sweep, rows) then
+      arguments.raise("bench", "stopped after %d of %d states, because the GPU has faulted", done,
+        strategy.total)
+    end
+    if done < strategy.total then record.checkpoint() end
+  end
+end
+
+return loop
