@@ -18,7 +18,7 @@ _gpush_flags() {
   _gpush_words "-e -l -i -v --backend -d --device --devices --cccl
     --clear-cache -b --benchmark -a --axis --list --min-samples --timeout
     --precision --threshold --flush --no-batch --profile --json --csv --md
-    --html --plot -q --quiet --compare -h --help --version"
+    --html --tag --plot -q --quiet --compare -h --help --version"
 }
 
 # Completes the value of the flag $1. Fails if $1 is no flag that takes a value.
@@ -40,6 +40,7 @@ _gpush_value() {
     --csv) _gpush_files ".csv" ;;
     --md) _gpush_files ".md" ;;
     --html) _gpush_files ".html" ;;
+    --tag) ;;
     *) return 1 ;;
   esac
 }

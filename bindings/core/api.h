@@ -23,6 +23,7 @@ void open_expressions(lua_State *L);
 int open_algorithms(lua_State *L);
 int open_internals(lua_State *L);
 int open_json(lua_State *L);
+int open_machine(lua_State *L);
 int open_report_files(lua_State *L);
 int open_scalars(lua_State *L);
 int open_memory(lua_State *L);

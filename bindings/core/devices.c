@@ -18,6 +18,8 @@ static void push_info(lua_State *L, const DeviceInfo *info) {
   set_integer(L, "sm_count", info->sm_count);
   set_integer(L, "l2_bytes", info->l2_bytes);
   set_number(L, "peak_bandwidth", info->peak_bandwidth);
+  set_integer(L, "bus_width", info->bus_width);
+  set_boolean(L, "ecc", info->has_ecc);
 }
 
 static int device(lua_State *L) {

@@ -98,7 +98,7 @@ local function result_files(given)
   return given.list and {} or files
 end
 
--- The names of the settings that the command line gave, which a script cannot change.
+-- The settings that the command line gave, which a script cannot change.
 local pinned = {}
 
 ---Changes nothing if it raises an error.
@@ -107,7 +107,11 @@ function configure.apply(changes)
   local given = lists.merge(settings.given)
   for _, row in ipairs(ROWS) do
     local value = configure.read("configure", row.name, (changes or {})[row.name])
-    if value ~= nil and not pinned[row.name] then given[row.name] = value end
+    if value ~= nil and row.adds then
+      given[row.name] = lists.join(given[row.name] or {}, lists.join(value, pinned[row.name] or {}))
+    elseif value ~= nil and pinned[row.name] == nil then
+      given[row.name] = value
+    end
   end
   local files = result_files(given)
   for _, file in ipairs(files) do
@@ -120,7 +124,7 @@ end
 ---For the shell: makes the settings given so far override a script's own calls of gpu.configure.
 function configure.pin()
   settings.in_shell = true
-  for name in pairs(settings.given) do pinned[name] = true end
+  pinned = lists.merge(settings.given)
 end
 
 return configure

@@ -21,6 +21,10 @@ typedef struct DeviceInfo {
       shared_per_sm; /* In bytes. The first is the most that a kernel can opt in to. */
   int64_t l2_bytes;
   double peak_bandwidth; /* Bytes a second */
+  int bus_width;         /* In bits. */
+  bool has_ecc;
+  unsigned char uuid[16];
+  int driver_cuda; /* The latest CUDA that the driver supports: 13000 for 13.0. */
 } DeviceInfo;
 
 /* Pinned memory is host memory that the device reaches at the same address. */

@@ -2,11 +2,12 @@
 #include "kernels/backend/cuda_backend.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 enum { MIN_ARCHITECTURE = 75 };
 
 static Error *read_attributes(const Cuda *cuda, DeviceInfo *info) {
-  int major = 0, minor = 0, l2_bytes = 0, kilohertz = 0, bus_bits = 0;
+  int major = 0, minor = 0, l2_bytes = 0, kilohertz = 0, ecc = 0;
   const struct {
     CUdevice_attribute which;
     int *value;
@@ -18,13 +19,15 @@ static Error *read_attributes(const Cuda *cuda, DeviceInfo *info) {
                 {CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR, &info->shared_per_sm},
                 {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
                 {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, &kilohertz},
-                {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &bus_bits}};
+                {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &info->bus_width},
+                {CU_DEVICE_ATTRIBUTE_ECC_ENABLED, &ecc}};
   for (int i = 0; i < COUNT_OF(wanted); i++)
     TRY(CHECK(cuda, cuDeviceGetAttribute(wanted[i].value, wanted[i].which, cuda->handle),
               "identify the GPU"));
   info->architecture = 10 * major + minor;
   info->l2_bytes = l2_bytes;
-  info->peak_bandwidth = 2e3 * kilohertz * bus_bits / 8;
+  info->peak_bandwidth = 2e3 * kilohertz * info->bus_width / 8;
+  info->has_ecc = ecc != 0;
   return NULL;
 }
 
@@ -46,6 +49,10 @@ static Error *describe(Cuda *cuda, int index, DeviceInfo *info) {
   TRY(CHECK(cuda, cuDeviceGetName(info->name, sizeof info->name, cuda->handle), action));
   TRY(CHECK(cuda, cuDeviceTotalMem(&memory, cuda->handle), action));
   info->memory = (int64_t)memory;
+  CUuuid uuid = {{0}};
+  TRY(CHECK(cuda, cuDeviceGetUuid(&uuid, cuda->handle), action));
+  memcpy(info->uuid, uuid.bytes, sizeof info->uuid);
+  TRY(CHECK(cuda, cuDriverGetVersion(&info->driver_cuda), action));
   return read_attributes(cuda, info);
 }
 

@@ -1796,7 +1796,7 @@ function gpu.device() end
 ---@return gpu.Device[]
 function gpu.devices() end
 
----A GPU, or the host. On the host the last four fields are 0.
+---A GPU, or the host. On the host the numbers after `memory` are 0.
 ---@class gpu.Device
 ---Whether the device is a GPU or the host.
 ---@field backend "cuda"|"host"
@@ -1814,6 +1814,10 @@ function gpu.devices() end
 ---@field l2_bytes integer
 ---Bytes a second: 2 x memory clock x bus width.
 ---@field peak_bandwidth number
+---The width of the memory bus, in bits.
+---@field bus_width integer
+---Whether the memory's error correction is on.
+---@field ecc boolean
 
 ---The values of `impl` that can run here, `"cub"` first, so that it is a
 ---sweep's baseline.
@@ -1874,6 +1878,9 @@ function gpu.memory() end
 ---@field md? string|string[]
 ---Writes every benchmark's results to this file, as `--html` does.
 ---@field html? string|string[]
+---Labels the saved results, as `--tag` does: `"commit=3f62818"`. Each call
+---adds to the earlier tags.
+---@field tag? string|string[]
 ---Plots each benchmark after its table.
 ---@field plot? boolean
 ---Prints no tables and no progress.

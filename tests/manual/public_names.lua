@@ -76,7 +76,8 @@ return {
   -- Fields and methods.
   members = {
     Buffer = "type bytes ptr" .. METHODS,
-    Device = "backend name index memory architecture sm_count l2_bytes peak_bandwidth",
+    Device = [[backend name index memory architecture sm_count l2_bytes peak_bandwidth bus_width
+      ecc]],
     Memory = "used free total",
     CacheStats = "compiles memory_hits disk_hits compile_seconds",
     Measurement = [[median ci mean stdev min q1 q3 max samples batch walltime clock throttled

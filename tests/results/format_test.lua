@@ -141,9 +141,33 @@ t.case("format1_checked.json keeps what checking found, also once it is saved ag
   end
 end)
 
+t.case("format1_h100.json, from a real GPU, opens whole, and is whole once saved again", function()
+  local opened = gpu.results(made_up.data("format1_h100.json"))
+  local text, again = made_up.read(made_up.data("format1_h100.json")), made_up.saved(opened, "json")
+  local function values_in(json)
+    local found = {}
+    for value, tag in json:gmatch('"value": "([^"]*)"}%][^}]*"tag": "([^"]*)"') do
+      local words = {tag}
+      for word in value:gmatch("%S+") do words[#words + 1] = tonumber(word) or word end
+      found[#found + 1] = words
+    end
+    return found
+  end
+  t.is(#values_in(text), 4 * (26 + 29) + 4)
+  t.is(values_in(again), values_in(text))
+  t.is(described(made_up.load(again)), described(opened))
+  t.is({opened.device.name, opened.device.sm_count, #opened.rows, #opened.groups},
+    {"NVIDIA H100 80GB HBM3", 132, 8, 4})
+  local row = opened.rows[8]
+  t.is(row.params, {T = "i32", Elements = 1 << 28, Keep = 50, Impl = "gpush"})
+  t.is({row.time.median, #row.time.samples, row.speedup, row.verdict},
+    {0.00052249598503112794, 42, 1.3289135626762771, "FAST"})
+end)
+
 t.case("the fixtures have every key and tag that gpush writes", function()
   local known = made_up.read(made_up.data("format1_unfinished.json")) ..
-    made_up.read(made_up.data("format1_checked.json"))
+    made_up.read(made_up.data("format1_checked.json")) ..
+    made_up.read(made_up.data("format1_origin.json"))
   for name in pairs(FIXTURES) do known = known .. made_up.read(made_up.data(name)) end
   local function work(x, out) return function() return x:copy(out) end end
   local text = made_up.saved(gpu.bench {

@@ -56,7 +56,7 @@ configure_file(run.sh "${run}" @ONLY)
 
 # These test files run on the shim too, as "simt/FOLDER/NAME". A case that cannot skips itself.
 file(GLOB shared_tests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests"
-     ../algorithms/*_test.lua ../data/*_test.lua ../*/checking_test.lua)
+     ../algorithms/*_test.lua ../data/*_test.lua ../*/checking_test.lua ../results/origin_test.lua)
 foreach(file IN LISTS shared_tests)
   gpush_add_test(simt/${file} "${run}" tests/run.lua tests/${file})
 endforeach()

@@ -27,6 +27,7 @@
 ---@field choices? string[] All the values that a string may have.
 ---@field min? integer The least value of a count; by default 0.
 ---@field repeats? boolean Each use of the flag adds to a list. gpu.configure takes one or a list.
+---@field adds? boolean gpu.configure adds to that list. The command line's values stay last.
 ---@field rule? gpush.Rule Checks each value, in place of the type's check. For a row that repeats,
 ---its `expected` describes the whole setting.
 ---@field default? any Applied to the options of a measurement; elsewhere it is only documented.
@@ -223,6 +224,17 @@ local SECTIONS = {
     result_file("csv", "write CSV"),
     result_file("md", "write Markdown"),
     result_file("html", "write a report with plots"),
+    {
+      name = "tag", type = "string", repeats = true, adds = true,
+      rule = {
+        expected = "KEY=VALUE, or a list of such texts",
+        accepts = function(text) return type(text) == "string" and text:find("^[^=\0]+=") end,
+      },
+      flag = "--tag KEY=VALUE", summary = "label the results; may be repeated",
+      details = "Tags are saved with the [origin of the results](reports.md#provenance).",
+      text = [[Labels the saved results, as `--tag` does: `"commit=3f62818"`. Each call adds to the
+        earlier tags.]],
+    },
     {
       name = "plot", type = "boolean",
       flag = "--plot", summary = "plot each benchmark in the terminal",

@@ -4,6 +4,7 @@ local chart = import "plot/chart"
 local drawing = import "plot/drawing"
 local html = import "report/html"
 local lists = import "util/lists"
+local provenance = import "report/provenance"
 local report = import "report/report"
 local speedups = import "report/speedups"
 
@@ -36,5 +37,6 @@ return function(write, list, view)
   local charts, parts = charts_of(list, view), {}
   for i, results in ipairs(list) do add_section(parts, results, charts[i]) end
   if #list == 0 then parts[1] = "<p>No states were run.</p>" end
+  parts[#parts + 1] = html.facts("Origin", provenance.facts(view.origin))
   write(html.page(#list == 1 and list[1].name or "Benchmark results", parts))
 end

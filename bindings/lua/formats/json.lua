@@ -1,8 +1,6 @@
 -- The JSON format: NVBench's, version 1.0.0, with gpush's additions under keys and tags of its own.
 local import = ...
 local encoder = import "nvbench/encoder"
-local format = import "util/format"
-local gpu = import "gpush"
 local json = import "json"
 local layout = import "nvbench/layout"
 local lists = import "util/lists"
@@ -43,31 +41,16 @@ local function add_benchmark(file, benchmarks, results)
   end
 end
 
-local function command_line()
-  local given, words, first = rawget(_G, "arg"), {}, 0
-  if type(given) ~= "table" then return words end
-  while given[first - 1] do first = first - 1 end
-  for i = first, #given do words[#words + 1] = given[i] and format.exact(given[i]) end
-  return words
-end
-
--- Results that were read from a file keep that file's date and command line.
 local function meta_of(list, view)
-  local origin = list[1] and list[1].origin or {
-    version = gpu.version, lua = _VERSION, argv = command_line(),
-    date = os.date("!%Y-%m-%dT%H:%M:%SZ"),
-  }
   local flush, finished = nil, view.finished ~= false
   for _, results in ipairs(list) do
     flush, finished = flush or report.usual_flush(results), finished and outcome.is_whole(results)
   end
   return {
-    argv = origin.argv,
+    argv = view.origin.argv,
     version = {json = {major = 1, minor = 0, patch = 0, string = "1.0.0"}},
-    gpush = {
-      format = schema.FORMAT, version = origin.version, lua = origin.lua, date = origin.date,
-      argv = origin.argv, flush = flush or "none", finished = finished, run = view.run,
-    },
+    gpush = lists.merge(view.origin,
+      {format = schema.FORMAT, flush = flush or "none", finished = finished, run = view.run}),
   }
 end
 

@@ -29,11 +29,12 @@ local function keeps_samples(file, row)
   return false
 end
 
+-- A whole float is written as an integer, since CCCL's tools look for a state's value, such as "1",
+-- among the axis's values as Python prints them.
 local function axis_value_of(axis, value, type_name)
   local typed, exponent = values.write(axis.name, value, type_name), axes.exponent(value)
   local record = {input_string = typed.value, description = "", lua_type = typed.lua_type}
-  record.value = type_name == "int64" and math.tointeger(value)
-    or type_name == "float64" and value + 0.0 or typed.value
+  record.value = type_name ~= "string" and (math.tointeger(value) or value) or typed.value
   if axis.pow2 and exponent then
     record.input_string = tostring(exponent)
     record.description = ("2^%d = %s"):format(exponent, typed.value)
@@ -95,6 +96,7 @@ end
 function records.device(device)
   local record = {id = device.index, name = format.utf8(device.name), backend = device.backend}
   record.sm_version = device.architecture and 10 * device.architecture
+  record.ecc_state = device.ecc
   for field, key in pairs(schema.DEVICE) do
     record[key] = device[field] and math.floor(device[field])
   end

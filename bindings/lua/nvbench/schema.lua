@@ -8,7 +8,7 @@ schema.FORMAT = 1
 ---For each whole-number field of gpu.device, NVBench's key.
 schema.DEVICE = {
   memory = "global_memory_size", sm_count = "number_of_sms", l2_bytes = "l2_cache_size",
-  peak_bandwidth = "global_memory_bus_bandwidth",
+  peak_bandwidth = "global_memory_bus_bandwidth", bus_width = "global_memory_bus_width",
 }
 
 local TYPES = {

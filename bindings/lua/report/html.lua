@@ -26,6 +26,9 @@ table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 1
 th, td { padding: .2em .7em; text-align: right; white-space: nowrap }
 th { border-bottom: 2px solid #d1d9e0 }
 tbody tr:nth-child(even) { background: #f6f8fa }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: 0 1em }
+dt { color: #59636e }
+dd { margin: 0; overflow-wrap: anywhere }
 .left { text-align: left }
 .FAST { color: #1a7f37; font-weight: 600 }
 .SLOW, .FAILED, .SUSPECT { color: #cf222e; font-weight: 600 }
@@ -73,6 +76,17 @@ end
 ---@return string
 function html.heading(title, caption)
   return fill("<h2>%s</h2>", title) .. (caption and fill("\n<p>%s</p>", caption) or "")
+end
+
+---A heading, and under it a list of names with their texts.
+---@param title string
+---@param facts string[][]
+---@return string? section Nil if there are no facts.
+function html.facts(title, facts)
+  local items = {}
+  for i, fact in ipairs(facts) do items[i] = fill("<dt>%s</dt><dd>%s</dd>", fact[1], fact[2]) end
+  return #items > 0 and ("%s\n<dl>%s</dl>"):format(html.heading(title), table.concat(items, "\n"))
+    or nil
 end
 
 ---@param title string

@@ -5,8 +5,8 @@ local arguments = import "util/arguments"
 local axes = import "report/axes"
 local fields = import "nvbench/fields"
 local file_error = import "util/file_error"
-local format = import "util/format"
 local lists = import "util/lists"
+local origin = import "results/origin"
 local schema = import "nvbench/schema"
 local summary_reader = import "nvbench/summary_reader"
 
@@ -24,6 +24,7 @@ local function device_of(record, where)
     name = fields.required(record, "name", arguments.string, where),
     backend = fields.optional(record, "backend", BACKENDS, where) or "cuda",
     architecture = version and version // 10,
+    ecc = fields.optional(record, "ecc_state", arguments.boolean, where),
   }
   for field, key in pairs(schema.DEVICE) do
     device[field] = fields.optional(record, key, arguments.amount, where)
@@ -170,24 +171,20 @@ function nvbench_reader.check_version(root)
 end
 
 local function origin_of(meta)
-  local own, origin = fields.object(meta, "gpush", "meta"), {}
-  for _, key in ipairs {"version", "lua", "date"} do
-    origin[key] = fields.optional(own, key, arguments.string, "meta.gpush")
-  end
-  origin.argv = lists.map(fields.object(meta, "argv", "meta"), format.exact)
-  return origin
+  local argv = fields.object(meta, "argv", "meta")
+  return origin.read(lists.merge(fields.object(meta, "gpush", "meta"), {argv = argv}), "meta.gpush")
 end
 
 ---@param root table
 ---@return gpush.Results[]
 function nvbench_reader.read(root)
   local meta, list = fields.object(root, "meta", "the file"), {}
-  local devices, origin = devices_of(root), origin_of(meta)
+  local devices, source = devices_of(root), origin_of(meta)
   local finished = fields.optional(meta.gpush or {}, "finished", arguments.boolean, "meta.gpush")
   for _, benchmark in ipairs(fields.records(root, "benchmarks", "the file")) do
     add_benchmark(list, benchmark, devices)
   end
-  for _, results in ipairs(list) do results.origin, results.finished = origin, finished end
+  for _, results in ipairs(list) do results.origin, results.finished = source, finished end
   return list
 end
 

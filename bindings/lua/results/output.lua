@@ -4,13 +4,17 @@ local arguments = import "util/arguments"
 local file_error = import "util/file_error"
 local format = import "util/format"
 local lists = import "util/lists"
+local origin = import "results/origin"
 local report_files = import "report_files"
 local say = import "util/say"
 
 local output = {}
 
+---@class gpush.FileView: gpush.ChartView
+---@field origin gpush.Origin
+
 ---Renders a list of results, and passes the text to `write` in any number of pieces.
----@alias gpush.Format fun(write: fun(text: string), list: gpush.Results[], view: gpush.ChartView)
+---@alias gpush.Format fun(write: fun(text: string), list: gpush.Results[], view: gpush.FileView)
 
 local EPIPE = 32
 local STANDARD_STREAMS = {stdout = true, stderr = true}
@@ -50,6 +54,7 @@ local function with_rows(list)
 end
 
 local function renderer_of(list, ending, view)
+  view.origin = origin.of(list)
   return function(write) import("formats/" .. ending)(write, with_rows(list), view) end
 end
 

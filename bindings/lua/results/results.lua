@@ -23,7 +23,7 @@ local outcome = import "report/outcome"
 ---@field number? integer The benchmark's position in its script, from 0.
 ---@field size? integer How many states it has in all shards together, if that is known beforehand.
 ---@field finished? boolean For results from a file: whether its run finished, if the file says.
----@field origin? table For results from a file: the version, date and command line in it.
+---@field origin? gpush.Origin For results from a file: when, where and how its run took place.
 ---@field benchmarks? gpush.Results[] For results from a file: a list of just these results.
 ---@overload fun(name: string, device: table, list: gpush.Axis[]): gpush.Results
 local Results = {__name = "gpush.results"}

@@ -173,6 +173,7 @@ function format.exact(value)
   if math.type(value) ~= "float" then return format.utf8(format.text(value)) end
   if math.tointeger(value) then return tostring(math.tointeger(value)) end
   local short = printed("%.15g", value)
+  if tonumber(short) ~= value then short = printed("%.16g", value) end
   return tonumber(short) == value and short or printed("%.17g", value)
 end
 

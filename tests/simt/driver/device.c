@@ -86,6 +86,12 @@ CUresult cuDeviceGetName(char *name, int size, CUdevice device) {
   return CUDA_SUCCESS;
 }
 
+CUresult cuDeviceGetUuid(CUuuid *uuid, CUdevice device) {
+  MAY_FAIL();
+  for (int i = 0; i < COUNT_OF(uuid->bytes); i++) uuid->bytes[i] = (char)(0x11 * i);
+  return CUDA_SUCCESS;
+}
+
 CUresult cuGetErrorString(CUresult result, const char **text) {
   *text = describe(result);
   return CUDA_SUCCESS;

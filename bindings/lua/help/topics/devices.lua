@@ -30,7 +30,7 @@ return {
   },
   {
     class = "Device",
-    text = "A GPU, or the host. On the host the last four fields are 0.",
+    text = "A GPU, or the host. On the host the numbers after `memory` are 0.",
     fields = {
       {"backend", [["cuda"|"host"]], "Whether the device is a GPU or the host."},
       {"name", "string", "The name that results show."},
@@ -40,6 +40,8 @@ return {
       {"sm_count", "integer", "The number of multiprocessors."},
       {"l2_bytes", "integer", "The size of the L2 cache, in bytes."},
       {"peak_bandwidth", "number", "Bytes a second: 2 x memory clock x bus width."},
+      {"bus_width", "integer", "The width of the memory bus, in bits."},
+      {"ecc", "boolean", "Whether the memory's error correction is on."},
     },
   },
   {
