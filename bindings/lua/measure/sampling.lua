@@ -59,9 +59,10 @@ end
 
 local function warm_up(trials)
   local began = timer.now()
-  local seconds = began - last_busy > IDLE_SECONDS and WARM_UP_SECONDS_AFTER_IDLING or
-    WARM_UP_SECONDS
+  local was_idle = began - last_busy > IDLE_SECONDS
+  local seconds = was_idle and WARM_UP_SECONDS_AFTER_IDLING or WARM_UP_SECONDS
   local function is_cold(trial)
+    if trial.cutoff and not was_idle then return false end
     return trial.mode ~= "wall" and timer.now() - began < math.min(seconds, trial.options.timeout)
   end
   repeat until not run_round(trials, function(trial) return not trial.has_valid_sample end)
@@ -73,9 +74,17 @@ local function warm_up(trials)
   for _, trial in ipairs(trials) do trial:forget_samples() end
 end
 
+local function is_clear_loser(trial)
+  for _, seconds in ipairs(trial.samples) do
+    if seconds <= trial.cutoff then return false end
+  end
+  return true
+end
+
 local function has_time_left(trial)
   local count = #trial.samples
   if count < MIN_SAMPLES then return true end
+  if trial.cutoff and is_clear_loser(trial) then return false end
   return trial.spent < trial.options.timeout and
     count < math.max(MAX_SAMPLES, trial.options.min_samples)
 end

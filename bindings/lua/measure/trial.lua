@@ -56,6 +56,7 @@ local SETTLE_SECONDS = 1
 ---@field shares_device? boolean A kernel on another stream, perhaps a persistent one, is running.
 ---@field footprint? integer The bytes of the buffers that a run streams through, if gpush sees any.
 ---@field title? string What other variants' messages call it.
+---@field cutoff? number Seconds. The trial is only being screened, and loses if it is slower.
 ---@field suspect? string Why its time cannot be believed.
 ---@field unchecked_reason? string Why a wrong result could have gone unnoticed.
 ---@field error? any The error that ended the trial early.

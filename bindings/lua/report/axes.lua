@@ -119,16 +119,16 @@ local function find(list, name)
   end
 end
 
-local function add_entry(list, entry, number)
-  arguments.check("bench", ("entry %d of axes"):format(number), entry, ENTRY)
+local function add_entry(caller, list, entry, number)
+  arguments.check(caller, ("entry %d of axes"):format(number), entry, ENTRY)
   local names = lists.sorted_keys(entry)
   for _, name in ipairs(names) do
     local values = entry[name]
-    arguments.check("bench", ("axis '%s'"):format(name), values, arguments.list)
-    if #values == 0 then arguments.raise("bench", "axis '%s' has no values", name) end
-    if find(list, name) then arguments.raise("bench", "axis '%s' is given twice", name) end
+    arguments.check(caller, ("axis '%s'"):format(name), values, arguments.list)
+    if #values == 0 then arguments.raise(caller, "axis '%s' has no values", name) end
+    if find(list, name) then arguments.raise(caller, "axis '%s' is given twice", name) end
     if #values ~= #entry[names[1]] then
-      arguments.raise("bench", "joined axes must be equally long, got %d values of '%s' and %d " ..
+      arguments.raise(caller, "joined axes must be equally long, got %d values of '%s' and %d " ..
         "of '%s'", #entry[names[1]], names[1], #values, name)
     end
     list[#list + 1] = {
@@ -152,10 +152,11 @@ end
 
 ---@param entries table[] gpu.bench's `axes`.
 ---@param compare string[]
+---@param caller? string The API function's name, for errors; by default "bench".
 ---@return gpush.Axis[]
-function axes.read(entries, compare)
+function axes.read(entries, compare, caller)
   local list = {}
-  for number, entry in ipairs(entries) do add_entry(list, entry, number) end
+  for number, entry in ipairs(entries) do add_entry(caller or "bench", list, entry, number) end
   for _, name in ipairs(compare) do mark_compared(list, name) end
   return list
 end

@@ -40,7 +40,7 @@ function grid.strategy(results, space)
   list_states(results, space)
   shard.narrow(results)
   local given = 0
-  return {total = #results.rows, next = function()
+  return {caller = "bench", total = #results.rows, next = function()
     given = given + 1
     return results.groups[given]
   end}

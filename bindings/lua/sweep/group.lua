@@ -20,6 +20,7 @@ local group = {}
 
 ---@class gpush.Sweep
 ---@field results gpush.Results
+---@field strategy gpush.Strategy
 ---@field setup fun(params: table): any, any
 ---@field options table The options given to gpu.bench.
 ---@field compares boolean Whether the sweep has compared axes.
@@ -57,7 +58,7 @@ local function record_error(state, raised, is_device_fault)
 end
 
 local function set_up(state)
-  local sweep = state.sweep
+  local sweep, caller = state.sweep, state.sweep.strategy.caller
   local label = states.title(sweep.results, state.row)
   internals.restart_seeds()
   local work, given = sweep.setup(lists.merge(state.row.params))
@@ -69,18 +70,19 @@ local function set_up(state)
     state.row.skipped = given
     return nil
   end
-  arguments.check("bench", "what setup returns", work,
+  arguments.check(caller, "what setup returns", work,
     arguments.rule('a function, or nil and a reason', arguments.callback.accepts))
-  arguments.check_options("bench", given, STATE_RULES)
+  arguments.check_options(caller, given, STATE_RULES)
   state.columns = given and given.columns
-  return Trial.new("bench", work, options.resolve({label = label}, sweep.options, given))
+  return Trial.new(caller, work, options.resolve({label = label}, sweep.options, given))
 end
 
 local function start(state, verifier)
   local sweep, trial = state.sweep, set_up(state)
   if not trial then return end
-  state.interleave = trial.options.interleave
   trial.title = states.label(sweep.results.compared, state.row)
+  if sweep.strategy.prepare then sweep.strategy.prepare(trial, state.row) end
+  state.interleave = trial.options.interleave
   verifier:start(trial)
   if trial:lacks_reset() and not sweep.warned then
     sweep.warned = true
@@ -163,7 +165,8 @@ end
 -- process. The second is after them, since a teardown that fails removes its row's time.
 local function measure_rows(sweep, rows)
   local live <close> = setmetatable({}, {__close = tear_down})
-  local verifier <close> = Verifier.new(sweep.compares and #rows or nil)
+  local verifier <close> = sweep.strategy.new_verifier and sweep.strategy.new_verifier() or
+    Verifier.new(sweep.compares and #rows or nil)
   local first, baseline, trials = 1, nil, {}
   for i, row in ipairs(rows) do
     local interleave = add_state(sweep, live, row, verifier)

@@ -16,8 +16,12 @@ local loop = {}
 ---Chooses the states of a sweep. It adds their rows and groups to the results, beforehand or as it
 ---goes, and may look at the rows that it has given.
 ---@class gpush.Strategy
----@field next fun(): gpush.Row[]? The next group to measure; nil at the end.
----@field total integer The number of states.
+---@field next fun(sweep: gpush.Sweep): gpush.Row[]? The next group to measure; nil at the end.
+---@field total integer The number of states, or an estimate of it.
+---@field caller string The API function's name, for errors.
+---@field new_verifier? fun(): gpush.Verifier Makes each group's verifier.
+---@field prepare? fun(trial: gpush.Trial, row: gpush.Row) Sees each trial before its first run.
+---@field reports_failures? boolean Failed states are the strategy's to print and to count.
 
 -- Counts a group's failed states for the exit status, and prints their errors if no table will.
 -- Returns whether the GPU has faulted. Such a fault fails the rest of the group too, and is printed
@@ -25,7 +29,7 @@ local loop = {}
 local function report_failures(sweep, rows)
   local has_faulted = false
   for _, row in ipairs(rows) do
-    if row.error then
+    if row.error and (sweep.device_faults[row] or not sweep.strategy.reports_failures) then
       internals.count_failed_state()
       if sweep.quiet and not (has_faulted and sweep.device_faults[row]) then
         sweep.progress:clear()
@@ -70,17 +74,17 @@ function loop.run(results, given, strategy)
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,
     quiet = given.quiet or settings.given.quiet or record.takes_stdout(),
-    progress = Progress.new(strategy.total), device_faults = {},
+    progress = Progress.new(strategy.total), device_faults = {}, strategy = strategy,
   }, {__close = conclude})
   record.add(results)
   local done = 0
-  for rows in strategy.next do
+  for rows in strategy.next, sweep do
     if not settings.given.quiet then sweep.progress:show(done, states.title(results, rows[1])) end
     group.run(sweep, rows)
     done = done + #rows
     if report_failures(sweep, rows) then
-      arguments.raise("bench", "stopped after %d of %d states, because the GPU has faulted", done,
-        strategy.total)
+      arguments.raise(strategy.caller, "stopped after %d of %d states, because the GPU has faulted",
+        done, strategy.total)
     end
     if done < strategy.total then record.checkpoint() end
   end

@@ -25,6 +25,7 @@ local IGNORES = "check reads an output of another variant that this one does not
 ---@field variants? integer
 ---@field subjects table<gpush.Trial, gpush.Subject>
 ---@field baseline? gpush.Baseline
+---@field trusts_check? boolean A variant that has a `check` is not compared with the baseline.
 ---@field lost_baseline? boolean A variant has failed before there was a baseline.
 ---@field outputs gpush.RegionSet The outputs of all variants so far.
 ---@field inputs gpush.SharedInputs
@@ -109,7 +110,8 @@ local function verify(verifier, trial, first)
   note_footprint(trial, first)
   local subject, baseline = Subject.new(trial, first, verifier.budget), verifier.baseline
   subject.is_shared, subject.wants_marks = claim_outputs(verifier, first), has_several(verifier)
-  note_gaps(verifier, subject, baseline and baseline:compare(subject))
+  local is_compared = baseline and not (verifier.trusts_check and subject.has_check)
+  note_gaps(verifier, subject, is_compared and assert(baseline):compare(subject) or nil)
   subject:doubt(doubt)
   if not baseline and has_several(verifier) then
     baseline = Baseline.new(subject, verifier.lost_baseline or false)
@@ -143,6 +145,19 @@ function Verifier:start(trial)
   local watcher = may_restore and self.inputs:watcher(trial, not has_several(self)) or nil
   guard.first = first_run.make(trial, watcher)
   verify(self, trial, guard.first)
+end
+
+---A verifier for more variants, which knows this one's baseline and none of its other variants. It
+---takes no more memory however many came before.
+---@return gpush.Verifier verifier To be closed.
+function Verifier:fork()
+  local fork, subject = Verifier.new(self.variants), self.baseline.subject
+  claim_outputs(fork, subject.first)
+  fork.inputs:accept(subject.trial, subject.first)
+  fork.scratch:add(subject)
+  fork.baseline, fork.budget = self.baseline, lists.merge(self.budget)
+  fork.trusts_check = self.trusts_check
+  return fork
 end
 
 ---Tells the verifier that a variant has failed, and not merely been skipped.
