@@ -115,7 +115,7 @@ typedef struct Attribute {
   uint16_t size;
 } Attribute;
 
-enum { FORMAT_SIZED = 4, KIND_REQUIRED_BLOCK = 0x10 };
+enum { FORMAT_SIZED = 4, KIND_REQUIRED_BLOCK = 0x10, KIND_BLOCKS_ARE_CLUSTERS = 0x5b };
 
 /* Finds the section whose name is `prefix` and then a kernel's symbol. */
 static bool find_section(const Text *cubin, const char *prefix, const char *symbol,
@@ -128,20 +128,55 @@ static bool find_section(const Text *cubin, const char *prefix, const char *symb
   return false;
 }
 
-void cubin_required_block(const Text *cubin, const char *symbol, int threads[3]) {
-  const size_t bytes = 3 * sizeof *threads;
+/* Whether the kernel has the attribute. If so, this copies `bytes` of its value. */
+static bool read_attribute(const Text *cubin, const char *symbol, int kind, void *value,
+                           size_t bytes) {
   Elf64_Shdr section;
-  memset(threads, 0, bytes);
   if (!find_section(cubin, ".nv.info.", symbol, &section) ||
       !holds(cubin, section.sh_offset, section.sh_size))
-    return;
+    return false;
   size_t at = section.sh_offset, end = at + section.sh_size;
   while (at + sizeof(Attribute) + bytes <= end) {
     Attribute attribute = READ(Attribute, cubin, at);
     at += sizeof attribute;
-    if (attribute.format != FORMAT_SIZED) continue;
-    if (attribute.kind == KIND_REQUIRED_BLOCK) memcpy(threads, cubin->data + at, bytes);
-    at += attribute.size;
+    if (attribute.kind == kind) {
+      memcpy(value, cubin->data + at, bytes);
+      return true;
+    }
+    if (attribute.format == FORMAT_SIZED) at += attribute.size;
+  }
+  return false;
+}
+
+void cubin_required_block(const Text *cubin, const char *symbol, int threads[3]) {
+  const size_t bytes = 3 * sizeof *threads;
+  if (!read_attribute(cubin, symbol, KIND_REQUIRED_BLOCK, threads, bytes))
+    memset(threads, 0, bytes);
+}
+
+bool cubin_counts_clusters(const Text *cubin, const char *symbol) {
+  return read_attribute(cubin, symbol, KIND_BLOCKS_ARE_CLUSTERS, &(char){0}, 0);
+}
+
+/* A user's __constant__ variables are in bank 3. The other banks are the driver's. */
+static void visit_symbol(const Text *cubin, Elf64_Shdr table, Elf64_Sym symbol, CubinVisitor *visit,
+                         void *context) {
+  if (ELF64_ST_TYPE(symbol.st_info) == STT_SECTION || symbol.st_shndx >= header_of(cubin).e_shnum)
+    return;
+  const char *section =
+      string_at(cubin, header_of(cubin).e_shstrndx, section_of(cubin, symbol.st_shndx).sh_name);
+  bool is_constant = strcmp(section, ".nv.constant3") == 0;
+  if (is_constant || text_starts_with(section, ".nv.global"))
+    visit(context, (CubinVariable){string_at(cubin, table.sh_link, symbol.st_name), symbol.st_size,
+                                   is_constant});
+}
+
+void cubin_visit_variables(const Text *cubin, CubinVisitor *visit, void *context) {
+  for (size_t i = 0; i < header_of(cubin).e_shnum; i++) {
+    Elf64_Shdr table = section_of(cubin, i);
+    for (size_t j = 0; table.sh_type == SHT_SYMTAB && j < table.sh_size / sizeof(Elf64_Sym); j++)
+      visit_symbol(cubin, table, READ(Elf64_Sym, cubin, table.sh_offset + j * sizeof(Elf64_Sym)),
+                   visit, context);
   }
 }
 

@@ -18,5 +18,18 @@ void cubin_required_block(const Text *cubin, const char *symbol, int threads[3])
 /* Whether a kernel uses shared memory, static or dynamic. */
 bool cubin_has_shared_memory(const Text *cubin, const char *symbol);
 
+/* Whether a launch's grid counts the kernel's clusters, and not its blocks (__block_size__). */
+bool cubin_counts_clusters(const Text *cubin, const char *symbol);
+
+typedef struct CubinVariable {
+  const char *symbol;
+  size_t bytes;
+  bool is_constant;
+} CubinVariable;
+
+/* Visits each __constant__ and __device__ variable. */
+typedef void CubinVisitor(void *context, CubinVariable variable);
+void cubin_visit_variables(const Text *cubin, CubinVisitor *visit, void *context);
+
 /* Whether a GPU runs code that was built for `built`. Code for sm_90a and its kin is `specific`. */
 bool architecture_runs(int architecture, int built, bool specific);
