@@ -52,10 +52,11 @@ int luaopen_gpush(lua_State *L) {
 
   lua_newtable(L);
   add_methods(L);
-  add_all(L, (const luaL_Reg *[]){batched_functions, buffer_functions, generator_functions,
-                                  random_functions, device_functions, type_functions,
-                                  file_functions, user_functions, stream_functions,
-                                  explain_functions, math_functions, embedded_functions, NULL});
+  add_all(L,
+          (const luaL_Reg *[]){batched_functions, buffer_functions, generator_functions,
+                               random_functions, device_functions, type_functions, file_functions,
+                               user_functions, stream_functions, tensor_map_functions,
+                               explain_functions, math_functions, embedded_functions, NULL});
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);
   lua_setfield(L, -2, "version");

@@ -10,7 +10,8 @@ extern const luaL_Reg buffer_methods[], iterator_methods[], transfer_methods[], 
 /* Functions of the module alone. */
 extern const luaL_Reg batched_functions[], buffer_functions[], device_functions[],
     generator_functions[], random_functions[], type_functions[], file_functions[], user_functions[],
-    stream_functions[], explain_functions[], math_functions[], embedded_functions[];
+    stream_functions[], tensor_map_functions[], explain_functions[], math_functions[],
+    embedded_functions[];
 
 /* Makes the metatables of buffers and iterators. Pops their table of methods. */
 void open_handles(lua_State *L);

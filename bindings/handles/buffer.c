@@ -135,7 +135,10 @@ bool handle_is_freed(lua_State *L, Handle *handle) {
   if (handle->kind != ITERATOR_BUFFER) return false;
   Buffer *buffer = (Buffer *)handle;
   uint64_t freed_views = instance_of(L)->freed_views;
-  if (buffer->is_freed || buffer->allocation->is_released) return true;
+  const Allocation *allocation = buffer->allocation;
+  if (buffer->is_freed || allocation->is_released) return true;
+  if (allocation->variable && allocation->cache_clears != instance_of(L)->engine.cache.clears)
+    return true;
   for (const Buffer *view = buffer; view && view->freed_views_seen != freed_views;
        view = view->base)
     if (view->is_freed) return true;

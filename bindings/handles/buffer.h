@@ -4,6 +4,8 @@
 
 #include "bindings/handles/handle.h"
 
+typedef enum VariableKind { VARIABLE_NONE, VARIABLE_CONSTANT, VARIABLE_DEVICE } VariableKind;
+
 /* The memory behind a buffer and its views. For memory that gpush did not allocate, `address` is
  * NULL and `bytes` is 0. */
 typedef struct Allocation {
@@ -13,6 +15,11 @@ typedef struct Allocation {
   MemoryKind memory;
   bool is_released;
   bool is_used_by_side_stream;
+
+  /* A variable of a user's kernel counts as freed once the engine's cache has another number of
+   * clears, since clearing unloads it. */
+  VariableKind variable;
+  uint64_t cache_clears;
 
   /* For memory that a host has lent (bindings/embed/loan.h). buffer_release calls this each time,
    * since the memory cannot always be returned at the first try. */

@@ -1,11 +1,12 @@
 #include "bindings/user/parameters.h"
 
 #include "bindings/handles/watch.h"
+#include "bindings/user/symbols.h"
 #include "bindings/user/values.h"
 
 const char *parameters_push_declaration(lua_State *L, const Routine *routine) {
   const UserSignature *signature = &routine->signature;
-  lua_pushfstring(L, "%s(", text_string(&routine->recipe.name));
+  lua_pushfstring(L, "%s(", routine_name(routine));
   for (int i = 0; i < signature->count; i++) {
     lua_pushstring(L, i > 0 ? ", " : "");
     value_push_type(L, signature, &signature->parameters[i]);
@@ -57,6 +58,7 @@ void parameters_announce(lua_State *L, int first, const Routine *routine) {
   visit_buffers(L, first, routine, warn_of_wrong_floats);
   if (!instance_of(L)->is_watched) return;
   visit_buffers(L, first, routine, watch_if_const);
+  symbols_watch(L, routine);
   visit_buffers(L, first, routine, watch_unless_const);
 }
 

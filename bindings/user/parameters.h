@@ -5,8 +5,8 @@
 #include "bindings/core/arguments.h"
 #include "kernels/user/routine.h"
 
-/* Checks the number of arguments, warns of odd ones, and reports their buffers to the watcher. Any
- * Lua code may run, so prepare the routine again afterwards. */
+/* Checks the number of arguments, warns of odd ones, and reports their buffers and the kernel's
+ * variables to the watcher. Any Lua code may run, so prepare the routine again afterwards. */
 void parameters_announce(lua_State *L, int first, const Routine *routine);
 
 /* Runs no Lua code, not even a finalizer, so the buffers are still live when it returns. */

@@ -3,10 +3,12 @@
 #include "bindings/core/closing.h"
 #include "bindings/core/instance.h"
 #include "bindings/handles/item.h"
+#include "bindings/user/grid.h"
 #include "bindings/user/listing.h"
 #include "bindings/user/parameters.h"
 #include "bindings/user/recipe.h"
 #include "bindings/user/stream.h"
+#include "bindings/user/symbols.h"
 
 #define KERNEL_NAME "gpush.kernel"
 #define NATIVE_NAME "gpush.native"
@@ -31,49 +33,6 @@ static Engine *prepare(lua_State *L, Routine *routine) {
   return engine;
 }
 
-static int check_within(lua_State *L, int index, const char *what, int min, int max) {
-  int64_t value = 0;
-  index = lua_absindex(L, index);
-  if (!to_whole(L, index, &value) || value < min || value > max)
-    raise_expected(L, index, what, lua_pushfstring(L, "a whole number from %d to %d", min, max));
-  return (int)value;
-}
-
-/* Reads a grid's or a block's dimensions: a number, or a list of up to three. */
-static void read_extent(lua_State *L, const char *name, int min, const int *max, int *extent) {
-  lua_getfield(L, 2, name);
-  int index = lua_gettop(L);
-  extent[1] = extent[2] = 1;
-  if (!lua_istable(L, index)) {
-    extent[0] = check_within(L, index, name, min, max[0]);
-    return;
-  }
-  lua_Integer count = (lua_Integer)lua_rawlen(L, index);
-  if (count < 1 || count > 3)
-    raise_error(L, "%s must be a number or a list of 1 to 3, got a list of %I", name, count);
-  for (int i = 0; i < count; i++) {
-    const char *what = lua_pushfstring(L, "%s[%d]", name, i + 1);
-    lua_rawgeti(L, index, i + 1);
-    extent[i] = check_within(L, -1, what, min, max[i]);
-    lua_pop(L, 2);
-  }
-}
-
-static Grid read_grid(lua_State *L) {
-  static const char *const known[] = {"grid", "block", "shared", "stream", NULL};
-  if (!lua_istable(L, 2))
-    raise_expected(L, 2, "the configuration", "a table such as {grid = 1024, block = 256}");
-  int top = lua_gettop(L);
-  for (lua_pushnil(L); lua_next(L, 2); lua_pop(L, 1))
-    check_choice(L, top + 1, "launch option", known);
-  Grid grid = {0};
-  read_extent(L, "grid", 0, (const int[]){INT32_MAX, 65535, 65535}, grid.blocks);
-  read_extent(L, "block", 1, (const int[]){1024, 1024, 64}, grid.threads);
-  if (push_option(L, 2, "shared")) grid.shared_bytes = check_within(L, -1, "shared", 0, INT32_MAX);
-  lua_settop(L, top);
-  return grid;
-}
-
 /* One try at a launch. Each try checks the arguments anew, because the second follows a garbage
  * collection, whose finalizers may have freed them. */
 static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
@@ -91,11 +50,34 @@ static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
  * metamethod has only just made it. */
 static int launch(lua_State *L) {
   Routine *routine = check_routine(L, KERNEL_NAME);
-  Grid grid = read_grid(L);
+  Grid grid = grid_read(L, routine->demands.syncs_grid);
   lua_getfield(L, 2, "stream");
   lua_replace(L, 2);
   RETRY_AFTER_GC(L, try_launch(L, routine, grid));
   return 0;
+}
+
+static int occupancy(lua_State *L) {
+  expect_arguments(L, 2);
+  Routine *routine = check_routine(L, KERNEL_NAME);
+  Grid grid = grid_read_block(L);
+  const DeviceInfo *info = &prepare(L, routine)->device->info;
+  Occupancy found;
+  raise_on_error(L, routine_occupancy(routine, info, grid, &found));
+  lua_pushnumber(L, found.share);
+  lua_pushstring(L, occupancy_limit_name(found.limit));
+  lua_pushinteger(L, found.blocks);
+  return 3;
+}
+
+static int symbol(lua_State *L) {
+  expect_arguments(L, 3);
+  Routine *routine = check_routine(L, KERNEL_NAME);
+  const char *name = check_string(L, 2, "the name");
+  Type type = check_type(L, 3, "the type");
+  prepare(L, routine);
+  symbol_push(L, routine, name, type);
+  return 1;
 }
 
 static int push_code(lua_State *L, TranscriptForm form) {
@@ -109,8 +91,8 @@ static int ptx(lua_State *L) { return push_code(L, TRANSCRIPT_PTX); }
 static int sass(lua_State *L) { return push_code(L, TRANSCRIPT_SASS); }
 
 static int kernel_field(lua_State *L) {
-  static const char *const fields[] = {"registers", "shared", "local_bytes", "log",
-                                       "ptx",       "sass",   "launch",      NULL};
+  static const char *const fields[] = {"registers", "shared", "local_bytes", "log",    "ptx",
+                                       "sass",      "launch", "occupancy",   "symbol", NULL};
   Routine *routine = check_routine(L, KERNEL_NAME);
   const KernelFacts *facts = &routine->facts;
   const int values[] = {facts->registers, facts->shared_bytes, facts->local_bytes};
@@ -189,6 +171,8 @@ static int push_routine(lua_State *L, Target target, const char *type, const Eve
 static int kernel(lua_State *L) {
   static const Event events[] = {{"__index", "kernel", kernel_field},
                                  {"launch", "launch", launch},
+                                 {"occupancy", "occupancy", occupancy},
+                                 {"symbol", "symbol", symbol},
                                  {"ptx", "ptx", ptx},
                                  {"sass", "sass", sass},
                                  {0}};

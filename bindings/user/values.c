@@ -2,6 +2,7 @@
 
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/item.h"
+#include "bindings/user/tensor_map.h"
 
 #include <stdio.h>
 
@@ -21,7 +22,7 @@ PlaceName place_name(const Place *place) {
   while (place->list) place = place->list;
   (void)snprintf(name.text, sizeof name.text, "%s%.56s%sargument %d of %.100s",
                  is_item ? "item " : "", indices.text, is_item ? " of " : "", place->number,
-                 text_string(&place->routine->recipe.name));
+                 routine_name(place->routine));
   return name;
 }
 
@@ -97,6 +98,40 @@ static Word check_pointer(lua_State *L, int index, const Parameter *type, const 
   return address;
 }
 
+/* Tensor maps */
+
+/* A kernel may declare a struct of its own in place of CUtensorMap, so any type of that size takes
+ * one. So does a pointer to any type that is aligned like it. */
+static bool is_tensor_map_for(lua_State *L, int index, const Parameter *type) {
+  enum { MIN_ALIGNMENT = 64 };
+  bool suits = type->kind == GPUSH_OPAQUE_POINTER ? type->alignment >= MIN_ALIGNMENT
+                                                  : parameter_size(type) == TENSOR_MAP_BYTES;
+  return suits && type->kind != GPUSH_ARRAY && tensor_map_test(L, index);
+}
+
+static void convert_tensor_map(lua_State *L, int index, const Parameter *type, const Place *place,
+                               char *bytes) {
+  void *address = tensor_map_address(L, index);
+  if (handle_is_freed(L, &tensor_map_push_buffer(L, index)->handle))
+    raise_error(L, "%s is a tensor map of a buffer that has been freed", place_name(place).text);
+  lua_pop(L, 1);
+  if (!parameter_is_pointer(type))
+    memcpy(bytes, tensor_map_test(L, index), TENSOR_MAP_BYTES);
+  else if (address)
+    memcpy(bytes, &address, sizeof address);
+  else
+    raise_error(L, "%s was changed during the call", place_name(place).text);
+}
+
+/* A kernel can store through a tensor map that is const. */
+static void visit_tensor_map(lua_State *L, int index, const Parameter *type, const Place *place,
+                             BufferVisitor *visit) {
+  if (parameter_is_pointer(type)) tensor_map_upload(L, index);
+  tensor_map_push_buffer(L, index);
+  visit(L, &(Parameter){.kind = GPUSH_TENSOR_MAP}, place);
+  lua_pop(L, 1);
+}
+
 /* Values */
 
 /* A string such as "1024" is a number that the caller forgot to convert, and not its bytes. */
@@ -130,10 +165,12 @@ static _Noreturn void raise_no_value(lua_State *L, int index, const Parameter *t
   int size = parameter_size(type), length = (int)lua_rawlen(L, index);
   const char *expected = lua_pushfstring(L, "a string of %d byte%s", size, size == 1 ? "" : "s");
   const char *got = push_description(L, index), *why = "";
-  if (lua_type(L, index) == LUA_TSTRING) got = lua_pushfstring(L, "one of %d", length);
+  if (lua_type(L, index) == LUA_TSTRING) got = lua_pushfstring(L, "a string of %d", length);
   if (lua_istable(L, index))
     got = has_key(L, index) ? "a table with keys" : lua_pushfstring(L, "a list of %d", length);
-  if (parameter_is_list(type))
+  if (type->kind == GPUSH_TENSOR_MAP)
+    expected = lua_pushfstring(L, "a tensor map from gpu.tensor_map, or %s", expected);
+  else if (parameter_is_list(type))
     expected = lua_pushfstring(L, "a list of %d for %s, or %s", type->count,
                                value_push_type(L, &place->routine->signature, type), expected);
   else
@@ -159,7 +196,9 @@ static void convert_list(lua_State *L, int index, const Parameter *type, const P
 
 void value_convert(lua_State *L, int index, const Parameter *type, const Place *place,
                    char *bytes) {
-  if (parameter_is_pointer(type)) {
+  if (is_tensor_map_for(L, index, type)) {
+    convert_tensor_map(L, index, type, place, bytes);
+  } else if (parameter_is_pointer(type)) {
     Word address = check_pointer(L, index, type, place);
     memcpy(bytes, &address, sizeof address);
   } else if (is_packed(L, index, type)) {
@@ -193,6 +232,8 @@ void value_visit_buffers(lua_State *L, int index, const Parameter *type, const P
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   if (parameter_is_list(type) && lua_istable(L, index)) {
     visit_list(L, index, type, place, visit);
+  } else if (is_tensor_map_for(L, index, type)) {
+    visit_tensor_map(L, index, type, place, visit);
   } else if (parameter_is_pointer(type) && buffer_test(L, index)) {
     lua_pushvalue(L, index);
     visit(L, type, place);

@@ -1,5 +1,4 @@
-/* Converts a Lua value to the bytes of one parameter of a user's function. Lists are read raw, so
- * no Lua code runs here, not even a finalizer, unless there is an error to raise. */
+/* Converts a Lua value to the bytes of one parameter of a user's function. */
 #pragma once
 
 #include "bindings/core/arguments.h"
@@ -18,7 +17,8 @@ typedef struct PlaceName {
 } PlaceName;
 PlaceName place_name(const Place *place);
 
-/* Raises an error if the value at `index` does not suit the type. */
+/* Raises an error if the value at `index` does not suit the type. Otherwise no Lua code runs, not
+ * even a finalizer. Visit the value's buffers first, which readies its tensor maps. */
 void value_convert(lua_State *L, int index, const Parameter *type, const Place *place, char *bytes);
 
 /* Gets a buffer at the top of the stack, and the pointer or tensor map that it is for. */

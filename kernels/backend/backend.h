@@ -46,15 +46,22 @@ typedef struct Launch {
   LaunchKind kind;
 } Launch;
 
+/* The first architecture with clusters and tensor maps. */
+enum { HOPPER = 90, TENSOR_MAP_BYTES = 128 };
+
 /* A launch of a user's kernel, which may have three dimensions. */
 typedef struct Grid {
   int blocks[3], threads[3];
   int shared_bytes;
+  int cluster[3]; /* The blocks of a cluster, or zeros for none. */
+  bool is_cooperative;
 } Grid;
 
 /* What the driver reports of a compiled kernel. */
 typedef struct KernelFacts {
   int registers, shared_bytes, local_bytes, max_threads;
+  int cluster[3];    /* From __cluster_dims__, or zeros. */
+  int needs_cluster; /* Nonzero if it cannot run without one. */
 } KernelFacts;
 
 /* Running counts of what a device was asked to do. The timer compares them before and after some
@@ -71,6 +78,7 @@ typedef struct Activity {
 
 typedef struct Device Device;
 typedef struct Stream Stream;
+typedef struct Tensor Tensor;
 
 typedef struct Backend {
   Error *(*allocate)(Device *, MemoryKind, int64_t bytes, void **address);
@@ -108,6 +116,12 @@ typedef struct Backend {
   Error *(*launch_grid)(Device *, void *stream, void *kernel, Grid grid, void **arguments);
   /* Gives the size of each parameter, up to `count` of them, and sets `count` to their number. */
   Error *(*measure_parameters)(Device *, void *kernel, int *sizes, int *count);
+  /* The most blocks of such a launch that the device runs at once: 0 if its cluster is too large.
+   */
+  Error *(*count_resident)(Device *, void *kernel, Grid grid, int64_t *blocks);
+  Error *(*find_variable)(Device *, void *module, const char *name, void **address, int64_t *bytes);
+  /* Writes the descriptor of a checked tensor (tensor.h). */
+  Error *(*encode_tensor)(Device *, const Tensor *tensor, void *descriptor);
   Error *(*stream_create)(Device *, void **stream);
   void (*stream_destroy)(Device *, void *stream);
   /* Makes the stream wait for the work that is on the device's queue now. */

@@ -9,15 +9,6 @@
 
 enum { MIN_OVERLAP_ARCHITECTURE = 90 };
 
-/* Makes the device's context current. CUDA keeps that setting for each thread, and a host may call
- * gpush from any thread. A failure is ignored: the next driver call fails too, with a better
- * message. */
-static Cuda *make_current(Device *device) {
-  Cuda *cuda = (Cuda *)device;
-  cuda->driver.cuCtxSetCurrent(cuda->context);
-  return cuda;
-}
-
 static Error *cuda_enter(Device *device, void **stream) {
   *stream = make_current(device)->stream;
   return NULL;
@@ -28,25 +19,11 @@ static Error *cuda_wait(Device *device) {
   return CHECK(cuda, cuStreamSynchronize(cuda->stream), "wait for the GPU");
 }
 
-/* Returns all unused memory to the driver: what the `reclaim` hook releases, blocks whose release
- * is still queued, and the free fragments of the pool. The driver needs memory outside the pool for
- * code and stacks, and a large allocation may need the fragments joined. */
-static Error *free_unused_memory(Cuda *cuda) {
+Error *cuda_free_unused_memory(Cuda *cuda) {
   device_reclaim(&cuda->device);
   TRY(device_wait(&cuda->device));
   return CHECK(cuda, cuMemPoolTrimTo(cuda->pool, 0), "shrink the memory pool");
 }
-
-/* Like TRY(CHECK(...)), but if the call runs out of memory, frees unused memory and calls again. */
-#define TRY_WITH_OOM_RETRY(cuda, call, action)                                                     \
-  do {                                                                                             \
-    CUresult result = (cuda)->driver.call;                                                         \
-    if (result == CUDA_ERROR_OUT_OF_MEMORY) {                                                      \
-      TRY(free_unused_memory(cuda));                                                               \
-      result = (cuda)->driver.call;                                                                \
-    }                                                                                              \
-    if (result != CUDA_SUCCESS) return driver_check(&(cuda)->driver, result, action);              \
-  } while (0)
 
 static Error *allocate_from_pool(Cuda *cuda, size_t bytes, void **address) {
   CUdeviceptr *pointer = (CUdeviceptr *)address;
@@ -229,48 +206,6 @@ static bool cuda_wait_for_all(Device *device, double limit, double *waited) {
   return true;
 }
 
-static Error *cuda_describe_kernel(Device *device, void *kernel, KernelFacts *facts) {
-  Cuda *cuda = make_current(device);
-  const struct {
-    CUfunction_attribute which;
-    int *value;
-  } wanted[] = {{CU_FUNC_ATTRIBUTE_NUM_REGS, &facts->registers},
-                {CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, &facts->shared_bytes},
-                {CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES, &facts->local_bytes},
-                {CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, &facts->max_threads}};
-  for (int i = 0; i < COUNT_OF(wanted); i++)
-    TRY(CHECK(cuda, cuFuncGetAttribute(wanted[i].value, wanted[i].which, kernel),
-              "inspect a kernel"));
-  return NULL;
-}
-
-static Error *cuda_launch_grid(Device *device, void *stream, void *kernel, Grid grid,
-                               void **arguments) {
-  Cuda *cuda = make_current(device);
-  TRY_WITH_OOM_RETRY(cuda,
-                     cuLaunchKernel(kernel, grid.blocks[0], grid.blocks[1], grid.blocks[2],
-                                    grid.threads[0], grid.threads[1], grid.threads[2],
-                                    grid.shared_bytes, stream ? stream : cuda->stream, arguments,
-                                    NULL),
-                     "launch a kernel");
-  return NULL;
-}
-
-/* The driver gives no count. It refuses the first index that is too large. */
-static Error *cuda_measure_parameters(Device *device, void *kernel, int *sizes, int *count) {
-  const Driver *driver = &make_current(device)->driver;
-  for (int i = 0; i < *count; i++) {
-    size_t offset = 0, size = 0;
-    CUresult result = driver->cuFuncGetParamInfo(kernel, (size_t)i, &offset, &size);
-    if (result == CUDA_ERROR_INVALID_VALUE)
-      *count = i;
-    else
-      TRY(driver_check(driver, result, "inspect a kernel"));
-    sizes[i] = (int)size;
-  }
-  return NULL;
-}
-
 /* The stream is non-blocking. Otherwise, work that a library queues on the default stream would
  * wait for it. */
 static Error *cuda_stream_create(Device *device, void **stream) {
@@ -336,6 +271,9 @@ const Backend cuda_backend = {
     .describe_kernel = cuda_describe_kernel,
     .launch_grid = cuda_launch_grid,
     .measure_parameters = cuda_measure_parameters,
+    .count_resident = cuda_count_resident,
+    .find_variable = cuda_find_variable,
+    .encode_tensor = cuda_encode_tensor,
     .stream_create = cuda_stream_create,
     .stream_destroy = cuda_stream_destroy,
     .stream_follow = cuda_stream_follow,

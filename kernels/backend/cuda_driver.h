@@ -44,6 +44,10 @@
   X(cuModuleLoadData)                                                                              \
   X(cuModuleUnload)                                                                                \
   X(cuModuleGetFunction)                                                                           \
+  X(cuModuleGetGlobal)                                                                             \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                   \
+  X(cuOccupancyMaxActiveClusters)                                                                  \
+  X(cuTensorMapEncodeTiled)                                                                        \
   X(cuFuncGetAttribute)                                                                            \
   X(cuFuncGetParamInfo)                                                                            \
   X(cuFuncSetAttribute)                                                                            \

@@ -7,7 +7,7 @@
 
 namespace gpush_user {
 
-template <class M, int offset> struct Member {};
+template <class Field, int offset> struct Member {};
 template <class... Member> struct Members {};
 
 // `type` is T's Members, or void if they cannot be found.
@@ -17,7 +17,7 @@ template <class T, class = void> struct LayoutOf { using type = void; };
 #define GPUSH_CONSTEXPR __host__ __device__ constexpr
 
 enum { max_members = 64 };
-template <int n> struct Count {};
+template <int length> struct Count {};
 template <bool> struct Require {};
 template <> struct Require<true> { using type = void; };
 
@@ -26,27 +26,29 @@ template <> struct Require<true> { using type = void; };
 template <class T> GPUSH_CONSTEXPR bool is_unnamed() {
   const char *text = __PRETTY_FUNCTION__;
   bool unnamed = false;
-  for (int i = 2; text[i]; i++)
-    if (text[i - 2] == ':' && text[i - 1] == ':') unnamed = text[i] == '<' || text[i] == '(';
+  for (int index = 2; text[index]; index++)
+    if (text[index - 2] == ':' && text[index - 1] == ':')
+      unnamed = text[index] == '<' || text[index] == '(';
   return unnamed && (__is_class(T) || __is_union(T));
 }
 
 struct AnyMember {
-  template <class M> __host__ __device__ operator M() const;
+  template <class Field> __host__ __device__ operator Field() const;
 };
 
 struct AnyReference {
-  template <class M> __host__ __device__ operator M &() const;
+  template <class Field> __host__ __device__ operator Field &() const;
 };
 
 // Converts only to a base or an unnamed member of T. The deleted conversion keeps the compiler from
 // trying the members of a member.
 template <class T> struct BadMember {
-  template <class M> static constexpr bool is_bad = __is_base_of(M, T) || is_unnamed<M>();
-  template <class M, class = typename Require<is_bad<M>>::type>
-  __host__ __device__ operator M() const;
-  template <class M, class = typename Require<!is_bad<M>>::type, class = void>
-  __host__ __device__ operator M() const = delete;
+  template <class Field>
+  static constexpr bool is_bad = __is_base_of(Field, T) || is_unnamed<Field>();
+  template <class Field, class = typename Require<is_bad<Field>>::type>
+  __host__ __device__ operator Field() const;
+  template <class Field, class = typename Require<!is_bad<Field>>::type, class = void>
+  __host__ __device__ operator Field() const = delete;
 };
 
 // A T that is never constructed, and the bytes that it lies in. Deriving from T hides any
@@ -60,16 +62,16 @@ template <class T> union Storage {
 
 template <class T> constexpr Storage<T> storage;
 
-template <class... M> struct Located { const void *addresses[max_members]; };
+template <class... Field> struct Located { const void *addresses[max_members]; };
 
-template <class M> constexpr bool is_volatile = false;
-template <class M> constexpr bool is_volatile<volatile M> = true;
+template <class Field> constexpr bool is_volatile = false;
+template <class Field> constexpr bool is_volatile<volatile Field> = true;
 
 // A reference to a bit-field is to a copy, whose address is no constant. A reference to a volatile
 // bit-field is an error, so volatile members go to the second overload, which gives no constant
 // either.
-template <class... M, class = typename Require<!(is_volatile<M> || ...)>::type>
-GPUSH_CONSTEXPR Located<M...> locate(const M &...members) {
+template <class... Field, class = typename Require<!(is_volatile<Field> || ...)>::type>
+GPUSH_CONSTEXPR Located<Field...> locate(const Field &...members) {
   return {{(const void *)__builtin_addressof(members)...}};
 }
 __host__ __device__ void locate(...);
@@ -97,8 +99,8 @@ __host__ __device__ void locate(...);
 // clang-format on
 #define GPUSH_NAME(i) m##i
 
-// For each n: `initialize` is valid if T takes n empty initializers and then the `last` ones, and
-// `bind` locates the members of a T that has n.
+// For each count: `initialize` is valid if T takes so many empty initializers and then the Last
+// ones, and `bind` locates the members of a T that has so many.
 template <class T, class... Last>
 __host__ __device__ auto initialize(Count<0>, T *, Last...) -> decltype(T{Last()...});
 #define GPUSH_WITH_MEMBERS(e, o)                                                                   \
@@ -122,44 +124,45 @@ GPUSH_WITH_EIGHT(1) GPUSH_WITH_EIGHT(2) GPUSH_WITH_EIGHT(3) GPUSH_WITH_EIGHT(4)
 GPUSH_WITH_EIGHT(5) GPUSH_WITH_EIGHT(6) GPUSH_WITH_EIGHT(7)
 #endif
 
-template <class Void, class T, int n, class... Last> constexpr bool takes = false;
+template <class Void, class T, int length, class... Last> constexpr bool takes = false;
 // clang-format on
-template <class T, int n, class... Last>
-constexpr bool takes<decltype(void(gpush_user::initialize(Count<n>(), (T *)nullptr, Last()...))), T,
-                     n, Last...> = true;
+template <class T, int length, class... Last>
+constexpr bool
+    takes<decltype(void(gpush_user::initialize(Count<length>(), (T *)nullptr, Last()...))), T,
+          length, Last...> = true;
 
 // The number of T's members, or -1 if they cannot be bound. T has a further member if any of four
 // initializers fits it: no one of them suits every type.
-template <class T, int n = 0> GPUSH_CONSTEXPR int count_members() {
-  if constexpr (!takes<void, T, n> || takes<void, T, n, BadMember<T>>)
+template <class T, int length = 0> GPUSH_CONSTEXPR int count_members() {
+  if constexpr (!takes<void, T, length> || takes<void, T, length, BadMember<T>>)
     return -1;
-  else if constexpr (takes<void, T, n + 1> || takes<void, T, n, AnyMember>)
-    return count_members<T, n + 1>();
+  else if constexpr (takes<void, T, length + 1> || takes<void, T, length, AnyMember>)
+    return count_members<T, length + 1>();
   else
-    return takes<void, T, n, AnyReference> || takes<void, T, n, int> ? -1 : n;
+    return takes<void, T, length, AnyReference> || takes<void, T, length, int> ? -1 : length;
 }
 
 template <class T> using MemberCount = Count<count_members<T>()>;
-template <class T, int i>
-constexpr const void *address = gpush_user::bind(MemberCount<T>(), storage<T>).addresses[i];
+template <class T, int index>
+constexpr const void *address = gpush_user::bind(MemberCount<T>(), storage<T>).addresses[index];
 
 // Each comparison must be a constant of its own. Within one constexpr function, NVIDIA's compilers
 // get the comparison of these addresses wrong.
-template <class T, int i, int at>
-constexpr bool is_at = address<T, i> == (const void *)(storage<T>.bytes + at);
+template <class T, int index, int at>
+constexpr bool is_at = address<T, index> == (const void *)(storage<T>.bytes + at);
 
 // Looks for each member at the end of the one before it, and then at ever more aligned offsets.
-template <class T, int at, class M, class... Left, class... Done>
-GPUSH_CONSTEXPR auto place(Located<M, Left...> *left, Members<Done...> done) {
-  if constexpr (at + sizeof(M) > sizeof(T))
+template <class T, int at, class Field, class... Left, class... Done>
+GPUSH_CONSTEXPR auto place(Located<Field, Left...> *left, Members<Done...> done) {
+  if constexpr (at + sizeof(Field) > sizeof(T))
     return;
   else if constexpr (!is_at<T, sizeof...(Done), at>)
     return gpush_user::place<T, (at ? at + (at & -at) : 1)>(left, done);
   else if constexpr (sizeof...(Left) == 0)
-    return Members<Done..., Member<M, at>>();
+    return Members<Done..., Member<Field, at>>();
   else
-    return gpush_user::place<T, at + sizeof(M)>((Located<Left...> *)nullptr,
-                                                Members<Done..., Member<M, at>>());
+    return gpush_user::place<T, at + sizeof(Field)>((Located<Left...> *)nullptr,
+                                                    Members<Done..., Member<Field, at>>());
 }
 
 template <class T, class = void> struct Placed { using type = void; };

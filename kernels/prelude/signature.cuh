@@ -19,8 +19,8 @@ template <GpushKind kind, int detail = 0, int... rest> struct Code {
 
 template <class... Lists> struct Join;
 template <class List> struct Join<List> { using type = List; };
-template <int... a, int... b, class... Rest>
-struct Join<Codes<a...>, Codes<b...>, Rest...> : Join<Codes<a..., b...>, Rest...> {};
+template <int... front, int... back, class... Rest>
+struct Join<Codes<front...>, Codes<back...>, Rest...> : Join<Codes<front..., back...>, Rest...> {};
 
 // The number of the row of scalars.h with this class and these digits, or -1.
 template <GpushClass, int> constexpr int row = -1;
@@ -67,10 +67,10 @@ template <> struct LayoutOf<dim3> {
 };
 
 template <class T, class Layout> struct Composite : Code<GPUSH_BYTES, sizeof(T)> {};
-template <class T, class... M, int... offset>
-struct Composite<T, Members<Member<M, offset>...>>
-    : Join<typename Code<GPUSH_STRUCT, sizeof...(M), sizeof(T)>::type,
-           typename Join<Codes<offset>, typename Describe<M>::type>::type...> {};
+template <class T, class... Field, int... offset>
+struct Composite<T, Members<Member<Field, offset>...>>
+    : Join<typename Code<GPUSH_STRUCT, sizeof...(Field), sizeof(T)>::type,
+           typename Join<Codes<offset>, typename Describe<Field>::type>::type...> {};
 
 template <class T, bool = (scalar<T> < 0), bool = __is_enum(T)>
 struct Value : Code<GPUSH_SCALAR, scalar<T>> {};

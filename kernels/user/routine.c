@@ -9,8 +9,6 @@
  * all running kernels and then grows the stacks. */
 enum { DEFAULT_STACK_BYTES = 1024 };
 
-static const char *name_of(const Routine *routine) { return text_string(&routine->recipe.name); }
-
 static Error *find_module(const Recipe *recipe, Engine *engine, Module **module) {
   Assembled assembled = {0};
   Error *error = recipe_assemble(recipe, &assembled);
@@ -22,18 +20,21 @@ static Error *find_module(const Recipe *recipe, Engine *engine, Module **module)
 
 static Error *inspect_kernel(Routine *routine, Device *device, Module *module) {
   TRY(recipe_keep_results(&routine->recipe, &module->code));
+  routine->demands = launch_demands(module);
   TRY(module_kernel(module, device, module_symbol(module, 0), &routine->kernel));
   TRY(routine->recipe.is_prebuilt
           ? contract_read(&routine->recipe, module, device, routine->kernel, &routine->signature,
                           &routine->contract)
-          : signature_from_symbol(name_of(routine), module_symbol(module, 1), &routine->signature));
+          : signature_from_symbol(routine_name(routine), module_symbol(module, 1),
+                                  &routine->signature));
   return device->backend->describe_kernel(device, routine->kernel, &routine->facts);
 }
 
 static Error *inspect_native(Routine *routine, const Module *module) {
   GpushNativeCall call = {0};
   module->entry(&call, NULL);
-  return signature_from_codes(name_of(routine), call.codes, call.code_count, &routine->signature);
+  return signature_from_codes(routine_name(routine), call.codes, call.code_count,
+                              &routine->signature);
 }
 
 Error *routine_prepare(Routine *routine, Engine *engine) {
@@ -56,7 +57,7 @@ Error *routine_place_arguments(const Routine *routine, RoutineArguments *argumen
     int64_t alignment = min_of(max_of(size & -size, 1), GPUSH_MAX_ALIGNMENT);
     offset = divide_up(offset, alignment) * alignment;
     if (offset + size > (int64_t)sizeof arguments->bytes)
-      return error_new("the parameters of %s can have at most %d bytes", name_of(routine),
+      return error_new("the parameters of %s can have at most %d bytes", routine_name(routine),
                        GPUSH_MAX_BYTES);
     arguments->addresses[i] = arguments->bytes + offset;
     offset += size;
@@ -72,51 +73,29 @@ static void begin_call(Routine *routine, Engine *engine) {
   listing_transcribe(&routine->recipe, routine->module, &engine->cache, engine->device);
 }
 
-/* The largest block whose registers fit in an SM. On every GPU from sm_75 on, an SM has four
- * partitions of 16,384 registers, and a thread's registers are allocated in eights. */
-static int max_threads_by_registers(int registers) {
-  enum { PARTITIONS = 4, PARTITION_REGISTERS = 16384, WARP = 32, GRANULE = 8 };
-  int per_warp = (int)max_of(divide_up(registers, GRANULE), 1) * GRANULE * WARP;
-  return PARTITION_REGISTERS / per_warp * PARTITIONS * WARP;
+static UserKernel kernel_of(const Routine *routine) {
+  return (UserKernel){routine_name(routine), text_string(&routine->recipe.text), routine->kernel,
+                      routine->facts, routine->demands};
 }
 
-/* The driver gives only the lowest of three limits on a block, so the cause is found by ruling out
- * the other two. The compiler fits the registers to a launch bound, so those two can be equal. */
-static Error *block_too_large(const Routine *routine, long long threads) {
-  enum { MAX_BLOCK_THREADS = 1024 };
-  const KernelFacts *facts = &routine->facts;
-  const char *name = name_of(routine);
-  int limit = facts->max_threads;
-  if (limit >= MAX_BLOCK_THREADS)
-    return error_new("block must be at most %d threads on this GPU, got %lld", limit, threads);
-  if (limit < max_threads_by_registers(facts->registers))
-    return error_new("block must be at most %d threads for %s, which has __launch_bounds__(%d); "
-                     "got %lld",
-                     limit, name, limit, threads);
-  bool may_be_bound = strstr(text_string(&routine->recipe.text), "__launch_bounds__");
-  return error_new("block must be at most %d threads for %s, which has %d registers a thread%s; "
-                   "got %lld",
-                   limit, name, facts->registers,
-                   may_be_bound ? " (and check its __launch_bounds__)" : "", threads);
-}
-
-static Error *check_grid(const Routine *routine, const DeviceInfo *info, Grid grid) {
-  const KernelFacts *facts = &routine->facts;
-  long long threads = 1LL * grid.threads[0] * grid.threads[1] * grid.threads[2];
-  int shared = info->shared_per_block - facts->shared_bytes;
-  if (threads > facts->max_threads) return block_too_large(routine, threads);
-  if (grid.shared_bytes > shared)
-    return error_new("shared must be at most %d bytes for %s on this GPU, got %d", shared,
-                     name_of(routine), grid.shared_bytes);
-  return NULL;
+Error *routine_occupancy(const Routine *routine, const DeviceInfo *info, Grid grid,
+                         Occupancy *occupancy) {
+  UserKernel kernel = kernel_of(routine);
+  if (grid.shared_bytes == 0) grid.shared_bytes = routine->contract.shared_bytes;
+  TRY(launch_check_block(&kernel, info, grid));
+  BlockResources block = {kernel.facts.registers,
+                          grid.threads[0] * grid.threads[1] * grid.threads[2],
+                          kernel.facts.shared_bytes + grid.shared_bytes};
+  return occupancy_of(info, block, occupancy);
 }
 
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
                       RoutineArguments *arguments) {
   Device *device = engine->device;
-  TRY(contract_apply(&routine->contract, name_of(routine), &grid,
+  TRY(contract_apply(&routine->contract, routine_name(routine), &grid,
                      arguments->addresses + routine->signature.count));
-  TRY(check_grid(routine, &device->info, grid));
+  UserKernel kernel = kernel_of(routine);
+  TRY(launch_check(&kernel, device, grid));
   if (grid.blocks[0] == 0 || grid.blocks[1] == 0 || grid.blocks[2] == 0) return NULL;
   if (!routine->was_called && routine->facts.local_bytes > DEFAULT_STACK_BYTES) {
     device_open_gate(device);
@@ -141,7 +120,7 @@ Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *argument
   const char *failure = routine->module->entry(&call, NULL);
   if (!failure) return NULL;
   /* A fault on the device explains the failure better than the function's own message. */
-  Error *error = error_new("%s failed: %s", name_of(routine), failure),
+  Error *error = error_new("%s failed: %s", routine_name(routine), failure),
         *fault = device_wait(device);
   error_free(fault ? error : NULL);
   return fault ? fault : error;

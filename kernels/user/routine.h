@@ -1,8 +1,10 @@
 /* A user's kernel or host function, ready to run. */
 #pragma once
 
+#include "kernels/backend/occupancy.h"
 #include "kernels/runtime/engine.h"
 #include "kernels/user/contract.h"
+#include "kernels/user/launch_rules.h"
 
 /* The arguments of one call. It is large, so leave it uninitialized. */
 typedef struct RoutineArguments {
@@ -16,6 +18,7 @@ typedef struct Routine {
   UserSignature signature;
   Contract contract;
   KernelFacts facts;
+  Demands demands;
 
   /* The cache owns the module and the kernel. They are valid until it is next cleared. */
   Module *module;
@@ -23,6 +26,10 @@ typedef struct Routine {
   uint64_t cache_clears;
   bool was_called;
 } Routine;
+
+static inline const char *routine_name(const Routine *routine) {
+  return text_string(&routine->recipe.name);
+}
 
 /* Compiles and loads the routine, unless it is still loaded. Call this before each use. */
 Error *routine_prepare(Routine *routine, Engine *engine);
@@ -33,6 +40,10 @@ Error *routine_place_arguments(const Routine *routine, RoutineArguments *argumen
 /* `side` is a side stream, or NULL for the main stream. */
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
                       RoutineArguments *arguments);
+
+/* Only the grid's block and shared memory count. */
+Error *routine_occupancy(const Routine *routine, const DeviceInfo *info, Grid grid,
+                         Occupancy *occupancy);
 
 /* A result that is a scalar is stored in the first bytes of `result`. */
 Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, Wide *result);

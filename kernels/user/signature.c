@@ -1,5 +1,6 @@
 #include "kernels/user/signature.h"
 
+#include "kernels/backend/backend.h"
 #include "kernels/jit/source.h"
 
 #include <stdlib.h>

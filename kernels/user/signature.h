@@ -6,7 +6,7 @@
 #include "kernels/support/text.h"
 
 /* A struct whose members do not fit in MAX_MEMBERS, with those of earlier ones, is only bytes. */
-enum { MAX_PARAMETERS = 128, MAX_MEMBERS = 384, TENSOR_MAP_BYTES = 128 };
+enum { MAX_PARAMETERS = 128, MAX_MEMBERS = 384 };
 
 /* The type of a parameter, of a struct's member, or of an array's item. */
 typedef struct Parameter {

@@ -1699,8 +1699,25 @@ local Kernel = {}
 ---Queues the kernel and returns. The arguments are checked against its real
 ---parameters, and converted to their types.
 ---@param options gpu.KernelLaunchOptions
----@param ... gpu.Buffer|number|boolean
+---@param ... gpu.Argument
 function Kernel:launch(options, ...) end
+
+---The share of an SM's warps that a launch can keep resident, from 0 to 1;
+---what limits it, which is `"warps"`, `"blocks"`, `"registers"` or `"shared
+---memory"`; and the blocks on one SM. A launch's other options are allowed,
+---and ignored.
+---@param options gpu.KernelOccupancyOptions
+---@return number
+---@return string
+---@return integer
+function Kernel:occupancy(options) end
+
+---A buffer over a `__constant__` or `__device__` variable of the kernel's
+---code. `gpu.clear_all_caches` frees it.
+---@param name string
+---@param type gpu.Type
+---@return gpu.Buffer
+function Kernel:symbol(name, type) end
 
 ---The kernel's PTX.
 ---@return string
@@ -1720,6 +1737,23 @@ function Kernel:sass() end
 ---@field shared? gpu.Count
 ---A side stream, in place of gpush's own.
 ---@field stream? gpu.Stream
+---Blocks in a cluster, in up to three dimensions, each of which divides the
+---grid's. By default the kernel's `__cluster_dims__`. Needs sm_90.
+---@field cluster? gpu.Count|gpu.Count[]
+---All blocks run at once, so they may wait for each other. A grid that cannot
+---be resident is an error. By default, whether the kernel calls `grid.sync()`.
+---@field cooperative? boolean
+
+---An argument of a kernel or a native function. A vector or a plain struct is
+---a list of its members, a null pointer is `false`, and any value but a
+---pointer may be a string of its bytes.
+---@alias gpu.Argument gpu.Buffer|gpu.TensorMap|number|boolean|string|any[]
+
+---@class gpu.KernelOccupancyOptions
+---Threads in a block, in up to three dimensions.
+---@field block gpu.Count|gpu.Count[]
+---Bytes of dynamic shared memory. By default `0`.
+---@field shared? gpu.Count
 
 ---@class gpu.NativeOptions: gpu.BuildOptions
 ---Libraries, by name (`"cublas"`) or by path.
@@ -1736,7 +1770,7 @@ function gpu.native(source, options) end
 ---out a last `cudaStream_t`, for which gpush passes its stream. If the
 ---function returns a number or a `bool`, so does the call.
 ---@class gpu.Native
----@overload fun(...: gpu.Buffer|number|boolean): any
+---@overload fun(...: gpush.gpu.Argument): any
 
 ---CUDA C++ as text, or `{file = path}`. The options may stand in that table
 ---too.
@@ -1758,6 +1792,32 @@ function gpu.native(source, options) end
 ---Compiler options, such as `"--use_fast_math"`. A path goes in the same
 ---string as its option: `"-Llib"`.
 ---@field options? string[]
+
+---@class gpu.TensorMapOptions
+---The tensor's items, in up to five dimensions. By default `#buffer`.
+---@field shape? gpu.Count|gpu.Count[]
+---The items that one copy moves, up to 256 in each dimension.
+---@field box gpu.Count|gpu.Count[]
+---The items from one index to the next, in each dimension. The last is 1. By
+---default the tensor is dense.
+---@field strides? gpu.Count|gpu.Count[]
+---The span of the swizzle in shared memory: 32, 64 or 128 bytes. By default
+---`0`.
+---@field swizzle? gpu.Count
+---The bytes that L2 fetches at a time: 64, 128 or 256. By default `0`.
+---@field l2_promotion? gpu.Count
+
+---A descriptor for the tensor memory accelerator (TMA), to pass as a
+---`CUtensorMap`. Its lists have the outermost dimension first, as NumPy's do:
+---`{rows, columns}`. That is the reverse of the driver's order, and of a
+---kernel's coordinates. Needs sm_90.
+---@param buffer gpu.Buffer
+---@param options gpu.TensorMapOptions
+---@return gpu.TensorMap
+function gpu.tensor_map(buffer, options) end
+
+---What `gpu.tensor_map` gives. It keeps its buffer alive.
+---@class gpu.TensorMap
 
 ---A side stream, for persistent kernels. A launch on it starts after the work
 ---that is already queued, and then runs concurrently with gpush's stream.

@@ -34,12 +34,13 @@ corpus.values = {
   "finalized(selected())", "finalized(ints():reverse())",
 
   "measurement()", "duel()", "results()", "collection()", "comparison()", "gpu.stream()",
-  "finalized(gpu.stream())", "kernel()", "finalized(kernel())",
+  "finalized(gpu.stream())", "kernel()", "finalized(kernel())", "tensor_map()",
 }
 
 -- Names that some function takes as an option. The fuzzer finds out which.
 corpus.options = {
   "absolute_tolerance", "count", "distribution", "entropy", "exponent", "probability",
+  "box", "cluster", "cooperative", "l2_promotion", "shape", "strides", "swizzle",
   "descending", "method", "smallest", "sorted", "values_out",
   "ascii", "axes", "axis", "backend", "batch", "benchmark", "bins", "block", "bytes", "cccl",
   "check", "check_bounds", "compare", "csv", "defines", "device", "disk", "elements", "equal",
@@ -103,6 +104,11 @@ corpus.calls = {
   {"gpu.kernel", "SOURCE", {name = "'idle'", defines = {A = "0.5"}, include = {"'.'"}}},
   {"gpu.native", {file = "'missing.cu'"}, {name = "'idle'"}},
   {"kernel().launch", "kernel()", {grid = {"1"}, block = "32"}, "ints()", "4"},
+  {"kernel().occupancy", "kernel()", {block = "32"}},
+  {"kernel().symbol", "kernel()", "'weights'", "'i32'"},
+  {"by_value().launch", "by_value()", {grid = "2", block = "1", cluster = "2"},
+    {"ints()", {"1", "2"}}, "tensor_map()"},
+  {"gpu.tensor_map", "spare()", {shape = {"2", "8"}, box = {"1", "4"}, strides = {"8", "1"}}},
   {"gpu.configure", {}},
   {"gpu.clear_all_caches", {}},
   {"gpu.timeit", "idle", {}},

@@ -94,8 +94,13 @@ function world.results_file()
 end
 
 -- A kernel that touches no memory, whatever it is given.
-world.SOURCE = "__global__ void idle(int *items, int count) {}"
+world.SOURCE = "__constant__ int weights[4]; __global__ void idle(int *items, int count) {}"
 function world.kernel() return gpu.kernel(world.SOURCE, {name = "idle"}) end
+function world.by_value()
+  return gpu.kernel("#include <cuda.h>\nstruct Job { int *items; short2 size; };" ..
+    "__global__ void idle(Job, CUtensorMap) {}")
+end
+function world.tensor_map() return gpu.tensor_map(world.spare(), {box = 4}) end
 
 -- Settings win over options, so these keep every measurement short, whatever it asks for.
 function world.restore_settings()

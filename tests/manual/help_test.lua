@@ -124,7 +124,7 @@ t.case("the names of options, for completion", function()
   t.is(help.options("x:select"), {"check_bounds", "impl", "inplace", "out"})
   t.is(help.options("gpu.random"),
     {"distribution", "entropy", "exponent", "max", "mean", "min", "probability", "seed", "stdev"})
-  t.is(help.options("k:launch"), {"block", "grid", "shared", "stream"})
+  t.is(help.options("k:launch"), {"block", "cluster", "cooperative", "grid", "shared", "stream"})
   t.is(help.options("take"), nil)
   t.is(help.options("nothing"), nil)
 end)

@@ -16,6 +16,7 @@ return {
   gpu = METHODS .. [[ sizeof i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 bool buffer random load wrap
     f16 bf16 i128 u128
     erf log1p expm1 rsqrt fma popcount clz random_segments
+    tensor_map
     counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
     results compare kernel native stream explain device devices impls sync memory configure
     cache_stats clear_all_caches clear_disk_cache version]],
@@ -66,7 +67,9 @@ return {
     ["gpu.explain"] = "as whole",
     ["gpu.configure"] = settings.settings,
     ["gpu.clear_all_caches"] = "disk",
-    ["kernel:launch"] = "grid block shared stream",
+    ["kernel:launch"] = "grid block shared stream cluster cooperative",
+    ["kernel:occupancy"] = "block shared",
+    ["gpu.tensor_map"] = "shape box strides swizzle l2_promotion",
     ["measurement:histogram"] = "bins ascii",
     ["comparison:save"] = "format",
     ["results:plot"] = "x y ascii",
@@ -90,7 +93,7 @@ return {
       unchecked_reason suspect]],
     Comparison = "rows unmatched warnings regressed problem passed save",
     Difference = "benchmark params ref new speedup low high verdict problem regressed",
-    Kernel = "registers local_bytes shared log ptx sass launch",
+    Kernel = "registers local_bytes shared log ptx sass launch occupancy symbol",
     Stream = "sync",
   },
 

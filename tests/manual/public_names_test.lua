@@ -9,7 +9,8 @@ local sorted_keys = project.import("util/lists").sorted_keys
 
 local NEEDS_A_GPU = {
   Kernel = true, Stream = true, ["kernel:launch"] = true, ["stream:sync"] = true,
-  ["kernel:ptx"] = true, ["kernel:sass"] = true,
+  ["kernel:ptx"] = true, ["kernel:sass"] = true, ["kernel:occupancy"] = true,
+  ["kernel:symbol"] = true,
 }
 
 local function set_of(words)

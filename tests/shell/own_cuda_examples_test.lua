@@ -6,6 +6,8 @@ local examples = {
   {"autotune", "Best: blocks of"},
   {"native_thrust", "sync = true   mode sync", "sync = false  mode sync"},
   {"persistent_kernel", "persistent"},
+  {"matmul_cublas", "FLOP/s", "limited by"},
+  {"tensor_map_copy", "tma"},
 }
 
 for _, example in ipairs(examples) do

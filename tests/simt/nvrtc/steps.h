@@ -14,6 +14,10 @@ typedef struct Request {
  * that a test knows it was made. */
 void mutate(const char *source, Text *mutated);
 
+/* A function of the toolkit's own NVRTC. */
+void *toolkit_function(const char *name);
+#define TOOLKIT(name) (__extension__(__typeof__(name) *) toolkit_function(#name))
+
 /* Compiles with the toolkit's NVRTC, only to check that it accepts the source. */
 Error *compile_with_toolkit(Request request);
 

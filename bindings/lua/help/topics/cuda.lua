@@ -37,7 +37,7 @@ return {
       print(empty, empty.registers)]],
   },
   {
-    "kernel:launch(options, ...: Buffer|number|boolean)",
+    "kernel:launch(options, ...: Argument)",
     text = [[Queues the kernel and returns. The arguments are checked against its real parameters,
       and converted to their types.]],
     options = {
@@ -47,6 +47,10 @@ return {
       {"shared", "Count", [[Bytes of dynamic shared memory, up to the device's limit. No opt-in is
         needed above 48 KiB.]], default = "0"},
       {"stream", "Stream", "A side stream, in place of gpush's own."},
+      {"cluster", "Count|Count[]", [[Blocks in a cluster, in up to three dimensions, each of which
+        divides the grid's. By default the kernel's `__cluster_dims__`. Needs sm_90.]]},
+      {"cooperative", "boolean", [[All blocks run at once, so they may wait for each other. A grid
+        that cannot be resident is an error. By default, whether the kernel calls `grid.sync()`.]]},
     },
     example = [=[
       local number = gpu.kernel([[
@@ -55,6 +59,39 @@ return {
       local x = gpu.buffer("i32", 3)
       number:launch({grid = #x, block = 1}, x)
       print(x)   --> i32[3] {0, 1, 2}]=],
+  },
+  {
+    alias = "Argument",
+    type = "Buffer|TensorMap|number|boolean|string|any[]",
+    text = [[An argument of a kernel or a native function. A vector or a plain struct is a list of
+      its members, a null pointer is `false`, and any value but a pointer may be a string of its
+      bytes.]],
+  },
+  {
+    "kernel:occupancy(options) -> number, string, integer",
+    text = [[The share of an SM's warps that a launch can keep resident, from 0 to 1; what limits it,
+      which is `"warps"`, `"blocks"`, `"registers"` or `"shared memory"`; and the blocks on one SM.
+      A launch's other options are allowed, and ignored.]],
+    options = {
+      {"block", "Count|Count[]", "Threads in a block, in up to three dimensions.", required = true},
+      {"shared", "Count", "Bytes of dynamic shared memory.", default = "0"},
+    },
+    example = [[
+      local empty = gpu.kernel("__global__ void empty() {}")
+      print(empty:occupancy {block = 128, shared = 40000})]],
+  },
+  {
+    "kernel:symbol(name: string, type: Type) -> Buffer",
+    text = [[A buffer over a `__constant__` or `__device__` variable of the kernel's code.
+      `gpu.clear_all_caches` frees it.]],
+    example = [=[
+      local second = gpu.kernel([[
+      __constant__ float weights[2];
+      __global__ void second(float *x) { *x = weights[1]; }]])
+      local x = gpu.buffer("f32", 1)
+      gpu.copy({4, 5}, second:symbol("weights", "f32"))
+      second:launch({grid = 1, block = 1}, x)
+      print(x)   --> f32[1] {5.0}]=],
   },
   {
     "kernel:ptx() -> string",
@@ -86,7 +123,7 @@ return {
   {
     class = "Native",
     metatable = "gpush.native",
-    annotations = {"@overload fun(...: Buffer|number|boolean): any"},
+    annotations = {"@overload fun(...: gpush.Argument): any"},
     text = [[What `gpu.native` gives. Call it with the C++ function's arguments. Leave out a last
       `cudaStream_t`, for which gpush passes its stream. If the function returns a number or a
       `bool`, so does the call.]],
@@ -110,6 +147,32 @@ return {
       {"options", "string[]", [[Compiler options, such as `"--use_fast_math"`. A path goes in the
         same string as its option: `"-Llib"`.]]},
     },
+  },
+  {
+    "gpu.tensor_map(buffer: Buffer, options) -> TensorMap",
+    text = [[A descriptor for the tensor memory accelerator (TMA), to pass as a `CUtensorMap`. Its
+      lists have the outermost dimension first, as NumPy's do: `{rows, columns}`. That is the reverse
+      of the driver's order, and of a kernel's coordinates. Needs sm_90.]],
+    options = {
+      {"shape", "Count|Count[]", "The tensor's items, in up to five dimensions.",
+        default = "#buffer"},
+      {"box", "Count|Count[]", "The items that one copy moves, up to 256 in each dimension.",
+        required = true},
+      {"strides", "Count|Count[]", [[The items from one index to the next, in each dimension. The
+        last is 1. By default the tensor is dense.]]},
+      {"swizzle", "Count", "The span of the swizzle in shared memory: 32, 64 or 128 bytes.",
+        default = "0"},
+      {"l2_promotion", "Count", "The bytes that L2 fetches at a time: 64, 128 or 256.",
+        default = "0"},
+    },
+    example = [[
+      local matrix = gpu.buffer("bf16", 256 * 512)
+      print(gpu.tensor_map(matrix, {shape = {256, 512}, box = {128, 64}}))]],
+  },
+  {
+    class = "TensorMap",
+    metatable = "gpush.tensor_map",
+    text = "What `gpu.tensor_map` gives. It keeps its buffer alive.",
   },
   {
     "gpu.stream() -> Stream",
