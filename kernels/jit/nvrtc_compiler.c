@@ -9,6 +9,7 @@
 #include "kernels/support/deep_stack.h"
 #include "kernels/support/library.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <link.h>
 #include <locale.h>
@@ -220,6 +221,7 @@ static Error *create_program(const Nvrtc *nvrtc, const char *source, const Text 
 static Error *compile_gpu(const Build *build, GpuCode *code) {
   Nvrtc nvrtc = {0};
   TRY(open_nvrtc(&nvrtc));
+  assert(nvrtc.path);
   nvrtcProgram program = NULL;
   Text names = {0}, texts = {0};
   Error *error = build->user ? wrappers_for_nvrtc(build, &names, &texts) : NULL;

@@ -11,7 +11,11 @@ static const char *const mistakes[] = {"expected a",
                                        "too few arguments in function call",
                                        "too many arguments in function call",
                                        "expression must be a modifiable lvalue",
-                                       "expression must have pointer"};
+                                       "expression must have pointer",
+                                       "expression must have class type",
+                                       "explicit type is missing",
+                                       "unrecognized preprocessing directive",
+                                       "the #endif for this directive is missing"};
 
 /* nvcc reads GCC's extensions, which are syntax errors to NVRTC: ({ ... }), a ?: b, case 1 ... 9,
  * and typeof. */
@@ -41,13 +45,18 @@ static bool may_be_a_librarys(CxxToken name, const char *code) {
 
 /* Only the first error is judged, since the others may follow from it. */
 Diagnosis diagnose(const char *log, const char *code) {
-  static const char mark[] = "): error: ", undefined[] = "identifier \"";
+  static const char mark[] = ": error: ", undefined[] = "identifier \"";
   const char *message = strstr(log, mark), *line = message;
   /* NVRTC takes a program beside the source, such as "random", for the header of that name. */
   if (!message || strstr(log, "\177ELF")) return DIAGNOSIS_OTHER;
+  /* If a kernel's first parameter has an unknown type, the kernel is first taken for a variable. */
+  const char *unknown = strstr(message, ": error: identifier");
+  if (unknown && text_starts_with(message + strlen(mark), "attribute \"__global__\""))
+    line = message = unknown;
   while (line > log && line[-1] != '\n') line--;
   message += strlen(mark);
-  if (text_starts_with(line, "name(") || text_starts_with(line, "__nv_name_map("))
+  if (text_starts_with(line, "name(") || text_starts_with(line, "__nv_name_map(") ||
+      text_starts_with(line, "prelude/halves.cuh(") || strstr(log, "the name must be that of"))
     return DIAGNOSIS_NAME;
   if (text_starts_with(message, undefined))
     return may_be_a_librarys(token_first(message + strlen(undefined)), code)

@@ -2,7 +2,7 @@
 #pragma once
 
 typedef enum Diagnosis {
-  DIAGNOSIS_NAME,        /* The source is sound, and the kernel's name is not. */
+  DIAGNOSIS_NAME,        /* The error follows the source: a wrong name, or an open brace. */
   DIAGNOSIS_MISTAKE,     /* nvcc would refuse the source too. */
   DIAGNOSIS_MISSPELLING, /* An undeclared name that is a mistake, unless a C header declares it. */
   DIAGNOSIS_UNDECLARED,  /* An undeclared name that a C header, or else nvcc, may declare. */

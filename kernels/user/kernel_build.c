@@ -3,10 +3,13 @@
 #include "kernels/jit/ptx.h"
 #include "kernels/jit/request.h"
 #include "kernels/jit/source.h"
+#include "kernels/support/demangle.h"
 #include "kernels/user/diagnosis.h"
 #include "kernels/user/kernel_names.h"
 #include "kernels/user/prebuilt.h"
 #include "kernels/user/tokens.h"
+
+#include <stdlib.h>
 
 /* The ways of compiling, in the order in which they are tried. nvcc includes the C headers unasked.
  * NVRTC gets them only if it misses a name, since they could clash with a source's own. */
@@ -92,13 +95,30 @@ static Error *compile_somehow(Builder *builder, const char *name) {
   return compile_with_nvcc(builder, name, error);
 }
 
-/* Lists the kernels, and builds the one that `wanted` names. */
+static void add_parameters(const char *symbol, Text *name) {
+  char *declaration = demangle(symbol);
+  const char *parameters = declaration ? text_find_parameters(declaration) : NULL;
+  if (parameters && !text_find_parameters(text_string(name))) text_add(name, parameters);
+  free(declaration);
+}
+
+/* Lists the kernels, and builds the one that `wanted` names. A host function may overload its name,
+ * and then it needs its parameters too. */
 static Error *choose_and_compile(Builder *builder, const char *wanted, Text *name) {
   const char *symbol = NULL;
   TRY(compile_somehow(builder, NULL));
   TRY(kernel_choose(&builder->kernels, wanted, recipe_origin(builder->assembled->recipe), &symbol,
                     name));
-  return compile_somehow(builder, text_string(name));
+  Text overload = {0};
+  text_join(&overload, name);
+  add_parameters(symbol, &overload);
+  Error *error = compile_somehow(builder, text_string(name));
+  if (error && builder->diagnosis == DIAGNOSIS_NAME && overload.length > name->length) {
+    error_free(error);
+    error = compile_somehow(builder, text_string(&overload));
+  }
+  text_free(&overload);
+  return error;
 }
 
 /* A name that C++ cannot resolve may still single out a kernel. If it does not, and is more than a

@@ -27,10 +27,27 @@ static const char *skip_unnamed_scope(const char *at) {
   return is_unnamed && strstr(at, "::") ? skip_unnamed_scope(strstr(at, "::") + 2) : at;
 }
 
+/* A function as a template's argument is demangled as "&(f(int))", where C++ wants "&f". */
+static void simplify_function_arguments(char *text) {
+  for (char *at = text; (at = strstr(at, "&(")); at++) {
+    char *end = at + 2, *parameters = NULL;
+    for (int depth = 1; *end && depth > 0; end++) {
+      if (*end == '(' && depth == 1) parameters = end;
+      depth += (*end == '(') - (*end == ')');
+    }
+    if (!parameters) continue;
+    const char *name = at + 2 + (text_starts_with(at + 2, "void ") ? strlen("void ") : 0);
+    size_t length = (size_t)(parameters - name);
+    memmove(at + 1, name, length);
+    memmove(at + 1 + length, end, strlen(end) + 1);
+  }
+}
+
 /* A space outside all brackets ends the result type, which a template's symbol has. */
 static Kernel describe(const char *symbol) {
   Kernel kernel = {.symbol = symbol};
   char *whole = demangle(symbol);
+  if (whole) simplify_function_arguments(whole);
   int angles = 0, parentheses = 0;
   for (const char *at = whole ? whole : symbol; *(at = skip_unnamed_scope(at)); at++) {
     bool is_outside = angles == 0 && parentheses == 0;

@@ -29,7 +29,8 @@ static Error *transcribe_native(const Recipe *recipe, Cache *cache, const Device
 /* Prebuilt code has no source, so a comment names its file. */
 void listing_transcribe(const Recipe *recipe, const Module *module, Cache *cache, Device *device) {
   Transcript *transcript = cache->transcript;
-  if (!transcript || !transcript_lacks(transcript, digest_of(&module, sizeof(void *)))) return;
+  const uint64_t loaded[] = {(uintptr_t)module, cache->clears};
+  if (!transcript || !transcript_lacks(transcript, digest_of(loaded, sizeof loaded))) return;
   Text text = {0};
   Error *error = NULL;
   if (!transcript_wants_source(transcript)) {

@@ -28,7 +28,8 @@ static void nvrtc_builds_the_c_headers(void **state) {
 
 static void a_mistake_does_not_wait_for_nvcc(void **state) {
   (void)state;
-  static const char *const bodies[] = {"*x = 1", "*x = ;", "*x = tid;", "x[BLOCK] = 0; // ({ ?:"};
+  static const char *const bodies[] = {"*x = 1",   "*x = ;", "*x = tid;",
+                                       "if (x) {", "}",      "x[BLOCK] = 0; // ({ ?:"};
   for (int i = 0; i < COUNT_OF(bodies); i++) {
     char source[128];
     (void)snprintf(source, sizeof source, "#include <cfloat>\n__global__ void k(int *x) { %s\n}",
@@ -36,6 +37,8 @@ static void a_mistake_does_not_wait_for_nvcc(void **state) {
     assert_fails(build_kernel(NULL, source), "NVRTC failed");
     assert_int_equal(nvcc_notices, 0);
   }
+  assert_fails(build_kernel("k", "__global__ void k(T *x) {}"), "\"T\" is undefined");
+  assert_int_equal(nvcc_notices, 0);
 }
 
 static void nvcc_builds_a_whole_program_once(void **state) {
@@ -94,6 +97,11 @@ static void finds_a_kernel_by_any_clear_name(void **state) {
   assert_works(build_kernel(NULL, "#if 0\n__global__ void old() {}\n#endif\n"
                                   "#define KERNEL __global__\nKERNEL void real() {}"));
   assert_name("real");
+  assert_works(build_kernel("k", "__global__ void k(int) {} __device__ void k(float) {}"));
+  assert_string_equal(routine.kernel, "_Z1ki");
+  assert_works(build_kernel(NULL, "__device__ void f(int) {} template <auto> __global__ void k() {}"
+                                  "template __global__ void k<f>();"));
+  assert_name("k<&f>");
 }
 
 static void a_wrong_name_lists_the_kernels(void **state) {

@@ -32,8 +32,9 @@ t.case("the C headers' constants have nvcc's values", function()
     "DBL_EPSILON", "DBL_TRUE_MIN", "DBL_MANT_DIG", "DBL_DIG", "DBL_MIN_EXP", "DBL_MAX_EXP",
     "DBL_MIN_10_EXP", "DBL_MAX_10_EXP", "-INFINITY", "NAN", "HUGE_VAL", "MAXFLOAT", "M_E",
     "M_LOG2E", "M_LOG10E", "M_LN2", "M_LN10", "M_PI", "M_PI_2", "M_PI_4", "M_1_PI", "M_2_PI",
-    "M_2_SQRTPI", "M_SQRT2", "M_SQRT1_2", "RAND_MAX", "EOF", "INT_MIN", "UINT64_MAX", "CUDA_VERSION",
-    "sizeof(CUtensorMap)", "alignof(CUtensorMap)", "offsetof(float3, z)", "std::abs(-1.5f)",
+    "M_2_SQRTPI", "M_SQRT2", "M_SQRT1_2", "RAND_MAX", "EOF", "INT_MIN", "UINT64_MAX",
+    "CUDA_VERSION", "sizeof(CUtensorMap)", "alignof(CUtensorMap)", "offsetof(float3, z)",
+    "std::abs(-1.5f)", "sizeof(std::fma(1.0f, 1.0f, 1.0f))", "std::pow(1.1f, 3.0f)",
     "sizeof(std::sqrt(2.0f))", "sizeof(std::pow(2.0f, 2))", "std::fmax(1.0f, 2.5f)",
   }
   local source = ([[
