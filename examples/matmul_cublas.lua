@@ -10,14 +10,15 @@ local product = "struct Product { const float *a, *b; float *c; int n; };\n"
 local TILE = 128
 local ours = gpu.kernel(product .. [[
 __global__ void __launch_bounds__(256, 2) matmul(Product p) {
-  __shared__ float4 a[8][33], b[8][32]; // The tile of a is transposed, and padded against conflicts.
+  __shared__ float4 a[8][33], b[8][32]; // a is transposed, and padded against bank conflicts.
   int thread = threadIdx.y * 16 + threadIdx.x, top = blockIdx.y * 128, left = blockIdx.x * 128;
   float sums[8][8] = {};
   for (int start = 0; start < p.n; start += 8) {
     int row = thread / 2, k = thread % 2 * 4;
     float4 from_a = *(const float4 *)&p.a[(top + row) * p.n + start + k];
     for (int i = 0; i < 4; i++) ((float *)a[k + i])[row] = (&from_a.x)[i];
-    b[thread / 32][thread % 32] = ((const float4 *)&p.b[(start + thread / 32) * p.n + left])[thread % 32];
+    int warp = thread / 32, lane = thread % 32;
+    b[warp][lane] = *(const float4 *)&p.b[(start + warp) * p.n + left + 4 * lane];
     __syncthreads();
     for (int k = 0; k < 8; k++) {
       float4 column[] = {a[k][threadIdx.y], a[k][threadIdx.y + 16]};

@@ -150,7 +150,7 @@ static const Parameter *type_of_list(lua_State *L, int index, const UserSignatur
   return member->kind == GPUSH_ARRAY && offset == 0 ? member : type;
 }
 
-/* Members are in order, and their names are not known. */
+/* A table with keys cannot fill a struct, since its members' names are not known. */
 static bool has_key(lua_State *L, int index) {
   for (lua_pushnil(L); lua_next(L, index); lua_pop(L, 1))
     if (!lua_isinteger(L, -2)) {

@@ -132,7 +132,7 @@ constexpr bool
           length, Last...> = true;
 
 // The number of T's members, or -1 if they cannot be bound. T has a further member if any of four
-// initializers fits it: no one of them suits every type.
+// initializers fits it, since none of them suits every type.
 template <class T, int length = 0> GPUSH_CONSTEXPR int count_members() {
   if constexpr (!takes<void, T, length> || takes<void, T, length, BadMember<T>>)
     return -1;

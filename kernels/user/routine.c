@@ -108,7 +108,7 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
   return device->backend->launch_grid(device, NULL, routine->kernel, grid, arguments->addresses);
 }
 
-Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, Wide *result) {
+Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, void *result) {
   Device *device = engine->device;
   void *stream = NULL;
   begin_call(routine, engine);

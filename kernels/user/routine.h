@@ -45,5 +45,5 @@ Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
 Error *routine_occupancy(const Routine *routine, const DeviceInfo *info, Grid grid,
                          Occupancy *occupancy);
 
-/* A result that is a scalar is stored in the first bytes of `result`. */
-Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, Wide *result);
+/* A result that is a scalar is stored at `result`, which has room for the widest. */
+Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, void *result);

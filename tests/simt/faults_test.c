@@ -116,7 +116,8 @@ static bool is_left_out(const char *function) {
       "cuLaunchKernelEx", /* It counts as cuLaunchKernel. */
       /* Only users' code, which cannot run here, leads to these. */
       "cuStreamWaitEvent", "cuCtxSynchronize", "cuCtxResetPersistingL2Cache",
-      "cuPointerGetAttribute"};
+      "cuPointerGetAttribute", "cuModuleGetGlobal", "cuOccupancyMaxActiveBlocksPerMultiprocessor",
+      "cuOccupancyMaxActiveClusters", "cuTensorMapEncodeTiled", "cuFuncGetParamInfo"};
   for (int i = 0; i < COUNT_OF(left_out); i++)
     if (strcmp(function, left_out[i]) == 0) return true;
   return false;

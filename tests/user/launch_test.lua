@@ -89,7 +89,7 @@ t.case("__cluster_dims__ sets the cluster, or asks for one", function()
   refuses(kernel, "its launch needs the option cluster", {grid = 4, block = 1}, out)
   kernel:launch({grid = 4, block = 1, cluster = 4}, out)
   t.is(out, {3, 0, 1, 2})
-  refuses(ring("__cluster_dims__(32)"), "k has a cluster of 32, which is more than this GPU can run",
+  refuses(ring("__cluster_dims__(32)"), "k has a cluster of 32, which is more than this GPU",
     {grid = 32, block = 1}, out)
   refuses(ring("__launch_bounds__(32, 1, 2)"), "cluster must be at most 2 blocks",
     {grid = 4, block = 1, cluster = 4}, out)

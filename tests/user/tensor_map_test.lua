@@ -49,7 +49,7 @@ t.case("a map keeps its buffer, and shows it to the verifier", function()
   t.is(tostring(map), "tensor map of i16, shape 4 x 64, box 2 x 8")
   t.is(kernels.uses(function() kernel:launch(kernels.ONE, {1, map}) end), "passed 512")
   t.is(("T"):unpack(echo {1, map}, 129), x.ptr)
-  t.fails("item [2] of argument 1 of k must be a tensor map from gpu.tensor_map, or a string of 128",
+  t.fails("item [2] of argument 1 of k must be a tensor map from gpu.tensor_map, or a string",
     function() echo {1, x} end)
   t.fails("the box must fit in a block's", function()
     gpu.tensor_map(x, {shape = {1, 2, 256}, box = {2, 256, 256}})

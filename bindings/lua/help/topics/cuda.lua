@@ -69,9 +69,9 @@ return {
   },
   {
     "kernel:occupancy(options) -> number, string, integer",
-    text = [[The share of an SM's warps that a launch can keep resident, from 0 to 1; what limits it,
-      which is `"warps"`, `"blocks"`, `"registers"` or `"shared memory"`; and the blocks on one SM.
-      A launch's other options are allowed, and ignored.]],
+    text = [[The share of an SM's warps that a launch can keep resident, from 0 to 1; what limits
+      it, which is `"warps"`, `"blocks"`, `"registers"` or `"shared memory"`; and the blocks on one
+      SM. A launch's other options are allowed, and ignored.]],
     options = {
       {"block", "Count|Count[]", "Threads in a block, in up to three dimensions.", required = true},
       {"shared", "Count", "Bytes of dynamic shared memory.", default = "0"},
@@ -151,8 +151,8 @@ return {
   {
     "gpu.tensor_map(buffer: Buffer, options) -> TensorMap",
     text = [[A descriptor for the tensor memory accelerator (TMA), to pass as a `CUtensorMap`. Its
-      lists have the outermost dimension first, as NumPy's do: `{rows, columns}`. That is the reverse
-      of the driver's order, and of a kernel's coordinates. Needs sm_90.]],
+      lists have the outermost dimension first, as NumPy's do: `{rows, columns}`. That is the
+      reverse of the driver's order, and of a kernel's coordinates. Needs sm_90.]],
     options = {
       {"shape", "Count|Count[]", "The tensor's items, in up to five dimensions.",
         default = "#buffer"},
