@@ -42,7 +42,10 @@ target_link_libraries(gpush_kernels PRIVATE PkgConfig::XXHASH
                       PUBLIC PkgConfig::JANSSON PkgConfig::ZIP ${CMAKE_DL_LIBS} Threads::Threads m)
 if(GPUSH_CUDA_ROOT)
   target_compile_definitions(gpush_kernels PRIVATE GPUSH_CUDA_ROOT="${GPUSH_CUDA_ROOT}")
-  target_include_directories(gpush_kernels SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
+  # CUPTI's cupti_profiler_host.h is C, but includes C++'s <string>. It gets an empty one.
+  file(CONFIGURE OUTPUT generated/for_cupti/string CONTENT "")
+  target_include_directories(gpush_kernels SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE}
+                             "${PROJECT_BINARY_DIR}/generated/for_cupti")
 endif()
 
 # bindings/: compiled against Lua's headers but not linked to Lua, which the host provides.

@@ -17,8 +17,8 @@ _gpush_files() {
 _gpush_flags() {
   _gpush_words "-e -l -i -v --backend -d --device --devices --cccl
     --clear-cache -b --benchmark -a --axis --list --min-samples --timeout
-    --precision --threshold --flush --no-batch --profile --json --csv --md
-    --html --tag --plot -q --quiet --compare -h --help --version"
+    --precision --threshold --flush --no-batch --counters --profile --json
+    --csv --md --html --tag --plot -q --quiet --compare -h --help --version"
 }
 
 # Completes the value of the flag $1. Fails if $1 is no flag that takes a value.

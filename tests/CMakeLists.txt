@@ -24,6 +24,8 @@ list(FILTER lua_tests EXCLUDE REGEX "^(embed|simt)/")
 foreach(file IN LISTS lua_tests)
   gpush_add_test(${file} gpush tests/run.lua tests/${file})
 endforeach()
+# DRAM's counters count the traffic of every process.
+set_tests_properties(inspect/gpu PROPERTIES RUN_SERIAL ON)
 
 file(GLOB c_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
      unit/*_test.c shell/*_test.c)

@@ -93,6 +93,7 @@ static int forward_to(lua_State *L, const char *module) {
 
 static int in_timeit(lua_State *L) { return forward_to(L, "measure/timeit"); }
 static int in_versus(lua_State *L) { return forward_to(L, "measure/versus"); }
+static int in_inspect(lua_State *L) { return forward_to(L, "inspect/inspect"); }
 static int in_bench(lua_State *L) { return forward_to(L, "sweep/bench"); }
 static int in_collection(lua_State *L) { return forward_to(L, "results/collection"); }
 static int in_compare(lua_State *L) { return forward_to(L, "compare"); }
@@ -103,6 +104,7 @@ const luaL_Reg embedded_methods[] = {{"segment_ids", in_segments}, {NULL, NULL}}
 
 const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},
                                        {"versus", in_versus},
+                                       {"inspect", in_inspect},
                                        {"bench", in_bench},
                                        {"pow2", in_axes},
                                        {"steps", in_axes},

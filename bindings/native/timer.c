@@ -135,6 +135,17 @@ static int sample(lua_State *L) {
   return 4;
 }
 
+/* evict(flush, leaves_pinned): evicts L2, and waits. */
+static int evict(lua_State *L) {
+  Flush flush = check_choice(L, 1, "flush", flushes);
+  Sampler *sampler = &idle_timer(L)->sampler;
+  RETRY_AFTER_GC(L, timer_kernels_prepare(&sampler->kernels, sampler->engine, flush));
+  raise_on_error(L, lua_toboolean(L, 2) ? timer_kernels_evict_unpinned(&sampler->kernels, flush)
+                                        : timer_kernels_evict_l2(&sampler->kernels, flush));
+  instance_wait(L);
+  return 0;
+}
+
 static int mark_search(lua_State *L) {
   raise_on_error(L, stray_search_mark(&idle_timer(L)->sampler));
   return 0;
@@ -245,6 +256,7 @@ static int compare(lua_State *L) {
 int open_timer(lua_State *L) {
   static const luaL_Reg functions[] = {{"observe", observe},
                                        {"sample", sample},
+                                       {"evict", evict},
                                        {"find_stray_work", find_stray_work},
                                        {"mark_search", mark_search},
                                        {"settle", settle},

@@ -1,5 +1,6 @@
 #include "kernels/timing/stray_work.h"
 
+#include "kernels/timing/cupti_library.h"
 #include "kernels/timing/trace.h"
 
 #include <math.h>
@@ -66,7 +67,9 @@ Error *stray_search_begin(Sampler *sampler, StrayWork *stray) {
   Device *device = sampler->engine->device;
   TRY(timer_kernels_prepare(&sampler->kernels, sampler->engine, FLUSH_NONE));
   TRY(device->backend->event_create(device, &sampler->tail));
-  *stray = (StrayWork){.was_traced = trace_begin()};
+  Error *no_trace = trace_begin(TRACE_CONCURRENT);
+  *stray = (StrayWork){.was_traced = !no_trace};
+  error_free(no_trace);
   return NULL;
 }
 
@@ -87,7 +90,7 @@ void stray_search_end(Sampler *sampler, StrayWork *stray) {
   sampler->tail = NULL;
   if (stray->was_traced) {
     trace_end(compare_with_interval, &search);
-    if (is_idle) trace_detach();
+    if (is_idle) cupti_detach();
   }
   /* Without a trace, stray work shows as a long wait, or as a late clock reading. */
   if (!stray->was_traced) stray->is_late = waited + search.tail_seconds > WAIT_SLACK_SECONDS;

@@ -114,9 +114,13 @@ static void unpin_l2(Device *device) {
 }
 
 Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush) {
+  if (flush != FLUSH_NONE) unpin_l2(kernels->engine->device);
+  return timer_kernels_evict_unpinned(kernels, flush);
+}
+
+Error *timer_kernels_evict_unpinned(TimerKernels *kernels, Flush flush) {
   Device *device = kernels->engine->device;
   if (flush == FLUSH_NONE) return NULL;
-  unpin_l2(device);
   if (flush == FLUSH_WRITE)
     return device_set_bytes(device, kernels->flush_buffer, 0, device->info.l2_bytes);
   return launch(kernels, kernels->read_flush_buffer,

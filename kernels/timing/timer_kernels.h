@@ -32,6 +32,10 @@ Error *timer_kernels_pad_queue(TimerKernels *kernels);
 /* Also evicts the lines that an access policy has pinned in L2, unless another stream is busy. */
 Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush);
 
+/* Leaves the pinned lines, which the driver would launch a kernel of its own to unpin. So
+ * FLUSH_READ launches exactly one kernel, and the others none. */
+Error *timer_kernels_evict_unpinned(TimerKernels *kernels, Flush flush);
+
 /* Queues the kernel that holds the queue until device_open_gate is called. The device must have
  * been waited for since the gate last closed. */
 Error *timer_kernels_close_gate(TimerKernels *kernels);

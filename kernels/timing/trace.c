@@ -1,52 +1,20 @@
 #include "kernels/timing/trace.h"
 
-#if defined(GPUSH_CUDA_ROOT) && __has_include(<cupti.h>)
+#include "kernels/timing/cupti_library.h"
 
-#include "kernels/jit/toolkit.h"
-#include "kernels/support/library.h"
+#ifdef GPUSH_HAS_CUPTI
 
-#include <cupti.h>
-#include <pthread.h>
 #include <stdlib.h>
-
-#define CUPTI_FUNCTIONS(X)                                                                         \
-  X(cuptiSubscribe)                                                                                \
-  X(cuptiUnsubscribe)                                                                              \
-  X(cuptiFinalize)                                                                                 \
-  X(cuptiActivityRegisterCallbacks)                                                                \
-  X(cuptiActivityEnable)                                                                           \
-  X(cuptiActivityDisable)                                                                          \
-  X(cuptiActivityFlushAll)                                                                         \
-  X(cuptiActivityGetNextRecord)
 
 enum { BUFFER_BYTES = 1 << 20, MAX_RECORDS = 1 << 18 };
 
-static const CUpti_ActivityKind KINDS[] = {CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL,
-                                           CUPTI_ACTIVITY_KIND_MEMCPY, CUPTI_ACTIVITY_KIND_MEMSET};
-
-/* This is a process global because CUPTI's callbacks take no context. CUPTI allows one subscriber,
- * and only the thread that has subscribed uses the fields after the functions. */
+/* This is a process global because CUPTI's callbacks take no context. Only the thread that has
+ * claimed CUPTI uses it. */
 static struct {
-#define X(name) __typeof__(name) *(name);
-  CUPTI_FUNCTIONS(X)
-#undef X
-  bool is_open;
-  CUpti_SubscriberHandle subscriber;
+  CUpti_ActivityKind kernel_kind;
   TracedWork *records;
   int64_t count;
-} cupti;
-
-/* The major version is in the library's name. Within it, a newer record only adds fields. */
-static void open_cupti(void) {
-  const LibrarySymbol symbols[] = {
-#define X(name) LIBRARY_SYMBOL(&cupti, name),
-      CUPTI_FUNCTIONS(X)
-#undef X
-  };
-  Path path;
-  void *library = toolkit_open_library("libcupti.so.13", &path);
-  cupti.is_open = library && !library_bind(library, symbols, COUNT_OF(symbols));
-}
+} trace;
 
 static void give_buffer(uint8_t **buffer, size_t *bytes, size_t *max_records) {
   *buffer = malloc(BUFFER_BYTES);
@@ -54,22 +22,41 @@ static void give_buffer(uint8_t **buffer, size_t *bytes, size_t *max_records) {
   *max_records = 0;
 }
 
-#define TRACED(record, name)                                                                       \
-  (TracedWork) { (record)->start, (record)->end, (record)->streamId, (record)->correlationId, name }
+#define COMMON_FIELDS(record)                                                                      \
+  .start = (record)->start, .end = (record)->end, .stream = (record)->streamId,                    \
+  .call = (record)->correlationId
 
-static TracedWork traced_work(const CUpti_Activity *record) {
-  const CUpti_ActivityKernel9 *kernel = (const void *)record;
-  const CUpti_ActivityMemcpy5 *copy = (const void *)record;
-  const CUpti_ActivityMemset4 *fill = (const void *)record;
-  if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY) return TRACED(copy, NULL);
-  if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET) return TRACED(fill, NULL);
-  return TRACED(kernel, kernel->name);
+static TracedWork traced_kernel(const CUpti_ActivityKernel9 *kernel) {
+  Grid grid = {.blocks = {kernel->gridX, kernel->gridY, kernel->gridZ},
+               .threads = {kernel->blockX, kernel->blockY, kernel->blockZ},
+               .shared_bytes = kernel->staticSharedMemory + kernel->dynamicSharedMemory};
+  return (TracedWork){.kind = TRACED_KERNEL,
+                      COMMON_FIELDS(kernel),
+                      .name = kernel->name,
+                      .grid = grid,
+                      .registers = kernel->registersPerThread,
+                      .is_in_graph = kernel->graphId != 0};
 }
 
-static bool is_traced(CUpti_ActivityKind kind) {
-  for (int i = 0; i < COUNT_OF(KINDS); i++)
-    if (KINDS[i] == kind) return true;
-  return false;
+static TracedWork traced_copy(const CUpti_ActivityMemcpy5 *copy) {
+  TracedKind kind = TRACED_COPY;
+  if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_HTOD) kind = TRACED_UPLOAD;
+  if (copy->copyKind == CUPTI_ACTIVITY_MEMCPY_KIND_DTOH) kind = TRACED_DOWNLOAD;
+  return (TracedWork){.kind = kind, COMMON_FIELDS(copy), .bytes = (int64_t)copy->bytes};
+}
+
+static TracedWork traced_memset(const CUpti_ActivityMemset4 *fill) {
+  return (TracedWork){.kind = TRACED_MEMSET, COMMON_FIELDS(fill), .bytes = (int64_t)fill->bytes};
+}
+
+static void keep(const CUpti_Activity *record) {
+  const void *fields = record;
+  if (record->kind == trace.kernel_kind)
+    trace.records[trace.count++] = traced_kernel(fields);
+  else if (record->kind == CUPTI_ACTIVITY_KIND_MEMCPY)
+    trace.records[trace.count++] = traced_copy(fields);
+  else if (record->kind == CUPTI_ACTIVITY_KIND_MEMSET)
+    trace.records[trace.count++] = traced_memset(fields);
 }
 
 static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, size_t bytes,
@@ -77,55 +64,47 @@ static void take_buffer(CUcontext context, uint32_t stream, uint8_t *buffer, siz
   (void)context, (void)stream, (void)bytes;
   CUpti_Activity *record = NULL;
   while (cupti.cuptiActivityGetNextRecord(buffer, used, &record) == CUPTI_SUCCESS)
-    if (cupti.records && cupti.count < MAX_RECORDS && is_traced(record->kind))
-      cupti.records[cupti.count++] = traced_work(record);
+    if (trace.records && trace.count < MAX_RECORDS) keep(record);
   free(buffer);
 }
 
+static Error *start(void) {
+  trace.count = 0;
+  trace.records = malloc(MAX_RECORDS * sizeof *trace.records);
+  if (!trace.records) return error_no_host_memory();
+  TRY(CUPTI_CALL(cuptiActivityRegisterCallbacks, give_buffer, take_buffer));
+  TRY(CUPTI_CALL(cuptiActivityEnable, trace.kernel_kind));
+  TRY(CUPTI_CALL(cuptiActivityEnable, CUPTI_ACTIVITY_KIND_MEMCPY));
+  return CUPTI_CALL(cuptiActivityEnable, CUPTI_ACTIVITY_KIND_MEMSET);
+}
+
 static void stop(void) {
-  for (int i = 0; i < COUNT_OF(KINDS); i++) cupti.cuptiActivityDisable(KINDS[i]);
-  free(cupti.records);
-  cupti.records = NULL;
-  cupti.cuptiUnsubscribe(cupti.subscriber);
+  cupti.cuptiActivityDisable(trace.kernel_kind);
+  cupti.cuptiActivityDisable(CUPTI_ACTIVITY_KIND_MEMCPY);
+  cupti.cuptiActivityDisable(CUPTI_ACTIVITY_KIND_MEMSET);
+  free(trace.records);
+  trace.records = NULL;
+  cupti_release();
 }
 
-static bool subscribe(void) {
-  CUpti_SubscriberHandle subscriber = NULL;
-  if (!cupti.is_open || cupti.cuptiSubscribe(&subscriber, NULL, NULL) != CUPTI_SUCCESS)
-    return false;
-  cupti.subscriber = subscriber;
-  return true;
-}
-
-bool trace_begin(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, open_cupti);
-  if (!subscribe()) return false;
-  cupti.count = 0;
-  cupti.records = malloc(MAX_RECORDS * sizeof *cupti.records);
-  bool is_on = cupti.records &&
-               cupti.cuptiActivityRegisterCallbacks(give_buffer, take_buffer) == CUPTI_SUCCESS;
-  for (int i = 0; is_on && i < COUNT_OF(KINDS); i++)
-    is_on = cupti.cuptiActivityEnable(KINDS[i]) == CUPTI_SUCCESS;
-  if (!is_on) stop();
-  return is_on;
+Error *trace_begin(TraceMode mode) {
+  TRY(cupti_claim());
+  trace.kernel_kind =
+      mode == TRACE_SERIAL ? CUPTI_ACTIVITY_KIND_KERNEL : CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL;
+  Error *error = start();
+  if (error) stop();
+  return error;
 }
 
 void trace_end(TraceVisitor *visit, void *context) {
   cupti.cuptiActivityFlushAll(CUPTI_ACTIVITY_FLAG_FLUSH_FORCED);
-  visit(context, cupti.records, cupti.count);
+  visit(context, trace.records, trace.count);
   stop();
-}
-
-/* Subscribing first makes sure that no profiler has begun to use CUPTI in the meantime. */
-void trace_detach(void) {
-  if (subscribe()) cupti.cuptiFinalize();
 }
 
 #else
 
-bool trace_begin(void) { return false; }
-void trace_end(TraceVisitor *visit, void *context) { visit(context, 0, 0); }
-void trace_detach(void) {}
+Error *trace_begin(TraceMode mode) { return (void)mode, cupti_open(); }
+void trace_end(TraceVisitor *visit, void *context) { visit(context, NULL, 0); }
 
 #endif

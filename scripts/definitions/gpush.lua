@@ -1322,6 +1322,9 @@ function gpu.versus(old, new, options) end
 ---@field interleave? boolean
 ---`false` leaves out the batch time. By default `true`.
 ---@field batch? boolean
+---Collects hardware counters after the samples: for `true` the usual five, or
+---those of a list of CUPTI's names. By default `false`.
+---@field counters? boolean|string[]
 ---Runs the work once, untimed, in an NVTX range, and takes no samples. By
 ---default `false`.
 ---@field profile? boolean
@@ -1375,6 +1378,21 @@ function gpu.versus(old, new, options) end
 ---So much of the output is still in L2 at the stop event that the rates are
 ---too high.
 ---@field output_in_l2 boolean?
+---With `counters = true`: the bytes that one run's kernels read from DRAM.
+---@field dram_read integer?
+---With `counters = true`: the bytes that they write to DRAM.
+---@field dram_written integer?
+---With `counters = true`: the share of L2's sectors that were hits.
+---@field l2_hit_rate number?
+---With `counters = true`: the share of an SM's warps that were resident.
+---@field occupancy number?
+---With `counters = true`: the 32-byte sectors that a warp's global load
+---touches.
+---@field sectors_per_load number?
+---With a list as `counters`: the value of each.
+---@field counters table<string, number>?
+---Why `counters` gave none, and the remedy.
+---@field uncounted_reason string?
 ---How it was timed.
 ---@field mode "gated"|"sync"|"wall"|"profile"
 ---How L2 was evicted.
@@ -1424,6 +1442,81 @@ function Measurement:histogram(options) end
 ---Where a speed-up's 95% interval lies: wholly beyond the threshold on one
 ---side or the other, wholly within it, or across it.
 ---@alias gpu.Verdict "FAST"|"SLOW"|"SAME"|"UNSURE"
+
+---@class gpu.InspectOptions
+---Called before each run. What it launches is left out.
+---@field reset? function
+---CUPTI's names of more counters to collect. `false` collects none at all. By
+---default `true`.
+---@field counters? boolean|string[]
+---How L2 is evicted before each run. By default `"read"`.
+---@field flush? "read"|"write"|"none"
+---Says that the work waits for the device. By default `false`.
+---@field sync? boolean
+
+---Says why `work` is as fast as it is. Lists each kernel, copy and memset that
+---it runs, whoever launched it, with the GPU's hardware counters. The work is
+---run many times.
+---@param work function
+---@param options? gpu.InspectOptions
+---@return gpu.Inspection
+function gpu.inspect(work, options) end
+
+---What `gpu.inspect` gives. It prints as a table of launches, and the
+---findings.
+---@class gpu.Inspection
+---In the order of launch. Empty without CUPTI, and on the host.
+---@field launches gpu.Launch[]
+---Sentences about what limits the work, each from a stated rule.
+---@field findings string[]
+---The time of the whole work, from 0.1 s of samples.
+---@field time gpu.Measurement
+---As from `gpu.device`.
+---@field device gpu.Device
+---Why launches or counters are missing, and the remedy.
+---@field note string?
+
+---One kernel, copy or memset. Only a kernel has the fields from `full_name`
+---on, and it has those from `occupancy` on only if counters were collected.
+---@class gpu.Launch
+---What was launched.
+---@field kind "kernel"|"copy"|"memset"
+---A kernel's name, shortened; or such as `copy to host`.
+---@field name string
+---Its seconds on the device.
+---@field time number
+---CUPTI's number for its stream.
+---@field stream integer
+---The size of a copy or a memset.
+---@field bytes integer?
+---The kernel's whole C++ declaration.
+---@field full_name string?
+---Its blocks in x, y and z.
+---@field grid integer[]?
+---A block's threads in x, y and z.
+---@field block integer[]?
+---A thread's registers.
+---@field registers integer?
+---A block's bytes of shared memory, static and dynamic.
+---@field shared integer?
+---The share of an SM's warps that can be resident.
+---@field max_occupancy number?
+---Why no more can: `warps`, `blocks`, `registers` or `shared memory`.
+---@field occupancy_limit string?
+---The share that was resident, on average, while an SM had any.
+---@field occupancy number?
+---The bytes read from DRAM.
+---@field dram_read integer?
+---The bytes written to DRAM.
+---@field dram_written integer?
+---Those two over `time`, as a share of the peak bandwidth.
+---@field utilization number?
+---The share of L2's sectors, read or written, that were hits.
+---@field l2_hit_rate number?
+---The 32-byte sectors that a warp's global load touches.
+---@field sectors_per_load number?
+---Every counter that was collected, by CUPTI's name.
+---@field counters table<string, number>?
 
 ---@class gpu.BenchOptions: gpu.TimingOptions
 ---Makes one state's inputs, and returns its work.
@@ -1541,8 +1634,9 @@ function Results:save(path, options) end
 ---bars. By default the first axis that is shown in powers of two, or else the
 ---numeric axis with the most values.
 ---@field x? string
----`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `speedup`, or
----one of your `columns`. By default `"time"`.
+---`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `dram_read`,
+---`dram_written`, `l2_hit_rate`, `occupancy`, `sectors_per_load`, `speedup`,
+---or one of your `columns`. By default `"time"`.
 ---@field y? string
 ---Draws with ASCII only. By default true unless the locale is UTF-8.
 ---@field ascii? boolean
@@ -1555,8 +1649,9 @@ function Results:save(path, options) end
 ---bars. By default the first axis that is shown in powers of two, or else the
 ---numeric axis with the most values.
 ---@field x? string
----`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `speedup`, or
----one of your `columns`. By default `"time"`.
+---`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `dram_read`,
+---`dram_written`, `l2_hit_rate`, `occupancy`, `sectors_per_load`, `speedup`,
+---or one of your `columns`. By default `"time"`.
 ---@field y? string
 
 ---@class gpu.ResultsOptions
@@ -1928,6 +2023,8 @@ function gpu.memory() end
 ---@field flush? "read"|"write"|"none"
 ---Overrides that option of every measurement.
 ---@field batch? boolean
+---Overrides that option of every measurement.
+---@field counters? boolean|string[]
 ---Overrides that option of every measurement.
 ---@field profile? boolean
 ---Writes every benchmark's results to this file, as `--json` does.

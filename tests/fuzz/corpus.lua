@@ -112,6 +112,7 @@ corpus.calls = {
   {"gpu.configure", {}},
   {"gpu.clear_all_caches", {}},
   {"gpu.timeit", "idle", {}},
+  {"gpu.inspect", "idle", {counters = "false"}},
   {"gpu.versus", "idle", "idle", {}},
   {"gpu.bench", {axes = {{N = {"1", "2"}}}, compare = "'N'", setup = "setup"}},
   {"gpu.pow2", "1", "5", "2"},

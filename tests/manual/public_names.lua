@@ -18,6 +18,7 @@ return {
     erf log1p expm1 rsqrt fma popcount clz random_segments
     tensor_map
     counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
+    inspect
     results compare kernel native stream explain device devices impls sync memory configure
     cache_stats clear_all_caches clear_disk_cache version]],
 
@@ -58,6 +59,7 @@ return {
     ["gpu.memcpy_batched"] = ALGORITHM,
     ["gpu.timeit"] = TIMING,
     ["gpu.versus"] = TIMING,
+    ["gpu.inspect"] = "reset counters flush sync",
     ["gpu.bench"] = "setup name axes compare where quiet" .. TIMING,
     StateOptions = "columns teardown" .. TIMING,
     ["gpu.results"] = "benchmark",
@@ -85,7 +87,12 @@ return {
     CacheStats = "compiles memory_hits disk_hits compile_seconds",
     Measurement = [[median ci mean stdev min q1 q3 max samples batch walltime clock throttled
       timed_out elements bytes bandwidth utilization mode flush device backend sample_count
-      item_rate google_timer histogram suspect unchecked_reason flops output_in_l2]],
+      item_rate google_timer histogram suspect unchecked_reason flops output_in_l2
+      dram_read dram_written l2_hit_rate occupancy sectors_per_load counters uncounted_reason]],
+    Inspection = "launches findings time device note",
+    Launch = [[kind name time stream bytes full_name grid block registers shared max_occupancy
+      occupancy_limit occupancy dram_read dram_written utilization l2_hit_rate sectors_per_load
+      counters]],
     Versus = "old new speedup low high verdict unchecked unchecked_reason",
     Results = "name device rows benchmarks finished best plot save",
     Collection = "benchmarks rows best plot save",

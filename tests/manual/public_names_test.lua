@@ -8,6 +8,7 @@ local catalog = project.import "help/catalog"
 local sorted_keys = project.import("util/lists").sorted_keys
 
 local NEEDS_A_GPU = {
+  Launch = true,
   Kernel = true, Stream = true, ["kernel:launch"] = true, ["stream:sync"] = true,
   ["kernel:ptx"] = true, ["kernel:sass"] = true, ["kernel:occupancy"] = true,
   ["kernel:symbol"] = true,

@@ -118,7 +118,8 @@ local function indexed(value) return known_to(function(word) return value[word] 
 -- Between them, the files' rows have the fields that only a GPU or NVBench gives.
 local function rows()
   local all = sweep().rows
-  for _, name in ipairs {"format1", "format1_checked", "nvbench", "google_benchmark"} do
+  local names = {"format1", "format1_checked", "format1_counters", "nvbench", "google_benchmark"}
+  for _, name in ipairs(names) do
     local more = from_file(name).rows
     table.move(more, 1, #more, #all + 1, all)
   end
@@ -133,6 +134,11 @@ end
 
 local function comparison() return gpu.compare(from_file("format1"), from_file("format1")) end
 
+local function launches()
+  local x = gpu.buffer("i32", 1 << 16)
+  return gpu.inspect(function() x:sum() end).launches
+end
+
 local SAMPLES = {
   Device = function() return {gpu.device(), table.unpack(gpu.devices())} end,
   Memory = function() return {gpu.memory()} end,
@@ -146,12 +152,15 @@ local SAMPLES = {
     return {comparison(), gpu.compare(from_file("format1_unfinished"), from_file("format1"))}
   end,
   Difference = function() return {comparison().rows[1], comparison().unmatched[1]} end,
+  Inspection = function() return {gpu.inspect(nothing)} end,
+  Launch = launches,
   Stream = function() return {gpu.stream()} end,
 }
 
 -- Fields that the library keeps in its results for its own use.
 local PRIVATE = {
   Measurement = {"relative_stdev"},
+  Launch = {"direction", "resident_blocks"},
   Results = {"axes", "compared", "groups", "origin", "places", "number", "size"},
   Comparison = {"threshold", "min_difference"},
   Difference = {"ref_time", "new_time", "results"},

@@ -8,6 +8,7 @@ local examples = {
   {"persistent_kernel", "persistent"},
   {"matmul_cublas", "FLOP/s", "limited by"},
   {"tensor_map_copy", "tma"},
+  {"softmax", "The result agrees with Lua's."},
 }
 
 for _, example in ipairs(examples) do

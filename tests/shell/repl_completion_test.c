@@ -48,6 +48,7 @@ static void globals_locals_and_keywords_complete(void **state) {
   BECOMES(t, "func", "function");
   BECOMES(t, "function(value) return val", "function(value) return value");
   BECOMES(t, "%ti", "%timeit");
+  BECOMES(t, "%ins", "%inspect");
   BECOMES(t, "?select_f", "?select_flagged");
   STAYS(t, "x = 1 -- offs");
   STAYS(t, "no_such_name.fie");

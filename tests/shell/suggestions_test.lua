@@ -38,7 +38,8 @@ t.case("if no name is near, a few known names are listed", function()
   ends_with("unknown flush 'cold'; expected 'read', 'write' or 'none'", function()
     gpu.timeit(print, {flush = "cold"})
   end)
-  command.ends(command.gpush {"-i", input = "%run x\n"}, 0, "err", "'%run'; expected '%timeit'\n")
+  command.ends(command.gpush {"-i", input = "%run x\n"}, 0, "err",
+    "'%run'; expected '%timeit' or '%inspect'\n")
 end)
 
 t.case("another library's name gets the equivalent, or is told that there is none", function()

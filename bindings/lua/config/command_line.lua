@@ -71,7 +71,17 @@ local NUMBER_TYPES = {
   },
 }
 
+local function parse_names(name, text)
+  local names = {}
+  for word in text:gmatch("[^,%s]+") do names[#names + 1] = word end
+  return names[1] and names or refuse("%s= needs names, with commas between them", name)
+end
+
+-- Every one of CUPTI's names has "__" after its unit, as in dram__bytes_read.sum.
+local function looks_like_names(word) return word:find("^[%w_.]+__") and not word:find("%.lua$") end
+
 local function parse_value(row, name, text)
+  if row.type == "names" then return not text or parse_names(name, text) end
   if not row.placeholder then
     if text then refuse("%s takes no value", name) end
     return not name:find("^%-%-no%-")
@@ -110,6 +120,7 @@ local function read_flag(line, word, next_word)
   -- "--json --plot" lacks a file name, and must not write a file called "--plot".
   local takes_next = row.placeholder and not text and next_word
     and not (row.type == "file" and looks_like_flag(next_word))
+    and not (row.type == "names" and not looks_like_names(next_word))
   store(line, row, parse_value(row, name, takes_next and next_word or text))
   return takes_next
 end

@@ -23,7 +23,7 @@
 ---@class gpush.Definition
 ---@field name string
 ---@field scope? gpush.Scope By default its section's.
----@field type "boolean"|"count"|"number"|"string"|"function"|"buffers"|"file"|"folder"
+---@field type "boolean"|"count"|"number"|"string"|"function"|"buffers"|"names"|"file"|"folder"
 ---@field choices? string[] All the values that a string may have.
 ---@field min? integer The least value of a count; by default 0.
 ---@field repeats? boolean Each use of the flag adds to a list. gpu.configure takes one or a list.
@@ -43,6 +43,7 @@
 ---@field short? string Filled in from `flag`: "-d".
 ---@field long? string Filled in from `flag`: "--device".
 ---@field placeholder? string Filled in from `flag`: "N". A flag without one takes no value.
+---@field is_value_optional? boolean Filled in from `flag`: the placeholder is in brackets.
 
 local function result_file(format, summary)
   return {
@@ -208,6 +209,14 @@ local SECTIONS = {
       text = "`false` leaves out the batch time.",
     },
     {
+      name = "counters", type = "names", default = false, help_type = "boolean|string[]",
+      flag = "--counters [NAMES]", summary = "add columns of hardware counters",
+      details = [[NAMES are CUPTI's, with commas between them. Without any, the columns are
+        [the usual five](inspecting.md#counters-in-a-sweep).]],
+      text = [[Collects hardware counters after the samples: for `true` the usual five, or those of
+        a list of CUPTI's names.]],
+    },
+    {
       name = "profile", type = "boolean", default = false,
       flag = "--profile", summary = "run each state once, in an NVTX range",
       details = [[Nothing is timed. The [range](measuring.md#profiling) has a name such as
@@ -284,6 +293,7 @@ local function add(row)
   if row.flag then
     row.short, row.long = row.flag:match("^%-%w"), row.flag:match("%-%-%S+")
     row.placeholder = row.flag:match(" ([^-]%S*)$")
+    row.is_value_optional = row.flag:find("%]$") ~= nil
     table.insert(definitions.flags, row)
   end
   if row.scope == "measurement" then table.insert(definitions.measurement, row) end

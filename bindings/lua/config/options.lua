@@ -16,8 +16,13 @@ local BUFFERS = arguments.rule("a list of buffers", function(list)
   return #lists.filter(list, internals.kind) == #list
 end)
 
+local NAMES = arguments.rule("true, false or a list of names", function(list)
+  if not arguments.list.accepts(list) then return type(list) == "boolean" end
+  return #list > 0 and #lists.filter(list, arguments.string.accepts) == #list
+end)
+
 local RULES_BY_TYPE = {
-  buffers = BUFFERS,
+  buffers = BUFFERS, names = NAMES,
   boolean = arguments.boolean, number = arguments.amount, ["function"] = arguments.callback,
   string = arguments.string, file = arguments.string, folder = arguments.string,
 }

@@ -16,6 +16,7 @@ local TOPICS = {
   {"algorithms", tour = "Algorithms"},
   {"batches", tour = "Algorithms"},
   {"timing", tour = "Measuring"},
+  {"inspecting", tour = "Measuring"},
   {"sweeps", tour = "Measuring"},
   {"reports", tour = "Measuring"},
   {"cuda", tour = "Your CUDA"},

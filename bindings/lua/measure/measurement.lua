@@ -1,6 +1,7 @@
 -- A measurement, which gpu.timeit returns: how its fields are computed, and how it prints.
 local import = ...
 local arguments = import "util/arguments"
+local columns = import "report/columns"
 local format = import "util/format"
 local gpu = import "gpush"
 local outcome = import "report/outcome"
@@ -45,7 +46,17 @@ end
 
 local function warnings_on(time)
   return (time.suspect and "\nSUSPECT: " .. time.suspect or "") ..
-    (time.unchecked_reason and "\nunchecked: " .. time.unchecked_reason or "")
+    (time.unchecked_reason and "\nunchecked: " .. time.unchecked_reason or "") ..
+    (time.uncounted_reason and "\nno counters: " .. time.uncounted_reason or "")
+end
+
+local function counters_of(time)
+  local row, parts = {time = time}, {}
+  for _, column in ipairs(columns.list("printed", {row})) do
+    local value = column.is_counter and columns.value(column, row)
+    if value then parts[#parts + 1] = column.title .. " " .. column.show(value) end
+  end
+  return parts[1] and "\n" .. format.line(table.concat(parts, "   ")) or ""
 end
 
 local function share_of_peak(time)
@@ -67,7 +78,7 @@ function Measurement:__tostring()
   if self.flops then parts[#parts + 1] = format.count(self.flops / self.median) .. " FLOP/s" end
   parts[#parts + 1] = ("%s, %s, %d samples%s")
     :format(format.line(self.device), method_of(self), #self.samples, remarks_on(self))
-  return table.concat(parts, "   ") .. warnings_on(self)
+  return table.concat(parts, "   ") .. counters_of(self) .. warnings_on(self)
 end
 
 -- A count of 0 means that the work called none of gpush's algorithms, so its traffic is unknown.
@@ -112,6 +123,7 @@ function measurement.of(trial)
     time.suspect = suspicion.of(trial, time, device)
   end
   time.unchecked_reason = trial.unchecked_reason
+  for field, value in pairs(trial.counted or {}) do time[field] = value end
   return setmetatable(time, Measurement)
 end
 

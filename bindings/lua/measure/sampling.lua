@@ -4,6 +4,7 @@
 local import = ...
 local attempt = import "util/attempt"
 local batch_time = import "measure/batch_time"
+local count_totals = import "counters/totals"
 local gpu = import "gpush"
 local suspicion = import "measure/suspicion"
 local timer = import "timer"
@@ -142,6 +143,8 @@ local function finish(trial)
   if trial.is_foreign then trial:settle() end
 end
 
+local function collect_counters(trial) trial.counted = count_totals(trial) end
+
 ---@param trials gpush.Trial[] Trials that have made their first run. The first is the baseline.
 function sampling.run(trials)
   -- A later variant's setup may have started a persistent kernel.
@@ -160,6 +163,10 @@ function sampling.run(trials)
     elseif trial.error == nil then
       trial.error, trial.is_device_fault = fault, is_device_fault
     end
+  end
+  -- CUPTI slows launches, so it waits until every trial has all of its times.
+  for _, trial in ipairs(trials) do
+    if is_sampled(trial) and trial.options.counters then attempt_on(trial, collect_counters) end
   end
 end
 

@@ -4,6 +4,7 @@ local import = ...
 local arguments = import "util/arguments"
 local gpu = import "gpush"
 local internals = import "internals"
+local launches = import "counters/launches"
 local timer = import "timer"
 local wrong = import "verify/wrong"
 
@@ -46,6 +47,7 @@ local SETTLE_SECONDS = 1
 ---@field top_clock number
 ---@field throttled integer How many samples were dropped for a low clock.
 ---@field batch_time? number Seconds; see batch_time.lua.
+---@field counted? table The measurement's fields that come from the option `counters`.
 ---@field has_valid_sample boolean Whether the work has had a valid sample.
 ---@field loads integer How many of the latest runs in a row have loaded code.
 ---@field times_loading boolean Whether loading code is part of the work.
@@ -75,6 +77,7 @@ end
 ---@param options gpush.Options
 ---@return gpush.Trial
 function Trial.new(name, work, options)
+  launches.check_counters(name, options.counters)
   local backend = gpu.device().backend
   return setmetatable({
     name = name, work = work, options = options,

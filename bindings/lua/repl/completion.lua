@@ -128,7 +128,7 @@ end
 local function names_for(word, list)
   local before = text_at(list, #list)
   if before == "." or before == ":" then return starting_with(word, fields_for(list)) end
-  if before == "%" and #list == 1 then return starting_with(word, set "timeit") end
+  if before == "%" and #list == 1 then return starting_with(word, set "timeit inspect") end
   if before == "?" then return starting_with(word, keys_of {gpu}, variables_for {}) end
   local options = starting_with(word, options_for(list))
   return options[1] and options or starting_with(word, variables_for(list), tokens.KEYWORDS)

@@ -21,12 +21,12 @@ local entry = {PROMPT = "gpush> ", NEXT_PROMPT = "  ...> "}
 local PROMPTED, CONTINUED = "^%s*gpush> ?(.*)", "^%s*%.%.%.> ?(.*)"
 
 -- The part for a line that is a command or asks for help; nil for Lua. A line such as `% n` may
--- continue the expression above it, so unless the line starts a part, only %timeit is a command.
+-- continue the expression above it, so unless the line starts a part, only a known name counts.
 local function command_in(line, is_first)
   local topic = line:match("^%s*%?+%s*(.-)%s*$") or line:match("^%s*([%w_.:]+)%?+%s*$")
   if topic then return {kind = "help", name = topic, text = ""} end
   local name, rest = line:match("^%s*%%+([%w_]*)(.*)")
-  local is_command = name == "timeit" or name and is_first
+  local is_command = name == "timeit" or name == "inspect" or name and is_first
   return is_command and {kind = "magic", name = name, text = rest} or nil
 end
 

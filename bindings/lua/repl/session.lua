@@ -15,7 +15,7 @@ local tokens = import "repl/tokens"
 local session = {}
 
 local DEFAULT_WIDTH = 80
-local sync, timeit = gpu.sync, gpu.timeit
+local sync = gpu.sync
 
 local function print_line(text) io.stdout:write(text, text:sub(-1) == "\n" and "" or "\n") end
 
@@ -85,28 +85,34 @@ function runners.help(part)
   end)
 end
 
--- What %timeit measures. If the entry only names a function, the user means to time a call of it.
+-- The work of a command. If the entry only names a function, the user means a call of it.
 local function work_of(compiled, parse)
   local named = #parse.statements == 1 and members.at_path(parse.tokens, #parse.tokens)
   return parse.expression and type(named) == "function" and named or compiled
 end
 
+local COMMANDS = {
+  timeit = {call = gpu.timeit, verb = "time"}, inspect = {call = gpu.inspect, verb = "inspect"},
+}
+
 function runners.magic(part)
-  if part.name ~= "timeit" then
-    local advice = internals.suggestion("command", part.name, {"%timeit"})
+  local command = COMMANDS[part.name]
+  if not command then
+    local advice = internals.suggestion("command", part.name, {"%timeit", "%inspect"})
     return failure.report(("unknown command '%%%s'%s"):format(part.name, advice))
   end
   if not part.text:find("%S") then
-    return failure.report("%timeit needs something to time, as in: %timeit x:select('x < 50')")
+    return failure.report(("%%%s needs something to %s, as in: %%%s x:select('x < 50')")
+      :format(part.name, command.verb, part.name))
   end
   local compiled, parse = compile(part.text, false)
   local work = compiled and work_of(compiled, parse)
-  local results = work and run_and_wait(function() return timeit(work) end, part.text)
+  local results = work and run_and_wait(function() return command.call(work) end, part.text)
   if not results then return false end
-  local time = results[1]
-  set_last_value(time)
-  print_line(tostring(time))
-  if #time.samples > 0 then print_line(time:histogram()) end
+  local result = results[1]
+  set_last_value(result)
+  print_line(tostring(result))
+  if result.samples and result.samples[1] then print_line(result:histogram()) end
   return true
 end
 

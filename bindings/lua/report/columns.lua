@@ -45,6 +45,7 @@ local columns = {}
 ---@field alias? string A second, undocumented name for `y`.
 ---@field host_title? string Replaces `title` on the host back end.
 ---@field is_rare? boolean CSV has the column only if some row has a value.
+---@field is_counter? boolean It comes from the option `counters`.
 ---@field left? boolean Printed aligned to the left.
 ---@field drop_order? integer A printed table that is too wide drops the highest of these first.
 
@@ -57,11 +58,17 @@ local SECONDS = {show = format.time, hint = "duration", log = true}
 local FRACTION = {show = percent(1), hint = "percentage"}
 local PER_SECOND = {show = format.count, hint = "item_rate"}
 local BYTES_PER_SECOND = {show = format.bandwidth, hint = "byte_rate"}
-local BYTES, HERTZ, SAMPLES = {hint = "bytes"}, {hint = "frequency"}, {hint = "sample_size"}
+local BYTES = {show = format.bytes, hint = "bytes"}
+local HERTZ, SAMPLES = {hint = "frequency"}, {hint = "sample_size"}
 local RATIO = {show = format.speedup}
 
 local function of_row(column) return lists.merge(column, {owner = "row"}) end
 local function of_measurement(column) return lists.merge(column, {owner = "measurement"}) end
+
+local function of_counters(column)
+  local everywhere = {printed = true, csv = true, json = true, plot = true}
+  return of_measurement(lists.merge(everywhere, {is_counter = true, is_rare = true}, column))
+end
 
 local function iqr(time) return time.q1 and time.q3 and time.q3 - time.q1 end
 
@@ -237,6 +244,37 @@ local COLUMNS = {
     field = "output_in_l2", type = "boolean?",
     help = "So much of the output is still in L2 at the stop event that the rates are too high.",
     is_rare = true, csv = "Output in L2", json = "Output in L2",
+  },
+  of_counters {
+    field = "dram_read", type = "integer?", unit = BYTES, title = "DRAM read",
+    help = "With `counters = true`: the bytes that one run's kernels read from DRAM.",
+  },
+  of_counters {
+    field = "dram_written", type = "integer?", unit = BYTES, title = "DRAM written",
+    printed = "Written",
+    help = "With `counters = true`: the bytes that they write to DRAM.",
+  },
+  of_counters {
+    field = "l2_hit_rate", type = "number?", unit = FRACTION, title = "L2 hits", show = percent(0),
+    help = "With `counters = true`: the share of L2's sectors that were hits.",
+  },
+  of_counters {
+    field = "occupancy", type = "number?", unit = FRACTION, title = "Occupancy", show = percent(0),
+    help = "With `counters = true`: the share of an SM's warps that were resident.",
+  },
+  of_counters {
+    field = "sectors_per_load", type = "number?", title = "Sectors a load", printed = "Sectors",
+    show = function(sectors) return format.fixed(sectors, 1) end,
+    help = "With `counters = true`: the 32-byte sectors that a warp's global load touches.",
+  },
+  of_counters {
+    field = "counters", type = "table<string, number>?", is_map = true, show = format.counter,
+    help = "With a list as `counters`: the value of each.", tag = "gpush/counter/",
+  },
+  of_measurement {
+    field = "uncounted_reason", type = "string?", title = "Why No Counters",
+    help = "Why `counters` gave none, and the remedy.",
+    is_rare = true, csv = "Why no counters", json = true,
   },
   of_measurement {
     field = "mode", type = [["gated"|"sync"|"wall"|"profile"]], title = "Mode",

@@ -11,11 +11,11 @@ local MIN_SHORTENED_WIDTH = 7
 
 local function width_of(text) return utf8.len(text) or #text end
 
--- An underscore inside a word is left alone: it is common in names, and is not markup there.
+-- Underscores inside a word are left alone: they are common in names, and are not markup there.
 local function escape(text)
   text = format.line(text):gsub("[\\`*|<>%[%]&~$]", "\\%0")
-  return (text:gsub("()_", function(at)
-    return at > 1 and text:find("^[0-9A-Za-z]_[0-9A-Za-z]", at - 1) and "_" or "\\_"
+  return (text:gsub("()(_+)", function(at, run)
+    return at > 1 and text:find("^[0-9A-Za-z]_+[0-9A-Za-z]", at - 1) and run or ("\\_"):rep(#run)
   end))
 end
 

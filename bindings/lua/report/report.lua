@@ -65,6 +65,7 @@ local function footnotes_of(row)
   add("skipped", not row.error and row.skipped)
   add("SUSPECT", outcome.suspicion(row))
   add("unchecked", row.unchecked and row.unchecked_reason)
+  add("no counters", row.time and row.time.uncounted_reason)
   add("cached writes", row.time and row.time.output_in_l2 and OUTPUT_IN_L2)
   return footnotes
 end

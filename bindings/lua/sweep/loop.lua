@@ -6,6 +6,8 @@ local arguments = import "util/arguments"
 local gpu = import "gpush"
 local group = import "sweep/group"
 local internals = import "internals"
+local launches = import "counters/launches"
+local options = import "config/options"
 local record = import "results/record"
 local say = import "util/say"
 local settings = import "config/settings"
@@ -70,6 +72,7 @@ end
 function loop.run(results, given, strategy)
   -- Raises any fault of earlier work now, so that the first state is not blamed for it.
   gpu.sync()
+  launches.check_counters("bench", options.resolve(given).counters)
   local _ <close> = internals.save_seeds()
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,

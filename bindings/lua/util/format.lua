@@ -58,6 +58,13 @@ function format.time(seconds) return scaled(seconds * 1e9, 4, {" ns", " us", " m
 ---@return string
 function format.count(count) return scaled(count, 4, {"", " k", " M", " G", " T", " P"}) end
 
+---@param bytes number
+---@return string
+function format.bytes(bytes)
+  if bytes < 1000 then return format.fixed(bytes, 0) .. " B" end
+  return scaled(bytes, 3, {" B", " kB", " MB", " GB", " TB", " PB"})
+end
+
 ---@param rate number Bytes a second.
 ---@return string
 function format.bandwidth(rate)
@@ -92,6 +99,14 @@ end
 ---@return number rounded The value with that many significant digits.
 function format.rounded(value, digits)
   return tonumber(printed("%." .. digits .. "g", value)) or value
+end
+
+---The value of a hardware counter. One that was read from a file may be no number.
+---@param value any
+---@return string
+function format.counter(value)
+  if not math.type(value) then return format.text(value) end
+  return value < 1000 and format.value(format.rounded(value, 4)) or format.count(value)
 end
 
 ---A function's parameters, such as "function(a, ...)".

@@ -111,8 +111,8 @@ _gpush_command_files() {
 function flags.bash()
   local values, commands = {}, {}
   for _, row in ipairs(definitions.flags) do
-    values[#values + 1] = row.placeholder
-      and ("    %s) %s;;"):format(table.concat(spellings(row), " | "), value_completer(row))
+    values[#values + 1] = row.placeholder and not row.is_value_optional
+      and ("    %s) %s;;"):format(table.concat(spellings(row), " | "), value_completer(row)) or nil
     commands[#commands + 1] = row.command
       and ('    *" %s "*) _gpush_files "%s" ;;'):format(row.long, row.extension or "")
   end
