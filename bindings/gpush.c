@@ -1,5 +1,6 @@
 /* luaopen_gpush, which puts the Lua module together. */
 #include "bindings/gpush.h"
+#include "bindings/core/extra_run.h"
 
 #include "bindings/calls/binding.h"
 #include "bindings/core/api.h"
@@ -12,6 +13,7 @@ static const char module_key = 0;
 static const luaL_Reg private_modules[] = {
     {"gpush", luaopen_gpush},
     {"algorithms", open_algorithms},
+    {"builds", open_builds},
     {"internals", open_internals},
     {"json", open_json},
     {"cupti", open_cupti},
@@ -27,10 +29,18 @@ static void add_all(lua_State *L, const luaL_Reg *const *lists) {
   for (; *lists; lists++) register_functions(L, *lists);
 }
 
+/* For the lists with functions that may compile. */
+static void add_all_pausable(lua_State *L, const luaL_Reg *const *lists) {
+  for (; *lists; lists++)
+    for (const luaL_Reg *row = *lists; row->name; row++)
+      register_pausable(L, row->name, row->func, NULL);
+}
+
 /* A function whose first argument is a buffer or an iterator is also a method of it. */
 static void add_methods(lua_State *L) {
-  add_all(L, (const luaL_Reg *[]){buffer_methods, iterator_methods, transfer_methods, file_methods,
-                                  ranges_methods, embedded_methods, NULL});
+  add_all(L, (const luaL_Reg *[]){buffer_methods, iterator_methods, file_methods, ranges_methods,
+                                  embedded_methods, NULL});
+  add_all_pausable(L, (const luaL_Reg *[]){transfer_methods, NULL});
   register_algorithms(L);
 }
 
@@ -58,11 +68,12 @@ int luaopen_gpush(lua_State *L) {
 
   lua_newtable(L);
   add_methods(L);
-  add_all(L,
-          (const luaL_Reg *[]){batched_functions, buffer_functions, generator_functions,
-                               random_functions, device_functions, type_functions, file_functions,
-                               user_functions, stream_functions, tensor_map_functions,
-                               explain_functions, math_functions, embedded_functions, NULL});
+  add_all(L, (const luaL_Reg *[]){generator_functions, device_functions, type_functions,
+                                  file_functions, user_functions, stream_functions,
+                                  tensor_map_functions, explain_functions, math_functions,
+                                  embedded_functions, NULL});
+  add_all_pausable(
+      L, (const luaL_Reg *[]){batched_functions, buffer_functions, random_functions, NULL});
   add_casts(L);
   lua_pushliteral(L, GPUSH_VERSION);
   lua_setfield(L, -2, "version");

@@ -46,6 +46,7 @@ local function measure(family)
     tolerance = family.tolerance,
     timeout = on_gpu and 0.1 or 0,
     batch = false,
+    precompile = true,
     quiet = on_gpu,
   }.rows
 end

@@ -34,6 +34,7 @@ gpu.bench {
   },
   compare = {"Call", "Impl"},
   timeout = on_gpu and 0.2 or 0.05,
+  precompile = true,
   setup = function(p)
     local sizes = draw_sizes(p)
     local total = sizes:reduce()

@@ -13,6 +13,7 @@ gpu.bench {
   },
   compare = "Impl",
   timeout = 0.1,
+  precompile = true,
   setup = function(p)
     local values = 1 << 8 * gpu.sizeof(p.T)
     if p.Bins > values then return nil, "more bins than values" end

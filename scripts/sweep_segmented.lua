@@ -18,6 +18,7 @@ gpu.bench {
   },
   compare = "Impl",
   timeout = 0.1,
+  precompile = true,
   setup = function(p)
     local x = gpu.random("i32", ELEMENTS)
     local offsets = gpu.random_segments(ELEMENTS, SIZES[p.Sizes])

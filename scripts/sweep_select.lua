@@ -11,6 +11,7 @@ gpu.bench {
   },
   compare = "Impl",
   timeout = 0.1,
+  precompile = true,
   setup = function(p)
     local x = gpu.random(p.T, p.Elements, {max = 99})
     local out = gpu.buffer(p.T, p.Elements)

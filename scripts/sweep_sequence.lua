@@ -10,6 +10,7 @@ gpu.bench {
   },
   compare = "Impl",
   timeout = 0.2,
+  precompile = true,
   setup = function(p)
     local out = gpu.buffer(p.T, p.Elements)
     return function() return gpu.sequence(out, 0, 1, {impl = p.Impl}) end

@@ -11,6 +11,7 @@ gpu.bench {
   },
   compare = "Impl",
   timeout = 0.1,
+  precompile = true,
   setup = function(p)
     local keys = gpu.random(p.T, p.Elements, {entropy = p.Entropy})
     -- Sorting into `out` leaves the keys unsorted for the next sample. They have no NaN, so CUB's

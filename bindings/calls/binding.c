@@ -5,6 +5,7 @@
 #include "bindings/calls/mistakes.h"
 #include "bindings/calls/results.h"
 #include "bindings/calls/segments.h"
+#include "bindings/core/extra_run.h"
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/counting.h"
 #include "bindings/handles/handle_arguments.h"
@@ -13,7 +14,6 @@
 #include "kernels/algorithms/registry.h"
 #include "kernels/runtime/checks.h"
 #include "kernels/runtime/common_type.h"
-#include "kernels/runtime/runner.h"
 #include "kernels/support/integers.h"
 
 #include <assert.h>
@@ -376,8 +376,7 @@ static int call_algorithm(lua_State *L) {
   job->algorithm = binding.algorithm;
   FOR_EACH_OPERAND(i, binding.algorithm) job->operands[i] = bind_operand(&binding, i);
   check_results(L, job, binding.places);
-  call_watch(&binding.call);
-  RETRY_AFTER_GC(L, runner_run(call_job(&binding.call)));
+  call_run(&binding.call);
   return push_results(L, job, binding.places);
 }
 
@@ -389,18 +388,11 @@ static int call_named_reduction(lua_State *L) {
   return call_algorithm(L);
 }
 
-static void add_function(lua_State *L, const char *name, lua_CFunction function, Forms forms) {
-  lua_pushstring(L, name);
-  lua_pushlightuserdata(L, (void *)forms);
-  lua_pushcclosure(L, function, 2);
-  lua_setfield(L, -2, name);
-}
-
 void register_algorithms(lua_State *L) {
   for (Forms forms = algorithms; *forms; forms += count_forms(forms)) {
-    if (!forms[0]->has_own_binding) add_function(L, forms[0]->name, call_algorithm, forms);
+    if (!forms[0]->has_own_binding) register_pausable(L, forms[0]->name, call_algorithm, forms);
     if (strcmp(forms[0]->name, "reduce") != 0) continue;
     for (const char *const *name = operator_names; *name; name++)
-      add_function(L, *name, call_named_reduction, forms);
+      register_pausable(L, *name, call_named_reduction, forms);
   }
 }

@@ -1,6 +1,7 @@
 #include "bindings/calls/call.h"
 
 #include "bindings/calls/closure.h"
+#include "bindings/core/extra_run.h"
 #include "bindings/core/host_limits.h"
 #include "bindings/core/objects.h"
 #include "bindings/handles/buffer.h"
@@ -59,6 +60,7 @@ void call_begin(Call *call, lua_State *L, int options) {
       (Job){engine, use_cub ? TARGET_CUB : own_target(engine), cccl, .check_bounds = check_bounds};
   call->function_depth = 0;
   call->nodes_visited = 0;
+  call->writes_new = false;
   call->used = (CallUsage){0};
 }
 
@@ -190,11 +192,19 @@ static void bind_zipped_outputs(Call *call, int index, const Iterator **parts, i
     parts[i] = call_output(call, push_part(call, index, i), type_part(written, first, fields[i]));
 }
 
+static void note_output(Call *call, Handle *handle) {
+  handle->was_output = true;
+  if (handle->kind != ITERATOR_BUFFER) return;
+  uint64_t serial = ((const Buffer *)handle)->allocation->serial;
+  extra_run_skips_write(call->L, serial);
+  call->writes_new |= serial > instance_of(call->L)->extra_run.last_old_serial;
+}
+
 const Iterator *call_output(Call *call, int index, Type written) {
   index = lua_absindex(call->L, index);
   const Iterator **parts = NULL;
   Iterator *node = start_node(call, index, &parts);
-  ((Handle *)lua_touserdata(call->L, index))->was_output = true;
+  note_output(call, lua_touserdata(call->L, index));
   if (node->kind == ITERATOR_DISCARD || node->kind == ITERATOR_TRANSFORM_OUTPUT)
     node->type = written;
   if (node->kind == ITERATOR_TRANSFORM_OUTPUT) {
@@ -261,10 +271,15 @@ void call_watch(Call *call) {
   watch_footprint(call->L, &footprint);
 }
 
-void call_copy(Call *call, const Iterator *in, const Iterator *out) {
-  call->job = copy_job(&call->job, in, out);
+void call_run(Call *call) {
   call_watch(call);
   RETRY_AFTER_GC(call->L, runner_run(call_job(call)));
+  if (call->writes_new) instance_check_computed(call->L);
+}
+
+void call_copy(Call *call, const Iterator *in, const Iterator *out) {
+  call->job = copy_job(&call->job, in, out);
+  call_run(call);
 }
 
 Type call_item_type(lua_State *L, int index) {

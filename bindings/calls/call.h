@@ -20,6 +20,7 @@ typedef struct Call {
   Job job;
   int function_depth; /* How deeply functions are nested through the iterators that they capture. */
   int nodes_visited;  /* Nodes made so far, including those that were dropped again. */
+  bool writes_new;    /* In an extra run: an output is a buffer that the work has made. */
   CallUsage used;     /* Restoring an earlier value of this drops all that was made since. */
   Iterator nodes[CALL_MAX_NODES];
   Handle *handles[CALL_MAX_NODES];       /* Each node's handle, or NULL. */
@@ -64,6 +65,9 @@ Job *call_job(Call *call);
 
 /* Tells the watcher, if there is one, what the job is about to read and write. */
 void call_watch(Call *call);
+
+/* Calls call_watch, and runs the job. */
+void call_run(Call *call);
 
 /* Runs a copy of all of `in` to the front of `out`, as the Call's job. */
 void call_copy(Call *call, const Iterator *in, const Iterator *out);

@@ -1,6 +1,7 @@
 /* The binding of copy_batched and memcpy_batched, and the descriptions of ranges that they take. */
 #include "bindings/calls/closure.h"
 #include "bindings/core/api.h"
+#include "bindings/core/extra_run.h"
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/handle_arguments.h"
 #include "bindings/handles/watch.h"
@@ -203,6 +204,7 @@ static int copy_ranges(lua_State *L, const Algorithm *algorithm) {
   watch_list(L, FROM, USE_GATHERED);
   call_watch(&call);
   watch_list(L, TO, USE_WRITTEN);
+  if (lua_istable(L, TO)) extra_run_skips_write(L, ANY_BUFFER);
   RETRY_AFTER_GC(L, runner_run(checked_job(&call)));
   if (lua_istable(L, TO))
     lua_pushvalue(L, GIVEN_TO);

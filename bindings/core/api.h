@@ -22,6 +22,7 @@ void open_expressions(lua_State *L);
 
 /* The C modules that only the embedded Lua can import. */
 int open_algorithms(lua_State *L);
+int open_builds(lua_State *L);
 int open_cupti(lua_State *L);
 int open_internals(lua_State *L);
 int open_json(lua_State *L);

@@ -83,11 +83,27 @@ void embedded_push(lua_State *L, const char *module, const char *name) {
   lua_remove(L, -2);
 }
 
-/* Calls the module's function that has the running function's name. */
-static int forward_to(lua_State *L, const char *module) {
+/* Inserts the module's function that has the running function's name, below the arguments. */
+static void insert_function(lua_State *L, const char *module) {
   embedded_push(L, module, function_name(L));
   lua_insert(L, 1);
+}
+
+static int forward_to(lua_State *L, const char *module) {
+  insert_function(L, module);
   lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  return lua_gettop(L);
+}
+
+static int return_all(lua_State *L, int status, lua_KContext context) {
+  (void)status, (void)context;
+  return lua_gettop(L);
+}
+
+/* These functions call algorithms, which must be able to pause an extra run (extra_run.h). */
+static int in_segments(lua_State *L) {
+  insert_function(L, "data/segments");
+  lua_callk(L, lua_gettop(L) - 1, LUA_MULTRET, 0, return_all);
   return lua_gettop(L);
 }
 
@@ -98,7 +114,6 @@ static int in_bench(lua_State *L) { return forward_to(L, "sweep/bench"); }
 static int in_collection(lua_State *L) { return forward_to(L, "results/collection"); }
 static int in_compare(lua_State *L) { return forward_to(L, "compare"); }
 static int in_axes(lua_State *L) { return forward_to(L, "report/axes"); }
-static int in_segments(lua_State *L) { return forward_to(L, "data/segments"); }
 
 const luaL_Reg embedded_methods[] = {{"segment_ids", in_segments}, {NULL, NULL}};
 

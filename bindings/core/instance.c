@@ -165,16 +165,51 @@ void instance_wait(lua_State *L) {
 }
 
 void instance_download(lua_State *L, void *to, const void *from, int64_t bytes) {
+  instance_check_computed(L);
   raise_on_error(L, device_download(instance_engine(L)->device, to, from, bytes));
   instance_raise_fault(L);
 }
 
-bool instance_collected_after(lua_State *L, Error *error) {
-  if (!error || error->kind != ERROR_NO_MEMORY) {
+/* A yield is better than an error, which a user's pcall could catch. */
+void instance_check_computed(lua_State *L) {
+  const Instance *instance = instance_of(L);
+  if (!instance->engine.only_builds) return;
+  if (L == instance->extra_run.thread && lua_isyieldable(L)) lua_yield(L, 0);
+  raise_error(L, "precompile has left out a part of this work, so there is no result");
+}
+
+static int do_nothing(lua_State *L) {
+  (void)L;
+  return 0;
+}
+
+/* A function that can pause has the instance as its third upvalue (extra_run.c). Any other waits
+ * here. It calls Lua now and then, since Ctrl-C is raised by a debug hook. */
+static void await_build(lua_State *L) {
+  Instance *instance = instance_of(L);
+  Engine *engine = &instance->engine;
+  instance->extra_run.is_pausing = lua_touserdata(L, lua_upvalueindex(3)) == instance;
+  if (instance->extra_run.is_pausing) raise_error(L, "the code has not been built yet");
+  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  for (const BackgroundBuild *build = engine->cache.awaited; build && build->item;) {
+    lua_pushcfunction(L, do_nothing);
+    lua_call(L, 0, 0);
+    cache_collect(&engine->cache, engine->device, 0.05);
+  }
+}
+
+bool instance_should_retry(lua_State *L, Error *error, bool *has_collected) {
+  if (error && error->kind == ERROR_POSTPONED) {
+    error_free(error);
+    await_build(L);
+    return true;
+  }
+  if (!error || error->kind != ERROR_NO_MEMORY || *has_collected) {
     raise_on_error(L, error);
     return false;
   }
   error_free(error);
   lua_gc(L, LUA_GCCOLLECT);
+  *has_collected = true;
   return true;
 }

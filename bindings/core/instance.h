@@ -13,6 +13,14 @@ typedef enum BackendChoice {
 } BackendChoice;
 extern const char *const backend_names[];
 
+/* The extra run of a state that is going on: see extra_run.h. All is 0 outside one. */
+typedef struct ExtraRun {
+  lua_State *thread; /* Its coroutine. */
+  bool is_in_work;
+  uint64_t last_old_serial; /* Of the last allocation before the work. */
+  bool is_pausing;          /* The error that is being raised stands for a postponed call. */
+} ExtraRun;
+
 typedef struct Instance {
   Engine engine; /* Its device is NULL before first use. */
   BackendChoice backend;
@@ -26,6 +34,7 @@ typedef struct Instance {
   uint64_t allocations; /* Buffers allocated or wrapped so far. */
   bool is_watched;      /* See bindings/handles/watch.h. */
   int site_count;
+  ExtraRun extra_run;
 } Instance;
 
 void instance_create(lua_State *L);
@@ -53,13 +62,18 @@ void instance_wait(lua_State *L);
 /* Downloads the bytes, which waits, and raises any fault. */
 void instance_download(lua_State *L, void *to, const void *from, int64_t bytes);
 
-/* If `error` is ERROR_NO_MEMORY, frees it, collects garbage and returns true. Raises any other
- * error. */
-bool instance_collected_after(lua_State *L, Error *error);
+/* Call this before Lua gets anything that the device has computed. If an extra run has left out a
+ * call, what Lua would get may be wrong, so this ends that run. */
+void instance_check_computed(lua_State *L);
+
+/* Frees an error after which the action can be tried again, and returns true; raises any other. For
+ * ERROR_POSTPONED it waits for the build. For the first ERROR_NO_MEMORY it collects garbage. */
+bool instance_should_retry(lua_State *L, Error *error, bool *has_collected);
 
 /* Evaluates an action that returns an Error. If that runs out of memory, collects garbage and
- * evaluates it once more. */
+ * evaluates it once more. If it is postponed, evaluates it again when its code has been built. */
 #define RETRY_AFTER_GC(L, action)                                                                  \
   do {                                                                                             \
-    if (instance_collected_after(L, action)) raise_on_error(L, action);                            \
+    bool has_collected = false;                                                                    \
+    while (instance_should_retry(L, action, &has_collected)) continue;                             \
   } while (0)

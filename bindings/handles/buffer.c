@@ -1,6 +1,7 @@
 #include "bindings/handles/buffer.h"
 
 #include "bindings/core/closing.h"
+#include "bindings/core/extra_run.h"
 #include "bindings/core/host_limits.h"
 #include "kernels/backend/stream.h"
 #include "kernels/support/integers.h"
@@ -151,6 +152,7 @@ void handle_check_live(lua_State *L, Handle *handle) {
 }
 
 static void copy_pinned(lua_State *L, void *to, const void *from, int64_t bytes) {
+  instance_check_computed(L);
   raise_on_error(L, device_copy_pinned(instance_engine(L)->device, to, from, bytes));
   instance_raise_fault(L);
 }
@@ -169,6 +171,7 @@ const char *buffer_download(lua_State *L, Buffer *buffer, int64_t first, int64_t
 void buffer_store(lua_State *L, const Buffer *buffer, int64_t position, const void *item) {
   void *to = buffer_address(buffer, position);
   int size = type_size(buffer->handle.type);
+  if (extra_run_skips_write(L, buffer->allocation->serial)) return;
   if (buffer->allocation->memory == MEMORY_PINNED)
     copy_pinned(L, to, item, size);
   else

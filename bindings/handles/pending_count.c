@@ -34,6 +34,7 @@ PendingCount *pending_count_push(lua_State *L) {
 int64_t pending_count_value(lua_State *L, PendingCount *count) {
   if (count->is_known) return count->value;
   if (!count->counter) raise_error(L, "the result has been collected, and its length too");
+  instance_check_computed(L);
   Device *device = instance_engine(L)->device;
   int64_t written = 0;
   raise_on_error(L, device_download(device, &written, count->counter->address, sizeof written));

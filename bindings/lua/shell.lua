@@ -2,6 +2,7 @@
 -- end. The C code in shell/ calls these functions. It runs the user's code itself, so that
 -- tracebacks show none of this file.
 local import = ...
+local builds = import "builds"
 local command_line = import "config/command_line"
 local configure = import "configure"
 local format = import "util/format"
@@ -104,6 +105,7 @@ function shell.run_command() return commands[line.command.name](operands) end
 ---@return boolean written
 ---@return boolean bad_usage
 function shell.finish(complete)
+  builds.stop() -- A setup may call os.exit in its extra run.
   if line.command then return true, false end
   local written, complaints = record.finish(complete), complete and selection.unmatched() or {}
   for _, complaint in ipairs(complaints) do say("%s", complaint) end

@@ -1,6 +1,7 @@
 /* Users' own CUDA: gpu.kernel and gpu.native. */
 #include "bindings/core/api.h"
 #include "bindings/core/closing.h"
+#include "bindings/core/extra_run.h"
 #include "bindings/core/instance.h"
 #include "bindings/handles/item.h"
 #include "bindings/user/grid.h"
@@ -53,6 +54,7 @@ static int launch(lua_State *L) {
   Grid grid = grid_read(L, routine->demands.syncs_grid);
   lua_getfield(L, 2, "stream");
   lua_replace(L, 2);
+  if (extra_run_skips_write(L, ANY_BUFFER)) return 0;
   RETRY_AFTER_GC(L, try_launch(L, routine, grid));
   return 0;
 }
@@ -108,6 +110,10 @@ static int kernel_field(lua_State *L) {
 
 static int call_native(lua_State *L) {
   Routine *routine = check_routine(L, NATIVE_NAME);
+  if (extra_run_skips_write(L, ANY_BUFFER)) {
+    if (routine->signature.result.kind == GPUSH_SCALAR) instance_check_computed(L);
+    return 0;
+  }
   prepare(L, routine);
   parameters_announce(L, 2, routine);
   Engine *engine = prepare(L, routine);
@@ -155,6 +161,12 @@ static void push_metatable(lua_State *L, const char *type, const Event *events) 
   }
 }
 
+/* Builds the routine at the top of the stack, and returns it. */
+static int build_routine(lua_State *L) {
+  prepare(L, lua_touserdata(L, -1));
+  return 1;
+}
+
 /* The arguments are checked before the back end is, so that mistakes show on a machine with no GPU
  * too. */
 static int push_routine(lua_State *L, Target target, const char *type, const Event *events) {
@@ -164,8 +176,7 @@ static int push_routine(lua_State *L, Target target, const char *type, const Eve
   lua_setmetatable(L, -2);
   closing_watch(L);
   recipe_read(L, &routine->recipe);
-  prepare(L, routine);
-  return 1;
+  return extra_run_call(L, build_routine);
 }
 
 static int kernel(lua_State *L) {

@@ -1,14 +1,10 @@
 #include "kernels/jit/cache.h"
 
+#include "kernels/jit/digest_table.h"
 #include "kernels/jit/source.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-/* By default uthash exits when it runs out of memory. The keys are digests, and need no hashing. */
-#define HASH_NONFATAL_OOM 1
-#define HASH_FUNCTION(key, length, hash) ((hash) = (unsigned)((const Digest *)(key))->low)
-#include <uthash.h>
 
 typedef struct CacheEntry {
   UT_hash_handle hh;
@@ -159,7 +155,7 @@ static void complete_request(const Cache *cache, int architecture, Build build, 
   request->build.cccl = request->cccl.data;
   request->shape = shape_of(cache, &build, code);
   request->ignore_disk = cache->ignore_disk;
-  request->removes_abandoned = cache->stats.compiles == 0;
+  request->removes_abandoned = cache->stats.compiles == 0 && cache->background.added == 0;
 }
 
 void cache_request(const Cache *cache, int architecture, const Program *program,
@@ -207,12 +203,55 @@ static Error *build_and_load(Cache *cache, Device *device, const Program *progra
   return cache_load(cache, device, &request, module);
 }
 
+/* Background builds */
+
+/* Returns NULL if the build has to be made on this thread. */
+static BackgroundBuild *start_build(Cache *cache, int architecture, const Program *program,
+                                    Build build) {
+  BuildRequest request;
+  if (program) {
+    cache_request(cache, architecture, program, &request);
+  } else {
+    build.user = build.user->copy ? build.user->copy(build.user) : NULL;
+    if (!build.user) return NULL;
+    cache_request_build(cache, architecture, build, &request);
+  }
+  return background_add(&cache->background, &request);
+}
+
+static Error *postpone(Cache *cache, Device *device, const BackgroundBuild *build) {
+  device_expect_wait(device);
+  cache->awaited = build;
+  return error_of_kind(ERROR_POSTPONED, "the code has not been built yet");
+}
+
+/* If loading fails, the next miss tries again, from disk, and reports the error. */
+void cache_collect(Cache *cache, Device *device, double seconds) {
+  Background *background = &cache->background;
+  for (BackgroundBuild *build = NULL; (build = background_take(background, seconds)); seconds = 0) {
+    Module *module = NULL;
+    bool has_failed = build->item->request.error != NULL;
+    Error *error = cache_load(cache, device, &build->item->request, &module);
+    background_end(background, build, has_failed ? error : NULL);
+    if (!has_failed) error_free(error);
+  }
+}
+
+/* Finding */
+
 static Error *find(Cache *cache, Device *device, const Program *program, const Build *build,
                    Digest code, Module **module) {
-  if (!find_loaded(cache, shape_of(cache, build, code), module))
-    return build_and_load(cache, device, program, *build, module);
-  cache->stats.memory_hits++;
-  return NULL;
+  Digest shape = shape_of(cache, build, code);
+  if (find_loaded(cache, shape, module)) {
+    cache->stats.memory_hits++;
+    return NULL;
+  }
+  const BackgroundBuild *started = background_find(&cache->background, shape);
+  if (!started && cache->background.pool)
+    started = start_build(cache, device->info.architecture, program, *build);
+  if (started && started->item) return postpone(cache, device, started);
+  if (started && started->failure) return error_new("%s", started->failure->message);
+  return build_and_load(cache, device, program, *build, module);
 }
 
 static void transcribe(Cache *cache, Device *device, const Program *program) {
@@ -242,5 +281,10 @@ Error *cache_find(Cache *cache, Device *device, const Program *program, Module *
 }
 
 Error *cache_find_build(Cache *cache, Device *device, Build build, Module **module) {
-  return find(cache, device, NULL, &build, digest_of_user_code(&build), module);
+  Digest code = digest_of_user_code(&build);
+  const BackgroundBuild *expected = cache->expected;
+  cache->expected = NULL;
+  if (expected && !digest_equal(expected->shape, shape_of(cache, &build, code)))
+    return postpone(cache, device, NULL);
+  return find(cache, device, NULL, &build, code, module);
 }

@@ -2,6 +2,7 @@
  * request (request.h), which reads the code from disk or compiles it, and then loads the result. */
 #pragma once
 
+#include "kernels/jit/background.h"
 #include "kernels/jit/module.h"
 #include "kernels/jit/transcript.h"
 
@@ -25,6 +26,13 @@ typedef struct Cache {
   Transcript *transcript; /* If set, receives each program that is looked up. */
   bool ignore_disk;       /* Do not read from the disk cache. New code is still written to it. */
   bool warned_of_disk;
+
+  /* While this has a pool, a miss starts a build there and gives ERROR_POSTPONED. */
+  Background background;
+  const BackgroundBuild *awaited; /* The build that the latest such error waits for. */
+  /* If set, the next cache_find_build repeats a call that was postponed for this build. If the
+   * user's headers have changed since, the call is postponed for good: `awaited` is NULL. */
+  const BackgroundBuild *expected;
 } Cache;
 
 /* Gives the program's module, after compiling and loading it if need be. The module is valid until
@@ -49,6 +57,9 @@ void cache_request_build(const Cache *cache, int architecture, Build build, Buil
  * disk cache failed, and loads the image unless the cache has that module already. Returns the
  * request's error if it has one. */
 Error *cache_load(Cache *cache, Device *device, BuildRequest *request, Module **module);
+
+/* Loads the background builds that have run. If there is none, waits up to `seconds` for one. */
+void cache_collect(Cache *cache, Device *device, double seconds);
 
 /* Unloads every module. No queued work may still need one. Deletes no files. */
 void cache_clear(Cache *cache, Device *device);

@@ -33,6 +33,10 @@ typedef struct UserBuild {
   /* Optional: makes the image in place of the target's compiler, from its own context. */
   const Compiler *builder;
   const void *context;
+  /* Optional: makes a copy that owns all that it points to, for a build on another thread, or gives
+   * NULL. Only the copy has `release`, which frees it. */
+  const struct UserBuild *(*copy)(const struct UserBuild *user);
+  void (*release)(const struct UserBuild *copy);
 } UserBuild;
 
 /* The inputs of one compile. */

@@ -35,6 +35,10 @@ void request_look_up(BuildRequest *request) {
   if (request->error) return;
   request->disk_error = locate_entry(request);
   request->uses_disk = !request->disk_error;
+  request_read(request);
+}
+
+void request_read(BuildRequest *request) {
   if (request->uses_disk && !request->ignore_disk &&
       store_read(&request->file, request->key, &request->image))
     request->origin = IMAGE_FROM_DISK;

@@ -32,6 +32,9 @@ void request_run(BuildRequest *request);
 /* Computes the key, and reads the image from disk if it is there. */
 void request_look_up(BuildRequest *request);
 
+/* Tries again to read a missing image, which another process may have written by now. */
+void request_read(BuildRequest *request);
+
 /* Compiles the image and writes it to disk, if request_must_compile. */
 void request_compile(BuildRequest *request);
 

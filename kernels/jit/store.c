@@ -255,9 +255,26 @@ Error *store_write(const Store *store, Digest key, const Text *image) {
   return error;
 }
 
+/* A claim is a lock on one byte of an empty file, at an offset that the key gives. The system drops
+ * it when its process dies. */
+
+#define CLAIMS_FILE ".gpush-claims"
+
+bool store_claim(const Store *store, Digest key, int *claim) {
+  Path path;
+  Error *error = path_format(&path, "%s/" CLAIMS_FILE, store->folder.text);
+  *claim = error ? -1 : open(path.text, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+  error_free(error);
+  struct flock byte = {.l_type = F_WRLCK, .l_start = (off_t)(key.low >> 2), .l_len = 1};
+  if (*claim < 0 || fcntl(*claim, F_OFD_SETLK, &byte) == 0 || errno != EAGAIN) return true;
+  close(*claim);
+  *claim = -1;
+  return false;
+}
+
 /* Whether the file is gpush's, and not a temporary file that is still being written. */
 static bool may_delete(DIR *listing, const char *name) {
-  return is_entry_name(name) || strcmp(name, COUNTER_FILE) == 0 ||
+  return is_entry_name(name) || strcmp(name, COUNTER_FILE) == 0 || strcmp(name, CLAIMS_FILE) == 0 ||
          is_abandoned_temporary(listing, name);
 }
 

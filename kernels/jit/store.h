@@ -1,5 +1,5 @@
 /* The disk cache of compiled code. Each entry is one file, named by its key: a digest of everything
- * that went into the build. Any number of processes may share a store, and none waits for another.
+ * that went into the build. Any number of processes may share a store. No call here waits for one.
  *
  * The folder may hold a user's files too. Only files whose names have exactly gpush's forms are
  * counted or deleted. */
@@ -27,6 +27,11 @@ bool store_read(const Path *entry, Digest key, Text *image);
 
 /* Writes an entry. If the store would exceed its limit, first deletes the least recently used. */
 Error *store_write(const Store *store, Digest key, const Text *image);
+
+/* Tells other processes that this one is compiling an entry, until `claim` is closed. Returns false
+ * if another has claimed it. Claims only save time, so any other failure returns true. `claim` is
+ * -1 if there is nothing to close. */
+bool store_claim(const Store *store, Digest key, int *claim);
 
 /* Deletes every entry in `folder`. */
 Error *store_clear(const Path *folder);

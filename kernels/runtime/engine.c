@@ -54,6 +54,7 @@ Error *engine_open(Engine *engine, Device *device) {
 void engine_close(Engine *engine) {
   Device *device = engine->device;
   if (!device) return;
+  background_free(&engine->cache.background);
   error_free(device_wait(device));
   cache_clear(&engine->cache, device);
   for (CounterSlab *slab = NULL; (slab = engine->counter_slabs); free(slab)) {

@@ -16,7 +16,8 @@ typedef struct Engine {
   Cache cache;
   Workspace workspace;
   Traffic traffic;
-  uint64_t calls; /* Jobs run so far. */
+  uint64_t calls;   /* Jobs run so far. */
+  bool only_builds; /* Jobs start the builds of their code, and do not run. Their counts are 0. */
 
   FaultLatch *fault_latch;
   FaultReport *fault_report;

@@ -39,14 +39,20 @@ static Error *call_entry(Device *device, const Module *module, const PlanStep *s
 }
 
 /* The arguments are packed first, so that a program with too many is refused before it is
- * compiled. */
+ * compiled. If one program is postponed, the builds of the others are still started. */
 static Error *load_modules(Engine *engine, const Plan *plan, PlanCode *code) {
   Arguments arguments;
+  Error *latest = NULL;
   for (int i = 0; i < plan->program_count; i++) {
-    TRY(program_arguments(&plan->programs[i], &arguments));
-    TRY(cache_find(&engine->cache, engine->device, &plan->programs[i], &code->modules[i]));
+    Error *error = program_arguments(&plan->programs[i], &arguments);
+    if (!error)
+      error = cache_find(&engine->cache, engine->device, &plan->programs[i], &code->modules[i]);
+    if (!error) continue;
+    error_free(latest);
+    latest = error;
+    if (error->kind != ERROR_POSTPONED) break;
   }
-  return NULL;
+  return latest;
 }
 
 /* Loads the modules and their kernels, and asks each entry point how much scratch it needs. */
@@ -130,6 +136,21 @@ static Error *plan_and_queue(const Job *job) {
   return error;
 }
 
+static Error *start_builds(const Job *job) {
+  Plan plan;
+  PlanCode code;
+  TRY(plan_make(&plan, job, 0));
+  Error *error = load_modules(job->engine, &plan, &code);
+  if (error && error->kind != ERROR_POSTPONED) return error;
+  error_free(error);
+  FOR_EACH_OPERAND(i, job->algorithm) {
+    void *count = job->operands[i].word.pointer;
+    if (job->algorithm->operands[i].kind == OPERAND_COUNT && count)
+      TRY(device_set_bytes(job->engine->device, count, 0, sizeof(int64_t)));
+  }
+  return NULL;
+}
+
 /* How many items of an operand the job has read or written. A LENGTH_ONE output is not counted,
  * and a search needs no more than one item of a LENGTH_OWN input for each of its own. */
 static Error *count_items(const Job *job, int index, int64_t *items) {
@@ -162,6 +183,7 @@ Error *runner_run(Job *job) {
   TRY(check_job(job));
   if (job->length == 0 && !job->algorithm->runs_when_empty) return NULL;
   job->shares_device = streams_are_busy(job->engine->device);
+  if (job->engine->only_builds) return start_builds(job);
   TRY(plan_and_queue(job));
   if (!job->engine->traffic.counting || job->is_unreported) return NULL;
   return not_to_be_retried(count_traffic(job));

@@ -1,14 +1,12 @@
 #include "kernels/support/deep_stack.h"
 
-#include <pthread.h>
 #include <signal.h>
-#include <stdbool.h>
 
 enum { STACK_BYTES = 64 << 20 };
 
 /* Starts the thread with all signals blocked, because the host program's signal handlers expect to
  * run on its own threads. A new thread inherits its creator's signal mask. */
-static bool start_thread(pthread_t *thread, void *(*work)(void *), void *context) {
+bool deep_stack_start(pthread_t *thread, void *(*work)(void *), void *context) {
   pthread_attr_t attributes;
   sigset_t all, before;
   if (pthread_attr_init(&attributes) != 0) return false;
@@ -23,7 +21,7 @@ static bool start_thread(pthread_t *thread, void *(*work)(void *), void *context
 
 void call_on_deep_stack(void *(*work)(void *), void *context) {
   pthread_t thread;
-  if (start_thread(&thread, work, context))
+  if (deep_stack_start(&thread, work, context))
     pthread_join(thread, NULL);
   else
     work(context);

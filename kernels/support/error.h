@@ -12,6 +12,7 @@ typedef enum ErrorKind {
   ERROR_UNSUPPORTED,    /* A valid call that this machine cannot run. */
   ERROR_DISK_FULL,
   ERROR_DEVICE_FAULT, /* The GPU refuses all further work until the process restarts. */
+  ERROR_POSTPONED,    /* The code is being built on another thread. The call has changed nothing. */
 } ErrorKind;
 
 typedef struct Error {

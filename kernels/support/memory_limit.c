@@ -1,5 +1,6 @@
 #include "kernels/support/memory_limit.h"
 
+#include "kernels/support/cgroup.h"
 #include "kernels/support/files.h"
 #include "kernels/support/integers.h"
 
@@ -9,34 +10,9 @@
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
-/* A limit from here on means none. Version 1 of cgroups writes "none" as nearly 2^63. */
-#define MAX_REAL_LIMIT (INT64_MAX / 4)
-
-/* The number in a cgroup's file, or MAX_REAL_LIMIT if the file is missing or says "max". */
-static int64_t read_limit(const char *folder, const char *name) {
-  Path path;
-  Text text = {0};
-  Error *error = path_format(&path, "%s/%s", folder, name);
-  error_free(error ? error : file_read(path.text, &text));
-  int64_t bytes = strtoll(text_string(&text), NULL, 10);
-  bool is_number = strspn(text_string(&text), "0123456789") > 0;
-  text_free(&text);
-  return is_number ? min_of(bytes, MAX_REAL_LIMIT) : MAX_REAL_LIMIT;
-}
-
-/* The lowest value of a file in the cgroup at `path` and in its ancestors. The walk also serves a
- * container, where only the mount's own folder exists. */
 static int64_t lowest_in_ancestors(const char *root, const char *mount, const char *path,
                                    const char *name) {
-  Path folder;
-  Error *error = path_format(&folder, "%s%s%.*s/", root, mount, (int)strcspn(path, "\n"), path);
-  int64_t lowest = MAX_REAL_LIMIT;
-  while (!error && strlen(folder.text) > strlen(root) + strlen(mount)) {
-    *strrchr(folder.text, '/') = '\0';
-    lowest = min_of(lowest, read_limit(folder.text, name));
-  }
-  error_free(error);
-  return lowest;
+  return cgroup_lowest(root, mount, path, cgroup_number, name);
 }
 
 int64_t memory_limit_of_cgroup(const char *membership, const char *root, int64_t machine_swap) {
@@ -44,7 +20,7 @@ int64_t memory_limit_of_cgroup(const char *membership, const char *root, int64_t
   error_free(file_read(membership, &lines));
   const char *v1 = strstr(text_string(&lines), ":memory:/");
   const char *v2 = strstr(text_string(&lines), "0::/");
-  int64_t limit = MAX_REAL_LIMIT;
+  int64_t limit = CGROUP_NO_LIMIT;
   if (v1) {
     const char *path = strchr(v1, '/');
     limit =
@@ -56,7 +32,7 @@ int64_t memory_limit_of_cgroup(const char *membership, const char *root, int64_t
             min_of(lowest_in_ancestors(root, "", path, "memory.swap.max"), machine_swap);
   }
   text_free(&lines);
-  return limit < MAX_REAL_LIMIT ? limit : NO_MEMORY_LIMIT;
+  return limit < CGROUP_NO_LIMIT ? limit : NO_MEMORY_LIMIT;
 }
 
 int64_t memory_limit(MemoryLimitKind kind) {
@@ -68,7 +44,7 @@ int64_t memory_limit(MemoryLimitKind kind) {
                                   (int64_t)machine.totalswap * machine.mem_unit);
   struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(kind == LIMIT_DATA ? RLIMIT_DATA : RLIMIT_AS, &limit);
-  return limit.rlim_cur < MAX_REAL_LIMIT ? (int64_t)limit.rlim_cur : NO_MEMORY_LIMIT;
+  return limit.rlim_cur < CGROUP_NO_LIMIT ? (int64_t)limit.rlim_cur : NO_MEMORY_LIMIT;
 }
 
 static const struct {
@@ -81,13 +57,27 @@ static const struct {
     [LIMIT_DATA] = {"ulimit -d", "\nVmData:"},
 };
 
+/* The bytes on a line such as "VmRSS: 12 kB" of a file in /proc. */
+static int64_t read_line(const char *path, const char *start, int64_t otherwise) {
+  Text lines = {0};
+  error_free(file_read(path, &lines));
+  const char *line = strstr(text_string(&lines), start);
+  int64_t bytes = line ? 1024 * strtoll(line + strlen(start), NULL, 10) : otherwise;
+  text_free(&lines);
+  return bytes;
+}
+
 int64_t memory_limit_used(MemoryLimitKind kind) {
-  Text status = {0};
-  error_free(file_read("/proc/self/status", &status));
-  const char *line = strstr(text_string(&status), kinds[kind].usage);
-  int64_t kib = line ? strtoll(line + strlen(kinds[kind].usage), NULL, 10) : 0;
-  text_free(&status);
-  return kib * 1024;
+  return read_line("/proc/self/status", kinds[kind].usage, 0);
+}
+
+int64_t memory_available(void) {
+  int64_t bytes = read_line("/proc/meminfo", "\nMemAvailable:", NO_MEMORY_LIMIT);
+  for (MemoryLimitKind kind = LIMIT_CGROUP; kind < LIMIT_KIND_COUNT; kind++) {
+    int64_t limit = memory_limit(kind);
+    if (limit != NO_MEMORY_LIMIT) bytes = min_of(bytes, limit - memory_limit_used(kind));
+  }
+  return bytes;
 }
 
 MemoryLimitKind memory_limit_lowest(void) {

@@ -21,6 +21,9 @@ int64_t memory_limit(MemoryLimitKind kind);
 /* How many of the bytes that a limit counts this process uses now. */
 int64_t memory_limit_used(MemoryLimitKind kind);
 
+/* How many more bytes the machine has now, and all limits allow. */
+int64_t memory_available(void);
+
 MemoryLimitKind memory_limit_lowest(void);
 
 /* The subject of a sentence about the limit, such as "ulimit -v". */

@@ -2,12 +2,18 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
+#include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+static _Thread_local int cancel_descriptor = -1;
+
+void process_cancel_on(int descriptor) { cancel_descriptor = descriptor; }
 
 /* Looks for an executable in one folder, whose name has `length` characters. The path is made
  * absolute, since the program will be started in another folder. Links are not resolved, because
@@ -52,6 +58,27 @@ static char **make_environment(void) {
   return list;
 }
 
+/* A program that can be cancelled leads a process group, so that one signal reaches its children
+ * too. It does not inherit the signal mask, since the threads that can be cancelled block all. */
+static int spawn_with(const char *const *arguments, const posix_spawn_file_actions_t *actions,
+                      pid_t *child) {
+  posix_spawnattr_t attributes;
+  sigset_t none;
+  int failure = posix_spawnattr_init(&attributes);
+  if (failure) return failure;
+  sigemptyset(&none);
+  posix_spawnattr_setsigmask(&attributes, &none);
+  if (cancel_descriptor >= 0)
+    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP | POSIX_SPAWN_SETSIGMASK);
+  char **environment = make_environment();
+  failure = environment ? posix_spawn(child, arguments[0], actions, &attributes,
+                                      (char *const *)arguments, environment)
+                        : ENOMEM;
+  free(environment);
+  posix_spawnattr_destroy(&attributes);
+  return failure;
+}
+
 static int spawn(const char *const *arguments, const char *folder, int output, pid_t *child) {
   posix_spawn_file_actions_t actions;
   int failure = posix_spawn_file_actions_init(&actions);
@@ -60,19 +87,29 @@ static int spawn(const char *const *arguments, const char *folder, int output, p
   posix_spawn_file_actions_adddup2(&actions, output, STDERR_FILENO);
   posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
   posix_spawn_file_actions_addchdir_np(&actions, folder);
-  char **environment = make_environment();
-  failure = environment ? posix_spawn(child, arguments[0], &actions, NULL, (char *const *)arguments,
-                                      environment)
-                        : ENOMEM;
-  free(environment);
+  failure = spawn_with(arguments, &actions, child);
   posix_spawn_file_actions_destroy(&actions);
   return failure;
 }
 
-static void read_to_end(int descriptor, Text *output) {
+/* The pipe closes when the last process of the group has died, after which none can write to the
+ * folder. Only a daemon that has left the group could keep it open for longer. */
+static void kill_group(pid_t leader, int pipe_end) {
+  enum { MAX_WAIT_MS = 1000 };
+  kill(-leader, SIGKILL);
+  poll(&(struct pollfd){.fd = pipe_end}, 1, MAX_WAIT_MS);
+}
+
+static void read_to_end(pid_t child, int pipe_end, Text *output) {
   char block[4096];
   for (;;) {
-    ssize_t got = read(descriptor, block, sizeof block);
+    struct pollfd ready[] = {{pipe_end, POLLIN, 0}, {cancel_descriptor, POLLIN, 0}};
+    if (poll(ready, COUNT_OF(ready), -1) < 0 && errno == EINTR) continue;
+    if (ready[1].revents) {
+      kill_group(child, pipe_end);
+      return;
+    }
+    ssize_t got = read(pipe_end, block, sizeof block);
     if (got > 0) text_append(output, block, (size_t)got);
     if (got == 0 || (got < 0 && errno != EINTR)) return;
   }
@@ -95,7 +132,7 @@ Error *process_run(const char *const *arguments, const char *folder, Text *outpu
   pid_t child = 0;
   int failure = spawn(arguments, folder, ends[1], &child);
   close(ends[1]);
-  if (!failure) read_to_end(ends[0], output);
+  if (!failure) read_to_end(child, ends[0], output);
   close(ends[0]);
   if (failure) return error_new("cannot run %s: %s", arguments[0], strerror(failure));
   return wait_for_exit(child, arguments[0], output);

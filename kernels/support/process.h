@@ -10,3 +10,7 @@ bool process_find(const char *name, Path *path);
  * stderr to `output`. An exit status other than 0 is an error that quotes the output. The program's
  * TMPDIR is `folder` too, and its locale is C, so its messages are in English. */
 Error *process_run(const char *const *arguments, const char *folder, Text *output);
+
+/* From now on, a program that this thread runs is killed, with its children, once `descriptor` can
+ * be read. The terminal's Ctrl-C no longer reaches such a program. */
+void process_cancel_on(int descriptor);

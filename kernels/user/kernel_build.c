@@ -4,6 +4,7 @@
 #include "kernels/jit/request.h"
 #include "kernels/jit/source.h"
 #include "kernels/support/demangle.h"
+#include "kernels/user/build_copy.h"
 #include "kernels/user/diagnosis.h"
 #include "kernels/user/kernel_names.h"
 #include "kernels/user/prebuilt.h"
@@ -198,6 +199,7 @@ Build assembled_build(Assembled *assembled) {
   const Recipe *recipe = assembled->recipe;
   if (recipe->target == TARGET_DEVICE)
     assembled->user.builder = recipe->is_prebuilt ? &prebuilt_builder : &source_builder;
+  assembled->user.copy = build_copy;
   return (Build){.target = recipe->target,
                  .source = text_string(&assembled->source),
                  .user = &assembled->user};

@@ -203,16 +203,28 @@ Error *recipe_add_link(Recipe *recipe, const char *library) {
   return add_word(recipe, "-l", library);
 }
 
+/* An initializer with the address of each Text in a recipe. */
+#define TEXTS_OF(recipe)                                                                           \
+  {                                                                                                \
+    &(recipe)->name, &(recipe)->file, &(recipe)->log, &(recipe)->text, &(recipe)->binary,          \
+        &(recipe)->metadata, &(recipe)->own_folder, &(recipe)->macros, &(recipe)->parameters,      \
+        &(recipe)->options, &(recipe)->folders                                                     \
+  }
+
+Error *recipe_copy(const Recipe *recipe, Recipe *copy) {
+  const Text *from[] = TEXTS_OF(recipe);
+  Text *to[] = TEXTS_OF(copy);
+  bool failed = false;
+  *copy = *recipe;
+  for (int i = 0; i < COUNT_OF(to); i++) {
+    *to[i] = (Text){0};
+    text_join(to[i], from[i]);
+    failed |= to[i]->failed;
+  }
+  return failed ? error_no_host_memory() : NULL;
+}
+
 void recipe_free(Recipe *recipe) {
-  text_free(&recipe->name);
-  text_free(&recipe->file);
-  text_free(&recipe->log);
-  text_free(&recipe->text);
-  text_free(&recipe->binary);
-  text_free(&recipe->metadata);
-  text_free(&recipe->own_folder);
-  text_free(&recipe->macros);
-  text_free(&recipe->parameters);
-  text_free(&recipe->options);
-  text_free(&recipe->folders);
+  Text *texts[] = TEXTS_OF(recipe);
+  for (int i = 0; i < COUNT_OF(texts); i++) text_free(texts[i]);
 }

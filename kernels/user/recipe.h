@@ -52,5 +52,8 @@ Error *recipe_add_parameter(Recipe *recipe, const char *type);
 /* `library` is a name, such as "cublas", or the path of a file. */
 Error *recipe_add_link(Recipe *recipe, const char *library);
 
+/* Free the copy even if this fails. */
+Error *recipe_copy(const Recipe *recipe, Recipe *copy);
+
 /* Idempotent. */
 void recipe_free(Recipe *recipe);

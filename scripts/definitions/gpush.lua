@@ -1532,6 +1532,9 @@ function gpu.inspect(work, options) end
 ---@field compare? string|string[]
 ---Leaves out the states for which it is false.
 ---@field where? fun(p: table<string, any>): any
+---Builds the states' code on all cores before measuring. `setup` and the work
+---may then be called an extra time, in any order. By default `false`.
+---@field precompile? boolean
 ---Prints no table. By default `false`.
 ---@field quiet? boolean
 
@@ -2011,6 +2014,11 @@ function gpu.memory() end
 ---@field axis? string|string[]
 ---Lists each benchmark's axes instead of running it.
 ---@field list? boolean
+---Overrides the option `precompile` of every sweep.
+---@field precompile? boolean
+---The most builds that `precompile` runs at once. By default, one for each
+---core.
+---@field jobs? gpu.Count
 ---Overrides that option of every measurement.
 ---@field min_samples? gpu.Count
 ---Overrides that option of every measurement.

@@ -60,7 +60,7 @@ return {
     ["gpu.timeit"] = TIMING,
     ["gpu.versus"] = TIMING,
     ["gpu.inspect"] = "reset counters flush sync",
-    ["gpu.bench"] = "setup name axes compare where quiet" .. TIMING,
+    ["gpu.bench"] = "setup name axes compare where precompile quiet" .. TIMING,
     StateOptions = "columns teardown" .. TIMING,
     ["gpu.results"] = "benchmark",
     ["gpu.compare"] = "threshold min_difference benchmark axis",

@@ -127,6 +127,18 @@ local SECTIONS = {
       details = "No sweep is measured, and no file is written.",
       text = "Lists each benchmark's axes instead of running it.",
     },
+    {
+      name = "precompile", type = "boolean",
+      flag = "--precompile", summary = "build a sweep's code on all cores first",
+      details = "`setup` and the work then get [an extra run](sweeps.md#building-on-all-cores).",
+      text = "Overrides the option `precompile` of every sweep.",
+    },
+    {
+      name = "jobs", type = "count", min = 1,
+      flag = "--jobs N", summary = "precompile at most N builds at once",
+      details = "By default, one for each core that the process may use.",
+      text = "The most builds that `precompile` runs at once. By default, one for each core.",
+    },
   },
   {
     title = "Measuring", scope = "measurement",

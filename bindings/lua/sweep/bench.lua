@@ -20,6 +20,7 @@ local RULES = options.rules {
   end),
   setup = arguments.callback,
   where = arguments.callback,
+  precompile = arguments.boolean,
   quiet = arguments.boolean,
 }
 

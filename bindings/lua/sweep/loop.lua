@@ -7,7 +7,10 @@ local gpu = import "gpush"
 local group = import "sweep/group"
 local internals = import "internals"
 local launches = import "counters/launches"
+local lists = import "util/lists"
 local options = import "config/options"
+local outcome = import "report/outcome"
+local precompile = import "sweep/precompile"
 local record = import "results/record"
 local say = import "util/say"
 local settings = import "config/settings"
@@ -48,6 +51,8 @@ local function show(stream, text)
   stream:flush()
 end
 
+local function is_unfinished(row) return not outcome.is_finished(row) end
+
 local function has_time(results)
   for _, row in ipairs(results.rows) do
     if row.time and row.time.median then return true end
@@ -57,6 +62,7 @@ end
 
 -- Saves and prints the finished states. This also runs when Ctrl-C or an error ends the sweep.
 local function conclude(sweep)
+  precompile.forget_failures()
   sweep.progress:clear()
   record.conclude()
   local part = record.finished_part(sweep.results)
@@ -80,6 +86,9 @@ function loop.run(results, given, strategy)
     progress = Progress.new(strategy.total), device_faults = {}, strategy = strategy,
   }, {__close = conclude})
   record.add(results)
+  if precompile.is_wanted(given) then
+    precompile.run(sweep, lists.filter(results.rows, is_unfinished))
+  end
   local done = 0
   for rows in strategy.next, sweep do
     if not settings.given.quiet then sweep.progress:show(done, states.title(results, rows[1])) end

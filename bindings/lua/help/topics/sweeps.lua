@@ -20,6 +20,8 @@ return {
       {"compare", "string|string[]", [[The axes whose values are variants of one job. The variants
         are measured interleaved, and checked against the first variant.]]},
       {"where", "fun(p: table<string, any>): any", "Leaves out the states for which it is false."},
+      {"precompile", "boolean", [[Builds the states' code on all cores before measuring. `setup`
+        and the work may then be called an extra time, in any order.]], default = "false"},
       {"quiet", "boolean", "Prints no table.", default = "false"},
     },
     example = [[

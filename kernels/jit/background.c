@@ -1,0 +1,92 @@
+#include "kernels/jit/background.h"
+
+#include <stdlib.h>
+
+Error *background_open(Background *background, int jobs) {
+  background->added = background->ended = 0;
+  return pool_open(jobs, &background->pool);
+}
+
+BackgroundBuild *background_find(const Background *background, Digest shape) {
+  BackgroundBuild *build = NULL;
+  HASH_FIND(hh, background->builds, &shape, sizeof shape, build);
+  return build;
+}
+
+static void free_request(BuildRequest *request) {
+  const UserBuild *user = request->build.user;
+  request_free(request);
+  if (user) user->release(user);
+}
+
+static void free_item(BackgroundBuild *build) {
+  if (build->item) free_request(&build->item->request);
+  free(build->item);
+  build->item = NULL;
+}
+
+static void remove_build(Background *background, BackgroundBuild *build) {
+  if (build->hh.tbl) HASH_DEL(background->builds, build);
+  free_item(build);
+  error_free(build->failure);
+  free(build);
+}
+
+BackgroundBuild *background_add(Background *background, BuildRequest *request) {
+  BackgroundBuild *build = malloc(sizeof *build);
+  PoolItem *item = malloc(sizeof *item);
+  if (!build || !item) {
+    free(build);
+    free(item);
+    free_request(request);
+    return NULL;
+  }
+  *item = (PoolItem){.request = *request};
+  *build = (BackgroundBuild){
+      .shape = request->shape, .is_users = request->build.user != NULL, .item = item};
+  HASH_ADD(hh, background->builds, shape, sizeof build->shape, build);
+  build->failure = build->hh.tbl ? pool_add(background->pool, item) : error_no_host_memory();
+  if (build->failure) {
+    remove_build(background, build);
+    return NULL;
+  }
+  background->added++;
+  return build;
+}
+
+BackgroundBuild *background_take(Background *background, double seconds) {
+  PoolItem *item = pool_take(background->pool, seconds);
+  return item ? background_find(background, item->request.shape) : NULL;
+}
+
+/* Whether a build may have failed only because others ran beside it. A compiler's exit status does
+ * not tell, so this looks for the words of GCC, nvcc, NVRTC and the C library. */
+static bool may_lack_resources(const Error *error) {
+  static const char *const signs[] = {
+      "Killed",           "Kill signal",     "out of memory",           "OUT_OF_MEMORY",
+      "memory exhausted", "allocate memory", "temporarily unavailable", "Too many open files"};
+  for (int i = 0; i < COUNT_OF(signs); i++)
+    if (strstr(error->message, signs[i])) return true;
+  return error->kind != ERROR_GENERAL;
+}
+
+void background_end(Background *background, BackgroundBuild *build, Error *error) {
+  background->ended++;
+  free_item(build);
+  if (error && may_lack_resources(error))
+    error_free(error);
+  else
+    build->failure = error;
+}
+
+static void close_and_forget(Background *background, bool keeps_failures) {
+  pool_close(background->pool);
+  background->pool = NULL;
+  for (BackgroundBuild *build = background->builds, *next = NULL; build; build = next) {
+    next = build->hh.next;
+    if (!build->failure || !keeps_failures) remove_build(background, build);
+  }
+}
+
+void background_close(Background *background) { close_and_forget(background, true); }
+void background_free(Background *background) { close_and_forget(background, false); }

@@ -1,0 +1,28 @@
+/* A pool of threads that run build requests (request.h), in the order in which they were added.
+ * A request starts only when memory has room for its compiler. One thread owns the pool, and makes
+ * all of these calls. */
+#pragma once
+
+#include "kernels/jit/request.h"
+
+typedef struct BuildPool BuildPool;
+
+/* A request while a pool has it. Initialize all but `request` to 0. */
+typedef struct PoolItem {
+  BuildRequest request;
+  struct PoolItem *prev, *next;
+  double first_refused; /* When another process was first found to be compiling it, or 0. */
+  double not_before;    /* When to look again. */
+} PoolItem;
+
+Error *pool_open(int max_threads, BuildPool **pool);
+
+/* The item must stay where it is until pool_take returns it, or the pool is closed. */
+Error *pool_add(BuildPool *pool, PoolItem *item);
+
+/* Returns an item whose request has run, or NULL if there is none within `seconds`. */
+PoolItem *pool_take(BuildPool *pool, double seconds);
+
+/* Starts no more requests, kills the compilers that are running, and waits for the threads. NVRTC
+ * is no process, and finishes its compiles. Frees the pool but no item. Accepts NULL. */
+void pool_close(BuildPool *pool);

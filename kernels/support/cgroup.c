@@ -1,0 +1,31 @@
+#include "kernels/support/cgroup.h"
+
+#include "kernels/support/files.h"
+#include "kernels/support/integers.h"
+
+#include <stdlib.h>
+
+int64_t cgroup_number(const char *folder, const char *name) {
+  Path path;
+  Text text = {0};
+  Error *error = path_format(&path, "%s/%s", folder, name);
+  error_free(error ? error : file_read(path.text, &text));
+  int64_t number = strtoll(text_string(&text), NULL, 10);
+  bool is_number = strspn(text_string(&text), "0123456789") > 0;
+  text_free(&text);
+  return is_number ? min_of(number, CGROUP_NO_LIMIT) : CGROUP_NO_LIMIT;
+}
+
+/* The walk also serves a container, where only the mount's own folder exists. */
+int64_t cgroup_lowest(const char *root, const char *mount, const char *path, CgroupReader *read,
+                      const char *name) {
+  Path folder;
+  Error *error = path_format(&folder, "%s%s%.*s/", root, mount, (int)strcspn(path, "\n"), path);
+  int64_t lowest = CGROUP_NO_LIMIT;
+  while (!error && strlen(folder.text) > strlen(root) + strlen(mount)) {
+    *strrchr(folder.text, '/') = '\0';
+    lowest = min_of(lowest, read(folder.text, name));
+  }
+  error_free(error);
+  return lowest;
+}
