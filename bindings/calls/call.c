@@ -195,7 +195,7 @@ static void bind_zipped_outputs(Call *call, int index, const Iterator **parts, i
 static void note_output(Call *call, Handle *handle) {
   handle->was_output = true;
   if (handle->kind != ITERATOR_BUFFER) return;
-  uint64_t serial = ((const Buffer *)handle)->allocation->serial;
+  uint64_t serial = buffer_own_serial((const Buffer *)handle);
   extra_run_skips_write(call->L, serial);
   call->writes_new |= serial > instance_of(call->L)->extra_run.last_old_serial;
 }

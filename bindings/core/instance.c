@@ -170,10 +170,20 @@ void instance_download(lua_State *L, void *to, const void *from, int64_t bytes) 
   instance_raise_fault(L);
 }
 
+/* A function that can pause has the instance as its third upvalue, and its caller in extra_run.c
+ * turns this error into a yield. For any other function this returns. */
+static void pause_if_possible(lua_State *L) {
+  Instance *instance = instance_of(L);
+  instance->extra_run.is_pausing = lua_touserdata(L, lua_upvalueindex(3)) == instance;
+  if (instance->extra_run.is_pausing) raise_error(L, "the call has been postponed");
+}
+
 /* A yield is better than an error, which a user's pcall could catch. */
 void instance_check_computed(lua_State *L) {
-  const Instance *instance = instance_of(L);
+  Instance *instance = instance_of(L);
   if (!instance->engine.only_builds) return;
+  instance->engine.cache.awaited = NULL;
+  pause_if_possible(L);
   if (L == instance->extra_run.thread && lua_isyieldable(L)) lua_yield(L, 0);
   raise_error(L, "precompile has left out a part of this work, so there is no result");
 }
@@ -183,13 +193,9 @@ static int do_nothing(lua_State *L) {
   return 0;
 }
 
-/* A function that can pause has the instance as its third upvalue (extra_run.c). Any other waits
- * here. It calls Lua now and then, since Ctrl-C is raised by a debug hook. */
+/* Calls Lua now and then, since Ctrl-C is raised by a debug hook. */
 static void await_build(lua_State *L) {
-  Instance *instance = instance_of(L);
-  Engine *engine = &instance->engine;
-  instance->extra_run.is_pausing = lua_touserdata(L, lua_upvalueindex(3)) == instance;
-  if (instance->extra_run.is_pausing) raise_error(L, "the code has not been built yet");
+  Engine *engine = &instance_of(L)->engine;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   for (const BackgroundBuild *build = engine->cache.awaited; build && build->item;) {
     lua_pushcfunction(L, do_nothing);
@@ -201,6 +207,7 @@ static void await_build(lua_State *L) {
 bool instance_should_retry(lua_State *L, Error *error, bool *has_collected) {
   if (error && error->kind == ERROR_POSTPONED) {
     error_free(error);
+    pause_if_possible(L);
     await_build(L);
     return true;
   }

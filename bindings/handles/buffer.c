@@ -171,7 +171,7 @@ const char *buffer_download(lua_State *L, Buffer *buffer, int64_t first, int64_t
 void buffer_store(lua_State *L, const Buffer *buffer, int64_t position, const void *item) {
   void *to = buffer_address(buffer, position);
   int size = type_size(buffer->handle.type);
-  if (extra_run_skips_write(L, buffer->allocation->serial)) return;
+  if (extra_run_skips_write(L, buffer_own_serial(buffer))) return;
   if (buffer->allocation->memory == MEMORY_PINNED)
     copy_pinned(L, to, item, size);
   else

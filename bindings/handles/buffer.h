@@ -38,6 +38,11 @@ typedef struct Buffer {
       freed_views_seen; /* Instance.freed_views when this buffer was last found not to be freed. */
 } Buffer;
 
+/* The serial for extra_run_skips_write. Memory that gpush did not allocate may be of any age. */
+static inline uint64_t buffer_own_serial(const Buffer *buffer) {
+  return buffer->allocation->address ? buffer->allocation->serial : 0;
+}
+
 /* NULL if the value is no buffer. */
 Buffer *buffer_test(lua_State *L, int index);
 

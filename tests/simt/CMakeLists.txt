@@ -58,7 +58,7 @@ configure_file(run.sh "${run}" @ONLY)
 file(GLOB shared_tests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests"
      ../algorithms/*_test.lua ../data/*_test.lua ../*/checking_test.lua ../results/origin_test.lua
      ../user/arguments_test.lua ../user/launch_test.lua ../user/symbol_test.lua
-     ../user/tensor_map_test.lua)
+     ../user/tensor_map_test.lua ../measure/precompile_test.lua)
 foreach(file IN LISTS shared_tests)
   gpush_add_test(simt/${file} "${run}" tests/run.lua tests/${file})
 endforeach()
