@@ -28,9 +28,7 @@ static void read_extent(lua_State *L, const char *name, int min, const int *max,
   }
 }
 
-Grid grid_read_block(lua_State *L) {
-  static const char *const known[] = {"grid",    "block",       "shared", "stream",
-                                      "cluster", "cooperative", NULL};
+static Grid read_block(lua_State *L, const char *const *known) {
   if (!lua_istable(L, 2))
     raise_expected(L, 2, "the configuration", "a table such as {grid = 1024, block = 256}");
   int top = lua_gettop(L);
@@ -43,10 +41,16 @@ Grid grid_read_block(lua_State *L) {
   return grid;
 }
 
+Grid grid_read_block(lua_State *L) {
+  return read_block(L, (const char *[]){"grid", "block", "shared", NULL});
+}
+
 Grid grid_read(lua_State *L, bool is_cooperative) {
   static const int max_blocks[] = {INT32_MAX, 65535, 65535};
+  static const char *const known[] = {"grid",    "block",       "shared", "stream",
+                                      "cluster", "cooperative", NULL};
   int top = lua_gettop(L);
-  Grid grid = grid_read_block(L);
+  Grid grid = read_block(L, known);
   read_extent(L, "grid", 0, max_blocks, grid.blocks);
   if (push_option(L, 2, "cluster")) read_extent(L, "cluster", 1, max_blocks, grid.cluster);
   grid.is_cooperative = boolean_option(L, 2, "cooperative", is_cooperative);

@@ -4,7 +4,7 @@
 #include "bindings/core/arguments.h"
 #include "kernels/backend/backend.h"
 
-/* Reads only the block and its shared memory, and allows the other options. */
+/* Reads only the block and its shared memory, and ignores a grid. */
 Grid grid_read_block(lua_State *L);
 
 /* Reads all but the stream. `is_cooperative` is that option's default. */

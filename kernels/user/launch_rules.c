@@ -95,8 +95,8 @@ Error *launch_check_block(const UserKernel *kernel, const DeviceInfo *info, Grid
 
 /* Clusters */
 
-/* More blocks than any GPU puts in a cluster. */
-enum { MAX_CLUSTER = 64 };
+/* No launch takes a larger cluster, although the driver's count of resident blocks does. */
+enum { MAX_CLUSTER = 16 };
 
 /* Gives the grid the kernel's own cluster, if it has one. */
 static Error *choose_cluster(const UserKernel *kernel, const DeviceInfo *info, Grid *grid) {
@@ -168,6 +168,10 @@ static Error *count_blocks(const UserKernel *kernel, Grid *grid) {
 }
 
 Error *launch_check(const UserKernel *kernel, Device *device, Grid grid) {
+  enum { MAX_LOCAL_BYTES = 512 << 10 };
+  if (kernel->facts.local_bytes > MAX_LOCAL_BYTES)
+    return error_new("%s has %d bytes of local memory for each thread, and can have at most %d",
+                     kernel->name, kernel->facts.local_bytes, MAX_LOCAL_BYTES);
   TRY(launch_check_block(kernel, &device->info, grid));
   TRY(choose_cluster(kernel, &device->info, &grid));
   if (volume_of(grid.blocks) == 0) return NULL;

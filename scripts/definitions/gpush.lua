@@ -1802,8 +1802,7 @@ function Kernel:launch(options, ...) end
 
 ---The share of an SM's warps that a launch can keep resident, from 0 to 1;
 ---what limits it, which is `"warps"`, `"blocks"`, `"registers"` or `"shared
----memory"`; and the blocks on one SM. A launch's other options are allowed,
----and ignored.
+---memory"`; and the blocks on one SM.
 ---@param options gpu.KernelOccupancyOptions
 ---@return number
 ---@return string
@@ -1852,6 +1851,8 @@ function Kernel:sass() end
 ---@field block gpu.Count|gpu.Count[]
 ---Bytes of dynamic shared memory. By default `0`.
 ---@field shared? gpu.Count
+---Ignored, so that a launch's table can be given.
+---@field grid? gpu.Count|gpu.Count[]
 
 ---@class gpu.NativeOptions: gpu.BuildOptions
 ---Libraries, by name (`"cublas"`) or by path.

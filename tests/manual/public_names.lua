@@ -70,7 +70,7 @@ return {
     ["gpu.configure"] = settings.settings,
     ["gpu.clear_all_caches"] = "disk",
     ["kernel:launch"] = "grid block shared stream cluster cooperative",
-    ["kernel:occupancy"] = "block shared",
+    ["kernel:occupancy"] = "block shared grid",
     ["gpu.tensor_map"] = "shape box strides swizzle l2_promotion",
     ["measurement:histogram"] = "bins ascii",
     ["comparison:save"] = "format",

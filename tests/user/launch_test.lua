@@ -36,7 +36,7 @@ t.case("a launch that cannot run is refused with its cause", function()
   if not t.is_shim() then on_hopper() end
   refuses(kernel, "grid must be a multiple of k's cluster of {2, 2} in each dimension, got {4, 3}",
     {grid = {4, 3}, block = 1, cluster = {2, 2}})
-  for _, cluster in ipairs {32, {1 << 30, 65535, 65535}} do
+  for _, cluster in ipairs {17, {1 << 30, 65535, 65535}} do
     local message = refuses(kernel, "cluster must be at most ",
       {grid = cluster, block = 1, cluster = cluster})
     assert(message:find("most 8 blocks") or message:find("most 16 blocks"), message)
@@ -93,6 +93,13 @@ t.case("__cluster_dims__ sets the cluster, or asks for one", function()
     {grid = 32, block = 1}, out)
   refuses(ring("__launch_bounds__(32, 1, 2)"), "cluster must be at most 2 blocks",
     {grid = 4, block = 1, cluster = 4}, out)
+end)
+
+t.case("too much local memory is refused", function()
+  t.on_gpu()
+  local kernel = gpu.kernel([[
+    __global__ void k(int i) { volatile float a[200000]; a[i] = a[i + 1]; }]])
+  refuses(kernel, "bytes of local memory for each thread", {grid = 1, block = 1}, 0)
 end)
 
 t.case("__block_size__ fixes the block, and makes the grid count clusters", function()

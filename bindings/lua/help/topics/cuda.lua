@@ -71,10 +71,11 @@ return {
     "kernel:occupancy(options) -> number, string, integer",
     text = [[The share of an SM's warps that a launch can keep resident, from 0 to 1; what limits
       it, which is `"warps"`, `"blocks"`, `"registers"` or `"shared memory"`; and the blocks on one
-      SM. A launch's other options are allowed, and ignored.]],
+      SM.]],
     options = {
       {"block", "Count|Count[]", "Threads in a block, in up to three dimensions.", required = true},
       {"shared", "Count", "Bytes of dynamic shared memory.", default = "0"},
+      {"grid", "Count|Count[]", "Ignored, so that a launch's table can be given."},
     },
     example = [[
       local empty = gpu.kernel("__global__ void empty() {}")
