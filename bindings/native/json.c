@@ -1,8 +1,11 @@
 /* The embedded Lua's module "json", which uses Jansson to convert between JSON and Lua values. */
 #include "bindings/core/api.h"
 #include "bindings/core/objects.h"
+#include "bindings/native/json_scan.h"
 
 #include <jansson.h>
+
+#define DECODING (JSON_DECODE_ANY | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES)
 
 /* Owns Jansson's allocations, so that a Lua error does not leak them. */
 typedef struct Tree {
@@ -66,15 +69,9 @@ static void push_value(lua_State *L, json_t *value) {
     lua_pushnil(L);
 }
 
-static FILE *check_file(lua_State *L) {
-  const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-  luaL_argcheck(L, stream->closef, 1, "closed");
-  return stream->f;
-}
-
 /* peek(file): skips white space, and returns the next character unread, or "" at the end. */
 static int peek(lua_State *L) {
-  FILE *file = check_file(L);
+  FILE *file = json_check_file(L);
   int next = getc(file);
   while (next == ' ' || next == '\n' || next == '\r' || next == '\t') next = getc(file);
   (void)ungetc(next, file);
@@ -100,13 +97,12 @@ static size_t read_more(void *bytes, size_t size, void *data) {
  * the syntax error. Returns true, and the value if it is wanted. Returns false and a message for a
  * syntax error, and false alone for a value longer than max_bytes. */
 static int decode(lua_State *L) {
-  Source source = {.file = check_file(L), .allowed = luaL_checkinteger(L, 2)};
+  Source source = {.file = json_check_file(L), .allowed = luaL_checkinteger(L, 2)};
   bool is_wanted = lua_toboolean(L, 3);
   Tree *tree = push_tree(L);
   off_t start = ftello(source.file);
   json_error_t error = {0};
-  size_t flags = JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES;
-  tree->root = json_load_callback(read_more, &source, flags, &error);
+  tree->root = json_load_callback(read_more, &source, DECODING | JSON_DISABLE_EOF_CHECK, &error);
   /* After most failed allocations, Jansson sets no error code. */
   if (!tree->root && json_error_code(&error) == json_error_unknown)
     return luaL_error(L, "not enough memory");
@@ -118,6 +114,16 @@ static int decode(lua_State *L) {
   else
     lua_pushstring(L, error.text);
   return 2;
+}
+
+/* parse(text): returns the value, or nil if the text is not JSON. */
+static int parse(lua_State *L) {
+  size_t length = 0;
+  const char *text = luaL_checklstring(L, 1, &length);
+  Tree *tree = push_tree(L);
+  tree->root = json_loadb(text, length, DECODING, NULL);
+  push_value(L, tree->root);
+  return 1;
 }
 
 /* A table that has an item 1, or is empty, becomes an array. Any other becomes an object. */
@@ -181,7 +187,8 @@ static int encode(lua_State *L) {
 
 int open_json(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"peek", peek}, {"decode", decode}, {"encode", encode}, {NULL, NULL}};
+      {"peek", peek}, {"decode", decode}, {"parse", parse}, {"encode", encode}, {NULL, NULL}};
   luaL_newlib(L, functions);
+  luaL_setfuncs(L, json_scan_functions, 0);
   return 1;
 }

@@ -170,10 +170,29 @@ t.case("what is not JSON is refused with its cause and its place", function()
   refuses("other text follows its JSON", text .. text)
   refuses("line 2, column 0: a key in double quotes expected", '{"benchmarks": [],\n}')
   refuses("line 3, column 10: invalid token near 'NaN'",
-    '{"benchmarks": [{"states":\n\n[{"a": NaN}]}]}')
+    '{"benchmarks": [{"name": "a", "states":\n\n[{"a": NaN}]}]}')
   refuses("duplicate object key 'benchmarks'", '{"benchmarks": [], "benchmarks": []}')
   refuses("duplicate object key", changed('"device": 0', '"device": 0, "device": 1'))
   refuses("unable to decode byte 0xe9", changed("Test GPU", "T\233st GPU"))
+end)
+
+t.case("states that share their summaries' shape keep their own values", function()
+  local notes = {"plain", 'a "value": "b" ]}', "é", "\\", ""}
+  local results = made_up.results({axes = {{N = gpu.steps(1, 20)}}}, function(p, row)
+    row.columns = {[p.N % 2 == 0 and "even" or "odds"] = notes[p.N % #notes + 1]}
+    return made_up.time(p.N * 1e-3)
+  end)
+  t.is(fields_of(reloaded(results).rows), fields_of(results.rows))
+end)
+
+t.case("a stray quote or bracket in a state is reported on its own line", function()
+  local text = made_up.read(made_up.data("format1_h100.json"))
+  local at = text:find('"tag": "gpush/ci"', 1, true)
+  local line = select(2, text:sub(1, at):gsub("\n", "")) + 1
+  for _, stray in ipairs {'"', "[", "]", "{", "}", "\0", "x"} do
+    refuses(("it is not valid JSON: line %d,"):format(line),
+      text:sub(1, at - 1) .. stray .. text:sub(at))
+  end
 end)
 
 t.case("JSON that is not results is refused with its cause", function()

@@ -60,15 +60,28 @@ local function loose_texts()
   end
 end
 
-local function key_of(side, by_device, text_of)
-  local results, parts = side.results, {}
-  for i, axis in ipairs(results.axes) do
-    local value = text_of(axis, states.value(axis, side.row))
-    parts[i] = ("%q=%q"):format(text_of(nil, axis.name), value)
+-- What the keys of a benchmark's states share: the names, and the order of the axes.
+local function key_layout(results, by_device, text_of)
+  local names, axes = {}, lists.append({}, results.axes)
+  for _, axis in ipairs(axes) do names[axis] = ("%q"):format(text_of(nil, axis.name)) end
+  table.sort(axes, function(a, b) return names[a] < names[b] end)
+  return {axes = axes, prefix = ("%q %d %s"):format(text_of(nil, results.name),
+    by_device and results.device.index or 0,
+    table.concat(lists.map(axes, function(axis) return names[axis] end)))}
+end
+
+-- Returns a function that gives a state's key.
+local function keys(by_device, text_of)
+  local layouts = {}
+  return function(side)
+    layouts[side.results] = layouts[side.results] or key_layout(side.results, by_device, text_of)
+    local layout = layouts[side.results]
+    local key = layout.prefix
+    for _, axis in ipairs(layout.axes) do
+      key = ("%s=%q"):format(key, text_of(axis, states.value(axis, side.row)))
+    end
+    return key
   end
-  table.sort(parts)
-  return ("%q %d %s"):format(text_of(nil, results.name), by_device and results.device.index or 0,
-    table.concat(parts, " "))
 end
 
 local function sides_of(list)
@@ -108,9 +121,7 @@ function matching.match(ref_list, new_list)
   local refs, news, partners, matches = sides_of(ref_list), sides_of(new_list), {}, {}
   -- If each side has one device, its number is ignored, so that GPU 0 can be compared with GPU 1.
   local by_device = device_count(ref_list) > 1 or device_count(new_list) > 1
-  local function pair_by(text_of)
-    return pair_up(refs, news, partners, function(side) return key_of(side, by_device, text_of) end)
-  end
+  local function pair_by(text_of) return pair_up(refs, news, partners, keys(by_device, text_of)) end
   -- Exact spellings go first, in case two states differ only in letter case or in a last digit.
   local repeated = pair_by(exact_text)
   pair_by(loose_texts())

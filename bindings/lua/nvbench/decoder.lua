@@ -4,6 +4,7 @@ local file_error = import "util/file_error"
 local format = import "util/format"
 local json = import "json"
 local layout = import "nvbench/layout"
+local schema = import "nvbench/schema"
 local values = import "nvbench/values"
 
 local decoder = {}
@@ -75,14 +76,29 @@ local function read_part(file, is_wanted)
   file_error.raise("it is too large: %s", layout.PART_TOO_LARGE)
 end
 
--- Skips a part, and returns a function that reads it later. The part is still parsed now, since
--- that is the only way to find its end.
-local function defer_part(file)
-  local start = file:seek()
-  read_part(file, false)
+-- Parses a state whose summaries may be shared with other states. Their values are kept apart, at
+-- each record's `value_at`. Returns nil for a state that has no summaries, or is not valid JSON.
+local function parse_state(source, length)
+  local cut_values, rest, slot, new_shape = json.split(source.file, length, source.memo)
+  if new_shape then source.shapes[slot] = json.parse(new_shape) end
+  local state = source.shapes[slot] and json.parse(rest)
+  if state then state.summaries, state[schema.CUT_VALUES] = source.shapes[slot], cut_values end
+  return state
+end
+
+-- Skips a state, and returns a function that reads it later.
+local function defer_state(source)
+  local file = source.file
+  local is_object, start = json.peek(file) == "{", file:seek()
+  local length = is_object and not source.is_strict and json.skip(file, layout.MAX_PART_BYTES)
+  if not length then
+    file:seek("set", start)
+    read_part(file, false)
+  end
   return function()
     file:seek("set", start)
-    return read_part(file, true)
+    local state = length and parse_state(source, length)
+    return state or file:seek("set", start) and read_part(file, true)
   end
 end
 
@@ -141,7 +157,7 @@ function read_value(source, node)
   if not node then return read_part(file, true) end
   if node.is_list and take(file, "[") then return read_entries(source, node, read_item, "]") end
   if node.keys and take(file, "{") then return read_entries(source, node, read_field, "}") end
-  return node.is_lazy and defer_part(file) or read_part(file, true)
+  return node.is_lazy and defer_state(source) or read_part(file, true)
 end
 
 -- Explains a file that does not start like a JSON object. Otherwise seeks to the opening brace.
@@ -162,16 +178,23 @@ local function check_start(file)
   end
 end
 
----@param file file*
----@return table root Divided as layout.FILE says.
-function decoder.read(file)
+local function read_root(file, is_strict)
   check_start(file)
-  local root = read_value({file = file, parts = 0}, layout.FILE)
+  local source = {file = file, parts = 0, shapes = {}, memo = {}, is_strict = is_strict}
+  local root = read_value(source, layout.FILE)
   if json.peek(file) ~= "" then
     file_error.raise("other text follows its JSON, after %s: '%s'", position_in(file),
       excerpt(file))
   end
-  return root --[[@as table]]
+  return root
+end
+
+---States are skipped unparsed, so a stray quote in one shows as an error further on. After an
+---error the file is therefore read again, with every state parsed, to find the first.
+---@param file file*
+---@return table root Divided as layout.FILE says.
+function decoder.read(file)
+  return file_error.catch(read_root, file, false) or read_root(file, true) --[[@as table]]
 end
 
 return decoder

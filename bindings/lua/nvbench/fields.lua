@@ -14,9 +14,10 @@ end)
 
 local function list_of(expected, item_type)
   return arguments.rule(expected, function(list)
-    if not arguments.list.accepts(list) then return false end
-    for _, item in ipairs(list) do
-      if type(item) ~= item_type then return false end
+    -- A decoded table has either positions or names as its keys, and never both.
+    if type(list) ~= "table" or list[1] == nil and next(list) ~= nil then return false end
+    for i = 1, #list do
+      if type(list[i]) ~= item_type then return false end
     end
     return true
   end)
@@ -72,7 +73,7 @@ end
 ---@param what string
 ---@return any
 function fields.value(record, what)
-  local value = values.read(record)
+  local value = values.read(record, record.value)
   if value ~= nil then return value end
   file_error.raise("%s must be of type %s, got %s", what,
     fields.required(record, "type", arguments.string, what), internals.describe(record.value))

@@ -11,6 +11,13 @@ schema.DEVICE = {
   peak_bandwidth = "global_memory_bus_bandwidth", bus_width = "global_memory_bus_width",
 }
 
+---The tag of the summary that names a file of samples, as `--jsonbin` writes them.
+schema.SAMPLE_FILE = "nv/json/bin:nv/RUN/sample_times"
+
+---The key under which the decoder keeps the values that it has cut out of a state's summaries. It
+---is no string, so that no file can hold it.
+schema.CUT_VALUES = {}
+
 local TYPES = {
   integer = "int64", ["integer?"] = "int64", number = "float64", ["number?"] = "float64",
 }

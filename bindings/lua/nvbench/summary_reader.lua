@@ -5,10 +5,12 @@ local columns = import "report/columns"
 local fields = import "nvbench/fields"
 local file_error = import "util/file_error"
 local internals = import "internals"
+local json = import "json"
 local lists = import "util/lists"
 local measurement = import "measure/measurement"
 local schema = import "nvbench/schema"
 local stored_time = import "report/stored_time"
+local summary_index = import "nvbench/summary_index"
 local values = import "nvbench/values"
 
 local summary_reader = {}
@@ -21,95 +23,70 @@ local DURATION = arguments.rule("a time of 0 or more", function(seconds)
   return math.type(seconds) and seconds >= 0 and seconds < math.huge
 end)
 
--- Floats need not be finite: a ratio is infinite or NaN for a time of 0, or for a single sample.
-local function rule_for(column)
-  local type_name = schema.type(column)
-  if type_name ~= "string" then return type_name == "int64" and COUNT or NUMBER end
-  return column.type:find("^boolean") and arguments.boolean or arguments.string
+local function text_of(record, state)
+  local cut_values = record.value_at and state[schema.CUT_VALUES]
+  if cut_values then return cut_values[record.value_at] end
+  return record.value
 end
 
-local MEASURED_PREFIXES = {"^gpush/", "^nv/cold/", "^nv/batch/", "^nv/cpu_only/"}
+local function refuse(entry, state, where)
+  local record = lists.merge(entry.record, {value = text_of(entry.record, state)})
+  local value = fields.value(record, entry.tag .. " of " .. where)
+  fields.required({[entry.tag] = value}, entry.tag, entry.rule, where)
+end
 
--- Whether the benchmark asked for the summary, as by add_summary or a named add_element_count.
-local function is_own(summary)
-  for _, prefix in ipairs(MEASURED_PREFIXES) do
-    if summary.tag:find(prefix) then return false end
+local function read_column(into, entry, state, where)
+  local value = values.read(entry.record, text_of(entry.record, state))
+  local is_valid = value ~= nil and (not entry.rule or entry.rule.accepts(value))
+  if not is_valid then refuse(entry, state, where) end
+  if entry.key then
+    into[entry.field] = into[entry.field] or {}
+    into[entry.field][entry.key] = value
+  else
+    into[entry.field] = value
   end
-  return not (summary.hide and summary.tag:find("^nv/"))
 end
 
--- A column has its summary's name, or the tag if that name is missing or taken.
-local function add_own_column(own, summary, record)
-  local name = summary.name
-  if type(name) ~= "string" or own[name] ~= nil then name = summary.tag end
-  own[name] = values.read(record)
-end
-
--- Indexes the values without checking them, so that other tools' tags may hold anything. Also
--- returns the columns that the benchmark's own summaries give.
-local function values_by_tag(state, where)
-  local by_tag, own = {}, {}
-  for _, summary in ipairs(fields.records(state, "summaries", where)) do
-    local tag = fields.required(summary, "tag", arguments.string, "a summary of " .. where)
-    for _, record in ipairs(fields.records(summary, "data", tag .. " of " .. where)) do
-      if record.name == "value" then by_tag[tag] = record end
-    end
-    if by_tag[tag] and is_own(summary) then add_own_column(own, summary, by_tag[tag]) end
-  end
-  return by_tag, own
-end
-
-local function read_value(column, by_tag, by_host_clock, where)
-  local tag = schema.tag(column.tag, by_host_clock)
-  if not by_tag[tag] then return nil end
-  local value = fields.value(by_tag[tag], tag .. " of " .. where)
-  return fields.required({[tag] = value}, tag, rule_for(column), where)
-end
-
--- Each of a map's values has a tag of its own: the column's tag, and then the key.
-local function read_map(column, by_tag, where)
-  local map = {}
-  for tag, record in pairs(by_tag) do
-    if tag:sub(1, #column.tag) == column.tag then
-      map[tag:sub(#column.tag + 1)] = fields.value(record, tag .. " of " .. where)
-    end
-  end
-  return next(map) and map or nil
-end
-
--- Sets the fields of a row or of a measurement, as `owner` says, and returns it.
-local function read_columns(into, owner, by_tag, by_host_clock, where)
-  for _, column in ipairs(columns.declared("json")) do
-    if column.owner == owner and column.is_map then
-      into[column.field] = read_map(column, by_tag, where)
-    elseif column.owner == owner then
-      into[column.field] = read_value(column, by_tag, by_host_clock, where)
-    end
+-- Sets the fields of a row or of a measurement, and returns it. Most are finite floats, which are
+-- read here with few calls.
+local function read_columns(into, entries, state, where)
+  local cut_values, number_of = state[schema.CUT_VALUES] or {}, json.number
+  for i = 1, #entries do
+    local entry = entries[i]
+    local text = cut_values[entry.float_at]
+    local number = text and number_of(text)
+    if number then into[entry.field] = number + 0.0 else read_column(into, entry, state, where) end
   end
   return into
 end
 
--- Removes the derived values that a file holds but a measurement does not. The samples are not
--- derived: their column has a `value` only to turn them into text.
+-- A column has its summary's name, or the tag if that name is missing or taken.
+local function own_columns(entries, state)
+  local own = {}
+  for _, entry in ipairs(entries) do
+    local is_named = type(entry.name) == "string" and own[entry.name] == nil
+    local value = values.read(entry.record, text_of(entry.record, state))
+    own[is_named and entry.name or entry.tag] = value
+  end
+  return own
+end
+
+-- The samples are not derived: their column has a `value` only to turn them into text.
+local DERIVED = lists.filter(columns.declared("json"), function(column)
+  return column.owner == "measurement" and column.value and column.field ~= "samples"
+end)
+
+-- Removes the derived values that a file holds but a measurement does not.
 local function drop_derived(time)
-  for _, column in ipairs(columns.declared("json")) do
-    local is_stored = not column.value or column.field == "samples"
-      or column.stored_without_samples and #time.samples == 0
-    if column.owner == "measurement" and not is_stored then time[column.field] = nil end
+  for _, column in ipairs(DERIVED) do
+    if #time.samples > 0 or not column.stored_without_samples then time[column.field] = nil end
   end
 end
 
 local function samples_of(text, where)
-  local samples = {}
-  for word in text:gmatch("%S+") do
-    local sample = values.parse_number(word)
-    if not DURATION.accepts(sample) then
-      file_error.raise("a sample of %s must be %s, got %s", where, DURATION.expected,
-        internals.describe(word))
-    end
-    samples[#samples + 1] = sample + 0.0
-  end
-  return samples
+  local samples, word = json.times(text)
+  return samples or file_error.raise("a sample of %s must be %s, got %s", where, DURATION.expected,
+    internals.describe(word))
 end
 
 -- Estimates `ci` with no samples. For normal times, a median's standard error is 1.253 deviations
@@ -135,17 +112,12 @@ local function complete_from_nvbench(time, by_host_clock)
   time.elements, time.bytes = amount(time.item_rate), amount(time.bandwidth)
 end
 
-local function has_time(by_tag, by_host_clock)
-  return by_tag[schema.tag("nv/RUN/time/CLOCK/median", by_host_clock)]
-    or by_tag[schema.tag("nv/RUN/time/CLOCK/mean", by_host_clock)]
-end
-
-local function time_of(by_tag, by_host_clock, where)
-  local time = read_columns({}, "measurement", by_tag, by_host_clock, where)
+local function time_of(index, state, where)
+  local time = read_columns({}, index.measurement, state, where)
   fields.optional(time, "median", DURATION, where)
   fields.optional(time, "mean", DURATION, where)
   time.stdev = time.stdev or time.relative_stdev and time.mean and time.relative_stdev * time.mean
-  if not time.mode then complete_from_nvbench(time, by_host_clock) end
+  if not time.mode then complete_from_nvbench(time, index.by_host_clock) end
   fields.required(time, "mode", MODES, where)
   fields.required(time, "flush", FLUSHES, where)
   time.samples = samples_of(time.samples or "", where)
@@ -161,16 +133,16 @@ end
 ---@param state table
 ---@param where string
 function summary_reader.read(row, state, where)
-  local by_tag, own = values_by_tag(state, where)
-  local by_host_clock = not has_time(by_tag, false)
-  if not has_time(by_tag, by_host_clock) then
+  local index = summary_index.of(state, where)
+  if not index.has_time then
     row.skipped = "the file has no cold or CPU-only time for it"
     return
   end
-  row.time = time_of(by_tag, by_host_clock, where)
-  read_columns(row, "row", by_tag, by_host_clock, where)
+  row.time = time_of(index, state, where)
+  read_columns(row, index.row, state, where)
   row.suspect, row.time.unchecked_reason = row.time.suspect, row.unchecked_reason
-  if next(own) then row.columns = lists.merge(own, row.columns) end
+  local own = index.own[1] and own_columns(index.own, state)
+  if own and next(own) then row.columns = lists.merge(own, row.columns) end
   if fields.optional(row, "verdict", VERDICTS, where) then
     fields.required(row, "speedup", NUMBER, where)
   end

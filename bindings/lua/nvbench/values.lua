@@ -3,6 +3,7 @@
 -- the reader restore it.
 local import = ...
 local format = import "util/format"
+local json = import "json"
 
 local values = {}
 
@@ -11,10 +12,11 @@ local WORDS = {inf = math.huge, infinity = math.huge, nan = 0 / 0}
 ---@param text string
 ---@return number?
 function values.parse_number(text)
+  local number = json.number(text)
+  if number then return number end
   local sign, word = text:match("^([+-]?)(%a+)$")
   local special = word and WORDS[format.lower(word)]
-  if special then return sign == "-" and -special or special end
-  return text:find("^[%d.eE+-]+$") and tonumber(text) or nil
+  return special and (sign == "-" and -special or special)
 end
 
 ---@param name string
@@ -46,15 +48,16 @@ end
 
 ---Also reads NVBench's older files, whose values are JSON numbers, with null for infinity.
 ---@param record table
+---@param value any The record's value, which the decoder may have kept apart from it.
 ---@return any value Nil if the value does not match the record's type.
-function values.read(record)
-  local value, kind = record.value, record.lua_type or record.type
+function values.read(record, value)
+  local kind = record.lua_type or record.type
   if kind == "boolean" then return value == "true" end
   if kind ~= "int64" and kind ~= "float64" and kind ~= "number" then
     return type(value) == "string" and value or nil
   end
   if value == nil and kind == "float64" then return math.huge end
-  if type(value) == "string" then value = values.parse_number(value) end
+  if type(value) == "string" then value = json.number(value) or values.parse_number(value) end
   if not math.type(value) then return nil end
   if kind == "int64" then return math.tointeger(value) end
   return kind == "float64" and value + 0.0 or value

@@ -19,7 +19,11 @@ local function escape(text)
   end))
 end
 
+-- Most cells are numbers with units, which need no escapes.
+local function is_plain(text) return text:find("^[0-9A-Za-z .%%^+-]*$") end
+
 local function escape_within(text, width)
+  if #text <= width and is_plain(text) then return text end
   local escaped = escape(text)
   for length = math.min(width, width_of(escaped)), 1, -1 do
     if width_of(escaped) <= width then break end
@@ -30,7 +34,9 @@ end
 
 local function natural_width(column)
   local width = math.max(2, width_of(escape(column.title)))
-  for _, cell in ipairs(column.cells) do width = math.max(width, width_of(escape(cell))) end
+  for _, cell in ipairs(column.cells) do
+    width = math.max(width, is_plain(cell) and #cell or width_of(escape(cell)))
+  end
   return width
 end
 

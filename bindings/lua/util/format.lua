@@ -6,7 +6,9 @@ local format = {}
 
 -- string.format with "." as the decimal mark. A NaN gets no sign, since processors differ in it.
 local function printed(template, value)
-  return value ~= value and "nan" or (template:format(value):gsub("[^0-9a-z+-]+", "."))
+  if value ~= value then return "nan" end
+  local text = template:format(value)
+  return text:find(".", 1, true) and text or (text:gsub("[^0-9a-z+-]+", "."))
 end
 
 local LOWER_CASE = {}
@@ -21,6 +23,7 @@ function format.lower(text) return (text:gsub("[A-Z]", LOWER_CASE)) end
 ---@param value any
 ---@return string
 function format.text(value)
+  if type(value) == "string" then return value end
   local ok, text = pcall(tostring, value)
   if ok then return text end
   interrupt.pass_on(text)
@@ -185,7 +188,8 @@ end
 ---@param value any
 ---@return string
 function format.exact(value)
-  if math.type(value) ~= "float" then return format.utf8(format.text(value)) end
+  if math.type(value) == "integer" then return ("%d"):format(value) end
+  if type(value) ~= "number" then return format.utf8(format.text(value)) end
   if math.tointeger(value) then return tostring(math.tointeger(value)) end
   local short = printed("%.15g", value)
   if tonumber(short) ~= value then short = printed("%.16g", value) end

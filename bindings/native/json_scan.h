@@ -1,0 +1,9 @@
+/* The functions of the module "json" that find the parts of a text without parsing it. */
+#pragma once
+
+#include <lauxlib.h>
+
+extern const luaL_Reg json_scan_functions[];
+
+/* The open file that is the first argument. */
+FILE *json_check_file(lua_State *L);
