@@ -1869,7 +1869,7 @@ function gpu.native(source, options) end
 ---out a last `cudaStream_t`, for which gpush passes its stream. If the
 ---function returns a number or a `bool`, so does the call.
 ---@class gpu.Native
----@overload fun(...: gpush.gpu.Argument): any
+---@overload fun(...: gpu.Argument): any
 
 ---CUDA C++ as text, or `{file = path}`. The options may stand in that table
 ---too.

@@ -124,7 +124,7 @@ return {
   {
     class = "Native",
     metatable = "gpush.native",
-    annotations = {"@overload fun(...: gpush.Argument): any"},
+    annotations = {"@overload fun(...: Argument): any"},
     text = [[What `gpu.native` gives. Call it with the C++ function's arguments. Leave out a last
       `cudaStream_t`, for which gpush passes its stream. If the function returns a number or a
       `bool`, so does the call.]],
