@@ -18,8 +18,8 @@ _gpush_flags() {
   _gpush_words "-e -l -i -v --backend -d --device --devices --cccl
     --clear-cache -b --benchmark -a --axis --list --precompile --jobs
     --min-samples --timeout --precision --threshold --flush --no-batch
-    --counters --profile --json --csv --md --html --tag --plot -q --quiet
-    --compare -h --help --version"
+    --counters --profile --json --jsonbin --csv --md --html --tag --plot -q
+    --quiet --compare -h --help --version"
 }
 
 # Completes the value of the flag $1. Fails if $1 is no flag that takes a value.
@@ -39,6 +39,7 @@ _gpush_value() {
     --threshold) ;;
     --flush) _gpush_words "read write none" ;;
     --json) _gpush_files ".json" ;;
+    --jsonbin) _gpush_files ".json" ;;
     --csv) _gpush_files ".csv" ;;
     --md) _gpush_files ".md" ;;
     --html) _gpush_files ".html" ;;

@@ -268,7 +268,6 @@ const ForeignNames foreign_names[] = {
   FLAG("--run-once", "--profile"),
   FLAG("--no-batched", "--no-batch"),
   FLAG("--markdown", "--md"),
-  FLAG("--jsonbin", NONE, "--json keeps the samples in its own file"),
   FLAG("--jsonlist --jsonlist-benches", NONE, "--list lists the benchmarks as text"),
   FLAG("--jsonlist-devices", NONE, "--devices lists the devices as text"),
   FLAG("--help-axes --help-axis", "--help"),

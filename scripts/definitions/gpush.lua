@@ -1656,6 +1656,8 @@ function Results:save(path, options) end
 ---`dram_written`, `l2_hit_rate`, `occupancy`, `sectors_per_load`, `speedup`,
 ---or one of your `columns`. By default `"time"`.
 ---@field y? string
+---With JSON, also writes NVBench's files of samples, in `PATH-bin`.
+---@field jsonbin? boolean
 
 ---@class gpu.ResultsOptions
 ---Reads only the benchmark of this name.
@@ -2038,6 +2040,8 @@ function gpu.memory() end
 ---@field profile? boolean
 ---Writes every benchmark's results to this file, as `--json` does.
 ---@field json? string|string[]
+---Writes JSON and NVBench's files of samples, as `--jsonbin` does.
+---@field jsonbin? string|string[]
 ---Writes every benchmark's results to this file, as `--csv` does.
 ---@field csv? string|string[]
 ---Writes every benchmark's results to this file, as `--md` does.

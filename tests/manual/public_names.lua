@@ -75,7 +75,7 @@ return {
     ["measurement:histogram"] = "bins ascii",
     ["comparison:save"] = "format",
     ["results:plot"] = "x y ascii",
-    ["results:save"] = "format x y",
+    ["results:save"] = "format x y jsonbin",
   },
 
   -- Fields and methods.

@@ -4,10 +4,11 @@ return {
   flags = [[-e -l -i -v --backend -d --device --devices --cccl --clear-cache -b
     --benchmark -a --axis --list --min-samples --timeout --precision
     --threshold --flush --no-batch --profile --json --csv --md --html --plot -q
-    --quiet --compare -h --help --version --tag --counters --precompile --jobs]],
+    --quiet --compare -h --help --version --tag --counters --precompile --jobs
+    --jsonbin]],
   settings = [[backend device cccl benchmark axis list quiet plot json csv md
     html min_samples timeout precision threshold flush batch profile tag
-    counters precompile jobs]],
+    counters precompile jobs jsonbin]],
   measurement = [[reset check elements bytes flush precision min_samples
     timeout sync uses_stream threshold tolerance interleave batch profile label
     outputs flops absolute_tolerance counters]],

@@ -242,6 +242,19 @@ local SECTIONS = {
     note = [[Each file gets the results of every `gpu.bench`, and its flag may be repeated. One file
       may be `stdout`, and one `stderr`. Missing folders are made.]],
     result_file("json", "write NVBench's JSON; FILE may be stdout"),
+    {
+      name = "jsonbin", type = "file", repeats = true, format = "json", extension = ".json",
+      rule = {
+        expected = "the name of a file, beside which a folder can be made",
+        accepts = function(path)
+          return type(path) == "string" and not (path == "stdout" or path == "stderr"
+            or path:find("^/dev/std") or path:find("^/dev/fd/") or path == "/dev/null")
+        end,
+      },
+      flag = "--jsonbin FILE", summary = "as --json, with NVBench's files of samples",
+      details = "The [samples](reports.md#files-of-samples) go in the folder `FILE-bin`.",
+      text = "Writes JSON and NVBench's files of samples, as `--jsonbin` does.",
+    },
     result_file("csv", "write CSV"),
     result_file("md", "write Markdown"),
     result_file("html", "write a report with plots"),

@@ -7,6 +7,7 @@ local lists = import "util/lists"
 local outcome = import "report/outcome"
 local records = import "nvbench/records"
 local report = import "report/report"
+local sample_files = import "nvbench/sample_files"
 local schema = import "nvbench/schema"
 
 -- Each state is a function, so that only one state's record is in memory at a time.
@@ -16,7 +17,13 @@ local function benchmark_of(file, results, index)
     for _, row in ipairs(rows) do group_of[row] = number end
   end
   benchmark.states = lists.map(lists.filter(results.rows, outcome.is_finished), function(row)
-    return function() return records.state(file, results, benchmark, row, group_of[row]) end
+    return function()
+      local state = records.state(file, results, benchmark, row, group_of[row])
+      if file.write_samples and not state.is_skipped and #row.time.samples > 0 then
+        table.insert(state.summaries, file.write_samples(row.time))
+      end
+      return state
+    end
   end)
   return benchmark
 end
@@ -57,7 +64,7 @@ end
 ---@type gpush.Format
 return function(write, list, view)
   local root, seen = {meta = meta_of(list, view), devices = {}, benchmarks = {}}, {}
-  local file = {samples = 0}
+  local file = {samples = 0, write_samples = view.jsonbin and sample_files.writer(view.path)}
   for _, results in ipairs(list) do
     local device = results.device
     if not seen[device.index] then table.insert(root.devices, records.device(device)) end

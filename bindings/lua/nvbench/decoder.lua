@@ -4,6 +4,7 @@ local file_error = import "util/file_error"
 local format = import "util/format"
 local json = import "json"
 local layout = import "nvbench/layout"
+local sample_files = import "nvbench/sample_files"
 local schema = import "nvbench/schema"
 local values = import "nvbench/values"
 
@@ -98,7 +99,9 @@ local function defer_state(source)
   return function()
     file:seek("set", start)
     local state = length and parse_state(source, length)
-    return state or file:seek("set", start) and read_part(file, true)
+    state = state or file:seek("set", start) and read_part(file, true)
+    if is_object then state[schema.READ_SAMPLES] = source.read_samples end
+    return state
   end
 end
 
@@ -178,9 +181,10 @@ local function check_start(file)
   end
 end
 
-local function read_root(file, is_strict)
+local function read_root(file, path, is_strict)
   check_start(file)
   local source = {file = file, parts = 0, shapes = {}, memo = {}, is_strict = is_strict}
+  source.read_samples = path and sample_files.reader(path)
   local root = read_value(source, layout.FILE)
   if json.peek(file) ~= "" then
     file_error.raise("other text follows its JSON, after %s: '%s'", position_in(file),
@@ -192,9 +196,10 @@ end
 ---States are skipped unparsed, so a stray quote in one shows as an error further on. After an
 ---error the file is therefore read again, with every state parsed, to find the first.
 ---@param file file*
+---@param path? string The file's path, if its files of samples are wanted.
 ---@return table root Divided as layout.FILE says.
-function decoder.read(file)
-  return file_error.catch(read_root, file, false) or read_root(file, true) --[[@as table]]
+function decoder.read(file, path)
+  return file_error.catch(read_root, file, path) or read_root(file, path, true) --[[@as table]]
 end
 
 return decoder

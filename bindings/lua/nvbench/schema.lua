@@ -14,9 +14,9 @@ schema.DEVICE = {
 ---The tag of the summary that names a file of samples, as `--jsonbin` writes them.
 schema.SAMPLE_FILE = "nv/json/bin:nv/RUN/sample_times"
 
----The key under which the decoder keeps the values that it has cut out of a state's summaries. It
----is no string, so that no file can hold it.
-schema.CUT_VALUES = {}
+---The keys of what the decoder adds to a state: the values that it has cut out of the summaries,
+---and the reader of its files of samples. They are no strings, so that no file can hold them.
+schema.CUT_VALUES, schema.READ_SAMPLES = {}, {}
 
 local TYPES = {
   integer = "int64", ["integer?"] = "int64", number = "float64", ["number?"] = "float64",

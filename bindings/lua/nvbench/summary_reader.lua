@@ -11,6 +11,7 @@ local measurement = import "measure/measurement"
 local schema = import "nvbench/schema"
 local stored_time = import "report/stored_time"
 local summary_index = import "nvbench/summary_index"
+local timer = import "timer"
 local values = import "nvbench/values"
 
 local summary_reader = {}
@@ -112,6 +113,19 @@ local function complete_from_nvbench(time, by_host_clock)
   time.elements, time.bytes = amount(time.item_rate), amount(time.bandwidth)
 end
 
+-- NVBench's old files lack the median and the quartiles, which the samples then give.
+local function add_samples_from_file(time, records, state)
+  local function value_of(record) return record and values.read(record, text_of(record, state)) end
+  local name, count = value_of(records.filename), value_of(records.size)
+  local read = state[schema.READ_SAMPLES]
+  local is_named = type(name) == "string" and math.type(count) == "integer" and count > 0
+  time.samples = read and is_named and read(name, count) or {}
+  if #time.samples == 0 or time.median and time.ci then return end
+  for key, value in pairs(timer.summarize(time.samples)) do
+    if key == "ci" or not time[key] then time[key] = value end
+  end
+end
+
 local function time_of(index, state, where)
   local time = read_columns({}, index.measurement, state, where)
   fields.optional(time, "median", DURATION, where)
@@ -122,6 +136,9 @@ local function time_of(index, state, where)
   fields.required(time, "flush", FLUSHES, where)
   time.samples = samples_of(time.samples or "", where)
   drop_derived(time)
+  if #time.samples == 0 and index.sample_file then
+    add_samples_from_file(time, index.sample_file, state)
+  end
   if #time.samples == 0 then return stored_time.of(time) end
   fields.required(time, "median", DURATION, where)
   fields.required(time, "ci", NUMBER, where)

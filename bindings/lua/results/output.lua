@@ -7,10 +7,13 @@ local lists = import "util/lists"
 local origin = import "results/origin"
 local report_files = import "report_files"
 local say = import "util/say"
+local settings = import "config/settings"
 
 local output = {}
 
 ---@class gpush.FileView: gpush.ChartView
+---@field path? string Nil for a standard stream.
+---@field jsonbin? boolean Whether JSON also gets NVBench's files of samples.
 ---@field origin gpush.Origin
 
 ---Renders a list of results, and passes the text to `write` in any number of pieces.
@@ -55,7 +58,12 @@ end
 
 local function renderer_of(list, ending, view)
   view.origin = origin.of(list)
-  return function(write) import("formats/" .. ending)(write, with_rows(list), view) end
+  return function(write, path)
+    view.path = path
+    view.jsonbin = view.jsonbin
+      or lists.find(settings.given.jsonbin or {}, function(given) return given == path end) ~= nil
+    import("formats/" .. ending)(write, with_rows(list), view)
+  end
 end
 
 local function write_file(path, render)
@@ -63,7 +71,7 @@ local function write_file(path, render)
   check_name(path)
   local file <close> = report_files.atomic_file()
   raise_if(file:open(path))
-  render(function(text) raise_if(file:write(text)) end)
+  render(function(text) raise_if(file:write(text)) end, path)
   raise_if(file:commit())
 end
 
@@ -129,11 +137,16 @@ end
 ---Implements results:save.
 ---@param list gpush.Results[]
 ---@param path string
----@param options? {format?: string, x?: string, y?: string}
+---@param options? {format?: string, x?: string, y?: string, jsonbin?: boolean}
 function output.save(list, path, options, ...)
-  local rules = {format = FORMAT, x = arguments.string, y = arguments.string}
+  local rules = {format = FORMAT, x = arguments.string, y = arguments.string,
+    jsonbin = arguments.boolean}
   local ending = output.check_save(rules, path, options, ...)
-  local view = {caller = "save", x = options and options.x, y = options and options.y}
+  options = options or {}
+  if options.jsonbin and (ending ~= "json" or output.is_stream(path)) then
+    arguments.raise("save", "jsonbin needs a JSON file, beside which it makes a folder")
+  end
+  local view = {caller = "save", x = options.x, y = options.y, jsonbin = options.jsonbin}
   if not keeps_old_file(list, path) then output.save_text(path, renderer_of(list, ending, view)) end
 end
 

@@ -41,7 +41,7 @@ end
 -- The version is checked first, since a newer format may have moved everything else.
 local function read(path)
   local file <close> = decoder.open(path)
-  local root = decoder.read(file)
+  local root = decoder.read(file, path)
   if nvbench_reader.check_version(root) then return nvbench_reader.read(root) end
   if root.comparison_format then file_error.raise("it is a saved comparison, and holds no run") end
   if root.benchmarks == nil then refuse_other_tool("it has no 'benchmarks'") end

@@ -59,7 +59,7 @@ function Results:plot(options, ...)
 end
 
 ---@param path string Its ending chooses the format.
----@param options? {format?: string, x?: string, y?: string}
+---@param options? {format?: string, x?: string, y?: string, jsonbin?: boolean}
 function Results:save(path, options, ...)
   check("save", self)
   import("results/output").save({self}, path, options, ...)

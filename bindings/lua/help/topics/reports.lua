@@ -43,6 +43,7 @@ return {
       {"format", [["json"|"csv"|"md"|"html"|"svg"]],
         "By default the path's extension. Required if the path is `stdout` or `stderr`."},
       X, Y,
+      {"jsonbin", "boolean", "With JSON, also writes NVBench's files of samples, in `PATH-bin`."},
     },
     example = SWEEP .. [[
       results:save("out/fill.html", {y = "bandwidth"})]],
