@@ -111,6 +111,7 @@ static int in_timeit(lua_State *L) { return forward_to(L, "measure/timeit"); }
 static int in_versus(lua_State *L) { return forward_to(L, "measure/versus"); }
 static int in_inspect(lua_State *L) { return forward_to(L, "inspect/inspect"); }
 static int in_bench(lua_State *L) { return forward_to(L, "sweep/bench"); }
+static int in_tune(lua_State *L) { return forward_to(L, "tune/tune"); }
 static int in_collection(lua_State *L) { return forward_to(L, "results/collection"); }
 static int in_compare(lua_State *L) { return forward_to(L, "compare"); }
 static int in_axes(lua_State *L) { return forward_to(L, "report/axes"); }
@@ -121,6 +122,7 @@ const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},
                                        {"versus", in_versus},
                                        {"inspect", in_inspect},
                                        {"bench", in_bench},
+                                       {"tune", in_tune},
                                        {"pow2", in_axes},
                                        {"steps", in_axes},
                                        {"results", in_collection},

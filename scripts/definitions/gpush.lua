@@ -1544,6 +1544,33 @@ function gpu.inspect(work, options) end
 ---@return gpu.Results
 function gpu.bench(options) end
 
+---@class gpu.TuneOptions: gpu.TimingOptions
+---Makes one candidate's inputs, and returns its work.
+---@field setup gpu.Setup
+---As for `gpu.bench`. By default `"benchmark"`.
+---@field name? string
+---As for `gpu.bench`, with any number of combinations.
+---@field axes? table<string, any[]>[]
+---Leaves out the states for which it is false.
+---@field where? fun(p: table<string, any>): any
+---The seconds that it may take. Without `tries`, the default is 60.
+---@field budget? number
+---The most candidates to try, up to 100,000.
+---@field tries? gpu.Count
+---Chooses the random candidates. By default `1`.
+---@field seed? gpu.Count
+---As for `gpu.bench`, for each batch. By default `true`.
+---@field precompile? boolean
+---Prints no tables. By default `false`.
+---@field quiet? boolean
+
+---Searches the combinations of the axes' values for the fastest one that is
+---right, prints the best ten and returns all that it tried. `results:best()`
+---is the winner.
+---@param options gpu.TuneOptions
+---@return gpu.Results
+function gpu.tune(options) end
+
 ---Called once for each state, untimed, with the state's value of each axis in
 ---`p`. It returns the work and any options; or `nil` and the reason to skip
 ---the state.
@@ -1581,6 +1608,8 @@ function gpu.steps(first, last, step) end
 ---@field device gpu.Device
 ---One for each state.
 ---@field rows gpu.Row[]
+---Of `gpu.tune`: the other rows that cannot be told from the winner.
+---@field ties gpu.Row[]?
 ---For results read from a file: a list of just these results.
 ---@field benchmarks gpu.Results[]?
 ---For results read from a file: whether its run finished, if known.
@@ -1588,7 +1617,7 @@ function gpu.steps(first, last, step) end
 local Results = {}
 
 ---The fastest row, or `nil` if none has a time. With `compare`, a list of the
----fastest row of each group.
+---fastest row of each group. For `gpu.tune`, the winner.
 ---@return gpu.Row|gpu.Row[]
 function Results:best() end
 
@@ -1625,6 +1654,10 @@ function Results:save(path, options) end
 ---@field high number?
 ---With `compare`: whether it beats the baseline.
 ---@field verdict gpu.Verdict?
+---For a finalist of `gpu.tune`: `"best"`, `"tie"` or `"slower"`.
+---@field standing string?
+---For a finalist of `gpu.tune`: its median before it was timed again.
+---@field search_time number?
 ---A wrong result could have gone unnoticed.
 ---@field unchecked boolean?
 ---Why it is `unchecked`.
@@ -1681,7 +1714,7 @@ function gpu.results(path, options) end
 local Collection = {}
 
 ---The fastest row, or `nil` if none has a time. With `compare`, a list of the
----fastest row of each group.
+---fastest row of each group. For `gpu.tune`, the winner.
 ---@return gpu.Row|gpu.Row[]
 function Collection:best() end
 

@@ -18,7 +18,7 @@ return {
     erf log1p expm1 rsqrt fma popcount clz random_segments
     tensor_map
     counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
-    inspect
+    inspect tune
     results compare kernel native stream explain device devices impls sync memory configure
     cache_stats clear_all_caches clear_disk_cache version]],
 
@@ -62,6 +62,7 @@ return {
     ["gpu.inspect"] = "reset counters flush sync",
     ["gpu.bench"] = "setup name axes compare where precompile quiet" .. TIMING,
     StateOptions = "columns teardown" .. TIMING,
+    ["gpu.tune"] = "setup name axes where budget tries seed precompile quiet" .. TIMING,
     ["gpu.results"] = "benchmark",
     ["gpu.compare"] = "threshold min_difference benchmark axis",
     ["gpu.kernel"] = "compiler parameters" .. BUILD,
@@ -94,10 +95,10 @@ return {
       occupancy_limit occupancy dram_read dram_written utilization l2_hit_rate sectors_per_load
       counters]],
     Versus = "old new speedup low high verdict unchecked unchecked_reason",
-    Results = "name device rows benchmarks finished best plot save",
+    Results = "name device rows ties benchmarks finished best plot save",
     Collection = "benchmarks rows best plot save",
     Row = [[params time skipped error columns baseline speedup low high verdict unchecked
-      unchecked_reason suspect]],
+      unchecked_reason suspect standing search_time]],
     Comparison = "rows unmatched warnings regressed problem passed save",
     Difference = "benchmark params ref new speedup low high verdict problem regressed",
     Kernel = "registers local_bytes shared log ptx sass launch occupancy symbol",

@@ -139,15 +139,21 @@ local function launches()
   return gpu.inspect(function() x:sum() end).launches
 end
 
+local function search()
+  return gpu.tune {setup = function() return nothing end, timeout = 0, quiet = true}
+end
+
 local SAMPLES = {
   Device = function() return {gpu.device(), table.unpack(gpu.devices())} end,
   Memory = function() return {gpu.memory()} end,
   CacheStats = function() return {gpu.cache_stats()} end,
   Measurement = times,
   Versus = function() return {gpu.versus(nothing, nothing, {timeout = 0})} end,
-  Results = function() return {sweep(), from_file("format1"), from_file("format1_unfinished")} end,
+  Results = function()
+    return {sweep(), search(), from_file("format1"), from_file("format1_unfinished")}
+  end,
   Collection = function() return {from_file("nvbench")} end,
-  Row = rows,
+  Row = function() return {search():best(), table.unpack(rows())} end,
   Comparison = function()
     return {comparison(), gpu.compare(from_file("format1_unfinished"), from_file("format1"))}
   end,
@@ -161,7 +167,7 @@ local SAMPLES = {
 local PRIVATE = {
   Measurement = {"relative_stdev"},
   Launch = {"direction", "resident_blocks"},
-  Results = {"axes", "compared", "groups", "origin", "places", "number", "size"},
+  Results = {"axes", "compared", "groups", "origin", "places", "number", "size", "tuning"},
   Comparison = {"threshold", "min_difference"},
   Difference = {"ref_time", "new_time", "results"},
 }

@@ -7,6 +7,7 @@ local lists = import "util/lists"
 local provenance = import "report/provenance"
 local report = import "report/report"
 local speedups = import "report/speedups"
+local tuning = import "report/tuning"
 
 local function add_charts(parts, results, charts)
   for _, figure in ipairs(charts) do
@@ -24,9 +25,18 @@ local function charts_of(list, view)
   return charts
 end
 
+local function add_tuning(parts, results)
+  local effects = tuning.effects(results)
+  parts[#parts + 1] = html.list("ul", tuning.sentences(results))
+  parts[#parts + 1] = html.table(report.columns(tuning.best_part(results)))
+  if not effects[1] then return end
+  parts[#parts + 1] = ("<p>%s</p>\n%s"):format(tuning.EFFECTS_CAPTION, html.table(effects))
+end
+
 local function add_section(parts, results, charts)
   parts[#parts + 1] = html.heading(results.name, report.caption(results))
   parts[#parts + 1] = html.list("ul", speedups.sentences(results))
+  if results.tuning then add_tuning(parts, results) end
   add_charts(parts, results, charts)
   parts[#parts + 1] = html.table(report.columns(results))
   parts[#parts + 1] = html.list("ol", (report.reasons(results)))

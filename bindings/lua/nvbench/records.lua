@@ -64,7 +64,10 @@ function records.benchmark(results, index)
   return {
     name = format.utf8(results.name), index = index, devices = {results.device.index},
     axes = lists.map(results.axes, function(axis) return axis_of(axis, results.rows) end),
-    gpush = {axes = lists.map(results.axes, role_of), number = results.number, size = results.size},
+    gpush = {
+      axes = lists.map(results.axes, role_of), number = results.number, size = results.size,
+      tuning = results.tuning,
+    },
   }
 end
 

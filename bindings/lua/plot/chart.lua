@@ -7,6 +7,7 @@ local lists = import "util/lists"
 local outcome = import "report/outcome"
 local scale = import "plot/scale"
 local states = import "report/states"
+local tuning = import "report/tuning"
 
 local chart = {}
 
@@ -171,6 +172,14 @@ local function bar_charts(points, others)
   return {{title = "", bars = bars}}
 end
 
+local function profile_charts(results, view, list)
+  local charts = {}
+  for _, axis in ipairs(list) do
+    lists.append(charts, chart.of(tuning.profile(results, axis), view))
+  end
+  return charts
+end
+
 ---The charts of one benchmark, all with the same scales. Empty if no state has a value for `y`.
 ---@param results gpush.Results
 ---@param view gpush.ChartView
@@ -182,6 +191,9 @@ function chart.of(results, view)
   local varying = filter(results.axes, function(each)
     return #group_by_axes(points, {each}) > 1
   end)
+  if results.tuning and #varying > 2 then
+    return profile_charts(results, view, axis and {axis} or varying)
+  end
   for _, point in ipairs(points) do point.label = label_of(varying, point) end
   axis = axis or default_axis(varying, points)
   local others = filter(varying, function(each) return not axis or each.entry ~= axis.entry end)

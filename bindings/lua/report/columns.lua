@@ -327,6 +327,15 @@ local COLUMNS = {
     json = true,
   },
   of_row {
+    field = "standing", type = "string?", title = "Final", is_rare = true, csv = true, json = true,
+    help = 'For a finalist of `gpu.tune`: `"best"`, `"tie"` or `"slower"`.',
+    printed = {left = true},
+  },
+  of_row {
+    field = "search_time", type = "number?", unit = SECONDS, json = "Time in the Search",
+    help = "For a finalist of `gpu.tune`: its median before it was timed again.",
+  },
+  of_row {
     field = "unchecked", type = "boolean?", title = "Unchecked",
     help = "A wrong result could have gone unnoticed.", csv = true, json = true,
   },

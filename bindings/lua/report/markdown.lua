@@ -3,6 +3,7 @@ local import = ...
 local format = import "util/format"
 local report = import "report/report"
 local speedups = import "report/speedups"
+local tuning = import "report/tuning"
 
 local markdown = {}
 
@@ -142,9 +143,20 @@ markdown.escape = escape
 ---@return string
 function markdown.heading(text) return "## " .. escape_within(text, WIDTH - 3) end
 
+local function render_tuning(results)
+  local best, effects = tuning.best_part(results), tuning.effects(results)
+  local blocks = {markdown.heading(results.name), escape(report.caption(results))}
+  blocks[#blocks + 1] = best.rows[1] and markdown.table(report.columns(best))
+  blocks[#blocks + 1] = markdown.list(report.reasons(best), true)
+  blocks[#blocks + 1] = markdown.list(tuning.sentences(results), false)
+  blocks[#blocks + 1] = effects[1] and tuning.EFFECTS_CAPTION .. "\n\n" .. markdown.table(effects)
+  return table.concat(blocks, "\n\n")
+end
+
 ---@param results gpush.Results
 ---@return string
 function markdown.render(results)
+  if results.tuning then return render_tuning(results) end
   local blocks = {
     markdown.heading(results.name),
     escape(report.caption(results)),

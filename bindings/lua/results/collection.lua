@@ -5,6 +5,7 @@ local arguments = import "util/arguments"
 local lists = import "util/lists"
 local output = import "results/output"
 local reader = import "results/reader"
+local tuning = import "report/tuning"
 
 local collection = {}
 
@@ -74,6 +75,7 @@ function collection.results(path, options, ...)
   if options and options.benchmark then list = named(list, options.benchmark, path) end
   for _, results in ipairs(list) do
     results.benchmarks = {results}
+    if results.tuning then tuning.complete(results) end
     lists.append(rows, results.rows)
   end
   return #list == 1 and list[1] or setmetatable({benchmarks = list, rows = rows}, Collection)

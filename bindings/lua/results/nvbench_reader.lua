@@ -102,11 +102,21 @@ local function place_of(own, where)
   }
 end
 
+local function tuning_of(benchmark, where)
+  local record = fields.optional(benchmark.gpush or {}, "tuning", arguments.table, where)
+  return record and {
+    points = fields.required(record, "points", arguments.amount, where),
+    seed = fields.required(record, "seed", fields.integer, where),
+    is_whole = fields.optional(record, "is_whole", arguments.boolean, where),
+  }
+end
+
 local function results_of(benchmark, name, device, where)
   local results = Results(name, device, axes_of(benchmark, where))
   for _, key in ipairs {"number", "size"} do
     results[key] = fields.optional(benchmark.gpush or {}, key, fields.integer, where)
   end
+  results.tuning = tuning_of(benchmark, where)
   return results
 end
 

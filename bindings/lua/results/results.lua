@@ -4,6 +4,7 @@ local arguments = import "util/arguments"
 local lists = import "util/lists"
 local markdown = import "report/markdown"
 local outcome = import "report/outcome"
+local tuning = import "report/tuning"
 
 ---Identifies a state in every run of its script.
 ---@class gpush.Place
@@ -22,6 +23,8 @@ local outcome = import "report/outcome"
 ---@field places table<table, gpush.Place> By a row's `params`. Other tools' files have none.
 ---@field number? integer The benchmark's position in its script, from 0.
 ---@field size? integer How many states it has in all shards together, if that is known beforehand.
+---@field tuning? {points: number, seed: integer, is_whole: boolean?} Of gpu.tune: its search.
+---@field ties? gpush.Row[] Of gpu.tune: the rows that cannot be told from the winner.
 ---@field finished? boolean For results from a file: whether its run finished, if the file says.
 ---@field origin? gpush.Origin For results from a file: when, where and how its run took place.
 ---@field benchmarks? gpush.Results[] For results from a file: a list of just these results.
@@ -47,6 +50,7 @@ end
 ---@return gpush.Row|gpush.Row[]|nil
 function Results:best()
   check("best", self)
+  if self.tuning then return tuning.ranked(self.rows)[1] end
   if #self.compared == 0 then return outcome.fastest(self.rows) end
   return lists.map(self.groups, outcome.fastest)
 end

@@ -7,6 +7,7 @@ local axes = import "report/axes"
 local gpu = import "gpush"
 local grid = import "sweep/grid"
 local listing = import "sweep/listing"
+local lists = import "util/lists"
 local loop = import "sweep/loop"
 local options = import "config/options"
 local selection = import "sweep/selection"
@@ -15,35 +16,49 @@ local settings = import "config/settings"
 local RULES = options.rules {
   name = arguments.string,
   axes = arguments.rule("a list such as {{T = {...}}, {N = {...}}}", arguments.list.accepts),
-  compare = arguments.rule("the name of an axis, or a list of names", function(value)
-    return type(value) == "string" or arguments.list.accepts(value)
-  end),
   setup = arguments.callback,
   where = arguments.callback,
   precompile = arguments.boolean,
   quiet = arguments.boolean,
 }
 
+local BENCH_RULES = {
+  compare = arguments.rule("the name of an axis, or a list of names", function(value)
+    return type(value) == "string" or arguments.list.accepts(value)
+  end),
+}
+
+---Checks the arguments of gpu.bench or gpu.tune, and applies the command line.
+---@param caller string
+---@param more_rules table<string, gpush.Rule> For the options that only the caller has.
 ---@param given table
----@return gpush.Results
-local function bench(given, ...)
-  arguments.check("bench", "the benchmark", given, arguments.table)
-  arguments.check_options("bench", given, RULES)
-  arguments.check("bench", "setup", given.setup, arguments.callback)
-  arguments.check_no_more("bench", 1, ...)
+---@return gpush.Results results With no rows yet.
+---@return gpush.Space? space Nil if the benchmark is not to run.
+local function open(caller, more_rules, given, ...)
+  arguments.check(caller, "the benchmark", given, arguments.table)
+  arguments.check_options(caller, given, lists.merge(RULES, more_rules))
+  arguments.check(caller, "setup", given.setup, arguments.callback)
+  arguments.check_no_more(caller, 1, ...)
   local compare = type(given.compare) == "string" and {given.compare} or given.compare or {}
-  local name, list = given.name or "benchmark", axes.read(given.axes or {}, compare)
+  local name, list = given.name or "benchmark", axes.read(given.axes or {}, compare, caller)
   local number = selection.apply(name, list)
   local results = Results(name, gpu.device(), list)
   if not number then return results end
   local space = Space.new(list, given.where)
   if settings.given.list then
     io.stdout:write(listing.render(number, name, space), "\n\n")
-  else
-    results.number = number
-    loop.run(results, given, grid.strategy(results, space))
+    return results
   end
+  results.number = number
+  return results, space
+end
+
+---@param given table
+---@return gpush.Results
+local function bench(given, ...)
+  local results, space = open("bench", BENCH_RULES, given, ...)
+  if space then loop.run(results, given, grid.strategy(results, space)) end
   return results
 end
 
-return {bench = bench}
+return {bench = bench, open = open}

@@ -78,7 +78,7 @@ end
 function loop.run(results, given, strategy)
   -- Raises any fault of earlier work now, so that the first state is not blamed for it.
   gpu.sync()
-  launches.check_counters("bench", options.resolve(given).counters)
+  launches.check_counters(strategy.caller, options.resolve(given).counters)
   local _ <close> = internals.save_seeds()
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,

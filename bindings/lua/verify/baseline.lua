@@ -14,6 +14,7 @@ local IS_PARTIAL = "; note that the baseline leaves part of its output unwritten
 ---@field expected gpush.Snapshot[] A copy of its first results.
 ---@field is_trusted boolean False if it stands in for a baseline that failed, and has no check.
 local Baseline = {
+  DIFFERS = "differs from the baseline: ",
   LAZY = "%s is a lazy iterator, and the work of reading it is not timed; use :collect()",
 }
 Baseline.__index = Baseline
@@ -79,7 +80,7 @@ function Baseline:compare(variant)
   end
   if not self.is_trusted then return nil end
   local is_partial = self.subject.was_repeatable and self.subject.rewrites_marks == false
-  wrong.raise("differs from the baseline: %s%s", difference, is_partial and IS_PARTIAL or "")
+  wrong.raise("%s%s%s", Baseline.DIFFERS, difference, is_partial and IS_PARTIAL or "")
 end
 
 local function writes_result(subject)

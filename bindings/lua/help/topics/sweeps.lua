@@ -37,6 +37,40 @@ return {
       }]],
   },
   {
+    "gpu.tune(options) -> Results",
+    page = "tuning.md",
+    extends = "TimingOptions",
+    text = [[Searches the combinations of the axes' values for the fastest one that is right, prints
+      the best ten and returns all that it tried. `results:best()` is the winner.]],
+    options = {
+      {"setup", "Setup", "Makes one candidate's inputs, and returns its work.", required = true},
+      {"name", "string", "As for `gpu.bench`.", default = [["benchmark"]]},
+      {"axes", "table<string, any[]>[]", "As for `gpu.bench`, with any number of combinations."},
+      {"where", "fun(p: table<string, any>): any", "Leaves out the states for which it is false."},
+      {"budget", "number", "The seconds that it may take. Without `tries`, the default is 60."},
+      {"tries", "Count", "The most candidates to try, up to 100,000."},
+      {"seed", "Count", "Chooses the random candidates.", default = "1"},
+      {"precompile", "boolean", "As for `gpu.bench`, for each batch.", default = "true"},
+      {"quiet", "boolean", "Prints no tables.", default = "false"},
+    },
+    example = [[
+      local x = gpu.random("i32", 2^16)
+      local results = gpu.tune {
+        axes = {{Parts = gpu.pow2(0, 6)}}, budget = 1,
+        setup = function(p)
+          local out = gpu.buffer("i32", #x)
+          local size = #x // p.Parts
+          return function()
+            for at = 0, #x - 1, size do
+              x:slice(at, size):copy(out:slice(at, size))
+            end
+            return out
+          end
+        end,
+      }
+      print(results:best().params.Parts)]],
+  },
+  {
     alias = "Setup",
     type = "fun(p: table<string, any>): function?, (StateOptions|string)?",
     text = [[Called once for each state, untimed, with the state's value of each axis in `p`. It
@@ -72,6 +106,7 @@ return {
       {"name", "string", "The benchmark's name."},
       {"device", "Device", "Where the benchmark ran."},
       {"rows", "Row[]", "One for each state."},
+      {"ties", "Row[]?", "Of `gpu.tune`: the other rows that cannot be told from the winner."},
       {"benchmarks", "Results[]?", "For results read from a file: a list of just these results."},
       {"finished", "boolean?", "For results read from a file: whether its run finished, if known."},
     },
@@ -93,7 +128,7 @@ return {
   {
     "results:best() -> Row|Row[]",
     text = [[The fastest row, or `nil` if none has a time. With `compare`, a list of the fastest row
-      of each group.]],
+      of each group. For `gpu.tune`, the winner.]],
     example = [[
       local results = gpu.bench {
         axes = {{T = {"i8", "i64"}}},
