@@ -18,6 +18,7 @@ static const luaL_Reg private_modules[] = {
     {"json", open_json},
     {"cupti", open_cupti},
     {"machine", open_machine},
+    {"processes", open_processes},
     {"report_files", open_report_files},
     {"scalars", open_scalars},
     {"memory", open_memory},

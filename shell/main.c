@@ -11,6 +11,7 @@
 
 #include <lauxlib.h>
 #include <lualib.h>
+#include <signal.h>
 #include <unistd.h>
 
 static bool is_set(lua_State *L, int invocation, const char *field) {
@@ -66,8 +67,13 @@ static int run_protected(lua_State *L) {
   return 1;
 }
 
+/* A write past the limit on a file's size then fails, as on a full disk. Unlike SIG_IGN, a handler
+ * is not passed on to other programs. */
+static void on_file_too_large(int number) { (void)number; }
+
 int main(int argc, char **argv) {
   (void)argc;
+  sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = on_file_too_large}, NULL);
   lua_State *L = luaL_newstate();
   if (!L) {
     fputs("gpush: not enough memory\n", stderr);

@@ -113,6 +113,7 @@ static int in_inspect(lua_State *L) { return forward_to(L, "inspect/inspect"); }
 static int in_bench(lua_State *L) { return forward_to(L, "sweep/bench"); }
 static int in_tune(lua_State *L) { return forward_to(L, "tune/tune"); }
 static int in_collection(lua_State *L) { return forward_to(L, "results/collection"); }
+static int in_merge(lua_State *L) { return forward_to(L, "results/merge"); }
 static int in_compare(lua_State *L) { return forward_to(L, "compare"); }
 static int in_axes(lua_State *L) { return forward_to(L, "report/axes"); }
 
@@ -126,6 +127,7 @@ const luaL_Reg embedded_functions[] = {{"timeit", in_timeit},
                                        {"pow2", in_axes},
                                        {"steps", in_axes},
                                        {"results", in_collection},
+                                       {"merge_results", in_merge},
                                        {"compare", in_compare},
                                        {"random_segments", in_segments},
                                        {NULL, NULL}};

@@ -61,6 +61,11 @@ local function read_benchmark(caller, item)
   return {name = item.name, specs = specs}
 end
 
+local function read_shard(text)
+  local index, count = text:match("(%d+)/(%d+)")
+  return {index = tonumber(index), count = tonumber(count)}
+end
+
 local function read_item(caller, row, item)
   if row.name == "axis" then return read_axis(caller, item) end
   if row.name == "benchmark" then return read_benchmark(caller, item) end
@@ -80,6 +85,7 @@ function configure.read(caller, name, value)
   local row = ROWS_BY_NAME[name]
   if value == nil then return nil end
   arguments.check(caller, name, value, rule_of(row))
+  if name == "shard" then return read_shard(value) end
   if not row.repeats then return value end
   return lists.map(as_list(value), function(item) return read_item(caller, row, item) end)
 end

@@ -10,8 +10,10 @@ local gpu = import "gpush"
 local lists = import "util/lists"
 local missing = import "help/missing"
 local record = import "results/record"
+local restart = import "workers/restart"
 local say = import "util/say"
 local selection = import "sweep/selection"
+local settings = import "config/settings"
 local usage = import "util/usage"
 
 local shell = {}
@@ -32,6 +34,9 @@ local line
 -- The script and its arguments; or for a command, its files.
 ---@type string[]
 local operands
+-- What runs in place of the script, if anything does: a key of `commands`.
+---@type string?
+local command
 
 -- As in `lua`, the script is at 0 and the words before it are at negative positions. gpush's flags
 -- after the script are left out.
@@ -48,6 +53,18 @@ end
 
 local function is_action(flag) return flag.row.action end
 
+-- Some flags have the script run in other processes. Each shard then restarts by itself.
+local function command_of()
+  local values = line.values
+  if line.command or line.settings.list then return line.command and line.command.name end
+  return values.slurm and "slurm" or values.spread and "spread"
+    or (values.restart or values.state_limit) and "restart" or nil
+end
+
+local function writes_results()
+  return command ~= "restart" and (not line.command or line.command.command.writes_results)
+end
+
 ---Parses the command line and applies its settings. Any error is bad usage. `--help` exits here.
 ---@param argv string[] With the program's name at 0.
 ---@param stdin_is_terminal boolean
@@ -60,14 +77,16 @@ function shell.start(argv, stdin_is_terminal)
   end
   gpu.configure(line.settings)
   configure.pin()
+  restart.join_parent()
   missing.watch()
+  command = command_of()
   operands = lists.append({argv[line.script]}, line.arguments)
   -- With nothing else to do, a terminal gets the prompt, and other input is run as a script.
   local is_idle = not line.script and #lists.filter(line.flags, is_action) == 0
   local interactive = line.values.interactive or is_idle and stdin_is_terminal
   return {
-    arg = arg_table(argv), reserves_stdout = not line.command and record.takes_stdout(),
-    has_command = line.command ~= nil, prints_version = interactive or line.values.version,
+    arg = arg_table(argv), reserves_stdout = writes_results() and record.takes_stdout(),
+    has_command = command ~= nil, prints_version = interactive or line.values.version,
     chunks = lists.map(line.flags, chunk_of),
     script = operands[1] or is_idle and not stdin_is_terminal and "-" or nil,
     arguments = line.arguments, interactive = interactive,
@@ -91,23 +110,39 @@ function shell.run_actions()
   end
 end
 
--- A function for each row that has a `command`. It gets the files, and returns true to exit with 1.
+-- Each command gets the operands, and returns true to exit with 1.
 local commands = {}
 
 function commands.compare(files) return import("compare").command(files[1], files[2]) end
 
----@return boolean failed
-function shell.run_command() return commands[line.command.name](operands) end
+function commands.merge(files)
+  local list, failure = import("results/merge").read("merge", files)
+  if not list then usage.raise("cannot merge: %s", failure) end
+  import("workers/present")(list)
+  return not list.finished
+end
 
----Writes the result files, and reports each -a and -b that matched nothing. A command has done
----both itself.
+function commands.spread(script) return not import("workers/spread").run(line, script) end
+function commands.slurm(script) return not import("workers/slurm").run(line, script) end
+
+function commands.restart(script)
+  settings.files = {} -- They are the child's.
+  os.exit(restart.run(line, script), true)
+end
+
+---@return boolean failed
+function shell.run_command() return commands[command](operands) end
+
+---Writes the result files, and reports each -a and -b that matched nothing. Most commands have
+---done both themselves.
 ---@param complete boolean Whether the script ran to its end, so that all its benchmarks are known.
 ---@return boolean written
 ---@return boolean bad_usage
 function shell.finish(complete)
   builds.stop() -- A setup may call os.exit in its extra run.
-  if line.command then return true, false end
-  local written, complaints = record.finish(complete), complete and selection.unmatched() or {}
+  if not writes_results() then return true, false end
+  local written = record.finish(complete)
+  local complaints = complete and not command and selection.unmatched() or {}
   for _, complaint in ipairs(complaints) do say("%s", complaint) end
   return written, usage.raised or #complaints > 0
 end

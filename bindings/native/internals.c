@@ -4,7 +4,9 @@
 #include "bindings/core/foreign_names.h"
 #include "bindings/core/suggestion.h"
 #include "bindings/handles/buffer.h"
+#include "kernels/support/digest.h"
 
+#include <inttypes.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
@@ -172,6 +174,17 @@ static int device_faults(lua_State *L) {
   return 1;
 }
 
+/* digest(text): gives 32 hexadecimal digits. */
+static int digest(lua_State *L) {
+  size_t length = 0;
+  const char *text = luaL_checklstring(L, 1, &length);
+  Digest bits = digest_of(text, length);
+  char digits[2 * sizeof bits + 1];
+  (void)snprintf(digits, sizeof digits, "%016" PRIx64 "%016" PRIx64, bits.high, bits.low);
+  lua_pushstring(L, digits);
+  return 1;
+}
+
 static int stdout_width(lua_State *L) { return push_width(L, STDOUT_FILENO); }
 static int stderr_width(lua_State *L) { return push_width(L, STDERR_FILENO); }
 
@@ -188,6 +201,7 @@ int open_internals(lua_State *L) {
       {"save_seeds", save_seeds},
       {"count_failed_state", count_failed_state},
       {"device_faults", device_faults},
+      {"digest", digest},
       {"stdout_width", stdout_width},
       {"stderr_width", stderr_width},
       {NULL, NULL},

@@ -4,7 +4,10 @@
 #include "bindings/core/embedded.h"
 #include "kernels/support/atomic_file.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -100,6 +103,25 @@ static int temporary_folder(lua_State *L) {
   return 1 + push_failure(L, error);
 }
 
+static int remove_folder(lua_State *L) {
+  folder_remove(luaL_checkstring(L, 1));
+  return 0;
+}
+
+/* lock(file): locks an open file until it is closed, and keeps it from child processes. Returns
+ * false if another process has the lock, or has just removed the file. A file system with no locks
+ * counts as free. */
+static int lock(lua_State *L) {
+  const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
+  luaL_argcheck(L, stream->closef, 1, "closed");
+  int descriptor = fileno(stream->f);
+  struct stat status;
+  (void)fcntl(descriptor, F_SETFD, FD_CLOEXEC);
+  bool is_taken = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+  lua_pushboolean(L, !is_taken && fstat(descriptor, &status) == 0 && status.st_nlink > 0);
+  return 1;
+}
+
 /* is_stream(path): whether the path is a pipe or a device, which cannot be rewritten. */
 static int is_stream(lua_State *L) {
   struct stat status;
@@ -138,6 +160,8 @@ int open_report_files(lua_State *L) {
   static const luaL_Reg functions[] = {{"check", check},
                                        {"atomic_file", new_atomic_file},
                                        {"temporary_folder", temporary_folder},
+                                       {"remove_folder", remove_folder},
+                                       {"lock", lock},
                                        {"is_stream", is_stream},
                                        {"exists", exists},
                                        {"is_same", is_same},

@@ -1600,6 +1600,13 @@ function gpu.pow2(first, last, step) end
 ---@return number[]
 function gpu.steps(first, last, step) end
 
+---Joins the JSON files of a run's shards, as `--merge` does. They may also be
+---given one by one, or as `gpu.results` has read them. A shard that is
+---missing, repeated or of another run is an error that names it.
+---@param files string[]
+---@return gpu.Results|gpu.Collection
+function gpu.merge_results(files) end
+
 ---The results of one benchmark on one device. They print as a Markdown table.
 ---@class gpu.Results
 ---The benchmark's name.
@@ -2055,6 +2062,10 @@ function gpu.memory() end
 ---The most builds that `precompile` runs at once. By default, one for each
 ---core.
 ---@field jobs? gpu.Count
+---Keeps the finished states of the JSON file, and measures the rest.
+---@field resume? boolean
+---Runs only a share of the compare groups, such as `"0/4"`.
+---@field shard? string
 ---Overrides that option of every measurement.
 ---@field min_samples? gpu.Count
 ---Overrides that option of every measurement.

@@ -29,6 +29,8 @@ has_package() {
     libcmocka-dev) has_library cmocka ;;
     dpkg-dev) has_program dpkg-shlibdeps ;;
     locales) [[ -e /usr/share/i18n/locales/de_DE ]] ;;
+    slurm-client) has_program sbatch ;;
+    iproute2) has_program ip ;;
     lua-check) has_program luacheck ;;
     *) has_program "$1" ;;
   esac

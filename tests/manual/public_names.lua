@@ -18,7 +18,7 @@ return {
     erf log1p expm1 rsqrt fma popcount clz random_segments
     tensor_map
     counting constant shuffle discard copy_batched memcpy_batched timeit versus bench pow2 steps
-    inspect tune
+    inspect tune merge_results
     results compare kernel native stream explain device devices impls sync memory configure
     cache_stats clear_all_caches clear_disk_cache version]],
 

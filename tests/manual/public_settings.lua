@@ -5,10 +5,11 @@ return {
     --benchmark -a --axis --list --min-samples --timeout --precision
     --threshold --flush --no-batch --profile --json --csv --md --html --plot -q
     --quiet --compare -h --help --version --tag --counters --precompile --jobs
-    --jsonbin]],
+    --jsonbin --resume --restart --state-limit --shard --merge --spread --slurm
+    --sbatch]],
   settings = [[backend device cccl benchmark axis list quiet plot json csv md
     html min_samples timeout precision threshold flush batch profile tag
-    counters precompile jobs jsonbin]],
+    counters precompile jobs jsonbin resume shard]],
   measurement = [[reset check elements bytes flush precision min_samples
     timeout sync uses_stream threshold tolerance interleave batch profile label
     outputs flops absolute_tolerance counters]],

@@ -164,10 +164,20 @@ t.case("format1_h100.json, from a real GPU, opens whole, and is whole once saved
     {0.00052249598503112794, 42, 1.3289135626762771, "FAST"})
 end)
 
+t.case("format1_killed.json opens with the states that only its journal has", function()
+  local results = gpu.results(made_up.data("format1_killed.json"))
+  local outcomes = {}
+  for i, row in ipairs(results.rows) do outcomes[i] = {row.params.N, row.error or row.time.mode} end
+  t.is(outcomes, {{1, "wall"}, {4, "no good"}, {5, "wall"}})
+  t.is(results.finished, false)
+  t.fails("missing: shard 1/2", function() gpu.merge_results(results) end)
+end)
+
 t.case("the fixtures have every key and tag that gpush writes", function()
   local known = made_up.read(made_up.data("format1_unfinished.json")) ..
     made_up.read(made_up.data("format1_checked.json")) ..
-    made_up.read(made_up.data("format1_origin.json"))
+    made_up.read(made_up.data("format1_origin.json")) ..
+    made_up.read(made_up.data("format1_killed.json"))
   for name in pairs(FIXTURES) do known = known .. made_up.read(made_up.data(name)) end
   local function work(x, out) return function() return x:copy(out) end end
   local text = made_up.saved(gpu.bench {

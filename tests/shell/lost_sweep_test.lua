@@ -63,14 +63,14 @@ t.case("a full disk, or a ~ that no shell expanded, is found before the sweep", 
   t.is(run(script, "--csv", "/dev/full").out, "")
   ends(run(script, "--csv", "/dev/full"), 2, "err", "cannot write /dev/full: No space left")
   ends(run(script, "--json=~/a.json"), 2, "err", "only a shell expands ~")
-  local result = in_shell("trap '' XFSZ; ulimit -f 0; \"$@\" --json $out/j 2>&1", script, folder)
+  local result = in_shell("ulimit -f 0; \"$@\" --json $out/j 2>&1", script, folder)
   ends(result, 2, "out", "File too large")
   t.is(command.run {"ls", "-A", folder.path}.out, "")
 end)
 
 t.case("a disk that fills leaves a whole file, and is reported at once", function()
   local folder <close> = command.folder()
-  local result = in_shell("trap '' XFSZ; ulimit -f 64; \"$@\" --json $out/j 2>&1",
+  local result = in_shell("ulimit -f 64; \"$@\" --json $out/j 2>&1",
     "bench('a', {{N = {1}}}) bench('b', {{N = gpu.steps(1, 50)}}) print 'went on'", folder)
   ends(result, 1, "out", "warning: cannot write", "it will be tried again", "went on")
   t.is(gpu.results(folder.path .. "/j").rows[1].params, {N = 1})

@@ -12,6 +12,7 @@ local command_line = {}
 ---@class gpush.Flag
 ---@field row gpush.Definition
 ---@field value any
+---@field words string[] As they were given.
 
 ---@class gpush.CommandLine
 ---@field flags gpush.Flag[] In the order given.
@@ -89,7 +90,12 @@ local function parse_value(row, name, text)
   if not text then refuse("%s needs a value: %s %s", name, name, row.placeholder) end
   local numeric = NUMBER_TYPES[row.type]
   if not numeric then return text end
-  return numeric.parse(text) or refuse("%s needs %s, got '%s'", name, numeric.expected, text)
+  local value = numeric.parse(text) or refuse("%s needs %s, got '%s'", name, numeric.expected, text)
+  -- gpu.configure checks the least value of a setting.
+  if row.scope == "shell" and value < (row.min or 0) then
+    refuse("%s needs %s or more, got '%s'", name, row.min, text)
+  end
+  return value
 end
 
 local function check_place(line, row, name, next_word)
@@ -103,8 +109,8 @@ local function check_place(line, row, name, next_word)
   end
 end
 
-local function store(line, row, value)
-  table.insert(line.flags, {row = row, value = value})
+local function store(line, row, value, words)
+  table.insert(line.flags, {row = row, value = value, words = words})
   local holder = row.scope == "shell" and line.values or line.settings
   -- As in NVBench, an -a belongs to the latest -b, if there is one.
   if row.name == "benchmark" then value = {name = value} end
@@ -121,7 +127,8 @@ local function read_flag(line, word, next_word)
   local takes_next = row.placeholder and not text and next_word
     and not (row.type == "file" and looks_like_flag(next_word))
     and not (row.type == "names" and not looks_like_names(next_word))
-  store(line, row, parse_value(row, name, takes_next and next_word or text))
+  local value = parse_value(row, name, takes_next and next_word or text)
+  store(line, row, value, {word, takes_next and next_word or nil})
   return takes_next
 end
 
@@ -136,6 +143,18 @@ local function check_command(line)
   local count = line.script and 1 + #line.arguments or 0
   if count < row.command.min_files or count > (row.command.max_files or count) then
     refuse("%s needs %s", row.long, row.command.needs)
+  end
+end
+
+local function check_combination(line)
+  local given = {}
+  for _, flag in ipairs(line.flags) do given[flag.row.name] = flag.row end
+  for _, flag in ipairs(line.flags) do
+    local row = flag.row
+    for _, name in ipairs(row.excludes or {}) do
+      if given[name] then refuse("%s does not go with %s", given[name].long, row.long) end
+    end
+    if row.needs and not given[row.needs] then refuse("%s needs --%s", row.long, row.needs) end
   end
 end
 
@@ -158,6 +177,7 @@ function command_line.parse(argv)
     at = at + 1
   end
   if line.command and not line.values.help then check_command(line) end
+  check_combination(line)
   return line
 end
 

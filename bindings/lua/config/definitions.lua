@@ -19,19 +19,22 @@
 ---@field max_files? integer
 ---@field needs string Ends the error for a wrong number of files.
 ---@field allows string[] The names of the other flags that may be given.
+---@field writes_results? boolean The result files get results, as they do from a script.
 
 ---@class gpush.Definition
 ---@field name string
 ---@field scope? gpush.Scope By default its section's.
 ---@field type "boolean"|"count"|"number"|"string"|"function"|"buffers"|"names"|"file"|"folder"
 ---@field choices? string[] All the values that a string may have.
----@field min? integer The least value of a count; by default 0.
+---@field min? number The least value of a count or a number; by default 0.
 ---@field repeats? boolean Each use of the flag adds to a list. gpu.configure takes one or a list.
 ---@field adds? boolean gpu.configure adds to that list. The command line's values stay last.
 ---@field rule? gpush.Rule Checks each value, in place of the type's check. For a row that repeats,
 ---its `expected` describes the whole setting.
 ---@field default? any Applied to the options of a measurement; elsewhere it is only documented.
 ---@field flag? string As `--help` shows it: "-d, --device N". A "--no-" flag sets false.
+---@field excludes? string[] The names of the flags that may not be given with it.
+---@field needs? string The name of a flag that must be given with it.
 ---@field action? boolean The flag gives gpush something to do, so no script is read from stdin.
 ---@field command? gpush.Command
 ---@field format? string The format in which results are written to this file.
@@ -138,6 +141,57 @@ local SECTIONS = {
       flag = "--jobs N", summary = "precompile at most N builds at once",
       details = "By default, one for each core that the process may use.",
       text = "The most builds that `precompile` runs at once. By default, one for each core.",
+    },
+  },
+  {
+    title = "Long sweeps", scope = "shell",
+    note = "[Long sweeps](long-sweeps.md) describes these.",
+    {
+      name = "resume", scope = "sweep", type = "boolean",
+      flag = "--resume", summary = "keep the finished states of the --json file",
+      text = "Keeps the finished states of the JSON file, and measures the rest.",
+    },
+    {
+      name = "restart", type = "boolean",
+      flag = "--restart", summary = "go on after a state faults or crashes",
+    },
+    {
+      name = "state_limit", type = "number", min = 0.001,
+      flag = "--state-limit SECONDS", summary = "go on after a state hangs for this long",
+      details = "It implies `--restart`.",
+    },
+    {
+      name = "shard", scope = "sweep", type = "string",
+      rule = {
+        expected = "I/N, with I from 0 to N - 1, such as 0/4",
+        accepts = function(text)
+          local index, count = tostring(text):match("^(%d+)/(%d%d?%d?%d?%d?%d?)$")
+          return index and tonumber(index) < tonumber(count)
+        end,
+      },
+      flag = "--shard I/N", summary = "run share I of N; I counts from 0",
+      text = [[Runs only a share of the compare groups, such as `"0/4"`.]],
+    },
+    {
+      name = "merge", type = "boolean", extension = ".json",
+      command = {
+        usage = "shard.json...", note = "with --json or another result file",
+        min_files = 1, needs = "the files of the shards", writes_results = true,
+        allows = {"quiet", "plot", "json", "jsonbin", "csv", "md", "html"},
+      },
+      flag = "--merge", summary = "join the files of shards",
+    },
+    {
+      name = "spread", type = "string", excludes = {"slurm", "shard", "device"},
+      flag = "--spread GPUS", summary = "run a shard on each GPU: all, or 0,2,3",
+    },
+    {
+      name = "slurm", type = "count", min = 1, excludes = {"shard"},
+      flag = "--slurm N", summary = "run N shards as a Slurm job array",
+    },
+    {
+      name = "sbatch", type = "string", repeats = true, needs = "slurm",
+      flag = "--sbatch ARG", summary = "give ARG to sbatch; may be repeated",
     },
   },
   {

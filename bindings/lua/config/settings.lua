@@ -4,6 +4,8 @@
 ---@class gpush.Settings
 ---@field given table<string, any> By the setting's name. A setting that repeats holds a list.
 ---@field files {format: string, path: string}[] The files to which results are written.
+---@field spare_json? string Set if a parent process restarts this one. If no JSON file is given,
+---the run is kept in this one.
 ---@field in_shell? boolean Whether the host is the gpush program.
 local settings = {given = {}, files = {}}
 

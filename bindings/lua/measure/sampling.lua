@@ -2,10 +2,11 @@
 -- drift affects all trials alike. If a trial raises an error, the error is stored in the trial and
 -- the other trials go on.
 local import = ...
-local attempt = import "util/attempt"
 local batch_time = import "measure/batch_time"
 local count_totals = import "counters/totals"
 local gpu = import "gpush"
+local in_hand = import "measure/in_hand"
+local lists = import "util/lists"
 local suspicion = import "measure/suspicion"
 local timer = import "timer"
 local verdict = import "measure/verdict"
@@ -48,7 +49,7 @@ local function shuffled(trials, wanted)
 end
 
 local function attempt_on(trial, action)
-  trial.error, trial.is_device_fault = attempt(action, trial)
+  trial.error, trial.is_device_fault = in_hand.attempt(trial.label, action, trial)
 end
 
 -- Returns whether any trial took part.
@@ -121,11 +122,12 @@ end
 
 -- A trial that is already precise stays in the rounds, so that all trials are sampled over the same
 -- period. Testing the precision sorts all samples, so the gap between tests grows.
-local function sample_until_finished(trials)
+local function sample_until_finished(trials, after_round)
   local rounds, next_test = 0, MIN_SAMPLES
   for _, trial in ipairs(trials) do next_test = math.max(next_test, trial.options.min_samples) end
   while run_round(trials, has_time_left) do
     rounds = rounds + 1
+    if after_round then after_round() end
     if rounds >= next_test then
       if all_finished(trials) then return end
       next_test = rounds + rounds // 4 + 1
@@ -146,17 +148,19 @@ end
 local function collect_counters(trial) trial.counted = count_totals(trial) end
 
 ---@param trials gpush.Trial[] Trials that have made their first run. The first is the baseline.
-function sampling.run(trials)
+---@param after_round? function
+function sampling.run(trials, after_round)
   -- A later variant's setup may have started a persistent kernel.
   local is_idle = timer.settle(SETTLE_SECONDS)
   for _, trial in ipairs(trials) do trial.shares_device = trial.shares_device or not is_idle end
   warm_up(trials)
-  sample_until_finished(trials)
+  sample_until_finished(trials, after_round)
   for _, trial in ipairs(trials) do
     if is_sampled(trial) then attempt_on(trial, finish) end
   end
   -- A wall-clock sample does not wait for the device, so a fault in its work may show only now.
-  local fault, is_device_fault = attempt(gpu.sync)
+  local unwaited = lists.find(trials, function(trial) return trial.mode == "wall" end)
+  local fault, is_device_fault = in_hand.attempt(unwaited and unwaited.label, gpu.sync)
   for _, trial in ipairs(trials) do
     if trial.mode ~= "wall" then
       last_busy = timer.now()

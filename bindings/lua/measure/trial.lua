@@ -57,6 +57,7 @@ local SETTLE_SECONDS = 1
 ---@field leaves_work? boolean Its runs leave work running on another stream.
 ---@field shares_device? boolean A kernel on another stream, perhaps a persistent one, is running.
 ---@field footprint? integer The bytes of the buffers that a run streams through, if gpush sees any.
+---@field label? gpush.Label In a sweep, its state.
 ---@field title? string What other variants' messages call it.
 ---@field cutoff? number Seconds. The trial is only being screened, and loses if it is slower.
 ---@field suspect? string Why its time cannot be believed.

@@ -18,8 +18,6 @@ local MAX_SERIES = 8
 ---@field caller string The API function's name, for errors.
 ---@field x? string
 ---@field y? string
----@field run? table For JSON: what identifies the run (results/run.lua).
----@field finished? boolean For JSON: false if the run has not finished.
 
 ---@class gpush.Point
 ---@field row gpush.Row

@@ -48,6 +48,9 @@ function Collection:save(path, options, ...)
   output.save(self.benchmarks, path, options, ...)
 end
 
+-- The file behind each value that holds the whole of one.
+local files = setmetatable({}, {__mode = "k"})
+
 local function read(caller, path)
   local list, failure = reader.read(path)
   return list or arguments.raise(caller, "%s", failure)
@@ -64,6 +67,23 @@ local function named(list, name, path)
   return kept
 end
 
+---A file's results as users get them.
+---@param file gpush.ResultFile
+---@param list? gpush.Results[] Some of them, to be given in place of all.
+---@return gpush.Results|gpush.Collection
+function collection.of(file, list)
+  local rows, benchmarks = {}, lists.append({}, list or file)
+  for _, results in ipairs(benchmarks) do
+    results.benchmarks = {results}
+    if results.tuning then tuning.complete(results) end
+    lists.append(rows, results.rows)
+  end
+  local value = #benchmarks == 1 and benchmarks[1]
+    or setmetatable({benchmarks = benchmarks, rows = rows}, Collection)
+  files[value] = not list and file or nil
+  return value
+end
+
 ---@param path string
 ---@param options? {benchmark?: string}
 ---@return gpush.Results|gpush.Collection
@@ -71,14 +91,8 @@ function collection.results(path, options, ...)
   arguments.check("results", "the path", path, arguments.string)
   arguments.check_options("results", options, {benchmark = arguments.string})
   arguments.check_no_more("results", 2, ...)
-  local list, rows = read("results", path), {}
-  if options and options.benchmark then list = named(list, options.benchmark, path) end
-  for _, results in ipairs(list) do
-    results.benchmarks = {results}
-    if results.tuning then tuning.complete(results) end
-    lists.append(rows, results.rows)
-  end
-  return #list == 1 and list[1] or setmetatable({benchmarks = list, rows = rows}, Collection)
+  local list = read("results", path)
+  return collection.of(list, options and options.benchmark and named(list, options.benchmark, path))
 end
 
 local RUN = arguments.rule("results, or the path of a JSON file", function(run)
@@ -89,11 +103,11 @@ end)
 ---@param caller string
 ---@param what string
 ---@param run gpush.Results|gpush.Collection|string
----@return gpush.Results[]
+---@return gpush.ResultFile
 function collection.list_of(caller, what, run)
   arguments.check(caller, what, run, RUN)
   if type(run) == "string" then return read(caller, run) end
-  return run.benchmarks or {run}
+  return files[run] or run.benchmarks or {run}
 end
 
 return collection

@@ -93,8 +93,8 @@ local function row_of(state, where)
 end
 
 local function place_of(own, where)
-  local record = fields.optional(own, "place", arguments.table, where)
-  return record and {
+  local record = fields.required(own, "place", arguments.table, where)
+  return {
     group = fields.required(record, "group", arguments.string, where),
     variant = fields.required(record, "variant", arguments.string, where),
     position = fields.required(record, "position", fields.integer, where),
@@ -139,7 +139,7 @@ local function device_for(benchmark, state, row, devices, where)
 end
 
 -- A benchmark that ran on several devices gives results for each.
-local function add_benchmark(list, benchmark, devices)
+local function add_benchmark(list, benchmark, devices, run)
   local name = fields.required(benchmark, "name", arguments.string, "a benchmark")
   local whole, by_device, groups = ("benchmark '%s'"):format(name), {}, {}
   local unread = fields.optional(benchmark, "states", fields.unread_records, whole) or {}
@@ -155,7 +155,7 @@ local function add_benchmark(list, benchmark, devices)
     row.params = params_of(state, by_device[device].axes, where)
     if row.time then row.time.device, row.time.backend = device.name, device.backend end
     local own = fields.object(state, "gpush", where)
-    by_device[device].places[row.params] = place_of(own, where)
+    by_device[device].places[row.params] = run and place_of(own, where)
     add_row(by_device[device], row, groups[device], own.group or row)
   end
 end
@@ -185,16 +185,44 @@ local function origin_of(meta)
   return origin.read(lists.merge(fields.object(meta, "gpush", "meta"), {argv = argv}), "meta.gpush")
 end
 
----@param root table
----@return gpush.Results[]
-function nvbench_reader.read(root)
-  local meta, list = fields.object(root, "meta", "the file"), {}
-  local devices, source = devices_of(root), origin_of(meta)
-  local finished = fields.optional(meta.gpush or {}, "finished", arguments.boolean, "meta.gpush")
-  for _, benchmark in ipairs(fields.records(root, "benchmarks", "the file")) do
-    add_benchmark(list, benchmark, devices)
+local function run_of(meta)
+  local record = fields.optional(meta.gpush or {}, "run", arguments.table, "meta.gpush")
+  if not record then return nil end
+  local run, where = {}, "meta.gpush.run"
+  for _, key in ipairs {"id", "script", "device"} do
+    run[key] = fields.required(record, key, arguments.string, where)
   end
-  for _, results in ipairs(list) do results.origin, results.finished = source, finished end
+  local shard = fields.optional(record, "shard", arguments.table, where)
+  run.shard = shard and {
+    index = fields.required(shard, "index", fields.integer, where),
+    count = fields.required(shard, "count", fields.integer, where),
+  }
+  run.shards = record.shards and lists.map(fields.records(record, "shards", where), function(each)
+    return origin.read(each, where)
+  end)
+  return run
+end
+
+---The results of each benchmark on each device, with what the file says of them all.
+---@class gpush.ResultFile
+---@field [integer] gpush.Results
+---@field run? gpush.RunIdentity If there is one, every row has a place.
+---@field origin? gpush.Origin
+---@field finished? boolean
+
+---@param root table
+---@param run? gpush.RunIdentity For a journal, which has no `meta`.
+---@return gpush.ResultFile
+function nvbench_reader.read(root, run)
+  local meta = fields.object(root, "meta", "the file")
+  local devices, list = devices_of(root), {origin = origin_of(meta), run = run or run_of(meta)}
+  list.finished = fields.optional(meta.gpush or {}, "finished", arguments.boolean, "meta.gpush")
+  for _, benchmark in ipairs(fields.records(root, "benchmarks", "the file")) do
+    add_benchmark(list, benchmark, devices, list.run)
+  end
+  for _, results in ipairs(list) do
+    results.origin, results.finished = list.origin, list.finished
+  end
   return list
 end
 

@@ -14,7 +14,9 @@ local output = {}
 ---@class gpush.FileView: gpush.ChartView
 ---@field path? string Nil for a standard stream.
 ---@field jsonbin? boolean Whether JSON also gets NVBench's files of samples.
----@field origin gpush.Origin
+---@field origin? gpush.Origin
+---@field run? gpush.RunIdentity
+---@field finished? boolean False if the run has not finished.
 
 ---Renders a list of results, and passes the text to `write` in any number of pieces.
 ---@alias gpush.Format fun(write: fun(text: string), list: gpush.Results[], view: gpush.FileView)
@@ -93,13 +95,20 @@ function output.why_unwritable(path)
   return (select(2, file_error.catch(check_file, path)))
 end
 
----@param list gpush.Results[]
----@param ending string The format's name, such as "json".
 ---@param path string A path, "stdout" or "stderr".
-function output.write(list, ending, path)
-  local render = renderer_of(list, ending, {caller = "save"})
+---@param render fun(write: fun(text: string)) Passes the file's text to `write`, in any pieces.
+function output.write_text(path, render)
   local _, failure = file_error.catch(write_file, path, render)
   if failure then error(failure, 0) end
+end
+
+---@param list gpush.Results[]
+---@param ending string The format's name, such as "json".
+---@param path string
+---@param about {run: gpush.RunIdentity?, finished: boolean?}
+function output.write(list, ending, path, about)
+  local view = {caller = "save", run = about.run, finished = about.finished}
+  output.write_text(path, renderer_of(list, ending, view))
 end
 
 ---Checks the arguments of a method `save`.

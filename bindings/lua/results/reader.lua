@@ -1,12 +1,15 @@
 -- Reads a JSON result file into a list of results, after finding out which tool wrote it.
 local import = ...
+local Journal = import "results/journal"
 local arguments = import "util/arguments"
 local decoder = import "nvbench/decoder"
 local fields = import "nvbench/fields"
 local file_error = import "util/file_error"
 local format = import "util/format"
 local google_reader = import "results/google_reader"
+local lists = import "util/lists"
 local nvbench_reader = import "results/nvbench_reader"
+local union = import "results/union"
 
 local reader = {}
 
@@ -38,11 +41,22 @@ local function read_unversioned(root, benchmarks)
   return list or file_error.raise("%s", failure)
 end
 
+-- A run that was killed, or is still going, has its latest states only in its journal.
+local function with_journal(list, path)
+  local later = list.run and list.finished == false and Journal.read(path, list.run) or {}
+  if #later == 0 then return list end
+  local whole = union.of(lists.join(list, later))
+  for _, results in ipairs(whole) do results.origin, results.finished = list.origin, false end
+  return lists.merge(list, whole)
+end
+
 -- The version is checked first, since a newer format may have moved everything else.
 local function read(path)
   local file <close> = decoder.open(path)
   local root = decoder.read(file, path)
-  if nvbench_reader.check_version(root) then return nvbench_reader.read(root) end
+  if nvbench_reader.check_version(root) then
+    return with_journal(nvbench_reader.read(root), path)
+  end
   if root.comparison_format then file_error.raise("it is a saved comparison, and holds no run") end
   if root.benchmarks == nil then refuse_other_tool("it has no 'benchmarks'") end
   local benchmarks = fields.records(root, "benchmarks", "the file")
@@ -54,7 +68,7 @@ local function read(path)
 end
 
 ---@param path string
----@return gpush.Results[]? list The results of each benchmark on each device.
+---@return gpush.ResultFile? list
 ---@return string? failure
 function reader.read(path)
   if path:find("\0", 1, true) then return nil, "the path must hold no zero byte" end

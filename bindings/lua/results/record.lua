@@ -9,6 +9,8 @@ local outcome = import "report/outcome"
 local report_files = import "report_files"
 local say = import "util/say"
 local settings = import "config/settings"
+local union = import "results/union"
+local usage = import "util/usage"
 
 local record = {}
 
@@ -16,7 +18,14 @@ local record = {}
 -- checkpoints may take the following shares of the elapsed time.
 local SHARE_WITHIN_A_SWEEP, SHARE_AFTER_A_SWEEP, NEGLIGIBLE_SECONDS = 0.02, 0.5, 0.02
 
-local recorded, checkpoints, has_warned, finished = {}, TimeBudget.new(), {}, false
+local checkpoints, has_warned, finished = TimeBudget.new(), {}, false
+
+-- The results of this process; those of the run that it resumes, or of its shards; and the
+-- provisional rows of the variants that are being sampled.
+local recorded, earlier, provisional = {}, {}, nil
+
+---@type gpush.RunIdentity?, gpush.MainFile?, function?
+local run, main, on_written
 
 local function finished_rows(rows) return lists.filter(rows, outcome.is_finished) end
 
@@ -33,8 +42,13 @@ end
 local function finished_parts(may_be_over)
   local is_over = may_be_over and #lists.filter(recorded, outcome.is_whole) == #recorded
   local parts = lists.map(recorded, record.finished_part)
+  if earlier[1] or provisional then
+    parts = union.of(lists.flatten {earlier, {provisional}, parts})
+  end
   for _, part in ipairs(parts) do part.finished = is_over end
-  return lists.filter(parts, function(part) return #part.rows > 0 end)
+  parts = lists.filter(parts, function(part) return #part.rows > 0 end)
+  parts.run, parts.finished = run, is_over
+  return parts
 end
 
 ---@return boolean
@@ -47,13 +61,36 @@ end
 
 local function is_stream(file) return import("results/output").is_stream(file.path) end
 local function is_replaceable(file) return not is_stream(file) end
+local function is_json(file) return file.format == "json" end
+
+---Leaves out pipes and standard streams, which can be written only once.
+function record.drop_streams() settings.files = lists.filter(settings.files, is_replaceable) end
+
+local function replaceable_files()
+  local files = lists.filter(settings.files, is_replaceable)
+  if settings.spare_json and not lists.find(files, is_json) then
+    files[#files + 1] = {format = "json", path = settings.spare_json}
+  end
+  return files
+end
+
+local function is_main(file) return main ~= nil and file.path == main.path end
+
+-- A merge must find a shard that got no state, and a restart must not resume an older run's file.
+local function writes_when_empty() return settings.given.shard or settings.spare_json end
+
+local function write_file(parts, file)
+  if main and is_main(file) then main:keep_old_contents() end
+  import("results/output").write(parts, file.format, file.path, parts)
+end
 
 -- Writes a checkpoint. A failure gets a warning now, while the user can still free disk space.
 -- Only the shell sees how a script ends. In other hosts any sweep may be the last.
 local function update_files()
   local parts = finished_parts(not settings.in_shell)
-  for _, file in ipairs(#parts > 0 and lists.filter(settings.files, is_replaceable) or {}) do
-    local failure = attempt(import("results/output").write, parts, file.format, file.path)
+  for _, file in ipairs(replaceable_files()) do
+    local is_wanted = #parts > 0 or is_main(file) and writes_when_empty()
+    local failure = is_wanted and attempt(write_file, parts, file)
     if failure and not has_warned[file.path] then
       say("warning: %s; it will be tried again", format.text(failure))
       has_warned[file.path] = true
@@ -63,11 +100,74 @@ end
 
 local function is_recording() return not finished and #recorded > 0 end
 
+---Locks the main file, if the run has one.
+---@return gpush.MainFile?
+function record.claim()
+  local file = lists.find(replaceable_files(), is_json)
+  if main and not (file and is_main(file)) then main = main:release(true, true) end
+  main = main or file and import("results/main_file").claim(file.path)
+  if settings.given.resume and not main then usage.raise("--resume needs --json FILE") end
+  return main
+end
+
 ---Call this before a sweep. In a host other than the shell, the files stop saying "finished".
 ---@param results gpush.Results Its rows may be filled in later.
 function record.add(results)
-  if #settings.files > 0 then recorded[#recorded + 1] = results end
-  if is_recording() and not settings.in_shell then update_files() end
+  if finished or #settings.files == 0 and not (settings.spare_json or settings.given.resume) then
+    return
+  end
+  record.claim()
+  if not run then
+    local new = import("results/identity").of_this_run(results.device)
+    earlier = main and settings.given.resume and main:resume(new) or {}
+    run = new
+  end
+  recorded[#recorded + 1] = results
+  if not settings.in_shell or #recorded == 1 and writes_when_empty() then update_files() end
+end
+
+---What the run that is resumed has of a benchmark.
+---@param results gpush.Results
+---@return gpush.Results?
+function record.saved(results)
+  local key = union.benchmark_key(results)
+  return lists.find(earlier, function(each) return union.benchmark_key(each) == key end)
+end
+
+-- A journal is read only beside a file of the same run.
+local function append(results, rows)
+  if not (main and run and rows[1] and is_recording()) then return end
+  if not main.is_own then checkpoints:spend(update_files) end
+  main.journal:append(results, rows, run)
+end
+
+---Call this when rows have finished.
+---@param results gpush.Results
+---@param rows gpush.Row[]
+function record.save(results, rows)
+  provisional = nil
+  append(results, rows)
+end
+
+---Saves what the samples so far say of some states, in case the run ends before they finish.
+---@param results gpush.Results
+---@param rows gpush.Row[] Not the results' own rows, but they have their `params`.
+function record.save_provisional(results, rows)
+  local places = {}
+  for _, row in ipairs(rows) do
+    places[row.params] = lists.merge(results.places[row.params], {is_provisional = true})
+  end
+  provisional =
+    setmetatable(lists.merge(results, {rows = rows, places = places}), getmetatable(results))
+  append(provisional, rows)
+end
+
+---Takes results that other processes have measured as those of this run.
+---@param list gpush.ResultFile
+---@param after? function Called once the main file has them all.
+function record.adopt(list, after)
+  if record.claim() and settings.given.resume then main.is_own = true end
+  earlier, run, on_written = list, list.run, after
 end
 
 ---Call this between the states of a sweep. Updates the files if the time budget allows.
@@ -87,7 +187,7 @@ function record.conclude()
 end
 
 local function write(parts, file)
-  local written, why = pcall(import("results/output").write, parts, file.format, file.path)
+  local written, why = pcall(write_file, parts, file)
   if not written then say("%s", format.text(why)) end
   return written
 end
@@ -101,10 +201,15 @@ end
 
 -- Pipes and devices go last: writing to a pipe may block, or end the process if its reader is gone.
 local function write_all(parts)
-  local files, written, has_json = lists.filter(settings.files, is_replaceable), true, false
-  for _, file in ipairs(lists.append(files, lists.filter(settings.files, is_stream))) do
+  local written, has_json = true, false
+  for _, file in ipairs(lists.join(replaceable_files(), lists.filter(settings.files, is_stream))) do
     local ok = write(parts, file)
-    written, has_json = written and ok, has_json or ok and file.format == "json"
+    written = written and ok
+    has_json = has_json or ok and is_json(file) and file.path ~= settings.spare_json
+    if main and is_main(file) then
+      main:release(ok, parts.finished)
+      if ok and on_written then on_written() end
+    end
   end
   if not (written or has_json) then write_to_temporary_folder(parts) end
   return written
@@ -117,7 +222,8 @@ function record.finish(complete)
   if finished then return true end
   finished = true
   local parts = finished_parts(complete)
-  if #parts > 0 then return write_all(parts) end
+  if #parts > 0 or run and writes_when_empty() then return write_all(parts) end
+  if main then main:release(true, false) end
   for _, file in ipairs(settings.files) do
     say("no state has run, so nothing is written to %s", file.path)
   end

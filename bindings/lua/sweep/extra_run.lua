@@ -2,17 +2,19 @@
 -- build. It pauses whenever it needs code that is not built yet. bindings/core/extra_run.h has the
 -- rest. Its errors are dropped, since the state meets them again when it is measured.
 local import = ...
-local attempt = import "util/attempt"
 local builds = import "builds"
 local format = import "util/format"
 local gpu = import "gpush"
+local in_hand = import "measure/in_hand"
 local internals = import "internals"
 local interrupt = import "util/interrupt"
+local label_of = import "sweep/label"
 local lists = import "util/lists"
 local options = import "config/options"
 
 ---@class gpush.ExtraRun
 ---@field row gpush.Row
+---@field label gpush.Label
 ---@field thread thread
 ---@field awaited? userdata The build for which it has paused. Nil before and after.
 ---@field teardown? function
@@ -20,6 +22,7 @@ local ExtraRun = {}
 ExtraRun.__index = ExtraRun
 
 local function call_state(run, sweep)
+  if in_hand.verdict(run.label) then return end
   builds.begin_setup()
   internals.restart_seeds()
   local work, given = sweep.setup(lists.merge(run.row.params))
@@ -36,7 +39,7 @@ end
 ---@param row gpush.Row
 ---@return gpush.ExtraRun
 function ExtraRun.new(sweep, row)
-  local run = setmetatable({row = row}, ExtraRun)
+  local run = setmetatable({row = row, label = label_of(sweep.results, row)}, ExtraRun)
   run.thread = coroutine.create(function() call_state(run, sweep) end)
   return run
 end
@@ -63,12 +66,12 @@ end
 ---Lets the run go on until it pauses or ends.
 ---@return string? fault The error, if the run has made the GPU fault.
 function ExtraRun:advance()
-  local raised, is_device_fault = attempt(resume, self)
+  local raised, is_device_fault = in_hand.attempt(self.label, resume, self)
   if raised then self:close() end
   return is_device_fault and format.text(raised) or nil
 end
 
 ---Ends the run where it is. It may be called more than once.
-function ExtraRun:close() attempt(finish, self) end
+function ExtraRun:close() in_hand.attempt(self.label, finish, self) end
 
 return ExtraRun

@@ -5,13 +5,16 @@ local TimeBudget = import "util/time_budget"
 local Trial = import "measure/trial"
 local Verifier = import "verify/verifier"
 local arguments = import "util/arguments"
-local attempt = import "util/attempt"
 local format = import "util/format"
 local gpu = import "gpush"
+local in_hand = import "measure/in_hand"
 local internals = import "internals"
+local label_of = import "sweep/label"
 local lists = import "util/lists"
 local measurement = import "measure/measurement"
 local options = import "config/options"
+local provisional = import "sweep/provisional"
+local record = import "results/record"
 local sampling = import "measure/sampling"
 local states = import "report/states"
 local verdict = import "measure/verdict"
@@ -26,7 +29,7 @@ local group = {}
 ---@field compares boolean Whether the sweep has compared axes.
 ---@field quiet boolean Whether no table is printed.
 ---@field progress gpush.Progress
----@field device_faults table<gpush.Row, boolean?> The rows that failed because the GPU has faulted.
+---@field measured integer How many states this process has measured.
 ---@field warned? boolean Whether the warning about a missing reset has been given.
 
 local STATE_RULES = options.rules {teardown = arguments.callback, columns = arguments.named}
@@ -53,8 +56,12 @@ local function record_error(state, raised, is_device_fault)
   local message = format.text(raised)
   row.time, row.columns, row.skipped = nil, nil, nil
   row.suspect, row.unchecked, row.unchecked_reason = nil, nil, nil
+  local culprit = is_device_fault and in_hand.culprit
+  if culprit and culprit ~= state.label then
+    message = ("not measured, because %s faulted the GPU"):format(culprit.title)
+    state.sweep.results.places[row.params].is_provisional = state.is_saved or nil
+  end
   row[is_unsupported(message) and "skipped" or "error"] = message
-  state.sweep.device_faults[row] = is_device_fault
 end
 
 local function set_up(state)
@@ -82,7 +89,7 @@ local function start(state, verifier)
   if not trial then return end
   trial.title = states.label(sweep.results.compared, state.row)
   if sweep.strategy.prepare then sweep.strategy.prepare(trial, state.row) end
-  state.interleave = trial.options.interleave
+  state.interleave, trial.label = trial.options.interleave, state.label
   verifier:start(trial)
   if trial:lacks_reset() and not sweep.warned then
     sweep.warned = true
@@ -94,7 +101,8 @@ end
 local function record_trial(state, verifier)
   local row, trial = state.row, state.trial
   if not trial.error then
-    trial.error, trial.is_device_fault = attempt(verifier.finish, verifier, trial)
+    trial.error, trial.is_device_fault =
+      in_hand.attempt(state.label, verifier.finish, verifier, trial)
   end
   if trial.error then return record_error(state, trial.error, trial.is_device_fault) end
   row.time = measurement.of(trial)
@@ -103,7 +111,7 @@ end
 
 -- `trials` gets each row's trial. Comparing needs its samples and options, but not its buffers.
 local function measure(live, verifier, trials)
-  sampling.run(lists.map(live, function(state) return state.trial end))
+  sampling.run(lists.map(live, function(state) return state.trial end), provisional.saver(live))
   for _, state in ipairs(live) do
     if state.trial then
       trials[state.row] = state.trial
@@ -123,14 +131,19 @@ end
 local function tear_down(live)
   while #live > 0 do
     local state = table.remove(live)
-    if state.teardown then record_error(state, attempt(run_and_wait, state.teardown)) end
+    if state.teardown then
+      record_error(state, in_hand.attempt(state.label, run_and_wait, state.teardown))
+    end
   end
 end
 
-local function add_state(sweep, live, row, verifier)
-  local state = {sweep = sweep, row = row, interleave = sweep.options.interleave ~= false}
+local function add_state(sweep, live, row, verifier, is_saved)
+  local state = {
+    sweep = sweep, row = row, label = label_of(sweep.results, row), is_saved = is_saved,
+    interleave = sweep.options.interleave ~= false,
+  }
   live[#live + 1] = state
-  record_error(state, attempt(start, state, verifier))
+  record_error(state, in_hand.attempt(state.label, start, state, verifier))
   if row.error then verifier:note_failure() end
   return state.interleave
 end
@@ -163,13 +176,13 @@ end
 
 -- Rows are compared twice. The first time is before the teardowns, in case user code ends the
 -- process. The second is after them, since a teardown that fails removes its row's time.
-local function measure_rows(sweep, rows)
+local function measure_rows(sweep, rows, is_saved)
   local live <close> = setmetatable({}, {__close = tear_down})
   local verifier <close> = sweep.strategy.new_verifier and sweep.strategy.new_verifier() or
     Verifier.new(sweep.compares and #rows or nil)
   local first, baseline, trials = 1, nil, {}
   for i, row in ipairs(rows) do
-    local interleave = add_state(sweep, live, row, verifier)
+    local interleave = add_state(sweep, live, row, verifier, is_saved(row))
     if i == #rows or not interleave then
       measure(live, verifier, trials)
       for k = first, i do note_unchecked(rows[k], trials[rows[k]]) end
@@ -177,6 +190,7 @@ local function measure_rows(sweep, rows)
       if sweep.compares then compare_rows(rows, first, i, baseline, trials) end
       tear_down(live)
       if sweep.compares then baseline = compare_rows(rows, first, i, baseline, trials) end
+      record.save(sweep.results, lists.filter(table.move(rows, first, i, 1, {}), is_saved))
       first = i + 1
       if i < #rows then release_buffers() end
     end
@@ -186,8 +200,10 @@ end
 ---Measures one group, and then releases the buffers that the user no longer holds.
 ---@param sweep gpush.Sweep
 ---@param rows gpush.Row[]
-function group.run(sweep, rows)
-  measure_rows(sweep, rows)
+---@param stand_in? gpush.Row The baseline, if that is only measured for the other rows' sake.
+function group.run(sweep, rows, stand_in)
+  local function is_saved(row) return row ~= stand_in and not rows.is_repeat end
+  measure_rows(sweep, lists.join({stand_in}, rows), is_saved)
   release_buffers()
 end
 

@@ -2,62 +2,45 @@
 -- their rows.
 local import = ...
 local Progress = import "sweep/progress"
-local arguments = import "util/arguments"
+local Resume = import "sweep/resume"
 local gpu = import "gpush"
 local group = import "sweep/group"
+local in_hand = import "measure/in_hand"
 local internals = import "internals"
 local launches = import "counters/launches"
-local lists = import "util/lists"
 local options = import "config/options"
-local outcome = import "report/outcome"
 local precompile = import "sweep/precompile"
+local printing = import "sweep/printing"
 local record = import "results/record"
 local say = import "util/say"
 local settings = import "config/settings"
 local states = import "report/states"
+local stop_after_fault = import "sweep/fault"
 
 local loop = {}
 
 ---Chooses the states of a sweep. It adds their rows and groups to the results, beforehand or as it
 ---goes, and may look at the rows that it has given.
 ---@class gpush.Strategy
----@field next fun(sweep: gpush.Sweep): gpush.Row[]? The next group to measure; nil at the end.
+---@field next fun(sweep: gpush.Sweep): gpush.Row[]? The next group to measure; nil at the end. If
+---it has the field `is_repeat`, its states were given before, and are neither restored nor saved.
 ---@field total integer The number of states, or an estimate of it.
 ---@field caller string The API function's name, for errors.
 ---@field new_verifier? fun(): gpush.Verifier Makes each group's verifier.
 ---@field prepare? fun(trial: gpush.Trial, row: gpush.Row) Sees each trial before its first run.
 ---@field reports_failures? boolean Failed states are the strategy's to print and to count.
 
--- Counts a group's failed states for the exit status, and prints their errors if no table will.
--- Returns whether the GPU has faulted. Such a fault fails the rest of the group too, and is printed
--- only once.
+-- Counts a group's failed states for the exit status, and prints their errors if no table will. The
+-- states that only shared a group with one that faulted the GPU are not printed.
 local function report_failures(sweep, rows)
-  local has_faulted = false
   for _, row in ipairs(rows) do
-    if row.error and (sweep.device_faults[row] or not sweep.strategy.reports_failures) then
-      internals.count_failed_state()
-      if sweep.quiet and not (has_faulted and sweep.device_faults[row]) then
-        sweep.progress:clear()
-        say("%s failed: %s", states.title(sweep.results, row), row.error)
-      end
-      has_faulted = has_faulted or sweep.device_faults[row] == true
+    local counts = row.error and (in_hand.culprit or not sweep.strategy.reports_failures)
+    if counts then internals.count_failed_state() end
+    if counts and sweep.quiet and not sweep.results.places[row.params].is_provisional then
+      sweep.progress:clear()
+      say("%s failed: %s", states.title(sweep.results, row), row.error)
     end
   end
-  return has_faulted
-end
-
-local function show(stream, text)
-  stream:write(text, "\n\n")
-  stream:flush()
-end
-
-local function is_unfinished(row) return not outcome.is_finished(row) end
-
-local function has_time(results)
-  for _, row in ipairs(results.rows) do
-    if row.time and row.time.median then return true end
-  end
-  return false
 end
 
 -- Saves and prints the finished states. This also runs when Ctrl-C or an error ends the sweep.
@@ -65,11 +48,15 @@ local function conclude(sweep)
   precompile.forget_failures()
   sweep.progress:clear()
   record.conclude()
-  local part = record.finished_part(sweep.results)
-  if #part.rows > 0 and not sweep.quiet then show(io.stdout, tostring(part)) end
-  if settings.given.plot and has_time(part) then
-    show(record.takes_stdout() and io.stderr or io.stdout, part:plot {})
+  printing.show(record.finished_part(sweep.results), sweep.quiet)
+end
+
+local function measure(sweep, rows, left)
+  if not settings.given.quiet then
+    sweep.progress:show(sweep.measured, states.title(sweep.results, left[1]))
   end
+  group.run(sweep, left, #left < #rows and Resume.stand_in(rows) or nil)
+  sweep.measured = sweep.measured + #left
 end
 
 ---@param results gpush.Results
@@ -79,26 +66,27 @@ function loop.run(results, given, strategy)
   -- Raises any fault of earlier work now, so that the first state is not blamed for it.
   gpu.sync()
   launches.check_counters(strategy.caller, options.resolve(given).counters)
+  in_hand.culprit = nil
+  record.add(results)
+  local resume, done = Resume.new(results), 0
+  local unfinished = resume:restore(results.rows)
   local _ <close> = internals.save_seeds()
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,
-    quiet = given.quiet or settings.given.quiet or record.takes_stdout(),
-    progress = Progress.new(strategy.total), device_faults = {}, strategy = strategy,
+    quiet = given.quiet or printing.is_quiet(), strategy = strategy,
+    progress = Progress.new(strategy.total - (#results.rows - #unfinished)), measured = 0,
   }, {__close = conclude})
-  record.add(results)
-  if precompile.is_wanted(given) then
-    precompile.run(sweep, lists.filter(results.rows, is_unfinished))
-  end
-  local done = 0
+  if precompile.is_wanted(given) then precompile.run(sweep, unfinished) end
   for rows in strategy.next, sweep do
-    if not settings.given.quiet then sweep.progress:show(done, states.title(results, rows[1])) end
-    group.run(sweep, rows)
+    local left = rows.is_repeat and rows or resume:restore(rows)
+    if #left > 0 then measure(sweep, rows, left) end
     done = done + #rows
-    if report_failures(sweep, rows) then
-      arguments.raise(strategy.caller, "stopped after %d of %d states, because the GPU has faulted",
-        done, strategy.total)
+    report_failures(sweep, rows)
+    if in_hand.culprit then
+      stop_after_fault(sweep, "stopped after %d of %d states, because the GPU has faulted", done,
+        strategy.total)
     end
-    if done < strategy.total then record.checkpoint() end
+    if #left > 0 and done < strategy.total then record.checkpoint() end
   end
 end
 

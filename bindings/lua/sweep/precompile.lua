@@ -3,13 +3,13 @@
 local import = ...
 local ExtraRun = import "sweep/extra_run"
 local Progress = import "sweep/progress"
-local arguments = import "util/arguments"
 local builds = import "builds"
 local gpu = import "gpush"
 local internals = import "internals"
 local options = import "config/options"
 local settings = import "config/settings"
 local states = import "report/states"
+local stop_after_fault = import "sweep/fault"
 local timer = import "timer"
 
 local precompile = {}
@@ -50,10 +50,9 @@ local function advance(pass, position)
   local fault = run:advance()
   if not run.awaited then table.remove(pass.runs, position) end
   if fault then
-    run.row.error, sweep.device_faults[run.row] = fault, true
+    run.row.error = fault
     internals.count_failed_state()
-    arguments.raise(sweep.strategy.caller,
-      "stopped while precompiling, because the GPU has faulted in %s: %s",
+    stop_after_fault(sweep, "stopped while precompiling, because the GPU has faulted in %s: %s",
       states.title(sweep.results, run.row), fault)
   end
   check_memory(pass)

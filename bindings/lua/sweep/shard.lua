@@ -7,7 +7,9 @@ local shard = {}
 
 -- The order rotates from one round to the next, and from one benchmark to the next. Otherwise a
 -- shard could get all the large sizes of an axis with N values.
-local function owner(group, benchmark, count) return (group + group // count + benchmark) % count end
+local function owner(group, benchmark, count)
+  return (group + group // count + benchmark) % count
+end
 
 ---Drops the groups that belong to other shards.
 ---@param results gpush.Results

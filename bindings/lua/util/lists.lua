@@ -46,6 +46,15 @@ end
 ---@return T[] list
 function lists.append(list, more) return table.move(more, 1, #more, #list + 1, list) end
 
+---A new list with the items of all the lists.
+---@param nested any[][]
+---@return any[]
+function lists.flatten(nested)
+  local all = {}
+  for _, list in ipairs(nested) do lists.append(all, list) end
+  return all
+end
+
 ---Groups the items by key. The groups are in the order in which their keys first appear.
 ---@param list any[]
 ---@param key_of fun(item: any): any

@@ -99,6 +99,14 @@ return {
       print(table.concat(gpu.steps(10, 90, 40), " "))   --> 10 50 90]],
   },
   {
+    "gpu.merge_results(files: string[]) -> Results|Collection",
+    text = [[Joins the JSON files of a run's shards, as `--merge` does. They may also be given one
+      by one, or as `gpu.results` has read them. A shard that is missing, repeated or of another run
+      is an error that names it.]],
+    example = [[
+      print(pcall(gpu.merge_results, {"0.json", "1.json"}))]],
+  },
+  {
     class = "Results",
     metatable = "gpush.results",
     text = "The results of one benchmark on one device. They print as a Markdown table.",

@@ -1,0 +1,60 @@
+-- Joins results that hold different states of the same benchmarks: a file and its journal, an
+-- earlier run and the one that resumes it, or shards.
+local import = ...
+local format = import "util/format"
+local lists = import "util/lists"
+
+local union = {}
+
+---Identifies a benchmark in every run of its script.
+---@param results gpush.Results
+---@return string
+function union.benchmark_key(results)
+  local names = lists.map(results.axes, function(axis) return axis.name end)
+  return format.utf8(("%s %s(%s)"):format(results.number, results.name, table.concat(names, ",")))
+end
+
+---Identifies a state within its benchmark.
+---@param results gpush.Results
+---@param row gpush.Row
+---@return string
+function union.state_key(results, row)
+  local place = results.places[row.params]
+  return place.group .. " / " .. place.variant
+end
+
+-- A stable sort by a number.
+local function sorted(list, number_of)
+  local arrival = {}
+  for i, item in ipairs(list) do arrival[item] = i end
+  table.sort(list, function(a, b)
+    local first, second = number_of(a), number_of(b)
+    return first < second or first == second and arrival[a] < arrival[b]
+  end)
+  return list
+end
+
+local function join(parts)
+  local last, rows, index_of, places = parts[#parts], {}, {}, {}
+  for _, part in ipairs(parts) do
+    for _, row in ipairs(part.rows) do
+      local key = union.state_key(part, row)
+      index_of[key] = index_of[key] or #rows + 1
+      rows[index_of[key]], places[row.params] = row, part.places[row.params]
+    end
+  end
+  sorted(rows, function(row) return places[row.params].position end)
+  local groups = lists.group(rows, function(row) return places[row.params].group end)
+  local joined = lists.merge(last, {rows = rows, groups = groups, places = places})
+  return setmetatable(joined, getmetatable(last))
+end
+
+---Where two parts have the same state, the later one's row is taken.
+---@param parts gpush.Results[] Every row has a place.
+---@return gpush.Results[] list One for each benchmark, in the script's order.
+function union.of(parts)
+  local list = lists.map(lists.group(parts, union.benchmark_key), join)
+  return sorted(list, function(results) return results.number or 0 end)
+end
+
+return union

@@ -1,0 +1,79 @@
+-- Starts and stops the processes that do a run's work, and makes their command lines.
+local import = ...
+local lists = import "util/lists"
+local processes = import "processes"
+local timer = import "timer"
+local usage = import "util/usage"
+
+local POLL_SECONDS = 0.02
+
+---Closing a child that still runs asks it to stop, and waits until it has saved its results.
+---@class gpush.Child
+---@field id integer
+---@field status? integer Once it has ended.
+---@field signal? string The name of the signal that ended it.
+local Child = {}
+Child.__index = Child
+
+---The words that run the same script in another gpush.
+---@param line gpush.CommandLine
+---@param script string[] The script and its arguments.
+---@param drops fun(row: gpush.Definition): any Whether a flag is left out.
+---@param more string[] Flags to add.
+---@return string[] flags_first The program and its flags.
+---@return string[] rest The words that must come after any further flags.
+function Child.command(line, script, drops, more)
+  if script[1] == "-" or line.values.interactive or not (script[1] or line.values.execute) then
+    usage.raise("a run in several processes needs a script file or -e, and cannot be interactive")
+  end
+  local words = {processes.program()}
+  for _, flag in ipairs(line.flags) do
+    if not drops(flag.row) then lists.append(words, flag.words) end
+  end
+  return lists.append(words, more), lists.join({"--"}, script)
+end
+
+---@param words string[]
+---@param output? file*
+---@return gpush.Child
+function Child.start(words, output)
+  return setmetatable({id = processes.start(words, output)}, Child)
+end
+
+---@return boolean
+function Child:has_ended()
+  if not self.status then self.status, self.signal = processes.poll(self.id) end
+  return self.status ~= nil
+end
+
+---@param on_poll? function
+function Child:wait(on_poll)
+  while not self:has_ended() do
+    if on_poll then on_poll() end
+    timer.pause(POLL_SECONDS)
+  end
+end
+
+---@param at_once? boolean Kills it, where it would otherwise get to save its results.
+function Child:stop(at_once)
+  if not self:has_ended() then processes.stop(self.id, at_once) end
+end
+
+function Child:__close()
+  self:stop()
+  self:wait()
+end
+
+---Runs a program to its end.
+---@param words string[]
+---@return boolean succeeded
+---@return string output
+function Child.run(words)
+  local output <close> = assert(io.tmpfile())
+  local child <close> = Child.start(words, output)
+  child:wait()
+  output:seek("set")
+  return child.status == 0, output:read("a"):match("^(.-)%s*$")
+end
+
+return Child

@@ -1,0 +1,147 @@
+-- What --spread and --slurm share: the folder of the shards' files, their commands, their progress,
+-- and the merge at the end.
+local import = ...
+local Child = import "workers/child"
+local Journal = import "results/journal"
+local Progress = import "sweep/progress"
+local merge = import "results/merge"
+local output = import "results/output"
+local present = import "workers/present"
+local reader = import "results/reader"
+local record = import "results/record"
+local report_files = import "report_files"
+local say = import "util/say"
+local settings = import "config/settings"
+local usage = import "util/usage"
+
+---@class gpush.Shards
+---@field folder string
+---@field count integer
+---@field progress gpush.Progress
+---@field journaled table<integer, {bytes: integer, lines: integer}> What has been seen of each.
+local Shards = {}
+Shards.__index = Shards
+
+local PARENTS_FLAGS = {
+  spread = true, slurm = true, sbatch = true, plot = true, resume = true, clear_cache = true,
+  devices = true, version = true, jsonbin = true,
+}
+
+---The command of a shard, but for its --shard and --json. The parent prints and saves the results.
+---@param line gpush.CommandLine
+---@param script string[]
+---@return string[] flags_first
+---@return string[] rest
+function Shards.command(line, script)
+  local function drops(row) return PARENTS_FLAGS[row.name] or row.format end
+  -- A shard that finds no GPU must not fall back to the host.
+  local backend = line.settings.backend or os.getenv("GPUSH_BACKEND")
+  return Child.command(line, script, drops,
+    {"--quiet", "--resume", "--backend", backend == "host" and "host" or "cuda"})
+end
+
+---@param index integer
+---@return string
+function Shards:path(index) return ("%s/%d.json"):format(self.folder, index) end
+
+local function count_in(folder)
+  local file <close> = io.open(folder .. "/count")
+  return file and math.tointeger(file:read("n"))
+end
+
+local function read_all(shards)
+  local found = {}
+  for index = 0, shards.count - 1 do
+    local path = shards:path(index)
+    local list, failure = reader.read(path)
+    if not list and report_files.exists(path) then say("%s", failure) end
+    found[#found + 1] = list and {name = path, list = list, index = index}
+  end
+  return found
+end
+
+-- The shards of an earlier run are merged and kept, as an unfinished main file would be.
+local function set_aside(folder, path)
+  local found = read_all(setmetatable({folder = folder, count = count_in(folder)}, Shards))
+  local list = found[1] and merge.join(found, true)
+  if list and list[1] then
+    output.write(list, "json", path .. ".unfinished", list)
+    say("the shards of an earlier run are kept as %s.unfinished", path)
+  end
+  report_files.remove_folder(folder)
+end
+
+-- Returns the results of a run that has nothing left to do, if this resumes one.
+local function check_resume(path, old_count, count)
+  if old_count and old_count ~= count then
+    usage.raise("cannot resume: %s was run as %d shards, not %d", path, old_count, count)
+  end
+  local list = not old_count and reader.read(path)
+  if list and list.finished == false then
+    usage.raise("cannot resume in shards: %s was not run in shards", path)
+  end
+  return list
+end
+
+---Prepares the folder beside the main file.
+---@param path string
+---@param count integer
+---@return gpush.Shards? shards Nil if the run is resumed, and had finished.
+function Shards.open(path, count)
+  local folder = path .. ".shards"
+  local old_count = count_in(folder)
+  local finished = settings.given.resume and check_resume(path, old_count, count)
+  if finished then
+    say("%s has finished, so nothing is left to measure", path)
+    return present(finished)
+  end
+  if old_count and not settings.given.resume then set_aside(folder, path) end
+  output.write_text(folder .. "/count", function(write) write(count .. "\n") end)
+  return setmetatable({folder = folder, count = count, progress = Progress.new(count),
+    journaled = {}}, Shards)
+end
+
+-- Reads only what has been added to the journal, which may be on a slow file system.
+local function journaled_lines(shards, index)
+  local seen = shards.journaled[index] or {bytes = 0, lines = 0}
+  local file <close> = io.open(Journal.path_of(shards:path(index)), "rb")
+  if file and file:seek("end") < seen.bytes then seen.bytes = 0 end
+  local text = file and file:seek("set", seen.bytes) and file:read("a") or ""
+  seen.bytes, seen.lines = seen.bytes + #text, seen.lines + select(2, text:gsub('{"state":', ""))
+  shards.journaled[index] = seen
+  return seen.lines
+end
+
+---@param ended integer How many shards have ended.
+---@param remark? string
+function Shards:show_progress(ended, remark)
+  if settings.given.quiet then return end
+  local lines = 0
+  for index = 0, self.count - 1 do lines = lines + journaled_lines(self, index) end
+  self.progress:show(ended, ("shards, about %d states saved%s"):format(lines, remark or ""))
+end
+
+---Merges what the shards have saved, prints it, and gives it to the result files.
+---@param explain fun(index: integer): string Says how a shard ended.
+---@return boolean is_finished
+function Shards:gather(explain)
+  self.progress:clear()
+  local found, is_finished = read_all(self), {}
+  for _, shard in ipairs(found) do is_finished[shard.index] = shard.list.finished end
+  for index = 0, self.count - 1 do
+    if not is_finished[index] then
+      say("shard %d/%d has not finished: %s", index, self.count, explain(index))
+    end
+  end
+  if #found == 0 then return false end
+  local list, failure = merge.join(found, true)
+  if not list then usage.raise("cannot merge the shards: %s", failure) end
+  ---@cast list -nil
+  present(list, list.finished and function() report_files.remove_folder(self.folder) end or nil)
+  if not list.finished and record.claim() then
+    say("the finished states are saved; the same command with --resume measures the rest")
+  end
+  return list.finished == true
+end
+
+return Shards
