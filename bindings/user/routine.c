@@ -47,11 +47,31 @@ static Error *try_launch(lua_State *L, Routine *routine, Grid grid) {
   return routine_launch(routine, engine, grid, side, &arguments);
 }
 
+/* A launch that may never reach the kernel's grid.sync() is cooperative only if it can be. */
+static bool chooses_cooperative(lua_State *L, Routine *routine, Grid grid) {
+  if (routine->demands.grid_sync != GRID_SYNC_MAYBE || push_option(L, 2, "cooperative"))
+    return grid.is_cooperative;
+  Device *device = prepare(L, routine)->device;
+  Error *refusal = routine_check_launch(routine, device, grid);
+  error_free(refusal);
+  grid.is_cooperative = false;
+  if (!refusal) return true;
+  raise_on_error(L, routine_check_launch(routine, device, grid));
+  instance_warn(L, routine_name(routine),
+                "this grid is too large to be cooperative, so %s will fault if it reaches its "
+                "grid.sync(); if it does not, say cooperative = false",
+                routine_name(routine));
+  return false;
+}
+
 /* The stream replaces the configuration on the stack. That keeps the stream alive even if a
  * metamethod has only just made it. */
 static int launch(lua_State *L) {
   Routine *routine = check_routine(L, KERNEL_NAME);
-  Grid grid = grid_read(L, routine->demands.syncs_grid);
+  Grid grid = grid_read(L, routine->demands.grid_sync != GRID_SYNC_NEVER);
+  int top = lua_gettop(L);
+  grid.is_cooperative = chooses_cooperative(L, routine, grid);
+  lua_settop(L, top);
   lua_getfield(L, 2, "stream");
   lua_replace(L, 2);
   if (extra_run_skips_write(L, ANY_BUFFER)) return 0;

@@ -47,7 +47,9 @@ static Triton recognize_triton(const Recipe *recipe, const Module *module, Contr
   const Text *cubin = &module->code.cubin;
   if (read_metadata(recipe, module_symbol(module, 0), contract, &triton)) return triton;
   bool names_python = holds(cubin, ".py", sizeof ".py") || holds(&module->code.ptx, ".py\"", 4);
-  if (!contract->block[0] || !names_python) return triton;
+  int block[3];
+  cubin_required_block(cubin, module_symbol(module, 0), block);
+  if (!block[0] || !names_python) return triton;
   contract->needs_shared = cubin_has_shared_memory(cubin, module_symbol(module, 0));
   return (Triton){.hidden_max = TRITON_HIDDEN_MAX};
 }
@@ -102,7 +104,6 @@ Error *contract_read(const Recipe *recipe, const Module *module, Device *device,
   if (count > MAX_PARAMETERS)
     return error_new("%s can have at most %d parameters", name, MAX_PARAMETERS);
   *contract = (Contract){0};
-  cubin_required_block(&module->code.cubin, symbol, contract->block);
   Triton triton = recognize_triton(recipe, module, contract);
   if (recipe->parameters.length == 0 && declared_by_symbol(signature, symbol, sizes, count))
     return NULL;
@@ -121,12 +122,6 @@ Error *contract_read(const Recipe *recipe, const Module *module, Device *device,
 
 Error *contract_apply(const Contract *contract, const char *name, Grid *grid, void **rest) {
   static void *const null = NULL;
-  const int *block = contract->block;
-  if (block[0] && memcmp(block, grid->threads, sizeof grid->threads) != 0)
-    return error_new("block must be {%d, %d, %d} for %s, which was compiled for that; got "
-                     "{%d, %d, %d}",
-                     block[0], block[1], block[2], name, grid->threads[0], grid->threads[1],
-                     grid->threads[2]);
   if (grid->shared_bytes == 0) grid->shared_bytes = contract->shared_bytes;
   if (grid->shared_bytes < contract->shared_bytes)
     return error_new("shared must be at least %d bytes for %s, got %d", contract->shared_bytes,

@@ -1,4 +1,4 @@
-/* What a prebuilt kernel asks of its launches: its parameters, and for Triton's kernels the block,
+/* What a prebuilt kernel asks of its launches: its parameters, and for Triton's kernels
  * the shared memory and the hidden parameters that Triton's own launcher supplies. */
 #pragma once
 
@@ -8,7 +8,6 @@
 
 /* All zeros for a kernel that was built from source. */
 typedef struct Contract {
-  int block[3];      /* The only block that it runs with, or zeros. */
   int shared_bytes;  /* The dynamic shared memory that it needs, if that is known. */
   bool needs_shared; /* It needs some, and how much is not known. */
   int null_count;    /* The null pointers that follow the caller's arguments. */

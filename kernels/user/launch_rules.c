@@ -3,27 +3,42 @@
 #include "kernels/jit/cubin.h"
 #include "kernels/support/integers.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <stdio.h>
 
+/* Whether code can get past the trap by a branch other than the trap's own test, which is the last
+ * one before it, or can end before it. */
+static bool may_avoid(const char *start, const char *trap) {
+  int avoiding = 0;
+  for (const char *at = start; (at = strstr(at + 1, "bra")) && at < trap;) {
+    if (!isspace((unsigned char)at[-1])) continue;
+    const char *target = at + strcspn(at, "$;");
+    char label[64];
+    (void)snprintf(label, sizeof label, "\n%.*s:", (int)strcspn(target, ";"), target);
+    avoiding += !memmem(start, (size_t)(trap - start), label, strlen(label));
+  }
+  return avoiding > 1 || memmem(start, (size_t)(trap - start), "ret;", strlen("ret;"));
+}
+
 /* Only a cooperative launch puts the address of the grid's barrier in %envreg1 and %envreg2, and
  * grid.sync() traps without it. */
-static bool syncs_grid(const char *ptx, const char *symbol) {
+static GridSync find_grid_sync(const char *ptx, const char *symbol) {
   for (const char *at = ptx; (at = strstr(at, ".entry "));) {
     at += strlen(".entry ");
     const char *end = strstr(at, "\n}\n");
     if (!end || !text_starts_with(at, symbol) || at[strlen(symbol)] != '(') continue;
     const char *read = strstr(at, "%envreg1;"), *trap = read ? strstr(read, "trap;") : NULL;
-    return trap && trap < end;
+    if (trap && trap < end) return may_avoid(at, trap) ? GRID_SYNC_MAYBE : GRID_SYNC_ALWAYS;
   }
-  return false;
+  return GRID_SYNC_NEVER;
 }
 
 Demands launch_demands(const Module *module) {
   const GpuCode *code = &module->code;
   const char *symbol = module_symbol(module, 0);
   Demands demands = {.counts_clusters = cubin_counts_clusters(&code->cubin, symbol),
-                     .syncs_grid = syncs_grid(text_string(&code->ptx), symbol)};
+                     .grid_sync = find_grid_sync(text_string(&code->ptx), symbol)};
   cubin_required_block(&code->cubin, symbol, demands.threads);
   return demands;
 }
@@ -152,7 +167,7 @@ static Error *check_resident(const UserKernel *kernel, Device *device, Grid grid
                    "cooperative%s, so all its blocks must be resident at once, and no more of this "
                    "size fit on %d SMs",
                    limit, volume_of(grid.blocks),
-                   kernel->demands.syncs_grid ? " because the kernel calls grid.sync()" : "",
+                   kernel->demands.grid_sync ? " because the kernel calls grid.sync()" : "",
                    device->info.sm_count);
 }
 

@@ -4,11 +4,14 @@
 
 #include "kernels/jit/module.h"
 
+/* Whether a kernel calls grid.sync(), which faults unless the launch is cooperative. */
+typedef enum GridSync { GRID_SYNC_NEVER, GRID_SYNC_MAYBE, GRID_SYNC_ALWAYS } GridSync;
+
 /* What a kernel's code asks of a launch, beyond what the driver reports. */
 typedef struct Demands {
   int threads[3];       /* The only block that it runs with, or zeros. */
   bool counts_clusters; /* A launch's grid is in clusters. */
-  bool syncs_grid;      /* It calls grid.sync(), which faults unless the launch is cooperative. */
+  GridSync grid_sync;
 } Demands;
 
 typedef struct UserKernel {

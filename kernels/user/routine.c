@@ -89,13 +89,17 @@ Error *routine_occupancy(const Routine *routine, const DeviceInfo *info, Grid gr
   return occupancy_of(info, block, occupancy);
 }
 
+Error *routine_check_launch(const Routine *routine, Device *device, Grid grid) {
+  UserKernel kernel = kernel_of(routine);
+  return launch_check(&kernel, device, grid);
+}
+
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
                       RoutineArguments *arguments) {
   Device *device = engine->device;
   TRY(contract_apply(&routine->contract, routine_name(routine), &grid,
                      arguments->addresses + routine->signature.count));
-  UserKernel kernel = kernel_of(routine);
-  TRY(launch_check(&kernel, device, grid));
+  TRY(routine_check_launch(routine, device, grid));
   if (grid.blocks[0] == 0 || grid.blocks[1] == 0 || grid.blocks[2] == 0) return NULL;
   if (!routine->was_called && routine->facts.local_bytes > DEFAULT_STACK_BYTES) {
     device_open_gate(device);

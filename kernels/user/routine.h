@@ -37,6 +37,9 @@ Error *routine_prepare(Routine *routine, Engine *engine);
 /* Sets the addresses, at which the caller then stores the arguments. */
 Error *routine_place_arguments(const Routine *routine, RoutineArguments *arguments);
 
+/* routine_launch makes this check too. */
+Error *routine_check_launch(const Routine *routine, Device *device, Grid grid);
+
 /* `side` is a side stream, or NULL for the main stream. */
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
                       RoutineArguments *arguments);

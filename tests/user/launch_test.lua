@@ -140,3 +140,17 @@ t.case("a kernel that synchronizes its grid is launched cooperatively", function
   limit = tonumber(limit:match("at most (%d+)"))
   t.is(blocks_seen {grid = limit, block = 96, cluster = 4}, limit)
 end)
+
+t.case("a grid too large to be resident runs if it may not reach grid.sync()", function()
+  t.on_gpu()
+  local kernel, count = gpu.kernel [[
+    #include <cooperative_groups.h>
+    __global__ void k(int *count, bool syncs) {
+      atomicAdd(count, 1);
+      if (syncs) cooperative_groups::this_grid().sync();
+    }]], gpu.buffer("i32", 1)
+  kernel:launch({grid = 100000, block = 1}, count, false)
+  kernel:launch({grid = 8, block = 1}, count, true)
+  t.is(count[0], 100008)
+  refuses(kernel, "resident", {grid = 100000, block = 1, cooperative = true}, count, true)
+end)

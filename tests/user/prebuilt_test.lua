@@ -122,7 +122,7 @@ t.case("Triton's kernels run, with their hidden parameters and shared memory", f
     out:fill(0)
     add:launch({grid = 2, block = 128}, x, x, out, 2001)
     t.is(out:sum(), 2001.0)
-    t.fails("block must be {128, 1, 1} for add", function()
+    t.fails("block must be 128 for add", function()
       add:launch({grid = 2, block = 64}, x, x, out, 2001)
     end)
   end
