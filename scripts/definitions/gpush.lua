@@ -1628,7 +1628,8 @@ local Results = {}
 ---@return gpu.Row|gpu.Row[]
 function Results:best() end
 
----A plot for a terminal, with a line for each combination of the other axes.
+---A plot for a terminal, with a line for each combination of the other axes,
+---or with bars where lines would hide each other.
 ---@param options? gpu.ResultsPlotOptions
 ---@return string
 function Results:plot(options) end
@@ -1675,11 +1676,12 @@ function Results:save(path, options) end
 ---@class gpu.ResultsPlotOptions
 ---The axis to plot along: a numeric axis gives lines, and any other gives
 ---bars. By default the first axis that is shown in powers of two, or else the
----numeric axis with the most values.
----@field x? string
+---numeric axis with the most values. A list of two axes gives a heat map.
+---@field x? string|string[]
 ---`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `dram_read`,
 ---`dram_written`, `l2_hit_rate`, `occupancy`, `sectors_per_load`, `speedup`,
----or one of your `columns`. By default `"time"`.
+---or one of your `columns`. By default `time`, after the speed-ups or the heat
+---map of a sweep that compares or tunes.
 ---@field y? string
 ---Draws with ASCII only. By default true unless the locale is UTF-8.
 ---@field ascii? boolean
@@ -1690,11 +1692,12 @@ function Results:save(path, options) end
 ---@field format? "json"|"csv"|"md"|"html"|"svg"
 ---The axis to plot along: a numeric axis gives lines, and any other gives
 ---bars. By default the first axis that is shown in powers of two, or else the
----numeric axis with the most values.
----@field x? string
+---numeric axis with the most values. A list of two axes gives a heat map.
+---@field x? string|string[]
 ---`time`, `batch`, `items`, `bandwidth`, `utilization`, `flops`, `dram_read`,
 ---`dram_written`, `l2_hit_rate`, `occupancy`, `sectors_per_load`, `speedup`,
----or one of your `columns`. By default `"time"`.
+---or one of your `columns`. By default `time`, after the speed-ups or the heat
+---map of a sweep that compares or tunes.
 ---@field y? string
 ---With JSON, also writes NVBench's files of samples, in `PATH-bin`.
 ---@field jsonbin? boolean
@@ -1725,7 +1728,8 @@ local Collection = {}
 ---@return gpu.Row|gpu.Row[]
 function Collection:best() end
 
----A plot for a terminal, with a line for each combination of the other axes.
+---A plot for a terminal, with a line for each combination of the other axes,
+---or with bars where lines would hide each other.
 ---@param options? gpu.ResultsPlotOptions
 ---@return string
 function Collection:plot(options) end

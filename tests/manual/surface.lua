@@ -168,7 +168,7 @@ local PRIVATE = {
   Measurement = {"relative_stdev"},
   Launch = {"direction", "resident_blocks"},
   Results = {"axes", "compared", "groups", "origin", "places", "number", "size", "tuning"},
-  Comparison = {"threshold", "min_difference"},
+  Comparison = {"threshold", "min_difference", "origins"},
   Difference = {"ref_time", "new_time", "results"},
 }
 

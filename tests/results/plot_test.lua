@@ -38,8 +38,10 @@ t.case("other axes give bars", function()
 end)
 
 t.case("many series are split into charts that keep compared ones together", function()
-  local text = sweep({{T = {"a", "b"}}, {K = {"p", "q", "r", "s", "t"}}, {N = {1, 2}}}, "T"):plot()
-  t.is({count(text, "copy: K=%a\n"), count(text, " T=a\n"), count(text, " T=b\n")}, {5, 5, 5})
+  local axes = {{T = {"narrow", "wide"}}, {K = {"p", "q", "r", "s", "t"}}, {N = {1, 2}}}
+  local text = sweep(axes, "T"):plot()
+  t.is({count(text, "copy: K=%a\n"), count(text, " T=narrow\n"), count(text, " T=wide\n")},
+    {5, 5, 5})
 end)
 
 t.case("y may be a user's column, and may have no values", function()

@@ -95,7 +95,7 @@ t.case("HTML and SVG escape names and values", function()
 end)
 
 t.case("x and y choose what an SVG shows", function()
-  has(saved(sweep(), "svg", {x = "Share", y = "speedup"}), ">Share</text>", ">Speed-up</text>")
+  has(saved(sweep(), "svg", {x = "Share", y = "speedup"}), ">Share</text>", ">Speed-up over ")
 end)
 
 t.case("folders are made, and they and the file get the usual permissions", function()

@@ -51,6 +51,7 @@ local UNKNOWN_NOISE = 1
 ---@field passed boolean
 ---@field threshold number
 ---@field min_difference number
+---@field origins {ref?: gpush.Origin, new?: gpush.Origin} Of the runs that are from files.
 local Comparison = {__name = "gpush.comparison"}
 Comparison.__index = Comparison
 
@@ -219,6 +220,7 @@ function comparison.of(ref, new, options)
     problem = problem_of_reference(ref, refs), threshold = options.threshold or DEFAULT_THRESHOLD,
     min_difference = options.min_difference
       or any_row(ref, is_googles) and 0 or DEFAULT_MIN_DIFFERENCE,
+    origins = {ref = ref[1] and ref[1].origin, new = new[1] and new[1].origin},
   }
   local matches, repeated = matching.match(refs, news)
   for _, match in ipairs(matches) do add_match(self, match) end

@@ -12,6 +12,7 @@ local content = {}
 ---@field title string
 ---@field caption? string
 ---@field columns? gpush.PrintedColumn[]
+---@field rows? gpush.Difference[] The rows of the table.
 ---@field sentences? string[]
 
 local function signed(value, show) return (value < 0 and "-" or "+") .. show(math.abs(value)) end
@@ -43,7 +44,7 @@ end
 local function table_section(rows)
   local results = rows[1].results
   return {title = results.name, caption = report.device_caption(results.device),
-    columns = columns_of(results, rows)}
+    columns = columns_of(results, rows), rows = rows}
 end
 
 local function unmatched_sentences(rows)

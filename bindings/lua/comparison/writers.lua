@@ -1,12 +1,15 @@
 -- Writes a comparison as Markdown, HTML, CSV or JSON.
 local import = ...
+local charts = import "comparison/charts"
 local content = import "comparison/content"
 local csv = import "report/csv"
+local drawing = import "plot/drawing"
 local encoder = import "nvbench/encoder"
 local format = import "util/format"
 local html = import "report/html"
 local lists = import "util/lists"
 local markdown = import "report/markdown"
+local provenance = import "report/provenance"
 local states = import "report/states"
 
 local writers = {}
@@ -33,10 +36,17 @@ function writers.formats.md(write, comparison) write(writers.markdown(comparison
 function writers.formats.html(write, comparison)
   local sections, parts = content.sections(comparison), {}
   table.insert(sections, 1, table.remove(sections))
-  for _, section in ipairs(sections) do
+  for i, section in ipairs(sections) do
+    local figures = i == 1 and charts.overview(comparison)
+      or section.rows and charts.of_benchmark(comparison, section.rows) or {}
     parts[#parts + 1] = html.heading(section.title, section.caption)
-    parts[#parts + 1] = section.columns and html.table(section.columns)
     parts[#parts + 1] = html.list("ul", section.sentences or {})
+    parts[#parts + 1] = drawing.html(figures, "Above 1x, the new run is faster.")
+    parts[#parts + 1] = section.columns and html.table(section.columns)
+  end
+  for _, side in ipairs {{"ref", "The reference"}, {"new", "The new run"}} do
+    local origin = comparison.origins[side[1]]
+    parts[#parts + 1] = origin and html.facts(side[2], provenance.facts(origin))
   end
   write(html.page("Comparison", parts))
 end

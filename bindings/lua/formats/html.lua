@@ -1,28 +1,17 @@
 -- The HTML format: each benchmark's charts, table and notes, on one page.
 local import = ...
-local chart = import "plot/chart"
 local drawing = import "plot/drawing"
+local figures = import "plot/figures"
 local html = import "report/html"
-local lists = import "util/lists"
 local provenance = import "report/provenance"
 local report = import "report/report"
 local speedups = import "report/speedups"
 local tuning = import "report/tuning"
 
-local function add_charts(parts, results, charts)
-  for _, figure in ipairs(charts) do
-    parts[#parts + 1] = drawing.svg {drawing.of(figure, report.caption(results))}
+local function add_charts(parts, results, kinds)
+  for _, charts in ipairs(kinds) do
+    parts[#parts + 1] = drawing.html(charts, report.caption(results))
   end
-end
-
--- If the user gave no `y`, there are charts of the times, and of the bandwidths that are known.
-local function charts_of(list, view)
-  local charts = chart.of_each(list, view)
-  if view.y then return charts end
-  for i, more in ipairs(chart.of_each(list, {caller = view.caller, x = view.x, y = "bandwidth"})) do
-    lists.append(charts[i], more)
-  end
-  return charts
 end
 
 local function add_tuning(parts, results)
@@ -44,7 +33,7 @@ end
 
 ---@type gpush.Format
 return function(write, list, view)
-  local charts, parts = charts_of(list, view), {}
+  local charts, parts = figures.of_each(list, view, {"time", "bandwidth"}), {}
   for i, results in ipairs(list) do add_section(parts, results, charts[i]) end
   if #list == 0 then parts[1] = "<p>No states were run.</p>" end
   parts[#parts + 1] = html.facts("Origin", provenance.facts(view.origin))

@@ -1,14 +1,15 @@
 -- The SVG format: every chart of the results in one image.
 local import = ...
-local chart = import "plot/chart"
 local drawing = import "plot/drawing"
+local figures = import "plot/figures"
+local lists = import "util/lists"
 local report = import "report/report"
 
 ---@type gpush.Format
 return function(write, list, view)
   local drawings = {}
-  for i, charts in ipairs(chart.of_each(list, view)) do
-    for _, figure in ipairs(charts) do
+  for i, kinds in ipairs(figures.of_each(list, view, {"time"})) do
+    for _, figure in ipairs(lists.flatten(kinds)) do
       drawings[#drawings + 1] = drawing.of(figure, report.caption(list[i]))
     end
   end

@@ -1,23 +1,23 @@
--- Turns results into charts: chooses the axes, series and scales. plot.lua draws the charts for a
--- terminal, and drawing.lua as SVG.
+-- Turns one column of results into charts: chooses the axes, series and scales. figures.lua chooses
+-- the columns. plot.lua draws the charts for a terminal, and drawing.lua as SVG.
 local import = ...
 local arguments = import "util/arguments"
 local columns = import "report/columns"
 local lists = import "util/lists"
-local outcome = import "report/outcome"
 local scale = import "plot/scale"
+local series = import "plot/series"
 local states = import "report/states"
 local tuning = import "report/tuning"
 
 local chart = {}
 
-local MAX_SERIES = 8
-
 ---The user's choice of what to plot.
 ---@class gpush.ChartView
 ---@field caller string The API function's name, for errors.
----@field x? string
+---@field x? string|string[] Two names ask for a heat map.
 ---@field y? string
+---@field spread? boolean Keeps settings apart: bars for each value of `x`, or a chart for each.
+---@field baseline? string What the speed-ups are over, if that is not a row of the results.
 
 ---@class gpush.Point
 ---@field row gpush.Row
@@ -26,16 +26,28 @@ local MAX_SERIES = 8
 ---@field label string The state's values on the axes that vary.
 ---@field x? number From 0 to 1.
 ---@field y number From 0 to 1.
+---@field low? number The lower end of a speed-up's interval, from 0 to 1.
+---@field high? number
+---@field verdict? string
 
----A chart with `x` has lines over a numeric axis. Any other has bars.
+---A chart has lines over a numeric axis, bars, or a heat map.
 ---@class gpush.Chart
 ---@field title string
 ---@field y_title string
----@field y gpush.Scale
+---@field y? gpush.Scale
 ---@field x_title? string
 ---@field x? gpush.Scale
----@field series? {name: string, points: gpush.Point[]}[]
+---@field series? gpush.Series[]
+---@field legend? gpush.Series[] Its entries have no points.
 ---@field bars? gpush.Point[]
+---@field heat? gpush.Heat
+---@field reference? number Where a line marks a speed-up of 1, from 0 to 1. Bars start there.
+---@field levels? {from: number, to: number, y: number}[] Level lines behind the series.
+
+---With more values of `x` than this, bars for each would be too many to read.
+chart.MAX_SPREAD_VALUES = 8
+
+local SPEEDUP_TITLE = "Speed-up over %s, with 95%% intervals"
 
 local filter = lists.filter
 
@@ -61,15 +73,7 @@ local function points_of(results, column)
   return points
 end
 
-local function group_by(points, name_of)
-  local groups, names = lists.group(points, name_of)
-  for i, name in ipairs(names) do groups[i] = {name = name, points = groups[i]} end
-  return groups
-end
-
-local function group_by_axes(points, list)
-  return group_by(points, function(point) return states.label(list, point.row) end)
-end
+local group_by_axes = series.group_by_axes
 
 local function is_numeric(axis, points)
   for _, point in ipairs(points) do
@@ -78,14 +82,19 @@ local function is_numeric(axis, points)
   return true
 end
 
-local function named_axis(results, view)
+---Raises an error if the results have no such axis.
+---@param results gpush.Results
+---@param caller string
+---@param name string
+---@return gpush.Axis?
+function chart.named_axis(results, caller, name)
   local known = {}
   for i, axis in ipairs(results.axes) do
-    if axis.name == view.x then return axis end
+    if axis.name == name then return axis end
     known[i] = axis.name
   end
-  if #known == 0 then arguments.raise(view.caller, "x is '%s', but there are no axes", view.x) end
-  arguments.raise_unknown(view.caller, "axis", view.x, known)
+  if #known == 0 then arguments.raise(caller, "x is '%s', but there are no axes", name) end
+  arguments.raise_unknown(caller, "axis", name, known)
 end
 
 -- The default for `x`: the first axis shown as powers of two, or else the numeric axis with the
@@ -109,53 +118,59 @@ local function x_scale(axis, points)
   return scale.swept(ticks)
 end
 
-local function y_scale(points, column, allow_log)
+local function range_of(points)
   local low, high = math.huge, -math.huge
   for _, point in ipairs(points) do
     low, high = math.min(low, point.value), math.max(high, point.value)
   end
+  return low, high
+end
+
+local function y_scale(points, column, allow_log)
+  local low, high = range_of(points)
   local y = scale.measured(low, high, column.show, allow_log)
   for _, point in ipairs(points) do point.y = y.place(point.value) end
   return y
 end
 
-local function caveat_of(row)
-  if outcome.suspicion(row) then return "SUSPECT" end
-  if row.time.google_timer then return nil end
-  return row.time.mode == "wall" and row.time.backend ~= "host" and "wall clock" or nil
-end
+-- An interval may be unbounded, so it widens the scale only as far as this factor.
+local MAX_INTERVAL_FACTOR = 1.5
 
--- Marks a suspect time or a wall-clock time, which thus gets a line and a legend of its own.
-local function label_of(list, point)
-  local label, caveat = states.label(list, point.row), caveat_of(point.row)
-  if not caveat then return label end
-  return label == "" and caveat or ("%s (%s)"):format(label, caveat)
-end
-
--- Splits the axes into `outer`, whose values get separate charts, and `inner`, whose values get
--- lines in one chart. Axes move to `outer` until the legend is short enough. Compared axes move
--- last, since their lines most need to be seen together.
-local function split_axes(others, points)
-  local outer, inner = {}, filter(others, function(axis) return not axis.compared end)
-  lists.append(inner, filter(others, function(axis) return axis.compared end))
-  while #inner > 1 and #group_by_axes(points, inner) > MAX_SERIES do
-    outer[#outer + 1] = table.remove(inner, 1)
+local function speedup_scale(points)
+  local low, high = range_of(points)
+  local least, most = low / MAX_INTERVAL_FACTOR, high * MAX_INTERVAL_FACTOR
+  local bounded = filter(points, function(point)
+    return (point.row.low or 0 / 0) <= point.value and (point.row.high or 0 / 0) >= point.value
+  end)
+  for _, point in ipairs(bounded) do
+    low, high = math.min(low, point.row.low), math.max(high, point.row.high)
   end
-  return outer, inner
+  local y = scale.of_ratios(math.max(low, least), math.min(high, most))
+  for _, point in ipairs(points) do
+    point.y, point.verdict = y.place(point.value), point.row.verdict
+  end
+  for _, point in ipairs(bounded) do
+    point.low, point.high = y.place(math.max(point.row.low, 0)), y.place(point.row.high)
+  end
+  return y
 end
 
-local function line_charts(points, axis, others)
-  local charts, x, outer, inner = {}, x_scale(axis, points), split_axes(others, points)
+-- Names the baseline, if every group has the same.
+local function baseline_of(results)
+  local baselines = filter(results.rows, function(row) return row.baseline end)
+  local _, names = lists.group(baselines, function(row)
+    return states.label(results.compared, row)
+  end)
+  return #names == 1 and names[1] or "the baseline"
+end
+
+local function line_charts(results, points, axis, others, is_spread)
+  local charts, x = series.panels(results, points, others, is_spread), x_scale(axis, points)
   for _, point in ipairs(points) do point.x = x.place(point.row.params[axis.name]) end
-  for _, panel in ipairs(group_by_axes(points, outer)) do
-    local all = group_by(panel.points, function(point) return label_of(inner, point) end)
-    for _, series in ipairs(all) do
-      table.sort(series.points, function(a, b) return a.x < b.x end)
-    end
-    for first = 1, #all, MAX_SERIES do
-      local series = table.move(all, first, math.min(first + MAX_SERIES - 1, #all), 1, {})
-      local x_title = axis.name .. (x.is_log and " (log scale)" or "")
-      charts[#charts + 1] = {title = panel.name, x = x, x_title = x_title, series = series}
+  for _, each in ipairs(charts) do
+    each.x, each.x_title = x, axis.name .. (x.is_log and " (log scale)" or "")
+    for _, line in ipairs(each.series) do
+      table.sort(line.points, function(a, b) return a.x < b.x end)
     end
   end
   return charts
@@ -170,12 +185,38 @@ local function bar_charts(points, others)
   return {{title = "", bars = bars}}
 end
 
-local function profile_charts(results, view, list)
-  local charts = {}
-  for _, axis in ipairs(list) do
-    lists.append(charts, chart.of(tuning.profile(results, axis), view))
+-- A chart for each value of `x`, in which the variants of a setting stand together.
+local function spread_bar_charts(points, axis, others)
+  local settings = filter(others, function(each) return not each.compared end)
+  for _, point in ipairs(points) do point.label = series.label(others, point) end
+  return lists.map(group_by_axes(points, {axis}), function(group)
+    return {title = group.name, bars = bar_charts(group.points, settings)[1].bars}
+  end)
+end
+
+local function charts_along(results, points, axis, varying, view)
+  local others = filter(varying, function(each) return not axis or each.entry ~= axis.entry end)
+  if not (axis and #others < #varying and is_numeric(axis, points)) then
+    return bar_charts(points, others)
   end
-  return charts
+  if view.spread and #group_by_axes(points, {axis}) <= chart.MAX_SPREAD_VALUES then
+    if view.y == "speedup" then return bar_charts(points, varying) end
+    return spread_bar_charts(points, axis, others)
+  end
+  return line_charts(results, points, axis, others, view.spread)
+end
+
+-- The line at 1 stands for the baselines, unless they are on the way of a line.
+local function speedup_points(points, axis)
+  return filter(points, function(point)
+    return point.value > 0 and (not point.row.baseline or axis and axis.compared)
+  end)
+end
+
+local function profile_charts(results, view, list)
+  return lists.flatten(lists.map(list, function(axis)
+    return chart.of(tuning.profile(results, axis), view)
+  end))
 end
 
 ---The charts of one benchmark, all with the same scales. Empty if no state has a value for `y`.
@@ -183,45 +224,29 @@ end
 ---@param view gpush.ChartView
 ---@return gpush.Chart[]
 function chart.of(results, view)
-  local axis, column = view.x and named_axis(results, view), y_column(results, view)
+  local axis = view.x and chart.named_axis(results, view.caller, view.x --[[@as string]])
+  local column = y_column(results, view)
   local points = points_of(results, column)
-  if #points == 0 then return {} end
   local varying = filter(results.axes, function(each)
     return #group_by_axes(points, {each}) > 1
   end)
   if results.tuning and #varying > 2 then
     return profile_charts(results, view, axis and {axis} or varying)
   end
-  for _, point in ipairs(points) do point.label = label_of(varying, point) end
   axis = axis or default_axis(varying, points)
-  local others = filter(varying, function(each) return not axis or each.entry ~= axis.entry end)
-  local has_lines = axis ~= nil and #others < #varying and is_numeric(axis, points)
-  local y = y_scale(points, column, has_lines and column.log)
-  local charts = has_lines and line_charts(points, axis, others) or bar_charts(points, others)
+  local is_speedup = column.field == "speedup"
+  if is_speedup then points = speedup_points(points, axis) end
+  if #points == 0 then return {} end
+  for _, point in ipairs(points) do point.label = series.label(varying, point) end
+  local charts = charts_along(results, points, axis, varying, view)
+  local y = is_speedup and speedup_scale(points)
+    or y_scale(points, column, charts[1].x and column.log)
+  local y_title = is_speedup and SPEEDUP_TITLE:format(view.baseline or baseline_of(results))
+    or columns.title(column, results.device)
   for _, each in ipairs(charts) do
     each.title = results.name .. (each.title == "" and "" or ": " .. each.title)
-    each.y = y
-    each.y_title = columns.title(column, results.device) .. (y.is_log and " (log scale)" or "")
-  end
-  return charts
-end
-
----The charts of several benchmarks. A benchmark that lacks the axis `x` uses its default axis; it
----is an error only if every benchmark lacks `x`.
----@param list gpush.Results[]
----@param view gpush.ChartView
----@return gpush.Chart[][] A list of charts for each benchmark.
-function chart.of_each(list, view)
-  local has_x, charts = {}, {}
-  for _, results in ipairs(list) do
-    for _, axis in ipairs(results.axes) do
-      if axis.name == view.x then has_x[results] = true end
-    end
-  end
-  for i, results in ipairs(list) do
-    local x = (has_x[results] or not next(has_x)) and view.x or nil
-    charts[i] = #results.rows > 0 and chart.of(results, {caller = view.caller, x = x, y = view.y})
-      or {}
+    each.y, each.y_title = y, y_title .. (y.is_log and " (log scale)" or "")
+    each.reference = is_speedup and y.place(1) or nil
   end
   return charts
 end

@@ -4,6 +4,9 @@ local glyphs = {}
 ---@class gpush.Glyphs
 ---@field eighths string[] The last cell of a bar, from one eighth full to full.
 ---@field markers string[] The points of each series.
+---@field shades string[] The classes of a heat map, from the fastest.
+---@field levels string[] The heights of a sparkline, from the lowest.
+---@field crossing string Where an interval crosses the line at 1.
 ---@field y_tick string
 ---@field y_axis string
 ---@field corner string
@@ -15,14 +18,18 @@ local glyphs = {}
 local UNICODE = {
   eighths = {"▏", "▎", "▍", "▌", "▋", "▊", "▉", "█"},
   markers = {"●", "▲", "■", "◆", "○", "△", "□", "◇"},
-  y_tick = "┤", y_axis = "│", corner = "└", x_axis = "─", x_tick = "┬",
+  shades = {"█", "▓", "▒", "░", ":", "·"},
+  levels = {"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"},
+  crossing = "┼", y_tick = "┤", y_axis = "│", corner = "└", x_axis = "─", x_tick = "┬",
   trace = "·", overlap = "*",
 }
 
 local ASCII = {
   eighths = {".", ".", ".", ":", ":", ":", "#", "#"},
   markers = {"o", "x", "#", "@", "%", "&", "=", "v"},
-  y_tick = "+", y_axis = "|", corner = "+", x_axis = "-", x_tick = "+",
+  shades = {"#", "%", "=", "-", ":", "."},
+  levels = {".", ",", ":", "-", "=", "+", "%", "#"},
+  crossing = "+", y_tick = "+", y_axis = "|", corner = "+", x_axis = "-", x_tick = "+",
   trace = ".", overlap = "*",
 }
 

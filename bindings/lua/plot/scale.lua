@@ -1,9 +1,14 @@
 -- The scale of a chart's x or y axis: where each value lies, and where the ticks go.
+local import = ...
+local format = import "util/format"
+
 local scale = {}
 
 -- If the largest value is over this many times the smallest, a linear scale would show the small
 -- values as 0.
 local MIN_RATIO_FOR_LOG = 30
+
+local MIN_ZOOMED_SHARE = 0.1
 
 ---@class gpush.Scale
 ---@field place fun(value: number): number A value's position, from 0 to 1.
@@ -54,6 +59,16 @@ local function log_values(low, high)
   return values
 end
 
+-- The labels have no trailing zeros.
+local function with_ticks(values, show, is_log)
+  local ticks = {}
+  for i, value in ipairs(values) do
+    local label = show(value):gsub("(%.%d-)0*%f[^%d.]", "%1"):gsub("%.%f[^%d.]", "")
+    ticks[i] = {value = value, label = value == 0 and "0" or label}
+  end
+  return new(values[1], values[#values], is_log, ticks)
+end
+
 ---A scale for measured values: linear from 0 with round ticks, or logarithmic for a wide range.
 ---@param low number
 ---@param high number
@@ -64,12 +79,30 @@ function scale.measured(low, high, show, allow_log)
   local is_log = allow_log and low > 0 and high / low > MIN_RATIO_FOR_LOG
   local values = is_log and log_values(low, high)
     or linear_values(math.min(low, 0.0), math.max(high, 0.0))
-  local ticks = {}
-  for i, value in ipairs(values) do
-    local label = show(value):gsub("(%.%d-)0*%f[^%d.]", "%1"):gsub("%.%f[^%d.]", "")
-    ticks[i] = {value = value, label = value == 0 and "0" or label}
-  end
-  return new(values[1], values[#values], is_log, ticks)
+  return with_ticks(values, show, is_log)
+end
+
+---A linear scale that need not start at 0. It spans at least a tenth of `low`, so that noise looks
+---small.
+---@param low number Above 0.
+---@param high number
+---@param show fun(value: number): string
+---@return gpush.Scale
+function scale.zoomed(low, high, show)
+  local margin = math.max(MIN_ZOOMED_SHARE * low - (high - low), 0) / 2
+  return with_ticks(linear_values(low - margin, high + margin), show, false)
+end
+
+local function show_ratio(ratio) return format.value(format.rounded(ratio, 4)) .. "x" end
+
+---A scale for speed-ups, with 1 inside it. It is logarithmic for a wide range.
+---@param low number Above 0.
+---@param high number
+---@return gpush.Scale
+function scale.of_ratios(low, high)
+  low, high = math.min(low, 0.99), math.max(high, 1.01)
+  if high / low <= MIN_RATIO_FOR_LOG then return scale.zoomed(low, high, show_ratio) end
+  return with_ticks(log_values(low, high), show_ratio, true)
 end
 
 local function widest_gap(candidate)

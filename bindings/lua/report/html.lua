@@ -20,6 +20,7 @@ body { font: 15px/1.5 system-ui, sans-serif; color: #1f2328; background: #fff;
   max-width: 1160px; margin: 2em auto; padding: 0 1em }
 h2 { margin: 1.5em 0 0 }
 h2 + p { margin-top: 0; color: #59636e }
+figure { margin: 1em 0 }
 svg { max-width: 100%; height: auto; vertical-align: top }
 .scroll { overflow-x: auto }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: 1em 0 }

@@ -148,7 +148,7 @@ end
 ---@param path string
 ---@param options? {format?: string, x?: string, y?: string, jsonbin?: boolean}
 function output.save(list, path, options, ...)
-  local rules = {format = FORMAT, x = arguments.string, y = arguments.string,
+  local rules = {format = FORMAT, x = import("plot/figures").X_RULE, y = arguments.string,
     jsonbin = arguments.boolean}
   local ending = output.check_save(rules, path, options, ...)
   options = options or {}

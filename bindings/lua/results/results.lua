@@ -55,7 +55,7 @@ function Results:best()
   return lists.map(self.groups, outcome.fastest)
 end
 
----@param options? {x?: string, y?: string, ascii?: boolean}
+---@param options? {x?: string|string[], y?: string, ascii?: boolean}
 ---@return string
 function Results:plot(options, ...)
   check("plot", self)

@@ -5,11 +5,11 @@ local columns = import "report/columns"
 local plotted = {}
 for i, column in ipairs(columns.list("plot", {})) do plotted[i] = "`" .. column.name .. "`" end
 
-local X = {"x", "string", [[The axis to plot along: a numeric axis gives lines, and any other gives
-  bars. By default the first axis that is shown in powers of two, or else the numeric axis with the
-  most values.]]}
-local Y = {"y", "string", table.concat(plotted, ", ") .. ", or one of your `columns`.",
-  default = [["time"]]}
+local X = {"x", "string|string[]", [[The axis to plot along: a numeric axis gives lines, and any
+  other gives bars. By default the first axis that is shown in powers of two, or else the numeric
+  axis with the most values. A list of two axes gives a heat map.]]}
+local Y = {"y", "string", table.concat(plotted, ", ") .. [[, or one of your `columns`. By default
+  `time`, after the speed-ups or the heat map of a sweep that compares or tunes.]]}
 
 local SWEEP = [[
       local results = gpu.bench {
@@ -27,7 +27,8 @@ return {
 
   {
     "results:plot(options?) -> string",
-    text = "A plot for a terminal, with a line for each combination of the other axes.",
+    text = [[A plot for a terminal, with a line for each combination of the other axes, or with
+      bars where lines would hide each other.]],
     options = {
       X, Y,
       {"ascii", "boolean", "Draws with ASCII only. By default true unless the locale is UTF-8."},
