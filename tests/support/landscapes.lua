@@ -1,5 +1,8 @@
--- Made-up tuning problems, shaped like those of real kernels. Each has `axes`, perhaps `where`, and
--- `time(p)`, which is nil for a candidate that fails.
+-- Tuning problems: made-up ones that are shaped like real ones, and a recorded one. Each has
+-- `axes`, perhaps `where`, and `time(p)`, which is nil for a candidate that fails.
+local import = require "import"
+local made_up = require "made_up"
+
 local landscapes = {}
 
 local function steps(first, last, step)
@@ -191,5 +194,32 @@ add("a radix sort's policy", {
       0.15 / blocks) * (p.Items % 2 == 0 and 1.05 or 1) * (1 + 0.03 * scatter(p.Block, p.Items))
   end,
 })
+
+local DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz"
+
+local function recorded(file, landscape)
+  local space = import("sweep/space").new(import("report/axes").read(landscape.axes, {}))
+  local cells = made_up.read(made_up.data(file)):gsub("#.-\n", ""):gmatch("(%S)(%S)")
+  local function key_of(p) return import("report/states").label(space.axes, {params = p}) end
+  local times = {}
+  for point in space:points() do
+    local p = space:params(point)
+    if landscape.where(p) then
+      local high, low = cells()
+      times[key_of(p)] = high ~= "-" and
+        math.exp((62 * (DIGITS:find(high) - 1) + DIGITS:find(low) - 1) / 1000) or nil
+    end
+  end
+  assert(not cells(), "the file has more states than the space")
+  function landscape.time(p) return times[key_of(p)] end
+  return landscape
+end
+
+add("a stencil on an H200", recorded("stencil_h200.txt", {
+  axes = {{Vector = {1, 2, 4}}, {Rows = {1, 2, 4, 8}}, {Load = {"plain", "cg", "cs"}},
+    {X = {32, 8, 16, 24, 48, 64, 96, 128, 192, 256}}, {Y = {1, 2, 3, 4, 6, 8, 16}},
+    {PerSM = {2, 4, 8, 16, 32, 4096}}},
+  where = function(p) return p.X * p.Y >= 32 and p.X * p.Y <= 1024 end,
+}))
 
 return landscapes
