@@ -32,6 +32,7 @@ local function tune(landscape, seed, tries)
       local seconds = landscape.time(row.params)
       local median = seconds and noisy(seconds, rows.is_repeat)
       row.time = median and {median = median, samples = {median, median, median}, mode = "gated"}
+      row.suspect = landscape.suspicion and landscape.suspicion(row.params, rows.is_repeat)
       row.error = not median and "it cannot be launched" or nil
     end
   end
@@ -62,6 +63,15 @@ for _, landscape in ipairs(landscapes) do
     assert(hits >= 0.9 * SEEDS, ("%d of %d"):format(hits, SEEDS))
   end)
 end
+
+t.case("a suspect time never wins, whether it shows in the search or only in the final", function()
+  local results = tune({
+    axes = {{A = gpu.steps(1, 60)}},
+    time = function(p) return 1.1 ^ p.A end,
+    suspicion = function(p, is_final) return p.A <= (is_final and 20 or 5) and "no" or nil end,
+  }, 1, 60)
+  t.is({results:best().params.A, results:best().standing}, {21, "best"})
+end)
 
 local function proposed(given, seed, most)
   local search, keys = Search.new(space_of(given), seed), {}

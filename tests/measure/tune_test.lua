@@ -230,7 +230,8 @@ t.case("the flags of gpu.bench apply, and failures matter only if nothing wins",
   t.is({quiet.status, quiet.out}, {0, ""})
   made_up.has(quiet.err, "t: 1 failed, I=2: ")
   t.is(run("-a", "I=2").status, 1)
-  local profiled = run("--profile")
-  t.is(profiled.status, 2)
-  made_up.has(profiled.err, "gpu.tune needs times")
+  command.ends(run("--profile"), 2, "err", "gpu.tune needs times")
+  local out <close> = command.folder()
+  command.ends(run("--shard", "0/2", "--json", out.path .. "/out.json"), 2, "err",
+    "gpu.tune cannot run under --shard")
 end)

@@ -185,3 +185,24 @@ t.case("repeated values, repeated names and values that are no scalars are told 
   t.is(select(2, long:run {"--resume"}.out:gsub("\n", "")), 4)
   t.is(long:states(), ("a 1 1 1 function 4 table 5 ?"):rep(2, ", "))
 end)
+
+t.case("a resumed search keeps its rows, and still checks against its first candidate", function()
+  local long <close> = long_sweep [[
+    local set_up = 0
+    gpu.tune {name = "a", axes = {{N = gpu.steps(1, 1000)}}, tries = 80, quiet = true, timeout = 0,
+      setup = function(p)
+        set_up = set_up + 1
+        if os.getenv("AT") == "1" and set_up == 130 then die() end
+        return function() return os.getenv("AT") == "2" and p.N > 1 and p.N % 2 or 0 end
+      end}]]
+  t.is(long:run {at = "1"}.status, 137)
+  local before = long:results().rows
+  assert(#before > 48 and #before < 80, #before)
+  local resumed = long:run {"--resume", at = "2"}
+  local results = long:results()
+  t.is({resumed.status, #results.rows, results:best().standing}, {0, 80, "best"})
+  for i, row in ipairs(results.rows) do
+    if before[i] then t.is(row.params.N, before[i].params.N) end
+    if not before[i] then t.is(row.error ~= nil, row.params.N % 2 == 1) end
+  end
+end)

@@ -24,6 +24,7 @@ local group = {}
 ---@class gpush.Sweep
 ---@field results gpush.Results
 ---@field strategy gpush.Strategy
+---@field resume gpush.Resume
 ---@field setup fun(params: table): any, any
 ---@field options table The options given to gpu.bench.
 ---@field compares boolean Whether the sweep has compared axes.

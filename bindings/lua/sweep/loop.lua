@@ -73,7 +73,7 @@ function loop.run(results, given, strategy)
   local _ <close> = internals.save_seeds()
   local sweep <close> = setmetatable({
     results = results, setup = given.setup, options = given, compares = #results.compared > 0,
-    quiet = given.quiet or printing.is_quiet(), strategy = strategy,
+    quiet = given.quiet or printing.is_quiet(), strategy = strategy, resume = resume,
     progress = Progress.new(strategy.total - (#results.rows - #unfinished)), measured = 0,
   }, {__close = conclude})
   if precompile.is_wanted(given) then precompile.run(sweep, unfinished) end

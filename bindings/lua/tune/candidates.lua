@@ -38,7 +38,7 @@ local function add_rows(self, sweep)
   end
   if not precompile.is_wanted {precompile = sweep.options.precompile ~= false} then return end
   local began = timer.now()
-  precompile.run(sweep, rows)
+  precompile.run(sweep, sweep.resume:restore(rows))
   self.grace = timer.now() + (timer.now() - began)
 end
 

@@ -101,7 +101,8 @@ local function next_rows(tuner, sweep)
 end
 
 local function estimate_total(tuner, rows)
-  local untried = tuner.search.space.size - tuner.budget.used
+  local used = tuner.budget.used
+  local untried = used > 0 and tuner.search.space.size - used or #tuner.candidates.waiting
   local left = tuner.finalists and 0 or math.floor(math.min(tuner.budget:room(), untried))
   return tuner.measured + #rows + left
 end
