@@ -51,6 +51,7 @@ end
 
 for _, landscape in ipairs(landscapes) do
   t.case("9 of 10 seeds come within 2%, trying under 5%: " .. landscape.name, function()
+    if t.is_sanitized() then t.skip("plain Lua, which the sanitizers only slow down") end
     local count, least = survey(landscape)
     local tries, hits = math.min(600, (count - 1) // 20), 0
     assert(count >= 10000, count)
