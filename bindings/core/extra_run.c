@@ -64,9 +64,11 @@ void register_pausable(lua_State *L, const char *name, lua_CFunction body, const
   lua_setfield(L, -2, name);
 }
 
+/* A finalizer is no part of the work, and may call a native function to release something. */
 bool extra_run_skips_write(lua_State *L, uint64_t serial) {
   Instance *instance = instance_of(L);
   const ExtraRun *run = &instance->extra_run;
-  if (run->is_in_work && serial <= run->last_old_serial) instance->engine.only_builds = true;
+  if (!run->is_in_work || lua_gc(L, LUA_GCISRUNNING) < 0) return false;
+  instance->engine.only_builds |= serial <= run->last_old_serial;
   return instance->engine.only_builds;
 }

@@ -177,3 +177,19 @@ t.case("a setup that writes its source or header never gets another state's kern
     for size, kernel in pairs(kernels) do t.is(kernel:ptx():match("%[(%d+)%];"), tostring(size)) end
   end
 end)
+
+t.case("native functions run in a setup and in finalizers, but not in the work", function()
+  t.on_gpu()
+  local counts = {}
+  sweep {axes = {{N = {1}}}, setup = function()
+    local count = gpu.native("int count() { static int calls; return ++calls; }", {name = "count"})
+    table.insert(counts, count())
+    if #counts > 1 then return nil, "done" end
+    return function()
+      setmetatable({}, {__gc = function() table.insert(counts, count()) end})
+      collectgarbage()
+      table.insert(counts, -count())
+    end
+  end}
+  t.is(counts, {1, 2, 3})
+end)

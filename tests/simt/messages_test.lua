@@ -147,3 +147,18 @@ t.case("a finalizer can time work while the state closes, unless the timer has c
   command.prints(command.gpush {"-e", LATE, env = {TIMED}}, "true\n")
   command.ends(command.gpush {"-e", LATE, "-e", "work()", env = {TIMED}}, 0, "out", "closed")
 end)
+
+t.case("a fault in a setup's extra run is blamed on that state", function()
+  local folder <close> = command.folder()
+  local json = folder.path .. "/sweep.json"
+  local result = command.gpush {"--precompile", "-q", "--json", json, "-e", [[
+    gpu.bench {axes = {{N = {1, 2, 3}}}, setup = function(p)
+      return nil, p.N == 2 and gpu.random("i8", 1).type or "no launch"
+    end}]], env = {"GPUSH_SIMT_FAIL=cuLaunchKernel:1:700"}}
+  command.ends(result, 1, "err", "GPU has faulted")
+  local failed = {}
+  for _, row in ipairs(require("gpush").results(json).rows) do
+    failed[#failed + 1] = row.error and row.params.N
+  end
+  t.is(failed, {2})
+end)

@@ -75,11 +75,13 @@ local function start_next(pass, queued)
   return #pass.runs
 end
 
+-- The bar counts states until the last has been started, since only then are most builds known.
 local function show_progress(pass, ended, added)
   if settings.given.quiet or timer.now() < pass.shown + POLL_SECONDS then return end
-  pass.shown, pass.progress.total = timer.now(), #pass.rows + added
-  pass.progress:show(pass.started - #pass.runs + ended,
-    ("precompiling %s: %d of %d builds"):format(pass.sweep.results.name, ended, added))
+  local by_states = pass.started < #pass.rows or added == 0
+  pass.shown, pass.progress.total = timer.now(), by_states and #pass.rows or added
+  pass.progress:show(by_states and pass.started - #pass.runs or ended,
+    ("precompiling %s (%s)"):format(pass.sweep.results.name, by_states and "states" or "builds"))
 end
 
 local function build_all(pass)
@@ -101,6 +103,8 @@ local function conclude(pass)
   local progress = pass.sweep.progress
   progress.began = progress.began + (timer.now() - pass.progress.began)
   for position = #pass.runs, 1, -1 do pass.runs[position]:close() end
+  pass.runs = {}
+  collectgarbage() -- A setup may size its buffers by the free memory.
 end
 
 ---Whether a sweep's options, or the settings, ask for precompiling.
