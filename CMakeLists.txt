@@ -33,6 +33,7 @@ include(cmake/Sanitize.cmake)
 
 # kernels/: knows nothing of Lua.
 file(GLOB_RECURSE kernel_sources CONFIGURE_DEPENDS kernels/*.c)
+list(FILTER kernel_sources EXCLUDE REGEX "/nvrtc_program\\.c$")
 if(NOT GPUSH_CUDA_ROOT)
   list(FILTER kernel_sources EXCLUDE REGEX "/(cuda|nvrtc)[a-z_]*\\.c$")
 endif()
@@ -46,6 +47,7 @@ if(GPUSH_CUDA_ROOT)
   file(CONFIGURE OUTPUT generated/for_cupti/string CONTENT "")
   target_include_directories(gpush_kernels SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE}
                              "${PROJECT_BINARY_DIR}/generated/for_cupti")
+  include(cmake/NvrtcProgram.cmake)
 endif()
 
 # bindings/: compiled against Lua's headers but not linked to Lua, which the host provides.

@@ -83,6 +83,11 @@ static int begin_work(lua_State *L) {
   return 0;
 }
 
+static int load_timer(lua_State *L) {
+  if (instance_engine(L)->device->info.is_gpu) preload_timer(L);
+  return 0;
+}
+
 static int used_bytes(lua_State *L) {
   lua_pushinteger(L, instance_of(L)->used);
   return 1;
@@ -123,6 +128,7 @@ int open_builds(lua_State *L) {
       {"begin_setup", begin_setup},
       {"begin_work", begin_work},
       {"leave_run", leave_run},
+      {"load_timer", load_timer},
       {"used_bytes", used_bytes},
       {"save_generator", save_generator},
       {NULL, NULL},

@@ -47,6 +47,7 @@ typedef struct Build {
   const char *cccl;         /* A folder, or NULL for the toolkit's CCCL. */
   const UserBuild *user;    /* NULL for gpush's own code. */
   bool splits_compile;      /* As in Program. */
+  bool is_in_pool;          /* Other builds run beside it, and it may be cancelled. */
   const Listener *listener; /* Optional. */
 } Build;
 
@@ -54,7 +55,8 @@ struct Compiler {
   /* Appends everything but the source that affects the image: the compiler, options and headers. */
   Error *(*identify)(const Build *build, Text *identity);
   Error *(*compile)(const Build *build, Text *image);
-  /* NVRTC and nvcc only: compiles the device code alone. Fills in the log even if it fails. */
+  /* NVRTC and nvcc only: compiles the device code alone. `code` starts empty, and gets the log even
+   * if this fails. */
   Error *(*compile_gpu)(const Build *build, GpuCode *code);
 };
 

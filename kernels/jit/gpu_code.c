@@ -1,31 +1,24 @@
 #include "kernels/jit/gpu_code.h"
 
 #define PARTS_OF(code)                                                                             \
-  { &(code)->cubin, &(code)->ptx, &(code)->log, &(code)->name, &(code)->symbols }
+  { (code)->cubin, (code)->ptx, (code)->log, (code)->name, (code)->symbols }
 
 enum { PART_COUNT = sizeof(GpuCode) / sizeof(Text) };
 
-/* An image is the parts, and then their lengths. */
 Error *gpu_code_pack(const GpuCode *code, Text *image) {
-  const Text *parts[PART_COUNT] = PARTS_OF(code);
-  for (int i = 0; i < PART_COUNT; i++) text_join(image, parts[i]);
-  for (int i = 0; i < PART_COUNT; i++) text_append(image, &parts[i]->length, sizeof(size_t));
-  return text_status(image);
+  const Text parts[PART_COUNT] = PARTS_OF(code);
+  return text_pack(parts, PART_COUNT, image);
 }
 
 Error *gpu_code_unpack(const Text *image, GpuCode *code) {
-  Text *parts[PART_COUNT] = PARTS_OF(code);
-  size_t lengths[PART_COUNT];
-  memcpy(lengths, image->data + image->length - sizeof lengths, sizeof lengths);
-  const char *part = image->data;
-  for (int i = 0; i < PART_COUNT; part += lengths[i++]) {
-    text_append(parts[i], part, lengths[i]);
-    TRY(text_status(parts[i]));
-  }
-  return NULL;
+  Text parts[PART_COUNT] = PARTS_OF(code);
+  Error *error = text_unpack(image, parts, PART_COUNT);
+  *code = (GpuCode){parts[0], parts[1], parts[2], parts[3], parts[4]};
+  return error;
 }
 
 void gpu_code_free(GpuCode *code) {
-  Text *parts[PART_COUNT] = PARTS_OF(code);
-  for (int i = 0; i < PART_COUNT; i++) text_free(parts[i]);
+  Text parts[PART_COUNT] = PARTS_OF(code);
+  for (int i = 0; i < PART_COUNT; i++) text_free(&parts[i]);
+  *code = (GpuCode){0};
 }

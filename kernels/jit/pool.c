@@ -67,6 +67,7 @@ static PoolItem *wait_for_item(BuildPool *pool) {
 /* Returns false if another process is compiling the same image, which will then come from disk. */
 static bool try_to_run(PoolItem *item) {
   BuildRequest *request = &item->request;
+  request->build.is_in_pool = true;
   if (item->first_refused == 0) request_look_up(request);
   int claim = -1;
   if (request_must_compile(request) && request->uses_disk && !request->ignore_disk) {

@@ -23,6 +23,6 @@ Error *pool_add(BuildPool *pool, PoolItem *item);
 /* Returns an item whose request has run, or NULL if there is none within `seconds`. */
 PoolItem *pool_take(BuildPool *pool, double seconds);
 
-/* Starts no more requests, kills the compilers that are running, and waits for the threads. NVRTC
- * is no process, and finishes its compiles. Frees the pool but no item. Accepts NULL. */
+/* Starts no more requests, kills the compilers that are running, and waits for the threads. Frees
+ * the pool but no item. Accepts NULL. */
 void pool_close(BuildPool *pool);

@@ -64,3 +64,22 @@ void text_free(Text *text) {
   free(text->data);
   *text = (Text){0};
 }
+
+Error *text_pack(const Text *parts, int count, Text *packed) {
+  for (int i = 0; i < count; i++) text_join(packed, &parts[i]);
+  for (int i = 0; i < count; i++) text_append(packed, &parts[i].length, sizeof(size_t));
+  return text_status(packed);
+}
+
+Error *text_unpack(const Text *packed, Text *parts, int count) {
+  const char *part = text_string(packed);
+  const char *lengths = part + packed->length - (size_t)count * sizeof(size_t);
+  for (int i = 0; i < count; i++) {
+    size_t length = 0;
+    memcpy(&length, lengths + (size_t)i * sizeof length, sizeof length);
+    text_append(&parts[i], part, length);
+    TRY(text_status(&parts[i]));
+    part += length;
+  }
+  return NULL;
+}

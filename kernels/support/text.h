@@ -27,6 +27,12 @@ const char *text_string(const Text *text);
 Error *text_status(const Text *text);
 void text_free(Text *text);
 
+/* Appends `count` texts to `packed`, and then their lengths. */
+Error *text_pack(const Text *parts, int count, Text *packed);
+
+/* Appends each part of what text_pack has made to one of `parts`. */
+Error *text_unpack(const Text *packed, Text *parts, int count);
+
 /* A Text can hold a list of strings, each followed by a zero byte. text_add_item appends a string
  * to such a list, and FOR_EACH_STRING loops over it. */
 void text_add_item(Text *list, const char *string);

@@ -193,3 +193,17 @@ t.case("native functions run in a setup and in finalizers, but not in the work",
   end}
   t.is(counts, {1, 2, 3})
 end)
+
+t.case("NVRTC's process gives the code and the log that this process does", function()
+  on_cuda()
+  local function build(precompile)
+    local kernel
+    sweep {precompile = precompile, setup = function()
+      kernel = kernel or gpu.kernel("__global__ void k(float *x) { int unused; *x = 1; }")
+      return nil, "built"
+    end}
+    return {kernel:ptx(), kernel.log, kernel.registers}
+  end
+  local code = build(true)
+  t.is({code, code[2]:match("unused")}, {build(false), "unused"})
+end)

@@ -3,9 +3,11 @@
 local import = ...
 local ExtraRun = import "sweep/extra_run"
 local Progress = import "sweep/progress"
+local attempt = import "util/attempt"
 local builds = import "builds"
 local gpu = import "gpush"
 local internals = import "internals"
+local memory = import "memory"
 local options = import "config/options"
 local settings = import "config/settings"
 local states = import "report/states"
@@ -84,14 +86,27 @@ local function show_progress(pass, ended, added)
     ("precompiling %s (%s)"):format(pass.sweep.results.name, by_states and "states" or "builds"))
 end
 
+-- The kernels that time and verify work have caches of their own, which compile on this thread. It
+-- has nothing else to do once the last run has ended.
+local function load_harness()
+  builds.load_timer()
+  memory.prepare()
+end
+
 local function build_all(pass)
   local seconds = 0
-  while true do
+  while pass.runs[1] or pass.started < #pass.rows do
     local ended, added = builds.collect(seconds)
     show_progress(pass, ended, added)
     local position = find_ready(pass) or start_next(pass, added - ended)
-    if position then advance(pass, position) elseif ended == added then return end
+    if position then advance(pass, position) end
     seconds = position and 0 or POLL_SECONDS
+  end
+  local ended, added = builds.collect(0)
+  if ended < added then attempt(load_harness) end
+  while ended < added do
+    show_progress(pass, ended, added)
+    ended = builds.collect(POLL_SECONDS)
   end
 end
 
@@ -124,11 +139,11 @@ function precompile.run(sweep, rows)
   local jobs = settings.given.jobs or builds.cores()
   local _ <close> = internals.save_seeds()
   local _ <close> = builds.save_generator(math.random)
-  local memory = gpu.memory()
+  local before = gpu.memory()
   local pass = {
     sweep = sweep, rows = rows, started = 0, runs = {}, is_full = false,
     max_queue = math.max(MIN_QUEUE, QUEUE_PER_JOB * jobs),
-    max_bytes = memory.used + SHARE_OF_FREE * memory.free,
+    max_bytes = before.used + SHARE_OF_FREE * before.free,
     max_kib = (collectgarbage("count") or 0) + MAX_HEAP_KIB,
     progress = Progress.new(#rows), shown = timer.now(),
   }
