@@ -4,6 +4,7 @@
 #include "bindings/core/instance.h"
 #include "kernels/support/cores.h"
 #include "kernels/support/integers.h"
+#include "kernels/support/memory_limit.h"
 
 #include <string.h>
 
@@ -13,6 +14,14 @@ static Background *background_of(lua_State *L) { return &instance_of(L)->engine.
 
 static int cores(lua_State *L) {
   lua_pushinteger(L, cores_available());
+  return 1;
+}
+
+/* jobs_for_each(processes): the jobs of each of several processes that share this machine. They
+ * start together, so none would see the memory that the others are about to need. */
+static int jobs_for_each(lua_State *L) {
+  int64_t jobs = min_of(cores_available(), memory_available() / POOL_NVCC_BYTES);
+  lua_pushinteger(L, max_of(jobs / max_of(check_count(L, 1, "processes"), 1), 1));
   return 1;
 }
 
@@ -119,6 +128,7 @@ static int save_generator(lua_State *L) {
 int open_builds(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"cores", cores},
+      {"jobs_for_each", jobs_for_each},
       {"is_started", is_started},
       {"start", start},
       {"stop", stop},

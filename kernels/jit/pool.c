@@ -29,10 +29,10 @@ struct BuildPool {
   pthread_t threads[];
 };
 
-/* Room for a compiler at its peak. Any user's code may turn out to need nvcc. */
+/* Any user's code may turn out to need nvcc. */
 static int64_t bytes_needed(const PoolItem *item) {
   const Build *build = &item->request.build;
-  return (int64_t)(build->user || build->target == TARGET_CUB ? 1536 : 384) << 20;
+  return build->user || build->target == TARGET_CUB ? POOL_NVCC_BYTES : POOL_OTHER_BYTES;
 }
 
 /* Returns false if the deadline has passed. */

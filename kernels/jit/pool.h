@@ -5,6 +5,9 @@
 
 #include "kernels/jit/request.h"
 
+/* The memory that is allowed for nvcc at its peak, and for the other compilers. */
+enum { POOL_NVCC_BYTES = 1536 << 20, POOL_OTHER_BYTES = 384 << 20 };
+
 typedef struct BuildPool BuildPool;
 
 /* A request while a pool has it. Initialize all but `request` to 0. */

@@ -2,6 +2,7 @@
 local import = ...
 local Child = import "workers/child"
 local Shards = import "workers/shards"
+local builds = import "builds"
 local gpu = import "gpush"
 local lists = import "util/lists"
 local new_folder = import "workers/folder"
@@ -67,6 +68,9 @@ end
 function spread.run(line, script)
   local flags, rest = Shards.command(line, script)
   local devices = choose_devices(line.values.spread, flags[#flags])
+  if not line.values.jobs then
+    lists.append(flags, {"--jobs", tostring(builds.jobs_for_each(#devices))})
+  end
   local main = record.claim()
   local spare <close> = not main and new_folder() or nil
   local path = spare and spare.path .. "/results.json" or assert(main).path
