@@ -25,8 +25,7 @@ static void free_item(BackgroundBuild *build) {
   build->item = NULL;
 }
 
-static void remove_build(Background *background, BackgroundBuild *build) {
-  if (build->hh.tbl) HASH_DEL(background->builds, build);
+static void free_build(BackgroundBuild *build) {
   free_item(build);
   error_free(build->failure);
   free(build);
@@ -47,7 +46,8 @@ BackgroundBuild *background_add(Background *background, BuildRequest *request) {
   HASH_ADD(hh, background->builds, shape, sizeof build->shape, build);
   build->failure = build->hh.tbl ? pool_add(background->pool, item) : error_no_host_memory();
   if (build->failure) {
-    remove_build(background, build);
+    if (build->hh.tbl) HASH_DEL(background->builds, build);
+    free_build(build);
     return NULL;
   }
   background->added++;
@@ -82,9 +82,13 @@ void background_end(Background *background, BackgroundBuild *build, Error *error
 static void close_and_forget(Background *background, bool keeps_failures) {
   pool_close(background->pool);
   background->pool = NULL;
-  for (BackgroundBuild *build = background->builds, *next = NULL; build; build = next) {
+  BackgroundBuild *build = background->builds;
+  HASH_CLEAR(hh, background->builds); /* The builds stay linked to each other. */
+  for (BackgroundBuild *next = NULL; build; build = next) {
     next = build->hh.next;
-    if (!build->failure || !keeps_failures) remove_build(background, build);
+    bool is_kept = keeps_failures && build->failure;
+    if (is_kept) HASH_ADD(hh, background->builds, shape, sizeof build->shape, build);
+    if (!is_kept || !build->hh.tbl) free_build(build);
   }
 }
 

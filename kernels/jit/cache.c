@@ -228,7 +228,8 @@ static Error *postpone(Cache *cache, Device *device, const BackgroundBuild *buil
 /* If loading fails, the next miss tries again, from disk, and reports the error. */
 void cache_collect(Cache *cache, Device *device, double seconds) {
   Background *background = &cache->background;
-  for (BackgroundBuild *build = NULL; (build = background_take(background, seconds)); seconds = 0) {
+  BackgroundBuild *build = background_take(background, seconds);
+  for (; build; build = background_take(background, 0)) {
     Module *module = NULL;
     bool has_failed = build->item->request.error != NULL;
     Error *error = cache_load(cache, device, &build->item->request, &module);

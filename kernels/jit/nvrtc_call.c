@@ -4,6 +4,7 @@
 #include "kernels/support/files.h"
 #include "kernels/support/library.h"
 
+#include <assert.h>
 #include <dlfcn.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -140,6 +141,7 @@ static Error *compile(Compilation *compilation, const Text *expressions, Text *o
 Error *nvrtc_call(const Text inputs[INPUT_COUNT], Text outputs[OUTPUT_COUNT]) {
   Compilation compilation = {.result = NVRTC_ERROR_OUT_OF_MEMORY};
   TRY(open_nvrtc(text_string(&inputs[INPUT_LIBRARY]), &compilation.nvrtc));
+  assert(compilation.nvrtc.nvrtcCreateProgram);
   Strings names = strings_of(&inputs[INPUT_HEADER_NAMES]);
   Strings texts = strings_of(&inputs[INPUT_HEADER_TEXTS]);
   compilation.options = strings_of(&inputs[INPUT_OPTIONS]);

@@ -1,4 +1,4 @@
--- What a sweep's setup and work see of precompile. tests/shell/jobs_test.lua has the compilers' side.
+-- What a sweep's setup and work see of precompile. See also tests/shell/jobs_test.lua.
 local gpu = require "gpush"
 local t = require "check"
 
@@ -71,7 +71,8 @@ t.case("errors and skips belong to their own states, and teardowns are called", 
   local function run(precompile)
     local live = 0
     local function teardown() live = live - 1 end
-    local rows = sweep {precompile = precompile, axes = {{N = {1, 2, 3, 4, 5, 6}}}, setup = function(p)
+    local axes = {{N = gpu.steps(1, 6, 1)}}
+    local rows = sweep {precompile = precompile, axes = axes, setup = function(p)
       if p.N == 1 then error("bad setup") end
       if p.N == 2 then coroutine.yield(1) end
       live = live + 1
