@@ -85,7 +85,8 @@ t.case("--compare takes -a, -b and the flags of files", function()
   ends(run("-a", "T=f32"), 2, "err", "no state matches T=f32")
   ends(run("-b", "other"), 2, "err", "no benchmark is named 'other'")
   for _, format in ipairs {"json", "csv", "md", "html"} do
-    local path, want = folder.path .. "/new/" .. format, saved(gpu.compare(ref.path, new.path), format)
+    local path = folder.path .. "/new/" .. format
+    local want = saved(gpu.compare(ref.path, new.path), format)
     t.is(run("-q", "--" .. format, path), {status = 1, out = "", err = ""})
     t.is(made_up.read(path), want)
     t.is(run("--" .. format, "stdout"), {status = 1, out = want, err = ""})

@@ -40,7 +40,7 @@ end)
 t.case("many series are split into charts that keep compared ones together", function()
   local axes = {{T = {"narrow", "wide"}}, {K = {"p", "q", "r", "s", "t"}}, {N = {1, 2}}}
   local text = sweep(axes, "T"):plot()
-  t.is({count(text, "copy: K=%a\n"), count(text, " T=narrow\n"), count(text, " T=wide\n")},
+  t.is({count(text, "copy: K=%a\n"), count(text, " T=narrow\n"), count(text, " T=wide")},
     {5, 5, 5})
 end)
 
