@@ -20,7 +20,7 @@ _gpush_flags() {
     --restart --state-limit --shard --merge --spread --slurm --sbatch
     --min-samples --timeout --precision --threshold --flush --no-batch
     --counters --profile --json --jsonbin --csv --md --html --tag --plot -q
-    --quiet --compare -h --help --version"
+    --quiet --compare --history -h --help --version"
 }
 
 # Completes the value of the flag $1. Fails if $1 is no flag that takes a value.
@@ -59,6 +59,7 @@ _gpush_command_files() {
   case $1 in
     *" --merge "*) _gpush_files ".json" ;;
     *" --compare "*) _gpush_files ".json" ;;
+    *" --history "*) _gpush_files ".json" ;;
     *) return 1 ;;
   esac
 }

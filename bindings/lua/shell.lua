@@ -115,6 +115,8 @@ local commands = {}
 
 function commands.compare(files) return import("compare").command(files[1], files[2]) end
 
+function commands.history(files) import("history/command")(files) end
+
 function commands.merge(files)
   local list, failure = import("results/merge").read("merge", files)
   if not list then usage.raise("cannot merge: %s", failure) end

@@ -1,9 +1,11 @@
-/* The embedded Lua's module "report_files", which writes result files. `check` and the methods of
- * an atomic file return a message if they fail, and otherwise nothing. */
+/* The embedded Lua's module "report_files", which finds and writes result files. `check` and the
+ * methods of an atomic file return a message if they fail, and otherwise nothing. */
 #include "bindings/core/api.h"
 #include "bindings/core/embedded.h"
+#include "bindings/core/objects.h"
 #include "kernels/support/atomic_file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
@@ -143,6 +145,42 @@ static int is_same(lua_State *L) {
   return 1;
 }
 
+static int close_folder(lua_State *L) {
+  DIR **folder = lua_touserdata(L, 1);
+  if (*folder) closedir(*folder);
+  *folder = NULL;
+  return 0;
+}
+
+/* list(path): returns the names in a folder, in no order. Returns nothing if the path is a file,
+ * and nil and a message if it cannot be read. */
+static int list(lua_State *L) {
+  const char *path = luaL_checkstring(L, 1);
+  DIR **folder = push_owner(L, sizeof(DIR *), close_folder);
+  lua_toclose(L, -1);
+  *folder = opendir(path);
+  if (!*folder && errno == ENOTDIR) return 0;
+  if (!*folder) {
+    Error *error = file_error("read", path);
+    lua_pushnil(L);
+    return 1 + push_failure(L, error);
+  }
+  lua_newtable(L);
+  for (const struct dirent *entry = NULL; (entry = readdir(*folder));) {
+    lua_pushstring(L, entry->d_name);
+    lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
+  }
+  return 1;
+}
+
+/* modified(path): when the file was last written, in seconds since 1970; or nothing. */
+static int modified(lua_State *L) {
+  struct stat status;
+  if (stat(luaL_checkstring(L, 1), &status) != 0) return 0;
+  lua_pushinteger(L, status.st_mtime);
+  return 1;
+}
+
 /* formats(): lists the modules in bindings/lua/formats, by name. */
 static int formats(lua_State *L) {
   static const char folder[] = "formats/";
@@ -165,6 +203,8 @@ int open_report_files(lua_State *L) {
                                        {"is_stream", is_stream},
                                        {"exists", exists},
                                        {"is_same", is_same},
+                                       {"list", list},
+                                       {"modified", modified},
                                        {"formats", formats},
                                        {NULL, NULL}};
   luaL_newlib(L, functions);

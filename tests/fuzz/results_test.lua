@@ -1,11 +1,14 @@
 -- Damaged result files, and sweeps of odd values. A file is refused with a clear message or read,
 -- and whatever is read or measured can be shown, compared, saved and read again.
 local fuzzing = require "fuzzing"
+local import = require "import"
 local made_up = require "made_up"
 local t = require "check"
 
 local SAMPLES = {}
-for i, name in ipairs {"format1", "format1_several", "nvbench", "google_benchmark"} do
+for i, name in ipairs {
+  "format1", "format1_several", "format1_origin", "nvbench", "google_benchmark",
+} do
   SAMPLES[i] = made_up.read(made_up.data(name .. ".json")):gsub("\n *", "")
 end
 
@@ -77,6 +80,16 @@ local function use_parts(random, results)
       for name in pairs(row.columns or {}) do one:plot {x = x, y = name} end
     end
     one:plot {x = x, y = random:pick(QUANTITIES)}
+    if #one.axes > 1 then one:plot {x = {one.axes[1].name, one.axes[2].name}} end
+  end
+end
+
+local function use_history(path)
+  local found = import("history/history").of({path, made_up.data("format1.json")}, {})
+  import("history/summary")(found)
+  for _, set in ipairs(found.sets) do
+    import("history/content").columns(set, import("plot/glyphs").choose())
+    import("history/charts").of(set)
   end
 end
 
@@ -94,6 +107,7 @@ local function use(random, results, other)
     results:save(file.path, {format = format})
     assert(utf8.len(made_up.read(file.path)), format)
   end
+  use_history(file.path)
   local again = gpu.results(file.path)
   t.is(#again.rows, #results.rows)
   assert(tostring(gpu.compare(results, again)))

@@ -139,13 +139,7 @@ local function compare_times(self, row)
   row.regressed = row.verdict == "SLOW"
 end
 
-local function is_positive(seconds) return seconds == nil or seconds > 0 and seconds < math.huge end
-
--- A time of 0, as from a timer that was never set, would make every ratio meaningless.
-local function is_measured(row)
-  return row ~= nil and row.time ~= nil and not (outcome.why_untimed(row) or outcome.suspicion(row))
-    and is_positive(row.time.median) and is_positive(row.time.mean)
-end
+local is_measured, clock_of = outcome.is_measured, outcome.clock_of
 
 local function outcome_of(row)
   if not row then return "absent" end
@@ -153,12 +147,6 @@ local function outcome_of(row)
   local reason, suspicion = outcome.why_untimed(row), outcome.suspicion(row)
   if reason then return ("%s (%s)"):format(row.error and "failed" or "skipped", reason) end
   return suspicion and ("suspect (%s)"):format(suspicion) or "a time that is 0 or not a number"
-end
-
-local function clock_of(time)
-  if time.google_timer then return ("Google Benchmark's %s time"):format(time.google_timer) end
-  if time.backend == "host" then return "CPU time on the host back end" end
-  return time.mode == "wall" and "wall-clock time" or "GPU time"
 end
 
 local function problem_of(ref, new)
@@ -214,7 +202,7 @@ end
 ---@param options gpush.ComparisonOptions
 ---@return gpush.Comparison
 function comparison.of(ref, new, options)
-  local refs, news, warnings = filter.apply(ref, new, options.benchmark or {}, options.axis or {})
+  local refs, news, warnings = filter.apply("compare", ref, new, options)
   local self = {
     rows = {}, unmatched = {}, warnings = warnings, regressed = false,
     problem = problem_of_reference(ref, refs), threshold = options.threshold or DEFAULT_THRESHOLD,

@@ -30,18 +30,18 @@ local function listed(names)
 end
 
 -- `names` has the reference's benchmarks first, so a number counts those, from 0.
-local function choices_by_name(choices, names)
+local function choices_by_name(caller, choices, names)
   local by_name = {}
   for _, choice in ipairs(choices) do
     local found = lists.filter(names, function(name) return folded(name) == folded(choice.name) end)
     found[1] = found[1] or choice.name:find("^%d+$") and names[tonumber(choice.name) + 1] or nil
     if not found[1] then
-      arguments.raise("compare", "no benchmark is named '%s'; the runs have %s", choice.name,
+      arguments.raise(caller, "no benchmark is named '%s'; the runs have %s", choice.name,
         #names > 0 and listed(names) or "none")
     end
     for _, name in ipairs(found) do
       if by_name[folded(name)] and by_name[folded(name)] ~= choice then
-        arguments.raise("compare", "benchmark '%s' is chosen twice", name)
+        arguments.raise(caller, "benchmark '%s' is chosen twice", name)
       end
       by_name[folded(name)] = choice
     end
@@ -91,27 +91,28 @@ local function narrowed(results, specs, uses)
 end
 
 -- Raises an error if the spec has kept no state. Returns a warning if only some words matched.
-local function check_use(given, use)
+local function check_use(caller, given, use)
   if not use.has_axis then
-    arguments.raise("compare", "no chosen benchmark has the axis '%s'", given.name)
+    arguments.raise(caller, "no chosen benchmark has the axis '%s'", given.name)
   end
-  if not use.has_state then arguments.raise("compare", "no state matches %s", given.text) end
+  if not use.has_state then arguments.raise(caller, "no state matches %s", given.text) end
   local unused = lists.filter(given.words, function(word) return not use.wanted[key_of(word)] end)
   if #unused == 0 or #unused == #given.words then return nil end
   return ("No state has %s=%s."):format(given.name, listed(lists.map(unused, format.value)))
 end
 
 ---Raises an error for a choice or a spec that matches nothing in either run.
+---@param caller string
 ---@param ref gpush.Results[]
 ---@param new gpush.Results[]
----@param choices gpush.Choice[] If there are none, every benchmark is kept.
----@param specs gpush.Spec[] For every benchmark.
+---@param options gpush.ComparisonOptions With no `benchmark`, every benchmark is kept.
 ---@return gpush.Results[] ref
 ---@return gpush.Results[] new
 ---@return string[] warnings
-function filter.apply(ref, new, choices, specs)
+function filter.apply(caller, ref, new, options)
+  local choices, specs = options.benchmark or {}, options.axis or {}
   local names = distinct(lists.append(lists.append({}, ref), new), name_of)
-  local by_name, uses = choices_by_name(choices, names), new_uses()
+  local by_name, uses = choices_by_name(caller, choices, names), new_uses()
   local function narrow(results)
     local choice = by_name[folded(results.name)]
     if #choices > 0 and not choice then return nil end
@@ -121,7 +122,9 @@ function filter.apply(ref, new, choices, specs)
   ref, new = lists.map(ref, narrow), lists.map(new, narrow)
   local all_specs = lists.append({}, specs)
   for _, choice in ipairs(choices) do lists.append(all_specs, choice.specs) end
-  return ref, new, lists.map(all_specs, function(given) return check_use(given, uses[given]) end)
+  return ref, new, lists.map(all_specs, function(given)
+    return check_use(caller, given, uses[given])
+  end)
 end
 
 return filter

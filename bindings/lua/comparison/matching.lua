@@ -84,6 +84,10 @@ local function keys(by_device, text_of)
   end
 end
 
+---Returns a function that gives a state's key: the same in every run, on any device.
+---@return fun(side: gpush.Side): string
+function matching.keys() return keys(false, loose_texts()) end
+
 local function sides_of(list)
   local sides = {}
   for _, results in ipairs(list) do

@@ -347,6 +347,18 @@ local SECTIONS = {
         choose states, and the flags of result files save the comparison. The only other flags
         allowed are `--threshold` and `-q`.]],
     },
+    {
+      name = "history", scope = "shell", type = "boolean", extension = ".json",
+      command = {
+        usage = "file-or-folder...", note = "with --threshold, by default 2",
+        min_files = 1, needs = "JSON files, or folders of them",
+        allows = {"threshold", "quiet", "benchmark", "axis", "md", "html"},
+      },
+      flag = "--history", summary = "show each state over many runs, and its steps",
+      details = [[The [history](history.md) has a sparkline for each state, and names the runs at
+        which times stepped. `-b` and `-a` choose states, `--html` saves it with charts, and `--md`
+        as printed. The only other flags allowed are `--threshold` and `-q`.]],
+    },
   },
   {
     title = "Other", scope = "shell",

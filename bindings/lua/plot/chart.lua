@@ -29,6 +29,7 @@ local chart = {}
 ---@field low? number The lower end of a speed-up's interval, from 0 to 1.
 ---@field high? number
 ---@field verdict? string
+---@field is_beyond? boolean The value is beyond the scale, so the point is drawn at its edge.
 
 ---A chart has lines over a numeric axis, bars, or a heat map.
 ---@class gpush.Chart

@@ -23,6 +23,9 @@ local SHAPES = {
 }
 local DASHES = {"none", "7 4", "2 3", "9 3 2 3", "13 4", "4 6", "9 3 2 3 2 3", "1 5"}
 
+-- The look of a point that is beyond the scale.
+local BEYOND = {style = 4, colour = 2}
+
 local OPENING = [[
 <svg xmlns="http://www.w3.org/2000/svg" width="%s" height="%s" viewBox="0 0 %s %s"
  font-family="sans-serif" font-size="12">
@@ -74,7 +77,8 @@ local function add_series(parts, series)
       add(parts, '<path d="M%s %sh12m-6 0V%sm-6 0h12" fill="none" stroke="%s"/>', x - 6,
         y_at(point.low), y_at(point.high), colour_of(series))
     end
-    add_marker(parts, x, y_at(point.y), series, point.label .. ": " .. point.text)
+    add_marker(parts, x, y_at(point.y), point.is_beyond and BEYOND or series,
+      point.label .. ": " .. point.text)
   end
 end
 

@@ -31,6 +31,7 @@ dl { display: grid; grid-template-columns: max-content 1fr; gap: 0 1em }
 dt { color: #59636e }
 dd { margin: 0; overflow-wrap: anywhere }
 .left { text-align: left }
+.drawing { font-family: monospace; white-space: pre; color: #0072b2 }
 .FAST { color: #1a7f37; font-weight: 600 }
 .SLOW, .FAILED, .SUSPECT { color: #cf222e; font-weight: 600 }
 </style>
@@ -41,6 +42,7 @@ local COLOURED = {FAST = true, SLOW = true, FAILED = true, SUSPECT = true}
 
 local function cell_of(tag, column, text)
   local classes, word = {column.left and "left" or nil}, text:match("^[A-Z]+")
+  if column.is_drawing and tag == "td" then classes[#classes + 1] = "drawing" end
   if COLOURED[word] and not column.free_text then classes[#classes + 1] = word end
   local attribute = #classes > 0 and fill(' class="%s"', table.concat(classes, " ")) or ""
   return ("<%s%s>%s</%s>"):format(tag, attribute, markup.escape(text), tag)

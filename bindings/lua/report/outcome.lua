@@ -40,6 +40,26 @@ end
 ---@return string?
 function outcome.suspicion(row) return row.time and (row.suspect or row.time.suspect) end
 
+local function is_positive(seconds) return seconds == nil or seconds > 0 and seconds < math.huge end
+
+---Whether the row's time can be set against another run's. A time of 0, as from a timer that was
+---never set, would make every ratio meaningless.
+---@param row? gpush.Row
+---@return boolean
+function outcome.is_measured(row)
+  return row ~= nil and row.time ~= nil and not (outcome.why_untimed(row) or outcome.suspicion(row))
+    and is_positive(row.time.median) and is_positive(row.time.mean)
+end
+
+---Names the clock that took the time. Times by different clocks cannot be compared.
+---@param time gpush.Measurement
+---@return string
+function outcome.clock_of(time)
+  if time.google_timer then return ("Google Benchmark's %s time"):format(time.google_timer) end
+  if time.backend == "host" then return "CPU time on the host back end" end
+  return time.mode == "wall" and "wall-clock time" or "GPU time"
+end
+
 local function is_believed(row) return row.time and not outcome.suspicion(row) end
 
 -- In a group whose rows could not all be compared, some times are by the host's clock.

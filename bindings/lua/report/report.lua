@@ -14,6 +14,7 @@ local report = {}
 ---@field cells string[] The text for each row.
 ---@field left? boolean Aligned to the left.
 ---@field free_text? boolean The cells are the user's own text, which may have any length.
+---@field is_drawing? boolean The cells are drawn with characters, which need a fixed width.
 ---@field drop_order? integer A table that is too wide drops the highest of these first.
 
 local CACHE_CAPTIONS = {

@@ -5,6 +5,7 @@ local import = ...
 local Results = import "results/results"
 local arguments = import "util/arguments"
 local axes = import "report/axes"
+local dates = import "util/dates"
 local fields = import "nvbench/fields"
 local format = import "util/format"
 local google_name = import "results/google_name"
@@ -185,6 +186,9 @@ function google_reader.read(root)
   local context = fields.object(root, "context", "the file")
   local devices, runs = devices_of(context), runs_of(root.benchmarks)
   local origin = {argv = {fields.optional(context, "executable", arguments.string, "context")}}
+  local seconds = dates.seconds(type(context.date) == "string" and context.date or nil)
+  origin.date = seconds and dates.text(seconds)
+  origin.host = fields.optional(context, "host_name", arguments.string, "context")
   for _, run in ipairs(runs) do run.parsed = google_name.parse(run.name) end
   return lists.map(lists.group(runs, family_of), function(family)
     local results = results_of(family, devices)

@@ -2,6 +2,7 @@
 -- `meta.gpush`, under the same keys.
 local import = ...
 local arguments = import "util/arguments"
+local dates = import "util/dates"
 local fields = import "nvbench/fields"
 local format = import "util/format"
 local gpu = import "gpush"
@@ -93,7 +94,7 @@ function origin.current()
   local host = machine.host_name()
   return lists.merge(gpu_facts(), {
     version = gpu.version, lua = _VERSION, argv = command_line(), tags = given_tags(),
-    date = os.date("!%Y-%m-%dT%H:%M:%SZ"), host = host and format.utf8(host),
+    date = dates.text(), host = host and format.utf8(host),
   })
 end
 
