@@ -45,7 +45,7 @@ static void hides_tritons_scratch_pointers(void **state) {
     assert_int_equal(routine.contract.null_count, 2);
     assert_true(routine.signature.parameters[1].is_const);
     assert_works(try_launch(128, 0, &(Grid){0}));
-    assert_fails(try_launch(64, 0, &(Grid){0}), "block must be {128, 1, 1}");
+    assert_memory_equal(routine.demands.threads, ((int[]){128, 1, 1}), 3 * sizeof(int));
   }
   assert_fails(load(TRITON "add.cubin", add_sizes, "f32*\0f32*\0f32*\0i64\0"),
                "parameter 4 of add has 4 bytes, and parameters[4], 'i64', has 8");
