@@ -11,19 +11,12 @@
 static const char module_key = 0;
 
 static const luaL_Reg private_modules[] = {
-    {"gpush", luaopen_gpush},
-    {"algorithms", open_algorithms},
-    {"builds", open_builds},
-    {"internals", open_internals},
-    {"json", open_json},
-    {"cupti", open_cupti},
-    {"machine", open_machine},
-    {"processes", open_processes},
-    {"report_files", open_report_files},
-    {"scalars", open_scalars},
-    {"memory", open_memory},
-    {"timer", open_timer},
-    {NULL, NULL},
+    {"gpush", luaopen_gpush},  {"algorithms", open_algorithms},
+    {"builds", open_builds},   {"internals", open_internals},
+    {"json", open_json},       {"cupti", open_cupti},
+    {"machine", open_machine}, {"report_files", open_report_files},
+    {"scalars", open_scalars}, {"memory", open_memory},
+    {"timer", open_timer},     {NULL, NULL},
 };
 
 static void add_all(lua_State *L, const luaL_Reg *const *lists) {

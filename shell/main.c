@@ -6,6 +6,7 @@
 #include "shell/coroutines.h"
 #include "shell/finish.h"
 #include "shell/interrupt.h"
+#include "shell/processes.h"
 #include "shell/repl.h"
 #include "shell/script.h"
 
@@ -50,6 +51,7 @@ static Status run(lua_State *L, char **argv) {
   luaL_openlibs(L);
   luaL_requiref(L, "gpush", luaopen_gpush, false);
   lua_setglobal(L, "gpu");
+  processes_open(L);
   if (!push_invocation(L, argv)) return STATUS_BAD_USAGE;
   int invocation = lua_gettop(L);
   lua_getfield(L, invocation, "arg");

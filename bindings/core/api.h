@@ -26,7 +26,6 @@ int open_builds(lua_State *L);
 int open_cupti(lua_State *L);
 int open_internals(lua_State *L);
 int open_json(lua_State *L);
-int open_processes(lua_State *L);
 int open_machine(lua_State *L);
 int open_report_files(lua_State *L);
 int open_scalars(lua_State *L);

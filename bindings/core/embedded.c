@@ -75,6 +75,13 @@ static int import(lua_State *L) {
   return 1;
 }
 
+void embedded_add(lua_State *L, const char *name) {
+  push_private_table(L, &modules_key);
+  lua_insert(L, -2);
+  lua_setfield(L, -2, name);
+  lua_pop(L, 1);
+}
+
 void embedded_push(lua_State *L, const char *module, const char *name) {
   lua_pushcfunction(L, import);
   lua_pushstring(L, module);

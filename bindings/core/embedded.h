@@ -12,3 +12,6 @@ void embedded_open(lua_State *L, const luaL_Reg *c_modules);
 
 /* Pushes a function of one of the modules in bindings/lua. */
 void embedded_push(lua_State *L, const char *module, const char *name);
+
+/* Pops a module, which the embedded Lua can then import by `name`. */
+void embedded_add(lua_State *L, const char *name);

@@ -124,7 +124,9 @@ function configure.apply(changes)
     local reason = import("results/output").why_unwritable(file.path)
     if reason then error(with_location("configure", reason), 0) end
   end
+  local old_files = settings.files
   settings.given, settings.files = given, files
+  if old_files[1] or settings.spare_json then import("results/record").leave_files(old_files) end
 end
 
 ---For the shell: makes the settings given so far override a script's own calls of gpu.configure.

@@ -53,6 +53,16 @@ end
 
 local function is_action(flag) return flag.row.action end
 
+-- Gives results/identity.lua what the command line says of the code that will run.
+local function note_script(interactive)
+  local chunks = lists.flatten(lists.map(line.flags, function(flag)
+    return chunk_of(flag) and flag.words or nil
+  end))
+  local is_inline = line.values.execute and not (line.script or interactive)
+  settings[is_inline and "script" or "arguments"] =
+    table.concat(lists.join(chunks, line.arguments), " ")
+end
+
 -- Some flags have the script run in other processes. Each shard then restarts by itself.
 local function command_of()
   local values = line.values
@@ -84,6 +94,7 @@ function shell.start(argv, stdin_is_terminal)
   -- With nothing else to do, a terminal gets the prompt, and other input is run as a script.
   local is_idle = not line.script and #lists.filter(line.flags, is_action) == 0
   local interactive = line.values.interactive or is_idle and stdin_is_terminal
+  note_script(interactive)
   return {
     arg = arg_table(argv), reserves_stdout = writes_results() and record.takes_stdout(),
     has_command = command ~= nil, prints_version = interactive or line.values.version,
@@ -133,7 +144,10 @@ function commands.restart(script)
 end
 
 ---@return boolean failed
-function shell.run_command() return commands[command](operands) end
+function shell.run_command()
+  shell.run_actions()
+  return commands[command](operands)
+end
 
 ---Writes the result files, and reports each -a and -b that matched nothing. Most commands have
 ---done both themselves.

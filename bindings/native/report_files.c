@@ -136,6 +136,16 @@ static int exists(lua_State *L) {
   return 1;
 }
 
+/* target(path): the file to which a symbolic link leads. Any other path is returned as it is. */
+static int target(lua_State *L) {
+  Path path;
+  Error *error = path_format(&path, "%s", luaL_checkstring(L, 1));
+  if (!error) error = atomic_file_follow_links(&path);
+  lua_pushstring(L, error ? lua_tostring(L, 1) : path.text);
+  if (error) error_free(error);
+  return 1;
+}
+
 /* is_same(a, b): whether both paths lead to one regular file. */
 static int is_same(lua_State *L) {
   struct stat a, b;
@@ -202,6 +212,7 @@ int open_report_files(lua_State *L) {
                                        {"lock", lock},
                                        {"is_stream", is_stream},
                                        {"exists", exists},
+                                       {"target", target},
                                        {"is_same", is_same},
                                        {"list", list},
                                        {"modified", modified},

@@ -18,18 +18,16 @@ static int folder_length(const Path *path) {
   return slash ? (int)(slash - path->text) + 1 : 0;
 }
 
-/* Resolves symbolic links in the target. Unlike realpath, this also follows a link to a file that
- * does not exist yet. */
-static Error *follow_links(AtomicFile *atomic) {
+Error *atomic_file_follow_links(Path *path) {
   enum { MAX_LINKS = 40 };
   for (int i = 0; i < MAX_LINKS; i++) {
-    Path link = atomic->target, to = {""};
+    Path link = *path, to = {""};
     if (readlink(link.text, to.text, sizeof to.text - 1) < 0) return NULL;
     int prefix_length = to.text[0] == '/' ? 0 : folder_length(&link);
-    TRY(path_format(&atomic->target, "%.*s%s", prefix_length, link.text, to.text));
+    TRY(path_format(path, "%.*s%s", prefix_length, link.text, to.text));
   }
   errno = ELOOP;
-  return write_error(atomic);
+  return file_error("write", path->text);
 }
 
 /* Creates the temporary file beside the target. mkstemp is not used: it always makes the file
@@ -67,7 +65,7 @@ Error *atomic_file_open(AtomicFile *atomic, const char *path) {
   }
   /* rename() ignores the permissions of the old file, so it would replace a read-only file. */
   if (exists && access(path, W_OK) != 0) return write_error(atomic);
-  TRY(follow_links(atomic));
+  TRY(atomic_file_follow_links(&atomic->target));
   TRY(open_temporary(atomic));
   /* A failure is ignored, since some file systems have no permissions. */
   if (exists) (void)fchmod(fileno(atomic->file), old.st_mode & ACCESSPERMS);

@@ -14,6 +14,10 @@ typedef struct AtomicFile {
   bool is_private;
 } AtomicFile;
 
+/* Replaces a symbolic link's path with that of the file which writing to it would replace. Unlike
+ * realpath, this also follows a link to a file that does not exist yet. */
+Error *atomic_file_follow_links(Path *path);
+
 /* Opens a user's file. Symbolic links are followed, and an existing file keeps its permissions. A
  * pipe or a device is written directly. */
 Error *atomic_file_open(AtomicFile *atomic, const char *path);

@@ -68,6 +68,15 @@ t.case("--state-limit gets past a hang, with no --json, and writes a stream once
   t.is(long:states(), ALL)
 end)
 
+t.case("the time for which a run is suspended is no hang", function()
+  local long <close> = long_sweep [[
+    bench("a", {{N = {1}}}, {visit = function()
+      local parent = io.open("/proc/self/stat"):read():match("%) . (%d+)")
+      os.execute("p=" .. parent .. "; sleep 0.1; kill -STOP $p; sleep 2; kill -CONT $p; sleep 0.1")
+    end})]]
+  t.is({long:run {"--state-limit", "1.9"}.status, long:states()}, {0, "a 1"})
+end)
+
 t.case("a crash while precompiling is blamed on its state", function()
   local long <close> = long_sweep(script("setup", "die()"))
   t.is({long:run {"--restart", "--precompile"}.status, long:states()}, {1, ALL})
@@ -87,6 +96,7 @@ t.case("what no state is to blame for ends the run, with its status", function()
     t.is({result.status, result.out}, {status, "a N=1\n-q\ta b\n"})
   end
   ends(sweep.run("", "--restart"), 2, "err", "needs a script file or -e")
+  ends(command.gpush {"/dev/null", "--restart"}, 2, "err", "needs a script file or -e")
   ends(sweep.run("", "--state-limit", "0"), 2, "err", "--state-limit needs 0.001 or more")
 end)
 

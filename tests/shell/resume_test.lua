@@ -206,3 +206,131 @@ t.case("a resumed search keeps its rows, and still checks against its first cand
     if not before[i] then t.is(row.error ~= nil, row.params.N % 2 == 1) end
   end
 end)
+
+t.case("a sweep inside a state is known by that state, however the run is cut", function()
+  local long <close> = long_sweep [[
+    bench("a", {{N = {1, 2, 3}}}, {visit = function(p)
+      if at(p) then die() end
+      local function visit() return nil, {columns = {For = p.N}} end
+      local rows = bench("inner", {{N = {8, 9}}}, {visit = visit}).rows
+      assert(#rows == 2 and rows[1].columns.For == p.N)
+    end})
+    bench("b", {{N = {4}}})]]
+  local ALL = "a 1 2 3, inner 8 9, inner 8 9, inner 8 9, b 4"
+  long:run {at = "3"}
+  for _, flag in ipairs {"--resume", "--precompile", "--spread=0,0"} do
+    t.is(long:run {flag}.status, 0)
+    t.is({#long:results().benchmarks, #long:results().rows}, {5, 10})
+    assert(flag == "--spread=0,0" or long:states() == ALL, long:states())
+  end
+end)
+
+t.case("a search that had ended keeps its winner, and is not run again", function()
+  local long <close> = long_sweep [[
+    local results = gpu.tune {name = "a", axes = {{N = gpu.steps(1, 30)}, {V = {"x", "x y"}}},
+      tries = 20, quiet = true, timeout = 0, setup = function()
+        io.stderr:write "setup"
+        return function() return 1 end
+      end}
+    print(results:best().params, #results.ties, #results.rows)
+    if at {N = 0} then die() end]]
+  local first = long:run {at = "0"}
+  t.is(long:run {"--resume"}, {status = 0, out = first.out, err = ""})
+end)
+
+t.case("a resumed run keeps its tags, and warns of other tags and arguments", function()
+  local long <close> = long_sweep(TWO)
+  long:run {"--tag", "a=1", "--tag", "b=1", "i32", at = "7"}
+  ends(long:run {"--resume", "--tag", "b=2", "f64"}, 1, "err",
+    "with the tag b=1, and is joined by states with b=2", "with the arguments 'i32'")
+  long:write("out.json", (sweep.read(long:path "out.json"):gsub('"date": "%d+', '"date": "1999')))
+  long:run {"--resume", "f64"}
+  local origin = long:results().benchmarks[1].origin
+  t.is({origin.tags, origin.date:sub(1, 4)}, {{a = "1", b = "2"}, "1999"})
+end)
+
+t.case("a file is not finished while --resume would measure some of it", function()
+  local long <close> = long_sweep(TWO)
+  long:run {at = "7"}
+  long:run {"--resume", "-b", "a"}
+  t.is(long:results().benchmarks[1].finished, false)
+end)
+
+t.case("states that are added to a finished run outlive kill -9", function()
+  local long <close> = long_sweep [[
+    bench("a", {{N = {1}}, {V = {"x", "y"}}}, {compare = "V", interleave = false,
+      visit = function(p) if at(p) then die() end end})]]
+  long:run {}
+  long:run {"--resume", "-a", "N=2", at = "2y"}
+  t.is(long:states(), "a 1x 2x 1y")
+end)
+
+t.case("a group that Ctrl-C stops in its last checks is measured again", function()
+  local long <close> = long_sweep [[
+    local has_sampled
+    local function is_checking()
+      local is_sampling = debug.traceback():find "sampling"
+      has_sampled = has_sampled or is_sampling
+      return has_sampled and not is_sampling
+    end
+    bench("a", {{N = {1}}, {V = {"x", "y", "z"}}}, {compare = "V", visit = function(p)
+      return function()
+        if at(p) and is_checking() then press() end
+        return 1
+      end
+    end})]]
+  t.is(long:run {at = "1y"}.status, 130)
+  long:run {"--resume"}
+  local rows = long:results().rows
+  t.is({rows[1].baseline, rows[2].verdict ~= nil, rows[3].verdict ~= nil}, {true, true, true})
+end)
+
+t.case("a file that the script stops naming is finished, and each file resumes", function()
+  local long <close> = long_sweep [[
+    for _, name in ipairs {"a", "b"} do
+      gpu.configure {json = {name .. ".json", name .. "2.json"}}
+      bench(name, {{N = {name .. 1, name .. 2}}}, {visit = function(p) if at(p) then die() end end})
+    end
+    gpu.configure {json = {}}]]
+  long:gpush {"s.lua", at = "b2"}
+  t.is({long:results("a.json").finished, long:results("a2.json").finished}, {true, true})
+  t.is(long:gpush {"s.lua", "--resume"}.out, "b N=b2\n")
+  t.is(long:files(), "a.json a2.json b.json b2.json s.lua ")
+  t.is(long:gpush {"s.lua", "--restart", at = "a2"}.out, "a N=a1\na N=a2\nb N=b1\nb N=b2\n")
+  t.is(long:states("b.json"), "a a1 a2!, b b1 b2")
+end)
+
+t.case("a file stays readable when the script changes its rows", function()
+  local long <close> = long_sweep [[
+    local rows = bench("a", {{N = {1, 2, 3}}}).rows
+    rows[1].params = {N = 7}
+    table.remove(rows)]]
+  long:run {}
+  t.is({long:states(), long:results().finished}, {"a 7 2", true})
+end)
+
+t.case("a symbolic link shares its file's journal and lock", function()
+  local long <close> = long_sweep [[
+    bench("a", {{N = gpu.steps(1, 9)}}, {visit = function(p)
+      if not at(p) then return end
+      os.execute(("AT= '%s' s.lua --json real.json"):format(arg[-1]))
+      die()
+    end})]]
+  command.run {"ln", "-s", "real.json", long:path "out.json"}
+  ends(long:run {at = "9"}, 137, "err", "another process is writing real.json")
+  t.is(long:states("real.json"), "a 1 2 3 4 5 6 7 8")
+end)
+
+t.case("a file that is named by its descriptor is written once", function()
+  local long <close> = long_sweep(TWO)
+  long:gpush {"s.lua", "--json", "/dev/fd/3", before = {"sh", "-c", '"$@" 3>out.json', "sh"}}
+  t.is({long:states(), long:files()}, {"a 1 2! 3 4, b 5 6 7", "out.json s.lua "})
+end)
+
+t.case("a later benchmark's device is checked too", function()
+  local long <close> = long_sweep(TWO)
+  long:run {}
+  local text = sweep.read(long:path "out.json")
+  long:write("out.json", (text:gsub('("devices":.-"name": ")[^"]*', "%1GPU 9", 1)))
+  ends(long:run {"--resume"}, 2, "err", "the benchmark 'a' is from another kind of device: GPU 9")
+end)

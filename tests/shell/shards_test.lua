@@ -62,6 +62,25 @@ t.case("a shard that gets no state can be merged", function()
   t.is(#gpu.merge_results(long:path "0.json", long:results "1.json").rows, 1)
 end)
 
+t.case("shards from GPUs of different numbers are merged onto one", function()
+  local long <close> = long_sweep "bench('a', {{N = {1}}}) bench('b', {{N = {1}}})"
+  for index = 0, 1 do run_shard(long, index, 2) end
+  local text = sweep.read(long:path "1.json")
+  long:write("1.json", (text:gsub('"id": 0', '"id": 5'):gsub('"device": 0', '"device": 5')))
+  t.is(long:results("1.json").device.index, 5)
+  local merged = gpu.merge_results(long:path "0.json", long:path "1.json").benchmarks
+  t.is({merged[1].device.index, merged[2].device.index}, {0, 0})
+end)
+
+t.case("a shard warns of a file that its script saves, and a merge of other arguments", function()
+  local long <close> = long_sweep "bench('a', {{N = {1, 2}}}):save(...)"
+  for index = 0, 1 do
+    ends(run_shard(long, index, 2, {index .. ".csv"}), 0, "err",
+      ".csv gets only the states of shard")
+  end
+  ends(long:gpush {"--merge", "0.json", "1.json"}, 0, "err", "with the arguments '1.csv'")
+end)
+
 t.case("missing, repeated and mismatched shards are named, and nothing is written", function()
   local long <close> = long_sweep(SCRIPT)
   for index = 0, 1 do run_shard(long, index, 2) end
@@ -133,4 +152,42 @@ t.case("without --resume, the shards of an earlier run are set aside", function(
   long:run {"--spread", "0,0", at = "9"}
   ends(long:run {"--spread", "0", at = "2x"}, 1, "err", "kept as out.json.unfinished")
   t.is({long:states(), long:states("out.json.unfinished")}, {"a 1x 1y", ALL:sub(1, -3)})
+end)
+
+t.case("--spread refuses to resume another script, or what is no result file", function()
+  for _, at in ipairs {"9", ""} do
+    local long <close> = long_sweep(SCRIPT)
+    long:run {"--spread", "0,0", at = at}
+    long:write("s.lua", "-- changed", "a")
+    ends(long:run {"--spread", "0,0", "--resume"}, 2, "err", "the script has changed")
+  end
+  local long <close> = long_sweep ""
+  local function run(code)
+    return long:gpush {"-e", code, "--json", "out.json", "--spread", "0", "--resume"}
+  end
+  local CODE = "gpu.bench {timeout = 0, setup = function() return os.clock end}"
+  t.is({run(CODE).status, run(CODE).status, run(CODE .. " x = 1").status}, {0, 0, 2})
+  long:write("out.json", "{")
+  ends(run(CODE), 2, "err", "cannot resume: cannot read out.json")
+end)
+
+t.case("resumed shards that stop again keep the finished run that they replace", function()
+  local long <close> = long_sweep(SCRIPT)
+  long:run {}
+  local whole = sweep.read(long:path "out.json")
+  long:run {"--spread", "0,0", at = "9"}
+  -- This leaves the folder as kill -9 of the parent does.
+  os.rename(long:path "out.json.previous", long:path "out.json")
+  for _ = 1, 2 do long:run {"--spread", "0,0", "--resume", at = "9"} end
+  t.is(sweep.read(long:path "out.json.previous"), whole)
+  t.is(long:files(), "out.json out.json.previous out.json.shards s.lua ")
+  ends(long:run {"--resume"}, 0, "err", "only --spread or --slurm resumes the shards")
+end)
+
+t.case("--spread passes on bad usage, and does --clear-cache once", function()
+  local long <close> = long_sweep(SCRIPT)
+  local result = long:run {"--spread", "0,0", "-a", "M=1", "--clear-cache",
+    before = {"GPUSH_CACHE_DIR=" .. long:path "cache"}}
+  ends(result, 2, "err", "no benchmark has the axis 'M'")
+  t.is(select(2, result.err:gsub("cleared the cache", "")), 1)
 end)

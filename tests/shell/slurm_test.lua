@@ -77,3 +77,13 @@ t.case("Ctrl-C cancels the job, and keeps what was finished", function()
   t.is(long:states(), "a 1 2 3")
   t.is(command.run {"squeue", "--noheader", "--states=RUNNING,PENDING"}.out, "")
 end)
+
+t.case("a job that has outlived its gpush is not disturbed by a second run", function()
+  local long <close> = sweep_that "kill -9 $(cat pid)"
+  t.is(long:run {"--slurm", "1", at = "4", before = {"sh", "-c", 'echo $$ >pid; exec "$@"', "sh"}}
+    .status, 137)
+  ends(long:run {"--slurm", "1"}, 2, "err", "is still writing the shards of out.json")
+  command.run {"sh", "-c", 'scancel --name=gpush; while [ "$(squeue -h)" ]; do sleep 0.1; done'}
+  t.is(long:run {"--slurm", "1", "--resume"}.status, 0)
+  t.is({long:states(), setups(long)}, {ALL, "1 2 3 4 4 5 6 7 8 9"})
+end)

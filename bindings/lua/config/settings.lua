@@ -6,6 +6,8 @@
 ---@field files {format: string, path: string}[] The files to which results are written.
 ---@field spare_json? string Set if a parent process restarts this one. If no JSON file is given,
 ---the run is kept in this one.
+---@field script? string The code given by -e, if there is no other script.
+---@field arguments? string Otherwise, any -e and -l, and the script's arguments.
 ---@field in_shell? boolean Whether the host is the gpush program.
 local settings = {given = {}, files = {}}
 

@@ -9,6 +9,8 @@ local in_hand = {}
 ---@class gpush.Label
 ---@field token string Identifies the state in every run of the script. It has no spaces.
 ---@field title string One line.
+---@field number integer Its benchmark's position in the script.
+---@field inner_sweeps integer How many sweeps the state has started.
 
 ---The state that was in hand when the GPU faulted.
 ---@type gpush.Label?
@@ -42,6 +44,11 @@ end
 ---@return string?
 function in_hand.verdict(label) return verdicts[label.token] end
 
+---@return gpush.Label?
+function in_hand.current() return current end
+
+local Step = {__close = function(step) take(step.outer) end}
+
 ---Like util/attempt, for one step of a state.
 ---@param label gpush.Label? Nil for work outside a sweep.
 ---@param action function
@@ -49,11 +56,10 @@ function in_hand.verdict(label) return verdicts[label.token] end
 ---@return boolean? is_device_fault
 function in_hand.attempt(label, action, ...)
   if not label then return attempt(action, ...) end
-  local outer = current
+  local _ <close> = setmetatable({outer = current}, Step)
   take(label)
   local raised, is_device_fault = attempt(action, ...)
   if is_device_fault then in_hand.culprit = in_hand.culprit or label end
-  take(outer)
   return raised, is_device_fault
 end
 

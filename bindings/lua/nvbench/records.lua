@@ -66,7 +66,7 @@ function records.benchmark(results, index)
     axes = lists.map(results.axes, function(axis) return axis_of(axis, results.rows) end),
     gpush = {
       axes = lists.map(results.axes, role_of), number = results.number, size = results.size,
-      tuning = results.tuning,
+      within = results.within, tuning = results.tuning,
     },
   }
 end

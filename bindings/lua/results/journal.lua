@@ -21,9 +21,10 @@ local say = import "util/say"
 local Journal = {}
 Journal.__index = Journal
 
+---A file has one journal, and so one lock, by whichever symbolic link it is reached.
 ---@param result_path string
 ---@return string
-function Journal.path_of(result_path) return result_path .. ".journal" end
+function Journal.path_of(result_path) return report_files.target(result_path) .. ".journal" end
 
 local function give_up(journal, why)
   journal.is_over = true

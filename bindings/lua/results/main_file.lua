@@ -5,6 +5,8 @@ local Journal = import "results/journal"
 local decoder = import "nvbench/decoder"
 local file_error = import "util/file_error"
 local identity = import "results/identity"
+local lists = import "util/lists"
+local origin = import "results/origin"
 local output = import "results/output"
 local reader = import "results/reader"
 local report_files = import "report_files"
@@ -18,11 +20,14 @@ local CHUNK_BYTES = 1 << 16
 ---@field path string
 ---@field journal gpush.Journal
 ---@field is_own? boolean Whether the file is of this run.
+---@field is_journaling? boolean Whether this process has appended to the journal.
 ---@field copy? string Where its earlier contents are.
-local MainFile = {}
+local MainFile = {SHARDS = ".shards"}
 MainFile.__index = MainFile
 
-local function has_contents(path)
+---@param path string
+---@return boolean
+function MainFile.has_contents(path)
   local file <close> = io.open(path, "rb")
   return file ~= nil and file:read(0) ~= nil
 end
@@ -44,24 +49,33 @@ function MainFile.claim(path)
   return main
 end
 
-local function why_not_resumable(old, run)
-  if not old then return "does not say which script it is from" end
-  if identity.share(old) == identity.share(run) then return identity.mismatch(old, run) end
-  return ("is %s, and this is %s"):format(identity.share(old), identity.share(run))
+local function warn_of_tags(path, old)
+  local new = origin.current().tags or {}
+  for _, key in ipairs(lists.sorted_keys(old)) do
+    if new[key] and new[key] ~= old[key] then
+      say("warning: %s was measured with the tag %s=%s, and is joined by states with %s=%s", path,
+        key, old[key], key, new[key])
+    end
+  end
 end
 
 ---Makes `run` the continuation of the run in the file, if there is one.
 ---@param run gpush.RunIdentity
----@return gpush.Results[] saved
-function MainFile:resume(run)
-  if not has_contents(self.path) then return {} end
-  local list, failure = reader.read(self.path)
-  local problem = list and why_not_resumable(list.run, run)
-  if not list or problem then
-    usage.raise("cannot resume: %s", failure or self.path .. " " .. problem)
+---@param has_begun boolean Whether the run has had another main file. It then resumes only itself.
+---@return gpush.ResultFile saved
+function MainFile:resume(run, has_begun)
+  if report_files.exists(self.path .. MainFile.SHARDS) then
+    say("warning: only --spread or --slurm resumes the shards in %s", self.path .. MainFile.SHARDS)
   end
+  if not MainFile.has_contents(self.path) then return {} end
+  local list, failure = reader.read(self.path)
+  if has_begun and not (list and list.run and list.run.id == run.id) then return {} end
+  if not list then return usage.raise("cannot resume: %s", failure) end
+  identity.check_resume(self.path, list.run, run)
+  identity.warn_of_arguments(self.path, list.run, run)
+  warn_of_tags(self.path, list.origin.tags or {})
   run.id, self.is_own = list.run.id, true
-  return list or {}
+  return list
 end
 
 local function says_unfinished(path)
@@ -78,11 +92,14 @@ local function copy(from, to)
 end
 
 ---Call this before each write.
-function MainFile:keep_old_contents()
-  if not self.is_own and has_contents(self.path) then
+---@param resumes_shards? boolean If so, an unfinished file is just an earlier merge of them.
+function MainFile:keep_old_contents(resumes_shards)
+  if not self.is_own and MainFile.has_contents(self.path) then
     local is_unfinished = file_error.catch(says_unfinished, self.path)
-    self.copy = self.path .. (is_unfinished and UNFINISHED_COPY or FINISHED_COPY)
-    copy(self.path, self.copy)
+    if not (is_unfinished and resumes_shards) then
+      self.copy = self.path .. (is_unfinished and UNFINISHED_COPY or FINISHED_COPY)
+      copy(self.path, self.copy)
+    end
   end
   self.is_own = true
 end

@@ -35,6 +35,7 @@ local function check_runs(shards, errors)
         by_index[run.shard.index].name, shard.name)
     else
       by_index[run.shard.index] = shard
+      identity.warn_of_arguments(shard.name, run, first.list.run)
     end
   end
   return by_index, first and first.list.run.shard.count or 0
@@ -53,10 +54,14 @@ local function check_grids(shards, errors)
   for _, shard in ipairs(shards) do
     for _, results in ipairs(shard.list) do
       local key = union.benchmark_key(results)
-      first[key] = first[key] or {name = shard.name, grid = grid_of(results)}
+      first[key] = first[key] or {name = shard.name, grid = grid_of(results), results = results}
+      local other = identity.other_device(results.device.name, first[key].results.device.name)
       if first[key].grid ~= grid_of(results) then
         add(errors, "%s and %s have different values on the axes of '%s'", first[key].name,
           shard.name, results.name)
+      elseif other then
+        add(errors, "%s does not go with %s: its '%s' %s", shard.name, first[key].name,
+          results.name, other)
       end
     end
   end
@@ -71,6 +76,20 @@ local function missing_of(by_index, count)
   return missing[1] and table.concat(missing, ", ")
 end
 
+-- The shards' GPUs become one, as in a single run. With several, --compare would pair states by
+-- their GPU's number.
+local function unite_devices(list, shards)
+  local common, is_a_shards = nil, {}
+  for _, shard in ipairs(shards) do
+    local device = shard.list[1] and shard.list[1].device
+    common = common or device
+    if device and device.name == common.name then is_a_shards[device] = true end
+  end
+  for _, results in ipairs(list) do
+    if is_a_shards[results.device] then results.device = common end
+  end
+end
+
 local function joined(shards, is_complete)
   local parts, origins, first = {}, {}, shards[1].list
   for i, shard in ipairs(shards) do
@@ -78,10 +97,11 @@ local function joined(shards, is_complete)
     lists.append(parts, shard.list)
   end
   local list = union.of(parts)
+  unite_devices(list, shards)
   for _, results in ipairs(list) do results.origin, results.finished = first.origin, is_complete end
   list.finished = is_complete
-  list.run =
-    {id = identity.new_id(), script = first.run.script, device = first.run.device, shards = origins}
+  list.run = lists.merge(first.run, {id = identity.new_id(), shards = origins})
+  list.run.shard = nil
   return list
 end
 

@@ -116,6 +116,7 @@ local function results_of(benchmark, name, device, where)
   for _, key in ipairs {"number", "size"} do
     results[key] = fields.optional(benchmark.gpush or {}, key, fields.integer, where)
   end
+  results.within = fields.optional(benchmark.gpush or {}, "within", arguments.string, where)
   results.tuning = tuning_of(benchmark, where)
   return results
 end
@@ -192,6 +193,7 @@ local function run_of(meta)
   for _, key in ipairs {"id", "script", "device"} do
     run[key] = fields.required(record, key, arguments.string, where)
   end
+  run.arguments = fields.optional(record, "arguments", arguments.string, where)
   local shard = fields.optional(record, "shard", arguments.table, where)
   run.shard = shard and {
     index = fields.required(shard, "index", fields.integer, where),

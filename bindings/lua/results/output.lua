@@ -82,10 +82,13 @@ local function check_file(path)
   raise_if(report_files.check(path))
 end
 
----Whether the path is a standard stream, a pipe or a device, which can be written only once.
+---Whether the path is a standard stream, a pipe, a device or a descriptor, which can be written
+---only once.
 ---@param path string
 ---@return boolean
-function output.is_stream(path) return STANDARD_STREAMS[path] or report_files.is_stream(path) end
+function output.is_stream(path)
+  return STANDARD_STREAMS[path] or path:find("^/dev/fd/") ~= nil or report_files.is_stream(path)
+end
 
 ---Tests whether a file can be written, and creates its missing folders.
 ---@param path string
@@ -156,6 +159,10 @@ function output.save(list, path, options, ...)
     arguments.raise("save", "jsonbin needs a JSON file, beside which it makes a folder")
   end
   local view = {caller = "save", x = options.x, y = options.y, jsonbin = options.jsonbin}
+  local shard = settings.given.shard
+  if shard and list[1] and not list[1].origin then
+    say("warning: %s gets only the states of shard %d/%d", path, shard.index, shard.count)
+  end
   if not keeps_old_file(list, path) then output.save_text(path, renderer_of(list, ending, view)) end
 end
 

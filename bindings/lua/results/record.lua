@@ -1,15 +1,14 @@
--- Keeps the results of every benchmark, and writes them to the files that --json, --csv and the
--- like, or gpu.configure, ask for.
+-- Writes the run's results (results/run.lua) to the files that --json, --csv and the like, or
+-- gpu.configure, ask for.
 local import = ...
 local TimeBudget = import "util/time_budget"
 local attempt = import "util/attempt"
 local format = import "util/format"
 local lists = import "util/lists"
-local outcome = import "report/outcome"
 local report_files = import "report_files"
+local run = import "results/run"
 local say = import "util/say"
 local settings = import "config/settings"
-local union = import "results/union"
 local usage = import "util/usage"
 
 local record = {}
@@ -20,36 +19,8 @@ local SHARE_WITHIN_A_SWEEP, SHARE_AFTER_A_SWEEP, NEGLIGIBLE_SECONDS = 0.02, 0.5,
 
 local checkpoints, has_warned, finished = TimeBudget.new(), {}, false
 
--- The results of this process; those of the run that it resumes, or of its shards; and the
--- provisional rows of the variants that are being sampled.
-local recorded, earlier, provisional = {}, {}, nil
-
----@type gpush.RunIdentity?, gpush.MainFile?, function?
-local run, main, on_written
-
-local function finished_rows(rows) return lists.filter(rows, outcome.is_finished) end
-
----A copy of the results without the states that have not finished.
----@param results gpush.Results
----@return gpush.Results
-function record.finished_part(results)
-  local part = lists.merge(results, {rows = finished_rows(results.rows)})
-  part.groups = lists.filter(lists.map(results.groups, finished_rows), next)
-  return setmetatable(part, getmetatable(results))
-end
-
--- `may_be_over` is false if more benchmarks may have been meant to run.
-local function finished_parts(may_be_over)
-  local is_over = may_be_over and #lists.filter(recorded, outcome.is_whole) == #recorded
-  local parts = lists.map(recorded, record.finished_part)
-  if earlier[1] or provisional then
-    parts = union.of(lists.flatten {earlier, {provisional}, parts})
-  end
-  for _, part in ipairs(parts) do part.finished = is_over end
-  parts = lists.filter(parts, function(part) return #part.rows > 0 end)
-  parts.run, parts.finished = run, is_over
-  return parts
-end
+---@type gpush.MainFile?, function?
+local main, on_written
 
 ---@return boolean
 function record.takes_stdout()
@@ -80,14 +51,15 @@ local function is_main(file) return main ~= nil and file.path == main.path end
 local function writes_when_empty() return settings.given.shard or settings.spare_json end
 
 local function write_file(parts, file)
-  if main and is_main(file) then main:keep_old_contents() end
+  local resumes_shards = settings.given.resume and not run.has_own()
+  if main and is_main(file) then main:keep_old_contents(resumes_shards) end
   import("results/output").write(parts, file.format, file.path, parts)
 end
 
 -- Writes a checkpoint. A failure gets a warning now, while the user can still free disk space.
 -- Only the shell sees how a script ends. In other hosts any sweep may be the last.
 local function update_files()
-  local parts = finished_parts(not settings.in_shell)
+  local parts = run.parts(not settings.in_shell)
   for _, file in ipairs(replaceable_files()) do
     local is_wanted = #parts > 0 or is_main(file) and writes_when_empty()
     local failure = is_wanted and attempt(write_file, parts, file)
@@ -98,16 +70,35 @@ local function update_files()
   end
 end
 
-local function is_recording() return not finished and #recorded > 0 end
+local function is_recording() return not finished and run.has_own() end
 
 ---Locks the main file, if the run has one.
 ---@return gpush.MainFile?
 function record.claim()
   local file = lists.find(replaceable_files(), is_json)
-  if main and not (file and is_main(file)) then main = main:release(true, true) end
   main = main or file and import("results/main_file").claim(file.path)
   if settings.given.resume and not main then usage.raise("--resume needs --json FILE") end
   return main
+end
+
+-- Returns whether the run has a main file that it did not have before.
+local function begin(device)
+  local had_main = main ~= nil and run.identity ~= nil
+  local identity = run.identity or import("results/identity").of_this_run(device.name)
+  local file = record.claim()
+  if file and settings.given.resume and not had_main then
+    run.resume(file:resume(identity, run.identity ~= nil))
+  end
+  run.identity = identity
+  return file ~= nil and not had_main
+end
+
+-- A script may choose another device for a later sweep, which the run's identity does not show.
+local function check_device(results)
+  local old = run.saved(results)
+  local other =
+    old and import("results/identity").other_device(old.device.name, results.device.name)
+  if other then usage.raise("cannot resume: the benchmark '%s' %s", results.name, other) end
 end
 
 ---Call this before a sweep. In a host other than the shell, the files stop saying "finished".
@@ -116,36 +107,26 @@ function record.add(results)
   if finished or #settings.files == 0 and not (settings.spare_json or settings.given.resume) then
     return
   end
-  record.claim()
-  if not run then
-    local new = import("results/identity").of_this_run(results.device)
-    earlier = main and settings.given.resume and main:resume(new) or {}
-    run = new
-  end
-  recorded[#recorded + 1] = results
-  if not settings.in_shell or #recorded == 1 and writes_when_empty() then update_files() end
+  local is_new_file = begin(results.device)
+  check_device(results)
+  run.add(results)
+  if not settings.in_shell or is_new_file and writes_when_empty() then update_files() end
 end
 
----What the run that is resumed has of a benchmark.
----@param results gpush.Results
----@return gpush.Results?
-function record.saved(results)
-  local key = union.benchmark_key(results)
-  return lists.find(earlier, function(each) return union.benchmark_key(each) == key end)
-end
-
--- A journal is read only beside a file of the same run.
+-- A journal is read only beside an unfinished file of the same run, so that is written first.
 local function append(results, rows)
-  if not (main and run and rows[1] and is_recording()) then return end
-  if not main.is_own then checkpoints:spend(update_files) end
-  main.journal:append(results, rows, run)
+  if not (main and rows[1] and is_recording()) then return end
+  run.has_measured = true
+  if not main.is_journaling then checkpoints:spend(update_files) end
+  main.is_journaling = true
+  main.journal:append(results, rows, run.identity)
 end
 
 ---Call this when rows have finished.
 ---@param results gpush.Results
 ---@param rows gpush.Row[]
 function record.save(results, rows)
-  provisional = nil
+  run.provisional = nil
   append(results, rows)
 end
 
@@ -157,17 +138,18 @@ function record.save_provisional(results, rows)
   for _, row in ipairs(rows) do
     places[row.params] = lists.merge(results.places[row.params], {is_provisional = true})
   end
-  provisional =
+  run.provisional =
     setmetatable(lists.merge(results, {rows = rows, places = places}), getmetatable(results))
-  append(provisional, rows)
+  append(run.provisional, rows)
 end
 
 ---Takes results that other processes have measured as those of this run.
 ---@param list gpush.ResultFile
 ---@param after? function Called once the main file has them all.
 function record.adopt(list, after)
-  if record.claim() and settings.given.resume then main.is_own = true end
-  earlier, run, on_written = list, list.run, after
+  record.claim()
+  run.adopt(list)
+  on_written = after
 end
 
 ---Call this between the states of a sweep. Updates the files if the time budget allows.
@@ -190,6 +172,29 @@ local function write(parts, file)
   local written, why = pcall(write_file, parts, file)
   if not written then say("%s", format.text(why)) end
   return written
+end
+
+local function has_path(files, path)
+  return lists.find(files, function(file) return file.path == path end) ~= nil
+end
+
+---Call this when the settings have changed. Writes the files that they no longer name for the last
+---time, and releases the main file if the first JSON file is now another.
+---@param old_files {format: string, path: string}[]
+function record.leave_files(old_files)
+  local files = replaceable_files()
+  local first = lists.find(files, is_json)
+  local leaves_main = main and not (first and is_main(first))
+  local left = lists.filter(old_files, function(file)
+    return is_replaceable(file) and not (is_main(file) or has_path(files, file.path))
+  end)
+  if finished or not (leaves_main or left[1]) then return end
+  local parts = run.parts(true)
+  for _, file in ipairs(parts[1] and left or {}) do write(parts, file) end
+  if main and leaves_main then
+    main:release(not parts[1] or write(parts, {format = "json", path = main.path}), parts.finished)
+    main = nil
+  end
 end
 
 local function write_to_temporary_folder(parts)
@@ -221,8 +226,8 @@ end
 function record.finish(complete)
   if finished then return true end
   finished = true
-  local parts = finished_parts(complete)
-  if #parts > 0 or run and writes_when_empty() then return write_all(parts) end
+  local parts = run.parts(complete)
+  if #parts > 0 or run.identity and writes_when_empty() then return write_all(parts) end
   if main then main:release(true, false) end
   for _, file in ipairs(settings.files) do
     say("no state has run, so nothing is written to %s", file.path)

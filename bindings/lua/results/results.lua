@@ -22,6 +22,7 @@ local tuning = import "report/tuning"
 ---@field groups gpush.Row[][] The same rows, grouped so that only compared axes vary in a group.
 ---@field places table<table, gpush.Place> By a row's `params`. Other tools' files have none.
 ---@field number? integer The benchmark's position in its script, from 0.
+---@field within? string For a sweep inside a state of another: identifies that state and the call.
 ---@field size? integer How many states it has in all shards together, if that is known beforehand.
 ---@field tuning? {points: number, seed: integer, is_whole: boolean?} Of gpu.tune: its search.
 ---@field ties? gpush.Row[] Of gpu.tune: the rows that cannot be told from the winner.

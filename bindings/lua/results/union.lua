@@ -11,7 +11,8 @@ local union = {}
 ---@return string
 function union.benchmark_key(results)
   local names = lists.map(results.axes, function(axis) return axis.name end)
-  return format.utf8(("%s %s(%s)"):format(results.number, results.name, table.concat(names, ",")))
+  return format.utf8(("%s %s %s(%s)"):format(results.number, results.within, results.name,
+    table.concat(names, ",")))
 end
 
 ---Identifies a state within its benchmark.

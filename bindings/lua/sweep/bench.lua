@@ -6,6 +6,7 @@ local arguments = import "util/arguments"
 local axes = import "report/axes"
 local gpu = import "gpush"
 local grid = import "sweep/grid"
+local in_hand = import "measure/in_hand"
 local listing = import "sweep/listing"
 local lists = import "util/lists"
 local loop = import "sweep/loop"
@@ -28,6 +29,20 @@ local BENCH_RULES = {
   end),
 }
 
+local outer_sweeps = 0
+
+-- A sweep inside a state of another is known by that state, and is not counted. A count would
+-- differ in a run that leaves out some states, as a shard or a resumed run does.
+local function place_in_script(results)
+  local state = in_hand.current()
+  if state then
+    state.inner_sweeps = state.inner_sweeps + 1
+    results.number, results.within = state.number, ("%s %d"):format(state.token, state.inner_sweeps)
+  else
+    results.number, outer_sweeps = outer_sweeps, outer_sweeps + 1
+  end
+end
+
 ---Checks the arguments of gpu.bench or gpu.tune, and applies the command line.
 ---@param caller string
 ---@param more_rules table<string, gpush.Rule> For the options that only the caller has.
@@ -43,13 +58,13 @@ local function open(caller, more_rules, given, ...)
   local name, list = given.name or "benchmark", axes.read(given.axes or {}, compare, caller)
   local number = selection.apply(name, list)
   local results = Results(name, gpu.device(), list)
+  place_in_script(results)
   if not number then return results end
   local space = Space.new(list, given.where)
   if settings.given.list then
     io.stdout:write(listing.render(number, name, space), "\n\n")
     return results
   end
-  results.number = number
   return results, space
 end
 

@@ -50,6 +50,11 @@ end
 -- The prefix is public: gpush's errors of this kind have it, and users' code may raise it too.
 local function is_unsupported(message) return message:find("^unsupported:") ~= nil end
 
+local function mark_provisional(state, is_provisional)
+  if not state.is_saved then return end
+  state.sweep.results.places[state.row.params].is_provisional = is_provisional or nil
+end
+
 -- Only a row's first error is kept, since it has probably caused any later errors.
 local function record_error(state, raised, is_device_fault)
   local row = state.row
@@ -60,7 +65,7 @@ local function record_error(state, raised, is_device_fault)
   local culprit = is_device_fault and in_hand.culprit
   if culprit and culprit ~= state.label then
     message = ("not measured, because %s faulted the GPU"):format(culprit.title)
-    state.sweep.results.places[row.params].is_provisional = state.is_saved or nil
+    mark_provisional(state, true)
   end
   row[is_unsupported(message) and "skipped" or "error"] = message
 end
@@ -106,6 +111,7 @@ local function record_trial(state, verifier)
       in_hand.attempt(state.label, verifier.finish, verifier, trial)
   end
   if trial.error then return record_error(state, trial.error, trial.is_device_fault) end
+  mark_provisional(state, true) -- Until the row has its verdict, in case Ctrl-C comes first.
   row.time = measurement.of(trial)
   row.suspect, row.columns = row.time.suspect, state.columns and lists.merge(state.columns)
 end
@@ -189,6 +195,9 @@ local function measure_rows(sweep, rows, is_saved)
       for k = first, i do note_unchecked(rows[k], trials[rows[k]]) end
       if baseline then note_unchecked(baseline, trials[baseline]) end
       if sweep.compares then compare_rows(rows, first, i, baseline, trials) end
+      for _, state in ipairs(live) do
+        if state.row.time then mark_provisional(state, false) end
+      end
       tear_down(live)
       if sweep.compares then baseline = compare_rows(rows, first, i, baseline, trials) end
       record.save(sweep.results, lists.filter(table.move(rows, first, i, 1, {}), is_saved))
@@ -200,7 +209,7 @@ end
 
 ---Measures one group, and then releases the buffers that the user no longer holds.
 ---@param sweep gpush.Sweep
----@param rows gpush.Row[]
+---@param rows gpush.Group
 ---@param stand_in? gpush.Row The baseline, if that is only measured for the other rows' sake.
 function group.run(sweep, rows, stand_in)
   local function is_saved(row) return row ~= stand_in and not rows.is_repeat end

@@ -15,6 +15,6 @@ return function(results, row)
   end)
   return {
     token = internals.digest(union.benchmark_key(results) .. table.concat(values, "\0")),
-    title = format.line(states.title(results, row)),
+    title = format.line(states.title(results, row)), number = results.number, inner_sweeps = 0,
   }
 end

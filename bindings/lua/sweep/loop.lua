@@ -12,6 +12,7 @@ local options = import "config/options"
 local precompile = import "sweep/precompile"
 local printing = import "sweep/printing"
 local record = import "results/record"
+local run = import "results/run"
 local say = import "util/say"
 local settings = import "config/settings"
 local states = import "report/states"
@@ -19,11 +20,15 @@ local stop_after_fault = import "sweep/fault"
 
 local loop = {}
 
+---The rows of one compare group.
+---@class gpush.Group
+---@field [integer] gpush.Row
+---@field is_repeat? boolean Its states were given before, and are neither restored nor saved.
+
 ---Chooses the states of a sweep. It adds their rows and groups to the results, beforehand or as it
 ---goes, and may look at the rows that it has given.
 ---@class gpush.Strategy
----@field next fun(sweep: gpush.Sweep): gpush.Row[]? The next group to measure; nil at the end. If
----it has the field `is_repeat`, its states were given before, and are neither restored nor saved.
+---@field next fun(sweep: gpush.Sweep): gpush.Group? The next group to measure; nil at the end.
 ---@field total integer The number of states, or an estimate of it.
 ---@field caller string The API function's name, for errors.
 ---@field new_verifier? fun(): gpush.Verifier Makes each group's verifier.
@@ -48,7 +53,7 @@ local function conclude(sweep)
   precompile.forget_failures()
   sweep.progress:clear()
   record.conclude()
-  printing.show(record.finished_part(sweep.results), sweep.quiet)
+  printing.show(run.finished_part(sweep.results), sweep.quiet)
 end
 
 local function measure(sweep, rows, left)

@@ -5,6 +5,7 @@ local label_of = import "sweep/label"
 local lists = import "util/lists"
 local outcome = import "report/outcome"
 local record = import "results/record"
+local run = import "results/run"
 local settings = import "config/settings"
 local union = import "results/union"
 
@@ -17,7 +18,7 @@ Resume.__index = Resume
 ---@param results gpush.Results
 ---@return gpush.Resume
 function Resume.new(results)
-  local saved, earlier = {}, record.saved(results)
+  local saved, earlier = {}, run.saved(results)
   for _, row in ipairs(earlier and earlier.rows or {}) do
     ---@cast earlier -nil
     local is_final = not earlier.places[row.params].is_provisional

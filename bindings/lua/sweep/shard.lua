@@ -11,11 +11,11 @@ local function owner(group, benchmark, count)
   return (group + group // count + benchmark) % count
 end
 
----Drops the groups that belong to other shards.
+---Drops the groups that belong to other shards. A sweep inside a state runs whole.
 ---@param results gpush.Results
 function shard.narrow(results)
   local own = settings.given.shard
-  if not own then return end
+  if not own or results.within then return end
   local groups, is_own = {}, {}
   for i, rows in ipairs(results.groups) do
     if owner(i - 1, results.number, own.count) == own.index then

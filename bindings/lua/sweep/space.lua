@@ -82,4 +82,20 @@ function Space:add_row(results, point)
   return row
 end
 
+---The point of a saved state, in a space with no compared axes. Nil if the space lacks it.
+---@param place gpush.Place
+---@return integer[]?
+function Space:point_of(place)
+  local point, rest = {}, place.group .. " "
+  for _, axis in ipairs(self.axes) do
+    local found
+    for position, key in ipairs(self.keys[axis]) do
+      if rest:sub(1, #key + 1) == key .. " " then found = position end
+    end
+    if not found then return nil end
+    point[axis.entry], rest = point[axis.entry] or found, rest:sub(#self.keys[axis][found] + 2)
+  end
+  return point
+end
+
 return Space

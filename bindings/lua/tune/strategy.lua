@@ -8,6 +8,8 @@ local Search = import "tune/search"
 local finals = import "tune/finals"
 local gpu = import "gpush"
 local lists = import "util/lists"
+local record = import "results/record"
+local run = import "results/run"
 local states = import "report/states"
 local tuning = import "report/tuning"
 
@@ -76,6 +78,24 @@ end
 local function finish(tuner)
   tuner.reference:mark_dispute(tuner.results.rows)
   tuner.results.finished = nil
+  record.save(tuner.results, tuner.results.rows)
+end
+
+local function is_winner(row) return row.standing == "best" end
+
+-- A resumed run takes a search that had ended as it is. A second final might have another winner,
+-- while the saved states of later sweeps were measured with the first.
+local function restore_if_decided(tuner, sweep)
+  local results, space = tuner.results, tuner.search.space
+  local saved = run.saved(results)
+  if not (saved and saved.tuning and lists.find(saved.rows, is_winner)) then return end
+  local points = lists.map(saved.rows, function(row)
+    return space:point_of(saved.places[row.params])
+  end)
+  if #points < #saved.rows or saved.tuning.points ~= results.tuning.points then return end
+  for i, point in ipairs(points) do results.groups[i] = {space:add_row(results, point)} end
+  sweep.resume:restore(results.rows)
+  results.tuning, results.finished = saved.tuning, nil
 end
 
 -- If all the finalists fail, the next best candidates take their place.
@@ -91,6 +111,7 @@ local function next_final(tuner)
 end
 
 local function next_rows(tuner, sweep)
+  if not tuner.results.rows[1] then restore_if_decided(tuner, sweep) end
   local after = tuner.after
   tuner.after = nil
   local rows = after and after()

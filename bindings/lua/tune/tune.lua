@@ -21,8 +21,8 @@ local RULES = {
   seed = arguments.whole(0),
 }
 
-local function refuse_conflicts(given)
-  if settings.given.shard then
+local function refuse_conflicts(results, given)
+  if settings.given.shard and not results.within then
     usage.raise("gpu.tune cannot run under --shard, --spread or --slurm, since each step of its " ..
       "search needs the results so far; choose the other benchmarks with -b")
   end
@@ -46,7 +46,7 @@ local function tune(given, ...)
   local results, space = bench.open("tune", RULES, given, ...)
   results.ties = {}
   if not space then return results end
-  refuse_conflicts(given)
+  refuse_conflicts(results, given)
   local tuner = strategy.new(results, space, given)
   loop.run(results, given, tuner)
   if not results.rows[1] then

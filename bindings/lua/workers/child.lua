@@ -2,10 +2,13 @@
 local import = ...
 local lists = import "util/lists"
 local processes = import "processes"
+local report_files = import "report_files"
 local timer = import "timer"
 local usage = import "util/usage"
 
 local POLL_SECONDS = 0.02
+
+local DONE_BY_PARENT = {clear_cache = true, devices = true}
 
 ---Closing a child that still runs asks it to stop, and waits until it has saved its results.
 ---@class gpush.Child
@@ -23,21 +26,25 @@ Child.__index = Child
 ---@return string[] flags_first The program and its flags.
 ---@return string[] rest The words that must come after any further flags.
 function Child.command(line, script, drops, more)
-  if script[1] == "-" or line.values.interactive or not (script[1] or line.values.execute) then
+  local is_read_once = script[1] and (script[1] == "-" or report_files.is_stream(script[1]))
+  if is_read_once or line.values.interactive or not (script[1] or line.values.execute) then
     usage.raise("a run in several processes needs a script file or -e, and cannot be interactive")
   end
   local words = {processes.program()}
   for _, flag in ipairs(line.flags) do
-    if not drops(flag.row) then lists.append(words, flag.words) end
+    if not (DONE_BY_PARENT[flag.row.name] or drops(flag.row)) then
+      lists.append(words, flag.words)
+    end
   end
   return lists.append(words, more), lists.join({"--"}, script)
 end
 
 ---@param words string[]
 ---@param output? file*
+---@param variable? string "NAME=VALUE", to add to its environment.
 ---@return gpush.Child
-function Child.start(words, output)
-  return setmetatable({id = processes.start(words, output)}, Child)
+function Child.start(words, output, variable)
+  return setmetatable({id = processes.start(words, output, variable)}, Child)
 end
 
 ---@return boolean

@@ -16,6 +16,9 @@ local restart = {}
 
 local VARIABLE = "GPUSH_WATCHER"
 
+-- A longer gap between two polls means that both processes were suspended, as by Ctrl-Z or Slurm.
+local MAX_SECONDS_OF_A_POLL = 0.25
+
 ---In a child, starts to report to its parent. Call this once the settings are known.
 function restart.join_parent()
   local folder = processes.take_variable(VARIABLE)
@@ -36,11 +39,12 @@ end
 
 -- Returns the line of the step that hung, if the child was killed for that.
 local function watch(child, path, limit)
-  local seen, since, hung = "", 0, nil
+  local seen, seconds, polled, hung = "", 0, timer.now(), nil
   child:wait(function()
-    local line = first_line(path)
-    if line ~= seen then seen, since = line, timer.now() end
-    if line ~= "" and not hung and timer.now() - since > limit then
+    local line, now = first_line(path), timer.now()
+    seconds = line == seen and seconds + math.min(now - polled, MAX_SECONDS_OF_A_POLL) or 0
+    seen, polled = line, now
+    if line ~= "" and not hung and seconds > limit then
       hung = line
       child:stop(true)
     end
@@ -52,7 +56,7 @@ end
 local function run_once(words, folder, limit)
   local path = folder .. "/in_hand"
   os.remove(path)
-  local child <close> = Child.start(words)
+  local child <close> = Child.start(words, nil, VARIABLE .. "=" .. folder)
   local hung = watch(child, path, limit)
   local step, token, title = (hung or first_line(path)):match("^(%S+) (%S+) (.*)")
   local reason = step == "fault" and "it faulted the GPU"
@@ -69,13 +73,12 @@ local function is_own_flag(row) return row.name == "restart" or row.name == "sta
 function restart.run(line, script)
   local flags, rest = Child.command(line, script, is_own_flag, {})
   local folder <close> = new_folder()
-  local words, is_judged = lists.join({"env", VARIABLE .. "=" .. folder.path}, flags), {}
-  local verdicts = folder.path .. "/verdicts"
+  local verdicts, is_judged = folder.path .. "/verdicts", {}
   append(verdicts, "")
   while true do
-    local all = lists.join(words, lists.join(next(is_judged) and {"--resume"} or {}, rest))
+    local words = lists.flatten {flags, {next(is_judged) and "--resume" or nil}, rest}
     local status, token, title, reason =
-      run_once(all, folder.path, line.values.state_limit or math.huge)
+      run_once(words, folder.path, line.values.state_limit or math.huge)
     if not token or is_judged[token] then return status end
     is_judged[token] = true
     append(verdicts, ("%s %s\n"):format(token, reason))

@@ -3,7 +3,9 @@
 local import = ...
 local Child = import "workers/child"
 local Journal = import "results/journal"
+local MainFile = import "results/main_file"
 local Progress = import "sweep/progress"
+local identity = import "results/identity"
 local merge = import "results/merge"
 local output = import "results/output"
 local present = import "workers/present"
@@ -23,8 +25,8 @@ local Shards = {}
 Shards.__index = Shards
 
 local PARENTS_FLAGS = {
-  spread = true, slurm = true, sbatch = true, plot = true, resume = true, clear_cache = true,
-  devices = true, version = true, jsonbin = true,
+  spread = true, slurm = true, sbatch = true, plot = true, resume = true, version = true,
+  jsonbin = true,
 }
 
 ---The command of a shard, but for its --shard and --json. The parent prints and saves the results.
@@ -40,19 +42,21 @@ function Shards.command(line, script)
     {"--quiet", "--resume", "--backend", backend == "host" and "host" or "cuda"})
 end
 
+local function path_in(folder, index) return ("%s/%d.json"):format(folder, index) end
+
 ---@param index integer
 ---@return string
-function Shards:path(index) return ("%s/%d.json"):format(self.folder, index) end
+function Shards:path(index) return path_in(self.folder, index) end
 
 local function count_in(folder)
   local file <close> = io.open(folder .. "/count")
   return file and math.tointeger(file:read("n"))
 end
 
-local function read_all(shards)
+local function read_all(folder, count)
   local found = {}
-  for index = 0, shards.count - 1 do
-    local path = shards:path(index)
+  for index = 0, count - 1 do
+    local path = path_in(folder, index)
     local list, failure = reader.read(path)
     if not list and report_files.exists(path) then say("%s", failure) end
     found[#found + 1] = list and {name = path, list = list, index = index}
@@ -62,7 +66,7 @@ end
 
 -- The shards of an earlier run are merged and kept, as an unfinished main file would be.
 local function set_aside(folder, path)
-  local found = read_all(setmetatable({folder = folder, count = count_in(folder)}, Shards))
+  local found = read_all(folder, count_in(folder))
   local list = found[1] and merge.join(found, true)
   if list and list[1] then
     output.write(list, "json", path .. ".unfinished", list)
@@ -71,26 +75,51 @@ local function set_aside(folder, path)
   report_files.remove_folder(folder)
 end
 
--- Returns the results of a run that has nothing left to do, if this resumes one.
-local function check_resume(path, old_count, count)
-  if old_count and old_count ~= count then
+-- Each shard checks its own file too, but may have to wait in a queue for that.
+local function check_run(path, list, device)
+  local old = list.run or {}
+  local run = identity.of_this_run(device or old.device or "")
+  run.shard = old.shard
+  identity.check_resume(path, list.run, run)
+  return run
+end
+
+local function check_shards(path, old_count, count, device)
+  local first = read_all(Shards.folder_of(path), old_count)[1]
+  if not first then return end
+  if old_count ~= count then
     usage.raise("cannot resume: %s was run as %d shards, not %d", path, old_count, count)
   end
-  local list = not old_count and reader.read(path)
-  if list and list.finished == false then
-    usage.raise("cannot resume in shards: %s was not run in shards", path)
+  check_run(first.name, first.list, device)
+end
+
+-- With no shards left, only a run that has finished can be resumed. Returns its results, if any.
+local function read_finished(path, device)
+  if not MainFile.has_contents(path) then return nil end
+  local list, failure = reader.read(path)
+  if not list then return usage.raise("cannot resume: %s", failure) end
+  local run = check_run(path, list, device)
+  if list.finished == false or list.run.shard then
+    usage.raise("cannot resume in shards: %s was not run by --spread or --slurm", path)
   end
+  identity.warn_of_arguments(path, list.run, run)
   return list
 end
+
+---@param path string The main file's.
+---@return string
+function Shards.folder_of(path) return path .. MainFile.SHARDS end
 
 ---Prepares the folder beside the main file.
 ---@param path string
 ---@param count integer
+---@param device? string The name of the shards' devices, if it is known.
 ---@return gpush.Shards? shards Nil if the run is resumed, and had finished.
-function Shards.open(path, count)
-  local folder = path .. ".shards"
+function Shards.open(path, count, device)
+  local folder = Shards.folder_of(path)
   local old_count = count_in(folder)
-  local finished = settings.given.resume and check_resume(path, old_count, count)
+  if settings.given.resume and old_count then check_shards(path, old_count, count, device) end
+  local finished = settings.given.resume and not old_count and read_finished(path, device)
   if finished then
     say("%s has finished, so nothing is left to measure", path)
     return present(finished)
@@ -126,7 +155,7 @@ end
 ---@return boolean is_finished
 function Shards:gather(explain)
   self.progress:clear()
-  local found, is_finished = read_all(self), {}
+  local found, is_finished = read_all(self.folder, self.count), {}
   for _, shard in ipairs(found) do is_finished[shard.index] = shard.list.finished end
   for index = 0, self.count - 1 do
     if not is_finished[index] then

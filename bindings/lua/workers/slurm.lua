@@ -44,6 +44,12 @@ local function asks_for_gpus(word)
   return word:find("^%-%-gres") or word:find("^%-%-gpus") or word:find("^%-G")
 end
 
+local function job_of(id, cluster)
+  return {id = id, cluster = {cluster ~= "" and "--clusters=" .. cluster or nil}, states = {}}
+end
+
+local function job_file_in(folder) return folder .. "/job" end
+
 local function submit(shards, flags, rest, given)
   local path = shards.folder .. "/task.sh"
   output.write_text(path, function(write)
@@ -57,7 +63,8 @@ local function submit(shards, flags, rest, given)
   })
   local id, cluster = ("\n" .. text):match("\n(%d+);?([^\n]*)$")
   if not (ok and id) then usage.raise("sbatch did not take the job: %s", text) end
-  return {id = id, cluster = {cluster ~= "" and "--clusters=" .. cluster or nil}, states = {}}
+  output.write_text(job_file_in(shards.folder), function(write) write(id .. ";" .. cluster) end)
+  return job_of(id, cluster)
 end
 
 -- Returns how many tasks have not ended, and why one of them waits. Nil if Slurm does not answer.
@@ -75,6 +82,16 @@ local function ask_queue(job)
     remark = remark or state == "PENDING" and "; pending: " .. reason or nil
   end
   return active, remark
+end
+
+-- A job outlives a gpush that is ended by kill -9, and its tasks go on writing the shards' files.
+local function refuse_earlier_job(path)
+  local file <close> = io.open(job_file_in(Shards.folder_of(path)))
+  local id, cluster = (file and file:read("a") or ""):match("^(%d+);(.*)")
+  if id and (ask_queue(job_of(id, cluster)) or 0) > 0 then
+    usage.raise("job %s is still writing the shards of %s; wait for it or cancel it, and then " ..
+      "use --resume", id, path)
+  end
 end
 
 local function await(job, shards)
@@ -112,6 +129,7 @@ function slurm.run(line, script)
   local flags, rest = Shards.command(line, script)
   local main = record.claim()
     or usage.raise("--slurm needs --json FILE, in a folder that the cluster's nodes share")
+  refuse_earlier_job(main.path)
   local shards = Shards.open(main.path, line.values.slurm)
   if not shards then return true end
   local job = submit(shards, flags, rest, line.values.sbatch or {})

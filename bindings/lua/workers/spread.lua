@@ -12,7 +12,7 @@ local usage = import "util/usage"
 
 local spread = {}
 
-local POLL_SECONDS = 0.1
+local POLL_SECONDS, STATUS_BAD_USAGE = 0.1, 2
 
 local function listed(text, present, backend)
   local chosen, is_chosen = {}, {}
@@ -74,7 +74,7 @@ function spread.run(line, script)
   local main = record.claim()
   local spare <close> = not main and new_folder() or nil
   local path = spare and spare.path .. "/results.json" or assert(main).path
-  local shards, children = Shards.open(path, #devices), {}
+  local shards, children = Shards.open(path, #devices, devices[1].name), {}
   if not shards then return true end
   local ran, raised = pcall(run_children, children, shards, devices, flags, rest)
   local is_finished = shards:gather(function(index)
@@ -84,6 +84,9 @@ function spread.run(line, script)
       or ("its process exited with status %d"):format(child.status)
   end)
   if not ran then error(raised, 0) end
+  for _, child in ipairs(children) do
+    if child.status == STATUS_BAD_USAGE then usage.raised = true end
+  end
   return is_finished
 end
 

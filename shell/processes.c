@@ -1,9 +1,12 @@
-/* The embedded Lua's module "processes", with which one gpush starts and watches others. */
-#include "bindings/core/api.h"
+#include "shell/processes.h"
+
+#include "bindings/core/embedded.h"
 
 #include <errno.h>
-#include <fcntl.h>
+#include <lauxlib.h>
+#include <limits.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/prctl.h>
@@ -13,19 +16,22 @@
 enum { CANNOT_RUN = 127 };
 
 /* The child gets SIGTERM when its parent ends, even by kill -9, so no orphan goes on measuring. */
-static _Noreturn void become(const char *const *words, int output) {
+static _Noreturn void become(const char *const *words, int output, const char *variable) {
   prctl(PR_SET_PDEATHSIG, SIGTERM);
+  if (variable) putenv((char *)variable);
   if (output >= 0) dup2(output, STDOUT_FILENO), dup2(output, STDERR_FILENO);
   execvp(words[0], (char *const *)words);
   dprintf(STDERR_FILENO, "cannot run %s: %s\n", words[0], strerror(errno));
   _exit(CANNOT_RUN);
 }
 
-/* start(words, output): runs a list of words with no shell, and returns the process's id. `output`
- * is an open file for its stdout and stderr; by default it shares ours. */
+/* start(words, output, variable): runs a list of words with no shell, and returns the process's id.
+ * `output` is an open file for its stdout and stderr; by default it shares ours. `variable` is any
+ * "NAME=VALUE" to add to its environment. */
 static int start(lua_State *L) {
   lua_Integer count = luaL_len(L, 1);
   const luaL_Stream *output = luaL_testudata(L, 2, LUA_FILEHANDLE);
+  const char *variable = luaL_optstring(L, 3, NULL);
   const char **words = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *words, 0);
   for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
     luaL_argcheck(L, lua_rawgeti(L, 1, i + 1) == LUA_TSTRING, 1, "not a word");
@@ -35,7 +41,7 @@ static int start(lua_State *L) {
   luaL_argcheck(L, words[0], 1, "no words");
   (void)fflush(NULL);
   pid_t child = fork();
-  if (child == 0) become(words, output ? fileno(output->f) : -1);
+  if (child == 0) become(words, output ? fileno(output->f) : -1, variable);
   if (child < 0) return luaL_error(L, "cannot run %s: %s", words[0], strerror(errno));
   lua_pushinteger(L, child);
   return 1;
@@ -79,7 +85,7 @@ static int take_variable(lua_State *L) {
   return 1;
 }
 
-int open_processes(lua_State *L) {
+void processes_open(lua_State *L) {
   static const luaL_Reg functions[] = {{"start", start},
                                        {"poll", poll_child},
                                        {"stop", stop},
@@ -87,5 +93,5 @@ int open_processes(lua_State *L) {
                                        {"take_variable", take_variable},
                                        {NULL, NULL}};
   luaL_newlib(L, functions);
-  return 1;
+  embedded_add(L, "processes");
 }
