@@ -23,7 +23,7 @@ local function write(path, samples)
   end
   local file <close> = io.open(path, "wb")
   if file and file:write(table.concat(pieces)) and file:flush() then return end
-  file_error.raise("%s", report_files.check(path) or "cannot write " .. path)
+  file_error.raise("%s", report_files.check(path) or ("cannot write " .. path))
 end
 
 ---Returns a function that writes a measurement's samples to the next file, and gives the summary

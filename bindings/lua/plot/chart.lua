@@ -141,7 +141,8 @@ local function speedup_scale(points)
   local low, high = range_of(points)
   local least, most = low / MAX_INTERVAL_FACTOR, high * MAX_INTERVAL_FACTOR
   local bounded = filter(points, function(point)
-    return (point.row.low or 0 / 0) <= point.value and (point.row.high or 0 / 0) >= point.value
+    local row = point.row
+    return row.low and row.high and row.low <= point.value and point.value <= row.high
   end)
   for _, point in ipairs(bounded) do
     low, high = math.min(low, point.row.low), math.max(high, point.row.high)
