@@ -4,12 +4,13 @@
 #include "bindings/native/json_scan.h"
 
 #include <float.h>
+#include <limits.h>
 #include <stdbool.h>
 #include <string.h>
 
 /* How deep a key is in a state: {"summaries": [{"data": [{"value": ... */
 enum { SUMMARIES_DEPTH = 1, VALUE_DEPTH = 5 };
-enum { USUAL_VALUES = 32, SHAPE_SLOTS = 256 };
+enum { USUAL_VALUES = 32, USUAL_TIME_LENGTH = 20, SHAPE_SLOTS = 256 };
 
 FILE *json_check_file(lua_State *L) {
   const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
@@ -17,7 +18,10 @@ FILE *json_check_file(lua_State *L) {
   return stream->f;
 }
 
-static int depth_change(int c) { return (c == '{' || c == '[') - (c == '}' || c == ']'); }
+static int depth_change(int c) {
+  static const int changes[UCHAR_MAX + 1] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
+  return changes[(unsigned char)c];
+}
 
 /* skip(file, max_bytes): reads up to the bracket that closes the one at the file's position.
  * Returns the number of bytes read, or nothing if there is no such bracket within max_bytes. */
@@ -40,10 +44,12 @@ static int skip(lua_State *L) {
 }
 
 static const char *after_string(const char *quote) {
-  const char *at = quote + 1;
-  for (; *at && *at != '"'; at++)
-    if (*at == '\\' && at[1]) at++;
-  return *at ? at + 1 : at;
+  for (const char *at = strchr(quote + 1, '"'); at; at = strchr(at + 1, '"')) {
+    const char *before = at;
+    while (before[-1] == '\\') before--;
+    if ((at - before) % 2 == 0) return at + 1;
+  }
+  return quote + strlen(quote);
 }
 
 static const char *after_spaces(const char *at) {
@@ -52,7 +58,7 @@ static const char *after_spaces(const char *at) {
 }
 
 /* If the string from `at` to `end` is this key, returns the start of its value. Otherwise "". */
-static const char *value_of_key(const char *at, const char *end, const char *key) {
+static inline const char *value_of_key(const char *at, const char *end, const char *key) {
   if ((size_t)(end - at) != strlen(key) || memcmp(at, key, strlen(key)) != 0) return "";
   at = after_spaces(end);
   return *at == ':' ? after_spaces(at + 1) : "";
@@ -92,7 +98,11 @@ static size_t cut_values(lua_State *L, const char **cursor, char *shape) {
   char *out = shape;
   int depth = SUMMARIES_DEPTH, count = 0;
   do {
-    const char *next = *at == '"' ? after_string(at) : at + 1;
+    if (*at != '"') {
+      depth += depth_change(*at++);
+      continue;
+    }
+    const char *next = after_string(at);
     const char *value = depth == VALUE_DEPTH ? value_of_key(at, next, "\"value\"") : "";
     const char *end = end_of_plain_string(value);
     if (end) {
@@ -102,7 +112,6 @@ static size_t cut_values(lua_State *L, const char **cursor, char *shape) {
       out = put_digits(out, count);
       copied = next = end + 1;
     }
-    depth += depth_change(*at);
     at = next;
   } while (*at && depth > SUMMARIES_DEPTH);
   *cursor = at;
@@ -113,7 +122,7 @@ static size_t cut_values(lua_State *L, const char **cursor, char *shape) {
  * garbage far more often. */
 static char *scratch_of(lua_State *L, int memo, size_t size) {
   if (lua_getfield(L, memo, "scratch") != LUA_TUSERDATA || lua_rawlen(L, -1) < size) {
-    lua_newuserdatauv(L, 2 * size, 0);
+    lua_newuserdatauv(L, size + size / 4, 0);
     lua_pushvalue(L, -1);
     lua_setfield(L, memo, "scratch");
   }
@@ -170,11 +179,31 @@ static int number(lua_State *L) {
   return push_number(L, text, length);
 }
 
+/* floats(texts, positions): `positions` maps names to positions in the list `texts`. Returns a
+ * table with room for a measurement, which maps those names to floats; or nothing if a text is no
+ * number. */
+static int floats(lua_State *L) {
+  luaL_checktype(L, 1, LUA_TTABLE);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  lua_settop(L, 2);
+  lua_createtable(L, 0, USUAL_VALUES);
+  for (lua_pushnil(L); lua_next(L, 2); lua_settop(L, 4)) {
+    size_t length = 0;
+    lua_rawget(L, 1);
+    const char *text = lua_tolstring(L, -1, &length);
+    if (!text || !push_number(L, text, length)) return 0;
+    lua_pushvalue(L, 4);
+    lua_pushnumber(L, lua_tonumber(L, -2));
+    lua_rawset(L, 3);
+  }
+  return 1;
+}
+
 /* times(text): takes times of 0 or more, separated by spaces, and returns a list of floats. If a
  * word is no such time, returns nil and that word. */
 static int times(lua_State *L) {
   const char *at = luaL_checkstring(L, 1), *end = at + lua_rawlen(L, 1);
-  lua_newtable(L);
+  lua_createtable(L, (int)((end - at) / USUAL_TIME_LENGTH), 0);
   for (lua_Integer count = 1; (at = after_spaces(at)) < end; count++) {
     size_t length = strcspn(at, " \n\r\t");
     lua_Number time = push_number(L, at, length) ? lua_tonumber(L, -1) : -1;
@@ -191,5 +220,5 @@ static int times(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg json_scan_functions[] = {
-    {"skip", skip}, {"split", split}, {"number", number}, {"times", times}, {NULL, NULL}};
+const luaL_Reg json_scan_functions[] = {{"skip", skip},     {"split", split}, {"number", number},
+                                        {"floats", floats}, {"times", times}, {NULL, NULL}};

@@ -16,13 +16,14 @@ local summary_index = {}
 ---@field field? string The field of the row or the measurement that it gives.
 ---@field key? string Its key in that field, if the field is a map.
 ---@field rule? gpush.Rule
----@field float_at? integer|false For a float, its position among the state's cut values.
 ---@field name? any The name of a summary of the benchmark's own.
 
 ---@class gpush.SummaryIndex
 ---@field has_time boolean
 ---@field by_host_clock boolean
 ---@field measurement gpush.SummaryEntry[]
+---@field floats table<string, integer> The positions of its floats among the state's cut values.
+---@field non_floats gpush.SummaryEntry[] Its other entries.
 ---@field row gpush.SummaryEntry[]
 ---@field own gpush.SummaryEntry[] The summaries that the benchmark itself asked for.
 ---@field sample_file? {filename: table?, size: table?} The records that name a file of samples.
@@ -83,10 +84,8 @@ local function entries_of(owner, by_tag, by_host_clock)
     if column.owner == owner and column.is_map then
       lists.append(entries, map_entries(column, by_tag))
     elseif column.owner == owner and record then
-      local rule = rule_for(column)
-      local is_float = rule == NUMBER and (record.lua_type or record.type) == "float64"
-      entries[#entries + 1] = {tag = tag, record = record, field = column.field, rule = rule,
-        float_at = is_float and record.value_at}
+      entries[#entries + 1] =
+        {tag = tag, record = record, field = column.field, rule = rule_for(column)}
     end
   end
   return entries
@@ -101,9 +100,19 @@ end
 local function new_index(state, where)
   local by_tag, own = records_by_tag(state, where)
   local by_host_clock = not has_time(by_tag, false)
+  local measurement, floats, non_floats = entries_of("measurement", by_tag, by_host_clock), {}, {}
+  for _, entry in ipairs(measurement) do
+    local record = entry.record
+    local is_float = entry.rule == NUMBER and (record.lua_type or record.type) == "float64"
+    if is_float and record.value_at then
+      floats[entry.field] = record.value_at
+    else
+      non_floats[#non_floats + 1] = entry
+    end
+  end
   return {
     has_time = has_time(by_tag, by_host_clock), by_host_clock = by_host_clock, own = own,
-    measurement = entries_of("measurement", by_tag, by_host_clock),
+    measurement = measurement, floats = floats, non_floats = non_floats,
     row = entries_of("row", by_tag, by_host_clock),
     sample_file = by_tag[schema.tag(schema.SAMPLE_FILE, by_host_clock)],
   }

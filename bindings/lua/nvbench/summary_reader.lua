@@ -36,27 +36,19 @@ local function refuse(entry, state, where)
   fields.required({[entry.tag] = value}, entry.tag, entry.rule, where)
 end
 
-local function read_column(into, entry, state, where)
-  local value = values.read(entry.record, text_of(entry.record, state))
-  local is_valid = value ~= nil and (not entry.rule or entry.rule.accepts(value))
-  if not is_valid then refuse(entry, state, where) end
-  if entry.key then
-    into[entry.field] = into[entry.field] or {}
-    into[entry.field][entry.key] = value
-  else
-    into[entry.field] = value
-  end
-end
-
--- Sets the fields of a row or of a measurement, and returns it. Most are finite floats, which are
--- read here with few calls.
+-- Sets the fields of a row or of a measurement, and returns it.
 local function read_columns(into, entries, state, where)
-  local cut_values, number_of = state[schema.CUT_VALUES] or {}, json.number
   for i = 1, #entries do
     local entry = entries[i]
-    local text = cut_values[entry.float_at]
-    local number = text and number_of(text)
-    if number then into[entry.field] = number + 0.0 else read_column(into, entry, state, where) end
+    local value = values.read(entry.record, text_of(entry.record, state))
+    if value == nil or entry.rule and not entry.rule.accepts(value) then
+      refuse(entry, state, where)
+    elseif entry.key then
+      into[entry.field] = into[entry.field] or {}
+      into[entry.field][entry.key] = value
+    else
+      into[entry.field] = value
+    end
   end
   return into
 end
@@ -127,7 +119,10 @@ local function add_samples_from_file(time, records, state)
 end
 
 local function time_of(index, state, where)
-  local time = read_columns({}, index.measurement, state, where)
+  -- Most values are finite floats, which C reads all at once.
+  local floats = json.floats(state[schema.CUT_VALUES] or {}, index.floats)
+  local time = read_columns(floats or {}, floats and index.non_floats or index.measurement, state,
+    where)
   fields.optional(time, "median", DURATION, where)
   fields.optional(time, "mean", DURATION, where)
   time.stdev = time.stdev or time.relative_stdev and time.mean and time.relative_stdev * time.mean
