@@ -6,6 +6,7 @@ local definitions = import "config/definitions"
 local internals = import "internals"
 local lists = import "util/lists"
 local options = import "config/options"
+local say = import "util/say"
 local settings = import "config/settings"
 local spec = import "sweep/spec"
 local usage = import "util/usage"
@@ -107,6 +108,16 @@ end
 -- The settings that the command line gave, which a script cannot change.
 local pinned = {}
 
+-- A shard runs the script, but the process that merges the shards does not.
+local function warn_of_shards_files(changes)
+  for _, row in ipairs(pinned.shard and pinned.json and ROWS or {}) do
+    if row.format and changes[row.name] then
+      say("warning: a script's %s file does not get the merged shards; give it by --%s", row.name,
+        row.name)
+    end
+  end
+end
+
 ---Changes nothing if it raises an error.
 ---@param changes? table The caller has refused any unknown names.
 function configure.apply(changes)
@@ -124,6 +135,7 @@ function configure.apply(changes)
     local reason = import("results/output").why_unwritable(file.path)
     if reason then error(with_location("configure", reason), 0) end
   end
+  warn_of_shards_files(changes or {})
   local old_files = settings.files
   settings.given, settings.files = given, files
   if old_files[1] or settings.spare_json then import("results/record").leave_files(old_files) end

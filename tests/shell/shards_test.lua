@@ -81,6 +81,11 @@ t.case("a shard warns of a file that its script saves, and a merge of other argu
   ends(long:gpush {"--merge", "0.json", "1.json"}, 0, "err", "with the arguments '1.csv'")
 end)
 
+t.case("a shard warns of a file that its script configures", function()
+  local long <close> = long_sweep "gpu.configure {json = 'own.json'} bench('a', {{N = {1}}})"
+  ends(long:gpush {"s.lua", "--spread", "0"}, 0, "err", "json file does not get the merged shards")
+end)
+
 t.case("missing, repeated and mismatched shards are named, and nothing is written", function()
   local long <close> = long_sweep(SCRIPT)
   for index = 0, 1 do run_shard(long, index, 2) end

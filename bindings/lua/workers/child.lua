@@ -8,6 +8,10 @@ local usage = import "util/usage"
 
 local POLL_SECONDS = 0.02
 
+-- A terminal's Ctrl-C also reaches the children. A signal straight after it would count as a second
+-- press, so they get this long to take the first.
+local CONTROL_C_SECONDS = 0.1
+
 local DONE_BY_PARENT = {clear_cache = true, devices = true}
 
 ---Closing a child that still runs asks it to stop, and waits until it has saved its results.
@@ -66,10 +70,16 @@ function Child:stop(at_once)
   if not self:has_ended() then processes.stop(self.id, at_once) end
 end
 
-function Child:__close()
-  self:stop()
-  self:wait()
+---Asks any children that still run to stop, and waits for them.
+---@param children gpush.Child[]
+function Child.stop_all(children)
+  if #lists.filter(children, Child.has_ended) == #children then return end
+  timer.pause(CONTROL_C_SECONDS)
+  for _, child in ipairs(children) do child:stop() end
+  for _, child in ipairs(children) do child:wait() end
 end
+
+function Child:__close() Child.stop_all {self} end
 
 ---Runs a program to its end.
 ---@param words string[]

@@ -44,13 +44,8 @@ local function choose_devices(text, backend)
   return chosen
 end
 
-local Children = {__close = function(children)
-  for _, child in ipairs(children) do child:stop() end
-  for _, child in ipairs(children) do child:wait() end
-end}
-
 local function run_children(children, shards, devices, flags, rest)
-  local _ <close> = setmetatable(children, Children)
+  local _ <close> = setmetatable(children, {__close = Child.stop_all})
   for i, device in ipairs(devices) do
     children[i] = Child.start(lists.flatten {flags, {"--device", tostring(device.index), "--shard",
       ("%d/%d"):format(i - 1, #devices), "--json=" .. shards:path(i - 1)}, rest})
