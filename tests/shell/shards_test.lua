@@ -154,9 +154,13 @@ end)
 
 t.case("without --resume, the shards of an earlier run are set aside", function()
   local long <close> = long_sweep(SCRIPT)
-  long:run {"--spread", "0,0", at = "9"}
+  -- The shards get ahead of their last merge, as when their parent is killed.
+  long:run {"--spread", "0,0", at = "2x"}
+  local merged = sweep.read(long:path "out.json")
+  long:run {"--spread", "0,0", "--resume", at = "8"}
+  long:write("out.json", merged)
   ends(long:run {"--spread", "0", at = "2x"}, 1, "err", "kept as out.json.unfinished")
-  t.is({long:states(), long:states("out.json.unfinished")}, {"a 1x 1y", ALL:sub(1, -3)})
+  t.is({long:states(), long:states("out.json.unfinished")}, {"a 1x 1y", (ALL:gsub("8 ", ""))})
 end)
 
 t.case("--spread refuses to resume another script, or what is no result file", function()

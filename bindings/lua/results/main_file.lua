@@ -21,6 +21,7 @@ local CHUNK_BYTES = 1 << 16
 ---@field journal gpush.Journal
 ---@field is_own? boolean Whether the file is of this run.
 ---@field is_journaling? boolean Whether this process has appended to the journal.
+---@field has_old_shards? boolean Whether shards were found, which hold all of an unfinished merge.
 ---@field copy? string Where its earlier contents are.
 local MainFile = {SHARDS = ".shards"}
 MainFile.__index = MainFile
@@ -78,10 +79,10 @@ function MainFile:resume(run, has_begun)
   return list
 end
 
-local function says_unfinished(path)
+local function own_meta(path)
   local file <close> = decoder.open(path)
   local meta = decoder.read(file).meta
-  return type(meta) == "table" and type(meta.gpush) == "table" and meta.gpush.finished == false
+  return type(meta) == "table" and type(meta.gpush) == "table" and meta.gpush
 end
 
 local function copy(from, to)
@@ -92,11 +93,12 @@ local function copy(from, to)
 end
 
 ---Call this before each write.
----@param resumes_shards? boolean If so, an unfinished file is just an earlier merge of them.
-function MainFile:keep_old_contents(resumes_shards)
+function MainFile:keep_old_contents()
   if not self.is_own and MainFile.has_contents(self.path) then
-    local is_unfinished = file_error.catch(says_unfinished, self.path)
-    if not (is_unfinished and resumes_shards) then
+    local old = file_error.catch(own_meta, self.path) or {}
+    local is_unfinished = old.finished == false
+    local is_merge = type(old.run) == "table" and old.run.shards
+    if not (is_unfinished and is_merge and self.has_old_shards) then
       self.copy = self.path .. (is_unfinished and UNFINISHED_COPY or FINISHED_COPY)
       copy(self.path, self.copy)
     end

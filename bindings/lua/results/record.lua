@@ -51,8 +51,7 @@ local function is_main(file) return main ~= nil and file.path == main.path end
 local function writes_when_empty() return settings.given.shard or settings.spare_json end
 
 local function write_file(parts, file)
-  local resumes_shards = settings.given.resume and not run.has_own()
-  if main and is_main(file) then main:keep_old_contents(resumes_shards) end
+  if main and is_main(file) then main:keep_old_contents() end
   import("results/output").write(parts, file.format, file.path, parts)
 end
 

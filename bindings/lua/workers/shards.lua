@@ -125,6 +125,8 @@ function Shards.open(path, count, device)
     return present(finished)
   end
   if old_count and not settings.given.resume then set_aside(folder, path) end
+  local main = record.claim()
+  if main then main.has_old_shards = old_count ~= nil end
   output.write_text(folder .. "/count", function(write) write(count .. "\n") end)
   return setmetatable({folder = folder, count = count, progress = Progress.new(count),
     journaled = {}}, Shards)
