@@ -44,11 +44,14 @@ end
 local ALL = "a 1 2 3 4 5 6 7 8 9"
 
 t.case("a task that is killed and requeued resumes", function()
-  local long <close> = sweep_that "scontrol requeue $SLURM_JOB_ID & kill -9 $PPID; wait"
-  -- Slurm holds a requeued task back for two minutes.
+  local long <close> = sweep_that "trap '' TERM; scontrol requeue $SLURM_JOB_ID; kill -9 $PPID"
+  -- Slurm holds a requeued task back for two minutes. Its node refuses it if it is released within
+  -- the second in which it was killed.
   local RELEASE = [[
     while sleep 0.3; do
-      for task in $(squeue -h -t PD -o %i); do scontrol update job=$task StartTime=now; done
+      for task in $(squeue -h -t PD -o %i); do
+        [ -d once ] && sleep 2 && scontrol update job=$task StartTime=now
+      done
     done >/dev/null 2>&1 &
     "$@"; status=$?; kill $!; exit $status]]
   local result = long:run {"--slurm", "3", "--sbatch", "--time=5", "--", "it's $HOME; %a", at = "6",
