@@ -282,7 +282,6 @@ const ForeignNames foreign_names[] = {
        "it drops throttled samples by a fixed rule"),
   FLAG("--disable-blocking-kernel", NONE, "a measurement's option sync = true does that"),
   FLAG("--disable-persisting-l2-cache", NONE),
-  FLAG("--resume", NONE, "-b and -a can choose the states that are left"),
   {0},
 };
 // clang-format on

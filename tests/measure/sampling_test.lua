@@ -37,6 +37,7 @@ local function measure(behave, given)
   local counts = {}
   local modules = {
     timer = fake_timer(behave, counts),
+    cupti = {},
     internals = {device_faults = function() return 0 end},
     gpush = {sync = function() end, device = function() return {backend = "cuda"} end},
   }

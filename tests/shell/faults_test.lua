@@ -74,6 +74,9 @@ t.case("a disk that fills keeps the last whole results, and the rest go elsewher
   command.ends(result, 1, "err", "sweep.json: No space left on device; free some space")
   says_once(result, 1, "## second", "the results are in")
   command.ends(command.run {"cat", result.err:match("are in (.-) instead")}, 0, "out", '"second"')
+  -- The journal was open before the disk filled, so its writes still succeed here.
+  t.is(hindrance.outcomes(json), {"timed", "timed"})
+  assert(os.remove(json .. ".journal"))
   t.is(hindrance.outcomes(json), {"timed"})
   t.is(command.run {"find", folder, "-name", ".gpush-*"}.out, "")
 end)
