@@ -54,8 +54,21 @@ GPUSH_API int gpush_get_buffer(lua_State *L, int index, void **address, const ch
 
 /* Takes back the memory of a buffer from gpush_push_buffer: waits for queued work, and makes any
  * later use of the buffer, or of a view or iterator over it, an error. May be repeated. Fails, and
- * changes nothing, while a kernel on a side stream may be using the buffer. */
+ * changes nothing, while a kernel on a side stream or a tensor from gpush_get_dlpack may be using
+ * the buffer. */
 GPUSH_API int gpush_end_buffer(lua_State *L, int index);
+
+/* DLPack 1's, from <dlpack/dlpack.h>. */
+struct DLManagedTensorVersioned;
+
+/* Pushes a flat buffer over a contiguous tensor on gpush's device, and takes the tensor over: its
+ * deleter is called as gpush_push_buffer calls `release`, and so never after a failure. */
+GPUSH_API int gpush_push_dlpack(lua_State *L, struct DLManagedTensorVersioned *tensor);
+
+/* Gives a tensor over the buffer at `index`. Its memory is valid until its deleter is called or the
+ * Lua state closes, even if Lua frees the buffer. The deleter must be called once, on any thread,
+ * also after lua_close. Waits only as gpush_get_buffer does. */
+GPUSH_API int gpush_get_dlpack(lua_State *L, int index, struct DLManagedTensorVersioned **tensor);
 
 /* gpu.sync(): waits for queued work, and fails with the first fault of that work. */
 GPUSH_API int gpush_sync(lua_State *L);

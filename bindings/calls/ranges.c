@@ -124,8 +124,8 @@ static Handle *listed_buffer(lua_State *L, int side, int64_t number) {
   handle_check_live(L, buffer);
   if (side == TO && !buffer->writable)
     raise_error(L,
-                "the destination must be writable, and its buffer [%I] is a Lua list's, which "
-                "is read-only",
+                "the destination must be writable, and its buffer [%I] is a Lua list's or a "
+                "read-only tensor's",
                 (lua_Integer)number);
   return buffer;
 }

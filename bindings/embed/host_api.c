@@ -4,6 +4,8 @@
 #include "bindings/core/version.h"
 #include "bindings/data/buffers.h"
 #include "bindings/embed/loan.h"
+#include "bindings/embed/tensor_export.h"
+#include "bindings/embed/tensor_import.h"
 #include "bindings/gpush.h"
 #include "bindings/handles/buffer.h"
 #include "bindings/handles/handle_arguments.h"
@@ -18,6 +20,7 @@ typedef struct Request {
   const char *type;
   int64_t length;
   int gpu;
+  DLManagedTensorVersioned *tensor;
 } Request;
 
 enum { VALUE = 1, REQUEST = 2 };
@@ -106,12 +109,16 @@ static const char *lasting_name(lua_State *L, Type type) {
   return name;
 }
 
-static int get_buffer(lua_State *L) {
-  Request *request = lua_touserdata(L, REQUEST);
+static Handle *check_buffer(lua_State *L) {
   if (luaL_testudata(L, VALUE, ITERATOR_NAME))
     raise_error(L, "an iterator has no address; collect() makes a buffer of it");
   if (!buffer_test(L, VALUE)) raise_expected(L, VALUE, "the value", "a buffer");
-  Handle *buffer = handle_check(L, VALUE, "the value");
+  return handle_check(L, VALUE, "the value");
+}
+
+static int get_buffer(lua_State *L) {
+  Request *request = lua_touserdata(L, REQUEST);
+  Handle *buffer = check_buffer(L);
   request->length = handle_length(L, buffer);
   request->address = buffer->words[0].pointer;
   request->type = lasting_name(L, buffer->type);
@@ -128,7 +135,43 @@ int gpush_get_buffer(lua_State *L, int index, void **address, const char **type,
   return LUA_OK;
 }
 
+static int push_dlpack(lua_State *L) {
+  tensor_import(L, ((const Request *)lua_touserdata(L, REQUEST))->tensor);
+  loan_begin(L);
+  return 1;
+}
+
+static void delete_tensor(void *context) {
+  DLManagedTensorVersioned *tensor = context;
+  if (tensor->deleter) tensor->deleter(tensor);
+}
+
+int gpush_push_dlpack(lua_State *L, DLManagedTensorVersioned *tensor) {
+  Request request = {.name = __func__, .body = push_dlpack, .results = 1, .tensor = tensor};
+  int status = run(L, &request);
+  if (status == LUA_OK) loan_set_release(L, delete_tensor, tensor);
+  return status;
+}
+
+static int get_dlpack(lua_State *L) {
+  Request *request = lua_touserdata(L, REQUEST);
+  tensor_forget_deleted(L);
+  check_buffer(L);
+  request->tensor = tensor_export(L, VALUE);
+  return 0;
+}
+
+int gpush_get_dlpack(lua_State *L, int index, DLManagedTensorVersioned **tensor) {
+  Request request = {.name = __func__, .body = get_dlpack, .index = index};
+  int status = run(L, &request);
+  if (status != LUA_OK || !tensor) return status;
+  tensor_hand_out(request.tensor);
+  *tensor = request.tensor;
+  return LUA_OK;
+}
+
 static int end_buffer(lua_State *L) {
+  tensor_forget_deleted(L);
   loan_end(L, VALUE);
   return 0;
 }
@@ -138,6 +181,7 @@ int gpush_end_buffer(lua_State *L, int index) {
 }
 
 static int sync_all(lua_State *L) {
+  tensor_forget_deleted(L);
   instance_wait(L);
   return 0;
 }

@@ -26,10 +26,17 @@ static void let_work_finish(lua_State *L) {
   if (device) error_free(device_wait(device));
 }
 
+/* A collection may fall in timed work, and its wait would then look like the work's own. Lua stops
+ * the collector during a finalizer. */
+static bool is_collected_behind_gate(lua_State *L) {
+  const Device *device = instance_of(L)->engine.device;
+  return device && device->gate && lua_gc(L, LUA_GCISRUNNING) != 1;
+}
+
 static void return_loan(lua_State *L, void *userdata) {
   Loan *loan = userdata;
   gpush_Release release = loan->release;
-  if (!release || is_held_by_side_stream(L, loan->buffer)) return;
+  if (!release || is_held_by_side_stream(L, loan->buffer) || is_collected_behind_gate(L)) return;
   loan->release = NULL;
   let_work_finish(L);
   release(loan->context);
@@ -75,6 +82,8 @@ void loan_end(lua_State *L, int index) {
   if (is_held_by_side_stream(L, buffer))
     raise_error(L, "a kernel on a side stream may still be using the buffer; end that kernel, and "
                    "call stream:sync()");
+  if (buffer->allocation->exports > 0)
+    raise_error(L, "a tensor from gpush_get_dlpack is still using the buffer; call its deleter");
   let_work_finish(L);
   buffer_release(L, buffer);
 }

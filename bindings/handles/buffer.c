@@ -116,13 +116,19 @@ Buffer *buffer_push_view(lua_State *L, int index, int64_t offset, Type type, int
 
 static void release_allocation(lua_State *L, Allocation *allocation) {
   Instance *instance = instance_of(L);
+  allocation->is_released = true;
+  if (allocation->exports > 0) return;
   if (instance->engine.device && allocation->bytes)
     (allocation->is_used_by_side_stream ? streams_release : device_release)(
         instance->engine.device, allocation->memory, allocation->address);
   instance->used -= allocation->bytes;
   allocation->bytes = 0;
-  allocation->is_released = true;
   if (allocation->return_loan) allocation->return_loan(L, allocation->loan);
+}
+
+void allocation_end_export(lua_State *L, Allocation *allocation) {
+  allocation->exports--;
+  if (allocation->is_released) release_allocation(L, allocation);
 }
 
 void buffer_release(lua_State *L, Buffer *buffer) {

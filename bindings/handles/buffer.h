@@ -15,6 +15,7 @@ typedef struct Allocation {
   MemoryKind memory;
   bool is_released;
   bool is_used_by_side_stream;
+  int64_t exports; /* The DLPack tensors over the memory. It stays until they are gone. */
 
   /* A variable of a user's kernel counts as freed once the engine's cache has another number of
    * clears, since clearing unloads it. */
@@ -65,6 +66,9 @@ void buffer_check_aligned(lua_State *L, Word address, Type type);
 
 /* Frees a buffer, and its memory if it owns that. It may be called more than once. */
 void buffer_release(lua_State *L, Buffer *buffer);
+
+/* Counts one export less, and frees the memory if it was only kept for that one. */
+void allocation_end_export(lua_State *L, Allocation *allocation);
 
 /* Whether the handle is a buffer that has been freed, or a view of one. */
 bool handle_is_freed(lua_State *L, Handle *handle);

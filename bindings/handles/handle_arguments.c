@@ -40,7 +40,9 @@ Handle *handle_check_input(lua_State *L, int index, const char *what) {
 
 Handle *handle_check_output(lua_State *L, int index, const char *what) {
   Handle *handle = handle_check(L, index, what);
-  if (!handle->writable) raise_error(L, "%s must be writable, got a read-only iterator", what);
+  if (!handle->writable)
+    raise_error(L, "%s must be writable, got a read-only %s", what,
+                handle->kind == ITERATOR_BUFFER ? "buffer" : "iterator");
   return handle;
 }
 

@@ -54,7 +54,9 @@ set(on_shim ${CMAKE_COMMAND} -E env "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests
 
 add_shim_host(api api_test.c host.c)
 target_link_libraries(embed_shim_api PRIVATE PkgConfig::CMOCKA)
-gpush_add_test(simt/embed/api ${on_shim} $<TARGET_FILE:embed_shim_api>)
+# The shim gives times only while an error is planned. This one is never reached.
+gpush_add_test(simt/embed/api ${on_shim} GPUSH_SIMT_FAIL=cuLaunchKernel:1000000000:700
+               $<TARGET_FILE:embed_shim_api>)
 
 add_shim_host(example "${example}/main.c" "${example}/device.c" shim_runtime.c)
 target_compile_definitions(embed_shim_example PRIVATE WITH_CUDA)

@@ -107,8 +107,8 @@ t.case("the module exports only the functions of gpush.h", function()
     table.insert(names, name)
   end
   table.sort(names)
-  t.is(names, {"gpush_end_buffer", "gpush_get_buffer", "gpush_get_device", "gpush_push_buffer",
-    "gpush_sync", "gpush_version", "luaopen_gpush"})
+  t.is(names, {"gpush_end_buffer", "gpush_get_buffer", "gpush_get_device", "gpush_get_dlpack",
+    "gpush_push_buffer", "gpush_push_dlpack", "gpush_sync", "gpush_version", "luaopen_gpush"})
 end)
 
 t.case("the module cannot exit, handle a signal, fork or change the environment", function()
