@@ -40,12 +40,6 @@ static void keep_globals(lua_State *L) {
   lua_pop(L, 1);
 }
 
-void embedded_open(lua_State *L, const luaL_Reg *c_modules) {
-  lua_pushlightuserdata(L, (void *)c_modules);
-  lua_rawsetp(L, LUA_REGISTRYINDEX, &c_modules_key);
-  keep_globals(L);
-}
-
 static void push_loader(lua_State *L, const char *name) {
   lua_rawgetp(L, LUA_REGISTRYINDEX, &c_modules_key);
   for (const luaL_Reg *module = lua_touserdata(L, -1); module->name; module++) {
@@ -73,6 +67,15 @@ static int import(lua_State *L) {
   lua_pushvalue(L, -1);
   lua_setfield(L, 2, name);
   return 1;
+}
+
+/* The registry has `import` for gpush's own hosts, such as bindings/python. It is no public API. */
+void embedded_open(lua_State *L, const luaL_Reg *c_modules) {
+  lua_pushlightuserdata(L, (void *)c_modules);
+  lua_rawsetp(L, LUA_REGISTRYINDEX, &c_modules_key);
+  keep_globals(L);
+  lua_pushcfunction(L, import);
+  lua_setfield(L, LUA_REGISTRYINDEX, "gpush.import");
 }
 
 void embedded_add(lua_State *L, const char *name) {

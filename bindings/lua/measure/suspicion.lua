@@ -37,6 +37,7 @@ end
 
 ---Looks once for work outside the timed interval, if the trial could have any. Work that begins
 ---before the gate opens, or that gpush did not see being queued, only needs the mode "sync".
+---Host work counts as queueing something, unless the trace shows that it does not.
 ---@param trial gpush.Trial
 function suspicion.search_streams(trial)
   if not trial.options.uses_stream or trial.times_loading or trial.backend == "host" then return end
@@ -51,6 +52,8 @@ function suspicion.search_streams(trial)
       "make gpush's stream wait for that work"
   elseif stray.has_work and is_unseen then
     trial:change_mode("sync")
+  elseif stray.was_traced and not stray.has_work and trial.host_work then
+    trial:change_mode("wall")
   elseif stray.was_traced and trial.mode == "gated" then
     if (find_stray_work(trial, "gated") or stray).is_early then trial:change_mode("sync") end
   end

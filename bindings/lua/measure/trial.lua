@@ -1,6 +1,7 @@
 -- A trial is one piece of work while it is being measured. It makes the untimed runs, takes the
 -- samples, and chooses the timing mode from what the work does.
 local import = ...
+local HostWork = import "verify/host_work"
 local arguments = import "util/arguments"
 local gpu = import "gpush"
 local internals = import "internals"
@@ -37,6 +38,7 @@ local SETTLE_SECONDS = 1
 ---@class gpush.Trial
 ---@field name string The API function's name, for errors.
 ---@field work? function Nil once it has been released.
+---@field host_work? gpush.HostWork If the work is a function of the host's own language.
 ---@field options gpush.Options
 ---@field backend "cuda"|"host"
 ---@field mode gpush.Mode
@@ -81,7 +83,7 @@ function Trial.new(name, work, options)
   launches.check_counters(name, options.counters)
   local backend = gpu.device().backend
   return setmetatable({
-    name = name, work = work, options = options,
+    name = name, work = work, host_work = HostWork.of(work), options = options,
     backend = backend, mode = first_mode(options, backend),
     samples = {}, spent = 0, clocks = {}, top_clock = 0, throttled = 0, idle_samples = 0,
     has_valid_sample = false, loads = 0, times_loading = false,
@@ -104,7 +106,10 @@ end
 ---@return gpush.Traffic
 function Trial:run_untimed()
   local _ <close> = self.mode == "profile" and open_range(self.options.label or self.name)
-  return split(timer.observe(self.work))
+  if not self.host_work then return split(timer.observe(self.work)) end
+  local results, traffic = split(timer.observe(self.host_work.hooks.run))
+  traffic.has_users_code = true
+  return results, traffic
 end
 
 ---Waits for the work on other streams. Work that goes on for long is taken to be a persistent
@@ -135,6 +140,7 @@ end
 ---@param is_later? boolean Leaves the caller's place out of the message.
 function Trial:apply_check(results, is_later)
   if not self.options.check then return end
+  if self.host_work and results.original then results = table.pack(results.original) end
   local passed, why = self.options.check(table.unpack(results, 1, results.n))
   gpu.sync()
   if passed or passed == nil and type(why) ~= "string" then return end
@@ -178,6 +184,7 @@ end
 function Trial:release_work()
   local options = self.options
   self.work, options.reset, options.check, options.outputs = nil, nil, nil, nil
+  self.host_work = nil
 end
 
 function Trial:forget_samples()
@@ -218,6 +225,7 @@ end
 ---Takes one sample, and keeps it if it is valid.
 function Trial:sample()
   local began = timer.now()
+  if self.host_work then self.host_work.hooks.tidy() end
   if self.options.reset then self.options.reset() end
   local seconds, work_kind, clock, is_foreign =
     timer.sample(self.work, self.mode, self.options.flush)

@@ -3,6 +3,7 @@
 -- Wrong work raises an error. Work that rightly gives other results, because it sees other data, is
 -- released from its first answer, and is unchecked if nothing else can judge it.
 local import = ...
+local host_poison = import "verify/host_poison"
 local lists = import "util/lists"
 local new_data = import "verify/new_data"
 local poisoned_runs = import "verify/poisoned_runs"
@@ -130,6 +131,8 @@ function later_runs.verify(subject, when)
   run:release()
   if subject.is_released or first.blind_reason or subject.trial.shares_device then return end
   if new_data.skips_input(first, run) then subject:doubt(SKIPS_INPUT) end
+  local host_work = subject.trial.host_work
+  if host_work then host_poison.verify(subject, host_work) end
   poisoned_runs.verify(subject, run)
 end
 

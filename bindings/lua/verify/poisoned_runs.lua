@@ -138,6 +138,10 @@ end
 ---@param run gpush.Run
 ---@return boolean? accumulates Nil if that cannot be told.
 function poisoned_runs.accumulates(subject, run)
+  local host_work = not subject.trial.options.reset and subject.trial.host_work
+  for _, output in ipairs(host_work and host_work.outputs or {}) do
+    if output.is_kept then return nil end
+  end
   local chosen, spared = targets.choose(subject.first, run, subject.baseline)
   local passed = lists.filter(chosen, function(target) return target.is_passed end)
   if spared[1] or not targets.are_fair(passed) then return nil end

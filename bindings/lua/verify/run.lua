@@ -51,6 +51,9 @@ function Run.make(trial, hooks)
     run.results, run.traffic = trial:run_untimed()
   end, hooks.before_use)
   if run.traffic.is_foreign then trial:settle() end
+  if trial.host_work then
+    run.results = trial.host_work:copy_results(run.results[1], trial.options.check ~= nil)
+  end
   run.values = snapshot.comparable(run.results, trial.options.outputs)
   for _, entry in ipairs(run.values) do add_regions(run, entry) end
   return run

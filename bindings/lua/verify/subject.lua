@@ -22,6 +22,7 @@ local snapshot = import "verify/snapshot"
 ---@field accepted table<string, integer> By a region's key, its digest before such a run.
 ---@field blanks table<string, integer> The blank of each poisoned output, by its region's key.
 ---@field unwritten table<integer|string, gpush.Unwritten> From its latest run on blanks.
+---@field blank_lanes table<integer, integer> The same for host work: a count for each result.
 ---@field rewrites_marks? boolean Its results were the same on outputs with marks.
 local Subject = {}
 Subject.__index = Subject
@@ -33,7 +34,7 @@ Subject.__index = Subject
 function Subject.new(trial, first, budget)
   return setmetatable({
     trial = trial, first = first, budget = budget, has_check = trial.options.check ~= nil,
-    accepted = {}, blanks = {}, unwritten = {},
+    accepted = {}, blanks = {}, unwritten = {}, blank_lanes = {},
   }, Subject)
 end
 

@@ -73,6 +73,7 @@ end
 local function note_gaps(verifier, subject, gap_to_baseline)
   local first = subject.first
   if subject.has_check then
+    subject:doubt(subject.trial.host_work and subject.trial.host_work.gap)
     subject:doubt(gap_in_check(verifier, first))
   elseif verifier.variants then
     subject:doubt(gap_without_check(verifier, first) or gap_to_baseline)
@@ -119,6 +120,7 @@ local function verify(verifier, trial, first)
   first:release()
   later_runs.verify(subject, "in its second run")
   verifier.scratch:verify(subject)
+  if trial.host_work then trial.host_work:release() end
   if verifier.baseline then verifier.baseline:compare_ways(subject) end
   verifier.inputs:accept(trial, first)
   if has_several(verifier) then verifier.scratch:add(subject) end
@@ -143,6 +145,7 @@ function Verifier:start(trial)
     setmetatable({verifier = self, trial = trial}, {__close = clean_up_if_failed})
   local may_restore = has_several(self) or trial.options.check
   local watcher = may_restore and self.inputs:watcher(trial, not has_several(self)) or nil
+  if trial.host_work then trial.host_work.is_judged = may_restore and true end
   guard.first = first_run.make(trial, watcher)
   verify(self, trial, guard.first)
 end
@@ -174,6 +177,7 @@ function Verifier:finish(trial)
   elseif subject.has_check or self.variants then
     subject:doubt(first_run.BUSY)
   end
+  if trial.host_work then trial.host_work:release() end
 end
 
 return Verifier
