@@ -52,6 +52,7 @@ endif()
 
 # bindings/: compiled against Lua's headers but not linked to Lua, which the host provides.
 file(GLOB_RECURSE binding_sources CONFIGURE_DEPENDS bindings/*.c)
+list(FILTER binding_sources EXCLUDE REGEX "/bindings/python/[^/]*$")
 gpush_embed(lua_sources bindings/lua *.lua)
 add_library(gpush_bindings OBJECT ${binding_sources} ${lua_sources})
 target_include_directories(gpush_bindings SYSTEM PUBLIC ${LUA_INCLUDE_DIRS})
@@ -79,6 +80,7 @@ endfunction()
 gpush_add_program(gpush)
 
 include(cmake/Install.cmake)
+include(cmake/Python.cmake)
 include(cmake/Package.cmake)
 
 if(GPUSH_TESTS)

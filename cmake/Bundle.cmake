@@ -25,6 +25,10 @@ install(TARGETS gpush_module LIBRARY DESTINATION lib NAMELINK_SKIP ${in_bundle})
 install(CODE "file(INSTALL TYPE FILE FILES \"\${CMAKE_INSTALL_PREFIX}/lib/${library_file}\"
                    DESTINATION \"\${CMAKE_INSTALL_PREFIX}\" RENAME gpush.so)" ${in_bundle})
 
+gpush_add_bridge(bundle_python for-bundle EXCLUDE_FROM_ALL)
+gpush_bundle_target(bundle_python python/gpush)
+install(FILES ${package_files} DESTINATION python/gpush ${in_bundle})
+
 get_directory_property(test_programs DIRECTORY tests DEFINITION bundled_programs)
 foreach(target IN LISTS test_programs)
   get_target_property(folder ${target} RUNTIME_OUTPUT_DIRECTORY)
@@ -39,7 +43,8 @@ endforeach()
 
 install(FILES README.md DESTINATION . ${in_bundle})
 install(DIRECTORY docs examples scripts tests DESTINATION . ${in_bundle}
-        REGEX "/tests/simt$|/tests/.*\\.[ch]$|/tests/bundle$|\\.sh$|/CMakeLists\\.txt$" EXCLUDE)
+        REGEX "/tests/simt$|/tests/.*\\.[ch]$|/tests/bundle$|\\.sh$|/CMakeLists\\.txt$" EXCLUDE
+        PATTERN __pycache__ EXCLUDE)
 
 get_filename_component(stock_lua "${GPUSH_LUA}" REALPATH)
 install(PROGRAMS "${stock_lua}" DESTINATION lib RENAME lua5.4 ${in_bundle})

@@ -26,7 +26,7 @@ install(FILES cmake/gpushConfig.cmake "${PROJECT_BINARY_DIR}/gpushConfigVersion.
 # scripts/dev is left out, since those scripts work on the source tree.
 install(DIRECTORY scripts DESTINATION "${data}" FILES_MATCHING PATTERN *.lua PATTERN *.cu
         PATTERN dev EXCLUDE)
-install(DIRECTORY examples DESTINATION "${data}" PATTERN build EXCLUDE)
+install(DIRECTORY examples DESTINATION "${data}" PATTERN build EXCLUDE PATTERN __pycache__ EXCLUDE)
 install(FILES scripts/completion.bash RENAME gpush
         DESTINATION "${CMAKE_INSTALL_DATADIR}/bash-completion/completions")
 

@@ -21,7 +21,8 @@ endif()
 set(CPACK_PACKAGE_FILE_NAME "gpush${variant}-${PROJECT_VERSION}-${CMAKE_SYSTEM_PROCESSOR}")
 string(JOIN "\n" CPACK_PACKAGE_DESCRIPTION
        "Composes buffers, iterators and CUDA primitives in Lua, and times them beside"
-       "CUB's. Holds the program, the Lua 5.4 module, the C library and the manual."
+       "CUB's. Holds the program, the Lua 5.4 module, the C library, the Python"
+       "package and the manual."
        "${needs}")
 
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
@@ -29,7 +30,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # The host back end and nvcc both run a C++ compiler.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "g++ | c++-compiler")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS liblua5.4-dev)
-set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, lua5.4")
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "bash-completion, lua5.4, python3")
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS_POLICY ">=")
 

@@ -17,7 +17,7 @@ if [[ -e $bundle && ! -e $marker && -n $(ls -A "$bundle") ]]; then
 fi
 
 configure -DGPUSH_TESTS=ON "${cmake_options[@]}"
-build_targets all bundle_gpush
+build_targets all bundle_gpush bundle_python
 rm -rf "$bundle"
 mkdir -p "$bundle"
 touch "$marker"

@@ -18,7 +18,7 @@ if has_program dpkg; then
   generators+=";DEB"
 fi
 configure -DGPUSH_SANITIZE=OFF "${cmake_options[@]}"
-build_targets gpush gpush_module
+build_targets gpush gpush_module gpush_python
 
 # CPack leaves its own files beside the packages.
 work=$(mktemp -d)

@@ -31,6 +31,7 @@ has_package() {
     locales) [[ -e /usr/share/i18n/locales/de_DE ]] ;;
     slurm-client) has_program sbatch ;;
     iproute2) has_program ip ;;
+    python3-numpy) /usr/bin/python3 -c 'import numpy' 2>/dev/null ;;
     lua-check) has_program luacheck ;;
     *) has_program "$1" ;;
   esac

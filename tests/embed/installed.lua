@@ -58,6 +58,8 @@ t.case("nothing of the tests, the bundle or the build is there", function()
   for _, file in ipairs {command.program, find "lib.*/libgpush%.so%.0"} do
     t.is(output {"objdump", "-p", file}:match("R[UN]*PATH[^\n]*"), nil)
   end
+  local bridge = output {"objdump", "-p", find "lib.*/libbridge%.so"}
+  assert(bridge:match("R[UN]*PATH +([^\n]*)"):find("^$ORIGIN[^:]*$"), bridge)
 end)
 
 t.case("the select sweep runs", function()
@@ -115,7 +117,28 @@ t.case("a C++ host builds, and shares one copy of the library with require", fun
   command.prints(command.run {"host/host", code}, gpu.version .. " 5\n")
 end)
 
+-- Debian's Python, whose NumPy .ci/install has installed.
+local PYTHON = "/usr/bin/python3"
+
+t.case("the Python package passes its tests in a virtual environment", function()
+  output {PYTHON, "-m", "venv", "--without-pip", "--system-site-packages", "venv"}
+  local python, package = "venv/bin/python", find "lib.*/dist%-packages/gpush"
+  local site = output {python, "-c", "import sysconfig; print(sysconfig.get_path('platlib'))"}
+  output {"ln", "-s", package, site:match("[^\n]+")}
+  assert(output {python, "-c", "import gpush; print(gpush.__file__)"}:find("/venv/", 1, true))
+  local tests = debug.getinfo(1, "S").source:match("^@(.*)/") .. "/../python"
+  for _, file in ipairs {"crossing_test.py", "measuring_test.py"} do
+    command.ends(command.run {python, "-B", "-m", "unittest", "discover", "-s", tests, "-p", file},
+      0, "err", "OK")
+  end
+end)
+
 if from_deb then
+  t.case("Debian's Python finds the package", function()
+    command.prints(command.run {PYTHON, "-c", "import gpush; print(gpush.__version__)"},
+      gpu.version .. "\n")
+  end)
+
   t.case("the .deb depends on what gpush loads and runs", function()
     local depends = output {"dpkg-query", "--show", "--showformat=${Depends}", "gpush"}
     for _, name in ipairs {"libc6", "liblua5.4", "libreadline", "libjansson", "libxxhash", "libzip",
