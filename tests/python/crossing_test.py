@@ -25,6 +25,8 @@ def used():
 
 def python(code):
     command = [sys.executable, "-c", "import gpush; gpush.configure(backend='host')\n" + code]
+    if "GPUSH_TEST_PRELOAD" in os.environ:
+        command.insert(0, os.environ["GPUSH_TEST_PRELOAD"])
     return subprocess.run(command, capture_output=True, text=True, timeout=60, check=False)
 
 

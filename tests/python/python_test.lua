@@ -3,23 +3,28 @@ local command = require "command"
 local t = require "check"
 
 local folder = debug.getinfo(1, "S").source:match("^@(.*)/")
-local python = os.getenv("GPUSH_TEST_PYTHON") or "python3"
+local chosen = os.getenv("GPUSH_TEST_PYTHON")
+local PROBE = "import importlib.util, sys\n" ..
+  "if all(map(importlib.util.find_spec, sys.argv[1:])): print(sys.executable)"
+local python = nil
+
+-- Chooses an interpreter that has these modules, or skips the case.
+local function needs(...)
+  for _, name in ipairs(chosen and {chosen} or {"python3", "/usr/bin/python3"}) do
+    python = command.run {name, "-c", PROBE, ...}.out:match("[^\n]+")
+    if python then return end
+  end
+  t.skip("needs Python with " .. table.concat({...}, ", "))
+end
 
 -- Python frees little at its end, so the leak checker would only report that.
 local function run(...)
-  local words = {"env", "PYTHONPATH=" .. command.program:gsub("[^/]*$", "python"),
+  local words = {"env", "PYTHONPATH=" .. command.program:gsub("[^/]*$", "python", 1),
     "PYTHONDONTWRITEBYTECODE=1",
     "ASAN_OPTIONS=" .. (os.getenv("ASAN_OPTIONS") or "") .. ":detect_leaks=0",
     os.getenv("GPUSH_TEST_PRELOAD")}
   table.insert(words, python)
   return command.run(table.move({...}, 1, select("#", ...), #words + 1, words))
-end
-
-local function needs(...)
-  for _, module in ipairs {...} do
-    local probe = ("import importlib.util as u; exit(not u.find_spec(%q))"):format(module)
-    if run("-c", probe).status ~= 0 then t.skip(("needs %s in %s"):format(module, python)) end
-  end
 end
 
 local function run_tests(file)
