@@ -15,6 +15,8 @@ function(gpush_add_bridge target folder)
 endfunction()
 
 gpush_add_bridge(gpush_python python/gpush)
+# CPack warns of a library that has no versioned name.
+target_link_options(gpush_python PRIVATE LINKER:-soname,libgpush-python.so.0)
 # Copies and not links, since the package finds the bridge beside its own real file.
 foreach(file IN LISTS package_files)
   get_filename_component(name "${file}" NAME)

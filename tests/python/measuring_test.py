@@ -41,8 +41,15 @@ def doubled(out, count=N):
     return out
 
 
+def new(values):
+    """A copy from the CachingAllocator. Where malloc puts an array is a matter of chance."""
+    array = sys.modules["cupy"].empty(values.size).reshape(values.shape)
+    array[...] = values
+    return array
+
+
 def right():
-    return X * 2
+    return new(X * 2)
 
 
 class Timing(unittest.TestCase):
@@ -63,7 +70,10 @@ class Timing(unittest.TestCase):
             if p.Shape is None:
                 return None, "no shape"
             x = np.ones(p.Shape, p["Type"])
-            return lambda: p.Impl(x), {"elements": x.size, "teardown": lambda: ended.append(p)}
+            return lambda: p.Impl(x).sum(), {
+                "elements": x.size,
+                "teardown": lambda: ended.append(p),
+            }
 
         def broken(_):
             raise ValueError("no good")
@@ -112,21 +122,21 @@ class Checking(unittest.TestCase):
         [doubled(self.pool.empty(N)) for _ in range(12)]
 
     def test_results_are_compared(self):
-        self.passes(right, lambda: X + X)
-        self.passes(right, lambda: X * 2.001, tolerance=1e-2)
+        self.passes(right, lambda: new(X + X))
+        self.passes(right, lambda: new(X * 2.001), tolerance=1e-2)
         self.fails("at position 0, not -2", right, lambda: X * 2.001)
         self.fails("result 2 is 3, not 4", lambda: (X, np.int8(4)), lambda: {"a": X, "b": 3})
         self.assertIn("returns nothing", gpush.versus(lambda: None, lambda: "a").unchecked_reason)
 
     def test_strided_results_are_compared_by_position(self):
         grid = X.reshape(10, 4, 25)
-        self.passes(lambda: grid.T[::-2].copy(), lambda: (grid + 0).T[::-2])
+        self.passes(lambda: new(grid.T[::-2]), lambda: new(grid).T[::-2])
         self.fails("at position 1,", lambda: grid + 0, lambda: (grid + 0).T)
 
     def test_half_of_a_new_output_that_holds_an_old_answer(self):
         for temporaries in 0, 5:
             self.fill_pool_with_answers()
-            self.fails(HALF, right, self.allocating(N // 2, temporaries))
+            self.fails(HALF, lambda: X * 2, self.allocating(N // 2, temporaries))
             self.fill_pool_with_answers()
             self.fails("differs", self.allocating(N), self.allocating(N // 2, temporaries))
             self.passes(self.allocating(N), self.allocating(N, temporaries))
@@ -169,7 +179,7 @@ class Checking(unittest.TestCase):
         out, positive = right(), np.maximum(X, 0)
         self.assertIn("do not write", gpush.versus(right, lambda: out).new.suspect)
         skipping = gpush.versus(
-            lambda: np.maximum(X, 0), lambda: np.positive(X, out=positive, where=X > 0)
+            lambda: new(np.maximum(X, 0)), lambda: np.positive(X, out=positive, where=X > 0)
         )
         self.assertIn("happen to hold", skipping.new.suspect)
         self.assertIsNone(skipping.verdict)
@@ -202,7 +212,7 @@ class Checking(unittest.TestCase):
         self.assertEqual([out.tolist() for out in outs], [right().tolist()] * 2)
 
     def test_check_gets_the_result_itself(self):
-        self.passes(lambda: (X + 1, "a"), lambda: (X + 1, "a"), check=lambda got: got[1] == "a")
+        self.passes(lambda: (new(X), "a"), lambda: (new(X), "a"), check=lambda got: got[1] == "a")
         self.fails(r"false \(why\)", right, right, check=lambda y: (np.bool_(False), "why"))
         self.assertIn("outputs", gpush.timeit(lambda: None, check=lambda _: None).unchecked_reason)
 

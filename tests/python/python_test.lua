@@ -17,10 +17,11 @@ local function needs(...)
   t.skip("needs Python with " .. table.concat({...}, ", "))
 end
 
+-- A bundle's folder has Lua's gpush.so, which Python would find first without PYTHONSAFEPATH.
 -- Python frees little at its end, so the leak checker would only report that.
 local function run(...)
   local words = {"env", "PYTHONPATH=" .. command.program:gsub("[^/]*$", "python", 1),
-    "PYTHONDONTWRITEBYTECODE=1",
+    "PYTHONDONTWRITEBYTECODE=1", "PYTHONSAFEPATH=1",
     "ASAN_OPTIONS=" .. (os.getenv("ASAN_OPTIONS") or "") .. ":detect_leaks=0",
     os.getenv("GPUSH_TEST_PRELOAD")}
   table.insert(words, python)
