@@ -28,6 +28,7 @@ add_compile_definitions(_GNU_SOURCE)
 include_directories(${PROJECT_SOURCE_DIR})
 
 include(cmake/Dependencies.cmake)
+include(cmake/Toolkit.cmake)
 include(cmake/Embed.cmake)
 include(cmake/Sanitize.cmake)
 

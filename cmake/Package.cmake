@@ -13,7 +13,7 @@ set(CPACK_SOURCE_GENERATOR "")
 # The package of a build that cannot use a GPU has another name, so that no one confuses the two.
 if(GPUSH_CUDA_ROOT)
   set(variant "")
-  set(needs "A GPU needs CUDA Toolkit 13 and NVIDIA's driver, which are found at run time.")
+  set(needs "A GPU needs CUDA Toolkit 12.4 or later and NVIDIA's driver, which are found at run time.")
 else()
   set(variant "-host-only")
   set(needs "This build has no CUDA back end, and runs only on the CPU.")

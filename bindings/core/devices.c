@@ -97,10 +97,11 @@ static int configure(lua_State *L) {
 
 static int impls(lua_State *L) {
   expect_arguments(L, 0);
-  bool is_gpu = instance_engine(L)->device->info.is_gpu;
-  Error *nvcc_error = is_gpu ? compiler_check_nvcc() : NULL;
-  bool has_cub = is_gpu && !nvcc_error;
-  error_free(nvcc_error);
+  const Engine *engine = instance_engine(L);
+  bool is_gpu = engine->device->info.is_gpu;
+  Error *lack = is_gpu ? compiler_check_cub(cache_cccl(&engine->cache)) : NULL;
+  bool has_cub = is_gpu && !lack;
+  error_free(lack);
   lua_newtable(L);
   if (has_cub) {
     lua_pushliteral(L, "cub");

@@ -2,6 +2,7 @@
 
 #include "bindings/core/embedded.h"
 #include "bindings/core/objects.h"
+#include "kernels/jit/toolkit.h"
 #include "kernels/runtime/fault.h"
 
 #include <stdio.h>
@@ -49,10 +50,17 @@ static BackendChoice chosen_backend(lua_State *L, const Instance *instance) {
   return choice;
 }
 
+static Error *open_gpu(int index, Device **device) {
+  TRY(device_open_cuda(index, device));
+  Error *error = toolkit_check_driver((*device)->info.driver_cuda);
+  if (error) device_close(*device);
+  return error;
+}
+
 /* Falls back to the host only if the user has asked for neither CUDA nor a particular GPU. */
 static Error *open_device(BackendChoice choice, int index, Device **device) {
   if (choice == BACKEND_HOST) return device_open_host(device);
-  Error *error = device_open_cuda(index < 0 ? 0 : index, device);
+  Error *error = open_gpu(index < 0 ? 0 : index, device);
   if (!error || choice == BACKEND_CUDA || index >= 0) return error;
   (void)fprintf(stderr, "gpush: running on the host back end, so times are CPU times: %s\n",
                 error->message);

@@ -126,6 +126,8 @@ local commands = {}
 
 function commands.compare(files) return import("compare").command(files[1], files[2]) end
 
+function commands.doctor() return import("doctor")() end
+
 function commands.history(files) import("history/command")(files) end
 
 function commands.merge(files)

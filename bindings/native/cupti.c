@@ -4,6 +4,7 @@
 #include "bindings/core/fields.h"
 #include "bindings/core/instance.h"
 #include "bindings/core/objects.h"
+#include "bindings/native/reason.h"
 #include "kernels/backend/occupancy.h"
 #include "kernels/support/demangle.h"
 #include "kernels/timing/counters.h"
@@ -17,19 +18,6 @@ static const char *const kinds[] = {[TRACED_KERNEL] = "kernel",
                                     [TRACED_COPY] = "copy",
                                     [TRACED_UPLOAD] = "upload",
                                     [TRACED_DOWNLOAD] = "download"};
-
-static int give_reason(lua_State *L, Error *error) {
-  lua_pushnil(L);
-  lua_pushstring(L, error->message);
-  error_free(error);
-  return 2;
-}
-
-#define TRY_OR_GIVE_REASON(L, call)                                                                \
-  do {                                                                                             \
-    Error *reason = (call);                                                                        \
-    if (reason) return give_reason(L, reason);                                                     \
-  } while (0)
 
 static Error *find_gpu(lua_State *L, Device **device) {
   *device = instance_engine(L)->device;

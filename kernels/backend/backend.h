@@ -9,6 +9,12 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/* The oldest CUDA whose driver and toolkit gpush can use. */
+enum { MIN_CUDA_VERSION = 12040 };
+
+/* The two arguments that "%d.%d" needs to print a version of CUDA. */
+#define CUDA_VERSION_PARTS(version) (version) / 1000, (version) % 1000 / 10
+
 typedef struct DeviceInfo {
   bool is_gpu;
   int index;
@@ -23,9 +29,13 @@ typedef struct DeviceInfo {
   double peak_bandwidth; /* Bytes a second */
   int bus_width;         /* In bits. */
   bool has_ecc;
+  bool lacks_pools; /* It cannot allocate in stream order, as some virtual GPUs cannot. */
   unsigned char uuid[16];
   int driver_cuda; /* The latest CUDA that the driver supports: 13000 for 13.0. */
 } DeviceInfo;
+
+/* An upload of up to this size is copied aside and queued. A larger upload waits for the queue. */
+enum { MAX_ASYNC_UPLOAD_BYTES = 64 * 1024 };
 
 /* Pinned memory is host memory that the device reaches at the same address. */
 typedef enum MemoryKind { MEMORY_DEVICE, MEMORY_PINNED } MemoryKind;
@@ -150,6 +160,11 @@ struct Device {
 /* Calls the `reclaim` hook, if there is one. Returns whether memory was released. */
 static inline bool device_reclaim(Device *device) {
   return device->reclaim && device->reclaim(device->reclaim_context);
+}
+
+/* Whether allocating or releasing such memory may wait for every kernel that is running. */
+static inline bool device_allocation_waits(const Device *device, MemoryKind kind) {
+  return kind == MEMORY_PINNED || device->info.lacks_pools;
 }
 
 /* Lets the queue run, if the timer is holding it back. */

@@ -1,10 +1,12 @@
-/* The CUDA back end: the device's primary context, one stream, and a stream-ordered pool. */
+/* The CUDA back end: the device's primary context, one stream, and a stream-ordered pool if the GPU
+ * has such pools. */
 #include "kernels/backend/cuda_backend.h"
 
 #include "kernels/support/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <time.h>
 
 enum { MIN_OVERLAP_ARCHITECTURE = 90 };
@@ -16,36 +18,44 @@ static Error *cuda_enter(Device *device, void **stream) {
 
 static Error *cuda_wait(Device *device) {
   Cuda *cuda = make_current(device);
-  return CHECK(cuda, cuStreamSynchronize(cuda->stream), "wait for the GPU");
+  TRY(CHECK(cuda, cuStreamSynchronize(cuda->stream), "wait for the GPU"));
+  cuda->staged = 0;
+  return NULL;
 }
 
 Error *cuda_free_unused_memory(Cuda *cuda) {
   device_reclaim(&cuda->device);
   TRY(device_wait(&cuda->device));
+  if (!cuda->pool) return NULL;
   return CHECK(cuda, cuMemPoolTrimTo(cuda->pool, 0), "shrink the memory pool");
 }
 
-static Error *allocate_from_pool(Cuda *cuda, size_t bytes, void **address) {
+static Error *allocate_on_gpu(Cuda *cuda, size_t bytes, void **address) {
   CUdeviceptr *pointer = (CUdeviceptr *)address;
   if (bytes > (size_t)cuda->device.info.memory) return error_of_kind(ERROR_NO_MEMORY, "too large");
-  TRY_WITH_OOM_RETRY(cuda, cuMemAllocFromPoolAsync(pointer, bytes, cuda->pool, cuda->stream),
-                     "allocate memory");
+  if (cuda->pool)
+    TRY_WITH_OOM_RETRY(cuda, cuMemAllocFromPoolAsync(pointer, bytes, cuda->pool, cuda->stream),
+                       "allocate memory");
+  else
+    TRY_WITH_OOM_RETRY(cuda, cuMemAlloc(pointer, bytes), "allocate memory");
   return NULL;
 }
 
 static Error *cuda_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
   Cuda *cuda = make_current(device);
-  if (kind == MEMORY_DEVICE) return allocate_from_pool(cuda, (size_t)bytes, address);
+  if (kind == MEMORY_DEVICE) return allocate_on_gpu(cuda, (size_t)bytes, address);
   return CHECK(cuda, cuMemHostAlloc(address, (size_t)bytes, CU_MEMHOSTALLOC_DEVICEMAP),
                "pin memory");
 }
 
 static void cuda_release(Device *device, MemoryKind kind, void *address) {
   Cuda *cuda = make_current(device);
-  if (kind == MEMORY_DEVICE)
+  if (kind == MEMORY_PINNED)
+    cuda->driver.cuMemFreeHost(address);
+  else if (cuda->pool)
     cuda->driver.cuMemFreeAsync((CUdeviceptr)address, cuda->stream);
   else
-    cuda->driver.cuMemFreeHost(address);
+    cuda->driver.cuMemFree((CUdeviceptr)address);
 }
 
 /* Counts the pool's unused memory as free, since gpush can allocate from it. */
@@ -55,12 +65,14 @@ static Error *cuda_free_bytes(Device *device, int64_t *bytes) {
   cuuint64_t reserved = 0, used = 0;
   const char *action = "measure free memory";
   TRY(CHECK(cuda, cuMemGetInfo(&outside_pool, &total), action));
+  *bytes = (int64_t)outside_pool;
+  if (!cuda->pool) return NULL;
   TRY(CHECK(cuda,
             cuMemPoolGetAttribute(cuda->pool, CU_MEMPOOL_ATTR_RESERVED_MEM_CURRENT, &reserved),
             action));
   TRY(CHECK(cuda, cuMemPoolGetAttribute(cuda->pool, CU_MEMPOOL_ATTR_USED_MEM_CURRENT, &used),
             action));
-  *bytes = (int64_t)(outside_pool + reserved - used);
+  *bytes += (int64_t)(reserved - used);
   return NULL;
 }
 
@@ -69,13 +81,20 @@ static Error *queue_copy(Cuda *cuda, void *to, const void *from, int64_t bytes) 
                "copy memory");
 }
 
-static Error *cuda_upload(Device *device, void *to, const void *from, int64_t bytes) {
-  return queue_copy(make_current(device), to, from, bytes);
-}
-
-static Error *cuda_download(Device *device, void *to, const void *from, int64_t bytes) {
+static Error *copy_and_wait(Device *device, void *to, const void *from, int64_t bytes) {
   TRY(queue_copy(make_current(device), to, from, bytes));
   return cuda_wait(device);
+}
+
+/* CUDA may read a queued copy's source at any time until the stream gets past the copy. */
+static Error *cuda_upload(Device *device, void *to, const void *from, int64_t bytes) {
+  enum { ALIGNMENT = 16 };
+  if (bytes > MAX_ASYNC_UPLOAD_BYTES) return copy_and_wait(device, to, from, bytes);
+  Cuda *cuda = make_current(device);
+  if (cuda->staged + bytes > STAGING_BYTES) TRY(device_wait(device));
+  char *source = memcpy(cuda->staging + cuda->staged, from, (size_t)bytes);
+  cuda->staged += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  return queue_copy(cuda, to, source, bytes);
 }
 
 static Error *cuda_set_bytes(Device *device, void *to, int value, int64_t bytes) {
@@ -242,6 +261,7 @@ static void cuda_close(Device *device) {
   Cuda *cuda = (Cuda *)device;
   if (!join_waiter(cuda, 1)) return; /* A kernel is still running, and the waiter uses `cuda`. */
   if (cuda->stream) cuda->driver.cuStreamDestroy(cuda->stream);
+  if (cuda->staging) cuda->driver.cuMemFreeHost(cuda->staging);
   if (cuda->pool) cuda->driver.cuMemPoolDestroy(cuda->pool);
   if (cuda->context) cuda->driver.cuDevicePrimaryCtxRelease(cuda->handle);
   free(cuda);
@@ -252,7 +272,7 @@ const Backend cuda_backend = {
     .release = cuda_release,
     .free_bytes = cuda_free_bytes,
     .upload = cuda_upload,
-    .download = cuda_download,
+    .download = copy_and_wait,
     .set_bytes = cuda_set_bytes,
     .wait = cuda_wait,
     .close = cuda_close,

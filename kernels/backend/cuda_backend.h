@@ -6,13 +6,20 @@
 
 #include <pthread.h>
 
+enum { STAGING_BYTES = 4 << 20 };
+
 typedef struct Cuda {
   Device device;
   Driver driver;
   CUdevice handle;
   CUcontext context;
   CUstream stream;
-  CUmemoryPool pool;
+  CUmemoryPool pool; /* NULL if the GPU lacks pools. */
+
+  /* Pinned memory, from which small uploads are queued. The first `staged` bytes are in use until
+   * the next wait for the stream. */
+  char *staging;
+  int64_t staged;
 
   /* The thread of wait_for_all, which goes on waiting after that function has given up. */
   pthread_t waiter;

@@ -1,13 +1,12 @@
 #include "kernels/backend/cuda_driver.h"
 
+#include "kernels/backend/backend.h"
 #include "kernels/support/library.h"
 #include "kernels/support/memory_limit.h"
 
 #include <dlfcn.h>
 
-enum { MIN_DRIVER_VERSION = 13000 };
-
-#define DRIVER_ADVICE "install version 580 or later"
+#define DRIVER_ADVICE "install version 550 or later"
 
 /* The version is checked before the other functions are looked up. An old driver lacks some of
  * them, and its age is the more useful message. */
@@ -17,10 +16,10 @@ static Error *check_version(void *library, Driver *driver) {
       driver->cuDriverGetVersion(&version) != CUDA_SUCCESS)
     return error_new("libcuda.so.1 is no working NVIDIA driver; take any folder of stubs out of "
                      "LD_LIBRARY_PATH, or " DRIVER_ADVICE);
-  if (version >= MIN_DRIVER_VERSION) return NULL;
+  if (version >= MIN_CUDA_VERSION) return NULL;
   return error_new(
-      "the NVIDIA driver is too old: it is for CUDA %d.%d, and gpush needs 13.0; " DRIVER_ADVICE,
-      version / 1000, version % 1000 / 10);
+      "the NVIDIA driver is too old: it is for CUDA %d.%d, and gpush needs %d.%d; " DRIVER_ADVICE,
+      CUDA_VERSION_PARTS(version), CUDA_VERSION_PARTS(MIN_CUDA_VERSION));
 }
 
 Error *driver_open(Driver *driver) {
@@ -41,7 +40,7 @@ Error *driver_open(Driver *driver) {
 /* After a fatal ("sticky") error, the context refuses all further work. Returns the advice for such
  * an error, or NULL if the error is not fatal. */
 static const char *remedy_if_fatal(CUresult result) {
-  switch (result) {
+  switch ((int)result) {
   case CUDA_ERROR_ILLEGAL_ADDRESS:
   case CUDA_ERROR_ASSERT:
   case CUDA_ERROR_HARDWARE_STACK_ERROR:
@@ -50,11 +49,11 @@ static const char *remedy_if_fatal(CUresult result) {
   case CUDA_ERROR_INVALID_ADDRESS_SPACE:
   case CUDA_ERROR_INVALID_PC:
   case CUDA_ERROR_LAUNCH_FAILED:
-  case CUDA_ERROR_TENSOR_MEMORY_LEAK: return "; compute-sanitizer can find the kernel at fault";
+  case TENSOR_MEMORY_LEAK_ERROR: return "; compute-sanitizer can find the kernel at fault";
   case CUDA_ERROR_LAUNCH_TIMEOUT: return "; use shorter kernels, or a GPU that drives no display";
   case CUDA_ERROR_ECC_UNCORRECTABLE:
   case CUDA_ERROR_NVLINK_UNCORRECTABLE:
-  case CUDA_ERROR_CONTAINED:
+  case CONTAINED_ERROR:
   case CUDA_ERROR_MPS_CLIENT_TERMINATED:
   case CUDA_ERROR_EXTERNAL_DEVICE: return "; check its health with nvidia-smi -q";
   default: return NULL;

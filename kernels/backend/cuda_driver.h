@@ -1,9 +1,8 @@
 /* The CUDA driver, opened at run time so that one binary runs with or without a GPU. */
 #pragma once
 
+#include "kernels/backend/cuda_api.h"
 #include "kernels/support/error.h"
-
-#include <cuda.h>
 
 /* The driver functions that gpush calls. Macros of cuda.h turn these names into the versioned names
  * that match its prototypes, such as cuMemGetInfo_v2. Those are the symbols to look up, because the
@@ -37,6 +36,8 @@
   X(cuMemPoolTrimTo)                                                                               \
   X(cuMemAllocFromPoolAsync)                                                                       \
   X(cuMemFreeAsync)                                                                                \
+  X(cuMemAlloc)                                                                                    \
+  X(cuMemFree)                                                                                     \
   X(cuMemHostAlloc)                                                                                \
   X(cuMemFreeHost)                                                                                 \
   X(cuMemcpyAsync)                                                                                 \

@@ -7,7 +7,7 @@
 enum { MIN_ARCHITECTURE = 75 };
 
 static Error *read_attributes(const Cuda *cuda, DeviceInfo *info) {
-  int major = 0, minor = 0, l2_bytes = 0, kilohertz = 0, ecc = 0;
+  int major = 0, minor = 0, l2_bytes = 0, kilohertz = 0, ecc = 0, pools = 0;
   const struct {
     CUdevice_attribute which;
     int *value;
@@ -20,7 +20,8 @@ static Error *read_attributes(const Cuda *cuda, DeviceInfo *info) {
                 {CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE, &l2_bytes},
                 {CU_DEVICE_ATTRIBUTE_MEMORY_CLOCK_RATE, &kilohertz},
                 {CU_DEVICE_ATTRIBUTE_GLOBAL_MEMORY_BUS_WIDTH, &info->bus_width},
-                {CU_DEVICE_ATTRIBUTE_ECC_ENABLED, &ecc}};
+                {CU_DEVICE_ATTRIBUTE_ECC_ENABLED, &ecc},
+                {CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, &pools}};
   for (int i = 0; i < COUNT_OF(wanted); i++)
     TRY(CHECK(cuda, cuDeviceGetAttribute(wanted[i].value, wanted[i].which, cuda->handle),
               "identify the GPU"));
@@ -28,6 +29,7 @@ static Error *read_attributes(const Cuda *cuda, DeviceInfo *info) {
   info->l2_bytes = l2_bytes;
   info->peak_bandwidth = 2e3 * kilohertz * info->bus_width / 8;
   info->has_ecc = ecc != 0;
+  info->lacks_pools = pools == 0;
   return NULL;
 }
 
@@ -74,7 +76,7 @@ static Error *initialize(Cuda *cuda, int index) {
   DeviceInfo *info = &cuda->device.info;
   TRY(describe(cuda, index, info));
   if (info->architecture < MIN_ARCHITECTURE)
-    return error_new("%s is sm_%d, and CUDA 13 needs sm_%d or later; choose another GPU with "
+    return error_new("%s is sm_%d, and gpush needs sm_%d or later; choose another GPU with "
                      "--device, or use --backend host",
                      info->name, info->architecture, MIN_ARCHITECTURE);
   TRY(CHECK(cuda, cuDevicePrimaryCtxRetain(&cuda->context, cuda->handle), "open the GPU"));
@@ -82,7 +84,8 @@ static Error *initialize(Cuda *cuda, int index) {
   /* The stream is blocking, so it stays in order with what other code queues on the default stream.
    */
   TRY(CHECK(cuda, cuStreamCreate(&cuda->stream, CU_STREAM_DEFAULT), "make a stream"));
-  return make_pool(cuda);
+  TRY(CHECK(cuda, cuMemHostAlloc((void **)&cuda->staging, STAGING_BYTES, 0), "pin memory"));
+  return info->lacks_pools ? NULL : make_pool(cuda);
 }
 
 Error *device_count_cuda(int *count) {

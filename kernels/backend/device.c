@@ -7,10 +7,6 @@
 #include <stdatomic.h>
 #include <string.h>
 
-/* The driver copies an upload of up to this size into its command buffer and returns. For a larger
- * upload it may wait for the queue. */
-enum { MAX_ASYNC_UPLOAD_BYTES = 64 * 1024 };
-
 #ifndef GPUSH_CUDA_ROOT
 Error *device_count_cuda(int *count) {
   *count = 0;
@@ -81,7 +77,7 @@ static Error *gpu_refusal(Device *device, int64_t bytes) {
 Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **address) {
   *address = NULL;
   if (bytes == 0) return NULL;
-  if (kind == MEMORY_PINNED) device_expect_wait(device);
+  if (device_allocation_waits(device, kind)) device_expect_wait(device);
   /* Pinning more than a cgroup allows does not fail: it kills the process. */
   if (kind == MEMORY_PINNED && device->info.is_gpu) TRY(check_pinned_limit(LIMIT_CGROUP, bytes));
   /* Polling the side streams does the deferred releases, if the streams have finished. */
@@ -100,7 +96,7 @@ Error *device_allocate(Device *device, MemoryKind kind, int64_t bytes, void **ad
 
 void device_release(Device *device, MemoryKind kind, void *address) {
   if (!address) return;
-  if (kind == MEMORY_PINNED)
+  if (device_allocation_waits(device, kind))
     streams_release(device, kind, address);
   else
     device->backend->release(device, kind, address);

@@ -51,10 +51,11 @@ Error *stream_wait(Device *device, Stream *stream) {
   return NULL;
 }
 
-/* Queued work may still use the module or the pinned memory, so this waits for the queue first. An
+/* Queued work may still use the module or the memory, so this waits for the queue first. An
  * error of that wait is dropped, because the next wait will report it again. */
 static void release_now(Device *device, DeferredRelease release) {
-  if (release.is_module || release.kind == MEMORY_PINNED) error_free(device_wait(device));
+  if (release.is_module || device_allocation_waits(device, release.kind))
+    error_free(device_wait(device));
   if (release.is_module)
     device->backend->unload(device, release.handle);
   else

@@ -1,9 +1,9 @@
 /* Side streams: CUDA streams for users' kernels that run beside the device's queue. Such a kernel
  * may be persistent, running until the host tells it to stop.
  *
- * The driver waits for every running kernel before it frees pinned memory or unloads code, and with
- * a persistent kernel that wait never ends. So these releases are deferred while any side stream is
- * busy. */
+ * The driver waits for every running kernel before it frees memory outside a pool or unloads code,
+ * and with a persistent kernel that wait never ends. So these releases are deferred while any side
+ * stream is busy. */
 #pragma once
 
 #include "kernels/backend/backend.h"

@@ -6,7 +6,10 @@
 #include "cub/entry.cuh"
 #include "cub/types.cuh"
 
+#include <cub/version.cuh>
 #include <cuda/std/iterator>
+
+static_assert(CUB_VERSION >= 300000, "a CCCL older than 3.0 is first on the include path");
 
 // The type of a length. CUB makes its offsets of this type, and is faster with 32 bits.
 using NumItems = Either<LENGTH_FITS_INT, int, int64_t>;

@@ -201,8 +201,9 @@ INLINE u32 match_byte(u32 word, int k) {
 INLINE void fence() { asm volatile("fence.acq_rel.gpu;" : : : "memory"); }
 
 // Only the acquire half of fence(). It is cheaper, since it does not wait for this thread's stores.
+// PTX has it from CUDA 12.8 on.
 INLINE void acquire_fence() {
-#if __CUDA_ARCH__ >= 900
+#if __CUDA_ARCH__ >= 900 && 100 * __CUDACC_VER_MAJOR__ + __CUDACC_VER_MINOR__ >= 1208
   asm volatile("fence.acquire.gpu;" : : : "memory");
 #else
   fence();

@@ -8,7 +8,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-static Error *find_tool(const char *name, const char *purpose, Path *tool) {
+Error *binary_tool_find(const char *name, const char *purpose, Path *tool) {
   Path relative;
   TRY(path_format(&relative, "bin/%s", name));
   if (toolkit_find(relative.text, tool) || process_find(name, tool)) return NULL;
@@ -48,7 +48,7 @@ static void keep_section(const char *listing, const char *symbol, Text *sass) {
 
 Error *disassemble_cubin(const Text *cubin, const char *symbol, Text *sass) {
   Path tool;
-  TRY(find_tool("nvdisasm", "SASS", &tool));
+  TRY(binary_tool_find("nvdisasm", "SASS", &tool));
   Text listing = {0};
   Error *error = run_in_new_folder(
       cubin, (const char *[]){tool.text, "--print-code", "--print-line-info", "code", NULL},
@@ -61,8 +61,8 @@ Error *disassemble_cubin(const Text *cubin, const char *symbol, Text *sass) {
 /* cuobjdump runs nvdisasm. */
 Error *disassemble_object(const Text *object, Text *sass) {
   Path tool;
-  TRY(find_tool("nvdisasm", "SASS", &tool));
-  TRY(find_tool("cuobjdump", "the SASS of what nvcc built", &tool));
+  TRY(binary_tool_find("nvdisasm", "SASS", &tool));
+  TRY(binary_tool_find("cuobjdump", "the SASS of what nvcc built", &tool));
   return run_in_new_folder(object, (const char *[]){tool.text, "--dump-sass", "code", NULL}, sass);
 }
 
@@ -115,7 +115,7 @@ static Error *extract(const BuildFolder *folder, const Text *fatbin, const char 
                       int architecture, GpuCode *code, Text *output, Text *all) {
   Path tool;
   Member cubin = {0}, ptx = {0};
-  TRY(find_tool("cuobjdump", "a fatbin", &tool));
+  TRY(binary_tool_find("cuobjdump", "a fatbin", &tool));
   Error *failure =
       run_on(folder, fatbin,
              (const char *[]){tool.text, "-xelf", "all", "-xptx", "all", "code", NULL}, output);

@@ -2,6 +2,10 @@
 #pragma once
 
 #include "kernels/jit/gpu_code.h"
+#include "kernels/support/files.h"
+
+/* Finds a tool in the toolkit, or else on PATH. The error says that `purpose` needs it. */
+Error *binary_tool_find(const char *name, const char *purpose, Path *tool);
 
 /* Appends the SASS of one kernel of a CUBIN, or of all if `symbol` is NULL. */
 Error *disassemble_cubin(const Text *cubin, const char *symbol, Text *sass);

@@ -18,8 +18,7 @@ typedef struct CacheEntry {
 
 /* The build's CCCL folder, or NULL for the toolkit's. */
 static const char *cccl_of(const Cache *cache, const Build *build) {
-  if (build->cccl) return build->cccl;
-  return *cache->cccl.text ? cache->cccl.text : NULL;
+  return build->cccl ? build->cccl : cache_cccl(cache);
 }
 
 /* An entry's key: the digest of its code, and of the CCCL folder if the code can include CCCL. */

@@ -35,6 +35,11 @@ typedef struct Cache {
   const BackgroundBuild *expected;
 } Cache;
 
+/* The CCCL folder of builds that name none, or NULL for the toolkit's. */
+static inline const char *cache_cccl(const Cache *cache) {
+  return *cache->cccl.text ? cache->cccl.text : NULL;
+}
+
 /* Gives the program's module, after compiling and loading it if need be. The module is valid until
  * the cache is cleared, or has loaded CACHE_MAX_LOADED other modules. */
 Error *cache_find(Cache *cache, Device *device, const Program *program, Module **module);

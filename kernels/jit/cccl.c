@@ -34,16 +34,60 @@ Error *cccl_resolve(const char *folder, Path *resolved) {
   return layout_of(resolved->text) ? NULL : no_cccl(folder);
 }
 
+/* CUDA 13 gives its CCCL a folder of its own. */
+static bool find_in_toolkit(Path *folder) {
+  return toolkit_find("include/cccl", folder) || toolkit_find_headers("cub/version.cuh", folder);
+}
+
 Error *cccl_options(const char *folder, CcclOptions *options) {
   Path in_toolkit;
   options->count = 0;
-  if (!folder && !toolkit_find("include/cccl", &in_toolkit)) return NULL;
+  if (!folder && !find_in_toolkit(&in_toolkit)) return NULL;
   if (!folder) folder = in_toolkit.text;
   const char *const *layout = layout_of(folder);
   if (!layout) return no_cccl(folder);
   for (; *layout; layout++)
     TRY(path_format(&options->options[options->count++], "-I%s%s", folder, *layout));
   return NULL;
+}
+
+/* Returns 0 if the folder's CUB does not say. */
+static int read_version(const char *folder) {
+  static const char definition[] = "#define CUB_VERSION ";
+  Path path;
+  Text header = {0};
+  Error *error = path_format(&path, "%s/cub/version.cuh", folder);
+  error_free(error ? error : file_read(path.text, &header));
+  const char *found = strstr(text_string(&header), definition);
+  int version = found ? (int)strtol(found + strlen(definition), NULL, 10) : 0;
+  text_free(&header);
+  return version;
+}
+
+Error *cccl_describe(const char *folder, Path *cub, int *version) {
+  CcclOptions options;
+  *version = 0;
+  cub->text[0] = '\0';
+  TRY(cccl_options(folder, &options));
+  if (options.count == 0) return NULL;
+  TRY(path_format(cub, "%s", options.options[0].text + strlen("-I")));
+  *version = read_version(cub->text);
+  return NULL;
+}
+
+/* CUB 2 takes many lengths as an int, and lacks some of what gpush calls. */
+Error *cccl_check_for_cub(const char *folder) {
+  enum { MIN_VERSION = 300000 };
+  Path cub;
+  int version = 0;
+  TRY(cccl_describe(folder, &cub, &version));
+  if (cub.text[0] && (version == 0 || version >= MIN_VERSION)) return NULL;
+  char has[32] = "none";
+  if (version) (void)snprintf(has, sizeof has, "%d.%d", version / 100000, version / 100 % 1000);
+  return error_of_kind(ERROR_UNSUPPORTED,
+                       "CUB needs CCCL 3.0 or later, and %s has %s; --cccl or impl = \"cub@DIR\" "
+                       "can name one, such as a checkout or conda-forge's package cccl",
+                       folder ? folder : "the CUDA Toolkit", has);
 }
 
 /* Identifies only the libraries' headers, since a checkout also holds tests, builds and history. */

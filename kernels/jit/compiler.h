@@ -5,6 +5,7 @@
 
 #include "kernels/expr/program.h"
 #include "kernels/jit/gpu_code.h"
+#include "kernels/support/files.h"
 
 enum { BUILD_SYMBOLS = 2 };
 
@@ -62,8 +63,14 @@ struct Compiler {
 
 extern const Compiler host_compiler, nvrtc_compiler, nvcc_compiler;
 
+/* Finds the C++ compiler of the host back end. */
+Error *compiler_find_host_cxx(Path *path);
+
 /* Returns an error unless nvcc, and the C++ compiler that nvcc needs, are installed. */
-Error *compiler_check_nvcc(void);
+Error *compiler_check_nvcc(Path *nvcc);
+
+/* The same check, and that this CCCL, or for NULL the toolkit's, will do for impl = "cub". */
+Error *compiler_check_cub(const char *cccl);
 
 /* Makes the code's CUBIN from its PTX, with the build's options, and appends to its log. */
 Error *nvcc_assemble(const Build *build, GpuCode *code);

@@ -21,7 +21,7 @@
       "-fno-strict-aliasing", "-fno-math-errno", "-fno-exceptions", "-nostdlib",                   \
       "-Wl,--version-script=exports.map", "-o", "program.so", "program.cpp", "-lm", "-lc", "-lgcc"
 
-static Error *find_compiler(Path *path) {
+Error *compiler_find_host_cxx(Path *path) {
   const char *chosen = getenv("GPUSH_CXX");
   if (chosen && *chosen) {
     if (process_find(chosen, path)) return NULL;
@@ -36,7 +36,7 @@ static Error *find_compiler(Path *path) {
 static Error *identify(const Build *build, Text *identity) {
   (void)build;
   Path compiler;
-  TRY(find_compiler(&compiler));
+  TRY(compiler_find_host_cxx(&compiler));
   identify_options((const char *[]){OPTIONS, NULL}, identity);
   identify_cxx_variables(identity);
   return identify_compiler(compiler.text, identity);
@@ -45,7 +45,7 @@ static Error *identify(const Build *build, Text *identity) {
 static Error *compile(const Build *build, Text *image) {
   Path compiler;
   BuildFolder folder;
-  TRY(find_compiler(&compiler));
+  TRY(compiler_find_host_cxx(&compiler));
   TRY(build_folder_open(&folder));
   Text log = {0};
   Error *error = build_folder_compile(&folder, (const char *[]){compiler.text, OPTIONS, NULL},

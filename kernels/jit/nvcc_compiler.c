@@ -53,21 +53,36 @@ static bool cxx_is_chosen(const UserBuild *user) {
          names_cxx(getenv("NVCC_APPEND_FLAGS"));
 }
 
+static Error *no_nvcc(const char *what) {
+  Toolkit toolkit;
+  Error *reason = toolkit_choose(&toolkit);
+  if (!reason)
+    reason = error_new("the CUDA Toolkit in %s lacks it; install its package cuda-nvcc, or set "
+                       "CUDA_HOME to another",
+                       toolkit.root.text);
+  Error *error = error_of_kind(ERROR_UNSUPPORTED, "%s needs nvcc: %s", what, reason->message);
+  error_free(reason);
+  return error;
+}
+
 static Error *find_nvcc(const UserBuild *user, Path *path) {
   const char *what = !user ? "CUB" : user->builder ? "this kernel" : "host C++";
   Path cxx;
-  if (!toolkit_find("bin/nvcc", path))
-    return error_of_kind(ERROR_UNSUPPORTED,
-                         "%s needs nvcc; install the CUDA Toolkit, or set CUDA_HOME to it", what);
+  if (!toolkit_find("bin/nvcc", path)) return no_nvcc(what);
   if (cxx_is_chosen(user) || process_find("g++", &cxx)) return NULL;
   return error_of_kind(ERROR_UNSUPPORTED,
                        "%s needs a C++ compiler for nvcc; install g++, or set NVCC_CCBIN to one",
                        what);
 }
 
-Error *compiler_check_nvcc(void) {
+Error *compiler_check_nvcc(Path *nvcc) {
+  return find_nvcc(&(UserBuild){.options = &(Text){0}}, nvcc);
+}
+
+Error *compiler_check_cub(const char *cccl) {
   Path nvcc;
-  return find_nvcc(NULL, &nvcc);
+  TRY(find_nvcc(NULL, &nvcc));
+  return cccl_check_for_cub(cccl);
 }
 
 static Error *identify_cxx(Text *identity) {
@@ -86,6 +101,7 @@ static Error *identify_cxx(Text *identity) {
 static Error *identify(const Build *build, Text *identity) {
   Path nvcc;
   TRY(find_nvcc(build->user, &nvcc));
+  if (!build->user) TRY(cccl_check_for_cub(build->cccl));
   TRY(identify_compiler(nvcc.text, identity));
   TRY(identify_cxx(identity));
   for (int i = 0; i < COUNT_OF(toolkit_parts); i++) toolkit_identify(toolkit_parts[i], identity);
@@ -96,7 +112,29 @@ static Error *identify(const Build *build, Text *identity) {
   return cccl_identify(build->cccl, identity);
 }
 
-/* Collects the options that may contain paths: the user's, and those for CCCL. */
+/* For -arch=sm_90a, nvcc also assembles PTX for plain sm_90, which refuses instructions such as
+ * wgmma. So such an option becomes a -gencode. If its value is the list's next word, `option` moves
+ * on to that word. Returns false for any other option. */
+static bool add_specific_architecture(const char **option, const Text *options, Text *words) {
+  const char *name = text_starts_with(*option, "-arch") ? "-arch" : "--gpu-architecture";
+  if (!text_starts_with(*option, name)) return false;
+  const char *separator = *option + strlen(name), *value = separator + 1;
+  if ((*separator && *separator != '=') || value >= options->data + options->length) return false;
+  if (!text_starts_with(value, "sm_") || value[strlen(value) - 1] != 'a') return false;
+  text_format(words, "-gencode=arch=compute_%s,code=%s%c", value + strlen("sm_"), value, '\0');
+  if (!*separator) *option = value;
+  return true;
+}
+
+/* The nvcc of pip's wheels looks for its runtime in a folder lib64, which they do not have. */
+static Error *add_libraries(const BuildFolder *folder, int number, Text *words) {
+  Path libraries, option;
+  if (!toolkit_find_libraries(&libraries)) return NULL;
+  TRY(path_format(&option, "-L%s", libraries.text));
+  return nvcc_add_option(folder, option.text, number, words);
+}
+
+/* Collects the options that may contain paths: the user's, and those for CCCL and the toolkit. */
 static Error *gather_options(const Build *build, const BuildFolder *folder, Text *words) {
   CcclOptions cccl = {0};
   int count = 0;
@@ -105,13 +143,14 @@ static Error *gather_options(const Build *build, const BuildFolder *folder, Text
   const Text *user_options = build->user ? build->user->options : &(Text){0};
   const char *own_folder = build->user ? build->user->own_folder : NULL;
   FOR_EACH_STRING(option, user_options) {
+    if (add_specific_architecture(&option, user_options, words)) continue;
     bool is_own = own_folder && strcmp(option, own_folder) == 0;
     TRY((is_own ? nvcc_add_own_folder : nvcc_add_option)(folder, option, count++, words));
     if (is_own) own_folder = NULL;
   }
   for (int i = 0; i < cccl.count; i++)
     TRY(nvcc_add_option(folder, cccl.options[i].text, count++, words));
-  return NULL;
+  return add_libraries(folder, count, words);
 }
 
 /* Returns a copy of `failure` in which real paths replace the aliases of nvcc_paths.h. */

@@ -1,12 +1,12 @@
 #include "kernels/jit/nvrtc_call.h"
 
 #include "kernels/support/deep_stack.h"
-#include "kernels/support/files.h"
 #include "kernels/support/library.h"
 
 #include <assert.h>
 #include <dlfcn.h>
 #include <locale.h>
+#include <stdio.h>
 #include <stdlib.h>
 
 #define NVRTC_FUNCTIONS(X)                                                                         \
@@ -31,31 +31,27 @@ typedef struct Nvrtc {
 
 /* NVRTC opens its library of builtins by file name alone. If the toolkit is not on the loader's
  * search path, that works only if the library is already loaded, so this loads it. */
-static void open_builtins_beside(void *library, const char *path) {
+static void open_builtins(void *library) {
   nvrtcResult (*get_version)(int *, int *) = NULL;
   int major = 0, minor = 0;
-  const char *slash = strrchr(path, '/');
-  if (!slash || library_bind(library, &(LibrarySymbol){"nvrtcVersion", &get_version}, 1)) return;
+  char name[64];
+  if (library_bind(library, &(LibrarySymbol){"nvrtcVersion", &get_version}, 1)) return;
   get_version(&major, &minor);
-  Path builtins;
-  Error *error = path_format(&builtins, "%.*s/libnvrtc-builtins.so.%d.%d", (int)(slash - path),
-                             path, major, minor);
-  if (!error) dlopen(builtins.text, RTLD_NOW | RTLD_LOCAL);
-  error_free(error);
+  (void)snprintf(name, sizeof name, "libnvrtc-builtins.so.%d.%d", major, minor);
+  library_open_beside(library, name);
 }
 
 static Error *open_nvrtc(const char *path, Nvrtc *nvrtc) {
   void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   if (!library) return error_new("cannot open NVRTC: %s", dlerror());
-  open_builtins_beside(library, path);
+  open_builtins(library);
   const LibrarySymbol symbols[] = {
 #define X(name) LIBRARY_SYMBOL(nvrtc, name),
       NVRTC_FUNCTIONS(X)
 #undef X
   };
   const char *missing = library_bind(library, symbols, COUNT_OF(symbols));
-  return missing ? error_new(NVRTC_LIBRARY " lacks %s; install CUDA Toolkit 13 again", missing)
-                 : NULL;
+  return missing ? error_new("%s lacks %s; install the CUDA Toolkit again", path, missing) : NULL;
 }
 
 /* Fetches the log, the PTX or the CUBIN. NVRTC gives each through two functions: for the size and

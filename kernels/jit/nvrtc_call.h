@@ -5,8 +5,6 @@
 
 #include <nvrtc.h>
 
-#define NVRTC_LIBRARY "libnvrtc.so.13"
-
 /* The first three are strings, and the others lists of strings (text.h). */
 typedef enum NvrtcInput {
   INPUT_LIBRARY, /* The library's path. */

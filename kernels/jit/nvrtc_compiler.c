@@ -8,30 +8,19 @@
 #include "kernels/jit/toolkit.h"
 #include "kernels/jit/wrappers.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #define INT128 "--device-int128"
 
-/* The options for gpush's own code. Lua fuses no multiply-add, so this code must not either.
- * NVRTC's own cache is off, because it would hide the compile times that users measure. */
-#define OPTIONS                                                                                    \
-  "-std=c++17", "--fmad=false", "--minimal", "--no-cache", "-default-device", "-w", INT128
+/* The options for gpush's own code. Lua fuses no multiply-add, so this code must not either. */
+#define OPTIONS "-std=c++17", "--fmad=false", "--minimal", "-default-device", "-w", INT128
 
-/* The path stays valid, since the library stays loaded. */
-static Error *find_nvrtc(const char **path) {
-  Path found;
-  struct link_map *map = NULL;
-  void *library = toolkit_open_library(NVRTC_LIBRARY, &found);
-  *path = library && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0 ? map->l_name : NVRTC_LIBRARY;
-  if (library) return NULL;
-  return error_new(NVRTC_LIBRARY " was not found; install CUDA Toolkit 13, or set CUDA_HOME to it");
-}
+/* From this version on NVRTC has a cache of its own, which would hide the compile times that users
+ * measure. */
+enum { FIRST_VERSION_WITH_CACHE = 12090 };
 
 static Error *identify(const Build *build, Text *identity) {
-  const char *library = NULL;
-  TRY(find_nvrtc(&library));
-  identify_file(library, identity);
+  Toolkit toolkit;
+  TRY(toolkit_choose(&toolkit));
+  identify_file(toolkit.nvrtc.text, identity);
   /* NVRTC reads this variable, though its manual does not say so. */
   identify_variables((const char *[]){"NVRTC_APPEND_FLAGS", NULL}, identity);
   text_format(identity, "sm_%d\n", build->architecture);
@@ -60,28 +49,37 @@ static Error *describe_own_code(const Build *build, Text *inputs, bool *for_devi
   return NULL;
 }
 
-/* Unlike nvcc, NVRTC does not know where the toolkit's headers are, so they are added with -I. */
+/* Unlike nvcc, NVRTC does not know where the toolkit's headers are. These two headers share a
+ * folder, except in the wheels of CUDA 12. */
+static void add_toolkit_headers(Text *options) {
+  Path runtime = {""}, compiler;
+  if (toolkit_find_headers("cuda_runtime.h", &runtime))
+    text_format(options, "-I%s%c", runtime.text, '\0');
+  if (toolkit_find_headers("crt/host_defines.h", &compiler) &&
+      strcmp(compiler.text, runtime.text) != 0)
+    text_format(options, "-I%s%c", compiler.text, '\0');
+}
+
 static Error *describe_user_code(const Build *build, Text *inputs, bool *for_device) {
-  Command command = {2, {"--no-cache", INT128}};
+  Command command = {1, {INT128}};
   CcclOptions cccl;
-  Path headers, option;
   FOR_EACH_STRING(word, build->user->options) command_add(&command, word);
   TRY(cccl_options(build->cccl, &cccl));
   for (int i = 0; i < cccl.count; i++) command_add(&command, cccl.options[i].text);
-  if (toolkit_find("include", &headers)) {
-    TRY(path_format(&option, "-I%s", headers.text));
-    command_add(&command, option.text);
-  }
   set_options(build, &command, &inputs[INPUT_OPTIONS], for_device);
+  add_toolkit_headers(&inputs[INPUT_OPTIONS]);
   for (int i = 0; build->user->symbols[0] && i < BUILD_SYMBOLS; i++)
     text_add_item(&inputs[INPUT_EXPRESSIONS], build->user->symbols[i]);
   return wrappers_for_nvrtc(build, &inputs[INPUT_HEADER_NAMES], &inputs[INPUT_HEADER_TEXTS]);
 }
 
 static Error *run_nvrtc(const Build *build, Text *inputs, Text *outputs) {
-  const char *library = NULL;
+  Toolkit toolkit;
   bool for_device = true;
-  TRY(find_nvrtc(&library));
+  TRY(toolkit_choose(&toolkit));
+  const char *library = toolkit.nvrtc.text;
+  if (toolkit.version >= FIRST_VERSION_WITH_CACHE)
+    text_add_item(&inputs[INPUT_OPTIONS], "--no-cache");
   text_add(&inputs[INPUT_LIBRARY], library);
   text_add(&inputs[INPUT_SOURCE], build->source);
   TRY((build->user ? describe_user_code : describe_own_code)(build, inputs, &for_device));

@@ -26,7 +26,7 @@ static void write_wrapper(const UserBuild *user, const char *body, Text *text) {
 static bool is_toolkits(const Build *build, const char *name) {
   Path folder;
   CcclOptions cccl = {0};
-  if (toolkit_find("include", &folder) && folder_has(folder.text, name)) return true;
+  if (toolkit_find_headers("cuda_runtime.h", &folder) && folder_has(folder.text, name)) return true;
   error_free(cccl_options(build->cccl, &cccl));
   for (int i = 0; i < cccl.count; i++)
     if (folder_has(cccl.options[i].text + strlen("-I"), name)) return true;

@@ -1,4 +1,4 @@
-/* Fills a struct of function pointers from a shared library. */
+/* Fills a struct of function pointers from a shared library, and loads those that it needs. */
 #pragma once
 
 typedef struct LibrarySymbol {
@@ -9,6 +9,9 @@ typedef struct LibrarySymbol {
 #define LIBRARY_QUOTE(name) #name
 #define LIBRARY_SYMBOL(table, name)                                                                \
   { LIBRARY_QUOTE(name), &(table)->name }
+
+/* Loads the library `name` from the folder of one that is open, if it is there. */
+void library_open_beside(void *library, const char *name);
 
 /* Returns the name of the first symbol that the library lacks, or NULL. */
 const char *library_bind(void *library, const LibrarySymbol *symbols, int count);

@@ -2,12 +2,12 @@
 
 #include "kernels/timing/cupti_library.h"
 
-#ifdef GPUSH_HAS_CUPTI
+#ifdef GPUSH_HAS_COUNTERS
 
 #include <stdlib.h>
 
 static Error *open_host(CounterSet *set) {
-  TRY(cupti_open());
+  TRY(cupti_open_counters());
   CUPTI_PARAMS(Profiler_Host_Initialize, host, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
                .pChipName = set->chip);
   CUptiResult result = cupti.cuptiProfilerHostInitialize(&host);
@@ -74,10 +74,10 @@ void counter_set_close(CounterSet *set) {
 
 Error *counter_names(const char *chip, const char *base, Text *list) {
   (void)chip, (void)base, (void)list;
-  return cupti_open();
+  return cupti_open_counters();
 }
 
-Error *counter_set_open(CounterSet *set) { return (void)set, cupti_open(); }
+Error *counter_set_open(CounterSet *set) { return (void)set, cupti_open_counters(); }
 void counter_set_close(CounterSet *set) { (void)set; }
 
 #endif

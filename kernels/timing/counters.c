@@ -2,7 +2,7 @@
 
 #include "kernels/timing/cupti_library.h"
 
-#ifdef GPUSH_HAS_CUPTI
+#ifdef GPUSH_HAS_COUNTERS
 
 #include "kernels/backend/cuda_backend.h"
 
@@ -11,6 +11,7 @@
 static Error *initialize(Counting *counting, Device *device) {
   void *stream = NULL;
   TRY(device->backend->enter(device, &stream));
+  TRY(cupti_open_counters());
   TRY(cupti_claim());
   counting->is_claimed = true;
   CUPTI_PARAMS(Profiler_Initialize, profiling, .pPriv = NULL);
@@ -108,16 +109,17 @@ Error *counting_values(const Counting *counting, size_t kernel, double *values) 
 
 #else
 
-/* Without CUPTI nothing can be opened, so only the first three functions are ever called. */
+/* Without CUPTI's counters nothing can be opened, so only the first three functions are ever
+ * called. */
 #pragma GCC diagnostic ignored "-Wunused-parameter"
-Error *counters_chip(Device *device, const char **chip) { return cupti_open(); }
-Error *counting_open(Counting *counting, Device *device) { return cupti_open(); }
+Error *counters_chip(Device *device, const char **chip) { return cupti_open_counters(); }
+Error *counting_open(Counting *counting, Device *device) { return cupti_open_counters(); }
 void counting_close(Counting *counting) {}
-Error *counting_begin_pass(Counting *counting) { return cupti_open(); }
-Error *counting_end_pass(Counting *counting, bool *was_last) { return cupti_open(); }
-Error *counting_kernels(const Counting *counting, size_t *count) { return cupti_open(); }
+Error *counting_begin_pass(Counting *counting) { return cupti_open_counters(); }
+Error *counting_end_pass(Counting *counting, bool *was_last) { return cupti_open_counters(); }
+Error *counting_kernels(const Counting *counting, size_t *count) { return cupti_open_counters(); }
 Error *counting_values(const Counting *counting, size_t kernel, double *values) {
-  return cupti_open();
+  return cupti_open_counters();
 }
 
 #endif

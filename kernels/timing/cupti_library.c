@@ -5,37 +5,77 @@
 #include "kernels/jit/toolkit.h"
 #include "kernels/support/library.h"
 
+#include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 
 /* These are process globals because CUPTI itself has one state for the process. Only the thread
  * that has claimed CUPTI uses `subscriber`. */
 struct CuptiFunctions cupti;
-static bool is_open;
+static bool is_open, can_count;
+static Path library_name, library_file;
 static CUpti_SubscriberHandle subscriber;
 
-/* The major version is in the library's name. Within it, a newer record only adds fields. CUPTI
- * opens the two libraries of the counters by their bare names, which succeeds outside the loader's
- * folders only if they are already open. */
-static void open_library(void) {
-  const LibrarySymbol symbols[] = {
 #define X(name) LIBRARY_SYMBOL(&cupti, name),
-      CUPTI_FUNCTIONS(X)
-#undef X
-  };
-  Path path;
-  void *library = toolkit_open_library("libcupti.so.13", &path);
-  is_open = library && !library_bind(library, symbols, COUNT_OF(symbols));
-  if (!is_open || !path.text[0]) return;
-  toolkit_open_library("libnvperf_host.so", &path);
-  toolkit_open_library("libnvperf_target.so", &path);
+
+/* CUPTI opens the two libraries of the counters by their bare names, which succeeds outside the
+ * loader's folders only if they are already open. */
+static bool bind_counters(void *library) {
+#ifdef GPUSH_HAS_COUNTERS
+  const LibrarySymbol symbols[] = {CUPTI_COUNTER_FUNCTIONS(X)};
+  if (library_bind(library, symbols, COUNT_OF(symbols))) return false;
+  library_open_beside(library, "libnvperf_host.so");
+  library_open_beside(library, "libnvperf_target.so");
+  return true;
+#else
+  return (void)library, false;
+#endif
 }
+
+/* The library has the toolkit's major version. A newer one's records only add fields. */
+static void open_library(void) {
+  const LibrarySymbol symbols[] = {CUPTI_TRACE_FUNCTIONS(X)};
+  Toolkit toolkit;
+  Error *error = toolkit_choose(&toolkit);
+  int version = error ? CUDA_VERSION : toolkit.version;
+  error_free(error);
+  error_free(path_format(&library_name, "libcupti.so.%d", version / 1000));
+  void *library = toolkit_open_library(library_name.text);
+  is_open = library && !library_bind(library, symbols, COUNT_OF(symbols));
+  can_count = is_open && bind_counters(library);
+  struct link_map *map = NULL;
+  if (is_open && dlinfo(library, RTLD_DI_LINKMAP, &map) == 0)
+    error_free(path_format(&library_file, "%s", map->l_name));
+}
+
+#undef X
 
 Error *cupti_open(void) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   pthread_once(&once, open_library);
   if (is_open) return NULL;
-  return error_new("CUPTI (libcupti.so.13) was not found; install the CUDA Toolkit's package "
-                   "cuda-cupti, or add its folder to LD_LIBRARY_PATH");
+  return error_new(
+      "CUPTI (%s) was not found; install the CUDA Toolkit's package cuda-cupti, or add "
+      "its folder to LD_LIBRARY_PATH",
+      library_name.text);
+}
+
+Error *cupti_locate(Path *path) {
+  TRY(cupti_open());
+  *path = library_file;
+  return NULL;
+}
+
+Error *cupti_open_counters(void) {
+  TRY(cupti_open());
+  if (can_count) return NULL;
+#ifdef GPUSH_HAS_COUNTERS
+  return error_new(
+      "counters need the CUPTI of CUDA 12.6 or later; set CUDA_HOME to such a toolkit");
+#else
+  return error_new(
+      "counters need the CUPTI of CUDA 12.6 or later; build gpush with such a toolkit");
+#endif
 }
 
 Error *cupti_check(CUptiResult result, const char *function) {
@@ -86,6 +126,8 @@ Error *cupti_open(void) {
                    "cuda-cupti, and build gpush again");
 }
 
+Error *cupti_locate(Path *path) { return (void)path, cupti_open(); }
+Error *cupti_open_counters(void) { return cupti_open(); }
 Error *cupti_claim(void) { return cupti_open(); }
 void cupti_release(void) {}
 void cupti_detach(void) {}

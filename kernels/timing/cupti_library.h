@@ -2,17 +2,22 @@
  * process can have only one user of CUPTI at a time, so a trace or a count first claims it. */
 #pragma once
 
-#include "kernels/support/error.h"
+#include "kernels/support/files.h"
 
 #if defined(GPUSH_CUDA_ROOT) && __has_include(<cupti.h>)
 #define GPUSH_HAS_CUPTI
 
 #include <cupti.h>
+
+/* Counting needs the range profiler, which CUPTI has from CUDA 12.6 on. */
+#if __has_include(<cupti_range_profiler.h>)
+#define GPUSH_HAS_COUNTERS
 #include <cupti_profiler_host.h>
 #include <cupti_range_profiler.h>
 #include <cupti_target.h>
+#endif
 
-#define CUPTI_FUNCTIONS(X)                                                                         \
+#define CUPTI_TRACE_FUNCTIONS(X)                                                                   \
   X(cuptiGetResultString)                                                                          \
   X(cuptiSubscribe)                                                                                \
   X(cuptiUnsubscribe)                                                                              \
@@ -21,7 +26,9 @@
   X(cuptiActivityEnable)                                                                           \
   X(cuptiActivityDisable)                                                                          \
   X(cuptiActivityFlushAll)                                                                         \
-  X(cuptiActivityGetNextRecord)                                                                    \
+  X(cuptiActivityGetNextRecord)
+
+#define CUPTI_COUNTER_FUNCTIONS(X)                                                                 \
   X(cuptiDeviceGetChipName)                                                                        \
   X(cuptiProfilerInitialize)                                                                       \
   X(cuptiProfilerDeInitialize)                                                                     \
@@ -44,10 +51,13 @@
   X(cuptiRangeProfilerDecodeData)                                                                  \
   X(cuptiRangeProfilerGetCounterDataInfo)
 
-/* These may be called once cupti_open has succeeded. */
+/* These may be called once cupti_open has succeeded, or for the counters cupti_open_counters. */
 extern struct CuptiFunctions {
 #define X(name) __typeof__(name) *(name);
-  CUPTI_FUNCTIONS(X)
+  CUPTI_TRACE_FUNCTIONS(X)
+#ifdef GPUSH_HAS_COUNTERS
+  CUPTI_COUNTER_FUNCTIONS(X)
+#endif
 #undef X
 } cupti;
 
@@ -64,6 +74,12 @@ Error *cupti_check(CUptiResult result, const char *function);
 
 /* Fails if CUPTI is missing. */
 Error *cupti_open(void);
+
+/* Opens CUPTI, and gives its file. */
+Error *cupti_locate(Path *path);
+
+/* Also fails if CUPTI is too old to count. */
+Error *cupti_open_counters(void);
 
 /* Opens CUPTI. Also fails if a profiler is using it, or if it is already claimed. Otherwise
  * cupti_release must follow. */

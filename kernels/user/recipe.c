@@ -198,8 +198,7 @@ Error *recipe_add_link(Recipe *recipe, const char *library) {
     TRY(resolve(library, false, &path));
     return add_word(recipe, "-Xlinker=", path.text);
   }
-  if (toolkit_find("lib64", &path) || toolkit_find("lib", &path))
-    TRY(add_library_folder(recipe, path.text));
+  if (toolkit_find_libraries(&path)) TRY(add_library_folder(recipe, path.text));
   return add_word(recipe, "-l", library);
 }
 

@@ -50,6 +50,7 @@ function(add_shim_host name)
 endfunction()
 
 set(on_shim ${CMAKE_COMMAND} -E env "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/simt"
+            "CUDA_HOME=${PROJECT_BINARY_DIR}/tests/simt/toolkit"
             GPUSH_BACKEND=cuda ASAN_OPTIONS=detect_leaks=0)
 
 add_shim_host(api api_test.c host.c)

@@ -6,7 +6,7 @@ return {
     --threshold --flush --no-batch --profile --json --csv --md --html --plot -q
     --quiet --compare -h --help --version --tag --counters --precompile --jobs
     --jsonbin --resume --restart --state-limit --shard --merge --spread --slurm
-    --sbatch --history]],
+    --sbatch --history --doctor]],
   settings = [[backend device cccl benchmark axis list quiet plot json csv md
     html min_samples timeout precision threshold flush batch profile tag
     counters precompile jobs jsonbin resume shard]],

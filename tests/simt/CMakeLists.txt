@@ -22,8 +22,43 @@ if(NOT GPUSH_HAS_SANITIZERS)
   skip_shim("libasan and libubsan")
 endif()
 
-find_file(GPUSH_NVRTC libnvrtc.so.13 HINTS "${GPUSH_CUDA_ROOT}" PATH_SUFFIXES lib64 lib)
-get_filename_component(toolkit_libraries "${GPUSH_NVRTC}" DIRECTORY)
+set(GPUSH_OLDEST_TOOLKIT "" CACHE PATH "A CUDA Toolkit 12.4, whose NVRTC and driver stub get tested")
+
+# Makes a folder for CUDA_HOME that is like the toolkit in `root`, except that its NVRTC is the
+# shim's. The real one is its lib/real_nvrtc. Makes nothing if the toolkit has no NVRTC.
+function(mirror_toolkit name root)
+  set(mirror "${CMAKE_CURRENT_BINARY_DIR}/${name}")
+  file(REMOVE_RECURSE "${mirror}")
+  gpush_find_in_toolkit(libraries "${root}" lib64 libnvrtc-builtins.so.*)
+  if(NOT libraries)
+    gpush_find_in_toolkit(libraries "${root}" lib libnvrtc-builtins.so.*)
+  endif()
+  file(GLOB builtins RELATIVE "${libraries}" "${libraries}/libnvrtc-builtins.so.*.*")
+  if(NOT builtins MATCHES "libnvrtc-builtins\\.so\\.([0-9]+)\\.[0-9]+")
+    return()
+  endif()
+  set(nvrtc libnvrtc.so.${CMAKE_MATCH_1})
+  gpush_find_in_toolkit(headers "${root}" include cuda.h)
+  file(MAKE_DIRECTORY "${mirror}/lib")
+  file(CREATE_LINK "${libraries}/${CMAKE_MATCH_0}" "${mirror}/lib/${CMAKE_MATCH_0}" SYMBOLIC)
+  file(CREATE_LINK "${libraries}/${nvrtc}" "${mirror}/lib/real_nvrtc" SYMBOLIC)
+  file(CREATE_LINK ../../libnvrtc.so.0 "${mirror}/lib/${nvrtc}" SYMBOLIC)
+  file(CREATE_LINK "${root}/bin" "${mirror}/bin" SYMBOLIC)
+  if(headers)
+    file(CREATE_LINK "${headers}" "${mirror}/include" SYMBOLIC)
+  endif()
+endfunction()
+
+mirror_toolkit(toolkit "${GPUSH_CUDA_ROOT}")
+if(NOT EXISTS "${CMAKE_CURRENT_BINARY_DIR}/toolkit")
+  skip_shim("NVRTC")
+endif()
+if(GPUSH_OLDEST_TOOLKIT)
+  mirror_toolkit(oldest_toolkit "${GPUSH_OLDEST_TOOLKIT}")
+  if(NOT EXISTS "${CMAKE_CURRENT_BINARY_DIR}/oldest_toolkit")
+    message(FATAL_ERROR "GPUSH_OLDEST_TOOLKIT, ${GPUSH_OLDEST_TOOLKIT}, has no NVRTC.")
+  endif()
+endif()
 
 function(add_stand_in name version folder)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.c)
@@ -37,10 +72,9 @@ endfunction()
 
 gpush_embed(simt_sources tests/simt/kernel *)
 add_stand_in(cuda 1 driver)
-add_stand_in(nvrtc 13 nvrtc ${simt_sources})
+add_stand_in(nvrtc 0 nvrtc ${simt_sources})
 # The compiler that links the program also compiles the kernels, so their sanitizers match.
-target_compile_definitions(simt_nvrtc PRIVATE SIMT_COMPILER="${CMAKE_C_COMPILER}"
-                                              SIMT_TOOLKIT_NVRTC="${GPUSH_NVRTC}")
+target_compile_definitions(simt_nvrtc PRIVATE SIMT_COMPILER="${CMAKE_C_COMPILER}")
 
 # gpush's objects again, linked with the sanitizers. Preloading those instead would also put them
 # into every compiler that gpush starts.
@@ -52,7 +86,7 @@ set_target_properties(simt_gpush PROPERTIES OUTPUT_NAME gpush)
 add_dependencies(simt_gpush gpush simt_cuda simt_nvrtc)
 
 set(run "${CMAKE_CURRENT_BINARY_DIR}/run")
-configure_file(run.sh "${run}" @ONLY)
+configure_file(run.sh "${run}" COPYONLY)
 
 # These test files run on the shim too, as "simt/FOLDER/NAME". A case that cannot skips itself.
 file(GLOB shared_tests CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/tests"
@@ -63,10 +97,24 @@ foreach(file IN LISTS shared_tests)
   gpush_add_test(simt/${file} "${run}" tests/run.lua tests/${file})
 endforeach()
 
-foreach(architecture sm_75 sm_90 sm_120)
-  gpush_add_test(simt/nvrtc_${architecture} ${CMAKE_COMMAND} -E env GPUSH_SIMT_NVRTC=1
+function(add_nvrtc_test name architecture)
+  gpush_add_test(simt/nvrtc_${name} ${CMAKE_COMMAND} -E env GPUSH_SIMT_NVRTC=1 ${ARGN}
                  GPUSH_SIMT_ARCH=${architecture} "${run}" tests/run.lua tests/simt/nvrtc_test.lua)
-endforeach()
+endfunction()
+
+# The oldest NVRTC takes over sm_75 and a part of sm_90, so it adds no compiles at full depth.
+if(GPUSH_OLDEST_TOOLKIT)
+  set(oldest GPUSH_SIMT_TOOLKIT=oldest_toolkit)
+  set(shared GPUSH_TEST_SHARES_SM_90=1)
+  add_nvrtc_test(oldest_sm_90 sm_90 ${oldest})
+  gpush_find_in_toolkit(stubs "${GPUSH_OLDEST_TOOLKIT}" lib/stubs libcuda.so)
+  if(stubs)
+    list(APPEND test_environment "GPUSH_TEST_OLDEST_DRIVER=${stubs}/libcuda.so")
+  endif()
+endif()
+add_nvrtc_test(sm_75 sm_75 ${oldest})
+add_nvrtc_test(sm_90 sm_90 ${shared})
+add_nvrtc_test(sm_120 sm_120)
 
 # The code is never run, so nvcc need not optimize it.
 gpush_add_test(simt/nvcc ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-compile=max -Xcompiler=-O0"
@@ -74,6 +122,7 @@ gpush_add_test(simt/nvcc ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-comp
 gpush_add_test(simt/nvcc_ptx ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-compile=max -ptx"
                "${run}" tests/run.lua tests/simt/nvcc_test.lua)
 gpush_add_test(simt/messages "${run}" tests/run.lua tests/simt/messages_test.lua)
+gpush_add_test(simt/toolkits "${run}" tests/run.lua tests/simt/toolkits_test.lua)
 gpush_add_test(simt/mutation "${run}" tests/run.lua tests/simt/mutation_test.lua)
 
 # Adds a cmocka program that loads the shim in place of the driver.

@@ -112,8 +112,9 @@ static void fail_calls(const Plan *plan, const char *function) {
 
 static bool is_left_out(const char *function) {
   static const char *const left_out[] = {
-      "cuGetErrorString", /* It explains the others' errors. */
-      "cuLaunchKernelEx", /* It counts as cuLaunchKernel. */
+      "cuGetErrorString",        /* It explains the others' errors. */
+      "cuLaunchKernelEx",        /* It counts as cuLaunchKernel. */
+      "cuMemAlloc", "cuMemFree", /* Only a GPU without pools leads to these. */
       /* Only users' code, which cannot run here, leads to these. */
       "cuStreamWaitEvent", "cuCtxSynchronize", "cuCtxResetPersistingL2Cache",
       "cuPointerGetAttribute", "cuModuleGetGlobal", "cuOccupancyMaxActiveBlocksPerMultiprocessor",

@@ -16,13 +16,13 @@ local function check_start(setting, ...)
 end
 
 t.case("a driver that is too old, a stub, or unlike its kernel module", function()
-  check_start("GPUSH_SIMT_VERSION=12040", "it is for CUDA 12.4", "install version 580")
+  check_start("GPUSH_SIMT_VERSION=12030", "it is for CUDA 12.3", "install version 550")
   check_start("GPUSH_SIMT_FAIL=cuDriverGetVersion:1:34", "no working NVIDIA driver", "stubs")
   check_start("GPUSH_SIMT_FAIL=cuInit:1:803", "cannot start the NVIDIA driver", "reboot")
 end)
 
 t.case("a GPU that is too old, or full", function()
-  check_start("GPUSH_SIMT_ARCH=sm_70", "is sm_70, and CUDA 13 needs sm_75", "--device")
+  check_start("GPUSH_SIMT_ARCH=sm_70", "is sm_70, and gpush needs sm_75", "--device")
   check_start("GPUSH_SIMT_FAIL=cuDevicePrimaryCtxRetain:1:2", "out of memory", "other programs")
 end)
 
@@ -67,7 +67,7 @@ end)
 t.case("a missing NVRTC", function()
   local machine <close> = hindrance.new()
   says_once(machine.gpush {"-e", "gpu.counting():take(1):collect()", env = {"HIDDEN=libnvrtc"}}, 1,
-    "libnvrtc.so.13 was not found; install CUDA Toolkit 13")
+    "(from CUDA_HOME) lacks NVRTC; install its package cuda-nvrtc")
 end)
 
 -- Runs a sweep of three states whose setup function has the body `body`. A state takes four runs.
@@ -88,7 +88,7 @@ t.case("a missing nvcc, or C++ compiler for it, skips CUB", function()
     return function() x:fill(1, {impl = p.N > 1 and "cub" or "gpush"}) end
   ]]
   for _, case in ipairs {
-    {"HIDDEN=bin/nvcc", "CUB needs nvcc; install the CUDA Toolkit"},
+    {"HIDDEN=bin/nvcc", "lacks it; install its package cuda-nvcc"},
     {"PATH=" .. machine.path, "CUB needs a C++ compiler for nvcc; install g++"},
   } do
     local result, outcomes = sweep(machine.gpush, BODY, TIMED, case[1])

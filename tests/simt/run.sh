@@ -9,9 +9,9 @@ if [[ ${1:-} == --program ]]; then
   shift 2
 fi
 
-# The toolkit's NVRTC opens a library in its own folder, which AddressSanitizer's dlopen would not
-# search.
-export LD_LIBRARY_PATH=$here:@toolkit_libraries@${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
+export CUDA_HOME=$here/${GPUSH_SIMT_TOOLKIT:-toolkit}
+# The real NVRTC opens a library in its own folder, which AddressSanitizer's dlopen would not search.
+export LD_LIBRARY_PATH=$here:$CUDA_HOME/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
 export GPUSH_BACKEND=cuda GPUSH_TEST_PROGRAM=$here/gpush
 export GPUSH_CACHE_DIR=${GPUSH_CACHE_DIR:-$here/cache}
 # The leak checker needs ptrace, which containers often forbid. Recording a longer stack for each of

@@ -146,11 +146,19 @@ static void covers_the_parts_of_the_toolkit(void **state) {
   begin(TARGET_CUB);
   assert_works(folder_make(in_folder("cuda/bin").text));
   assert_works(folder_make(in_folder("cuda/nvvm/bin").text));
-  for (int i = 0; i < COUNT_OF(parts); i++) {
-    write_program(parts[i], "part");
-    assert_true(key_covers_variable("CUDA_HOME", in_folder("cuda").text));
-    unlink(in_folder(parts[i]).text);
-  }
+  assert_works(folder_make(in_folder("cuda/lib").text));
+  assert_works(folder_make(in_folder("cuda/include/cub").text));
+  write_file("cuda/lib/libnvrtc.so.13", "");
+  write_file("cuda/lib/libnvrtc-builtins.so.13.0", "");
+  write_file("cuda/include/cub/version.cuh", "");
+  write_program(parts[0], "first");
+  assert_true(key_covers_variable("CUDA_HOME", in_folder("cuda").text));
+  const char *own = getenv("CUDA_HOME");
+  char *kept = strdup(own ? own : "");
+  setenv("CUDA_HOME", in_folder("cuda").text, true);
+  for (int i = 0; i < COUNT_OF(parts); i++) CHANGES_KEY(write_program(parts[i], "a part"));
+  setenv("CUDA_HOME", kept, true);
+  free(kept);
 }
 
 static void covers_the_cccl_tree(void **state) {

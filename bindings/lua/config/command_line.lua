@@ -200,7 +200,7 @@ function command_line.help()
   for _, row in ipairs(definitions.flags) do
     table.insert(row.long and anywhere or before, ("  %-22s %s\n"):format(row.flag, row.summary))
     if row.command then
-      local words = row.long .. " " .. row.command.usage
+      local words = row.long .. " " .. (row.command.usage or "")
       table.insert(commands, ("       gpush %-39s %s\n"):format(words, row.command.note))
     end
   end

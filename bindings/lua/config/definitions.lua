@@ -13,7 +13,7 @@
 
 ---A flag that runs in place of a script, on the files that the command line names.
 ---@class gpush.Command
----@field usage string The files, as `--help` and the man page show them.
+---@field usage? string The files, if it takes any, as `--help` and the man page show them.
 ---@field note string Follows the usage in `--help`.
 ---@field min_files integer
 ---@field max_files? integer
@@ -91,6 +91,16 @@ local SECTIONS = {
     {
       name = "devices", scope = "shell", type = "boolean", action = true,
       flag = "--devices", summary = "list the devices",
+    },
+    {
+      name = "doctor", scope = "shell", type = "boolean",
+      command = {
+        note = "with --device or --cccl",
+        min_files = 0, max_files = 0, needs = "no script", allows = {"device", "cccl"},
+      },
+      flag = "--doctor", summary = "check the driver, toolkit and compilers",
+      details = [[It prints [what was found](devices.md#checking-a-machine), and the remedy for each
+        thing that is missing. It exits with 1 if gpush cannot use a GPU.]],
     },
     {
       name = "cccl", type = "folder",

@@ -9,6 +9,7 @@ local gpu = import "gpush"
 local lists = import "util/lists"
 local machine = import "machine"
 local settings = import "config/settings"
+local versions = import "util/versions"
 
 local origin = {}
 
@@ -39,42 +40,17 @@ local function command_line()
   return words
 end
 
--- The pattern's first capture in a text file. Nil if there is no match, or no such file.
-local function first_match(path, pattern)
-  local file <close> = io.open(path)
-  for line in file and file:lines() or function() end do
-    local found = line:match(pattern)
-    if found then return found end
-  end
-end
-
-local function defined_number(folder, header, macro)
-  local pattern = "^#%s*define " .. macro .. " +(%d+)"
-  local digits = folder and first_match(folder .. "/" .. header, pattern)
-  return digits and math.tointeger(tonumber(digits))
-end
-
-local function cuda_text(number)
-  return number and ("%d.%d"):format(number // 1000, number % 1000 // 10)
-end
-
-local function cccl_text(number)
-  return number and ("%d.%d.%d"):format(number // 100000, number // 100 % 1000, number % 100)
-end
-
 local function uuid_text(bytes)
   local digits = ("%02x"):rep(#bytes):format(bytes:byte(1, -1))
   return ("GPU-%s-%s-%s-%s-%s"):format(digits:match("(........)(....)(....)(....)(.*)"))
 end
 
--- CUDA does not report the driver's own version, but its library's file is named after it.
 local function gpu_facts()
   local facts = machine.gpu()
   return facts and {
-    gpu_uuid = uuid_text(facts.uuid), driver_cuda = cuda_text(facts.driver_cuda),
-    driver = first_match("/proc/self/maps", "/libcuda%.so%.(%d+%.[%d.]+)"),
-    toolkit = cuda_text(defined_number(facts.toolkit_headers, "cuda.h", "CUDA_VERSION")),
-    cccl = cccl_text(defined_number(facts.cub_headers, "cub/version.cuh", "CUB_VERSION")),
+    gpu_uuid = uuid_text(facts.uuid), driver_cuda = versions.cuda(machine.driver()),
+    driver = versions.driver(), toolkit = versions.cuda((machine.toolkit() or {}).version),
+    cccl = versions.cccl(machine.cccl().version),
   }
 end
 

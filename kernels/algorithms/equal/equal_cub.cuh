@@ -36,6 +36,9 @@ struct ScratchAllocator {
   }
 };
 
+// A queued copy would need its source to outlive the call.
+__global__ void store_position(i64 *to, i64 position) { *to = position; }
+
 static void find_mismatch(const Arguments &arguments, const Context &context, void *scratch) {
   ScratchAllocator allocator = {(char *)scratch};
   auto left = reader(arguments.left, context.guard);
@@ -44,8 +47,8 @@ static void find_mismatch(const Arguments &arguments, const Context &context, vo
                                 CubAgreement{agreement_for(arguments)});
   i64 position = found.first - left;
   if (position == arguments.length) return;
-  check(cudaMemcpyAsync(arguments.mismatch, &position, sizeof position, cudaMemcpyHostToDevice,
-                        context.stream));
+  store_position<<<1, 1, 0, context.stream>>>((i64 *)arguments.mismatch, position);
+  check(cudaGetLastError());
 }
 
 static void run(const Arguments &arguments, const Context &context) {

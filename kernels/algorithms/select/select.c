@@ -189,12 +189,6 @@ static void plan_with_cub(Plan *plan, const Job *job) {
   plan_call(plan, program);
 }
 
-static void plan_unique_with_cub(Plan *plan, const Job *job) {
-  if (job->is_in_place)
-    plan_fail(plan, error_of_kind(ERROR_UNSUPPORTED, "this CUB cannot do that in place"));
-  plan_call_of_source(plan, job);
-}
-
 static Error *check(Job *job) {
   if (has_values(job) && is_same_memory(job->operands[IN].items, job->operands[OUT].items))
     return error_new("with values, the keys cannot be compacted in place");
@@ -241,7 +235,7 @@ const Algorithm unique_algorithm = {
     .operands[VALUES_OUT] = {COUNTED_OUT("values_out", COUNT), .source = VALUES},
     .results[1] = {RESULT_COUNTED, VALUES_OUT, COUNT},
     DROPS_THE_REST,
-    SELECT_FAMILY(plan_unique_with_cub),
+    SELECT_FAMILY(plan_with_cub),
 };
 
 const Algorithm partition_algorithm = {

@@ -14,16 +14,32 @@ static cudaError_t unique_by(void *storage, size_t &bytes, Reader in, Writer out
 }
 
 template <class Item> static void unique(const Arguments &arguments, const Context &context) {
-  auto in = reader_of<Item>(arguments.in, context.guard);
-  auto out = limited_writer<Item>(arguments.out, arguments.capacity, context.guard);
   auto equal = functor<bool, Item, Item>(function_or<SameItems>(arguments), context.guard);
   context.call_cub([&](void *storage, size_t &bytes) {
-    if constexpr (!HAS_FUNCTION && is_number<Item>)
-      return cub::DeviceSelect::Unique(storage, bytes, in, out, arguments.count, arguments.length,
-                                       context.stream);
-    else
-      return unique_by(storage, bytes, in, out, arguments.count, arguments.length, equal,
-                       context.stream);
+    constexpr bool IS_PLAIN = !HAS_FUNCTION && is_number<Item>;
+    if constexpr (IN_PLACE) {
+#if CUB_VERSION >= 300400
+      auto items = writer<Item>(arguments.out, context.guard);
+      if constexpr (IS_PLAIN)
+        return cub::DeviceSelect::Unique(storage, bytes, items, arguments.count, arguments.length,
+                                         context.stream);
+      else
+        return cub::DeviceSelect::Unique(storage, bytes, items, arguments.count, arguments.length,
+                                         equal, context.stream);
+#else
+      context.entry->lack = "DeviceSelect::Unique in place needs CCCL 3.4 or later";
+      return cudaSuccess;
+#endif
+    } else {
+      auto in = reader_of<Item>(arguments.in, context.guard);
+      auto out = limited_writer<Item>(arguments.out, arguments.capacity, context.guard);
+      if constexpr (IS_PLAIN)
+        return cub::DeviceSelect::Unique(storage, bytes, in, out, arguments.count, arguments.length,
+                                         context.stream);
+      else
+        return unique_by(storage, bytes, in, out, arguments.count, arguments.length, equal,
+                         context.stream);
+    }
   });
 }
 

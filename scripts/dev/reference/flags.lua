@@ -32,7 +32,8 @@ function flags.markdown()
   for _, section in ipairs(definitions.sections) do
     local lines = {"| flag | meaning |", "|---|---|"}
     for _, row in ipairs(flags_in(section)) do
-      local usage = row.flag:gsub(", ", "`, `") .. (row.command and " " .. row.command.usage or "")
+      local files = row.command and row.command.usage
+      local usage = row.flag:gsub(", ", "`, `") .. (files and " " .. files or "")
       table.insert(lines, ("| `%s` | %s |"):format(usage, description(row)))
     end
     blocks[#blocks + 1] = "### " .. section.title
@@ -51,8 +52,9 @@ end
 function flags.man_synopsis()
   local lines = {}
   for _, row in ipairs(definitions.flags) do
+    local files = row.command and row.command.usage
     lines[#lines + 1] = row.command
-      and (".br\n.B gpush %s\n.I %s"):format(roff(row.long), roff(row.command.usage))
+      and ".br\n.B gpush " .. roff(row.long) .. (files and "\n.I " .. roff(files) or "")
   end
   return table.concat(lines, "\n")
 end
@@ -113,7 +115,7 @@ function flags.bash()
   for _, row in ipairs(definitions.flags) do
     values[#values + 1] = row.placeholder and not row.is_value_optional
       and ("    %s) %s;;"):format(table.concat(spellings(row), " | "), value_completer(row)) or nil
-    commands[#commands + 1] = row.command
+    commands[#commands + 1] = row.command and row.command.usage
       and ('    *" %s "*) _gpush_files "%s" ;;'):format(row.long, row.extension or "")
   end
   return BASH:format(wrap(all_spellings(), '  _gpush_words "', "    "), table.concat(values, "\n"),

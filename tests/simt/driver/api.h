@@ -3,5 +3,5 @@
 #pragma once
 
 #pragma GCC visibility push(default)
-#include <cuda.h>
+#include "kernels/backend/cuda_api.h"
 #pragma GCC visibility pop

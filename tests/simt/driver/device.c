@@ -33,6 +33,7 @@ static int attribute(const Model *model, CUdevice_attribute which) {
   case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN: return model->shared_per_block;
   case CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_MULTIPROCESSOR: return model->shared_per_sm;
   case CU_DEVICE_ATTRIBUTE_L2_CACHE_SIZE: return 256 * KIB;
+  case CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED: return !getenv("GPUSH_SIMT_NO_POOLS");
   default: return 0;
   }
 }

@@ -1,6 +1,8 @@
 /* Contexts, streams, events and pools. Work is done as it is queued, so they are only counted. */
+#include "tests/simt/driver/copies.h"
 #include "tests/simt/driver/injection.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The handle must not be NULL, which to gpush means that it was never created. */
@@ -25,10 +27,14 @@ CUresult cuStreamQuery(CUstream stream) { return NOTHING(); }
 CUresult cuEventCreate(CUevent *made, unsigned flags) { return MAKE(made); }
 CUresult cuEventDestroy(CUevent event) { return RELEASED(); }
 CUresult cuEventRecord(CUevent event, CUstream stream) { return NOTHING(); }
-CUresult cuMemPoolCreate(CUmemoryPool *made, const CUmemPoolProps *p) { return MAKE(made); }
 CUresult cuMemPoolDestroy(CUmemoryPool pool) { return RELEASED(); }
 
+CUresult cuMemPoolCreate(CUmemoryPool *made, const CUmemPoolProps *properties) {
+  return getenv("GPUSH_SIMT_NO_POOLS") ? CUDA_ERROR_NOT_SUPPORTED : MAKE(made);
+}
+
 CUresult cuStreamSynchronize(CUstream stream) {
+  copies_check_sources();
   gate_must_be_open(__func__);
   return NOTHING();
 }

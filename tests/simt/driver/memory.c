@@ -40,9 +40,7 @@ CUresult cuMemPoolTrimTo(CUmemoryPool pool, size_t bytes) {
   return CUDA_SUCCESS;
 }
 
-CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
-                                 CUstream stream) {
-  MAY_FAIL();
+static CUresult allocate(CUdeviceptr *address, size_t bytes) {
   void *memory = bytes <= CAPACITY - used ? junk_allocate(bytes, ALIGNMENT) : NULL;
   if (!memory) return CUDA_ERROR_OUT_OF_MEMORY;
   used += bytes;
@@ -52,9 +50,31 @@ CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPoo
 }
 
 /* Under AddressSanitizer, malloc_usable_size gives exactly the size that was requested. */
-CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
+static void release(CUdeviceptr address) {
   used -= malloc_usable_size((void *)address);
   free((void *)address);
+}
+
+CUresult cuMemAllocFromPoolAsync(CUdeviceptr *address, size_t bytes, CUmemoryPool pool,
+                                 CUstream stream) {
+  MAY_FAIL();
+  return pool ? allocate(address, bytes) : CUDA_ERROR_INVALID_VALUE;
+}
+
+CUresult cuMemFreeAsync(CUdeviceptr address, CUstream stream) {
+  release(address);
+  return RELEASED();
+}
+
+CUresult cuMemAlloc(CUdeviceptr *address, size_t bytes) {
+  gate_must_be_open(__func__);
+  MAY_FAIL();
+  return allocate(address, bytes);
+}
+
+CUresult cuMemFree(CUdeviceptr address) {
+  gate_must_be_open(__func__);
+  release(address);
   return RELEASED();
 }
 
@@ -70,12 +90,6 @@ CUresult cuMemFreeHost(void *address) {
   gate_must_be_open(__func__);
   free(address);
   return RELEASED();
-}
-
-CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
-  MAY_FAIL();
-  memcpy((void *)to, (const void *)from, bytes);
-  return CUDA_SUCCESS;
 }
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {

@@ -2,12 +2,15 @@
 #include "tests/simt/nvrtc/steps.h"
 
 #include <dlfcn.h>
+#include <limits.h>
 #include <nvrtc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 void *toolkit_function(const char *name) {
-  void *library = dlopen(SIMT_TOOLKIT_NVRTC, RTLD_NOW | RTLD_LOCAL);
+  char path[PATH_MAX];
+  snprintf(path, sizeof path, "%s/lib/real_nvrtc", getenv("CUDA_HOME"));
+  void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
   void *function = library ? dlsym(library, name) : NULL;
   if (function) return function;
   fprintf(stderr, "SIMT shim: cannot use the toolkit's NVRTC: %s\n", dlerror());
