@@ -15,5 +15,5 @@ CUresult cuEventElapsedTime(float *milliseconds, CUevent start, CUevent stop);
 #define cuDeviceGetUuid cuDeviceGetUuid_v2
 #endif
 
-/* CUDA_ERROR_CONTAINED and CUDA_ERROR_TENSOR_MEMORY_LEAK, which the headers of 12.4 lack. */
-enum { CONTAINED_ERROR = 226, TENSOR_MEMORY_LEAK_ERROR = 721 };
+/* Results of newer drivers, for which the headers of 12.4 have no CUDA_ERROR_ names. */
+enum { REQUIRES_NEWER_DRIVER_ERROR = 36, CONTAINED_ERROR = 226, TENSOR_MEMORY_LEAK_ERROR = 721 };

@@ -61,7 +61,7 @@ static const char *remedy_if_fatal(CUresult result) {
 }
 
 static const char *remedy(CUresult result) {
-  switch (result) {
+  switch ((int)result) {
   case CUDA_ERROR_OUT_OF_MEMORY:
     return memory_limit(LIMIT_ADDRESS_SPACE) == NO_MEMORY_LIMIT
                ? "; free some buffers, or end other programs on the GPU"
@@ -72,7 +72,7 @@ static const char *remedy(CUresult result) {
   case CUDA_ERROR_STUB_LIBRARY: return "; take the folder of stubs out of LD_LIBRARY_PATH";
   case CUDA_ERROR_SYSTEM_DRIVER_MISMATCH: return "; reboot if the driver was just updated";
   case CUDA_ERROR_COMPAT_NOT_SUPPORTED_ON_DEVICE:
-  case CUDA_ERROR_CALL_REQUIRES_NEWER_DRIVER:
+  case REQUIRES_NEWER_DRIVER_ERROR:
   case CUDA_ERROR_UNSUPPORTED_PTX_VERSION: return "; update the NVIDIA driver";
   case CUDA_ERROR_NO_BINARY_FOR_GPU: return "; leave out the option that names an architecture";
   default: return "";

@@ -39,6 +39,13 @@ local function type_numbers(index)
   return {(t.is_full() or ARCHITECTURE == newer) and (index + 1) % #TYPES + 1 or nil}
 end
 
+local compiled = {}
+
+local function note_kernels(work)
+  local source = gpu.explain(work, {whole = true})
+  for file in source:gmatch('#line 1 "([^"]*)"') do compiled["kernels/" .. file] = true end
+end
+
 -- Neighbouring types get different sizes. sm_75 gets the size that the oldest toolkit's sm_90 lacks.
 for index, algorithm in ipairs(algorithms) do
   local name, run = table.unpack(algorithm)
@@ -47,8 +54,40 @@ for index, algorithm in ipairs(algorithms) do
     local bytes = SIZES[(index + (ARCHITECTURE == "sm_75" and 0 or number)) % #SIZES + 1]
     t.case(("NVRTC compiles %s of %s"):format(name, type), function()
       local before = gpu.cache_stats().compiles
-      run(gpu.buffer(type, bytes // gpu.sizeof(type)))
+      note_kernels(function() run(gpu.buffer(type, bytes // gpu.sizeof(type))) end)
       assert(gpu.cache_stats().compiles > before, "nothing was compiled")
     end)
   end
 end
+
+if not (IS_OLDEST and ARCHITECTURE == "sm_90") then return end
+
+-- Calls that reach a file of kernels which the calls above may miss.
+local OTHERS = {
+  byte_sort = function() gpu.buffer("i8", 1000):sort() end,
+  rank_sort = function() gpu.buffer("f32", 100):sort() end,
+  radix_sort = function() gpu.buffer("f32", 75000):sort() end,
+  merge_sort = function() gpu.buffer("i32", 1000):sort("x % 5 < y % 5") end,
+  row_sort = function() gpu.buffer("i32", 64):sort {segments = 16} end,
+  row_argmin = function() gpu.buffer("i32", 16):argmin {segments = 16} end,
+  unique_by_key = function() gpu.buffer("i32", 100):unique {values = gpu.counting()} end,
+  fronts = function() gpu.buffer("i32", 64):top_k(0, {segments = {0, 64}}) end,
+  segmented_top_k = function() gpu.buffer("i32", 20000):top_k(10, {segments = {0, 20000}}) end,
+}
+
+-- The shim gives no times, so a state fails, but only after it is checked and its first sample runs.
+t.case("the oldest NVRTC compiles the kernels that check and time", function()
+  local x = gpu.buffer("i32", 100)
+  local results = gpu.bench {quiet = true, axes = {{Run = {1, 2}}}, compare = "Run",
+    setup = function() return function() return x:fill(1) end end}
+  assert(results.rows[2].error:find("cannot read the timer"), results.rows[2].error)
+end)
+
+t.case("the oldest NVRTC has compiled every algorithm's files of kernels", function()
+  local files <close> = assert(io.popen("find kernels/algorithms -name '*_device.cuh'"))
+  for file in files:lines() do
+    local other = OTHERS[file:match("([%w_]+)_device%.cuh")]
+    if other and not compiled[file] then note_kernels(other) end
+    assert(compiled[file], file .. " needs a call in OTHERS")
+  end
+end)

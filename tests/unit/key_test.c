@@ -1,4 +1,5 @@
 /* What the disk cache's key covers. Nothing is compiled here. */
+#include "kernels/jit/cccl.h"
 #include "kernels/user/kernel_build.h"
 #include "tests/unit/helpers.h"
 
@@ -42,6 +43,10 @@ static bool key_has_changed(void) {
 static void begin(Target target) {
   if (target != TARGET_HOST) need_toolkit();
   build = (Build){.target = target, .architecture = 90, .source = "int a;"};
+  /* The fixture gives no version, so it stands in for a CCCL that is too old. */
+  Error *too_old = target == TARGET_CUB ? cccl_check_for_cub(NULL) : NULL;
+  if (too_old) build.cccl = "tests/fixtures/cccl";
+  error_free(too_old);
   recipe_free(&recipe);
   recipe = (Recipe){.target = target};
 }

@@ -38,7 +38,10 @@ static Error *try_launch(int threads, int shared, Grid *grid) {
 
 static void hides_tritons_scratch_pointers(void **state) {
   (void)state;
-  for (int is_ptx = 0; is_ptx < 2; is_ptx++) {
+  Toolkit toolkit = {0};
+  error_free(toolkit_choose(&toolkit));
+  /* Triton wrote the PTX for CUDA 12.8. */
+  for (int is_ptx = 0; is_ptx <= (toolkit.version >= 12080); is_ptx++) {
     assert_works(load(is_ptx ? TRITON "add.ptx" : TRITON "add.cubin", add_sizes,
                       "const f32*\0float const *\0f32 *\0int\0"));
     assert_string_equal(text_string(&routine.recipe.name), "add");
