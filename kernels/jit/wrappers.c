@@ -33,6 +33,12 @@ static bool is_toolkits(const Build *build, const char *name) {
   return false;
 }
 
+/* Before CCCL 2.5, libcu++ includes its own headers by names such as "ctime", and NVRTC gives it
+ * the stand-in with that name. So the stand-in includes the header that was meant. */
+#define OLD_LIBCUDACXX_HEADER                                                                      \
+  "#if defined(_LIBCUDACXX_CUDA_API_VERSION) && _LIBCUDACXX_CUDA_API_VERSION < 2005000\n"          \
+  "#if __has_include(<cuda/std/c%s>)\n#include <cuda/std/c%s>\n#endif\n#endif\n"
+
 /* A header of the user's own wins over a stand-in with its name. */
 static void add_stand_in(const UserBuild *user, bool is_cxx, const char *section, Text *names,
                          Text *texts) {
@@ -42,6 +48,7 @@ static void add_stand_in(const UserBuild *user, bool is_cxx, const char *section
   FOR_EACH_STRING(option, user->options) {
     is_users |= text_starts_with(option, "-I") && folder_has(option + 2, text_string(&name));
   }
+  if (is_cxx) text_format(&body, OLD_LIBCUDACXX_HEADER, section, section);
   text_format(&body, "#define GPUSH_WANTS_%s\n#include <gpush_standard.h>\n", section);
   if (!is_users) {
     text_add_item(names, text_string(&name));

@@ -11,10 +11,28 @@ static Error *open_host(CounterSet *set) {
   CUPTI_PARAMS(Profiler_Host_Initialize, host, .profilerType = CUPTI_PROFILER_TYPE_RANGE_PROFILER,
                .pChipName = set->chip);
   CUptiResult result = cupti.cuptiProfilerHostInitialize(&host);
-  if (result == CUPTI_ERROR_INVALID_CHIP_NAME)
+  /* The CUPTI of CUDA 12 gives the second result. */
+  if (result == CUPTI_ERROR_INVALID_CHIP_NAME || result == CUPTI_ERROR_INVALID_PARAMETER)
     return error_new("CUPTI does not know the chip %s; install a newer CUDA Toolkit", set->chip);
   TRY(cupti_check(result, "cuptiProfilerHostInitialize"));
   set->host = host.pHostObject;
+  return NULL;
+}
+
+/* The CUPTI of CUDA 12 refuses a bare base, so it gets one with a suffix that its type always has.
+ */
+static Error *list_suffixes(const CounterSet *set, int type, const char *base, Text *list) {
+  static const char *const usual[] = {[CUPTI_METRIC_TYPE_COUNTER] = ".sum",
+                                      [CUPTI_METRIC_TYPE_RATIO] = ".ratio",
+                                      [CUPTI_METRIC_TYPE_THROUGHPUT] =
+                                          ".avg.pct_of_peak_sustained_elapsed"};
+  Path name;
+  TRY(path_format(&name, "%s%s", base, type < COUNT_OF(usual) ? usual[type] : ""));
+  CUPTI_PARAMS(Profiler_Host_GetSubMetrics, suffixes, .pHostObject = set->host, .metricType = type,
+               .pMetricName = name.text);
+  TRY(CUPTI_CALL(cuptiProfilerHostGetSubMetrics, &suffixes));
+  for (size_t i = 0; i < suffixes.numOfSubmetrics; i++)
+    text_add_item(list, suffixes.ppSubMetrics[i]);
   return NULL;
 }
 
@@ -25,11 +43,7 @@ static Error *list_names(const CounterSet *set, const char *base, Text *list) {
     for (size_t i = 0; i < bases.numMetrics; i++) {
       if (!base) text_add_item(list, bases.ppMetricNames[i]);
       if (!base || strcmp(base, bases.ppMetricNames[i]) != 0) continue;
-      CUPTI_PARAMS(Profiler_Host_GetSubMetrics, suffixes, .pHostObject = set->host,
-                   .metricType = type, .pMetricName = base);
-      TRY(CUPTI_CALL(cuptiProfilerHostGetSubMetrics, &suffixes));
-      for (size_t k = 0; k < suffixes.numOfSubmetrics; k++)
-        text_add_item(list, suffixes.ppSubMetrics[k]);
+      TRY(list_suffixes(set, type, base, list));
     }
   }
   return text_status(list);

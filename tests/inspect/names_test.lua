@@ -4,14 +4,15 @@ local t = require "check"
 
 local cupti, lists, names = import "cupti", import "util/lists", import "counters/names"
 
-local function needs_cupti()
-  local list, reason = cupti.names("GH100")
+-- The CUPTI of CUDA 12.6 does not know Blackwell.
+local function needs_cupti(chip)
+  local list, reason = cupti.names(chip:find("^GB") and "GB100" or "GH100")
   if not list then t.skip(reason) end
 end
 
 for _, chip in ipairs {"TU104", "GA100", "GA102", "AD102", "GH100", "GB100", "GB202"} do
   t.case(chip .. " has the standard counters, in few passes", function()
-    needs_cupti()
+    needs_cupti(chip)
     local quantities = lists.sorted_keys(names.STANDARD)
     local missing = lists.filter(quantities,
       function(key) return not names.standard(chip, {key})[1] end)
@@ -24,7 +25,7 @@ for _, chip in ipairs {"TU104", "GA100", "GA102", "AD102", "GH100", "GB100", "GB
 end
 
 t.case("a name that the chip lacks", function()
-  needs_cupti()
+  needs_cupti("GB202")
   local function check(chip, name) return function() names.check("inspect", chip, {name}) end end
   t.fails("inspect: this GPU (GH100) has no counter 'dram__bytes_red.sum'; did you mean " ..
     "'dram__bytes_read.sum'?", check("GH100", "dram__bytes_red.sum"))

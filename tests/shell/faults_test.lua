@@ -32,8 +32,8 @@ t.case("a missing driver", function()
       env = {"HIDDEN=libcuda", "GPUSH_BACKEND=" .. backend}}
   end
   if run("").err:find("built without") then t.skip("needs a build with CUDA") end
-  says_once(run(""), 0, "host back end", "no NVIDIA driver", "install version 580")
-  says_once(run("cuda"), 1, "no NVIDIA driver", "install version 580")
+  says_once(run(""), 0, "host back end", "no NVIDIA driver", "install version 550")
+  says_once(run("cuda"), 1, "no NVIDIA driver", "install version 550")
 end)
 
 t.case("a missing C++ compiler", function()

@@ -75,6 +75,16 @@ local OTHERS = {
   segmented_top_k = function() gpu.buffer("i32", 20000):top_k(10, {segments = {0, 20000}}) end,
 }
 
+t.case("the oldest NVRTC builds a user's kernel with libcu++, the C headers and halves", function()
+  local kernel = gpu.kernel([[
+    #include <cuda/std/array>
+    #include <cstdint>
+    #include <cuda_fp16.h>
+    __global__ void k(half *x, cuda::std::array<std::int8_t, 2> a) { *x = a[1]; }
+  ]], {compiler = "nvrtc"})
+  assert(kernel:ptx():find("release 12.4", 1, true))
+end)
+
 -- The shim gives no times, so a state fails, but only after it is checked and its first sample runs.
 t.case("the oldest NVRTC compiles the kernels that check and time", function()
   local x = gpu.buffer("i32", 100)

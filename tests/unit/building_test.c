@@ -157,6 +157,17 @@ static void keeps_the_log_and_the_kernels_own_ptx(void **state) {
   assert_true(!strstr(ptx, "other") && !strstr(ptx, "gpush") && !strstr(log, "gpush"));
 }
 
+static void nvcc_takes_an_architecture_with_a_suffix(void **state) {
+  (void)state;
+  for (int is_joined = 0; is_joined < 2; is_joined++) {
+    begin(TARGET_CUB, "f");
+    assert_works(recipe_add_option(&routine.recipe, is_joined ? "-arch=sm_90a" : "-arch"));
+    if (!is_joined) assert_works(recipe_add_option(&routine.recipe, "sm_90a"));
+    assert_works(finish("__global__ void k() { asm volatile(\"wgmma.fence.sync.aligned;\"); }\n"
+                        "void f() { k<<<1, 128>>>(); }"));
+  }
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(nvrtc_builds_the_c_headers),
@@ -166,6 +177,7 @@ int main(void) {
       cmocka_unit_test(finds_a_kernel_by_any_clear_name),
       cmocka_unit_test(a_wrong_name_lists_the_kernels),
       cmocka_unit_test(defines_skip_the_toolkits_headers),
+      cmocka_unit_test(nvcc_takes_an_architecture_with_a_suffix),
       cmocka_unit_test(keeps_the_log_and_the_kernels_own_ptx),
   };
   return cmocka_run_group_tests(tests, make_folder, tear_down);
