@@ -47,10 +47,15 @@ static bool options_name_cxx(const Text *options) {
   return false;
 }
 
-static bool cxx_is_chosen(const UserBuild *user) {
+static bool flags_name_cxx(const UserBuild *user) {
   if (user && options_name_cxx(user->options)) return true;
-  return getenv("NVCC_CCBIN") || names_cxx(getenv("NVCC_PREPEND_FLAGS")) ||
-         names_cxx(getenv("NVCC_APPEND_FLAGS"));
+  return names_cxx(getenv("NVCC_PREPEND_FLAGS")) || names_cxx(getenv("NVCC_APPEND_FLAGS"));
+}
+
+/* The nvcc of CUDA 12.4 ignores NVCC_CCBIN, so that variable becomes an option. */
+static void add_cxx(const UserBuild *user, Text *words) {
+  const char *cxx = getenv("NVCC_CCBIN");
+  if (cxx && *cxx && !flags_name_cxx(user)) text_format(words, "-ccbin=%s%c", cxx, '\0');
 }
 
 static Error *no_nvcc(const char *what) {
@@ -69,7 +74,7 @@ static Error *find_nvcc(const UserBuild *user, Path *path) {
   const char *what = !user ? "CUB" : user->builder ? "this kernel" : "host C++";
   Path cxx;
   if (!toolkit_find("bin/nvcc", path)) return no_nvcc(what);
-  if (cxx_is_chosen(user) || process_find("g++", &cxx)) return NULL;
+  if (getenv("NVCC_CCBIN") || flags_name_cxx(user) || process_find("g++", &cxx)) return NULL;
   return error_of_kind(ERROR_UNSUPPORTED,
                        "%s needs a C++ compiler for nvcc; install g++, or set NVCC_CCBIN to one",
                        what);
@@ -139,6 +144,7 @@ static Error *gather_options(const Build *build, const BuildFolder *folder, Text
   CcclOptions cccl = {0};
   int count = 0;
   if (build->cccl) TRY(cccl_options(build->cccl, &cccl));
+  add_cxx(build->user, words);
   TRY(wrappers_for_nvcc(build, folder, words));
   const Text *user_options = build->user ? build->user->options : &(Text){0};
   const char *own_folder = build->user ? build->user->own_folder : NULL;

@@ -34,6 +34,10 @@ using GPUSH_INTEGERS;
 #include <cuda/std/climits>
 #endif
 
+// The offsetof of CCCL 2's libcu++ is no constant expression.
+#if defined(GPUSH_WANTS_stddef) && _LIBCUDACXX_CUDA_API_VERSION < 3000000
+#undef offsetof
+#endif
 #if defined(GPUSH_WANTS_stddef) && !defined(offsetof)
 #define offsetof(type, member) ((::size_t)__INTADDR__(&((type *)0)->member))
 #endif

@@ -48,7 +48,9 @@ t.case("a map keeps its buffer, and shows it to the verifier", function()
   local map = gpu.tensor_map(x, {shape = {4, 64}, box = {2, 8}})
   t.is(tostring(map), "tensor map of i16, shape 4 x 64, box 2 x 8")
   t.is(kernels.uses(function() kernel:launch(kernels.ONE, {1, map}) end), "passed 512")
-  t.is(("T"):unpack(echo {1, map}, 129), x.ptr)
+  -- The map ends the struct. Its alignment is 64 in CUDA 12, and 128 in CUDA 13.
+  local bytes = echo {1, map}
+  t.is(("T"):unpack(bytes, -128), x.ptr)
   t.fails("item [2] of argument 1 of k must be a tensor map from gpu.tensor_map, or a string",
     function() echo {1, x} end)
   t.fails("the box must fit in a block's", function()
@@ -58,7 +60,7 @@ t.case("a map keeps its buffer, and shows it to the verifier", function()
   t.fails("is a tensor map of a buffer that has been freed", function() echo {1, map} end)
   map = gpu.tensor_map(gpu.buffer("u8", 64), {box = 16})
   collectgarbage()
-  t.is({gpu.memory().used - used, #echo {1, map}}, {64, 256})
+  t.is({gpu.memory().used - used, #echo {1, map}}, {64, #bytes})
 end)
 
 t.case("a pointer to a map gets a copy in device memory", function()
