@@ -46,7 +46,7 @@ local function note_kernels(work)
   for file in source:gmatch('#line 1 "([^"]*)"') do compiled["kernels/" .. file] = true end
 end
 
--- Neighbouring types get different sizes. sm_75 gets the size that the oldest toolkit's sm_90 lacks.
+-- Neighbouring types get different sizes. sm_75 gets another size than the oldest toolkit's sm_90.
 for index, algorithm in ipairs(algorithms) do
   local name, run = table.unpack(algorithm)
   for _, number in ipairs(type_numbers(index)) do
@@ -85,7 +85,7 @@ t.case("the oldest NVRTC builds a user's kernel with libcu++, the C headers and 
   assert(kernel:ptx():find("release 12.4", 1, true))
 end)
 
--- The shim gives no times, so a state fails, but only after it is checked and its first sample runs.
+-- The shim gives no times, so a state fails, but only after its check and its first sample.
 t.case("the oldest NVRTC compiles the kernels that check and time", function()
   local x = gpu.buffer("i32", 100)
   local results = gpu.bench {quiet = true, axes = {{Run = {1, 2}}}, compare = "Run",

@@ -13,7 +13,7 @@ typedef struct QueuedCopy {
   char first_bytes[64];
 } QueuedCopy;
 
-static _Thread_local QueuedCopy *queued;
+static QueuedCopy *queued;
 
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
   MAY_FAIL();
