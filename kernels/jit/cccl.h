@@ -18,8 +18,7 @@ Error *cccl_resolve(const char *folder, Path *resolved);
 Error *cccl_options(const char *folder, CcclOptions *options);
 Error *cccl_identify(const char *folder, Text *identity);
 
-/* Gives the include folder of a CCCL's CUB, and its CUB_VERSION. They are empty and 0 if unknown.
- */
+/* Gives the include folder of a CCCL's CUB and its CUB_VERSION: empty and 0 if unknown. */
 Error *cccl_describe(const char *folder, Path *cub, int *version);
 
 /* Fails if the CCCL is missing, or too old for gpush's calls of CUB. */

@@ -212,8 +212,7 @@ void toolkit_identify(const char *name, Text *identity) {
   if (toolkit_find(name, &path)) identify_file(path.text, identity);
 }
 
-/* gpush loads only CUBINs, which run on any driver of the toolkit's major version or a later one.
- */
+/* gpush loads only CUBINs, which need a driver of the toolkit's major version or later. */
 Error *toolkit_check_driver(int driver_cuda) {
   Toolkit toolkit;
   if (!is_chosen(&toolkit) || toolkit.version / 1000 <= driver_cuda / 1000) return NULL;

@@ -6,6 +6,7 @@ local cupti, lists, names = import "cupti", import "util/lists", import "counter
 
 -- The CUPTI of CUDA 12.6 does not know Blackwell.
 local function needs_cupti(chip)
+  if t.is_sanitized() then t.skip("AddressSanitizer refuses CUPTI's way of opening libraries") end
   local list, reason = cupti.names(chip:find("^GB") and "GB100" or "GH100")
   if not list then t.skip(reason) end
 end
