@@ -118,7 +118,7 @@ static int save(lua_State *L) {
   if (may_be_on_device)
     error_free(device_allocate(device, MEMORY_DEVICE, span.bytes, &copy->on_device));
   if (copy->on_device) {
-    raise_on_error(L, device->backend->upload(device, copy->on_device, span.address, span.bytes));
+    raise_on_error(L, device->backend->copy(device, copy->on_device, span.address, span.bytes));
     return 1;
   }
   copy->on_host = device->info.is_gpu ? malloc((size_t)span.bytes) : NULL;
@@ -135,8 +135,9 @@ static int restore(lua_State *L) {
   const void *from = buffer ? buffer_address(buffer, 0) : copy->on_device;
   Span span;
   if (!to_span(L, &span)) return 0;
-  raise_on_error(
-      L, device->backend->upload(device, span.address, from ? from : copy->on_host, span.bytes));
+  raise_on_error(L,
+                 from ? device->backend->copy(device, span.address, from, span.bytes)
+                      : device_upload_unobserved(device, span.address, copy->on_host, span.bytes));
   return 0;
 }
 

@@ -96,6 +96,8 @@ typedef struct Backend {
   Error *(*free_bytes)(Device *, int64_t *bytes);
   Error *(*upload)(Device *, void *to, const void *from, int64_t bytes);
   Error *(*download)(Device *, void *to, const void *from, int64_t bytes);
+  /* Queues a copy between places in device or pinned memory. */
+  Error *(*copy)(Device *, void *to, const void *from, int64_t bytes);
   Error *(*set_bytes)(Device *, void *to, int value, int64_t bytes);
   Error *(*wait)(Device *);
   void (*close)(Device *);

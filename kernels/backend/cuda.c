@@ -76,13 +76,14 @@ static Error *cuda_free_bytes(Device *device, int64_t *bytes) {
   return NULL;
 }
 
-static Error *queue_copy(Cuda *cuda, void *to, const void *from, int64_t bytes) {
+static Error *queue_copy(Device *device, void *to, const void *from, int64_t bytes) {
+  Cuda *cuda = make_current(device);
   return CHECK(cuda, cuMemcpyAsync((CUdeviceptr)to, (CUdeviceptr)from, (size_t)bytes, cuda->stream),
                "copy memory");
 }
 
 static Error *copy_and_wait(Device *device, void *to, const void *from, int64_t bytes) {
-  TRY(queue_copy(make_current(device), to, from, bytes));
+  TRY(queue_copy(device, to, from, bytes));
   return cuda_wait(device);
 }
 
@@ -90,11 +91,11 @@ static Error *copy_and_wait(Device *device, void *to, const void *from, int64_t 
 static Error *cuda_upload(Device *device, void *to, const void *from, int64_t bytes) {
   enum { ALIGNMENT = 16 };
   if (bytes > MAX_ASYNC_UPLOAD_BYTES) return copy_and_wait(device, to, from, bytes);
-  Cuda *cuda = make_current(device);
+  Cuda *cuda = (Cuda *)device;
   if (cuda->staged + bytes > STAGING_BYTES) TRY(device_wait(device));
   char *source = memcpy(cuda->staging + cuda->staged, from, (size_t)bytes);
   cuda->staged += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-  return queue_copy(cuda, to, source, bytes);
+  return queue_copy(device, to, source, bytes);
 }
 
 static Error *cuda_set_bytes(Device *device, void *to, int value, int64_t bytes) {
@@ -273,6 +274,7 @@ const Backend cuda_backend = {
     .free_bytes = cuda_free_bytes,
     .upload = cuda_upload,
     .download = copy_and_wait,
+    .copy = queue_copy,
     .set_bytes = cuda_set_bytes,
     .wait = cuda_wait,
     .close = cuda_close,

@@ -98,6 +98,7 @@ static const Backend host_backend = {
     .free_bytes = host_free_bytes,
     .upload = host_copy,
     .download = host_copy,
+    .copy = host_copy,
     .set_bytes = host_set_bytes,
     .wait = host_wait,
     .close = host_close,

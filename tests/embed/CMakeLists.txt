@@ -60,6 +60,7 @@ gpush_add_test(simt/embed/api ${on_shim} GPUSH_SIMT_FAIL=cuLaunchKernel:10000000
                $<TARGET_FILE:embed_shim_api>)
 
 add_shim_host(example "${example}/main.c" "${example}/device.c" shim_runtime.c)
+target_link_libraries(embed_shim_example PRIVATE $<TARGET_FILE:simt_cuda>)
 target_compile_definitions(embed_shim_example PRIVATE WITH_CUDA)
 target_include_directories(embed_shim_example SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
 gpush_add_test(simt/embed/example ${on_shim} GPUSH_TEST_EXAMPLE=$<TARGET_FILE:embed_shim_example>

@@ -1,8 +1,8 @@
 /* What examples/embed uses of the CUDA runtime, for the SIMT shim, on which the real one cannot
- * start. The shim's device memory is the host's. */
+ * start. */
+#include <cuda.h>
 #include <cuda_runtime_api.h>
 #include <stdlib.h>
-#include <string.h>
 
 const char *cudaGetErrorString(cudaError_t error) { return error ? "refused" : "no error"; }
 
@@ -26,6 +26,8 @@ cudaError_t cudaStreamSynchronize(cudaStream_t stream) {
 cudaError_t cudaMemcpyAsync(void *dst, const void *src, size_t count, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
   if (kind != cudaMemcpyDefault) return cudaErrorInvalidMemcpyDirection;
-  memcpy(dst, src, count);
+  if (cuMemcpyAsync((CUdeviceptr)dst, (CUdeviceptr)src, count, stream) != CUDA_SUCCESS ||
+      cuStreamSynchronize(stream) != CUDA_SUCCESS)
+    return cudaErrorUnknown;
   return cudaStreamSynchronize(stream);
 }

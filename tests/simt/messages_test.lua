@@ -162,3 +162,16 @@ t.case("a fault in a setup's extra run is blamed on that state", function()
   end
   t.is(failed, {2})
 end)
+
+t.case("checking restores outputs of any size, and the host never reads them", function()
+  command.prints(command.gpush {"-e", [[
+    for _, n in ipairs {100, 20000} do
+      local x, out = gpu.buffer("i32", n):sequence(), gpu.buffer("i32", n + 1):fill(7)
+      local function work() x:copy(out) end
+      local versus = gpu.versus(work, work, {outputs = {out}, timeout = 1e-9})
+      local kernel = gpu.kernel "__global__ void k(int *out, const int *x) {}"
+      gpu.timeit(function() kernel:launch({grid = 1, block = 1}, out, x) x:copy(out) end,
+        {timeout = 1e-9})
+      print(versus.unchecked_reason, out[n - 1], out[n])
+    end]], env = {TIMED}}, "nil\t99\t7\nnil\t19999\t7\n")
+end)

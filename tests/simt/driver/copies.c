@@ -1,6 +1,7 @@
 #include "tests/simt/driver/copies.h"
 
 #include "tests/simt/driver/injection.h"
+#include "tests/simt/driver/seal.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -15,15 +16,22 @@ typedef struct QueuedCopy {
 
 static QueuedCopy *queued;
 
+static void remember_source(const void *from, size_t bytes) {
+  QueuedCopy *copy = malloc(sizeof *copy);
+  if (!copy) abort();
+  size_t kept = bytes < sizeof copy->first_bytes ? bytes : sizeof copy->first_bytes;
+  *copy = (QueuedCopy){.next = queued, .from = from, .bytes = kept};
+  memcpy(copy->first_bytes, from, kept);
+  queued = copy;
+}
+
+/* Later work on the stream may change a source in the device's memory. */
 CUresult cuMemcpyAsync(CUdeviceptr to, CUdeviceptr from, size_t bytes, CUstream stream) {
   MAY_FAIL();
-  QueuedCopy *copy = malloc(sizeof *copy);
-  if (!copy) return CUDA_ERROR_OUT_OF_MEMORY;
-  size_t kept = bytes < sizeof copy->first_bytes ? bytes : sizeof copy->first_bytes;
-  *copy = (QueuedCopy){.next = queued, .from = (const void *)from, .bytes = kept};
-  memcpy(copy->first_bytes, copy->from, kept);
-  queued = copy;
-  memcpy((void *)to, copy->from, bytes);
+  if (!seal_is_device_memory((void *)from)) remember_source((void *)from, bytes);
+  seal_open_all();
+  memcpy((void *)to, (void *)from, bytes);
+  seal_close_all();
   return CUDA_SUCCESS;
 }
 

@@ -2,6 +2,7 @@
  */
 #include "tests/simt/driver/injection.h"
 #include "tests/simt/driver/junk.h"
+#include "tests/simt/driver/seal.h"
 
 #include <malloc.h>
 
@@ -44,6 +45,7 @@ static CUresult allocate(CUdeviceptr *address, size_t bytes) {
   void *memory = bytes <= CAPACITY - used ? junk_allocate(bytes, ALIGNMENT) : NULL;
   if (!memory) return CUDA_ERROR_OUT_OF_MEMORY;
   used += bytes;
+  seal_add(memory, bytes);
   simt_injection.live++;
   *address = (CUdeviceptr)memory;
   return CUDA_SUCCESS;
@@ -52,6 +54,7 @@ static CUresult allocate(CUdeviceptr *address, size_t bytes) {
 /* Under AddressSanitizer, malloc_usable_size gives exactly the size that was requested. */
 static void release(CUdeviceptr address) {
   used -= malloc_usable_size((void *)address);
+  seal_remove((void *)address);
   free((void *)address);
 }
 
@@ -94,6 +97,8 @@ CUresult cuMemFreeHost(void *address) {
 
 CUresult cuMemsetD8Async(CUdeviceptr to, unsigned char value, size_t bytes, CUstream stream) {
   MAY_FAIL();
+  seal_open_all();
   memset((void *)to, value, bytes);
+  seal_close_all();
   return CUDA_SUCCESS;
 }

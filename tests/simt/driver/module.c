@@ -4,6 +4,7 @@
 #include "tests/simt/driver/grid.h"
 #include "tests/simt/driver/injection.h"
 #include "tests/simt/driver/model.h"
+#include "tests/simt/driver/seal.h"
 #include "tests/simt/driver/user_kernel.h"
 
 #include <dlfcn.h>
@@ -121,10 +122,12 @@ CUresult cuLaunchKernel(CUfunction function, unsigned blocks, unsigned blocks_y,
   if (blocks == 0 || threads == 0 || threads > MAX_BLOCK_THREADS ||
       shared_bytes > function->shared_limit)
     return CUDA_ERROR_INVALID_VALUE;
+  seal_open_all();
   if (function->is_gate)
     gate_watch(parameters[0]);
   else
     grid_run(&(Grid){function->kernel, parameters[0], blocks, threads, shared_bytes});
+  seal_close_all();
   return CUDA_SUCCESS;
 }
 
