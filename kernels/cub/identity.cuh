@@ -6,8 +6,7 @@
 #include <cmath>
 #include <type_traits>
 
-// For floats it is -0.0 for a sum, and NaN for min and
-// max, which skip NaN.
+// For floats it is -0.0 for a sum, and NaN for min and max, which skip NaN.
 template <bool SUMS, bool IS_LEAST, int K = 0, class T> static T identity(T total) {
   auto &part = field<K>(total);
   using Part = std::remove_reference_t<decltype(part)>;

@@ -1,17 +1,19 @@
 // cub::DeviceSegmentedReduce::ArgMin and ArgMax. From CCCL 3.2 they have overloads for segments of
 // one length.
 #include "algorithms/argmin/ordered_cub.cuh"
+#include "cub/identity.cuh"
 #include "cub/segments.cuh"
 
 #include <cub/device/device_segmented_reduce.cuh>
 #include <cub/version.cuh>
 
-// CUB gives an empty segment the position 1, and one of these limits as its item.
+// CUB gives an empty segment the position 1, and one of these limits as its item. CCCL 3.0 also
+// joins that pair into every other segment, so a limit must be the worst item that there is.
 template <> class cuda::std::numeric_limits<Ordered> {
 public:
   static constexpr bool is_specialized = true;
-  static Ordered max() { return {}; }
-  static Ordered lowest() { return {}; }
+  static Ordered max() { return {::identity<false, true>(Item{})}; }
+  static Ordered lowest() { return {::identity<false, false>(Item{})}; }
 };
 
 constexpr bool HAS_ROWS = CUB_VERSION >= 300200 && HAS_SEGMENT_LENGTH;
