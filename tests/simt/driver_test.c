@@ -55,7 +55,7 @@ static int load_kernel(void **state) {
   succeeds(compiler_for(TARGET_DEVICE)->compile(&build, &image));
   succeeds(device->backend->load(device, image.data, &module));
   succeeds(device->backend->find_kernel(device, module, "check", &kernel));
-  succeeds(device_allocate(device, MEMORY_DEVICE, sizeof *right, (void **)&right));
+  succeeds(device_allocate(device, MEMORY_PINNED, sizeof *right, (void **)&right));
   text_free(&image);
   return 0;
 }
