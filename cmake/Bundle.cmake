@@ -43,7 +43,8 @@ endforeach()
 
 install(FILES README.md DESTINATION . ${in_bundle})
 install(DIRECTORY docs examples scripts tests DESTINATION . ${in_bundle}
-        REGEX "/tests/simt$|/tests/.*\\.[ch]$|/tests/bundle$|\\.sh$|/CMakeLists\\.txt$" EXCLUDE
+        REGEX "/tests/simt$|/tests/.*\\.[ch]$|/tests/bundle$|/CMakeLists\\.txt$" EXCLUDE
+        REGEX "/scripts/(dev/)?[^/]*\\.sh$" EXCLUDE
         PATTERN __pycache__ EXCLUDE)
 
 get_filename_component(stock_lua "${GPUSH_LUA}" REALPATH)
