@@ -61,7 +61,7 @@ static bool has_short_rows(const Job *job) {
   int64_t length = job->operands[SEGMENTS].word.integer;
   return job->target == TARGET_DEVICE && job->operator_kind != OPERATOR_FUNCTION &&
          job->length > 0 && length > 0 &&
-         length <= min_of(MAX_ROW_ITEMS, MAX_ROW_VECTORS * row_tiling(job).vector_items);
+         length <= min_of(MAX_ROW_ITEMS, (int64_t)MAX_ROW_VECTORS * row_tiling(job).vector_items);
 }
 
 /* Eight lanes load a whole cache line. A row gets a whole warp only if it can keep that busy.
