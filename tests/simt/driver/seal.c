@@ -4,6 +4,10 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* These are null in a program without AddressSanitizer, where nothing is sealed. */
+#pragma weak __asan_poison_memory_region
+#pragma weak __asan_unpoison_memory_region
+
 /* Poisoning whole allocations at every launch would take too long. */
 enum { SEALED_BYTES = 1024 };
 
@@ -15,8 +19,8 @@ typedef struct Sealed {
 
 static Sealed *allocations;
 
-static size_t sealed_bytes(const Sealed *one) {
-  return one->bytes < SEALED_BYTES ? one->bytes : SEALED_BYTES;
+static void mark(const Sealed *one, void (*how)(const volatile void *, size_t)) {
+  if (how) how(one->memory, one->bytes < SEALED_BYTES ? one->bytes : SEALED_BYTES);
 }
 
 void seal_add(void *memory, size_t bytes) {
@@ -24,7 +28,7 @@ void seal_add(void *memory, size_t bytes) {
   if (!added) abort();
   *added = (Sealed){allocations, memory, bytes};
   allocations = added;
-  __asan_poison_memory_region(memory, sealed_bytes(added));
+  mark(added, __asan_poison_memory_region);
 }
 
 void seal_remove(void *memory) {
@@ -42,11 +46,9 @@ bool seal_is_device_memory(const void *address) {
 }
 
 void seal_open_all(void) {
-  for (const Sealed *at = allocations; at; at = at->next)
-    __asan_unpoison_memory_region(at->memory, sealed_bytes(at));
+  for (const Sealed *at = allocations; at; at = at->next) mark(at, __asan_unpoison_memory_region);
 }
 
 void seal_close_all(void) {
-  for (const Sealed *at = allocations; at; at = at->next)
-    __asan_poison_memory_region(at->memory, sealed_bytes(at));
+  for (const Sealed *at = allocations; at; at = at->next) mark(at, __asan_poison_memory_region);
 }
