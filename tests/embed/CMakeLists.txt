@@ -11,9 +11,9 @@ function(add_host name)
   target_link_libraries(${target} PRIVATE gpush_module PkgConfig::LUA Threads::Threads)
 endfunction()
 
-set(bundled_hosts embed_api_test embed_threads_test embed_example embed_plugin)
+set(bundled_hosts embed_api_test embed_dlpack_test embed_threads_test embed_example embed_plugin)
 
-foreach(name api threads)
+foreach(name api dlpack threads)
   add_host(${name}_test ${name}_test.c host.c)
   target_link_libraries(embed_${name}_test PRIVATE PkgConfig::CMOCKA)
   gpush_add_test(embed/${name} embed_${name}_test)
@@ -53,11 +53,13 @@ set(on_shim ${CMAKE_COMMAND} -E env "LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests
             "CUDA_HOME=${PROJECT_BINARY_DIR}/tests/simt/toolkit"
             GPUSH_BACKEND=cuda ASAN_OPTIONS=detect_leaks=0)
 
-add_shim_host(api api_test.c host.c)
-target_link_libraries(embed_shim_api PRIVATE PkgConfig::CMOCKA)
-# The shim gives times only while an error is planned. This one is never reached.
-gpush_add_test(simt/embed/api ${on_shim} GPUSH_SIMT_FAIL=cuLaunchKernel:1000000000:700
-               $<TARGET_FILE:embed_shim_api>)
+foreach(name api dlpack)
+  add_shim_host(${name} ${name}_test.c host.c)
+  target_link_libraries(embed_shim_${name} PRIVATE PkgConfig::CMOCKA)
+  # The shim gives times only while an error is planned. This one is never reached.
+  gpush_add_test(simt/embed/${name} ${on_shim} GPUSH_SIMT_FAIL=cuLaunchKernel:1000000000:700
+                 $<TARGET_FILE:embed_shim_${name}>)
+endforeach()
 
 add_shim_host(example "${example}/main.c" "${example}/device.c" shim_runtime.c)
 target_link_libraries(embed_shim_example PRIVATE $<TARGET_FILE:simt_cuda>)
