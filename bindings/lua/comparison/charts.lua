@@ -19,12 +19,8 @@ local URGENCY = {SLOW = 1, FAST = 2, UNSURE = 3, SAME = 4}
 
 -- Regressions go first, and within a verdict the largest changes.
 local function most_changed(rows)
-  local sorted, keys = lists.append({}, rows), {}
-  for i, row in ipairs(rows) do keys[row] = {size = math.abs(math.log(row.speedup)), place = i} end
-  table.sort(sorted, function(a, b)
-    if a.verdict ~= b.verdict then return URGENCY[a.verdict] < URGENCY[b.verdict] end
-    return keys[a].size > keys[b].size
-      or keys[a].size == keys[b].size and keys[a].place < keys[b].place
+  local sorted = lists.sorted(rows, function(row)
+    return URGENCY[row.verdict], -math.abs(math.log(row.speedup))
   end)
   return table.move(sorted, 1, MAX_BARS, 1, {})
 end

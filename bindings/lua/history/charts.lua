@@ -70,19 +70,14 @@ end
 ---@return gpush.Chart[] flat
 ---@return string? note Says what is left out.
 function charts.of(set)
-  local ranked = {}
-  for i, track in ipairs(#set.runs > 1 and set.rows or {}) do
-    ranked[i] = {track = track, place = i, size = largest_change(track)}
-  end
-  table.sort(ranked, function(a, b)
-    return a.size > b.size or a.size == b.size and a.place < b.place
-  end)
+  local ranked = lists.sorted(#set.runs > 1 and set.rows or {},
+    function(track) return -largest_change(track) end)
   local shown = table.move(ranked, 1, MAX_CHARTS, 1, {})
   local note = #shown < #ranked and ("%d of the %d states are charted, those with the largest " ..
     "steps first. Choose others with -a."):format(#shown, #ranked) or nil
   local stepped, flat = {}, {}
-  for _, each in ipairs(shown) do
-    lists.append(each.size > 0 and stepped or flat, {chart_of(set, each.track)})
+  for _, track in ipairs(shown) do
+    lists.append(largest_change(track) > 0 and stepped or flat, {chart_of(set, track)})
   end
   return stepped, flat, note
 end

@@ -14,13 +14,6 @@ local MAX_SPARKLINE, MAX_STEPS_IN_A_CELL = 32, 2
 -- A sparkline's height stands for at least this change, so that noise looks small.
 local MIN_SPAN = math.log(1.1)
 
----@param count integer
----@param noun string
----@return string
-function content.counted(count, noun)
-  return ("%d %s%s"):format(count, noun, count == 1 and "" or "s")
-end
-
 ---@param ratio number
 ---@return string
 function content.change_text(ratio)
@@ -30,8 +23,8 @@ end
 ---@class gpush.Step
 ---@field track gpush.Track
 ---@field ratio number The time after it, over the time before.
----@field run gpush.Run The first run at the new level.
----@field previous gpush.Run The last run at the old level.
+---@field run gpush.HistoryRun The first run at the new level.
+---@field previous gpush.HistoryRun The last run at the old level.
 
 ---@param track gpush.Track
 ---@return gpush.Step[]
@@ -91,7 +84,7 @@ end
 ---@param set gpush.TrackSet
 ---@return string
 function content.caption(set)
-  return ("%s, %s, %s."):format(set.device.name, set.method, content.counted(#set.runs, "run"))
+  return ("%s, %s, %s."):format(set.device.name, set.method, format.counted(#set.runs, "run"))
 end
 
 ---@param set gpush.TrackSet
@@ -118,7 +111,7 @@ local function notes_on(run)
   return table.concat(notes, ", ")
 end
 
----@param runs gpush.Run[]
+---@param runs gpush.HistoryRun[]
 ---@return gpush.PrintedColumn[]
 function content.run_columns(runs)
   local columns = {}
@@ -137,7 +130,7 @@ function content.run_columns(runs)
 end
 
 ---Such as "run 12 (2027-01-12T03:00:00Z, commit=3f62818)". With no tags, it has the file's path.
----@param run gpush.Run
+---@param run gpush.HistoryRun
 ---@return string
 function content.run_text(run)
   return ("run %d (%s, %s)"):format(run.number, dates.text(run.seconds),

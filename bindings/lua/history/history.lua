@@ -15,7 +15,7 @@ local DEFAULT_THRESHOLD = 2
 ---One state over the runs that measured it.
 ---@class gpush.Track
 ---@field params table<string, any>
----@field runs gpush.Run[] In order of date.
+---@field runs gpush.HistoryRun[] In order of date.
 ---@field times number[] One for each of those runs.
 ---@field noises number[]
 ---@field levels gpush.Level[]
@@ -28,10 +28,10 @@ local DEFAULT_THRESHOLD = 2
 ---@field axes gpush.Axis[]
 ---@field method string The clock and the eviction, in words.
 ---@field rows gpush.Track[]
----@field runs gpush.Run[] The runs that have any of these states.
+---@field runs gpush.HistoryRun[] The runs that have any of these states.
 
 ---@class gpush.History
----@field runs gpush.Run[]
+---@field runs gpush.HistoryRun[]
 ---@field sets gpush.TrackSet[]
 ---@field warnings string[]
 ---@field threshold number Percent.

@@ -9,13 +9,12 @@ local usage = import "util/usage"
 
 local runs = {}
 
----@class gpush.Run
+---@class gpush.HistoryRun
 ---@field path string
 ---@field origin gpush.Origin
 ---@field seconds integer Its date, or else when its file was last written.
 ---@field is_dated boolean Whether the file holds its date.
 ---@field is_whole boolean
----@field position integer The place of its file among those given.
 ---@field number? integer Its place in order of date, from 1.
 
 local function files_in(folder, names)
@@ -49,11 +48,11 @@ local function fingerprint(list, date)
   return count > 0 and ("%s %d %a"):format(date, count, sum) or nil
 end
 
-local function run_of(path, position, list)
+local function run_of(path, list)
   local origin = list[1].origin
   local seconds = dates.seconds(origin.date)
   return {
-    path = path, position = position, origin = origin, is_dated = seconds ~= nil,
+    path = path, origin = origin, is_dated = seconds ~= nil,
     seconds = seconds or report_files.modified(path) or os.time(),
     is_whole = #lists.filter(list, outcome.is_whole) == #list,
   }
@@ -61,25 +60,23 @@ end
 
 ---Reads one file at a time, so that only one run's samples are in memory.
 ---@param paths string[]
----@param take fun(run: gpush.Run, list: gpush.Results[]) Gets each run, in the order of the paths.
----@return gpush.Run[] runs In order of date.
+---@param take fun(run: gpush.HistoryRun, list: gpush.Results[]) Gets each run, in the paths' order.
+---@return gpush.HistoryRun[] runs In order of date.
 ---@return string[] warnings Why each of the other files is left out.
 function runs.read(paths, take)
   local all, warnings, seen = {}, {}, {}
-  for position, path in ipairs(paths) do
+  for _, path in ipairs(paths) do
     local list, failure = reader.read(path)
     local key = list and list[1] and fingerprint(list, list[1].origin.date)
     if list and key and not seen[key] then
-      seen[key], all[#all + 1] = path, run_of(path, position, list)
+      seen[key], all[#all + 1] = path, run_of(path, list)
       take(all[#all], list)
     elseif seen[key] ~= path then
       warnings[#warnings + 1] = failure or key and ("%s repeats %s"):format(path, seen[key])
         or path .. " has no measured state"
     end
   end
-  table.sort(all, function(a, b)
-    return a.seconds < b.seconds or a.seconds == b.seconds and a.position < b.position
-  end)
+  all = lists.sorted(all, function(run) return run.seconds end)
   for number, run in ipairs(all) do run.number = number end
   return all, warnings
 end

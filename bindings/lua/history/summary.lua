@@ -7,16 +7,14 @@ local provenance = import "report/provenance"
 local states = import "report/states"
 local steps = import "history/steps"
 
-local counted = content.counted
+local counted = format.counted
 
 local MAX_STATES_IN_A_SENTENCE = 3
 local HEADLINE = "%s of %s stepped in %s. A step counts from %s%%, with %d runs on each side."
 
 -- The steps between two runs, largest first, and what else differs between those runs.
 local function step_sentence(list)
-  table.sort(list, function(a, b)
-    return a.size > b.size or a.size == b.size and a.place < b.place
-  end)
+  list = lists.sorted(list, function(step) return -math.abs(math.log(step.ratio)) end)
   local texts, run, previous = {}, list[1].run, list[1].previous
   for i = 1, math.min(#list, MAX_STATES_IN_A_SENTENCE) do
     texts[i] = ("%s %s"):format(list[i].title, content.change_text(list[i].ratio))
@@ -32,7 +30,7 @@ local function all_steps(history)
   for _, set in ipairs(history.sets) do
     for _, track in ipairs(set.rows) do
       for _, step in ipairs(content.steps(track)) do
-        all[#all + 1] = lists.merge(step, {place = #all, size = math.abs(math.log(step.ratio)),
+        all[#all + 1] = lists.merge(step, {
           title = states.title(set --[[@as gpush.Results]], track --[[@as gpush.Row]])})
       end
       count, stepped = count + 1, stepped + (track.levels[2] and 1 or 0)
@@ -49,8 +47,7 @@ return function(history)
   local sentences = {HEADLINE:format(stepped > 0 and stepped or "None", counted(count, "state"),
     counted(#history.runs, "run"), format.value(history.threshold), steps.MIN_RUNS)}
   local function order_of(step) return step.run.number * #history.runs + step.previous.number end
-  local groups = lists.group(all, order_of)
-  table.sort(groups, function(a, b) return order_of(a[1]) < order_of(b[1]) end)
+  local groups = lists.group(lists.sorted(all, order_of), order_of)
   lists.append(sentences, lists.map(groups, step_sentence))
   if odd > 0 then
     sentences[#sentences + 1] = ("The latest time of %s is unusual: an outlier, or a step that " ..

@@ -25,8 +25,6 @@ local WAITING, IDLE_UNIT, FEW_ATOMICS = 0.7, 0.5, 0.1
 local TINY_SECONDS, IDLE_SECONDS, MANY_LAUNCHES, MOST = 5e-6, 20e-6, 10, 0.5
 
 local function percent(share) return format.percent(share, 0) end
-local function plural(count, noun) return count .. " " .. noun .. (count == 1 and "" or "s") end
-
 local function figure(value)
   return (format.fixed(value, value < 10 and 1 or 0):gsub("%.0$", ""))
 end
@@ -124,7 +122,7 @@ end
 local function small_grid(kernel, _, device)
   local blocks = summary.volume(kernel.grid)
   if blocks <= SMALL_GRID * device.sm_count then
-    return ("The grid is too small: %s for %d SMs."):format(plural(blocks, "block"),
+    return ("The grid is too small: %s for %d SMs."):format(format.counted(blocks, "block"),
       device.sm_count)
   end
   if not kernel.max_occupancy or kernel.resident_blocks < 2 then return nil end
@@ -144,7 +142,7 @@ local function low_occupancy(kernel, _, device)
     registers = ("registers: with %d a thread"):format(kernel.registers),
     ["shared memory"] = ("shared memory: with %s a block"):format(format.bytes(kernel.shared)),
   })[kernel.occupancy_limit] or
-    ("small blocks: with %s a block"):format(plural(summary.volume(kernel.block), "thread"))
+    ("small blocks: with %s a block"):format(format.counted(summary.volume(kernel.block), "thread"))
   return ("Occupancy is limited by %s, only %s of an SM's warps fit.%s"):format(cause,
     percent(share), kernel.counters and "" or " Counters would show whether that matters.")
 end

@@ -7,7 +7,7 @@ local lists = import "util/lists"
 
 local summary = {}
 
----@class gpush.Summary: gpush.Launch
+---@class gpush.LaunchSummary: gpush.Launch
 ---@field launches gpush.Launch[]
 
 ---@param sizes integer[]
@@ -50,7 +50,7 @@ end
 
 ---@param launches gpush.Launch[] Like launches.
 ---@param device table
----@return gpush.Summary
+---@return gpush.LaunchSummary
 function summary.of(launches, device)
   return lists.merge(launches[1], summary.figures(launches, device),
     {launches = launches, time = summary.seconds(launches)})

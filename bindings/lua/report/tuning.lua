@@ -29,17 +29,9 @@ end
 ---@param rows gpush.Row[]
 ---@return gpush.Row[]
 function tuning.ranked(rows)
-  local ranked, keys = lists.filter(rows, tuning.tier), {}
-  for i, row in ipairs(ranked) do
-    keys[row] = {STANDINGS[row.standing] or math.huge, tuning.tier(row), row.time.median, i}
-  end
-  table.sort(ranked, function(a, b)
-    for i, key in ipairs(keys[a]) do
-      if key ~= keys[b][i] then return key < keys[b][i] end
-    end
-    return false
+  return lists.sorted(lists.filter(rows, tuning.tier), function(row)
+    return STANDINGS[row.standing] or math.huge, tuning.tier(row), row.time.median
   end)
-  return ranked
 end
 
 local function ties_of(rows)
@@ -78,10 +70,6 @@ function tuning.best_part(results)
   return lists.merge(results, {rows = rows})
 end
 
-local function counted(count, noun)
-  return ("%s %s%s"):format(format.value(count), noun, count == 1 and "" or "s")
-end
-
 local function label_of(results, row)
   return results.axes[1] and states.label(results.axes, row) or results.name
 end
@@ -91,7 +79,7 @@ local function winner_sentence(results)
   if not best then return "No candidate can win." end
   return ("%s: %s, %s%s%s."):format(best.standing and "Best" or "Best so far",
     label_of(results, best), format.time(best.time.median), best.unchecked and ", unchecked" or "",
-    ties > 0 and ("; %s cannot be told from it"):format(counted(ties, "other")) or "")
+    ties > 0 and ("; %s cannot be told from it"):format(format.counted(ties, "other")) or "")
 end
 
 local function problem_of(row)
@@ -106,12 +94,11 @@ end
 ---@param results gpush.Results
 ---@return string[]
 function tuning.problems(results)
-  local rows, order = lists.filter(results.rows, problem_of), {}
+  local rows = lists.filter(results.rows, problem_of)
   local kinds = lists.group(rows, function(row)
     return (table.concat({problem_of(row)}):gsub("%-?%d[%d.e+-]*", ""))
   end)
-  for i, kind in ipairs(kinds) do order[kind] = i end
-  table.sort(kinds, function(a, b) return #a > #b or #a == #b and order[a] < order[b] end)
+  kinds = lists.sorted(kinds, function(kind) return -#kind end)
   local sentences, rest = {}, #rows
   for i, kind in ipairs(table.move(kinds, 1, SHOWN_PROBLEMS, 1, {})) do
     local word, reason = problem_of(kind[1])
@@ -126,7 +113,7 @@ end
 ---@param results gpush.Results
 ---@return string[]
 function tuning.sentences(results)
-  local about, tried = assert(results.tuning), counted(#results.rows, "state")
+  local about, tried = assert(results.tuning), format.counted(#results.rows, "state")
   local extent = about.is_whole and ("Tried the whole space: %s."):format(tried) or
     ("Tried %s of %s, with seed %d."):format(tried, format.value(about.points), about.seed)
   return lists.append({winner_sentence(results), extent}, tuning.problems(results))

@@ -6,7 +6,7 @@ local outcome = import "report/outcome"
 local settings = import "config/settings"
 local union = import "results/union"
 
----@class gpush.Run
+---@class gpush.RunResults
 ---@field identity? gpush.RunIdentity
 ---@field provisional? gpush.Results
 ---@field has_measured? boolean Whether this process has saved a state.

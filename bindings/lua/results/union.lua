@@ -24,17 +24,6 @@ function union.state_key(results, row)
   return place.group .. " / " .. place.variant
 end
 
--- A stable sort by a number.
-local function sorted(list, number_of)
-  local arrival = {}
-  for i, item in ipairs(list) do arrival[item] = i end
-  table.sort(list, function(a, b)
-    local first, second = number_of(a), number_of(b)
-    return first < second or first == second and arrival[a] < arrival[b]
-  end)
-  return list
-end
-
 local function join(parts)
   local last, rows, index_of, places = parts[#parts], {}, {}, {}
   for _, part in ipairs(parts) do
@@ -44,7 +33,7 @@ local function join(parts)
       rows[index_of[key]], places[row.params] = row, part.places[row.params]
     end
   end
-  sorted(rows, function(row) return places[row.params].position end)
+  rows = lists.sorted(rows, function(row) return places[row.params].position end)
   local groups = lists.group(rows, function(row) return places[row.params].group end)
   local joined = lists.merge(last, {rows = rows, groups = groups, places = places})
   return setmetatable(joined, getmetatable(last))
@@ -55,7 +44,7 @@ end
 ---@return gpush.Results[] list One for each benchmark, in the script's order.
 function union.of(parts)
   local list = lists.map(lists.group(parts, union.benchmark_key), join)
-  return sorted(list, function(results) return results.number or 0 end)
+  return lists.sorted(list, function(results) return results.number or 0 end)
 end
 
 return union

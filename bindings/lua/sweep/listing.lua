@@ -27,9 +27,9 @@ end
 ---@param space gpush.Space
 ---@return string
 function listing.render(number, name, space)
-  local size, list = space.size, space.axes
-  local lines = {("[%d] %s: %s %s%s"):format(number, name, format.value(size),
-    size == 1 and "state" or "states", space.where and ", before `where`" or "")}
+  local list = space.axes
+  local lines = {("[%d] %s: %s%s"):format(number, name, format.counted(space.size, "state"),
+    space.where and ", before `where`" or "")}
   for i, axis in ipairs(list) do lines[i + 1] = line_for(list, axis) end
   return table.concat(lists.map(lines, format.line), "\n")
 end

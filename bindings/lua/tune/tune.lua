@@ -8,7 +8,7 @@ local internals = import "internals"
 local lists = import "util/lists"
 local loop = import "sweep/loop"
 local options = import "config/options"
-local record = import "results/record"
+local printing = import "sweep/printing"
 local say = import "util/say"
 local settings = import "config/settings"
 local strategy = import "tune/strategy"
@@ -55,7 +55,7 @@ local function tune(given, ...)
       " that were drawn at random; narrow the axes, or put a state that it accepts first")
   end
   tuning.complete(results)
-  report_failures(results, given.quiet or settings.given.quiet or record.takes_stdout())
+  report_failures(results, given.quiet or printing.is_quiet())
   return results
 end
 

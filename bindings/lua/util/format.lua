@@ -97,6 +97,14 @@ function format.value(value)
   return whole and tostring(whole) or printed("%.14g", value)
 end
 
+---Such as "1 state" or "3 states".
+---@param count number
+---@param noun string
+---@return string
+function format.counted(count, noun)
+  return ("%s %s%s"):format(format.value(count), noun, count == 1 and "" or "s")
+end
+
 ---@param value number
 ---@param digits integer
 ---@return number rounded The value with that many significant digits.

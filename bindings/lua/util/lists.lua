@@ -73,6 +73,23 @@ function lists.group(list, key_of)
   return groups, keys
 end
 
+---A sorted copy. Items with equal keys keep their order.
+---@generic T
+---@param list T[]
+---@param keys_of fun(item: T): number, ... An item's keys, the most significant first.
+---@return T[]
+function lists.sorted(list, keys_of)
+  local keyed = {}
+  for i, item in ipairs(list) do keyed[i] = {item = item, place = i, keys_of(item)} end
+  table.sort(keyed, function(a, b)
+    for i, key in ipairs(a) do
+      if key ~= b[i] then return key < b[i] end
+    end
+    return a.place < b.place
+  end)
+  return lists.map(keyed, function(entry) return entry.item end)
+end
+
 ---A new table with the fields of all the given tables. A later table overrides an earlier one.
 ---@param ... table?
 ---@return table
