@@ -96,7 +96,8 @@ t.case("a long reason is wrapped", function()
 end)
 
 t.case("the table goes to stdout unless the sweep is quiet", function()
-  local script = "r = gpu.bench {timeout = 0, %s setup = function() return os.time end}"
+  local script =
+    "r = gpu.bench {timeout = 0, %s setup = function() return function() return 1 end end}"
   command.ends(command.gpush {"-e", script:format("name = 'shown',")}, 0, "out", "## shown\n")
   command.prints(command.gpush {"-e", script:format("quiet = true,")}, "")
 end)

@@ -12,7 +12,7 @@ local SWEEP = PRELUDE .. [[
     setup = function(p)
       if p[name] == "skip" then return nil, name end
       if p[name] == "fail" then error(name) end
-      return os.time, {columns = {[name] = name}}
+      return function() return 1 end, {columns = {[name] = name}}
     end}
 ]]
 

@@ -24,7 +24,8 @@ local results = gpu.bench {
 }
 show(results)
 local function named(name)
-  return gpu.bench {name = name, quiet = true, timeout = 0, setup = function() return os.time end}
+  return gpu.bench {name = name, quiet = true, timeout = 0,
+    setup = function() return function() return 1 end end}
 end
 show(#gpu.compare(named "INT", named "int").rows)
 

@@ -36,7 +36,7 @@ t.case("odd values of axes and columns reach every format", function()
     local odd = {0 / 0, -1 / 0, "\255", {}, false, "<b>|", unprintable, x}
     gpu.bench {axes = {{V = odd}}, timeout = 0, setup = function(p)
       if p.V == x then x:free() end
-      return os.time, {columns = {C = p.V}}
+      return function() return 1 end, {columns = {C = p.V}}
     end}
   ]], folder)
   ends(result, 0, "out", " nan |", " table 7 |")

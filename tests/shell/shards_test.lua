@@ -10,7 +10,7 @@ local SCRIPT = [[
   local function visit(p)
     if at(p) then die() end
     if p.N == 6 then error("unsupported: too large", 0) end
-    return os.time, {columns = {First = gpu.random("i32", 1)[0]}}
+    return function() return 1 end, {columns = {First = gpu.random("i32", 1)[0]}}
   end
   bench("a", {{V = {"x", "y"}}, {N = gpu.steps(1, 7)}}, {visit = visit, compare = "V"})
   bench("b", {{N = {8, 9}}}, {visit = visit})
