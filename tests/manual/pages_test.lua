@@ -33,15 +33,17 @@ t.case("the tutorial's commands", function()
   local folder <close>, last = command.folder(), nil
   for _, block in ipairs(examples.blocks_of("docs/tutorial.md")) do
     if block.language == "lua" then project.write(folder.path .. "/squares.lua", block.code) end
-    for line in (block.language == "sh" and block.code or ""):gmatch("gpush ([^\n]+)") do
+    for program, rest in (block.language == "sh" and block.code or ""):gmatch("(%S+) ([^\n]+)") do
       local words = {}
-      for word in line:gmatch("%S+") do words[#words + 1] = word:gsub("'", "") end
-      last = examples.gpush(folder.path, "host", words)
+      for word in rest:gmatch("%S+") do words[#words + 1] = word:gsub("'", "") end
+      last = program == "gpush" and examples.gpush(folder.path, "host", words)
+        or command.run {"env", "-C", folder.path, program, table.unpack(words)}
       -- Noise can pass for a regression.
       command.ends(last, words[1] == "--compare" and last.status == 1 and 1 or 0, "err")
     end
   end
-  command.ends(last, last.status, "out", "Ref Time", "fused", "## Summary")
+  command.ends(last, last.status, "out", "Ref Time", "i32", "## Summary")
+  assert(not project.read(folder.path .. "/squares.lua"):find("collect"), "the edit was not made")
 end)
 
 t.case("a transcript fails if the shell answers otherwise", function()
