@@ -368,6 +368,7 @@ static int call_algorithm(lua_State *L) {
   Binding binding; /* Its Call is large, so it is not zeroed. */
   binding.L = L;
   Forms forms = lua_touserdata(L, lua_upvalueindex(2));
+  drop_trailing_nils(L);
   binding.algorithm = choose_form(L, forms);
   binding.options = check_arguments(L, forms, binding.algorithm);
   Job *job = &binding.call.job;

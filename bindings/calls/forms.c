@@ -13,6 +13,10 @@ int count_forms(Forms forms) {
   return count;
 }
 
+void drop_trailing_nils(lua_State *L) {
+  while (lua_gettop(L) > 0 && lua_isnil(L, -1)) lua_pop(L, 1);
+}
+
 static const Operand *choosing_operand(const Algorithm *form) {
   const Operand *operand = form->operands;
   while (!operand->chooses_form) operand++;
@@ -69,20 +73,24 @@ static void add_options(Options *options, const Algorithm *form) {
   }
 }
 
-/* The other forms' options are known too, so that the error for one can say what it goes with. */
-int check_arguments(lua_State *L, Forms forms, const Algorithm *algorithm) {
+/* The other forms' options are listed too, so that the error for one can say what it goes with. */
+static void list_options(Options *known, Forms forms, const Algorithm *algorithm) {
   static const char *const common[] = {CALL_OPTIONS};
-  int required = 0, count = 0;
+  add_options(known, algorithm);
+  for (int i = count_forms(forms) - 1; i >= 0; i--)
+    if (forms[i] != algorithm) add_options(known, forms[i]);
+  for (int i = 0; i < COUNT_OF(common); i++) add_option(known, common[i], algorithm);
+}
+
+int check_arguments(lua_State *L, Forms forms, const Algorithm *algorithm) {
+  int required = 0, count = 0, last = lua_gettop(L);
   FOR_EACH_OPERAND(i, algorithm) {
     const Operand *operand = &algorithm->operands[i];
     count = (int)max_of(count, operand->position + (operand->kind == OPERAND_SEQUENCE));
     if (!operand->is_optional) required = (int)max_of(required, operand->position);
   }
   Options known = {0};
-  add_options(&known, algorithm);
-  for (int i = count_forms(forms) - 1; i >= 0; i--)
-    if (forms[i] != algorithm) add_options(&known, forms[i]);
-  for (int i = 0; i < COUNT_OF(common); i++) add_option(&known, common[i], algorithm);
+  if (last > required && lua_istable(L, last)) list_options(&known, forms, algorithm);
   if (algorithm->why_not_in_place && lua_istable(L, count + 1) &&
       push_option(L, count + 1, "inplace"))
     raise_error(L, "there is no option 'inplace': %s", algorithm->why_not_in_place);

@@ -161,8 +161,8 @@ int check_choice(lua_State *L, int index, const char *what, const char *const *c
 void expect_arguments(lua_State *L, int count) {
   for (int i = count + 1; i <= lua_gettop(L); i++)
     if (!lua_isnil(L, i))
-      raise_error(L, "takes at most %d arguments, got %s as argument %d", count,
-                  push_description(L, i), i);
+      raise_error(L, "takes at most %d argument%s, got %s as argument %d", count,
+                  count == 1 ? "" : "s", push_description(L, i), i);
   lua_settop(L, count);
 }
 

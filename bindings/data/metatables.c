@@ -61,7 +61,8 @@ static int get(lua_State *L) {
   lua_settop(L, 2);
   if (lua_type(L, 2) != LUA_TSTRING) return push_item(L);
   lua_pushvalue(L, 2);
-  return lua_rawget(L, METHODS) != LUA_TNIL ? 1 : push_property(L, lua_tostring(L, 2));
+  if (lua_rawget(L, METHODS) != LUA_TNIL) return 1;
+  return push_property(L, check_string(L, 2, "a field's name"));
 }
 
 static int set(lua_State *L) {

@@ -18,7 +18,6 @@ static Buffer *push_owning_buffer(lua_State *L, Type type, int64_t length) {
   OwningBuffer *owner = handle_push_buffer(L, sizeof *owner, type, length);
   owner->buffer.allocation = &owner->allocation;
   owner->allocation.serial = ++instance_of(L)->allocations;
-  owner->buffer.freed_views_seen = instance_of(L)->freed_views;
   return &owner->buffer;
 }
 
@@ -141,11 +140,12 @@ void buffer_release(lua_State *L, Buffer *buffer) {
 bool handle_is_freed(lua_State *L, Handle *handle) {
   if (handle->kind != ITERATOR_BUFFER) return false;
   Buffer *buffer = (Buffer *)handle;
-  uint64_t freed_views = instance_of(L)->freed_views;
   const Allocation *allocation = buffer->allocation;
   if (buffer->is_freed || allocation->is_released) return true;
   if (allocation->variable && allocation->cache_clears != instance_of(L)->engine.cache.clears)
     return true;
+  if (!buffer->base) return false;
+  uint64_t freed_views = instance_of(L)->freed_views;
   for (const Buffer *view = buffer; view && view->freed_views_seen != freed_views;
        view = view->base)
     if (view->is_freed) return true;

@@ -35,8 +35,7 @@ typedef struct Buffer {
   /* Freeing a view also frees the views of it, but not its base. */
   struct Buffer *base; /* NULL for the buffer that owns the allocation. */
   bool is_freed, has_views;
-  uint64_t
-      freed_views_seen; /* Instance.freed_views when this buffer was last found not to be freed. */
+  uint64_t freed_views_seen; /* Instance.freed_views when this view was last found to be live. */
 } Buffer;
 
 /* The serial for extra_run_skips_write. Memory that gpush did not allocate may be of any age. */
