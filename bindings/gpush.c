@@ -1,10 +1,10 @@
 /* luaopen_gpush, which puts the Lua module together. */
 #include "bindings/gpush.h"
-#include "bindings/core/extra_run.h"
 
 #include "bindings/calls/binding.h"
 #include "bindings/core/api.h"
 #include "bindings/core/embedded.h"
+#include "bindings/core/extra_run.h"
 #include "bindings/core/instance.h"
 #include "bindings/core/version.h"
 

@@ -22,32 +22,33 @@ static bool is_bad_usage(lua_State *L, int index) {
   return found;
 }
 
-/* Puts the user's file and line before the message. This replaces the traceback after Ctrl-C, which
- * would mostly show gpush's own code. */
-static void add_users_line(lua_State *L, const char *message) {
-  const char *line = push_caller(L);
-  lua_pushfstring(L, "%s%s%s", line, *line ? ": " : "", message);
+static int call_by_name(lua_State *L) {
+  embedded_push(L, "shell", lua_touserdata(L, 1));
+  lua_replace(L, 1);
+  lua_call(L, lua_gettop(L) - 1, LUA_MULTRET);
+  return lua_gettop(L);
 }
 
-static int call_error_text(lua_State *L) {
-  embedded_push(L, "shell", "error_text");
-  lua_insert(L, 1);
-  lua_call(L, 1, 1);
-  return 1;
+/* Like lua_pcall, for a function of shell.lua. Looking the function up is protected too. */
+static int pcall_shell(lua_State *L, const char *name, int argument_count, int result_count) {
+  lua_pushcfunction(L, call_by_name);
+  lua_pushlightuserdata(L, (void *)name);
+  lua_rotate(L, -argument_count - 2, 2);
+  return lua_pcall(L, argument_count + 1, result_count, 0);
 }
 
 /* Pushes the message at the top of the stack as shell.error_text gives it. If that fails, as after
  * a stack overflow, returns the message as it is. */
 static const char *push_error_text(lua_State *L) {
-  lua_pushcfunction(L, call_error_text);
-  lua_pushvalue(L, -2);
-  return lua_tostring(L, lua_pcall(L, 1, 1, 0) == LUA_OK ? -1 : -2);
+  lua_pushvalue(L, -1);
+  return lua_tostring(L, pcall_shell(L, "error_text", 1, 1) == LUA_OK ? -1 : -2);
 }
 
+/* Ctrl-C gets only the user's file and line, since its traceback would mostly show gpush's code. */
 static int add_traceback(lua_State *L) {
   const char *message = luaL_tolstring(L, 1, NULL);
   if (interrupt_is_error(L, 1))
-    add_users_line(L, message);
+    push_with_caller(L, message);
   else if (!is_bad_usage(L, 1))
     luaL_traceback(L, L, push_error_text(L), 1);
   return 1;
@@ -75,7 +76,7 @@ bool call_report(lua_State *L, int status) {
   return false;
 }
 
-bool call_traced(lua_State *L, int argument_count, int result_count) {
+static bool call_traced(lua_State *L, int argument_count, int result_count) {
   int handler = lua_gettop(L) - argument_count;
   lua_pushcfunction(L, add_traceback);
   lua_insert(L, handler);
@@ -104,7 +105,5 @@ bool call_chunk(lua_State *L, int argument_count, int result_count) {
 }
 
 bool call_shell(lua_State *L, const char *name, int argument_count, int result_count) {
-  embedded_push(L, "shell", name);
-  lua_insert(L, -argument_count - 1);
-  return call_report(L, lua_pcall(L, argument_count, result_count, 0));
+  return call_report(L, pcall_shell(L, name, argument_count, result_count));
 }

@@ -7,10 +7,8 @@
 /* Reports and pops the error on top of the stack, unless `status` is LUA_OK. */
 bool call_report(lua_State *L, int status);
 
-/* Like lua_call, but protected. The report has a traceback. */
-bool call_traced(lua_State *L, int argument_count, int result_count);
-
-/* Like call_traced, then waits for the device, so that a fault is blamed on this chunk. */
+/* Like lua_call, but protected, and the report has a traceback. Then waits for the device, so that
+ * a fault is blamed on this chunk. */
 bool call_chunk(lua_State *L, int argument_count, int result_count);
 
 /* Calls a function of bindings/lua/shell.lua, protected. The report has no traceback. */

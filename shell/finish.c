@@ -1,6 +1,5 @@
 #include "shell/finish.h"
 
-#include "bindings/core/embedded.h"
 #include "bindings/user/stream.h"
 #include "shell/call.h"
 #include "shell/interrupt.h"
@@ -25,22 +24,14 @@ void finish_reserve_stdout(void) {
   setvbuf(stdout, NULL, _IOLBF, 0);
 }
 
-static int call_finish(lua_State *L) {
-  embedded_push(L, "shell", "finish");
-  lua_insert(L, 1);
-  lua_call(L, 1, 2);
-  return 2;
-}
-
 /* `complete` is whether the script ran to its end, so that all its benchmarks are known. */
 static Status write_files(lua_State *L, bool complete) {
   interrupt_hold();
   if (!must_finish) return STATUS_OK;
   must_finish = false;
   redirect_stdout(real_stdout);
-  lua_pushcfunction(L, call_finish);
   lua_pushboolean(L, complete);
-  bool ran = call_report(L, lua_pcall(L, 1, 2, 0));
+  bool ran = call_shell(L, "finish", 1, 2);
   redirect_stdout(STDERR_FILENO);
   if (!ran) return STATUS_FAILED;
   bool written = lua_toboolean(L, -2), bad_usage = lua_toboolean(L, -1);

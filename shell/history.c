@@ -27,9 +27,7 @@ static void stop_saving_on(Error *error) {
   file.text[0] = '\0';
 }
 
-static Error *cannot_write(void) {
-  return error_new("cannot write %s: %s", file.text, strerror(errno));
-}
+static Error *cannot_write(void) { return file_error("write", file.text); }
 
 static Error *make_folder(void) {
   Path folder = file;

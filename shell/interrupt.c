@@ -1,11 +1,13 @@
 #include "shell/interrupt.h"
 
+#include "bindings/core/arguments.h"
+#include "kernels/support/clock.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 /* Programs such as `timeout` signal both the process and its group, which looks like two presses of
@@ -26,9 +28,7 @@ static volatile sig_atomic_t raises_always;
 
 /* gpush's own Lua code is exempt from `raises_always`, so that it can clean up. */
 static bool runs_users_code(lua_State *L, lua_Debug *frame) {
-  static const char own[] = "=[gpush]";
-  return frame->event == LUA_HOOKCOUNT && lua_getinfo(L, "S", frame) &&
-         strncmp(frame->source, own, strlen(own)) != 0;
+  return frame->event == LUA_HOOKCOUNT && lua_getinfo(L, "S", frame) && is_users_code(frame);
 }
 
 /* The debug hook. A thread may still have the hook after another thread has raised the error. */
@@ -58,17 +58,11 @@ static void count_press(int number) {
   raise(number);
 }
 
-static long long milliseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return now.tv_sec * 1000LL + now.tv_nsec / 1000000;
-}
-
 static void on_control_c(int number) {
-  static long long first_press;
+  static double first_press;
   int saved_errno = errno;
-  if (!happened) first_press = milliseconds();
-  if (!pending && milliseconds() - first_press > SAME_PRESS_MS) raises_always = true;
+  if (!happened) first_press = clock_seconds();
+  if (!pending && clock_seconds() - first_press > SAME_PRESS_MS * 1e-3) raises_always = true;
   happened = true;
   count_press(number);
   set_hook();

@@ -1,6 +1,8 @@
 #include "shell/processes.h"
 
+#include "bindings/core/arguments.h"
 #include "bindings/core/embedded.h"
+#include "shell/finish.h"
 
 #include <errno.h>
 #include <lauxlib.h>
@@ -29,15 +31,9 @@ static _Noreturn void become(const char *const *words, int output, const char *v
  * `output` is an open file for its stdout and stderr; by default it shares ours. `variable` is any
  * "NAME=VALUE" to add to its environment. */
 static int start(lua_State *L) {
-  lua_Integer count = luaL_len(L, 1);
   const luaL_Stream *output = luaL_testudata(L, 2, LUA_FILEHANDLE);
   const char *variable = luaL_optstring(L, 3, NULL);
-  const char **words = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *words, 0);
-  for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
-    luaL_argcheck(L, lua_rawgeti(L, 1, i + 1) == LUA_TSTRING, 1, "not a word");
-    words[i] = lua_tostring(L, -1);
-  }
-  words[count] = NULL;
+  const char **words = push_string_array(L, 1);
   luaL_argcheck(L, words[0], 1, "no words");
   (void)fflush(NULL);
   pid_t child = fork();
@@ -50,12 +46,12 @@ static int start(lua_State *L) {
 /* poll(id): returns nothing while the process runs. Then, once, it returns the status as a shell
  * gives it, and the name of the signal if one has ended the process. */
 static int poll_child(lua_State *L) {
-  enum { SIGNALLED = 128 };
   int status = 0;
   pid_t ended = waitpid((pid_t)luaL_checkinteger(L, 1), &status, WNOHANG);
   if (ended == 0) return 0;
   if (ended < 0) return luaL_error(L, "cannot wait for a process: %s", strerror(errno));
-  lua_pushinteger(L, WIFSIGNALED(status) ? SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status));
+  lua_pushinteger(L,
+                  WIFSIGNALED(status) ? STATUS_SIGNALLED + WTERMSIG(status) : WEXITSTATUS(status));
   lua_pushstring(L, WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : NULL);
   return 2;
 }

@@ -39,7 +39,7 @@ static bool wants_cub(lua_State *L, int options, const char **folder) {
   int index = options ? push_option(L, options, "impl") : 0;
   if (!index) return false;
   const char *impl = check_string(L, index, "impl");
-  if (strncmp(impl, prefix, strlen(prefix)) == 0) *folder = impl + strlen(prefix);
+  if (text_starts_with(impl, prefix)) *folder = impl + strlen(prefix);
   return *folder || check_choice(L, index, "impl", (const char *[]){"gpush", "cub", NULL}) == 1;
 }
 

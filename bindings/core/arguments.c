@@ -2,6 +2,7 @@
 
 #include "bindings/core/suggestion.h"
 #include "kernels/expr/number_text.h"
+#include "kernels/support/text.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -14,35 +15,42 @@ void register_functions(lua_State *L, const luaL_Reg *functions) {
   }
 }
 
+void push_module(lua_State *L, const luaL_Reg *functions, const char *name) {
+  lua_newtable(L);
+  lua_pushstring(L, name);
+  luaL_setfuncs(L, functions, 1);
+}
+
 const char *function_name(lua_State *L) {
   const char *name = lua_tostring(L, lua_upvalueindex(1));
   return name ? name : "gpush";
 }
 
+bool is_users_code(const lua_Debug *frame) { return !text_starts_with(frame->source, "=[gpush]"); }
+
 bool find_caller(lua_State *L, lua_Debug *frame) {
-  static const char own[] = "=[gpush]";
   for (int level = 1; lua_getstack(L, level, frame); level++) {
     lua_getinfo(L, "Sl", frame);
-    if (frame->currentline > 0 && strncmp(frame->source, own, strlen(own)) != 0) return true;
+    if (frame->currentline > 0 && is_users_code(frame)) return true;
   }
   return false;
 }
 
-const char *push_caller(lua_State *L) {
+const char *push_with_caller(lua_State *L, const char *text) {
   lua_Debug frame;
-  if (!find_caller(L, &frame)) return lua_pushliteral(L, "");
-  return lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
+  if (!find_caller(L, &frame)) return lua_pushstring(L, text);
+  return lua_pushfstring(L, "%s:%d: %s", frame.short_src, frame.currentline, text);
 }
 
 void raise_error(lua_State *L, const char *format, ...) {
   luaL_checkstack(L, 4, NULL);
-  const char *caller = push_caller(L);
-  lua_pushfstring(L, "%s%s%s: ", caller, *caller ? ": " : "", function_name(L));
+  push_with_caller(L, function_name(L));
+  lua_pushliteral(L, ": ");
   va_list arguments;
   va_start(arguments, format);
   lua_pushvfstring(L, format, arguments);
   va_end(arguments);
-  lua_concat(L, 2);
+  lua_concat(L, 3);
   lua_error(L);
   abort();
 }
@@ -156,6 +164,23 @@ int check_choice(lua_State *L, int index, const char *what, const char *const *c
   for (int i = 0; choices[i]; i++)
     if (strcmp(name, choices[i]) == 0) return i;
   raise_error(L, "unknown %s '%s'%s", what, name, push_suggestion(L, what, name, choices));
+}
+
+FILE *check_open_file(lua_State *L, int index) {
+  const luaL_Stream *stream = luaL_checkudata(L, index, LUA_FILEHANDLE);
+  luaL_argcheck(L, stream->closef, index, "closed");
+  return stream->f;
+}
+
+const char **push_string_array(lua_State *L, int index) {
+  lua_Integer count = (lua_Integer)lua_rawlen(L, index);
+  const char **strings = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *strings, 0);
+  for (lua_Integer i = 0; i < count; i++, lua_pop(L, 1)) {
+    luaL_argcheck(L, lua_rawgeti(L, index, i + 1) == LUA_TSTRING, index, "not a list of strings");
+    strings[i] = lua_tostring(L, -1);
+  }
+  strings[count] = NULL;
+  return strings;
 }
 
 void expect_arguments(lua_State *L, int count) {

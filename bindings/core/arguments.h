@@ -15,12 +15,18 @@ enum { LUA_DIGITS = 14 };
 void register_functions(lua_State *L, const luaL_Reg *functions);
 const char *function_name(lua_State *L);
 
-/* Finds the nearest Lua code on the call stack that is not gpush's own, and returns whether there
- * is any. gpush's own chunks are named "=[gpush] ...". */
+/* Pushes a table of private functions, whose errors all give the same `name`. */
+void push_module(lua_State *L, const luaL_Reg *functions, const char *name);
+
+/* Whether a frame, whose source has been read, runs code that is not gpush's own. gpush's own
+ * chunks are named "=[gpush] ...". */
+bool is_users_code(const lua_Debug *frame);
+
+/* Finds the nearest frame of a user's Lua code, and returns whether there is any. */
 bool find_caller(lua_State *L, lua_Debug *frame);
 
-/* Pushes that code's "file:line", or "" if there is none. */
-const char *push_caller(lua_State *L);
+/* Pushes "file:line: TEXT" for that frame, or only the text if there is none. */
+const char *push_with_caller(lua_State *L, const char *text);
 
 /* raise_error takes lua_pushfstring's formats. raise_expected says "WHAT must be EXPECTED, got",
  * and describes the value at `index`. */
@@ -49,6 +55,11 @@ Type check_type(lua_State *L, int index, const char *what);
 
 /* The position of a string argument in `choices`, a list that ends with NULL. */
 int check_choice(lua_State *L, int index, const char *what, const char *const *choices);
+
+/* These two are for private modules, and raise Lua's own errors. push_string_array turns a list of
+ * strings into an array that ends with NULL. The list keeps the strings alive. */
+FILE *check_open_file(lua_State *L, int index);
+const char **push_string_array(lua_State *L, int index);
 
 /* Refuses more than `count` arguments, and pads fewer with nil. */
 void expect_arguments(lua_State *L, int count);

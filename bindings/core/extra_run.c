@@ -1,6 +1,7 @@
 #include "bindings/core/extra_run.h"
 
-/* What a paused call keeps on its stack, above its arguments. Other runs change the instance. */
+/* What a paused call keeps on its stack, above its arguments. It includes the instance's fields
+ * that other extra runs overwrite during the pause. */
 typedef struct Pause {
   lua_CFunction body;
   ExtraRun run;

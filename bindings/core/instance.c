@@ -112,8 +112,7 @@ int instance_site(lua_State *L) {
   int site = lua_rawgeti(L, sites, key) == LUA_TNUMBER ? (int)lua_tointeger(L, -1) : 0;
   if (site == 0 && instance->site_count + 1 < 1 << FAULT_SITE_BITS) {
     site = ++instance->site_count;
-    const char *caller = push_caller(L);
-    lua_pushfstring(L, "%s%s%s", caller, *caller ? ": " : "", function_name(L));
+    push_with_caller(L, function_name(L));
     lua_rawseti(L, sites, site);
     lua_pushinteger(L, site);
     lua_rawseti(L, sites, key);
@@ -122,8 +121,7 @@ int instance_site(lua_State *L) {
   return site;
 }
 
-/* Returns true only the first time that this line and function ask about this format and subject.
- */
+/* Whether this site has not yet given a warning with this format and subject. */
 static bool is_new_warning(lua_State *L, const char *subject, const char *format) {
   Digest key = digest_of(subject, strlen(subject));
   key.low += (uint64_t)site_key(L) + (uintptr_t)format;
@@ -141,9 +139,9 @@ void instance_warn(lua_State *L, const char *subject, const char *format, ...) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   if (!is_new_warning(L, subject, format)) return;
   int top = lua_gettop(L);
-  const char *caller = push_caller(L);
+  const char *place = push_with_caller(L, function_name(L));
   embedded_push(L, "util/format", "visible"); /* A warning may quote any name. */
-  lua_pushfstring(L, "warning: %s%s%s: ", caller, *caller ? ": " : "", function_name(L));
+  lua_pushfstring(L, "warning: %s: ", place);
   va_list arguments;
   va_start(arguments, format);
   lua_pushvfstring(L, format, arguments);
@@ -186,7 +184,7 @@ static void pause_if_possible(lua_State *L) {
   if (instance->extra_run.is_pausing) raise_error(L, "the call has been postponed");
 }
 
-/* A yield is better than an error, which a user's pcall could catch. */
+/* Ends the run by a yield where it can, since a user's pcall could catch an error. */
 void instance_check_computed(lua_State *L) {
   Instance *instance = instance_of(L);
   if (!instance->engine.only_builds) return;

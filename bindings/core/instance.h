@@ -13,11 +13,11 @@ typedef enum BackendChoice {
 } BackendChoice;
 extern const char *const backend_names[];
 
-/* The extra run of a state that is going on: see extra_run.h. All is 0 outside one. */
+/* The extra run that is in progress (see extra_run.h). Outside one, every field is 0. */
 typedef struct ExtraRun {
   lua_State *thread; /* Its coroutine. */
   bool is_in_work;
-  uint64_t last_old_serial; /* Of the last allocation before the work. */
+  uint64_t last_old_serial; /* The serial of the last allocation before the work. */
   bool is_pausing;          /* The error that is being raised stands for a postponed call. */
 } ExtraRun;
 

@@ -18,3 +18,10 @@ void *push_owner(lua_State *L, size_t size, lua_CFunction close) {
   lua_setmetatable(L, -2);
   return owner;
 }
+
+static int close_text(lua_State *L) {
+  text_free(lua_touserdata(L, 1));
+  return 0;
+}
+
+Text *push_text(lua_State *L) { return push_owner(L, sizeof(Text), close_text); }

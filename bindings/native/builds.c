@@ -143,8 +143,6 @@ int open_builds(lua_State *L) {
       {"save_generator", save_generator},
       {NULL, NULL},
   };
-  luaL_newlibtable(L, functions);
-  lua_pushliteral(L, "precompile"); /* The name that their errors give. */
-  luaL_setfuncs(L, functions, 1);
+  push_module(L, functions, "precompile");
   return 1;
 }

@@ -81,7 +81,7 @@ static int push_records(lua_State *L) {
   return 1;
 }
 
-/* No Lua error may leave this, or the trace would never end. */
+/* Pushes the records in protected mode, since an error would leave trace_end half done. */
 static void visit_records(void *context, const TracedWork *work, int64_t count) {
   Records *records = context;
   if (records->status != LUA_OK) return;
@@ -114,12 +114,7 @@ static int close_counting(lua_State *L) {
 static Counting *push_counting(lua_State *L) {
   size_t count = lua_rawlen(L, 2);
   const char *chip = luaL_checkstring(L, 1);
-  const char **names = lua_newuserdatauv(L, count * sizeof *names, 0);
-  for (size_t i = 0; i < count; i++) {
-    lua_rawgeti(L, 2, (lua_Integer)i + 1);
-    names[i] = check_string(L, -1, "each counter");
-    lua_pop(L, 1);
-  }
+  const char **names = push_string_array(L, 2);
   Counting *counting = push_owner(L, sizeof *counting, close_counting);
   lua_toclose(L, -1);
   counting->set = (CounterSet){.chip = chip, .names = names, .count = count};
@@ -171,15 +166,10 @@ static int passes(lua_State *L) {
   return 1;
 }
 
-static int close_text(lua_State *L) {
-  text_free(lua_touserdata(L, 1));
-  return 0;
-}
-
 /* names(chip, base): a list of the base's suffixes, or with no base of the chip's bases. */
 static int names(lua_State *L) {
   const char *chip = luaL_checkstring(L, 1), *base = luaL_optstring(L, 2, NULL);
-  Text *list = push_owner(L, sizeof *list, close_text);
+  Text *list = push_text(L);
   lua_toclose(L, -1);
   TRY_OR_GIVE_REASON(L, counter_names(chip, base, list));
   lua_newtable(L);
@@ -230,8 +220,6 @@ int open_cupti(lua_State *L) {
                                        {"chip", chip},     {"wait_for_all", wait_for_all},
                                        {"detach", detach}, {"demangle", demangle_symbol},
                                        {NULL, NULL}};
-  luaL_newlibtable(L, functions);
-  lua_pushliteral(L, "inspect"); /* The name that their errors give. */
-  luaL_setfuncs(L, functions, 1);
+  push_module(L, functions, "inspect");
   return 1;
 }

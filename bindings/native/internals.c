@@ -11,8 +11,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+/* caller(): gives the "file:line" of the user's code, or "". */
 static int caller(lua_State *L) {
-  push_caller(L);
+  lua_Debug frame;
+  if (find_caller(L, &frame))
+    lua_pushfstring(L, "%s:%d", frame.short_src, frame.currentline);
+  else
+    lua_pushliteral(L, "");
   return 1;
 }
 
@@ -21,19 +26,10 @@ static int describe(lua_State *L) {
   return 1;
 }
 
-/* suggestion(what, name, known): see push_suggestion. The list `known` keeps its strings alive
- * during the call. */
+/* suggestion(what, name, known): see push_suggestion. */
 static int suggestion(lua_State *L) {
   const char *what = luaL_checkstring(L, 1), *name = luaL_checkstring(L, 2);
-  lua_Integer count = luaL_len(L, 3);
-  const char **known = lua_newuserdatauv(L, (size_t)(count + 1) * sizeof *known, 0);
-  for (lua_Integer i = 0; i < count; i++) {
-    luaL_argcheck(L, lua_rawgeti(L, 3, i + 1) == LUA_TSTRING, 3, "not a name");
-    known[i] = lua_tostring(L, -1);
-    lua_pop(L, 1);
-  }
-  known[count] = NULL;
-  push_suggestion(L, what, name, known);
+  push_suggestion(L, what, name, push_string_array(L, 3));
   return 1;
 }
 
@@ -62,21 +58,21 @@ static int kind(lua_State *L) {
 
 typedef enum Laziness { STORED, REARRANGED, COMPUTED } Laziness;
 
-/* Pops a handle. */
+/* Pops a handle, and returns the greatest laziness of its nodes. */
 static Laziness pop_laziness(lua_State *L) {
   const Handle *handle = lua_touserdata(L, -1);
   IteratorKind node = handle->kind;
-  Laziness most = REARRANGED;
-  if (node == ITERATOR_BUFFER || node == ITERATOR_SLICE || node == ITERATOR_ZIP) most = STORED;
-  if (node == ITERATOR_TRANSFORM || node == ITERATOR_PERMUTATION) most = COMPUTED;
+  Laziness greatest = REARRANGED;
+  if (node == ITERATOR_BUFFER || node == ITERATOR_SLICE || node == ITERATOR_ZIP) greatest = STORED;
+  if (node == ITERATOR_TRANSFORM || node == ITERATOR_PERMUTATION) greatest = COMPUTED;
   luaL_checkstack(L, 1, NULL);
   for (int i = 1; i <= handle->part_count; i++) {
     lua_getiuservalue(L, -1, i);
     Laziness part = pop_laziness(L);
-    if (part > most) most = part;
+    if (part > greatest) greatest = part;
   }
   lua_pop(L, 1);
-  return handle->was_output ? STORED : most;
+  return handle->was_output ? STORED : greatest;
 }
 
 /* laziness(x): how much is left to do when a buffer or an iterator is read. Gives 0 if its items
@@ -169,6 +165,9 @@ static int push_width(lua_State *L, int descriptor) {
   return 1;
 }
 
+static int stdout_width(lua_State *L) { return push_width(L, STDOUT_FILENO); }
+static int stderr_width(lua_State *L) { return push_width(L, STDERR_FILENO); }
+
 static int device_faults(lua_State *L) {
   lua_pushinteger(L, device_faults_raised(L));
   return 1;
@@ -184,9 +183,6 @@ static int digest(lua_State *L) {
   lua_pushstring(L, digits);
   return 1;
 }
-
-static int stdout_width(lua_State *L) { return push_width(L, STDOUT_FILENO); }
-static int stderr_width(lua_State *L) { return push_width(L, STDERR_FILENO); }
 
 int open_internals(lua_State *L) {
   static const luaL_Reg functions[] = {

@@ -71,7 +71,7 @@ static void push_value(lua_State *L, json_t *value) {
 
 /* peek(file): skips white space, and returns the next character unread, or "" at the end. */
 static int peek(lua_State *L) {
-  FILE *file = json_check_file(L);
+  FILE *file = check_open_file(L, 1);
   int next = getc(file);
   while (next == ' ' || next == '\n' || next == '\r' || next == '\t') next = getc(file);
   (void)ungetc(next, file);
@@ -97,7 +97,7 @@ static size_t read_more(void *bytes, size_t size, void *data) {
  * the syntax error. Returns true, and the value if it is wanted. Returns false and a message for a
  * syntax error, and false alone for a value longer than max_bytes. */
 static int decode(lua_State *L) {
-  Source source = {.file = json_check_file(L), .allowed = luaL_checkinteger(L, 2)};
+  Source source = {.file = check_open_file(L, 1), .allowed = luaL_checkinteger(L, 2)};
   bool is_wanted = lua_toboolean(L, 3);
   Tree *tree = push_tree(L);
   off_t start = ftello(source.file);

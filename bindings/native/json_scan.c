@@ -3,6 +3,8 @@
  * states. They follow only quotes and brackets: Jansson is what checks the syntax. */
 #include "bindings/native/json_scan.h"
 
+#include "bindings/core/arguments.h"
+
 #include <float.h>
 #include <limits.h>
 #include <stdbool.h>
@@ -12,12 +14,6 @@
 enum { SUMMARIES_DEPTH = 1, VALUE_DEPTH = 5 };
 enum { USUAL_VALUES = 32, USUAL_TIME_LENGTH = 20, SHAPE_SLOTS = 256 };
 
-FILE *json_check_file(lua_State *L) {
-  const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-  luaL_argcheck(L, stream->closef, 1, "closed");
-  return stream->f;
-}
-
 static int depth_change(int c) {
   static const int changes[UCHAR_MAX + 1] = {['{'] = 1, ['['] = 1, ['}'] = -1, [']'] = -1};
   return changes[(unsigned char)c];
@@ -26,7 +22,7 @@ static int depth_change(int c) {
 /* skip(file, max_bytes): reads up to the bracket that closes the one at the file's position.
  * Returns the number of bytes read, or nothing if there is no such bracket within max_bytes. */
 static int skip(lua_State *L) {
-  FILE *file = json_check_file(L);
+  FILE *file = check_open_file(L, 1);
   lua_Integer max_bytes = luaL_checkinteger(L, 2), depth = 0;
   for (lua_Integer bytes = 1; bytes <= max_bytes; bytes++) {
     int c = getc_unlocked(file);
@@ -129,8 +125,7 @@ static char *scratch_of(lua_State *L, int memo, size_t size) {
   return lua_touserdata(L, -1);
 }
 
-/* Pushes the shape's slot in the memo. Also pushes the shape, unless it was already in that slot.
- */
+/* Pushes the shape's slot in the memo, and then the shape unless the slot already held it. */
 static int push_shape(lua_State *L, int memo, const char *shape, size_t length) {
   lua_Integer slot = (lua_Integer)(length % SHAPE_SLOTS);
   bool is_known = lua_rawgeti(L, memo, slot) == LUA_TSTRING && lua_rawlen(L, -1) == length &&
@@ -148,7 +143,7 @@ static int push_shape(lua_State *L, int memo, const char *shape, size_t length) 
  * on one file. Returns nothing if the state has no summaries. Otherwise returns the list of their
  * values, the state's text with null in their place, and what push_shape pushes. */
 static int split(lua_State *L) {
-  FILE *file = json_check_file(L);
+  FILE *file = check_open_file(L, 1);
   size_t length = (size_t)luaL_checkinteger(L, 2);
   /* A shape is at most twice as long as its state. */
   char *text = scratch_of(L, 3, 3 * length + 1), *shape = text + length + 1;

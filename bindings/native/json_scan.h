@@ -4,6 +4,3 @@
 #include <lauxlib.h>
 
 extern const luaL_Reg json_scan_functions[];
-
-/* The open file that is the first argument. */
-FILE *json_check_file(lua_State *L);

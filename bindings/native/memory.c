@@ -166,8 +166,6 @@ int open_memory(lua_State *L) {
       {"prepare", prepare}, {"summarize", summarize}, {"fetch", fetch},
       {"poison", poison},   {"save", save},           {"restore", restore},
       {"watch", watch},     {"report", report},       {NULL, NULL}};
-  luaL_newlibtable(L, functions);
-  lua_pushliteral(L, "checking"); /* The name that their errors give. */
-  luaL_setfuncs(L, functions, 1);
+  push_module(L, functions, "checking");
   return 1;
 }

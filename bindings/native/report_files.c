@@ -3,6 +3,7 @@
 #include "bindings/core/api.h"
 #include "bindings/core/embedded.h"
 #include "bindings/core/objects.h"
+#include "bindings/native/reason.h"
 #include "kernels/support/atomic_file.h"
 
 #include <dirent.h>
@@ -100,9 +101,9 @@ static int new_atomic_file(lua_State *L) {
 /* temporary_folder(): creates a folder, and returns its path, or nil and a message. */
 static int temporary_folder(lua_State *L) {
   Path path;
-  Error *error = folder_make_temporary(&path);
-  lua_pushstring(L, error ? NULL : path.text);
-  return 1 + push_failure(L, error);
+  TRY_OR_GIVE_REASON(L, folder_make_temporary(&path));
+  lua_pushstring(L, path.text);
+  return 1;
 }
 
 static int remove_folder(lua_State *L) {
@@ -114,9 +115,7 @@ static int remove_folder(lua_State *L) {
  * false if another process has the lock, or has just removed the file. A file system with no locks
  * counts as free. */
 static int lock(lua_State *L) {
-  const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
-  luaL_argcheck(L, stream->closef, 1, "closed");
-  int descriptor = fileno(stream->f);
+  int descriptor = fileno(check_open_file(L, 1));
   struct stat status;
   (void)fcntl(descriptor, F_SETFD, FD_CLOEXEC);
   bool is_taken = flock(descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
@@ -142,7 +141,7 @@ static int target(lua_State *L) {
   Error *error = path_format(&path, "%s", luaL_checkstring(L, 1));
   if (!error) error = atomic_file_follow_links(&path);
   lua_pushstring(L, error ? lua_tostring(L, 1) : path.text);
-  if (error) error_free(error);
+  error_free(error);
   return 1;
 }
 
@@ -170,11 +169,7 @@ static int list(lua_State *L) {
   lua_toclose(L, -1);
   *folder = opendir(path);
   if (!*folder && errno == ENOTDIR) return 0;
-  if (!*folder) {
-    Error *error = file_error("read", path);
-    lua_pushnil(L);
-    return 1 + push_failure(L, error);
-  }
+  if (!*folder) return give_reason(L, file_error("read", path));
   lua_newtable(L);
   for (const struct dirent *entry = NULL; (entry = readdir(*folder));) {
     lua_pushstring(L, entry->d_name);
@@ -196,7 +191,7 @@ static int formats(lua_State *L) {
   static const char folder[] = "formats/";
   lua_newtable(L);
   for (const EmbeddedFile *file = lua_sources; file->name; file++) {
-    if (strncmp(file->name, folder, strlen(folder)) != 0) continue;
+    if (!text_starts_with(file->name, folder)) continue;
     const char *name = file->name + strlen(folder);
     lua_pushlstring(L, name, strcspn(name, "."));
     lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);

@@ -268,8 +268,6 @@ int open_timer(lua_State *L) {
                                        {"begin_range", begin_range},
                                        {"end_range", end_range},
                                        {NULL, NULL}};
-  luaL_newlibtable(L, functions);
-  lua_pushliteral(L, "timing"); /* The name that their errors give. */
-  luaL_setfuncs(L, functions, 1);
+  push_module(L, functions, "timing");
   return 1;
 }

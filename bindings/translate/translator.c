@@ -133,14 +133,9 @@ static Type emit_results(Translator *translator, Values results) {
   return type;
 }
 
-static int free_text(lua_State *L) {
-  text_free(lua_touserdata(L, 1));
-  return 0;
-}
-
 static const char *push_texts(Translator *translator, Function *function) {
   lua_State *L = translator->L;
-  Text *text = push_owner(L, sizeof *text, free_text);
+  Text *text = push_text(L);
   raise_on_error(L, code_finish(&translator->code, function, text));
   const char *texts = lua_pushlstring(L, text_string(text), text->length);
   text_free(text);

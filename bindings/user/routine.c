@@ -3,13 +3,14 @@
 #include "bindings/core/closing.h"
 #include "bindings/core/extra_run.h"
 #include "bindings/core/instance.h"
+#include "bindings/core/objects.h"
 #include "bindings/handles/item.h"
 #include "bindings/user/grid.h"
-#include "bindings/user/listing.h"
 #include "bindings/user/parameters.h"
 #include "bindings/user/recipe.h"
 #include "bindings/user/stream.h"
 #include "bindings/user/symbols.h"
+#include "kernels/user/listing.h"
 
 #define KERNEL_NAME "gpush.kernel"
 #define NATIVE_NAME "gpush.native"
@@ -102,11 +103,16 @@ static int symbol(lua_State *L) {
   return 1;
 }
 
+/* The text's owner is made before the module is loaded, since a finalizer could unload it. */
 static int push_code(lua_State *L, TranscriptForm form) {
   expect_arguments(L, 1);
   Routine *routine = check_routine(L, KERNEL_NAME);
+  Text *code = push_text(L);
+  lua_toclose(L, -1);
   device_expect_wait(prepare(L, routine)->device);
-  return listing_push(L, &routine->recipe, routine->module, form);
+  raise_on_error(L, listing_of_kernel(&routine->recipe, routine->module, form, code));
+  lua_pushlstring(L, text_string(code), code->length);
+  return 1;
 }
 
 static int ptx(lua_State *L) { return push_code(L, TRANSCRIPT_PTX); }

@@ -85,7 +85,10 @@ function host.call(callee, ...) return callee(...) end
 
 ---@return any value
 ---@return boolean is_method
-function host.get(object, key) return object[key], type(object[key]) == "function" end
+function host.get(object, key)
+  local value = object[key]
+  return value, type(value) == "function"
+end
 
 ---@return integer
 function host.length(object) return #object end
