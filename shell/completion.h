@@ -1,5 +1,4 @@
-/* Connects Readline's completion to bindings/lua/repl/completion.lua, which finds the candidates.
- */
+/* Gives Readline the candidates that bindings/lua/repl/completion.lua finds. */
 #pragma once
 
 #include <lua.h>

@@ -72,24 +72,24 @@ static bool follow_probes(Call *call, int index, Translation *translation, Word 
   const Probe *probes = translation->probes;
   luaL_checkstack(L, translation->probe_count + LUA_MINSTACK, NULL);
   lua_getiuservalue(L, -1, 1);
-  int keys = lua_gettop(L), found = keys + 1;
+  int keys = lua_gettop(L), probed_at = keys + 1;
   lua_settop(L, keys + translation->probe_count);
-  lua_copy(L, index, found);
+  lua_copy(L, index, probed_at);
   for (int i = 1; i < translation->probe_count; i++) {
     if (probes[i].access == ACCESS_FIELD) lua_rawgeti(L, keys, i);
-    probe_follow(L, &probes[i], found + probes[i].parent);
-    lua_replace(L, found + i);
+    probe_follow(L, &probes[i], probed_at + probes[i].parent);
+    lua_replace(L, probed_at + i);
     if (probes[i].result.kind != KIND_INPUT &&
-        !examine(call, found + i, &probes[i], values, inputs))
+        !examine(call, probed_at + i, &probes[i], values, inputs))
       return false;
   }
   for (int i = 1; i < translation->probe_count; i++)
     if (probes[i].result.kind == KIND_INPUT &&
-        !examine(call, found + i, &probes[i], values, inputs))
+        !examine(call, probed_at + i, &probes[i], values, inputs))
       return false;
   if (translation->nils.count > 0 && translation->warned_site != call_site(call)) {
     translation->warned_site = call_site(call);
-    warn_of_compared_nils(L, translation, found);
+    warn_of_compared_nils(L, translation, probed_at);
   }
   return true;
 }

@@ -6,8 +6,8 @@
 
 #define NEVER_EQUAL ", so == with it is always false and ~= always true"
 
-/* Whether the function at `index` is a whole chunk, as one that was given as a string is. */
-static bool is_string(lua_State *L, int index) {
+/* Whether the function at `index` was given as a string, which makes it a whole chunk. */
+static bool is_expression(lua_State *L, int index) {
   lua_Debug function;
   lua_pushvalue(L, index);
   lua_getinfo(L, ">S", &function);
@@ -15,31 +15,33 @@ static bool is_string(lua_State *L, int index) {
 }
 
 /* Functions that differ only in their names share a translation, so the name is taken from the
- * function in hand. This may push a value. */
+ * function of this call. This may push a value. */
 static const char *name_of_probe(lua_State *L, const Translation *translation, int number,
-                                 int found) {
+                                 int probed_at) {
   const Probe *probe = &translation->probes[number];
   if (probe->access == ACCESS_LENGTH) return "#";
   if (probe->access == ACCESS_UPVALUE) {
-    const char *name = lua_getupvalue(L, found + probe->parent, probe->upvalue + 1);
+    const char *name = lua_getupvalue(L, probed_at + probe->parent, probe->upvalue + 1);
     return name ? name : "?";
   }
-  if (lua_rawgeti(L, found - 1, number) == LUA_TSTRING) return lua_tostring(L, -1);
+  if (lua_rawgeti(L, probed_at - 1, number) == LUA_TSTRING) return lua_tostring(L, -1);
   return lua_pushfstring(L, "[%I]", lua_tointeger(L, -1));
 }
 
-static void warn_of_capture(lua_State *L, const Translation *translation, int probe, int found) {
-  const char *name = name_of_probe(L, translation, probe, found);
+static void warn_of_capture(lua_State *L, const Translation *translation, int probe,
+                            int probed_at) {
+  const char *name = name_of_probe(L, translation, probe, probed_at);
   instance_warn(L, name, "'%s' is nil" NEVER_EQUAL "%s", name,
-                is_string(L, found) ? "; a string sees globals, never locals" : "");
+                is_expression(L, probed_at) ? "; a string sees globals, never locals" : "");
 }
 
-static void warn_of_argument(lua_State *L, const Signature *signature, int argument, int found) {
+static void warn_of_argument(lua_State *L, const Signature *signature, int argument,
+                             int probed_at) {
   int count = 0;
   for (int i = 0; i < signature->count; i++)
     count += type_argument_count(signature->parameters[i], signature->parameters[i].count);
   char name[32];
-  if (argument <= 3 && is_string(L, found))
+  if (argument <= 3 && is_expression(L, probed_at))
     (void)snprintf(name, sizeof name, "'%c'", "xyz"[argument - 1]);
   else
     (void)snprintf(name, sizeof name, "argument %d", argument);
@@ -47,15 +49,15 @@ static void warn_of_argument(lua_State *L, const Signature *signature, int argum
                 count, count == 1 ? "" : "s");
 }
 
-void warn_of_compared_nils(lua_State *L, const Translation *translation, int found) {
+void warn_of_compared_nils(lua_State *L, const Translation *translation, int probed_at) {
   for (int i = 0; i < translation->nils.count; i++) {
     int top = lua_gettop(L);
     luaL_checkstack(L, LUA_MINSTACK, NULL);
     Origin origin = translation->nils.list[i];
     if (origin.probe)
-      warn_of_capture(L, translation, origin.probe, found);
+      warn_of_capture(L, translation, origin.probe, probed_at);
     else
-      warn_of_argument(L, &translation->function.signature, origin.argument, found);
+      warn_of_argument(L, &translation->function.signature, origin.argument, probed_at);
     lua_settop(L, top);
   }
 }

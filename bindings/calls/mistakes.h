@@ -5,8 +5,8 @@
 #include "kernels/runtime/algorithm.h"
 
 /* Warns of each nil that the translation compares. The values of its probes are on the stack from
- * the index `found` on, and the table of their keys is just below. */
-void warn_of_compared_nils(lua_State *L, const Translation *translation, int found);
+ * the index `probed_at` on, and the table of their keys is just below. */
+void warn_of_compared_nils(lua_State *L, const Translation *translation, int probed_at);
 
 /* Refuses, or warns of, a comparator or an operator over tuples that takes the left item's fields
  * for the two items. */

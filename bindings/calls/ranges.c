@@ -11,8 +11,11 @@
 
 #define RANGES_NAME "gpush.ranges"
 
+/* The stack of a batched copy. A side is FROM or TO. GIVEN_TO keeps the caller's own list of
+ * destinations, which is the result. */
 enum { FROM = 1, TO, SIZES, OPTIONS, GIVEN_TO };
 
+/* Pushes an argument of the call that made the description at `side`, and returns its index. */
 static int push_argument(lua_State *L, int side, int argument) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   lua_getiuservalue(L, side, argument);

@@ -12,8 +12,8 @@ typedef struct OperandPlace {
   bool is_new;      /* It is an output that the binding allocated. */
 } OperandPlace;
 
-/* Call this before the job runs. It raises the error that push_results would raise for an output
- * that is too large an iterator to be sliced. */
+/* Call this before the job runs. A counted result is a slice of its output, and an iterator of
+ * HANDLE_MAX_NODES cannot be sliced. This raises that error while nothing has been written. */
 void check_results(lua_State *L, const Job *job, const OperandPlace *places);
 
 /* Returns the number of results. */

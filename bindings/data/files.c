@@ -67,8 +67,7 @@ static void read_items(lua_State *L, ArrayFile *file, const Buffer *buffer) {
 }
 
 /* Reads into the buffer at the top of the stack, through a copy on the device. That copy converts
- * the items by the same rules as any other store, and moves items in Fortran order to their places.
- */
+ * the items as any other store does, and moves items in Fortran order to their places. */
 static void read_items_by_copy(lua_State *L, ArrayFile *file, Type type) {
   int result = lua_gettop(L), chunk_at = result + 1, positions_at = result + 2;
   Buffer *chunk = buffer_push(L, file->array.layout.type, file->chunk_length, MEMORY_DEVICE);

@@ -71,8 +71,7 @@ static double amount_option(lua_State *L, const Options *options, int option) {
   return number_option(L, options, option, 1, "a finite number of 0 or more", 0, INFINITY);
 }
 
-/* The number of draws whose bitwise AND has the entropy. These are the values of CCCL's benchmarks.
- */
+/* The number of draws whose bitwise AND has the entropy. The entropies are those of CCCL. */
 static int check_draws(lua_State *L, int index) {
   static const double entropies[] = {0, 1, 0.811, 0.544, 0.337, 0.201};
   double entropy = index ? check_number(L, index, "entropy") : 1;
@@ -127,8 +126,7 @@ static Word *choose_range(lua_State *L, const Options *options, Scalar scalar, b
 
 /* These four give a field's iterator its kind, and its words after the seed. */
 
-/* The AND of floats lies between zero and the smallest of them, so their range must include zero.
- */
+/* The AND of floats lies between zero and the smallest of them, so the range must include 0. */
 static void make_uniform(lua_State *L, const Options *options, Scalar scalar, Handle *field) {
   Word *words = field->words;
   int draws = check_draws(L, options->at[ENTROPY]);

@@ -26,8 +26,8 @@ static void let_work_finish(lua_State *L) {
   if (device) error_free(device_wait(device));
 }
 
-/* A collection may fall in timed work, and its wait would then look like the work's own. Lua stops
- * the collector during a finalizer. */
+/* Whether a finalizer is running while the timer's gate is closed. A wait now would count as the
+ * timed work's own. Lua stops the collector during a finalizer, which is how this tells. */
 static bool is_collected_behind_gate(lua_State *L) {
   const Device *device = instance_of(L)->engine.device;
   return device && device->gate && lua_gc(L, LUA_GCISRUNNING) != 1;

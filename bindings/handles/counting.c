@@ -33,8 +33,9 @@ static int64_t length_within(Term start, Term step, Exact highest) {
   return last < UNBOUNDED ? (int64_t)last + 1 : UNBOUNDED;
 }
 
-/* The number of items of an integer type that are right. Integers wrap, as they do in Lua and in a
- * store to a narrower type. A Lua float never wraps, so counting by one ends with 64 bits. */
+/* The max_length of a count in an integer type. Integers wrap, as they do in Lua and in a store to
+ * a narrower type, so they never end. A Lua float never wraps, so a count whose start or step is a
+ * float ends where it would pass 64 bits. */
 static int64_t length_of_integers(Term start, Term step, Scalar scalar) {
   bool is_narrow = scalar_digits(scalar) < scalar_digits(SCALAR_I64);
   if ((!start.is_float && !step.is_float) || scalar_is_wide(scalar)) return UNBOUNDED;
@@ -50,10 +51,9 @@ static Handle *push_floats(lua_State *L, Term start, Term step) {
   return handle;
 }
 
-/* Pushes an iterator of the type in which it computes. Its max_length says how many of its items
- * are right. Items for floats go on in f64 where i64 ends, which is slower, so that is chosen only
- * if the first `length` need it. */
-static Handle *push(lua_State *L, int index, Type type, int64_t length) {
+/* Pushes an iterator of the type in which it computes. A count for a float type can go on in f64
+ * where i64 ends. That is slower, so it is chosen only if the first `length` items need it. */
+static Handle *push_count(lua_State *L, int index, Type type, int64_t length) {
   Term start = check_term(L, index, "the start", 0), step = check_term(L, index + 1, "the step", 1);
   Scalar scalar = type.count == 1 ? type.fields[0] : SCALAR_I64;
   bool wants_integers = type.count == 1 && scalar_is_integer(scalar);
@@ -65,28 +65,28 @@ static Handle *push(lua_State *L, int index, Type type, int64_t length) {
   Handle *handle = iterator_push_generator(L, ITERATOR_COUNTING, type_of(SCALAR_I64), UNBOUNDED);
   handle->words[0].bits = (uint64_t)start.whole;
   handle->words[1].bits = (uint64_t)step.whole;
-  int64_t right = scalar_is_integer(scalar) ? length_of_integers(start, step, scalar)
-                                            : length_within(start, step, INT64_MAX);
+  int64_t max_length = scalar_is_integer(scalar) ? length_of_integers(start, step, scalar)
+                                                 : length_within(start, step, INT64_MAX);
   if (scalar_is_wide(scalar)) handle->type = type_of(scalar);
-  if (scalar_is_integer(scalar) || right >= length) {
-    handle->max_length = right;
+  if (scalar_is_integer(scalar) || max_length >= length) {
+    handle->max_length = max_length;
     return handle;
   }
   handle->kind = ITERATOR_COUNTING_BEYOND;
   handle->type = type_of(scalar);
-  handle->words[2].integer = right;
+  handle->words[2].integer = max_length;
   return handle;
 }
 
 void counting_push(lua_State *L, int start, Type type) {
-  Handle *handle = push(L, start, type, MAX_CALL_LENGTH);
+  Handle *handle = push_count(L, start, type, MAX_CALL_LENGTH);
   if (type.count > 0) handle->type = type;
   if (handle->max_length == 0)
     raise_expected(L, start, "the start", "within the range of the type");
 }
 
 void counting_push_sequence(lua_State *L, int start, Type type, int64_t length) {
-  const Handle *handle = push(L, start, type, length);
+  const Handle *handle = push_count(L, start, type, length);
   if (length > handle->max_length)
     raise_error(L, "item %I is beyond the range of %s", (lua_Integer)handle->max_length,
                 type.count == 1 ? type_name(type).text : "i64");

@@ -40,7 +40,8 @@ static int prepare(lua_State *L) {
   return 0;
 }
 
-/* The user gives a wrapped buffer's address and length, and they may be no device memory at all. */
+/* Reads the span, and returns whether it can be used. A wrapped buffer's address comes from the
+ * user, so it may be no device memory at all. */
 static bool to_span(lua_State *L, Span *span) {
   Device *device = instance_engine(L)->device;
   Buffer *owner = buffer_test(L, 1);

@@ -10,7 +10,7 @@
 
 #define BRIDGE_API __attribute__((visibility("default")))
 
-/* Lua functions for gpush/host.lua. The first gives a table of more. */
+/* Lua functions for gpush/host.lua. bridge_open gives a table of the other functions. */
 BRIDGE_API int bridge_open(lua_State *L);
 BRIDGE_API int bridge_take_capsule(lua_State *L);
 BRIDGE_API int bridge_give_capsule(lua_State *L);

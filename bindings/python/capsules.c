@@ -51,8 +51,8 @@ static void widen_to_span(lua_State *L, Taken *taken) {
   int64_t lowest = 0, highest = 0, count = 0;
   lua_newtable(L);
   for (int axis = tensor->ndim - 1; axis >= 0; axis--) {
-    int64_t reach = (tensor->shape[axis] - 1) * tensor->strides[axis];
-    *(reach < 0 ? &lowest : &highest) += reach;
+    int64_t last_offset = (tensor->shape[axis] - 1) * tensor->strides[axis];
+    *(last_offset < 0 ? &lowest : &highest) += last_offset;
     lua_pushinteger(L, tensor->shape[axis]);
     lua_rawseti(L, -2, ++count);
     lua_pushinteger(L, tensor->strides[axis]);
@@ -100,7 +100,7 @@ static void delete_legacy(DLManagedTensor *legacy) {
   free(legacy);
 }
 
-/* A consumer renames the capsule, so this finds a tensor only if there was none. */
+/* A consumer renames the capsule, so this deletes only a tensor that nobody has taken. */
 static void destroy_capsule(PyObject *capsule) {
   delete_either(pointer_of(capsule, versioned_name), pointer_of(capsule, legacy_name));
 }

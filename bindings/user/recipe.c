@@ -130,8 +130,8 @@ void recipe_read(lua_State *L, Recipe *recipe) {
   lua_settop(L, top);
 }
 
-/* Options may stand beside `file`, in the source's table. They are copied to a new table of
- * options. A key that is no option is ignored if options are given apart as well. */
+/* Options may stand beside `file`, in the source's table. This merges them into a new table of
+ * options, in which argument 2 wins. If that is given, the source's unknown keys are ignored. */
 static void gather_options(lua_State *L, const char *const *known) {
   if (!lua_istable(L, SOURCE) || lua_gettop(L) > OPTIONS) return;
   lua_settop(L, OPTIONS);

@@ -29,7 +29,7 @@ void *tensor_map_address(lua_State *L, int index) {
   return copy && !handle_is_freed(L, &copy->handle) ? buffer_address(copy, 0) : NULL;
 }
 
-/* Any stream may come to use the copy. */
+/* The copy is marked as used by a side stream, since a later launch may be on one. */
 void tensor_map_upload(lua_State *L, int index) {
   if (tensor_map_address(L, index)) return;
   Buffer *copy = buffer_push(L, type_of(SCALAR_U8), TENSOR_MAP_BYTES, MEMORY_DEVICE);

@@ -113,6 +113,7 @@ class Made:
 
 
 def lent(tensor: Any, any_strides: bool = False) -> Made:
+    """Reaches Lua as a buffer over the tensor; with `any_strides`, as a gpush.HostTensor."""
     return Made("take", Opaque(_frameworks.capsule_of(tensor, own_stream())), any_strides)
 
 
