@@ -139,8 +139,7 @@ t.case("a write that fails while packing leaves the old file", function()
   local path = files.write(folder.path .. "/x.npz", "old")
   -- The .npy file has exactly the 4 KiB that are allowed, and the archive is larger.
   local script = ("gpu.buffer('u8', 4096 - 128):save(%q)"):format(path)
-  local limited = [[trap '' XFSZ; ulimit -f 8; exec "$0" --backend host -e "$1"]]
-  command.ends(command.run {"sh", "-c", limited, command.program, script}, 1, "err", "too large")
+  files.fails_past_4_kib(script)
   t.is(files.read(path), "old")
   command.prints(command.run {"ls", "-A", folder.path}, "x.npz\n")
 end)

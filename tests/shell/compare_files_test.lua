@@ -1,3 +1,4 @@
+-- --compare: its exit statuses, and the files that it refuses.
 local t = require "check"
 local command = require "command"
 local sweep = require "sweep"

@@ -38,6 +38,17 @@ t.case("fails wants an error with that very text", function()
   t.is(pcall(t.fails, "", function() end), false)
 end)
 
+t.case("a temporary file goes, with the journal of a run that was killed", function()
+  local path
+  do
+    local file <close> = command.file("")
+    path = file.path
+    require("sweep").run([[bench("a", {{N = {1}}}) os.execute "kill -9 $PPID"]], "--json", path)
+    assert(io.open(path .. ".journal")):close()
+  end
+  t.is(command.run {"sh", "-c", 'ls -d "$0"*', path}.out, "")
+end)
+
 local MIXED = [[
   t.case("bad", function() t.is(1, 2) end)
   t.case("good", function() t.is(1, 1) end)

@@ -1,3 +1,4 @@
+-- The scripts that check the timer, CUB and compile times, mostly with stand-ins for a GPU.
 local command = require "command"
 local t = require "check"
 

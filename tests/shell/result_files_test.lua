@@ -1,3 +1,4 @@
+-- The result files that flags name, however the script ends.
 local t = require "check"
 local command = require "command"
 local sweep = require "sweep"

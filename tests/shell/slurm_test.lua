@@ -41,6 +41,11 @@ local function setups(long)
   return table.concat(numbers, " ")
 end
 
+-- A cancelled task still writes its results. If its folder were gone, they would go to /tmp.
+local function await_empty_queue()
+  command.run {"sh", "-c", 'while [ "$(squeue -h)" ]; do sleep 0.1; done'}
+end
+
 local ALL = "a 1 2 3 4 5 6 7 8 9"
 
 t.case("a task that is killed and requeued resumes", function()
@@ -79,6 +84,7 @@ t.case("Ctrl-C cancels the job, and keeps what was finished", function()
   ends(result, 130, "err", "cancelled job", "its task was cancelled")
   t.is(long:states(), "a 1 2 3")
   t.is(command.run {"squeue", "--noheader", "--states=RUNNING,PENDING"}.out, "")
+  await_empty_queue()
 end)
 
 t.case("a job that has outlived its gpush is not disturbed by a second run", function()
@@ -86,7 +92,8 @@ t.case("a job that has outlived its gpush is not disturbed by a second run", fun
   t.is(long:run {"--slurm", "1", at = "4", before = {"sh", "-c", 'echo $$ >pid; exec "$@"', "sh"}}
     .status, 137)
   ends(long:run {"--slurm", "1"}, 2, "err", "is still writing the shards of out.json")
-  command.run {"sh", "-c", 'scancel --name=gpush; while [ "$(squeue -h)" ]; do sleep 0.1; done'}
+  command.run {"scancel", "--name=gpush"}
+  await_empty_queue()
   t.is(long:run {"--slurm", "1", "--resume"}.status, 0)
   t.is({long:states(), setups(long)}, {ALL, "1 2 3 4 4 5 6 7 8 9"})
 end)

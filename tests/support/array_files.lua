@@ -30,6 +30,12 @@ function files.loaded(bytes, name, options)
   return gpu.load(files.write(folder.path .. "/" .. name, bytes), options)
 end
 
+-- Runs a script that saves a file, where no file may have more than 4 KiB.
+function files.fails_past_4_kib(script)
+  local limited = [[trap '' XFSZ; ulimit -f 8; exec "$0" --backend host -e "$1"]]
+  command.ends(command.run {"sh", "-c", limited, command.program, script}, 1, "err", "too large")
+end
+
 function files.npy_header(descr, shape, order)
   return ("{'descr': %s, 'fortran_order': %s, 'shape': %s}"):format(descr, order or "False", shape)
 end

@@ -7,14 +7,23 @@ command.stock_lua = os.getenv("GPUSH_TEST_LUA") or "lua5.4"
 
 local function quote(word) return "'" .. word:gsub("'", [['\'']]) .. "'" end
 
-local Temporary = {__close = function(self) os.execute("rm -rf " .. quote(self.path)) end}
+local Folder = {__close = function(self) os.execute("rm -rf " .. quote(self.path)) end}
+
+local File = {}
+
+-- A run that does not finish leaves these files beside its result file.
+function File:__close()
+  for _, ending in ipairs {"", ".journal", ".previous", ".unfinished"} do
+    os.remove(self.path .. ending)
+  end
+end
 
 -- Makes a temporary file, which is deleted when the <close> variable that holds it is closed.
 function command.file(text)
   local path = os.tmpname()
   local file <close> = assert(io.open(path, "w"))
   assert(file:write(text))
-  return setmetatable({path = path}, Temporary)
+  return setmetatable({path = path}, File)
 end
 
 -- Runs a list of words, with `words.input` as standard input. Returns {status, out, err}.
@@ -41,7 +50,7 @@ end
 -- Like command.file, for an empty folder.
 function command.folder()
   local path = assert(command.run {"mktemp", "-d"}.out:match("[^\n]+"))
-  return setmetatable({path = path}, Temporary)
+  return setmetatable({path = path}, Folder)
 end
 
 local function describe(result)

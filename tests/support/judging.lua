@@ -1,4 +1,6 @@
 -- Measures work, and tells in a few words what checking made of it.
+local t = require "check"
+
 local judging = {}
 
 local function outcome(error, time)
@@ -9,7 +11,7 @@ end
 
 -- The shim has no timer, so there the host's clock is used.
 function judging.quick(options)
-  local given = {timeout = 0, uses_stream = gpu.device().name ~= "SIMT shim (tests only)"}
+  local given = {timeout = 0, uses_stream = not t.is_shim()}
   for name, value in pairs(options or {}) do given[name] = value end
   return given
 end

@@ -3,6 +3,7 @@ local made_up = {}
 
 local folder = debug.getinfo(1, "S").source:match("^@(.*)/")
 made_up.command = require "command"
+made_up.file = made_up.command.file
 
 function made_up.data(name) return folder .. "/../fixtures/" .. name end
 
@@ -51,14 +52,6 @@ function made_up.saved(results, ending, options)
   local place <close> = made_up.command.folder()
   results:save(place.path .. "/out." .. ending, options)
   return made_up.read(place.path .. "/out." .. ending)
-end
-
--- Like command.file, but starts no process, which matters to a test that makes thousands.
-function made_up.file(text)
-  local path = os.tmpname()
-  local file <close> = assert(io.open(path, "wb"))
-  assert(file:write(text))
-  return setmetatable({path = path}, {__close = function() os.remove(path) end})
 end
 
 function made_up.load(text, options)
