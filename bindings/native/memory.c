@@ -40,7 +40,8 @@ static int prepare(lua_State *L) {
   return 0;
 }
 
-/* The user gives a wrapped buffer's address and length, and they may be no device memory at all. */
+/* Reads the span, and returns whether it can be used. A wrapped buffer's address comes from the
+ * user, so it may be no device memory at all. */
 static bool to_span(lua_State *L, Span *span) {
   Device *device = instance_engine(L)->device;
   Buffer *owner = buffer_test(L, 1);
@@ -166,8 +167,6 @@ int open_memory(lua_State *L) {
       {"prepare", prepare}, {"summarize", summarize}, {"fetch", fetch},
       {"poison", poison},   {"save", save},           {"restore", restore},
       {"watch", watch},     {"report", report},       {NULL, NULL}};
-  luaL_newlibtable(L, functions);
-  lua_pushliteral(L, "checking"); /* The name that their errors give. */
-  luaL_setfuncs(L, functions, 1);
+  push_module(L, functions, "checking");
   return 1;
 }
