@@ -40,7 +40,7 @@ BackgroundBuild *background_add(Background *background, BuildRequest *request) {
     free_request(request);
     return NULL;
   }
-  *item = (PoolItem){.request = *request};
+  *item = (PoolItem){.request = *request, .owner = build};
   *build = (BackgroundBuild){
       .shape = request->shape, .is_users = request->build.user != NULL, .item = item};
   HASH_ADD(hh, background->builds, shape, sizeof build->shape, build);
@@ -56,24 +56,15 @@ BackgroundBuild *background_add(Background *background, BuildRequest *request) {
 
 BackgroundBuild *background_take(Background *background, double seconds) {
   PoolItem *item = pool_take(background->pool, seconds);
-  return item ? background_find(background, item->request.shape) : NULL;
+  return item ? item->owner : NULL;
 }
 
-/* Whether a build may have failed only because others ran beside it. A compiler's exit status does
- * not tell, so this looks for the words of GCC, nvcc, NVRTC and the C library. */
-static bool may_lack_resources(const Error *error) {
-  static const char *const signs[] = {
-      "Killed",           "Kill signal",     "out of memory",           "OUT_OF_MEMORY",
-      "memory exhausted", "allocate memory", "temporarily unavailable", "Too many open files"};
-  for (int i = 0; i < COUNT_OF(signs); i++)
-    if (strstr(error->message, signs[i])) return true;
-  return error->kind != ERROR_GENERAL;
-}
-
+/* An error of a particular kind is not kept, since it may come from the builds that ran beside this
+ * one. */
 void background_end(Background *background, BackgroundBuild *build, Error *error) {
   background->ended++;
   free_item(build);
-  if (error && may_lack_resources(error))
+  if (error && error->kind != ERROR_GENERAL)
     error_free(error);
   else
     build->failure = error;

@@ -54,7 +54,8 @@ Error *build_folder_open(BuildFolder *folder) {
   Path buffer;
   const char *root = find_root(&buffer);
   TRY(path_format(&folder->path, "%s/" PREFIX RANDOM_PART, root));
-  if (!mkdtemp(folder->path.text)) return cannot_compile(ERROR_GENERAL, strerror(errno));
+  if (!mkdtemp(folder->path.text))
+    return cannot_compile(error_kind_of_errno(errno), strerror(errno));
   folder->lock = open_folder(folder->path.text);
   if (folder->lock >= 0) flock(folder->lock, LOCK_EX | LOCK_NB);
   return NULL;
@@ -85,17 +86,33 @@ Error *build_folder_read(const BuildFolder *folder, const char *name, Text *cont
   return file_read(path.text, contents);
 }
 
-/* GCC's preprocessor does not always name the cause, so its own wording is matched too. */
-static bool log_reports_full_disk(const char *log) {
-  return strstr(log, "No space left on device") || strstr(log, "Disk quota exceeded") ||
-         strstr(log, "fatal error: when writing output to");
+/* A compiler's exit status does not tell why it failed, so this looks for the words of GCC, nvcc,
+ * NVRTC and the C library. */
+ErrorKind build_log_error_kind(const char *log) {
+  static const char *const full_disk[] = {"No space left on device", "Disk quota exceeded",
+                                          "fatal error: when writing output to"};
+  static const char *const no_resources[] = {"Killed",
+                                             "Kill signal",
+                                             "out of memory",
+                                             "memory exhausted",
+                                             "allocate memory",
+                                             "temporarily unavailable",
+                                             "Too many open files"};
+  for (int i = 0; i < COUNT_OF(full_disk); i++)
+    if (strstr(log, full_disk[i])) return ERROR_DISK_FULL;
+  for (int i = 0; i < COUNT_OF(no_resources); i++)
+    if (strstr(log, no_resources[i])) return ERROR_NO_RESOURCES;
+  return ERROR_GENERAL;
 }
 
 /* On a full disk the log has a line for each tool that gave up, and no line says what to do. So the
  * log is replaced by a message that does. */
 Error *build_folder_run(const BuildFolder *folder, const char *const *command, Text *log) {
   Error *error = process_run(command, folder->path.text, log);
-  if (!error || !log_reports_full_disk(text_string(log))) return error;
+  if (!error) return NULL;
+  ErrorKind kind = build_log_error_kind(text_string(log));
+  if (error->kind == ERROR_GENERAL) error->kind = kind;
+  if (kind != ERROR_DISK_FULL) return error;
   error_free(error);
   return disk_full_error();
 }

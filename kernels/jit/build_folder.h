@@ -21,6 +21,10 @@ Error *build_folder_read(const BuildFolder *folder, const char *name, Text *cont
 /* Runs a command in the folder, and appends its messages to `log`. */
 Error *build_folder_run(const BuildFolder *folder, const char *const *command, Text *log);
 
+/* The kind of error that a failed compiler's log reports: ERROR_GENERAL for a fault in its input.
+ */
+ErrorKind build_log_error_kind(const char *log);
+
 /* Builds a shared object by running `command` in the folder. The command finds `source` in the file
  * `source_name` and a linker script in "exports.map", and must write "program.so". Appends the
  * compiler's messages to `log`, and the object to `image`. */

@@ -1,5 +1,6 @@
 /* NVRTC, for gpush's kernels and users' kernels. The library is opened on first use, and stays
  * loaded. */
+#include "kernels/jit/build_folder.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
@@ -90,7 +91,9 @@ static Error *run_nvrtc(const Build *build, Text *inputs, Text *outputs) {
   if (result == NVRTC_SUCCESS) return NULL;
   if (for_device && result == NVRTC_ERROR_INVALID_OPTION && strstr(log, "--gpu-architecture"))
     return toolkit_too_old(library, build->architecture);
-  return error_new("NVRTC failed (%s):\n%s", text_string(&outputs[OUTPUT_MESSAGE]), log);
+  ErrorKind kind =
+      result == NVRTC_ERROR_OUT_OF_MEMORY ? ERROR_NO_RESOURCES : build_log_error_kind(log);
+  return error_of_kind(kind, "NVRTC failed (%s):\n%s", text_string(&outputs[OUTPUT_MESSAGE]), log);
 }
 
 static Error *compile_gpu(const Build *build, GpuCode *code) {

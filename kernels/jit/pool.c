@@ -68,14 +68,14 @@ static PoolItem *wait_for_item(BuildPool *pool) {
 static bool try_to_run(PoolItem *item) {
   BuildRequest *request = &item->request;
   request->build.is_in_pool = true;
-  if (item->first_refused == 0) request_look_up(request);
+  if (item->first_tried == 0) request_look_up(request);
   int claim = -1;
   if (request_must_compile(request) && request->uses_disk && !request->ignore_disk) {
     double now = clock_seconds();
-    if (item->first_refused == 0) item->first_refused = now;
+    if (item->first_tried == 0) item->first_tried = now;
     item->not_before = now + POLL_SECONDS;
     bool is_ours = store_claim(&request->store, request->key, &claim);
-    if (!is_ours && now < item->first_refused + MAX_CLAIM_SECONDS) return false;
+    if (!is_ours && now < item->first_tried + MAX_CLAIM_SECONDS) return false;
     request_read(request);
   }
   request_compile(request);

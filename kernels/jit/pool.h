@@ -10,12 +10,13 @@ enum { POOL_NVCC_BYTES = 1536 << 20, POOL_OTHER_BYTES = 384 << 20 };
 
 typedef struct BuildPool BuildPool;
 
-/* A request while a pool has it. Initialize all but `request` to 0. */
+/* A request while a pool has it. Initialize it with its first two fields. */
 typedef struct PoolItem {
   BuildRequest request;
+  void *owner; /* For the caller. */
   struct PoolItem *prev, *next;
-  double first_refused; /* When another process was first found to be compiling it, or 0. */
-  double not_before;    /* When to look again. */
+  double first_tried; /* When its claim (store_claim) was first tried, or 0. */
+  double not_before;  /* When to try the claim again. */
 } PoolItem;
 
 Error *pool_open(int max_threads, BuildPool **pool);

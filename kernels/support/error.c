@@ -1,5 +1,6 @@
 #include "kernels/support/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,6 +32,18 @@ Error *error_of_kind(ErrorKind kind, const char *format, ...) {
   Error *error = format_error(kind, format, arguments);
   va_end(arguments);
   return error;
+}
+
+ErrorKind error_kind_of_errno(int number) {
+  switch (number) {
+  case ENOSPC:
+  case EDQUOT: return ERROR_DISK_FULL;
+  case ENOMEM:
+  case EAGAIN:
+  case EMFILE:
+  case ENFILE: return ERROR_NO_RESOURCES;
+  default: return ERROR_GENERAL;
+  }
 }
 
 Error *error_no_host_memory(void) { return &no_host_memory; }

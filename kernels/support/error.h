@@ -11,6 +11,7 @@ typedef enum ErrorKind {
   ERROR_NO_HOST_MEMORY, /* A malloc for gpush's own use failed. */
   ERROR_UNSUPPORTED,    /* A valid call that this machine cannot run. */
   ERROR_DISK_FULL,
+  ERROR_NO_RESOURCES, /* The system lacked memory, processes or descriptors. A retry may succeed. */
   ERROR_DEVICE_FAULT, /* The GPU refuses all further work until the process restarts. */
   ERROR_POSTPONED,    /* The code is being built on another thread. The call has changed nothing. */
 } ErrorKind;
@@ -24,6 +25,9 @@ typedef struct Error {
 Error *error_new(const char *format, ...) PRINTF_LIKE(1) __attribute__((returns_nonnull));
 Error *error_of_kind(ErrorKind kind, const char *format, ...) PRINTF_LIKE(2)
     __attribute__((returns_nonnull));
+
+/* The kind of error that a value of errno stands for. */
+ErrorKind error_kind_of_errno(int number);
 
 /* The error for a failed malloc. Allocates nothing. */
 Error *error_no_host_memory(void) __attribute__((returns_nonnull));

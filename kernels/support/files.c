@@ -10,9 +10,9 @@
 #include <unistd.h>
 
 Error *file_error(const char *action, const char *path) {
-  bool is_full = errno == ENOSPC || errno == EDQUOT;
-  return error_of_kind(is_full ? ERROR_DISK_FULL : ERROR_GENERAL, "cannot %s %s: %s%s", action,
-                       path, strerror(errno), is_full ? "; free some space on that disk" : "");
+  ErrorKind kind = error_kind_of_errno(errno);
+  return error_of_kind(kind, "cannot %s %s: %s%s", action, path, strerror(errno),
+                       kind == ERROR_DISK_FULL ? "; free some space on that disk" : "");
 }
 
 Error *path_format(Path *path, const char *format, ...) {

@@ -12,7 +12,7 @@ typedef struct Path {
 
 Error *path_format(Path *path, const char *format, ...) PRINTF_LIKE(2);
 
-/* The error "cannot ACTION PATH", with the reason in errno. A full disk gives ERROR_DISK_FULL. */
+/* The error "cannot ACTION PATH", with the reason and the kind that errno gives. */
 Error *file_error(const char *action, const char *path) __attribute__((returns_nonnull));
 
 /* Appends the file's bytes to `contents`. */

@@ -115,25 +115,29 @@ static void read_to_end(pid_t child, int pipe_end, Text *output) {
   }
 }
 
+/* SIGKILL is how Linux ends a process when memory runs out. */
 static Error *wait_for_exit(pid_t child, const char *name, const Text *output) {
   /* If the host program ignores SIGCHLD, there is no status to collect. A failure then shows only
    * when the output file turns out to be missing. */
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   if (WIFSIGNALED(status))
-    return error_new("%s was stopped: %s", name, strsignal(WTERMSIG(status)));
+    return error_of_kind(WTERMSIG(status) == SIGKILL ? ERROR_NO_RESOURCES : ERROR_GENERAL,
+                         "%s was stopped: %s", name, strsignal(WTERMSIG(status)));
   if (WEXITSTATUS(status) != 0) return error_new("%s failed:\n%s", name, text_string(output));
   return text_status(output);
 }
 
 Error *process_run(const char *const *arguments, const char *folder, Text *output) {
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return error_new("cannot make a pipe: %s", strerror(errno));
+  if (pipe2(ends, O_CLOEXEC) != 0) return file_error("make", "a pipe");
   pid_t child = 0;
   int failure = spawn(arguments, folder, ends[1], &child);
   close(ends[1]);
   if (!failure) read_to_end(child, ends[0], output);
   close(ends[0]);
-  if (failure) return error_new("cannot run %s: %s", arguments[0], strerror(failure));
+  if (failure)
+    return error_of_kind(error_kind_of_errno(failure), "cannot run %s: %s", arguments[0],
+                         strerror(failure));
   return wait_for_exit(child, arguments[0], output);
 }

@@ -70,10 +70,13 @@ static Error *compile_once(Builder *builder, const char *name) {
 /* nvcc's error says more, unless nvcc never came to read the source. */
 static Error *compile_with_nvcc(Builder *builder, const char *name, Error *nvrtc_error) {
   builder->way = WAY_NVCC;
-  Error *error = compile_once(builder, name), *nvcc_error = error;
-  if (error &&
-      (error->kind == ERROR_UNSUPPORTED || strstr(text_string(&builder->code.log), "nvcc fatal"))) {
-    error = error_new("%s\nnvcc could not try it: %s", nvrtc_error->message, nvcc_error->message);
+  Error *error = compile_once(builder, name);
+  bool lacks_nvcc = error && error->kind == ERROR_UNSUPPORTED;
+  if (lacks_nvcc || (error && strstr(text_string(&builder->code.log), "nvcc fatal"))) {
+    Error *nvcc_error = error;
+    error =
+        error_of_kind(lacks_nvcc ? nvrtc_error->kind : nvcc_error->kind,
+                      "%s\nnvcc could not try it: %s", nvrtc_error->message, nvcc_error->message);
     error_free(nvcc_error);
   }
   error_free(nvrtc_error);

@@ -287,6 +287,53 @@ static void a_requests_failures_are_reported_when_it_is_loaded(void **state) {
   device_close(device);
 }
 
+/* Builds in the background with a compiler that fails by `script`, and then asks for the code.
+ * Returns how often the compiler ran. */
+static size_t count_failing_compiles(const char *script) {
+  Text text = {0};
+  text_format(&text, "#!/bin/sh\n[ $1 = --version ] && exit\necho >> \"$0.runs\"\n%s", script);
+  write_file("cxx", text_string(&text));
+  text_free(&text);
+  write_file("cxx.runs", "");
+  assert_int_equal(chmod(in_folder("cxx").text, S_IRWXU), 0);
+  setenv("GPUSH_CXX", in_folder("cxx").text, true);
+  Cache cache = {0};
+  Device device = {0};
+  Program program;
+  Module *module = NULL;
+  program_begin(&program, TARGET_HOST, "timing", "timer");
+  assert_works(background_open(&cache.background, 1));
+  assert_fails(cache_find(&cache, &device, &program, &module), "not been built yet");
+  cache_collect(&cache, &device, HOUR);
+  assert_fails(cache_find(&cache, &device, &program, &module), "cxx");
+  background_free(&cache.background);
+  unsetenv("GPUSH_CXX");
+  assert_works(file_read(in_folder("cxx.runs").text, &text));
+  size_t runs = text.length;
+  text_free(&text);
+  return runs;
+}
+
+static void a_background_build_is_repeated_only_if_it_lacked_resources(void **state) {
+  (void)state;
+  open_store("");
+  assert_int_equal(count_failing_compiles("echo error: expected a type; exit 1"), 1);
+  assert_int_equal(count_failing_compiles("echo virtual memory exhausted; exit 1"), 2);
+  assert_int_equal(count_failing_compiles("kill -KILL $$"), 2);
+}
+
+/* This happens if a user's header changes and changes back while builds are being started. */
+static void background_builds_of_one_shape_are_told_apart(void **state) {
+  (void)state;
+  Background background = {0};
+  BackgroundBuild *builds[2];
+  assert_works(background_open(&background, 1));
+  for (int i = 0; i < 2; i++)
+    builds[i] = background_add(&background, &(BuildRequest){.error = error_new("on purpose")});
+  for (int i = 0; i < 2; i++) assert_ptr_equal(background_take(&background, HOUR), builds[i]);
+  background_free(&background);
+}
+
 static int loaded;
 
 static Error *load(Device *device, const void *image, void **module) {
@@ -352,6 +399,8 @@ int main(void) {
       CACHE_TEST(threads_with_their_own_caches_share_the_store),
       CACHE_TEST(requests_run_on_other_threads_and_are_loaded_later),
       CACHE_TEST(a_requests_failures_are_reported_when_it_is_loaded),
+      CACHE_TEST(a_background_build_is_repeated_only_if_it_lacked_resources),
+      CACHE_TEST(background_builds_of_one_shape_are_told_apart),
       CACHE_TEST(the_least_recently_used_code_is_unloaded),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
