@@ -81,9 +81,7 @@ Error *build_folder_write(const BuildFolder *folder, const char *name, const voi
 }
 
 Error *build_folder_read(const BuildFolder *folder, const char *name, Text *contents) {
-  Path path;
-  TRY(build_folder_path(folder, name, &path));
-  return file_read(path.text, contents);
+  return folder_read(folder->path.text, name, contents);
 }
 
 /* A compiler's exit status does not tell why it failed, so this looks for the words of GCC, nvcc,

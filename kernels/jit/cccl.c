@@ -54,10 +54,8 @@ Error *cccl_options(const char *folder, CcclOptions *options) {
 /* Returns 0 if the folder's CUB does not say. */
 static int read_version(const char *folder) {
   static const char definition[] = "#define CUB_VERSION ";
-  Path path;
   Text header = {0};
-  Error *error = path_format(&path, "%s/cub/version.cuh", folder);
-  error_free(error ? error : file_read(path.text, &header));
+  error_free(folder_read(folder, "cub/version.cuh", &header));
   const char *found = strstr(text_string(&header), definition);
   int version = found ? (int)strtol(found + strlen(definition), NULL, 10) : 0;
   text_free(&header);

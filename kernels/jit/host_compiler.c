@@ -4,8 +4,6 @@
 #include "kernels/jit/identity.h"
 #include "kernels/support/process.h"
 
-#include <stdlib.h>
-
 /* A sanitized gpush sanitizes the code that it generates too. That code uses the sanitizer runtime
  * that the process has already loaded. */
 #ifdef GPUSH_SANITIZE
@@ -22,8 +20,8 @@
       "-Wl,--version-script=exports.map", "-o", "program.so", "program.cpp", "-lm", "-lc", "-lgcc"
 
 Error *compiler_find_host_cxx(Path *path) {
-  const char *chosen = getenv("GPUSH_CXX");
-  if (chosen && *chosen) {
+  const char *chosen = process_variable("GPUSH_CXX");
+  if (chosen) {
     if (process_find(chosen, path)) return NULL;
     return error_new("GPUSH_CXX: '%s' was not found; set it to a C++ compiler, or unset it",
                      chosen);

@@ -59,8 +59,8 @@ void identify_named_files(const char *option, Text *identity) {
 
 void identify_variables(const char *const *names, Text *identity) {
   for (; *names; names++) {
-    const char *value = getenv(*names);
-    if (!value || !*value) continue;
+    const char *value = process_variable(*names);
+    if (!value) continue;
     identify_options((const char *[]){*names, value, NULL}, identity);
     identify_named_files(value, identity);
   }

@@ -54,8 +54,8 @@ static bool flags_name_cxx(const UserBuild *user) {
 
 /* The nvcc of CUDA 12.4 ignores NVCC_CCBIN, so that variable becomes an option. */
 static void add_cxx(const UserBuild *user, Text *words) {
-  const char *cxx = getenv("NVCC_CCBIN");
-  if (cxx && *cxx && !flags_name_cxx(user)) text_format(words, "-ccbin=%s%c", cxx, '\0');
+  const char *cxx = process_variable("NVCC_CCBIN");
+  if (cxx && !flags_name_cxx(user)) text_format(words, "-ccbin=%s%c", cxx, '\0');
 }
 
 static Error *no_nvcc(const char *what) {
@@ -74,7 +74,8 @@ static Error *find_nvcc(const UserBuild *user, Path *path) {
   const char *what = !user ? "CUB" : user->builder ? "this kernel" : "host C++";
   Path cxx;
   if (!toolkit_find("bin/nvcc", path)) return no_nvcc(what);
-  if (getenv("NVCC_CCBIN") || flags_name_cxx(user) || process_find("g++", &cxx)) return NULL;
+  if (process_variable("NVCC_CCBIN") || flags_name_cxx(user) || process_find("g++", &cxx))
+    return NULL;
   return error_of_kind(ERROR_UNSUPPORTED,
                        "%s needs a C++ compiler for nvcc; install g++, or set NVCC_CCBIN to one",
                        what);
@@ -91,7 +92,7 @@ Error *compiler_check_cub(const char *cccl) {
 }
 
 static Error *identify_cxx(Text *identity) {
-  const char *chosen = getenv("NVCC_CCBIN");
+  const char *chosen = process_variable("NVCC_CCBIN");
   Path cxx;
   Text folders = {0};
   identify_cxx_variables(identity);

@@ -2,6 +2,7 @@
 
 #include "kernels/support/atomic_file.h"
 #include "kernels/support/integers.h"
+#include "kernels/support/process.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -21,16 +22,11 @@
  * than TOUCH_SECONDS old. */
 enum { KEY_DIGITS = 32, TOUCH_SECONDS = 60 };
 
-static const char *nonempty_variable(const char *name) {
-  const char *value = getenv(name);
-  return value && *value ? value : NULL;
-}
-
 /* The XDG specification says to ignore an XDG_CACHE_HOME that is relative. */
 Error *store_locate(Path *folder) {
-  const char *chosen = nonempty_variable("GPUSH_CACHE_DIR");
-  const char *caches = nonempty_variable("XDG_CACHE_HOME");
-  const char *home = nonempty_variable("HOME");
+  const char *chosen = process_variable("GPUSH_CACHE_DIR");
+  const char *caches = process_variable("XDG_CACHE_HOME");
+  const char *home = process_variable("HOME");
   if (chosen) return path_format(folder, "%s", chosen);
   if (caches && *caches == '/') return path_format(folder, "%s/gpush", caches);
   if (home) return path_format(folder, "%s/.cache/gpush", home);
@@ -41,7 +37,7 @@ Error *store_locate(Path *folder) {
 static Error *read_limit(int64_t *limit) {
   static const char units[] = "KkMmGg";
   enum { MAX_DIGITS = 9 };
-  const char *given = nonempty_variable("GPUSH_CACHE_SIZE"), *size = given ? given : DEFAULT_LIMIT;
+  const char *given = process_variable("GPUSH_CACHE_SIZE"), *size = given ? given : DEFAULT_LIMIT;
   size_t digits = strspn(size, "0123456789");
   const char *unit = size[digits] ? strchr(units, size[digits]) : NULL;
   if (digits == 0 || digits > MAX_DIGITS || !unit || size[digits + 1])

@@ -6,10 +6,8 @@
 #include <stdlib.h>
 
 int64_t cgroup_number(const char *folder, const char *name) {
-  Path path;
   Text text = {0};
-  Error *error = path_format(&path, "%s/%s", folder, name);
-  error_free(error ? error : file_read(path.text, &text));
+  error_free(folder_read(folder, name, &text));
   int64_t number = strtoll(text_string(&text), NULL, 10);
   bool is_number = strspn(text_string(&text), "0123456789") > 0;
   text_free(&text);

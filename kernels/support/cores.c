@@ -18,10 +18,8 @@ static int64_t read_version_1(const char *folder, const char *name) {
 
 /* The file holds the quota and then the period. */
 static int64_t read_version_2(const char *folder, const char *name) {
-  Path path;
   Text text = {0};
-  Error *error = path_format(&path, "%s/%s", folder, name);
-  error_free(error ? error : file_read(path.text, &text));
+  error_free(folder_read(folder, name, &text));
   int64_t period = strtoll(strchrnul(text_string(&text), ' '), NULL, 10);
   text_free(&text);
   return cores_of_quota(cgroup_number(folder, name), period);

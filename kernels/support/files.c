@@ -28,7 +28,7 @@ Error *file_read(const char *path, Text *contents) {
   FILE *file = fopen(path, "rbe");
   if (!file) return file_error("read", path);
   char block[16384];
-  for (size_t got = 0; (got = fread(block, 1, sizeof block, file)) > 0;)
+  for (size_t got = 0; !contents->failed && (got = fread(block, 1, sizeof block, file)) > 0;)
     text_append(contents, block, got);
   Error *error = ferror(file) ? file_error("read", path) : text_status(contents);
   (void)fclose(file);
@@ -68,6 +68,12 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 }
 
 void folder_remove(const char *path) { nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS); }
+
+Error *folder_read(const char *folder, const char *name, Text *contents) {
+  Path path;
+  TRY(path_format(&path, "%s/%s", folder, name));
+  return file_read(path.text, contents);
+}
 
 bool folder_has(const char *folder, const char *name) {
   Path path;

@@ -1,5 +1,4 @@
-/* Paths, reading whole files, and making and removing folders. To write a file, see atomic_file.h.
- */
+/* Paths, folders, and reading whole files. To write a file, see atomic_file.h. */
 #pragma once
 
 #include "kernels/support/text.h"
@@ -17,6 +16,9 @@ Error *file_error(const char *action, const char *path) __attribute__((returns_n
 
 /* Appends the file's bytes to `contents`. */
 Error *file_read(const char *path, Text *contents);
+
+/* Like file_read, for the file at the relative path `name`. */
+Error *folder_read(const char *folder, const char *name, Text *contents);
 
 /* Whether the folder has something readable at the relative path `name`. */
 bool folder_has(const char *folder, const char *name);

@@ -15,6 +15,11 @@ static _Thread_local int cancel_descriptor = -1;
 
 void process_cancel_on(int descriptor) { cancel_descriptor = descriptor; }
 
+const char *process_variable(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
 /* Looks for an executable in one folder, whose name has `length` characters. The path is made
  * absolute, since the program will be started in another folder. Links are not resolved, because
  * wrappers such as ccache act on the name that they are called by. */
@@ -43,6 +48,12 @@ bool process_find(const char *name, Path *path) {
   return false;
 }
 
+/* nvcc would take an empty NVCC_CCBIN for the name of a compiler. */
+static bool is_inherited(const char *variable) {
+  return !text_starts_with(variable, "TMPDIR=") && !text_starts_with(variable, "LC_ALL=") &&
+         strcmp(variable, "NVCC_CCBIN=") != 0;
+}
+
 /* The environment of the child, in a list that the caller frees. TMPDIR is relative, so it needs no
  * quoting in the shell commands that nvcc runs, whatever the folder is called. */
 static char **make_environment(void) {
@@ -53,8 +64,7 @@ static char **make_environment(void) {
   list[kept++] = "TMPDIR=.";
   list[kept++] = "LC_ALL=C";
   for (size_t i = 0; i < count; i++)
-    if (!text_starts_with(environ[i], "TMPDIR=") && !text_starts_with(environ[i], "LC_ALL="))
-      list[kept++] = environ[i];
+    if (is_inherited(environ[i])) list[kept++] = environ[i];
   return list;
 }
 

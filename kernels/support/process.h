@@ -3,6 +3,9 @@
 
 #include "kernels/support/files.h"
 
+/* The value of an environment variable, or NULL if it is unset or empty. */
+const char *process_variable(const char *name);
+
 /* Finds an executable as a shell would: on PATH, unless the name has a slash. */
 bool process_find(const char *name, Path *path);
 

@@ -106,9 +106,16 @@ static Error *read_metadata(Recipe *recipe, const char *path) {
   return text_status(&recipe->metadata);
 }
 
+/* A device such as /dev/zero could be read until memory ran out. */
+static bool is_device(const char *path) {
+  struct stat status;
+  return stat(path, &status) == 0 && (S_ISCHR(status.st_mode) || S_ISBLK(status.st_mode));
+}
+
 Error *recipe_set_file(Recipe *recipe, const char *path) {
   Path real;
   TRY(resolve(path, false, &real));
+  if (is_device(real.text)) return error_new("'%s' is a device, and no file", path);
   text_format(&recipe->file, "'%s'", path);
   TRY(file_read(real.text, &recipe->binary));
   recipe->is_prebuilt = recipe->target == TARGET_DEVICE && is_prebuilt(path, &recipe->binary);

@@ -62,6 +62,7 @@ static void nvcc_builds_a_whole_program_once(void **state) {
 static void nvcc_gets_what_only_it_can_read(void **state) {
   (void)state;
   const char *source = "__global__ void k(int *x) { *x = ({ int a = 1; a; }); }";
+  setenv("NVCC_CCBIN", "", false); /* An empty value counts as none. */
   assert_works(build_kernel("k", source));
   assert_int_equal(nvcc_notices, 1);
   begin(TARGET_DEVICE, "k");

@@ -114,6 +114,7 @@ static void covers_the_environment(void **state) {
   const char *names[] = {"NVCC_PREPEND_FLAGS", "NVCC_APPEND_FLAGS",  "NVCC_CCBIN",
                          "PTXAS_FLAGS",        "CPLUS_INCLUDE_PATH", "LIBRARY_PATH"};
   for (int i = 0; i < COUNT_OF(names); i++) assert_true(key_covers_variable(names[i], "-G"));
+  if (!getenv("NVCC_CCBIN")) assert_false(key_covers_variable("NVCC_CCBIN", ""));
 }
 
 /* Replaces a file but keeps its size and modification time, as unpacking an archive over it may. */
