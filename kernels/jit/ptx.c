@@ -1,12 +1,5 @@
 #include "kernels/jit/ptx.h"
 
-/* A kernel's declaration or definition. */
-typedef struct Entry {
-  const char *start, *name, *end;
-  size_t name_length;
-  bool has_body;
-} Entry;
-
 static const char *end_of_body(const char *at) {
   for (int depth = 0; *at; at++) {
     if (at[0] == '/' && at[1] == '/')
@@ -18,21 +11,43 @@ static const char *end_of_body(const char *at) {
   return at;
 }
 
+static const char *start_of_line(const char *text, const char *at) {
+  while (at > text && at[-1] != '\n') at--;
+  return at;
+}
+
+static bool is_in_comment(const char *text, const char *at) {
+  const char *line = start_of_line(text, at);
+  return memmem(line, (size_t)(at - line), "//", strlen("//"));
+}
+
 /* Finds the first entry from `from` on. */
-static bool find_entry(const char *from, Entry *entry) {
+static bool find_entry(const char *from, PtxEntry *entry) {
   static const char directive[] = ".entry ";
   const char *start = strstr(from, directive);
+  while (start && is_in_comment(from, start)) start = strstr(start + 1, directive);
   if (!start) return false;
   const char *name = start + strlen(directive), *end = name + strcspn(name, "{;");
   while (*end == ';' && end[-1] == '"') end += 1 + strcspn(end + 1, "{;"); /* A .pragma */
-  while (start > from && start[-1] != '\n') start--;
-  *entry = (Entry){start, name, *end == '{' ? end_of_body(end) : end + (*end == ';'),
-                   strcspn(name, "( \t\n"), *end == '{'};
+  *entry = (PtxEntry){start_of_line(from, start), name,
+                      *end == '{' ? end_of_body(end) : end + (*end == ';'),
+                      strcspn(name, "( \t\r\n"), *end == '{'};
   return true;
 }
 
+static bool defines(const PtxEntry *entry, const char *symbol) {
+  return entry->has_body && entry->name_length == strlen(symbol) &&
+         text_starts_with(entry->name, symbol);
+}
+
+bool ptx_find_kernel(const char *ptx, const char *symbol, PtxEntry *entry) {
+  for (; find_entry(ptx, entry); ptx = entry->end)
+    if (defines(entry, symbol)) return true;
+  return false;
+}
+
 void ptx_list_kernels(const char *ptx, Text *symbols) {
-  for (Entry entry; find_entry(ptx, &entry); ptx = entry.end)
+  for (PtxEntry entry; find_entry(ptx, &entry); ptx = entry.end)
     if (entry.has_body) text_format(symbols, "%.*s%c", (int)entry.name_length, entry.name, '\0');
 }
 
@@ -51,10 +66,9 @@ static void append_lines(const char *text, const char *end, Text *kept) {
 }
 
 void ptx_keep_kernel(const char *ptx, const char *symbol, Text *kept) {
-  for (Entry entry; find_entry(ptx, &entry); ptx = entry.end) {
+  for (PtxEntry entry; find_entry(ptx, &entry); ptx = entry.end) {
     append_lines(ptx, entry.start, kept);
-    if (entry.has_body && entry.name_length == strlen(symbol) &&
-        text_starts_with(entry.name, symbol))
+    if (defines(&entry, symbol))
       text_format(kept, "%.*s\n", (int)(entry.end - entry.start), entry.start);
   }
   append_lines(ptx, ptx + strlen(ptx), kept);

@@ -100,7 +100,7 @@ static Error *compile_somehow(Builder *builder, const char *name) {
 }
 
 static void add_parameters(const char *symbol, Text *name) {
-  char *declaration = demangle(symbol);
+  char *declaration = demangle_as_source(symbol);
   const char *parameters = declaration ? text_find_parameters(declaration) : NULL;
   if (parameters && !text_find_parameters(text_string(name))) text_add(name, parameters);
   free(declaration);

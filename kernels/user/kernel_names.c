@@ -20,13 +20,6 @@ typedef struct Kernels {
   int count;
 } Kernels;
 
-/* Source code has no names for these scopes. nvcc puts some static functions in the second. */
-static const char *skip_unnamed_scope(const char *at) {
-  bool is_unnamed =
-      text_starts_with(at, "(anonymous namespace)::") || text_starts_with(at, "_INTERNAL_");
-  return is_unnamed && strstr(at, "::") ? skip_unnamed_scope(strstr(at, "::") + 2) : at;
-}
-
 /* A function as a template's argument is demangled as "&(f(int))", where C++ wants "&f". */
 static void simplify_function_arguments(char *text) {
   for (char *at = text; (at = strstr(at, "&(")); at++) {
@@ -46,10 +39,10 @@ static void simplify_function_arguments(char *text) {
 /* A space outside all brackets ends the result type, which a template's symbol has. */
 static Kernel describe(const char *symbol) {
   Kernel kernel = {.symbol = symbol};
-  char *whole = demangle(symbol);
+  char *whole = demangle_as_source(symbol);
   if (whole) simplify_function_arguments(whole);
   int angles = 0, parentheses = 0;
-  for (const char *at = whole ? whole : symbol; *(at = skip_unnamed_scope(at)); at++) {
+  for (const char *at = whole ? whole : symbol; *at; at++) {
     bool is_outside = angles == 0 && parentheses == 0;
     int length = (int)kernel.text.length;
     if (is_outside && *at == ' ') {
@@ -80,7 +73,7 @@ static bool spells(const Kernel *kernel, int start, int end, const char *wanted)
 }
 
 /* CUB's headers define a kernel whether or not it is used, and calls of CUB and Thrust add more. */
-static bool is_librarys(const Kernel *kernel) {
+static bool is_from_library(const Kernel *kernel) {
   static const char *const scopes[] = {"cub::", "thrust::", "cuda::", "gpush_user::"};
   for (int i = 0; i < COUNT_OF(scopes); i++)
     if (text_starts_with(text_string(&kernel->text), scopes[i])) return true;
@@ -88,7 +81,7 @@ static bool is_librarys(const Kernel *kernel) {
 }
 
 static bool matches(const Kernel *kernel, const char *wanted, bool is_exact) {
-  if (!wanted) return !is_librarys(kernel);
+  if (!wanted) return !is_from_library(kernel);
   int ends[] = {(int)kernel->text.length, kernel->name_end, kernel->base_end};
   for (int i = 0; i < COUNT_OF(ends) - is_exact; i++)
     if (spells(kernel, 0, ends[i], wanted) ||

@@ -1,6 +1,7 @@
 #include "kernels/user/launch_rules.h"
 
 #include "kernels/jit/cubin.h"
+#include "kernels/jit/ptx.h"
 #include "kernels/support/integers.h"
 
 #include <ctype.h>
@@ -24,14 +25,11 @@ static bool may_avoid(const char *start, const char *trap) {
 /* Only a cooperative launch puts the address of the grid's barrier in %envreg1 and %envreg2, and
  * grid.sync() traps without it. */
 static GridSync find_grid_sync(const char *ptx, const char *symbol) {
-  for (const char *at = ptx; (at = strstr(at, ".entry "));) {
-    at += strlen(".entry ");
-    const char *end = strstr(at, "\n}\n");
-    if (!end || !text_starts_with(at, symbol) || at[strlen(symbol)] != '(') continue;
-    const char *read = strstr(at, "%envreg1;"), *trap = read ? strstr(read, "trap;") : NULL;
-    if (trap && trap < end) return may_avoid(at, trap) ? GRID_SYNC_MAYBE : GRID_SYNC_ALWAYS;
-  }
-  return GRID_SYNC_NEVER;
+  PtxEntry kernel;
+  if (!ptx_find_kernel(ptx, symbol, &kernel)) return GRID_SYNC_NEVER;
+  const char *read = strstr(kernel.name, "%envreg1;"), *trap = read ? strstr(read, "trap;") : NULL;
+  if (!trap || trap >= kernel.end) return GRID_SYNC_NEVER;
+  return may_avoid(kernel.name, trap) ? GRID_SYNC_MAYBE : GRID_SYNC_ALWAYS;
 }
 
 Demands launch_demands(const Module *module) {

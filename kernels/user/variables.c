@@ -26,20 +26,8 @@ typedef struct Search {
   bool is_exact;
 } Search;
 
-/* The compilers put a static variable in a namespace of their own, which the user cannot name. */
-static void write_name(const char *symbol, Text *name) {
-  char *declaration = demangle(symbol);
-  for (const char *scope = declaration ? declaration : symbol, *end = NULL; *scope; scope = end) {
-    end = strstr(scope, "::");
-    end = end ? end + strlen("::") : strchr(scope, '\0');
-    if (!text_starts_with(scope, "_INTERNAL_") && !text_starts_with(scope, "(anonymous namespace)"))
-      text_append(name, scope, (size_t)(end - scope));
-  }
-  free(declaration);
-}
-
 /* The toolkit's headers define hundreds of variables. */
-static bool is_toolkits(const char *name) {
+static bool is_from_toolkit(const char *name) {
   static const char *const prefixes[] = {
       "cuda::", "cub::", "thrust::", "cooperative_groups::", "std::", "__", "$"};
   for (int i = 0; i < COUNT_OF(prefixes); i++)
@@ -55,17 +43,16 @@ static bool ends_with_scoped(const char *name, const char *ending) {
 
 static void consider(void *context, CubinVariable variable) {
   Search *search = context;
-  Text text = {0};
-  write_name(variable.symbol, &text);
-  const char *name = text_string(&text), *wanted = search->wanted;
+  char *declaration = demangle_as_source(variable.symbol);
+  const char *name = declaration ? declaration : variable.symbol, *wanted = search->wanted;
   bool is_exact = strcmp(name, wanted + (text_starts_with(wanted, "::") ? 2 : 0)) == 0 ||
                   strcmp(variable.symbol, wanted) == 0;
-  bool fits = !is_toolkits(name) && ends_with_scoped(name, wanted);
-  if (!is_toolkits(name)) add_name(&search->all, name);
+  bool fits = !is_from_toolkit(name) && ends_with_scoped(name, wanted);
+  if (!is_from_toolkit(name)) add_name(&search->all, name);
   if (fits) add_name(&search->fitting, name);
   if (!search->is_exact && (is_exact || fits)) search->found = variable;
   search->is_exact |= is_exact;
-  text_free(&text);
+  free(declaration);
 }
 
 static Error *judge(const Search *search, const char *kernel) {

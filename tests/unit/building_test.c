@@ -1,4 +1,5 @@
 /* How a kernel's source is built: by which compiler, under which name, and with which macros. */
+#include "kernels/jit/ptx.h"
 #include "tests/unit/fake_gpu.h"
 
 #include <stdio.h>
@@ -103,6 +104,9 @@ static void finds_a_kernel_by_any_clear_name(void **state) {
   assert_works(build_kernel(NULL, "__device__ void f(int) {} template <auto> __global__ void k() {}"
                                   "template __global__ void k<f>();"));
   assert_name("k<&f>");
+  assert_works(
+      build_kernel(NULL, "namespace a { struct T; } __global__ void k_INTERNAL_1(a::T *) {}"));
+  assert_name("k_INTERNAL_1");
 }
 
 static void a_wrong_name_lists_the_kernels(void **state) {
@@ -158,6 +162,30 @@ static void keeps_the_log_and_the_kernels_own_ptx(void **state) {
   assert_true(!strstr(ptx, "other") && !strstr(ptx, "gpush") && !strstr(log, "gpush"));
 }
 
+static void finds_whether_a_kernel_synchronizes_its_grid(void **state) {
+  (void)state;
+  static const char source[] =
+      "#include <cooperative_groups.h>\n#define SYNC cooperative_groups::this_grid().sync()\n"
+      "__global__ void never() {}\n"
+      "__global__ void maybe(bool syncs) { if (syncs) SYNC; }\n"
+      "__global__ void always() { asm volatile(\"{\\n}\\n\"); SYNC; }";
+  static const char *const names[] = {
+      [GRID_SYNC_NEVER] = "never", [GRID_SYNC_MAYBE] = "maybe", [GRID_SYNC_ALWAYS] = "always"};
+  for (int i = 0; i < COUNT_OF(names); i++) {
+    assert_works(build_kernel(names[i], source));
+    assert_int_equal(routine.demands.grid_sync, i);
+  }
+}
+
+static void reads_ptx_that_was_written_by_hand(void **state) {
+  (void)state;
+  PtxEntry entry;
+  const char *ptx = "// The .entry below.\r\n.entry k\r\n()\r\n{\r\n}\r\n.entry k2() {}";
+  assert_true(ptx_find_kernel(ptx, "k", &entry));
+  assert_string_equal(entry.end, "\r\n.entry k2() {}");
+  assert_false(ptx_find_kernel(ptx, "below.", &entry));
+}
+
 static void nvcc_takes_an_architecture_with_a_suffix(void **state) {
   (void)state;
   for (int is_joined = 0; is_joined < 2; is_joined++) {
@@ -178,6 +206,8 @@ int main(void) {
       cmocka_unit_test(finds_a_kernel_by_any_clear_name),
       cmocka_unit_test(a_wrong_name_lists_the_kernels),
       cmocka_unit_test(defines_skip_the_toolkits_headers),
+      cmocka_unit_test(finds_whether_a_kernel_synchronizes_its_grid),
+      cmocka_unit_test(reads_ptx_that_was_written_by_hand),
       cmocka_unit_test(nvcc_takes_an_architecture_with_a_suffix),
       cmocka_unit_test(keeps_the_log_and_the_kernels_own_ptx),
   };
