@@ -3,6 +3,7 @@
 #include "kernels/backend/cuda_backend.h"
 
 #include "kernels/support/clock.h"
+#include "kernels/support/integers.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -94,7 +95,7 @@ static Error *cuda_upload(Device *device, void *to, const void *from, int64_t by
   Cuda *cuda = (Cuda *)device;
   if (cuda->staged + bytes > STAGING_BYTES) TRY(device_wait(device));
   char *source = memcpy(cuda->staging + cuda->staged, from, (size_t)bytes);
-  cuda->staged += (bytes + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  cuda->staged += round_up(bytes, ALIGNMENT);
   return queue_copy(device, to, source, bytes);
 }
 

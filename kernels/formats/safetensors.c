@@ -9,25 +9,19 @@
 
 enum { PREFIX_SIZE = sizeof(uint64_t), MAX_HEADER_SIZE = 32 << 20, MAX_VALUES = 1 << 20 };
 
+/* clang-format off */
+#define DTYPE(ID) {#ID, {1, false, {SCALAR_##ID}}}
 static const struct {
   const char *name;
   Type type;
 } dtypes[] = {
-#define SCALAR(ID)                                                                                 \
-  {                                                                                                \
-#ID, {                                                                                         \
-      1, false, { SCALAR_##ID }                                                                    \
-    }                                                                                              \
-  }
-    SCALAR(BOOL), SCALAR(I8),
-    SCALAR(I16),  SCALAR(I32),
-    SCALAR(I64),  SCALAR(U8),
-    SCALAR(U16),  SCALAR(U32),
-    SCALAR(U64),  SCALAR(F16),
-    SCALAR(BF16), SCALAR(F32),
-    SCALAR(F64),  {"C64", {2, true, {SCALAR_F32, SCALAR_F32}}},
-#undef SCALAR
+    DTYPE(BOOL),
+    DTYPE(I8),  DTYPE(I16),  DTYPE(I32), DTYPE(I64),
+    DTYPE(U8),  DTYPE(U16),  DTYPE(U32), DTYPE(U64),
+    DTYPE(F16), DTYPE(BF16), DTYPE(F32), DTYPE(F64),
+    {"C64", {2, true, {SCALAR_F32, SCALAR_F32}}},
 };
+/* clang-format on */
 
 const char *safetensors_dtype(Type type) {
   for (int i = 0; i < COUNT_OF(dtypes); i++)

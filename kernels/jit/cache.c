@@ -100,14 +100,7 @@ void cache_clear(Cache *cache, Device *device) {
 
 /* Notices */
 
-/* Passes the message to the listener, and frees it. */
-static void notify(const Cache *cache, Text *message) {
-  if (cache->listener.notice) cache->listener.notice(cache->listener.context, text_string(message));
-  text_free(message);
-}
-
-/* The disk cache only saves time, so a failure of it is not an error. Only the first is reported.
- */
+/* The disk cache only saves time, so its failures are not errors. Only the first is reported. */
 static void warn_of_disk(Cache *cache, const Error *disk_error) {
   if (!disk_error || cache->warned_of_disk) return;
   cache->warned_of_disk = true;
@@ -115,24 +108,18 @@ static void warn_of_disk(Cache *cache, const Error *disk_error) {
   text_format(&message,
               "compiled code will not be kept: %s (GPUSH_CACHE_DIR can name another folder)",
               disk_error->message);
-  notify(cache, &message);
-}
-
-static void describe_cub_program(const Program *program, Text *message) {
-  text_format(message, "CUB's %s", program->title);
-  if (program->subject) text_format(message, " of %s", type_name(program->subject->type).text);
+  listener_notify(&cache->listener, &message);
 }
 
 /* `program` is NULL for a user's code. */
-static void announce_nvcc(const Cache *cache, const Program *program, const Build *build) {
-  Text message = {0};
-  text_add(&message, "compiling ");
-  if (program)
-    describe_cub_program(program, &message);
-  else
-    text_add(&message, build->user->name);
-  text_add(&message, " with nvcc, which takes some seconds");
-  notify(cache, &message);
+static void announce(const Cache *cache, const Program *program, const Build *build) {
+  Text what = {0};
+  if (program) {
+    text_format(&what, "CUB's %s", program->title);
+    if (program->subject) text_format(&what, " of %s", type_name(program->subject->type).text);
+  }
+  nvcc_announce(&cache->listener, program ? text_string(&what) : build->user->name);
+  text_free(&what);
 }
 
 /* Requests */
@@ -157,8 +144,8 @@ static void complete_request(const Cache *cache, int architecture, Build build, 
   request->removes_abandoned = cache->stats.compiles == 0 && cache->background.added == 0;
 }
 
-void cache_request(const Cache *cache, int architecture, const Program *program,
-                   BuildRequest *request) {
+static void request_program(const Cache *cache, int architecture, const Program *program,
+                            BuildRequest *request) {
   *request = (BuildRequest){0};
   request->error = source_assemble(program, &request->source);
   complete_request(cache, architecture, build_of(program), program_shape(program), request);
@@ -190,13 +177,13 @@ static Error *build_and_load(Cache *cache, Device *device, const Program *progra
   device_expect_wait(device); /* The timer's gate must not stay closed during a compile. */
   BuildRequest request;
   if (program)
-    cache_request(cache, device->info.architecture, program, &request);
+    request_program(cache, device->info.architecture, program, &request);
   else
     cache_request_build(cache, device->info.architecture, build, &request);
   request_look_up(&request);
   warn_of_disk(cache, request.disk_error);
   if (build.target == TARGET_CUB && request_must_compile(&request))
-    announce_nvcc(cache, program, &build);
+    announce(cache, program, &build);
   request.build.listener = &cache->listener;
   request_compile(&request);
   return cache_load(cache, device, &request, module);
@@ -209,7 +196,7 @@ static BackgroundBuild *start_build(Cache *cache, int architecture, const Progra
                                     Build build) {
   BuildRequest request;
   if (program) {
-    cache_request(cache, architecture, program, &request);
+    request_program(cache, architecture, program, &request);
   } else {
     build.user = build.user->copy ? build.user->copy(build.user) : NULL;
     if (!build.user) return NULL;
@@ -270,7 +257,7 @@ static void transcribe(Cache *cache, Device *device, const Program *program) {
   }
   device_expect_wait(device);
   BuildRequest request;
-  cache_request(cache, device->info.architecture, program, &request);
+  request_program(cache, device->info.architecture, program, &request);
   transcript_add_request(transcript, &request);
 }
 

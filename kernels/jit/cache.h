@@ -14,8 +14,7 @@ typedef struct CacheStats {
   double compile_seconds;
 } CacheStats;
 
-/* Initialize it to {0}, optionally with a listener. It serves one device, on one thread at a time.
- */
+/* Initialize it to {0}, or with a listener. It serves one device, on one thread at a time. */
 typedef struct Cache {
   Listener listener;
   CacheStats stats;
@@ -48,14 +47,8 @@ Error *cache_find(Cache *cache, Device *device, const Program *program, Module *
  * architecture is set here, and so is its CCCL if it names none. */
 Error *cache_find_build(Cache *cache, Device *device, Build build, Module **module);
 
-/* To compile on another thread, split a miss of the two functions above into three steps:
- *
- * 1. Make a request with cache_request or cache_request_build. It keeps no pointer to the cache or
- *    to the program. If making it fails, the error is in the request.
- * 2. Call request_run, on any thread.
- * 3. Call cache_load, on the cache's thread, or else request_free. */
-void cache_request(const Cache *cache, int architecture, const Program *program,
-                   BuildRequest *request);
+/* Makes the request that a miss of cache_find_build would run. It keeps no pointer to the cache. If
+ * making it fails, the error is in the request. cache_load or request_free must follow. */
 void cache_request_build(const Cache *cache, int architecture, Build build, BuildRequest *request);
 
 /* Takes a request that has run, and frees it. Adds it to the statistics, warns the listener if the

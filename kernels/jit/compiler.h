@@ -17,6 +17,12 @@ typedef struct Listener {
   void *context;
 } Listener;
 
+/* Passes the message to the listener, if there is one, and frees it. */
+static inline void listener_notify(const Listener *listener, Text *message) {
+  if (listener && listener->notice) listener->notice(listener->context, text_string(message));
+  text_free(message);
+}
+
 /* The extra inputs for a user's code, which is compiled with CUDA's defaults instead of gpush's
  * options. */
 typedef struct UserBuild {
@@ -55,6 +61,7 @@ typedef struct Build {
 struct Compiler {
   /* Appends everything but the source that affects the image: the compiler, options and headers. */
   Error *(*identify)(const Build *build, Text *identity);
+  /* `image` starts empty. */
   Error *(*compile)(const Build *build, Text *image);
   /* NVRTC and nvcc only: compiles the device code alone. `code` starts empty, and gets the log even
    * if this fails. */
@@ -69,8 +76,11 @@ Error *compiler_find_host_cxx(Path *path);
 /* Returns an error unless nvcc, and the C++ compiler that nvcc needs, are installed. */
 Error *compiler_check_nvcc(Path *nvcc);
 
-/* The same check, and that this CCCL, or for NULL the toolkit's, will do for impl = "cub". */
+/* Also checks that the CCCL will do for impl = "cub". NULL stands for the toolkit's. */
 Error *compiler_check_cub(const char *cccl);
+
+/* Tells the listener that `what` is about to be compiled with nvcc. */
+void nvcc_announce(const Listener *listener, const char *what);
 
 /* Makes the code's CUBIN from its PTX, with the build's options, and appends to its log. */
 Error *nvcc_assemble(const Build *build, GpuCode *code);
@@ -78,8 +88,8 @@ Error *nvcc_assemble(const Build *build, GpuCode *code);
 /* Links the code's CUBIN, if it is relocatable (-rdc=true). */
 Error *nvcc_link(const Build *build, GpuCode *code);
 
-/* What follows the architecture's number in its name. From sm_90 on, users' code is built for this
- * very GPU, as "sm_90a", since instructions such as wgmma need that. */
+/* What follows the number in the architecture's name. From sm_90 on, users' code is built for a
+ * name such as "sm_90a", which instructions such as wgmma need. */
 static inline const char *architecture_suffix(const Build *build) {
   return build->user && build->architecture >= 90 ? "a" : "";
 }

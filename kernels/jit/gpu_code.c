@@ -17,6 +17,12 @@ Error *gpu_code_unpack(const Text *image, GpuCode *code) {
   return error;
 }
 
+void gpu_code_take_cubin(GpuCode *code, Text *cubin) {
+  *cubin = code->cubin;
+  code->cubin = (Text){0};
+  gpu_code_free(code);
+}
+
 void gpu_code_free(GpuCode *code) {
   Text parts[PART_COUNT] = PARTS_OF(code);
   for (int i = 0; i < PART_COUNT; i++) text_free(&parts[i]);

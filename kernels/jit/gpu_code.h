@@ -16,5 +16,8 @@ typedef struct GpuCode {
 Error *gpu_code_pack(const GpuCode *code, Text *image);
 Error *gpu_code_unpack(const Text *image, GpuCode *code);
 
+/* Moves the CUBIN to `cubin`, which must be empty, and frees the rest of the code. */
+void gpu_code_take_cubin(GpuCode *code, Text *cubin);
+
 /* Leaves the code empty. */
 void gpu_code_free(GpuCode *code);

@@ -91,6 +91,12 @@ Error *compiler_check_cub(const char *cccl) {
   return cccl_check_for_cub(cccl);
 }
 
+void nvcc_announce(const Listener *listener, const char *what) {
+  Text message = {0};
+  text_format(&message, "compiling %s with nvcc, which takes some seconds", what);
+  listener_notify(listener, &message);
+}
+
 static Error *identify_cxx(Text *identity) {
   const char *chosen = process_variable("NVCC_CCBIN");
   Path cxx;
@@ -207,8 +213,8 @@ static Error *translate(Nvcc *nvcc, const Text *input, const char *const *words,
   return build_folder_read(&nvcc->folder, words[count - 2], output);
 }
 
-/* If the kernel is known, ptxas leaves out the others, which can be hundreds. With -rdc it could
- * launch them. */
+/* If the kernel is known, ptxas leaves out the others, which can be hundreds. With -rdc they all
+ * stay, since the kernel could launch them. */
 static Error *make_cubin(Nvcc *nvcc, GpuCode *code) {
   Text entry = {0};
   text_format(&entry, "-Xptxas=--entry=%s", text_string(&code->symbols));
@@ -237,8 +243,8 @@ static Error *link_cubin(Nvcc *nvcc, GpuCode *code) {
 
 #define POINTER "gpush_symbol_"
 
-/* Takes a line such as ".global .u64 gpush_symbol_0 = _Z1kv;" out of the PTX, and keeps the symbol.
- */
+/* Moves a symbol to the code's list, and drops its line from the PTX. The line is such as
+ * ".global .u64 gpush_symbol_0 = _Z1kv;". */
 static void take_symbol(int index, GpuCode *code) {
   char start[32];
   (void)snprintf(start, sizeof start, " " POINTER "%d = ", index);
@@ -301,13 +307,12 @@ static Error *run_nvcc(const Build *build, Error *(*make)(Nvcc *, GpuCode *), Gp
   return error;
 }
 
-/* The object takes the CUBIN's place. */
+/* The shared object takes the CUBIN's place. */
 static Error *compile(const Build *build, Text *image) {
   GpuCode code = {0};
   Error *error = run_nvcc(build, make_object, &code);
-  text_join(image, &code.cubin);
-  gpu_code_free(&code);
-  return error ? error : text_status(image);
+  gpu_code_take_cubin(&code, image);
+  return error;
 }
 
 static Error *compile_gpu(const Build *build, GpuCode *code) {

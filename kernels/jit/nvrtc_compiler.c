@@ -112,9 +112,8 @@ static Error *compile_gpu(const Build *build, GpuCode *code) {
 static Error *compile(const Build *build, Text *image) {
   GpuCode code = {0};
   Error *error = compile_gpu(build, &code);
-  text_join(image, &code.cubin);
-  gpu_code_free(&code);
-  return error ? error : text_status(image);
+  gpu_code_take_cubin(&code, image);
+  return error;
 }
 
 const Compiler nvrtc_compiler = {identify, compile, compile_gpu};

@@ -8,6 +8,8 @@
 #include "kernels/user/signature.h"
 #include "kernels/user/tokens.h"
 
+#include <stdlib.h>
+
 /* Appends the code that finds the function's signature, and a native function's entry point. An
  * unknown or overloaded name fails in this code, which the compiler's log calls "name". */
 static void write_ending(const Assembled *assembled, const char *address, Text *source) {
@@ -96,6 +98,35 @@ static Error *identify(const Recipe *recipe, Text *identity) {
   return NULL;
 }
 
+/* An Assembled with a recipe of its own, for a build on another thread. */
+typedef struct BuildCopy {
+  Assembled assembled; /* First, so that the UserBuild's context points to the whole copy. */
+  Recipe recipe;
+} BuildCopy;
+
+static void free_copy(BuildCopy *copy) {
+  assembled_free(&copy->assembled);
+  recipe_free(&copy->recipe);
+  free(copy);
+}
+
+static void release_build(const UserBuild *copy) { free_copy((BuildCopy *)copy->context); }
+
+static const UserBuild *copy_build(const UserBuild *user) {
+  BuildCopy *copy = calloc(1, sizeof *copy);
+  if (!copy) return NULL;
+  Error *error = recipe_copy(((const Assembled *)user->context)->recipe, &copy->recipe);
+  if (!error) error = recipe_assemble(&copy->recipe, &copy->assembled);
+  if (error) {
+    error_free(error);
+    free_copy(copy);
+    return NULL;
+  }
+  copy->assembled.user.builder = user->builder;
+  copy->assembled.user.release = release_build;
+  return &copy->assembled.user;
+}
+
 /* A kernel's builder writes a source of its own for each compile. This one is for the cache's key,
  * which must not change when an unnamed kernel has got its name. */
 Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
@@ -117,7 +148,8 @@ Error *recipe_assemble(const Recipe *recipe, Assembled *assembled) {
       .hide = text_string(&assembled->hide),
       .restore = text_string(&assembled->restore),
       .symbols = {NULL, "&gpush_user::encode_in_name<gpush_codes>"},
-      .context = assembled};
+      .context = assembled,
+      .copy = copy_build};
   TRY(text_status(identity));
   return text_status(&assembled->source);
 }

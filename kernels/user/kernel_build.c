@@ -4,7 +4,6 @@
 #include "kernels/jit/request.h"
 #include "kernels/jit/source.h"
 #include "kernels/support/demangle.h"
-#include "kernels/user/build_copy.h"
 #include "kernels/user/diagnosis.h"
 #include "kernels/user/kernel_names.h"
 #include "kernels/user/prebuilt.h"
@@ -30,17 +29,6 @@ typedef struct Builder {
   KernelList kernels;
 } Builder;
 
-static void announce_nvcc(Builder *builder) {
-  const Listener *listener = builder->build->listener;
-  Text message = {0};
-  text_format(&message, "compiling %s with nvcc, which takes some seconds",
-              builder->build->user->name);
-  if (listener && listener->notice && !builder->has_announced)
-    listener->notice(listener->context, text_string(&message));
-  builder->has_announced = true;
-  text_free(&message);
-}
-
 /* With no name, this only lists the kernels. */
 static Error *compile_once(Builder *builder, const char *name) {
   const Assembled *assembled = builder->assembled;
@@ -55,7 +43,10 @@ static Error *compile_once(Builder *builder, const char *name) {
   gpu_code_free(&builder->code);
   const Compiler *compiler =
       builder->way == WAY_NVCC ? &nvcc_compiler : compiler_for(TARGET_DEVICE);
-  if (builder->way == WAY_NVCC) announce_nvcc(builder);
+  if (builder->way == WAY_NVCC && !builder->has_announced) {
+    nvcc_announce(build.listener, user.name);
+    builder->has_announced = true;
+  }
   Error *error = source.failed || expression.failed ? error_no_host_memory()
                                                     : compiler->compile_gpu(&build, &builder->code);
   text_free(&source);
@@ -131,8 +122,9 @@ static Error *build_named(Builder *builder, const char *wanted, Text *name) {
   Error *direct = compile_somehow(builder, wanted);
   if (!direct) text_add(name, wanted);
   if (!direct || builder->diagnosis != DIAGNOSIS_NAME) return direct;
-  Error *error = choose_and_compile(builder, wanted, name), *listing = error;
+  Error *error = choose_and_compile(builder, wanted, name);
   if (error && strpbrk(wanted, "<(")) {
+    Error *listing = error;
     error = error_of_kind(error->kind, "%s\n%s", listing->message, direct->message);
     error_free(listing);
   }
@@ -202,7 +194,6 @@ Build assembled_build(Assembled *assembled) {
   const Recipe *recipe = assembled->recipe;
   if (recipe->target == TARGET_DEVICE)
     assembled->user.builder = recipe->is_prebuilt ? &prebuilt_builder : &source_builder;
-  assembled->user.copy = build_copy;
   return (Build){.target = recipe->target,
                  .source = text_string(&assembled->source),
                  .user = &assembled->user};

@@ -55,7 +55,7 @@ Error *routine_place_arguments(const Routine *routine, RoutineArguments *argumen
   for (int i = 0; i < routine->signature.count; i++) {
     int size = parameter_size(&routine->signature.parameters[i]);
     int64_t alignment = min_of(max_of(size & -size, 1), GPUSH_MAX_ALIGNMENT);
-    offset = divide_up(offset, alignment) * alignment;
+    offset = round_up(offset, alignment);
     if (offset + size > (int64_t)sizeof arguments->bytes)
       return error_new("the parameters of %s can have at most %d bytes", routine_name(routine),
                        GPUSH_MAX_BYTES);
@@ -124,8 +124,9 @@ Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *argument
   const char *failure = routine->module->entry(&call, NULL);
   if (!failure) return NULL;
   /* A fault on the device explains the failure better than the function's own message. */
-  Error *error = error_new("%s failed: %s", routine_name(routine), failure),
-        *fault = device_wait(device);
-  error_free(fault ? error : NULL);
-  return fault ? fault : error;
+  Error *error = error_new("%s failed: %s", routine_name(routine), failure);
+  Error *fault = device_wait(device);
+  if (!fault) return error;
+  error_free(error);
+  return fault;
 }

@@ -386,22 +386,20 @@ static void the_least_recently_used_code_is_unloaded(void **state) {
   assert_int_equal(loaded, 0);
 }
 
-#define CACHE_TEST(name) cmocka_unit_test_setup_teardown(name, make_folder, remove_folder)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
-      CACHE_TEST(the_store_stays_within_its_limit),
-      CACHE_TEST(the_least_recently_used_entries_are_pruned),
-      CACHE_TEST(a_lower_limit_or_a_lost_size_counter_is_noticed),
-      CACHE_TEST(a_bad_limit_is_refused),
-      CACHE_TEST(only_gpushs_own_files_are_deleted),
-      CACHE_TEST(pruning_is_safe_beside_other_writers),
-      CACHE_TEST(threads_with_their_own_caches_share_the_store),
-      CACHE_TEST(requests_run_on_other_threads_and_are_loaded_later),
-      CACHE_TEST(a_requests_failures_are_reported_when_it_is_loaded),
-      CACHE_TEST(a_background_build_is_repeated_only_if_it_lacked_resources),
-      CACHE_TEST(background_builds_of_one_shape_are_told_apart),
-      CACHE_TEST(the_least_recently_used_code_is_unloaded),
+      FOLDER_TEST(the_store_stays_within_its_limit),
+      FOLDER_TEST(the_least_recently_used_entries_are_pruned),
+      FOLDER_TEST(a_lower_limit_or_a_lost_size_counter_is_noticed),
+      FOLDER_TEST(a_bad_limit_is_refused),
+      FOLDER_TEST(only_gpushs_own_files_are_deleted),
+      FOLDER_TEST(pruning_is_safe_beside_other_writers),
+      FOLDER_TEST(threads_with_their_own_caches_share_the_store),
+      FOLDER_TEST(requests_run_on_other_threads_and_are_loaded_later),
+      FOLDER_TEST(a_requests_failures_are_reported_when_it_is_loaded),
+      FOLDER_TEST(a_background_build_is_repeated_only_if_it_lacked_resources),
+      FOLDER_TEST(background_builds_of_one_shape_are_told_apart),
+      FOLDER_TEST(the_least_recently_used_code_is_unloaded),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -32,8 +32,6 @@ static void version_1_is_found_in_a_container(void **state) {
   assert_int_equal(cores_for("1:cpu:/\n"), 4);
 }
 
-#define FOLDER_TEST(name) cmocka_unit_test_setup_teardown(name, make_folder, remove_folder)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       FOLDER_TEST(version_2_takes_the_lowest_quota_of_the_ancestors),

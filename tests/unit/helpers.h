@@ -39,7 +39,7 @@ static inline void need_toolkit(void) {
   if (compiler_for(TARGET_DEVICE) == &host_compiler || !toolkit_find("bin/nvcc", &nvcc)) skip();
 }
 
-/* The cache is its "cache". */
+/* Makes `folder`, and puts the disk cache in it. */
 static inline int make_folder(void **state) {
   (void)state;
   assert_works(folder_make_temporary(&folder));
@@ -51,3 +51,5 @@ static inline int remove_folder(void **state) {
   folder_remove(folder.text);
   return 0;
 }
+
+#define FOLDER_TEST(name) cmocka_unit_test_setup_teardown(name, make_folder, remove_folder)

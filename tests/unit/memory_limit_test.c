@@ -41,8 +41,6 @@ static void a_system_without_cgroups_has_no_limit(void **state) {
   assert_int_equal(memory_limit_of_cgroup(in_folder("missing").text, "/", 0), NO_MEMORY_LIMIT);
 }
 
-#define FOLDER_TEST(name) cmocka_unit_test_setup_teardown(name, make_folder, remove_folder)
-
 int main(void) {
   const struct CMUnitTest tests[] = {
       FOLDER_TEST(version_2_takes_the_lowest_limit_of_the_ancestors),

@@ -1,6 +1,5 @@
 /* The signatures of functions whose parameters are no plain scalars or pointers. */
-#include "kernels/user/routine.h"
-#include "tests/unit/helpers.h"
+#include "tests/unit/fake_gpu.h"
 
 typedef struct Case {
   const char *source; /* It defines the type X. */
@@ -56,48 +55,10 @@ static const Case cases[] = {
     {"using X = cudaStream_t;", "8", ""},
 };
 
-/* A device that loads anything and runs nothing. */
-static Error *load(Device *device, const void *image, void **module) {
-  (void)image;
-  *module = device;
-  return NULL;
-}
-
-static void unload(Device *device, void *module) { assert_ptr_equal(module, device); }
-
-static Error *find_kernel(Device *device, void *module, const char *name, void **kernel) {
-  (void)device, (void)name;
-  *kernel = module;
-  return NULL;
-}
-
-static Error *describe_kernel(Device *device, void *kernel, KernelFacts *facts) {
-  (void)device, (void)kernel, (void)facts;
-  return NULL;
-}
-
-static Error *wait_for(Device *device) {
-  (void)device;
-  return NULL;
-}
-
-static const Backend backend = {.load = load,
-                                .unload = unload,
-                                .find_kernel = find_kernel,
-                                .describe_kernel = describe_kernel,
-                                .wait = wait_for};
-static Device device = {.backend = &backend, .info.architecture = 90};
-static Engine engine = {.device = &device};
-static Routine routine;
-
 static Error *build(Target target, const char *option, const char *source) {
-  need_toolkit();
-  recipe_free(&routine.recipe);
-  routine = (Routine){.recipe.target = target};
-  text_add(&routine.recipe.name, "k");
+  begin(target, "k");
   if (option) TRY(recipe_add_option(&routine.recipe, option));
-  TRY(recipe_set_text(&routine.recipe, source));
-  return routine_prepare(&routine, &engine);
+  return finish(source);
 }
 
 static void write_layout(const Parameter *type, Text *text) {
@@ -195,12 +156,6 @@ static void structs_beyond_the_table_of_members_are_bytes(void **state) {
   assert_int_equal(routine.signature.members[MAX_MEMBERS - 1].offset, 63);
   assert_layout(6, "64");
   assert_layout(7, "i16");
-}
-
-static int tear_down(void **state) {
-  recipe_free(&routine.recipe);
-  cache_clear(&engine.cache, &device);
-  return remove_folder(state);
 }
 
 int main(void) {
