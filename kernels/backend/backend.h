@@ -23,8 +23,8 @@ typedef struct DeviceInfo {
   /* The remaining fields are 0 on the host. */
   int architecture; /* 90 for sm_90 */
   int sm_count, threads_per_sm;
-  int shared_per_block,
-      shared_per_sm; /* In bytes. The first is the most that a kernel can opt in to. */
+  int shared_per_block; /* The most bytes that a kernel can opt in to. */
+  int shared_per_sm;
   int64_t l2_bytes;
   double peak_bandwidth; /* Bytes a second */
   int bus_width;         /* In bits. */
@@ -128,8 +128,7 @@ typedef struct Backend {
   Error *(*launch_grid)(Device *, void *stream, void *kernel, Grid grid, void **arguments);
   /* Gives the size of each parameter, up to `count` of them, and sets `count` to their number. */
   Error *(*measure_parameters)(Device *, void *kernel, int *sizes, int *count);
-  /* The most blocks of such a launch that the device runs at once: 0 if its cluster is too large.
-   */
+  /* The most blocks of such a launch that run at once: 0 if its cluster is too large. */
   Error *(*count_resident)(Device *, void *kernel, Grid grid, int64_t *blocks);
   Error *(*find_variable)(Device *, void *module, const char *name, void **address, int64_t *bytes);
   /* Writes the descriptor of a checked tensor (tensor.h). */

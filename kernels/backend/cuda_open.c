@@ -81,8 +81,7 @@ static Error *initialize(Cuda *cuda, int index) {
                      info->name, info->architecture, MIN_ARCHITECTURE);
   TRY(CHECK(cuda, cuDevicePrimaryCtxRetain(&cuda->context, cuda->handle), "open the GPU"));
   TRY(CHECK(cuda, cuCtxSetCurrent(cuda->context), "open the GPU"));
-  /* The stream is blocking, so it stays in order with what other code queues on the default stream.
-   */
+  /* A blocking stream stays in order with what other code queues on the default stream. */
   TRY(CHECK(cuda, cuStreamCreate(&cuda->stream, CU_STREAM_DEFAULT), "make a stream"));
   TRY(CHECK(cuda, cuMemHostAlloc((void **)&cuda->staging, STAGING_BYTES, 0), "pin memory"));
   return info->lacks_pools ? NULL : make_pool(cuda);

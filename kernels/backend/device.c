@@ -57,8 +57,8 @@ static Error *pinned_refusal(int64_t bytes) {
                        bytes);
 }
 
-/* The driver says only "out of memory", whatever the cause. A GPU's memory takes as much of the
- * process's address space, which the driver reserves in large pieces. */
+/* The driver says only "out of memory", whatever the cause. Device memory also counts against
+ * ulimit -v, since the driver reserves address space for it in large pieces. */
 static Error *gpu_refusal(Device *device, int64_t bytes) {
   int64_t free_bytes = 0;
   TRY(device->backend->free_bytes(device, &free_bytes));

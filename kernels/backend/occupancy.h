@@ -1,5 +1,4 @@
-/* The theoretical occupancy of a launch: how many of its blocks fit on one SM, and why no more do.
- */
+/* Theoretical occupancy: how many blocks of a launch fit on one SM, and what limits them. */
 #pragma once
 
 #include "kernels/backend/backend.h"

@@ -22,8 +22,7 @@ typedef struct ArrayFile {
 } ArrayFile;
 
 /* Opens the array `name` of a file, or its only array if that is NULL. A file in no known format
- * holds raw items of `raw_type`, which may be NULL. Fails if the file is too short for the array.
- */
+ * holds raw items of `raw_type`, which may be NULL. Fails if the file is truncated. */
 Error *array_file_open(ArrayFile *file, const char *path, const char *name, const Type *raw_type);
 
 /* If the format has a checksum, reads all the items once to compare it. Call it before any read. */

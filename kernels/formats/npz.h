@@ -14,8 +14,7 @@ bool npz_has_signature(const char *start, int64_t size);
 Error *npz_open(Source *source, const char *path, const char *name, ShownName *chosen,
                 StoredArray *array);
 
-/* Reads the opened array to its end, which checks its size and CRC, and returns to its first item.
- */
+/* Reads the opened array through, to check its size and CRC, and returns to its first item. */
 Error *npz_verify(Source *source, char *scratch, int64_t scratch_size);
 
 /* Turns the .npy file that has been written to `file` into an archive with that one array. The

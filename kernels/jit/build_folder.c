@@ -15,8 +15,7 @@
 #define PREFIX ".gpush-scratch-"
 #define RANDOM_PART "XXXXXX"
 
-/* A folder is unlocked for a moment after it is made, so a younger one never counts as abandoned.
- */
+/* A new folder is unlocked for a moment, so only one older than this can count as abandoned. */
 enum { GRACE_SECONDS = 60 };
 
 bool path_is_plain(const char *path) {

@@ -1,5 +1,4 @@
-/* Chooses the CCCL (CUB, Thrust and libcu++) that a build uses: the toolkit's, or one in a folder.
- */
+/* Chooses a build's CCCL (CUB, Thrust and libcu++): the toolkit's, or one in a folder. */
 #pragma once
 
 #include "kernels/support/files.h"

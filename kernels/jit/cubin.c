@@ -109,7 +109,7 @@ void cubin_list_kernels(const Text *cubin, Text *symbols) {
     read_symbols(cubin, section_of(cubin, i), symbols);
 }
 
-/* A kernel's section .nv.info.SYMBOL is a list of these. In one format, `size` bytes follow. */
+/* A kernel's section .nv.info.SYMBOL is a list of these. In FORMAT_SIZED, `size` bytes follow. */
 typedef struct Attribute {
   uint8_t format, kind;
   uint16_t size;

@@ -31,5 +31,5 @@ typedef struct CubinVariable {
 typedef void CubinVisitor(void *context, CubinVariable variable);
 void cubin_visit_variables(const Text *cubin, CubinVisitor *visit, void *context);
 
-/* Whether a GPU runs code that was built for `built`. Code for sm_90a and its kin is `specific`. */
+/* Whether a GPU runs code that was built for `built`. `specific` means a name such as sm_90a. */
 bool architecture_runs(int architecture, int built, bool specific);

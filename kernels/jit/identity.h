@@ -19,8 +19,7 @@ void identify_variables(const char *const *names, Text *identity);
 /* Identifies the files that an option names by absolute paths, as in "-Xlinker=/a/b.o,/c/d.a". */
 void identify_named_files(const char *option, Text *identity);
 
-/* Identifies a compiler's file. For a wrapper such as ccache, also includes what --version prints.
- */
+/* Identifies a compiler's file, and for a wrapper such as ccache what --version prints. */
 Error *identify_compiler(const char *path, Text *identity);
 
 /* Identifies the environment variables that affect GCC and Clang. */

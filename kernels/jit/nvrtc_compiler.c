@@ -33,8 +33,9 @@ static Error *identify(const Build *build, Text *identity) {
   return cccl_identify(build->cccl, identity);
 }
 
-/* It is the CUBIN that gets loaded, since a driver cannot load PTX that is newer than itself.
- * `for_device` is false if a user's option has set the architecture. */
+/* The architecture is a real one (sm_XX), so that NVRTC makes a CUBIN: a driver cannot load PTX
+ * that is newer than itself. `for_device` becomes false if a user's option has set the
+ * architecture. */
 static void set_options(const Build *build, Command *command, Text *options, bool *for_device) {
   for (int i = 0; i < command->count; i++) text_add_item(options, command->words[i]);
   *for_device = !command_sets_architecture(command);

@@ -1,5 +1,4 @@
-/* Joins generated code and the embedded files that it includes into one self-contained source text.
- */
+/* Joins generated code and the embedded files that it includes into one source text. */
 #pragma once
 
 #include "kernels/expr/program.h"

@@ -133,7 +133,7 @@ static Error *check(const Toolkit *toolkit) {
                    CUDA_VERSION_PARTS(MIN_CUDA_VERSION));
 }
 
-/* An environment comes after the system's folders: if its toolkit had nvcc, that would be on PATH.
+/* A Python or conda environment comes last, since one with a whole toolkit has its nvcc on PATH.
  * If no toolkit is usable, the error is about the first that has an NVRTC. */
 static Error *search(Toolkit *toolkit) {
   Path on_path;

@@ -23,7 +23,7 @@ static void write_wrapper(const UserBuild *user, const char *body, Text *text) {
               body, user->hide, body, user->restore);
 }
 
-static bool is_toolkits(const Build *build, const char *name) {
+static bool is_toolkit_header(const Build *build, const char *name) {
   Path folder;
   CcclOptions cccl = {0};
   if (toolkit_find_headers("cuda_runtime.h", &folder) && folder_has(folder.text, name)) return true;
@@ -43,14 +43,14 @@ static bool is_toolkits(const Build *build, const char *name) {
 static void add_stand_in(const UserBuild *user, bool is_cxx, const char *section, Text *names,
                          Text *texts) {
   Text name = {0}, body = {0};
-  bool is_users = false;
+  bool user_has_it = false;
   text_format(&name, is_cxx ? "c%s" : "%s.h", section);
   FOR_EACH_STRING(option, user->options) {
-    is_users |= text_starts_with(option, "-I") && folder_has(option + 2, text_string(&name));
+    user_has_it |= text_starts_with(option, "-I") && folder_has(option + 2, text_string(&name));
   }
   if (is_cxx) text_format(&body, OLD_LIBCUDACXX_HEADER, section, section);
   text_format(&body, "#define GPUSH_WANTS_%s\n#include <gpush_standard.h>\n", section);
-  if (!is_users) {
+  if (!user_has_it) {
     text_add_item(names, text_string(&name));
     write_wrapper(user, text_string(&body), texts);
     text_append(texts, "", 1);
@@ -60,7 +60,8 @@ static void add_stand_in(const UserBuild *user, bool is_cxx, const char *section
   text_free(&body);
 }
 
-/* NVRTC has no #include_next that leaves a header in memory, but "./" makes the name another. */
+/* In NVRTC, #include_next cannot get past a header that is in memory. So a wrapper includes the
+ * real header as "./NAME", which is not the wrapper's own name. */
 Error *wrappers_for_nvrtc(const Build *build, Text *names, Text *texts) {
   const UserBuild *user = build->user;
   text_add_item(names, "gpush_standard.h");
@@ -73,7 +74,7 @@ Error *wrappers_for_nvrtc(const Build *build, Text *names, Text *texts) {
   }
   FOR_EACH_STRING(name, user->foreign_headers ? user->foreign_headers : &(Text){0}) {
     Path body;
-    if (text_list_has(names, name) || !is_toolkits(build, name)) continue;
+    if (text_list_has(names, name) || !is_toolkit_header(build, name)) continue;
     TRY(path_format(&body, "#include <./%s>\n", name));
     text_add_item(names, name);
     write_wrapper(user, body.text, texts);
@@ -105,7 +106,7 @@ Error *wrappers_for_nvcc(const Build *build, const BuildFolder *folder, Text *op
   if (!user || !user->foreign_headers || user->foreign_headers->length == 0) return NULL;
   FOR_EACH_STRING(name, user->foreign_headers) {
     bool is_standard = !strpbrk(name, "./") || text_starts_with(name, "bits/");
-    if (is_standard || is_toolkits(build, name)) TRY(write_for_nvcc(user, folder, name));
+    if (is_standard || is_toolkit_header(build, name)) TRY(write_for_nvcc(user, folder, name));
   }
   text_add_item(options, "-I" FOLDER);
   return text_status(options);

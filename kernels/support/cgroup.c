@@ -14,7 +14,7 @@ int64_t cgroup_number(const char *folder, const char *name) {
   return is_number ? min_of(number, CGROUP_NO_LIMIT) : CGROUP_NO_LIMIT;
 }
 
-/* The walk also serves a container, where only the mount's own folder exists. */
+/* Missing folders set no limit. In a container, only the mount's own folder exists. */
 int64_t cgroup_lowest(const char *root, const char *mount, const char *path, CgroupReader *read,
                       const char *name) {
   Path folder;

@@ -3,7 +3,7 @@
 
 #include <stdint.h>
 
-/* A limit from here on means none. Version 1 writes "none" as nearly 2^63. */
+/* A limit of this or more means that there is none. Version 1 writes "none" as nearly 2^63. */
 #define CGROUP_NO_LIMIT (INT64_MAX / 4)
 
 /* Reads a limit from the files of one cgroup's folder. */

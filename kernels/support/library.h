@@ -1,4 +1,4 @@
-/* Fills a struct of function pointers from a shared library, and loads those that it needs. */
+/* Shared libraries that are opened at run time: their functions, and the libraries beside them. */
 #pragma once
 
 typedef struct LibrarySymbol {

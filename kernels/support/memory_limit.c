@@ -58,7 +58,7 @@ static const struct {
 };
 
 /* The bytes on a line such as "VmRSS: 12 kB" of a file in /proc. */
-static int64_t read_line(const char *path, const char *start, int64_t otherwise) {
+static int64_t read_proc_bytes(const char *path, const char *start, int64_t otherwise) {
   Text lines = {0};
   error_free(file_read(path, &lines));
   const char *line = strstr(text_string(&lines), start);
@@ -68,11 +68,11 @@ static int64_t read_line(const char *path, const char *start, int64_t otherwise)
 }
 
 int64_t memory_limit_used(MemoryLimitKind kind) {
-  return read_line("/proc/self/status", kinds[kind].usage, 0);
+  return read_proc_bytes("/proc/self/status", kinds[kind].usage, 0);
 }
 
 int64_t memory_available(void) {
-  int64_t bytes = read_line("/proc/meminfo", "\nMemAvailable:", NO_MEMORY_LIMIT);
+  int64_t bytes = read_proc_bytes("/proc/meminfo", "\nMemAvailable:", NO_MEMORY_LIMIT);
   for (MemoryLimitKind kind = LIMIT_CGROUP; kind < LIMIT_KIND_COUNT; kind++) {
     int64_t limit = memory_limit(kind);
     if (limit != NO_MEMORY_LIMIT) bytes = min_of(bytes, limit - memory_limit_used(kind));

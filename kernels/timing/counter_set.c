@@ -19,8 +19,7 @@ static Error *open_host(CounterSet *set) {
   return NULL;
 }
 
-/* The CUPTI of CUDA 12 refuses a bare base, so it gets one with a suffix that its type always has.
- */
+/* The CUPTI of CUDA 12 refuses a bare base, so it gets a suffix that the type always has. */
 static Error *list_suffixes(const CounterSet *set, int type, const char *base, Text *list) {
   static const char *const usual[] = {[CUPTI_METRIC_TYPE_COUNTER] = ".sum",
                                       [CUPTI_METRIC_TYPE_RATIO] = ".ratio",
@@ -41,9 +40,10 @@ static Error *list_names(const CounterSet *set, const char *base, Text *list) {
     CUPTI_PARAMS(Profiler_Host_GetBaseMetrics, bases, .pHostObject = set->host, .metricType = type);
     TRY(CUPTI_CALL(cuptiProfilerHostGetBaseMetrics, &bases));
     for (size_t i = 0; i < bases.numMetrics; i++) {
-      if (!base) text_add_item(list, bases.ppMetricNames[i]);
-      if (!base || strcmp(base, bases.ppMetricNames[i]) != 0) continue;
-      TRY(list_suffixes(set, type, base, list));
+      if (!base)
+        text_add_item(list, bases.ppMetricNames[i]);
+      else if (strcmp(base, bases.ppMetricNames[i]) == 0)
+        TRY(list_suffixes(set, type, base, list));
     }
   }
   return text_status(list);

@@ -7,8 +7,7 @@
 
 #include <stdint.h>
 
-/* Appends the chip's bases to a list of strings; or, if `base` is not NULL, that base's suffixes.
- */
+/* Appends the chip's bases to a list of strings; or, given a `base`, that base's suffixes. */
 Error *counter_names(const char *chip, const char *base, Text *list);
 
 /* Initialize a set with its first three fields, whose strings must outlive it. */

@@ -29,11 +29,11 @@ void timer_kernels_close(TimerKernels *kernels);
 /* Queues a kernel that does nothing. */
 Error *timer_kernels_pad_queue(TimerKernels *kernels);
 
-/* Also evicts the lines that an access policy has pinned in L2, unless another stream is busy. */
+/* Evicts L2, with the lines that an access policy has pinned unless another stream is busy. */
 Error *timer_kernels_evict_l2(TimerKernels *kernels, Flush flush);
 
-/* Leaves the pinned lines, which the driver would launch a kernel of its own to unpin. So
- * FLUSH_READ launches exactly one kernel, and the others none. */
+/* Evicts L2 except for the pinned lines, since the driver launches a kernel of its own to unpin
+ * them. So FLUSH_READ launches exactly one kernel, and the other modes none. */
 Error *timer_kernels_evict_unpinned(TimerKernels *kernels, Flush flush);
 
 /* Queues the kernel that holds the queue until device_open_gate is called. The device must have

@@ -18,26 +18,26 @@ static bool holds(const Text *bytes, const char *part, size_t length) {
   return memmem(text_string(bytes), bytes->length, part, length);
 }
 
-/* Triton's cache has NAME.json beside NAME.cubin and NAME.ptx. Returns whether the recipe's is
- * that. */
+/* Triton's cache has NAME.json beside NAME.cubin and NAME.ptx. Returns whether the recipe's
+ * metadata is such a file, and describes this kernel. */
 static bool read_metadata(const Recipe *recipe, const char *symbol, Contract *contract,
                           Triton *triton) {
   static const char *const scratch_keys[] = {"global_scratch_size", "profile_scratch_size"};
   json_t *root = json_loads(text_string(&recipe->metadata), JSON_ALLOW_NUL, NULL);
   const char *name = NULL;
   int shared = 0, warps = 0;
-  bool is_its = root &&
-                json_unpack(root, "{s:s, s:i, s:i}", "name", &name, "shared", &shared, "num_warps",
-                            &warps) == 0 &&
-                strcmp(name, symbol) == 0;
-  for (int i = 0; is_its && i < COUNT_OF(scratch_keys); i++) {
+  bool is_for_kernel = root &&
+                       json_unpack(root, "{s:s, s:i, s:i}", "name", &name, "shared", &shared,
+                                   "num_warps", &warps) == 0 &&
+                       strcmp(name, symbol) == 0;
+  for (int i = 0; is_for_kernel && i < COUNT_OF(scratch_keys); i++) {
     const json_t *size = json_object_get(root, scratch_keys[i]);
     triton->hidden_min = triton->hidden_max += size != NULL;
     if (json_integer_value(size) > 0) triton->scratch_bytes = json_integer_value(size);
   }
-  if (is_its) contract->shared_bytes = shared;
+  if (is_for_kernel) contract->shared_bytes = shared;
   json_decref(root);
-  return is_its;
+  return is_for_kernel;
 }
 
 /* Without its metadata, Triton's code is known by a fixed block and the line table of a Python

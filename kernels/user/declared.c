@@ -30,7 +30,7 @@ static Spelling read_spelling(const char *text, const char *end) {
   return spelling;
 }
 
-/* These are the names that C++ has on this platform, and that gpush's types lack. */
+/* Parses one of gpush's types, or a C++ name for a scalar that type_parse does not know. */
 static Error *parse_items(const char *base, Type *type) {
   static const char *const names[][2] = {
       {"long", "i64"}, {"unsignedlong", "u64"}, {"__half", "f16"}, {"__nv_bfloat16", "bf16"}};

@@ -2,7 +2,7 @@
 
 #include "kernels/user/tokens.h"
 
-/* How the messages start that NVRTC gives only for what nvcc refuses too. */
+/* The starts of NVRTC's messages for mistakes that nvcc would refuse too. */
 static const char *const mistakes[] = {"expected a",
                                        "unrecognized token",
                                        "missing closing quote",
@@ -34,7 +34,7 @@ static bool may_use_extensions(const char *code) {
 
 /* Whether the name looks like one of the toolkit's or the C library's. Device code can use their
  * types and macros, and a __host__ __device__ function can also name their functions. */
-static bool may_be_a_librarys(CxxToken name, const char *code) {
+static bool may_be_from_library(CxxToken name, const char *code) {
   size_t capitals = strspn(name.start, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_");
   bool is_macro = (int)capitals == name.length && memchr(name.start, '_', capitals);
   bool is_type = name.length > 2 && text_starts_with(name.start + name.length - 2, "_t");
@@ -59,7 +59,7 @@ Diagnosis diagnose(const char *log, const char *code) {
       text_starts_with(line, "prelude/halves.cuh(") || strstr(log, "the name must be that of"))
     return DIAGNOSIS_NAME;
   if (text_starts_with(message, undefined))
-    return may_be_a_librarys(token_first(message + strlen(undefined)), code)
+    return may_be_from_library(token_first(message + strlen(undefined)), code)
                ? DIAGNOSIS_UNDECLARED
                : DIAGNOSIS_MISSPELLING;
   if (text_starts_with(message, "namespace \"std\" has no member")) return DIAGNOSIS_UNDECLARED;

@@ -12,15 +12,16 @@ typedef struct Search {
   const Text *folders;
   Headers *headers;
   Text *identity;
-  Text seen;              /* Paths, each between two newlines. */
-  bool has_macro_include; /* Whether an #include names its header through a macro. */
-  bool follows_definitions;
-  bool is_in_library; /* Whether the file being scanned is the toolkit's or CCCL's. */
+  Text seen;                /* Paths, each between two newlines. */
+  bool has_macro_include;   /* Whether an #include names its header through a macro. */
+  bool follows_definitions; /* In a second search, any name in a #define may be a header. */
+  bool is_in_library;       /* Whether the file being scanned is the toolkit's or CCCL's. */
   int files_found;
 } Search;
 
 static Error *scan(Search *search, const char *text, const char *own_folder);
 
+/* Whether the header has not been seen before. It then counts as seen. */
 static bool is_new(Search *search, const char *own_folder, const char *name) {
   size_t before = search->seen.length;
   text_format(&search->seen, "\n%s/%s\n", own_folder, name);

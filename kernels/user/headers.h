@@ -9,8 +9,8 @@ typedef struct Headers {
   Text foreign; /* A list of strings (text.h): the other headers that this code includes. */
 } Headers;
 
-/* Also appends the identity of each header that `source` may include, directly or not. `options`
- * and `folders` hold strings, each with its terminator. A header that is in none of the folders is
+/* Fills in `headers`, and appends the identity of each header that `source` may include, directly
+ * or not. `options` and `folders` are lists of strings. A header that is in none of the folders is
  * taken to be the compiler's own. #if is not evaluated, so this may find too many headers. */
 Error *headers_find(const char *source, const Text *options, const Text *folders, Headers *headers,
                     Text *identity);

@@ -29,7 +29,7 @@ typedef struct Builder {
   KernelList kernels;
 } Builder;
 
-/* With no name, this only lists the kernels. */
+/* Compiles in the current way. With no name, this only lists the kernels. */
 static Error *compile_once(Builder *builder, const char *name) {
   const Assembled *assembled = builder->assembled;
   Text source = {0}, expression = {0};
@@ -58,7 +58,7 @@ static Error *compile_once(Builder *builder, const char *name) {
   return error;
 }
 
-/* nvcc's error says more, unless nvcc never came to read the source. */
+/* nvcc's error replaces NVRTC's, unless nvcc failed before it read the source. */
 static Error *compile_with_nvcc(Builder *builder, const char *name, Error *nvrtc_error) {
   builder->way = WAY_NVCC;
   Error *error = compile_once(builder, name);
@@ -74,8 +74,8 @@ static Error *compile_with_nvcc(Builder *builder, const char *name, Error *nvrtc
   return error;
 }
 
-/* Starts with the way that worked last. */
-static Error *compile_somehow(Builder *builder, const char *name) {
+/* Tries the ways of compiling in order, from the latest one used, while the log gives hope. */
+static Error *compile_with_fallbacks(Builder *builder, const char *name) {
   Error *error = compile_once(builder, name);
   if (!error || builder->way == WAY_NVCC || builder->code.log.length == 0) return error;
   Diagnosis diagnosis = builder->diagnosis;
@@ -83,7 +83,7 @@ static Error *compile_somehow(Builder *builder, const char *name) {
       (diagnosis == DIAGNOSIS_UNDECLARED || diagnosis == DIAGNOSIS_MISSPELLING)) {
     error_free(error);
     builder->way = WAY_NVRTC_WITH_HEADERS;
-    return compile_somehow(builder, name);
+    return compile_with_fallbacks(builder, name);
   }
   bool may_need_nvcc = diagnosis == DIAGNOSIS_UNDECLARED || diagnosis == DIAGNOSIS_OTHER;
   if (!may_need_nvcc || builder->assembled->recipe->compiler == COMPILER_NVRTC) return error;
@@ -101,16 +101,16 @@ static void add_parameters(const char *symbol, Text *name) {
  * and then it needs its parameters too. */
 static Error *choose_and_compile(Builder *builder, const char *wanted, Text *name) {
   const char *symbol = NULL;
-  TRY(compile_somehow(builder, NULL));
+  TRY(compile_with_fallbacks(builder, NULL));
   TRY(kernel_choose(&builder->kernels, wanted, recipe_origin(builder->assembled->recipe), &symbol,
                     name));
   Text overload = {0};
   text_join(&overload, name);
   add_parameters(symbol, &overload);
-  Error *error = compile_somehow(builder, text_string(name));
+  Error *error = compile_with_fallbacks(builder, text_string(name));
   if (error && builder->diagnosis == DIAGNOSIS_NAME && overload.length > name->length) {
     error_free(error);
-    error = compile_somehow(builder, text_string(&overload));
+    error = compile_with_fallbacks(builder, text_string(&overload));
   }
   text_free(&overload);
   return error;
@@ -119,7 +119,7 @@ static Error *choose_and_compile(Builder *builder, const char *wanted, Text *nam
 /* A name that C++ cannot resolve may still single out a kernel. If it does not, and is more than a
  * plain word, the compiler's own reason is given as well. */
 static Error *build_named(Builder *builder, const char *wanted, Text *name) {
-  Error *direct = compile_somehow(builder, wanted);
+  Error *direct = compile_with_fallbacks(builder, wanted);
   if (!direct) text_add(name, wanted);
   if (!direct || builder->diagnosis != DIAGNOSIS_NAME) return direct;
   Error *error = choose_and_compile(builder, wanted, name);
@@ -136,7 +136,7 @@ static Error *build_named(Builder *builder, const char *wanted, Text *name) {
 static Error *build_unnamed(Builder *builder, const Text *guesses, Text *name) {
   const char *guess = text_string(guesses), *symbol = NULL;
   if (guesses->length != strlen(guess) + 1) return choose_and_compile(builder, NULL, name);
-  Error *error = compile_somehow(builder, guess);
+  Error *error = compile_with_fallbacks(builder, guess);
   if (!error)
     return kernel_choose(&builder->kernels, NULL, recipe_origin(builder->assembled->recipe),
                          &symbol, name);

@@ -8,8 +8,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-/* Whether code can get past the trap by a branch other than the trap's own test, which is the last
- * one before it, or can end before it. */
+/* Whether a kernel may never reach its grid.sync(), of which `trap` is a part. It may if it returns
+ * before the trap, or if two branches jump past it: one such branch is grid.sync()'s own test. */
 static bool may_avoid(const char *start, const char *trap) {
   int avoiding = 0;
   for (const char *at = start; (at = strstr(at + 1, "bra")) && at < trap;) {

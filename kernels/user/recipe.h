@@ -18,7 +18,7 @@ typedef struct Recipe {
   Text text;       /* The definitions, then the user's source. */
   Text binary;     /* The bytes of prebuilt code. */
   Text metadata;   /* The JSON file that lies beside prebuilt code, if there is one. */
-  Text options;    /* Strings, each with its terminator. */
+  Text options;    /* A list of strings (text.h). */
   Text folders;    /* The include folders, in the same form. */
   Text own_folder; /* The option -I for the folder that the source is in. */
   Text macros;     /* What follows each #define, in the same form. */

@@ -37,16 +37,16 @@ Error *routine_prepare(Routine *routine, Engine *engine);
 /* Sets the addresses, at which the caller then stores the arguments. */
 Error *routine_place_arguments(const Routine *routine, RoutineArguments *arguments);
 
-/* routine_launch makes this check too. */
+/* Checks a launch without making it. routine_launch makes this check too. */
 Error *routine_check_launch(const Routine *routine, Device *device, Grid grid);
 
 /* `side` is a side stream, or NULL for the main stream. */
 Error *routine_launch(Routine *routine, Engine *engine, Grid grid, Stream *side,
                       RoutineArguments *arguments);
 
-/* Only the grid's block and shared memory count. */
+/* The theoretical occupancy of a launch. Only the grid's block and shared memory matter. */
 Error *routine_occupancy(const Routine *routine, const DeviceInfo *info, Grid grid,
                          Occupancy *occupancy);
 
-/* A result that is a scalar is stored at `result`, which has room for the widest. */
+/* Calls a host function. A scalar result is stored at `result`, which has room for any scalar. */
 Error *routine_call(Routine *routine, Engine *engine, RoutineArguments *arguments, void *result);

@@ -16,7 +16,7 @@ static const char *skip_space(const char *at) {
   }
 }
 
-static bool is_letter(char c) {
+static bool is_word_character(char c) {
   return c == '_' || (c >= '0' && c <= '9') || ((c | 32) >= 'a' && (c | 32) <= 'z');
 }
 
@@ -29,19 +29,20 @@ static const char *end_of_quote(const char *start) {
 
 CxxToken token_first(const char *text) {
   const char *start = skip_space(text), *end = start;
-  while (is_letter(*end)) end++;
+  while (is_word_character(*end)) end++;
   if (end == start && *end) end = *end == '"' || *end == '\'' ? end_of_quote(start) : end + 1;
   return (CxxToken){start, (int)(end - start)};
 }
 
-/* The name that follows __global__: the first before a parenthesis that is no attribute's. */
+/* The name that follows __global__: the first word before a parenthesis, other than an attribute.
+ */
 static CxxToken find_name(CxxToken token) {
   CxxToken name = {token.start, 0};
   for (int depth = 0; token.length && !strchr(";{#", *token.start); token = token_after(token)) {
     if (depth == 0 && *token.start == '(' && name.length) return name;
     depth +=
         (*token.start == '(' || *token.start == '<') - (*token.start == ')' || *token.start == '>');
-    if (depth > 0 || !is_letter(*token.start)) continue;
+    if (depth > 0 || !is_word_character(*token.start)) continue;
     bool is_name = !text_starts_with(token.start, "__") && !token_is(token, "void");
     name = (CxxToken){token.start, is_name ? token.length : 0};
   }

@@ -3,7 +3,7 @@
 
 #include "kernels/user/routine.h"
 
-/* It lasts as long as the routine's module: until the cache is cleared. */
+/* A variable lasts as long as the routine's module: until the cache is cleared. */
 typedef struct Variable {
   void *address;
   int64_t bytes;
