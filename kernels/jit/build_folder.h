@@ -21,8 +21,7 @@ Error *build_folder_read(const BuildFolder *folder, const char *name, Text *cont
 /* Runs a command in the folder, and appends its messages to `log`. */
 Error *build_folder_run(const BuildFolder *folder, const char *const *command, Text *log);
 
-/* The kind of error that a failed compiler's log reports: ERROR_GENERAL for a fault in its input.
- */
+/* The kind of error that a failed compiler's log reports. A mistake in the code is general. */
 ErrorKind build_log_error_kind(const char *log);
 
 /* Builds a shared object by running `command` in the folder. The command finds `source` in the file

@@ -34,8 +34,7 @@ CxxToken token_first(const char *text) {
   return (CxxToken){start, (int)(end - start)};
 }
 
-/* The name that follows __global__: the first word before a parenthesis, other than an attribute.
- */
+/* The name after __global__: the first word before a parenthesis that is not an attribute. */
 static CxxToken find_name(CxxToken token) {
   CxxToken name = {token.start, 0};
   for (int depth = 0; token.length && !strchr(";{#", *token.start); token = token_after(token)) {
