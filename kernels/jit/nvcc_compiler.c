@@ -54,8 +54,8 @@ static bool flags_name_cxx(const UserBuild *user) {
 
 /* The nvcc of CUDA 12.4 ignores NVCC_CCBIN, so that variable becomes an option. */
 static void add_cxx(const UserBuild *user, Text *words) {
-  const char *cxx = getenv("NVCC_CCBIN");
-  if (cxx && *cxx && !flags_name_cxx(user)) text_format(words, "-ccbin=%s%c", cxx, '\0');
+  const char *cxx = process_variable("NVCC_CCBIN");
+  if (cxx && !flags_name_cxx(user)) text_format(words, "-ccbin=%s%c", cxx, '\0');
 }
 
 static Error *no_nvcc(const char *what) {
@@ -74,7 +74,8 @@ static Error *find_nvcc(const UserBuild *user, Path *path) {
   const char *what = !user ? "CUB" : user->builder ? "this kernel" : "host C++";
   Path cxx;
   if (!toolkit_find("bin/nvcc", path)) return no_nvcc(what);
-  if (getenv("NVCC_CCBIN") || flags_name_cxx(user) || process_find("g++", &cxx)) return NULL;
+  if (process_variable("NVCC_CCBIN") || flags_name_cxx(user) || process_find("g++", &cxx))
+    return NULL;
   return error_of_kind(ERROR_UNSUPPORTED,
                        "%s needs a C++ compiler for nvcc; install g++, or set NVCC_CCBIN to one",
                        what);
@@ -90,8 +91,14 @@ Error *compiler_check_cub(const char *cccl) {
   return cccl_check_for_cub(cccl);
 }
 
+void nvcc_announce(const Listener *listener, const char *what) {
+  Text message = {0};
+  text_format(&message, "compiling %s with nvcc, which takes some seconds", what);
+  listener_notify(listener, &message);
+}
+
 static Error *identify_cxx(Text *identity) {
-  const char *chosen = getenv("NVCC_CCBIN");
+  const char *chosen = process_variable("NVCC_CCBIN");
   Path cxx;
   Text folders = {0};
   identify_cxx_variables(identity);
@@ -206,8 +213,8 @@ static Error *translate(Nvcc *nvcc, const Text *input, const char *const *words,
   return build_folder_read(&nvcc->folder, words[count - 2], output);
 }
 
-/* If the kernel is known, ptxas leaves out the others, which can be hundreds. With -rdc it could
- * launch them. */
+/* If the kernel is known, ptxas leaves out the others, which can be hundreds. With -rdc they all
+ * stay, since the kernel could launch them. */
 static Error *make_cubin(Nvcc *nvcc, GpuCode *code) {
   Text entry = {0};
   text_format(&entry, "-Xptxas=--entry=%s", text_string(&code->symbols));
@@ -236,8 +243,8 @@ static Error *link_cubin(Nvcc *nvcc, GpuCode *code) {
 
 #define POINTER "gpush_symbol_"
 
-/* Takes a line such as ".global .u64 gpush_symbol_0 = _Z1kv;" out of the PTX, and keeps the symbol.
- */
+/* Moves a symbol to the code's list, and drops its line from the PTX. The line is such as
+ * ".global .u64 gpush_symbol_0 = _Z1kv;". */
 static void take_symbol(int index, GpuCode *code) {
   char start[32];
   (void)snprintf(start, sizeof start, " " POINTER "%d = ", index);
@@ -300,13 +307,12 @@ static Error *run_nvcc(const Build *build, Error *(*make)(Nvcc *, GpuCode *), Gp
   return error;
 }
 
-/* The object takes the CUBIN's place. */
+/* The shared object takes the CUBIN's place. */
 static Error *compile(const Build *build, Text *image) {
   GpuCode code = {0};
   Error *error = run_nvcc(build, make_object, &code);
-  text_join(image, &code.cubin);
-  gpu_code_free(&code);
-  return error ? error : text_status(image);
+  gpu_code_take_cubin(&code, image);
+  return error;
 }
 
 static Error *compile_gpu(const Build *build, GpuCode *code) {

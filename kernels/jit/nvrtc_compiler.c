@@ -1,5 +1,6 @@
 /* NVRTC, for gpush's kernels and users' kernels. The library is opened on first use, and stays
  * loaded. */
+#include "kernels/jit/build_folder.h"
 #include "kernels/jit/cccl.h"
 #include "kernels/jit/command.h"
 #include "kernels/jit/compiler.h"
@@ -32,8 +33,9 @@ static Error *identify(const Build *build, Text *identity) {
   return cccl_identify(build->cccl, identity);
 }
 
-/* It is the CUBIN that gets loaded, since a driver cannot load PTX that is newer than itself.
- * `for_device` is false if a user's option has set the architecture. */
+/* The architecture is a real one (sm_XX), so that NVRTC makes a CUBIN: a driver cannot load PTX
+ * that is newer than itself. `for_device` becomes false if a user's option has set the
+ * architecture. */
 static void set_options(const Build *build, Command *command, Text *options, bool *for_device) {
   for (int i = 0; i < command->count; i++) text_add_item(options, command->words[i]);
   *for_device = !command_sets_architecture(command);
@@ -90,7 +92,9 @@ static Error *run_nvrtc(const Build *build, Text *inputs, Text *outputs) {
   if (result == NVRTC_SUCCESS) return NULL;
   if (for_device && result == NVRTC_ERROR_INVALID_OPTION && strstr(log, "--gpu-architecture"))
     return toolkit_too_old(library, build->architecture);
-  return error_new("NVRTC failed (%s):\n%s", text_string(&outputs[OUTPUT_MESSAGE]), log);
+  ErrorKind kind =
+      result == NVRTC_ERROR_OUT_OF_MEMORY ? ERROR_NO_RESOURCES : build_log_error_kind(log);
+  return error_of_kind(kind, "NVRTC failed (%s):\n%s", text_string(&outputs[OUTPUT_MESSAGE]), log);
 }
 
 static Error *compile_gpu(const Build *build, GpuCode *code) {
@@ -109,9 +113,8 @@ static Error *compile_gpu(const Build *build, GpuCode *code) {
 static Error *compile(const Build *build, Text *image) {
   GpuCode code = {0};
   Error *error = compile_gpu(build, &code);
-  text_join(image, &code.cubin);
-  gpu_code_free(&code);
-  return error ? error : text_status(image);
+  gpu_code_take_cubin(&code, image);
+  return error;
 }
 
 const Compiler nvrtc_compiler = {identify, compile, compile_gpu};

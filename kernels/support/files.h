@@ -1,5 +1,4 @@
-/* Paths, reading whole files, and making and removing folders. To write a file, see atomic_file.h.
- */
+/* Paths, folders, and reading whole files. To write a file, see atomic_file.h. */
 #pragma once
 
 #include "kernels/support/text.h"
@@ -12,11 +11,14 @@ typedef struct Path {
 
 Error *path_format(Path *path, const char *format, ...) PRINTF_LIKE(2);
 
-/* The error "cannot ACTION PATH", with the reason in errno. A full disk gives ERROR_DISK_FULL. */
+/* The error "cannot ACTION PATH", with the reason and the kind that errno gives. */
 Error *file_error(const char *action, const char *path) __attribute__((returns_nonnull));
 
 /* Appends the file's bytes to `contents`. */
 Error *file_read(const char *path, Text *contents);
+
+/* Like file_read, for the file at the relative path `name`. */
+Error *folder_read(const char *folder, const char *name, Text *contents);
 
 /* Whether the folder has something readable at the relative path `name`. */
 bool folder_has(const char *folder, const char *name);

@@ -15,6 +15,11 @@ static _Thread_local int cancel_descriptor = -1;
 
 void process_cancel_on(int descriptor) { cancel_descriptor = descriptor; }
 
+const char *process_variable(const char *name) {
+  const char *value = getenv(name);
+  return value && *value ? value : NULL;
+}
+
 /* Looks for an executable in one folder, whose name has `length` characters. The path is made
  * absolute, since the program will be started in another folder. Links are not resolved, because
  * wrappers such as ccache act on the name that they are called by. */
@@ -43,6 +48,12 @@ bool process_find(const char *name, Path *path) {
   return false;
 }
 
+/* nvcc would take an empty NVCC_CCBIN for the name of a compiler. */
+static bool is_inherited(const char *variable) {
+  return !text_starts_with(variable, "TMPDIR=") && !text_starts_with(variable, "LC_ALL=") &&
+         strcmp(variable, "NVCC_CCBIN=") != 0;
+}
+
 /* The environment of the child, in a list that the caller frees. TMPDIR is relative, so it needs no
  * quoting in the shell commands that nvcc runs, whatever the folder is called. */
 static char **make_environment(void) {
@@ -53,8 +64,7 @@ static char **make_environment(void) {
   list[kept++] = "TMPDIR=.";
   list[kept++] = "LC_ALL=C";
   for (size_t i = 0; i < count; i++)
-    if (!text_starts_with(environ[i], "TMPDIR=") && !text_starts_with(environ[i], "LC_ALL="))
-      list[kept++] = environ[i];
+    if (is_inherited(environ[i])) list[kept++] = environ[i];
   return list;
 }
 
@@ -115,25 +125,29 @@ static void read_to_end(pid_t child, int pipe_end, Text *output) {
   }
 }
 
+/* SIGKILL is how Linux ends a process when memory runs out. */
 static Error *wait_for_exit(pid_t child, const char *name, const Text *output) {
   /* If the host program ignores SIGCHLD, there is no status to collect. A failure then shows only
    * when the output file turns out to be missing. */
   int status = 0;
   while (waitpid(child, &status, 0) < 0 && errno == EINTR) continue;
   if (WIFSIGNALED(status))
-    return error_new("%s was stopped: %s", name, strsignal(WTERMSIG(status)));
+    return error_of_kind(WTERMSIG(status) == SIGKILL ? ERROR_NO_RESOURCES : ERROR_GENERAL,
+                         "%s was stopped: %s", name, strsignal(WTERMSIG(status)));
   if (WEXITSTATUS(status) != 0) return error_new("%s failed:\n%s", name, text_string(output));
   return text_status(output);
 }
 
 Error *process_run(const char *const *arguments, const char *folder, Text *output) {
   int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0) return error_new("cannot make a pipe: %s", strerror(errno));
+  if (pipe2(ends, O_CLOEXEC) != 0) return file_error("make", "a pipe");
   pid_t child = 0;
   int failure = spawn(arguments, folder, ends[1], &child);
   close(ends[1]);
   if (!failure) read_to_end(child, ends[0], output);
   close(ends[0]);
-  if (failure) return error_new("cannot run %s: %s", arguments[0], strerror(failure));
+  if (failure)
+    return error_of_kind(error_kind_of_errno(failure), "cannot run %s: %s", arguments[0],
+                         strerror(failure));
   return wait_for_exit(child, arguments[0], output);
 }

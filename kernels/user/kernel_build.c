@@ -4,7 +4,6 @@
 #include "kernels/jit/request.h"
 #include "kernels/jit/source.h"
 #include "kernels/support/demangle.h"
-#include "kernels/user/build_copy.h"
 #include "kernels/user/diagnosis.h"
 #include "kernels/user/kernel_names.h"
 #include "kernels/user/prebuilt.h"
@@ -30,18 +29,7 @@ typedef struct Builder {
   KernelList kernels;
 } Builder;
 
-static void announce_nvcc(Builder *builder) {
-  const Listener *listener = builder->build->listener;
-  Text message = {0};
-  text_format(&message, "compiling %s with nvcc, which takes some seconds",
-              builder->build->user->name);
-  if (listener && listener->notice && !builder->has_announced)
-    listener->notice(listener->context, text_string(&message));
-  builder->has_announced = true;
-  text_free(&message);
-}
-
-/* With no name, this only lists the kernels. */
+/* Compiles in the current way. With no name, this only lists the kernels. */
 static Error *compile_once(Builder *builder, const char *name) {
   const Assembled *assembled = builder->assembled;
   Text source = {0}, expression = {0};
@@ -55,7 +43,10 @@ static Error *compile_once(Builder *builder, const char *name) {
   gpu_code_free(&builder->code);
   const Compiler *compiler =
       builder->way == WAY_NVCC ? &nvcc_compiler : compiler_for(TARGET_DEVICE);
-  if (builder->way == WAY_NVCC) announce_nvcc(builder);
+  if (builder->way == WAY_NVCC && !builder->has_announced) {
+    nvcc_announce(build.listener, user.name);
+    builder->has_announced = true;
+  }
   Error *error = source.failed || expression.failed ? error_no_host_memory()
                                                     : compiler->compile_gpu(&build, &builder->code);
   text_free(&source);
@@ -67,21 +58,24 @@ static Error *compile_once(Builder *builder, const char *name) {
   return error;
 }
 
-/* nvcc's error says more, unless nvcc never came to read the source. */
+/* nvcc's error replaces NVRTC's, unless nvcc failed before it read the source. */
 static Error *compile_with_nvcc(Builder *builder, const char *name, Error *nvrtc_error) {
   builder->way = WAY_NVCC;
-  Error *error = compile_once(builder, name), *nvcc_error = error;
-  if (error &&
-      (error->kind == ERROR_UNSUPPORTED || strstr(text_string(&builder->code.log), "nvcc fatal"))) {
-    error = error_new("%s\nnvcc could not try it: %s", nvrtc_error->message, nvcc_error->message);
+  Error *error = compile_once(builder, name);
+  bool lacks_nvcc = error && error->kind == ERROR_UNSUPPORTED;
+  if (lacks_nvcc || (error && strstr(text_string(&builder->code.log), "nvcc fatal"))) {
+    Error *nvcc_error = error;
+    error =
+        error_of_kind(lacks_nvcc ? nvrtc_error->kind : nvcc_error->kind,
+                      "%s\nnvcc could not try it: %s", nvrtc_error->message, nvcc_error->message);
     error_free(nvcc_error);
   }
   error_free(nvrtc_error);
   return error;
 }
 
-/* Starts with the way that worked last. */
-static Error *compile_somehow(Builder *builder, const char *name) {
+/* Tries the ways of compiling in order, from the latest one used, while the log gives hope. */
+static Error *compile_with_fallbacks(Builder *builder, const char *name) {
   Error *error = compile_once(builder, name);
   if (!error || builder->way == WAY_NVCC || builder->code.log.length == 0) return error;
   Diagnosis diagnosis = builder->diagnosis;
@@ -89,7 +83,7 @@ static Error *compile_somehow(Builder *builder, const char *name) {
       (diagnosis == DIAGNOSIS_UNDECLARED || diagnosis == DIAGNOSIS_MISSPELLING)) {
     error_free(error);
     builder->way = WAY_NVRTC_WITH_HEADERS;
-    return compile_somehow(builder, name);
+    return compile_with_fallbacks(builder, name);
   }
   bool may_need_nvcc = diagnosis == DIAGNOSIS_UNDECLARED || diagnosis == DIAGNOSIS_OTHER;
   if (!may_need_nvcc || builder->assembled->recipe->compiler == COMPILER_NVRTC) return error;
@@ -97,7 +91,7 @@ static Error *compile_somehow(Builder *builder, const char *name) {
 }
 
 static void add_parameters(const char *symbol, Text *name) {
-  char *declaration = demangle(symbol);
+  char *declaration = demangle_as_source(symbol);
   const char *parameters = declaration ? text_find_parameters(declaration) : NULL;
   if (parameters && !text_find_parameters(text_string(name))) text_add(name, parameters);
   free(declaration);
@@ -107,16 +101,16 @@ static void add_parameters(const char *symbol, Text *name) {
  * and then it needs its parameters too. */
 static Error *choose_and_compile(Builder *builder, const char *wanted, Text *name) {
   const char *symbol = NULL;
-  TRY(compile_somehow(builder, NULL));
+  TRY(compile_with_fallbacks(builder, NULL));
   TRY(kernel_choose(&builder->kernels, wanted, recipe_origin(builder->assembled->recipe), &symbol,
                     name));
   Text overload = {0};
   text_join(&overload, name);
   add_parameters(symbol, &overload);
-  Error *error = compile_somehow(builder, text_string(name));
+  Error *error = compile_with_fallbacks(builder, text_string(name));
   if (error && builder->diagnosis == DIAGNOSIS_NAME && overload.length > name->length) {
     error_free(error);
-    error = compile_somehow(builder, text_string(&overload));
+    error = compile_with_fallbacks(builder, text_string(&overload));
   }
   text_free(&overload);
   return error;
@@ -125,11 +119,12 @@ static Error *choose_and_compile(Builder *builder, const char *wanted, Text *nam
 /* A name that C++ cannot resolve may still single out a kernel. If it does not, and is more than a
  * plain word, the compiler's own reason is given as well. */
 static Error *build_named(Builder *builder, const char *wanted, Text *name) {
-  Error *direct = compile_somehow(builder, wanted);
+  Error *direct = compile_with_fallbacks(builder, wanted);
   if (!direct) text_add(name, wanted);
   if (!direct || builder->diagnosis != DIAGNOSIS_NAME) return direct;
-  Error *error = choose_and_compile(builder, wanted, name), *listing = error;
+  Error *error = choose_and_compile(builder, wanted, name);
   if (error && strpbrk(wanted, "<(")) {
+    Error *listing = error;
     error = error_of_kind(error->kind, "%s\n%s", listing->message, direct->message);
     error_free(listing);
   }
@@ -141,7 +136,7 @@ static Error *build_named(Builder *builder, const char *wanted, Text *name) {
 static Error *build_unnamed(Builder *builder, const Text *guesses, Text *name) {
   const char *guess = text_string(guesses), *symbol = NULL;
   if (guesses->length != strlen(guess) + 1) return choose_and_compile(builder, NULL, name);
-  Error *error = compile_somehow(builder, guess);
+  Error *error = compile_with_fallbacks(builder, guess);
   if (!error)
     return kernel_choose(&builder->kernels, NULL, recipe_origin(builder->assembled->recipe),
                          &symbol, name);
@@ -199,7 +194,6 @@ Build assembled_build(Assembled *assembled) {
   const Recipe *recipe = assembled->recipe;
   if (recipe->target == TARGET_DEVICE)
     assembled->user.builder = recipe->is_prebuilt ? &prebuilt_builder : &source_builder;
-  assembled->user.copy = build_copy;
   return (Build){.target = recipe->target,
                  .source = text_string(&assembled->source),
                  .user = &assembled->user};
