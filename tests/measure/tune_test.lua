@@ -235,3 +235,23 @@ t.case("the flags of gpu.bench apply, and failures matter only if nothing wins",
   command.ends(run("--shard", "0/2", "--json", out.path .. "/out.json"), 2, "err",
     "gpu.tune cannot run under --shard")
 end)
+
+t.case("-b neither counts nor leaves out a search that a state starts", function()
+  local script <close> = command.file [[
+    local function idle() end
+    gpu.bench {name = "outer", axes = {{N = {1, 2}}}, timeout = 0, setup = function()
+      print(#gpu.tune {name = "inner", axes = {{B = {1, 2, 3}}}, timeout = 0,
+        setup = function() return idle end}.rows)
+      return idle
+    end}
+    gpu.bench {name = "last", timeout = 0, setup = function() print "last" return idle end}]]
+  local function run(...) return command.gpush {script.path, "-q", ...} end
+  command.prints(run("-b", "outer"), "3\n3\n")
+  command.prints(run("-b", "0", "-b", "1"), "3\n3\nlast\n")
+  command.prints(run("-b", "outer", "-b", "inner", "-a", "B=2"), "1\n1\n")
+end)
+
+t.case("the prompt prints a search's report once", function()
+  local result = command.gpush {"-i", input = SCRIPT .. "\n", env = {"XDG_CONFIG_HOME=/dev/null"}}
+  t.is(select(2, result.out:gsub("## t\n", "")), 1)
+end)

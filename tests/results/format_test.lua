@@ -171,6 +171,8 @@ t.case("format1_killed.json opens with the states that only its journal has", fu
   t.is(outcomes, {{1, "wall"}, {4, "no good"}, {5, "wall"}})
   t.is(results.finished, false)
   t.fails("missing: shard 1/2", function() gpu.merge_results(results) end)
+  t.fails("with no nil among them", function() gpu.merge_results(nil, results) end)
+  t.fails("with no nil among them", function() gpu.merge_results {nil, results} end)
 end)
 
 t.case("the fixtures have every key and tag that gpush writes", function()

@@ -230,3 +230,13 @@ t.case("whichever value is wrong, a file is read or refused with its name", func
   end
   assert(count > 400)
 end)
+
+t.case("the help knows the methods of all that a file gives", function()
+  local help, all = require("import") "help/help", gpu.results(made_up.data("nvbench.json"))
+  for name, method in pairs {
+    ["results:plot("] = all.plot, ["comparison:save("] = gpu.compare(all, all).save,
+    ["measurement:histogram("] = all.rows[1].time.histogram,
+  } do
+    made_up.has(help.about(method), name)
+  end
+end)

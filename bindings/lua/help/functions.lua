@@ -18,8 +18,8 @@ local function key_of(value, map)
   end
 end
 
--- The tables that hold gpush's methods, by the prefix of their entries' names. Kernels and streams
--- have no metatable until the first kernel or stream is made.
+-- The tables that hold gpush's methods, each with the prefix of their entries' names. Kernels and
+-- streams have no metatable until the first kernel or stream is made.
 local function method_tables()
   local registry, handle, methods = debug.getregistry(), gpu.discard(), {}
   for _, entry in ipairs(catalog.methods(catalog.named.Buffer)) do
@@ -27,11 +27,14 @@ local function method_tables()
     methods[name] = handle[name]
   end
   return {
-    ["gpu."] = methods,
-    ["results:"] = import "results/results",
-    ["measurement:"] = getmetatable(import("measure/measurement").restore {}),
-    ["kernel:"] = registry["gpush.kernel"],
-    ["stream:"] = (registry["gpush.stream"] or {}).__index,
+    {"gpu.", methods},
+    {"results:", import "results/results"},
+    {"results:", getmetatable(import("results/collection").of {})},
+    {"comparison:", getmetatable(import("comparison/comparison").of({}, {}, {}))},
+    {"measurement:", getmetatable(import("measure/measurement").restore {})},
+    {"measurement:", getmetatable(import("report/stored_time").of {})},
+    {"kernel:", registry["gpush.kernel"]},
+    {"stream:", (registry["gpush.stream"] or {}).__index},
   }
 end
 
@@ -40,7 +43,8 @@ end
 function functions.public_name(f)
   local name = key_of(f, gpu)
   if name and catalog.named["gpu." .. name] then return "gpu." .. name end
-  for prefix, methods in pairs(method_tables()) do
+  for _, holder in ipairs(method_tables()) do
+    local prefix, methods = table.unpack(holder)
     name = key_of(f, methods)
     if name and catalog.named[prefix .. name] then return prefix .. name end
   end

@@ -52,14 +52,15 @@ local function compile(text, keeps_locals)
   return compiled, parse
 end
 
--- Whether an entry's values are not to be printed: it ends in ";", or it called gpu.bench, which
--- has already printed its table or was told to be quiet.
+-- Whether an entry's values are not to be printed: it ends in ";", or it called gpu.bench or
+-- gpu.tune, which has already printed its table or was told to be quiet.
 local function is_hidden(parse, values)
   if parse.tokens[#parse.tokens].text == ";" then return true end
   local metatable = debug.getmetatable(values[1])
   if not metatable or rawget(metatable, "__name") ~= "gpush.results" then return false end
   for i = 1, #(parse.expression or {}) do
-    if rawequal(members.at_path(parse.expression, i), gpu.bench) then return true end
+    local named = members.at_path(parse.expression, i)
+    if rawequal(named, gpu.bench) or rawequal(named, gpu.tune) then return true end
   end
   return false
 end

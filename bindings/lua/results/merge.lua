@@ -144,9 +144,11 @@ end
 ---@param ... gpush.Results|gpush.Collection|string|(gpush.Results|gpush.Collection|string)[]
 ---@return gpush.Results|gpush.Collection
 function merge.merge_results(...)
-  local runs = select("#", ...) == 1 and type(...) == "table" and not getmetatable(...) and ...
-    or table.pack(...)
-  if #runs == 0 then arguments.raise("merge_results", "it needs the files of the shards") end
+  local is_list = select("#", ...) == 1 and type(...) == "table" and not getmetatable(...)
+  local runs = is_list and ... or {...}
+  if not arguments.list.accepts(runs) or #runs == 0 then
+    arguments.raise("merge_results", "it needs the files of the shards, with no nil among them")
+  end
   local list, failure = merge.read("merge_results", runs --[[@as table]])
   return collection.of(list or arguments.raise("merge_results", "%s", failure))
 end

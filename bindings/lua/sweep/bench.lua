@@ -31,16 +31,17 @@ local BENCH_RULES = {
 
 local outer_sweeps = 0
 
--- A sweep inside a state of another is known by that state, and is not counted. A count would
--- differ in a run that leaves out some states, as a shard or a resumed run does.
-local function place_in_script(results)
+-- Returns the results' `number` and `within`. A sweep inside a state of another is known by that
+-- state, and is not counted. A count would differ in a run that leaves out some states, as a shard,
+-- a resumed run or --list does.
+local function place_in_script()
   local state = in_hand.current()
   if state then
     state.inner_sweeps = state.inner_sweeps + 1
-    results.number, results.within = state.number, ("%s %d"):format(state.token, state.inner_sweeps)
-  else
-    results.number, outer_sweeps = outer_sweeps, outer_sweeps + 1
+    return state.number, ("%s %d"):format(state.token, state.inner_sweeps)
   end
+  outer_sweeps = outer_sweeps + 1
+  return outer_sweeps - 1
 end
 
 ---Checks the arguments of gpu.bench or gpu.tune, and applies the command line.
@@ -56,10 +57,11 @@ local function open(caller, more_rules, given, ...)
   arguments.check_no_more(caller, 1, ...)
   local compare = type(given.compare) == "string" and {given.compare} or given.compare or {}
   local name, list = given.name or "benchmark", axes.read(given.axes or {}, compare, caller)
-  local number = selection.apply(name, list)
+  local number, within = place_in_script()
+  local is_chosen = selection.apply(name, list, not within and number or nil)
   local results = Results(name, gpu.device(), list)
-  place_in_script(results)
-  if not number then return results end
+  results.number, results.within = number, within
+  if not is_chosen then return results end
   local space = Space.new(list, given.where)
   if settings.given.list then
     io.stdout:write(listing.render(number, name, space), "\n\n")

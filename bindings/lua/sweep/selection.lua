@@ -17,7 +17,6 @@ local selection = {}
 ---@field specs gpush.Spec[] For this benchmark alone.
 ---@field used? boolean Whether it has matched a benchmark.
 
-local benchmark_count = 0
 -- The names that the script has used so far, for suggestions after a misspelling.
 local benchmarks_seen, axes_seen = {}, {}
 
@@ -66,18 +65,20 @@ end
 ---Call this once for each benchmark. If the benchmark is to run, applies the specs to its axes.
 ---@param name string
 ---@param list gpush.Axis[]
----@return integer? number The benchmark's position in the script, from 0; nil if it does not run.
-function selection.apply(name, list)
-  local number, choices = benchmark_count, settings.given.benchmark or {}
-  benchmark_count, benchmarks_seen[name] = number + 1, true
-  local choice = #choices > 0 and find_choice(name, tostring(number))
-  if #choices > 0 and not choice then return nil end
+---@param number? integer Its position in the script, from 0. Nil for a sweep inside a state, which
+---runs whenever that state does.
+---@return boolean is_chosen
+function selection.apply(name, list, number)
+  local choices = settings.given.benchmark or {}
+  benchmarks_seen[name] = true
+  local choice = #choices > 0 and find_choice(name, number and tostring(number))
+  if #choices > 0 and number and not choice then return false end
   local by_axis = specs_by_axis(name, list, choice)
   for _, axis in ipairs(list) do
     axes_seen[axis.name] = true
     if by_axis[axis] then axis_override.apply(list, axis, by_axis[axis]) end
   end
-  return number
+  return true
 end
 
 local function add_unused(complaints, format, requests, known)
