@@ -4,8 +4,8 @@ local arguments = import "util/arguments"
 local collection = import "results/collection"
 local comparison = import "comparison/comparison"
 local configure = import "configure"
+local printing = import "sweep/printing"
 local record = import "results/record"
-local report_files = import "report_files"
 local say = import "util/say"
 local settings = import "config/settings"
 local usage = import "util/usage"
@@ -40,23 +40,14 @@ function compare.compare(ref, new, options, ...)
   return result
 end
 
-local function refuse_to_replace(files, path)
-  for _, file in ipairs(files) do
-    if report_files.is_same(file.path, path) then
-      usage.raise("--%s would replace %s, which is being compared", file.format, path)
-    end
-  end
-end
-
 ---The command --compare. An unusable reference is bad usage, once the reports have been written.
 ---@param ref_path string
 ---@param new_path string
 ---@return boolean regressed
 function compare.command(ref_path, new_path)
-  local files, is_quiet = settings.files, settings.given.quiet or record.takes_stdout()
-  settings.files = {} -- They are for the comparison, so nothing else may write or miss them.
-  refuse_to_replace(files, ref_path)
-  refuse_to_replace(files, new_path)
+  local is_quiet = printing.is_quiet()
+  local files = record.take_files()
+  record.refuse_to_replace(files, {ref_path, new_path})
   local result = compare_runs(ref_path, new_path, settings.given)
   if not is_quiet then io.stdout:write(tostring(result), "\n") end
   for _, file in ipairs(files) do result:save(file.path, {format = file.format}) end

@@ -27,11 +27,7 @@ local function as_list(value) return type(value) == "table" and value or {value}
 -- The rule for one value that passes `item_rule`, or a list of such values.
 local function one_or_list(item_rule, expected)
   return arguments.rule(expected, function(value)
-    if not arguments.list.accepts(as_list(value)) then return false end
-    for _, item in ipairs(as_list(value)) do
-      if not item_rule.accepts(item) then return false end
-    end
-    return true
+    return arguments.list.accepts(as_list(value)) and lists.all(as_list(value), item_rule.accepts)
   end)
 end
 

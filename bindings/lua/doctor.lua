@@ -3,6 +3,7 @@ local import = ...
 local cupti = import "cupti"
 local format = import "util/format"
 local gpu = import "gpush"
+local interrupt = import "util/interrupt"
 local machine = import "machine"
 local versions = import "util/versions"
 local wrap = import "help/wrap"
@@ -17,6 +18,7 @@ local checks = {}
 local function try(attempt, found)
   local ok, message = pcall(attempt)
   if ok then return found end
+  interrupt.pass_on(message)
   return nil, (tostring(message):gsub("^[^\n]-:%d+: ", "", 1))
 end
 

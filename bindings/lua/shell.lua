@@ -92,7 +92,7 @@ function shell.start(argv, stdin_is_terminal)
   command = command_of()
   operands = lists.append({argv[line.script]}, line.arguments)
   -- With nothing else to do, a terminal gets the prompt, and other input is run as a script.
-  local is_idle = not line.script and #lists.filter(line.flags, is_action) == 0
+  local is_idle = not line.script and not lists.find(line.flags, is_action)
   local interactive = line.values.interactive or is_idle and stdin_is_terminal
   note_script(interactive)
   return {
@@ -112,9 +112,7 @@ function shell.error_text(message) return format.visible(missing.advise(message)
 
 ---Carries out the flags that act before any of the user's code runs.
 function shell.run_actions()
-  if line.values.clear_cache then
-    io.stderr:write(("gpush: cleared the cache in %s\n"):format(gpu.clear_disk_cache()))
-  end
+  if line.values.clear_cache then say("cleared the cache in %s", gpu.clear_disk_cache()) end
   for _, device in ipairs(line.values.devices and gpu.devices() or {}) do
     io.stdout:write(("%s %d  %s, %.1f GiB\n")
       :format(device.backend, device.index, device.name, device.memory / 2^30))
@@ -141,7 +139,7 @@ function commands.spread(script) return not import("workers/spread").run(line, s
 function commands.slurm(script) return not import("workers/slurm").run(line, script) end
 
 function commands.restart(script)
-  settings.files = {} -- They are the child's.
+  record.take_files() -- The child writes them.
   os.exit(restart.run(line, script), true)
 end
 

@@ -19,10 +19,9 @@ local URGENCY = {SLOW = 1, FAST = 2, UNSURE = 3, SAME = 4}
 
 -- Regressions go first, and within a verdict the largest changes.
 local function most_changed(rows)
-  local sorted = lists.sorted(rows, function(row)
+  return lists.take(lists.sorted(rows, function(row)
     return URGENCY[row.verdict], -math.abs(math.log(row.speedup))
-  end)
-  return table.move(sorted, 1, MAX_BARS, 1, {})
+  end), MAX_BARS)
 end
 
 ---One chart of bars for all the benchmarks. Of many states it has those that changed most.

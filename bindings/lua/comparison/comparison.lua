@@ -72,10 +72,7 @@ end
 
 local function warn(self, template, ...)
   local warning = format.line(template:format(...))
-  for _, known in ipairs(self.warnings) do
-    if known == warning then return end
-  end
-  table.insert(self.warnings, warning)
+  if not lists.set(self.warnings)[warning] then table.insert(self.warnings, warning) end
 end
 
 local function by_median(time) return {seconds = time.median, noise = time.ci} end
@@ -177,15 +174,10 @@ local function add_match(self, match)
 end
 
 local function any_row(list, test)
-  for _, results in ipairs(list) do
-    for _, row in ipairs(results.rows) do
-      if test(row) then return true end
-    end
-  end
-  return false
+  return lists.find(list, function(results) return lists.find(results.rows, test) end) ~= nil
 end
 
-local function is_whole(list) return #lists.filter(list, outcome.is_whole) == #list end
+local function is_whole(list) return lists.all(list, outcome.is_whole) end
 local function is_googles(row) return row.time and row.time.google_timer end
 
 local function problem_of_reference(whole, chosen)

@@ -15,7 +15,7 @@ local content = {}
 ---@field rows? gpush.Difference[] The rows of the table.
 ---@field sentences? string[]
 
-local function signed(value, show) return (value < 0 and "-" or "+") .. show(math.abs(value)) end
+local function signed(time) return (time < 0 and "-" or "+") .. format.time(math.abs(time)) end
 local function percent(fraction) return fraction and format.percent(fraction, 2) or "unknown" end
 local function difference(row) return row.new_time.seconds - row.ref_time.seconds end
 
@@ -24,8 +24,8 @@ local MEASURES = {
   {"Ref Noise", function(row) return percent(row.ref_time.noise) end},
   {"Cmp Time", function(row) return format.time(row.new_time.seconds) end},
   {"Cmp Noise", function(row) return percent(row.new_time.noise) end},
-  {"Diff", function(row) return signed(difference(row), format.time) end},
-  {"%Diff", function(row) return signed(difference(row) / row.ref_time.seconds, percent) end},
+  {"Diff", function(row) return signed(difference(row)) end},
+  {"%Diff", function(row) return format.change(difference(row) / row.ref_time.seconds, 2) end},
 }
 
 local function columns_of(results, rows)

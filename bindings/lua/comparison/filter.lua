@@ -11,22 +11,12 @@ local states = import "report/states"
 
 local filter = {}
 
-local MAX_LISTED = 12
-
-local folded = axis_override.folded
+local folded, listed = format.folded, format.listed
 
 -- Maps a value, or a word of a spec, to a text that all its spellings share.
 local function key_of(value)
   local number = type(value) == "string" and spec.number(value)
   return folded(matching.rounded(number or value))
-end
-
-local function distinct(list, name_of) return (select(2, lists.group(list, name_of))) end
-local function name_of(named) return named.name end
-
-local function listed(names)
-  return table.concat(names, ", ", 1, math.min(#names, MAX_LISTED)) ..
-    (#names > MAX_LISTED and ", ..." or "")
 end
 
 -- `names` has the reference's benchmarks first, so a number counts those, from 0.
@@ -111,16 +101,15 @@ end
 ---@return string[] warnings
 function filter.apply(caller, ref, new, options)
   local choices, specs = options.benchmark or {}, options.axis or {}
-  local names = distinct(lists.append(lists.append({}, ref), new), name_of)
+  local names = lists.distinct(lists.join(ref, new), function(results) return results.name end)
   local by_name, uses = choices_by_name(caller, choices, names), new_uses()
   local function narrow(results)
     local choice = by_name[folded(results.name)]
     if #choices > 0 and not choice then return nil end
-    return narrowed(results, lists.append(lists.append({}, specs), choice and choice.specs or {}),
-      uses)
+    return narrowed(results, lists.join(specs, choice and choice.specs or {}), uses)
   end
   ref, new = lists.map(ref, narrow), lists.map(new, narrow)
-  local all_specs = lists.append({}, specs)
+  local all_specs = lists.copy(specs)
   for _, choice in ipairs(choices) do lists.append(all_specs, choice.specs) end
   return ref, new, lists.map(all_specs, function(given)
     return check_use(caller, given, uses[given])

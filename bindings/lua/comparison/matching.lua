@@ -62,7 +62,7 @@ end
 
 -- What the keys of a benchmark's states share: the names, and the order of the axes.
 local function key_layout(results, by_device, text_of)
-  local names, axes = {}, lists.append({}, results.axes)
+  local names, axes = {}, lists.copy(results.axes)
   for _, axis in ipairs(axes) do names[axis] = ("%q"):format(text_of(nil, axis.name)) end
   table.sort(axes, function(a, b) return names[a] < names[b] end)
   return {axes = axes, prefix = ("%q %d %s"):format(text_of(nil, results.name),

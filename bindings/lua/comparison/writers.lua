@@ -76,9 +76,7 @@ local FIELDS = {
   field("problem", "Reason"),
 }
 
-local function all_rows(comparison)
-  return lists.append(lists.append({}, comparison.rows), comparison.unmatched)
-end
+local function all_rows(comparison) return lists.join(comparison.rows, comparison.unmatched) end
 
 function writers.formats.csv(write, comparison)
   local groups, list = lists.group(all_rows(comparison), function(row) return row.results end)

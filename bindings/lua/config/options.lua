@@ -12,13 +12,12 @@ local options = {}
 ---@alias gpush.Options table<string, any>
 
 local BUFFERS = arguments.rule("a list of buffers", function(list)
-  if not arguments.list.accepts(list) then return false end
-  return #lists.filter(list, internals.kind) == #list
+  return arguments.list.accepts(list) and lists.all(list, internals.kind)
 end)
 
 local NAMES = arguments.rule("true, false or a list of names", function(list)
   if not arguments.list.accepts(list) then return type(list) == "boolean" end
-  return #list > 0 and #lists.filter(list, arguments.string.accepts) == #list
+  return #list > 0 and lists.all(list, arguments.string.accepts)
 end)
 
 local RULES_BY_TYPE = {

@@ -93,12 +93,14 @@ local function has_same_launches(first, other)
   return #first == #other
 end
 
-local function kernels_in(list)
+---@param list gpush.Launch[]
+---@return gpush.Launch[]
+function launches.kernels_in(list)
   return lists.filter(list, function(launch) return launch.kind == "kernel" end)
 end
 
 local function has_concurrent_kernels(records)
-  local kernels, latest = kernels_in(records), {ended = 0}
+  local kernels, latest = launches.kernels_in(records), {ended = 0}
   table.sort(kernels, function(a, b) return a.began < b.began end)
   for _, kernel in ipairs(kernels) do
     if kernel.began < latest.ended and kernel.stream ~= latest.stream then return true end
@@ -190,7 +192,7 @@ local function count(trial, kernels, request)
   if not standard then return no_names end
   -- Room for one kernel more shows whether a pass has launched more than the trace did.
   local room = math.min(#kernels + 1, request.max_kernels or math.huge)
-  local _, distinct = lists.group(lists.join(standard, request.names), tostring)
+  local distinct = lists.distinct(lists.join(standard, request.names), tostring)
   local values, reason = count_passes(trial, chip, distinct, room)
   if not values or #values ~= math.min(#kernels, room) then return reason or VARIES end
   for i, counters in ipairs(values) do
@@ -206,7 +208,7 @@ local function observe(trial, request)
   if not wait(trial) then return nil, BUSY end
   local list, reason = trace(trial)
   if not list then return nil, reason end
-  local kernels = kernels_in(list)
+  local kernels = launches.kernels_in(list)
   if not (request and kernels[1]) then return list end
   return list, reason or count(trial, kernels, request)
 end

@@ -45,19 +45,13 @@ names.STANDARD = {
   atomic_busy = {"lts__d_atomic_input_cycles_active.max.pct_of_peak_sustained_elapsed"},
 }
 
-local function set_of(list)
-  local set = {}
-  for _, item in ipairs(list) do set[item] = true end
-  return set
-end
-
 local bases_by_chip = {}
 
 -- Returns the chip's bases as a set, or nil and a reason.
 local function bases_of(chip)
   if bases_by_chip[chip] then return bases_by_chip[chip] end
   local list, reason = cupti.names(chip)
-  bases_by_chip[chip] = list and set_of(list)
+  bases_by_chip[chip] = list and lists.set(list)
   return bases_by_chip[chip], reason
 end
 
@@ -90,9 +84,10 @@ local function check_name(caller, chip, bases, name)
       or "; CUPTI's names are such as 'dram__bytes_read.sum'")
   end
   local known = lists.map(cupti.names(chip, base), function(suffix) return base .. suffix end)
-  if set_of(known)[name] then return end
+  local is_known = lists.set(known)
+  if is_known[name] then return end
   local example = lists.find({base .. ".sum", base .. ".pct", base .. OF_PEAK, known[1]},
-    function(usual) return set_of(known)[usual] end)
+    function(usual) return is_known[usual] end)
   arguments.raise(caller, "the counter '%s' needs %s suffix, as in '%s'", name,
     name == base and "a" or "another", example)
 end

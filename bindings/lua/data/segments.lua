@@ -18,7 +18,7 @@ local RULES = {
     return arguments.finite.accepts(value) and value > 0
   end),
   type = arguments.string,
-  seed = arguments.rule("a whole number", arguments.whole(math.mininteger).accepts),
+  seed = arguments.integer,
 }
 
 ---Adds a function. The errors of the gpush functions that it calls get its name in place of theirs.

@@ -13,10 +13,7 @@ local function result_column(column)
 end
 
 local function has_value(column, rows)
-  for _, row in ipairs(rows) do
-    if columns.value(column, row) ~= nil then return true end
-  end
-  return false
+  return lists.find(rows, function(row) return columns.value(column, row) ~= nil end)
 end
 
 ---@type gpush.Format

@@ -30,9 +30,7 @@ end
 
 local function is_on_another_device(earlier, benchmark)
   if not earlier or earlier.name ~= benchmark.name then return false end
-  for _, id in ipairs(earlier.devices) do
-    if id == benchmark.devices[1] then return false end
-  end
+  if lists.set(earlier.devices)[benchmark.devices[1]] then return false end
   return json.encode {earlier.axes, earlier.gpush} == json.encode {benchmark.axes, benchmark.gpush}
 end
 

@@ -6,6 +6,7 @@
 -- A topic is a list of entries. An entry is a list of signatures, or has one of the fields `class`,
 -- `alias` and `constant`. Types are written as in LuaCATS, and a capitalized type names an entry.
 local import = ...
+local lists = import "util/lists"
 
 -- Each topic's file, and the heading under which the tour lists its functions, if it does.
 local TOPICS = {
@@ -141,9 +142,8 @@ end
 ---@param which "options"|"fields"
 ---@return gpush.Member[]
 function catalog.members(entry, which)
-  local own = table.move(entry[which], 1, #entry[which], 1, {})
   local inherited = entry.extends and catalog.members(catalog.named[entry.extends], which) or {}
-  return table.move(inherited, 1, #inherited, #own + 1, own)
+  return lists.join(entry[which], inherited)
 end
 
 ---The last part of a name: "select" for "gpu.select" and "x:select".

@@ -1,6 +1,7 @@
 -- Formats entries of the catalog as text for a terminal.
 local import = ...
 local catalog = import "help/catalog"
+local format = import "util/format"
 local wrap = import "help/wrap"
 
 local screen = {}
@@ -12,7 +13,7 @@ local function indented(text) return "  " .. text:gsub("\n", "\n  ") end
 ---@return string
 function screen.member(member, width)
   local note = member.required and ", required" or member.default and " = " .. member.default or ""
-  local head = ("  %s%s  "):format(member.name, (" "):rep(width - #member.name))
+  local head = ("  %s  "):format(format.padded(member.name, width, true))
   return wrap(("(%s%s) %s"):format(member.type, note, member.text), head)
 end
 

@@ -72,7 +72,7 @@ end
 function charts.of(set)
   local ranked = lists.sorted(#set.runs > 1 and set.rows or {},
     function(track) return -largest_change(track) end)
-  local shown = table.move(ranked, 1, MAX_CHARTS, 1, {})
+  local shown = lists.take(ranked, MAX_CHARTS)
   local note = #shown < #ranked and ("%d of the %d states are charted, those with the largest " ..
     "steps first. Choose others with -a."):format(#shown, #ranked) or nil
   local stepped, flat = {}, {}

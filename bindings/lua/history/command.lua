@@ -9,13 +9,12 @@ local html = import "report/html"
 local lists = import "util/lists"
 local markdown = import "report/markdown"
 local output = import "results/output"
+local printing = import "sweep/printing"
 local record = import "results/record"
-local report_files = import "report_files"
 local runs = import "history/runs"
 local say = import "util/say"
 local settings = import "config/settings"
 local summary = import "history/summary"
-local usage = import "util/usage"
 
 -- A terminal shows the end of a text, so there the summary goes last.
 local function markdown_of(found, set_of_glyphs)
@@ -44,19 +43,11 @@ end
 
 local WRITERS = {md = markdown_of, html = html_of}
 
-local function refuse_to_replace(files, paths)
-  for _, file in ipairs(files) do
-    local path = lists.find(paths, function(each) return report_files.is_same(file.path, each) end)
-    if path then usage.raise("--%s would replace %s, which is being read", file.format, path) end
-  end
-end
-
 ---@param operands string[] Files and folders.
 return function(operands)
-  local files, is_quiet = settings.files, settings.given.quiet or record.takes_stdout()
-  settings.files = {} -- They are for the history, so nothing else may write or miss them.
-  local paths = runs.paths(operands)
-  refuse_to_replace(files, paths)
+  local is_quiet = printing.is_quiet()
+  local files, paths = record.take_files(), runs.paths(operands)
+  record.refuse_to_replace(files, paths)
   local found = history.of(paths, settings.given)
   if not is_quiet then io.stdout:write(markdown_of(found, glyphs.choose())) end
   for _, warning in ipairs(is_quiet and found.warnings or {}) do say("warning: %s", warning) end

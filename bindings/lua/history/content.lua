@@ -16,9 +16,7 @@ local MIN_SPAN = math.log(1.1)
 
 ---@param ratio number
 ---@return string
-function content.change_text(ratio)
-  return (ratio < 1 and "-" or "+") .. format.percent(math.abs(ratio - 1), 1)
-end
+function content.change_text(ratio) return format.change(ratio - 1, 1) end
 
 ---@class gpush.Step
 ---@field track gpush.Track

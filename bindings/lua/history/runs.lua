@@ -54,7 +54,7 @@ local function run_of(path, list)
   return {
     path = path, origin = origin, is_dated = seconds ~= nil,
     seconds = seconds or report_files.modified(path) or os.time(),
-    is_whole = #lists.filter(list, outcome.is_whole) == #list,
+    is_whole = lists.all(list, outcome.is_whole),
   }
 end
 

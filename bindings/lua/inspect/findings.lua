@@ -24,7 +24,8 @@ local LOW_OCCUPANCY, SMALL_GRID, THIN_GRID = 0.5, 0.75, 0.125
 local WAITING, IDLE_UNIT, FEW_ATOMICS = 0.7, 0.5, 0.1
 local TINY_SECONDS, IDLE_SECONDS, MANY_LAUNCHES, MOST = 5e-6, 20e-6, 10, 0.5
 
-local function percent(share) return format.percent(share, 0) end
+local percent = format.percent
+
 local function figure(value)
   return (format.fixed(value, value < 10 and 1 or 0):gsub("%.0$", ""))
 end

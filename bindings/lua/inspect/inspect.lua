@@ -57,7 +57,7 @@ local function note_on(list, reason)
   if not list then return ("No launches or counters: %s."):format(reason) end
   if reason then return ("No counters: %s."):format(reason) end
   if not list[1] then return "The work launches nothing on the device." end
-  local kernels = lists.filter(list, function(launch) return launch.kind == "kernel" end)
+  local kernels = launches.kernels_in(list)
   return #kernels > MAX_COUNTED and kernels[1].counters and
     ("Only the first %d kernels have counters."):format(MAX_COUNTED) or nil
 end
@@ -70,7 +70,7 @@ local function inspect(work, given, ...)
   arguments.check_options("inspect", given, RULES)
   arguments.check_no_more("inspect", 2, ...)
   local counters = (given or {}).counters
-  local named = type(counters) == "table" and lists.join(counters, {}) or {}
+  local named = type(counters) == "table" and lists.copy(counters) or {}
   launches.check_counters("inspect", counters)
   local trial = Trial.new("inspect", work, options_of(given))
   local time, device = measure(trial), gpu.device()

@@ -10,10 +10,10 @@ local summary = import "inspect/summary"
 local MAX_ROWS = 16
 local MAX_NAME_LENGTH = 34
 
-local function percent(share) return format.percent(share, 0) end
+local percent = format.percent
 
 local function name_of(row)
-  local name = format.shortened(format.line(row.name), MAX_NAME_LENGTH)
+  local name = format.shortened(row.name, MAX_NAME_LENGTH)
   return #row.launches > 1 and ("%d x %s"):format(#row.launches, name) or name
 end
 
@@ -45,10 +45,7 @@ local COLUMNS = {
 local function padded(column)
   local texts, width = lists.join({column.title}, column.cells), 0
   for _, text in ipairs(texts) do width = math.max(width, utf8.len(text)) end
-  return lists.map(texts, function(text)
-    local padding = (" "):rep(width - utf8.len(text))
-    return column.left and text .. padding or padding .. text
-  end)
+  return lists.map(texts, function(text) return format.padded(text, width, column.left) end)
 end
 
 -- This is not Markdown, whose escapes would clutter the names of templates. Nothing is dropped to
@@ -94,8 +91,7 @@ local function rows_of(launches, device)
   local rows = lists.map(lists.group(launches, row_key),
     function(group) return summary.of(group, device) end)
   if #rows <= MAX_ROWS then return rows end
-  local longest = lists.join(rows, {})
-  table.sort(longest, function(a, b) return a.time > b.time end)
+  local longest = lists.sorted(rows, function(row) return -row.time end)
   local is_shown, left_out = {}, #launches
   for i = 1, MAX_ROWS do is_shown[longest[i]], left_out = true, left_out - #longest[i].launches end
   return lists.filter(rows, function(row) return is_shown[row] end),

@@ -17,7 +17,9 @@ local in_hand = {}
 in_hand.culprit = nil
 
 local file, current, steps = nil, nil, 0
-local verdicts = {}
+
+-- By token: why a state ended an earlier process of this run.
+local failures = {}
 
 -- The file's first line is "STEP TOKEN TITLE", where STEP is a count or "fault"; or else empty.
 local function take(label)
@@ -30,19 +32,19 @@ local function take(label)
   file:flush()
 end
 
----@param folder string Has the files "in_hand" and "verdicts".
+---@param folder string Has the files "in_hand" and "failures".
 function in_hand.report_to(folder)
   file = assert(io.open(folder .. "/in_hand", "w"))
-  for line in io.lines(folder .. "/verdicts") do
+  for line in io.lines(folder .. "/failures") do
     local token, reason = line:match("^(%S+) (.*)")
-    verdicts[token] = reason
+    failures[token] = reason
   end
 end
 
 ---Why the state ended an earlier process of this run, if it did.
 ---@param label gpush.Label
 ---@return string?
-function in_hand.verdict(label) return verdicts[label.token] end
+function in_hand.earlier_failure(label) return failures[label.token] end
 
 ---@return gpush.Label?
 function in_hand.current() return current end

@@ -61,7 +61,7 @@ end
 
 local function share_of_peak(time)
   if not time.utilization then return "" end
-  return (" (%s of peak%s)"):format(format.percent(time.utilization, 0),
+  return (" (%s of peak%s)"):format(format.percent(time.utilization),
     time.output_in_l2 and ', flattered by writes still in L2: try flush = "write"' or "")
 end
 

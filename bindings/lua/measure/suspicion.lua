@@ -65,7 +65,7 @@ local function beyond_peak(trial, time, device)
   local least_rate = (bytes - device.l2_bytes) / time.median
   if least_rate <= PEAK_SLACK * device.peak_bandwidth then return nil end
   return ("its bandwidth is %s of the device's peak, so it cannot be moving all those bytes")
-    :format(format.percent(time.utilization, 0))
+    :format(format.percent(time.utilization))
 end
 
 ---Why a measurement cannot be believed; nil if it can.

@@ -6,6 +6,7 @@ local arguments = import "util/arguments"
 local gpu = import "gpush"
 local internals = import "internals"
 local launches = import "counters/launches"
+local say = import "util/say"
 local timer = import "timer"
 local wrong = import "verify/wrong"
 
@@ -176,8 +177,8 @@ function Trial:blame_work(what, step, verifier)
 end
 
 function Trial:warn_of_reset()
-  io.stderr:write("gpush: warning: ", arguments.locate(self.name, "the work overwrites its own " ..
-    "input, so each run sees other data; restore it with reset = function() ... end"), "\n")
+  say("warning: %s", arguments.locate(self.name, "the work overwrites its own input, so each " ..
+    "run sees other data; restore it with reset = function() ... end"))
 end
 
 ---Lets the work and its buffers be collected. The samples can still be compared.

@@ -39,9 +39,7 @@ end
 ---@param path string
 ---@return file* file The caller must close it, but not before it has read the states.
 function decoder.open(path)
-  local file, why = io.open(path, "rb")
-  -- io.open's message starts with the path, which the caller adds itself.
-  file = check_io(file, why and why:sub(#path + #": " + 1))
+  local file = check_io(file_error.open(path, "rb"))
   if file:seek() then return file end
   local pipe <close> = file
   return copy_of(pipe)

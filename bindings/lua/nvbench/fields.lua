@@ -8,10 +8,6 @@ local values = import "nvbench/values"
 
 local fields = {}
 
-fields.integer = arguments.rule("a whole number", function(value)
-  return math.type(value) and math.tointeger(value)
-end)
-
 local function list_of(expected, item_type)
   return arguments.rule(expected, function(list)
     -- A decoded table has either positions or names as its keys, and never both.
@@ -36,7 +32,9 @@ fields.unread_records = list_of("a list of objects", "function")
 function fields.optional(record, key, rule, where)
   local value = record[key]
   if value == nil then return nil end
-  if rule.accepts(value) then return rule == fields.integer and math.tointeger(value) or value end
+  if rule.accepts(value) then
+    return rule == arguments.integer and math.tointeger(value) or value
+  end
   file_error.raise("'%s' of %s must be %s, got %s", key, where, rule.expected,
     internals.describe(value))
 end

@@ -28,7 +28,7 @@ local summary_index = {}
 ---@field own gpush.SummaryEntry[] The summaries that the benchmark itself asked for.
 ---@field sample_file? {filename: table?, size: table?} The records that name a file of samples.
 
-local NUMBER, COUNT = arguments.rule("a number", math.type), arguments.whole(0)
+local NUMBER, COUNT = arguments.number, arguments.whole(0)
 
 -- Floats need not be finite: a ratio is infinite or NaN for a time of 0, or for a single sample.
 local function rule_for(column)

@@ -19,7 +19,7 @@ local summary_reader = {}
 local MODES = arguments.one_of {"gated", "sync", "wall"}
 local FLUSHES = arguments.one_of {"read", "write", "none"}
 local VERDICTS = arguments.one_of {"FAST", "SLOW", "SAME", "UNSURE"}
-local NUMBER, COUNT = arguments.rule("a number", math.type), arguments.whole(0)
+local NUMBER, COUNT = arguments.number, arguments.whole(0)
 local DURATION = arguments.rule("a time of 0 or more", function(seconds)
   return math.type(seconds) and seconds >= 0 and seconds < math.huge
 end)

@@ -77,10 +77,7 @@ end
 local group_by_axes = series.group_by_axes
 
 local function is_numeric(axis, points)
-  for _, point in ipairs(points) do
-    if not scale.can_hold(point.row.params[axis.name]) then return false end
-  end
-  return true
+  return lists.all(points, function(point) return scale.can_hold(point.row.params[axis.name]) end)
 end
 
 ---Raises an error if the results have no such axis.
@@ -160,9 +157,8 @@ end
 -- Names the baseline, if every group has the same.
 local function baseline_of(results)
   local baselines = filter(results.rows, function(row) return row.baseline end)
-  local _, names = lists.group(baselines, function(row)
-    return states.label(results.compared, row)
-  end)
+  local names =
+    lists.distinct(baselines, function(row) return states.label(results.compared, row) end)
   return #names == 1 and names[1] or "the baseline"
 end
 
@@ -181,9 +177,7 @@ end
 -- Bars that differ only in `x` stand together.
 local function bar_charts(points, others)
   local bars = {}
-  for _, group in ipairs(group_by_axes(points, others)) do
-    lists.append(bars, group.points)
-  end
+  for _, group in ipairs(group_by_axes(points, others)) do lists.append(bars, group.points) end
   return {{title = "", bars = bars}}
 end
 
@@ -215,9 +209,9 @@ local function speedup_points(points, axis)
   end)
 end
 
-local function profile_charts(results, view, list)
+local function charts_of_search(results, view, list)
   return lists.flatten(lists.map(list, function(axis)
-    return chart.of(tuning.profile(results, axis), view)
+    return chart.of(tuning.best_along(results, axis), view)
   end))
 end
 
@@ -233,7 +227,7 @@ function chart.of(results, view)
     return #group_by_axes(points, {each}) > 1
   end)
   if results.tuning and #varying > 2 then
-    return profile_charts(results, view, axis and {axis} or varying)
+    return charts_of_search(results, view, axis and {axis} or varying)
   end
   axis = axis or default_axis(varying, points)
   local is_speedup = column.field == "speedup"

@@ -1,13 +1,14 @@
--- Draws charts as SVG.
+-- Draws charts as SVG. Long text is shortened, since SVG does not wrap it.
 local import = ...
 local add_heat = import "plot/heat_drawing"
+local format = import "util/format"
 local markup = import "util/markup"
 local svg = import "plot/svg"
 
 local drawing = {}
 
-local add, add_rule, add_text, shorten = svg.add, svg.add_rule, svg.add_text, svg.shorten
-local fill = markup.fill
+local add, add_rule, add_text = svg.add, svg.add_rule, svg.add_text
+local fill, shorten = markup.fill, format.shortened
 
 local WIDTH, TOP, LINE_HEIGHT, INK = svg.WIDTH, svg.TOP, svg.LINE_HEIGHT, svg.INK
 local LEFT, RIGHT, BOTTOM = 76, 540, 290

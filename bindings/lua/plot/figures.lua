@@ -16,8 +16,8 @@ end)
 local function names_in(x) return type(x) == "table" and x or {x} end
 
 local function has_axes(results, x)
-  return not lists.find(names_in(x), function(name)
-    return not lists.find(results.axes, function(axis) return axis.name == name end)
+  return lists.all(names_in(x), function(name)
+    return lists.find(results.axes, function(axis) return axis.name == name end)
   end)
 end
 

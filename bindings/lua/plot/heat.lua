@@ -55,10 +55,7 @@ function heat.tuning_axes(results)
   if #varying < 2 or #series.group_by_axes(points, varying) <= MAX_VARIANTS_AS_LINES then
     return nil
   end
-  table.sort(varying, function(a, b)
-    return counts[a] > counts[b] or counts[a] == counts[b] and a.entry < b.entry
-  end)
-  return {varying[1], varying[2]}
+  return lists.take(lists.sorted(varying, function(axis) return -counts[axis] end), 2)
 end
 
 -- The labels along an axis, and a function that gives a row's position among them. Numbers are

@@ -1,9 +1,10 @@
 -- Draws a heat map as SVG.
 local import = ...
+local format = import "util/format"
 local heat = import "plot/heat"
 local svg = import "plot/svg"
 
-local add, add_text = svg.add, svg.add_text
+local add, add_text, shorten = svg.add, svg.add_text, format.shortened
 
 local RIGHT, MAX_CELL_WIDTH, MAX_CELL_HEIGHT, MAX_HEIGHT = 556, 76, 26, 416
 local MIN_WIDTH_FOR_TEXT, MAX_LABEL, BEST_INK, FAILED_INK = 30, 16, "#f0a30a", "#cf222e"
@@ -29,7 +30,7 @@ local function add_cells(parts, map, left, top, width, height)
   local best
   for row, label in ipairs(map.rows) do
     local y = top + (row - 1) * height
-    add_text(parts, left - 6, y + height / 2 + 3.5, "end", svg.shorten(label, MAX_LABEL))
+    add_text(parts, left - 6, y + height / 2 + 3.5, "end", shorten(label, MAX_LABEL))
     for column = 1, #map.columns do
       local cell, x = map.cells[row][column], left + (column - 1) * width
       if cell then add_cell(parts, cell, x, y, width, height) end
@@ -52,7 +53,7 @@ local function add_legend(parts, map, y)
   add_text(parts, x + 54, y, "start", "blank: not run")
   y = y + svg.LINE_HEIGHT + 2
   add(parts, FRAME, 13, y - 9, 12, 10, BEST_INK, 3)
-  add_text(parts, 32, y, "start", svg.shorten(map.best, 80), svg.INK)
+  add_text(parts, 32, y, "start", shorten(map.best, 80), svg.INK)
   return y + 16
 end
 
@@ -62,19 +63,19 @@ end
 return function(parts, chart)
   local map, left, top = assert(chart.heat), 48, svg.TOP + 12
   for _, label in ipairs(map.rows) do
-    left = math.max(left, 20 + svg.width_of(svg.shorten(label, MAX_LABEL)))
+    left = math.max(left, 20 + svg.width_of(shorten(label, MAX_LABEL)))
   end
   local width = math.min((RIGHT - left) / #map.columns, MAX_CELL_WIDTH)
   local height = math.min(MAX_HEIGHT / #map.rows, MAX_CELL_HEIGHT)
   local bottom, is_clear = top + height * #map.rows, svg.label_spacer()
-  add_text(parts, 12, top - 7, "start", svg.shorten(map.row_title, 64), svg.INK)
+  add_text(parts, 12, top - 7, "start", shorten(map.row_title, 64), svg.INK)
   add_cells(parts, map, left, top, width, height)
   for column, label in ipairs(map.columns) do
     local x = left + (column - 0.5) * width
-    label = svg.shorten(label, math.max(math.floor(width / svg.LETTER_WIDTH) - 1, 7))
+    label = shorten(label, math.max(math.floor(width / svg.LETTER_WIDTH) - 1, 7))
     if is_clear(x, label) then add_text(parts, x, bottom + 15, "middle", label) end
   end
   add_text(parts, left + width * #map.columns / 2, bottom + 33, "middle",
-    svg.shorten(chart.x_title, 64), svg.INK)
+    shorten(chart.x_title, 64), svg.INK)
   return add_legend(parts, map, bottom + 56)
 end

@@ -6,8 +6,7 @@ local heat = import "plot/heat"
 -- A map with up to this many columns has room for each cell's number.
 local MAX_NUMBERED_COLUMNS, MAX_LABEL = 12, 16
 
-local function padded(text, width) return (" "):rep(width - utf8.len(text)) .. text end
-local function label_text(label, width) return format.shortened(format.line(label), width) end
+local padded, shortened = format.padded, format.shortened
 
 local function cell_text(cell, is_numbered, set)
   if not cell then return "" end
@@ -20,7 +19,7 @@ local function column_labels(map, margin, width)
   local line = (" "):rep(margin)
   for column, label in ipairs(map.columns) do
     local gap = margin + 1 + (column - 1) * width - utf8.len(line)
-    if gap > 0 then line = line .. (" "):rep(gap) .. label_text(label, math.max(width - 1, 6)) end
+    if gap > 0 then line = line .. (" "):rep(gap) .. shortened(label, math.max(width - 1, 6)) end
   end
   return line
 end
@@ -39,14 +38,13 @@ return function(lines, chart, set)
   local is_numbered = #map.columns <= MAX_NUMBERED_COLUMNS
   local width = is_numbered and 7 or 2
   for _, label in ipairs(map.rows) do
-    margin = math.max(margin, utf8.len(label_text(label, MAX_LABEL)))
+    margin = math.max(margin, utf8.len(shortened(label, MAX_LABEL)))
   end
   lines[#lines + 1] = format.line(map.row_title)
   for row, label in ipairs(map.rows) do
-    local cells = {padded(label_text(label, MAX_LABEL), margin), " ", set.y_tick}
+    local cells = {padded(shortened(label, MAX_LABEL), margin), " ", set.y_tick}
     for column = 1, #map.columns do
-      local text = cell_text(map.cells[row][column], is_numbered, set)
-      cells[#cells + 1] = text .. (" "):rep(width - utf8.len(text))
+      cells[#cells + 1] = padded(cell_text(map.cells[row][column], is_numbered, set), width, true)
     end
     lines[#lines + 1] = table.concat(cells)
   end

@@ -57,7 +57,7 @@ function histogram.text(samples, options, ...)
   arguments.check_no_more("histogram", 2, ...)
   if #samples == 0 then arguments.raise("histogram", "this measurement has no samples") end
   options = options or {}
-  local sorted = lists.append({}, samples)
+  local sorted = lists.copy(samples)
   table.sort(sorted)
   local set, bins, fullest = glyphs.choose(options.ascii), bins_of(sorted, options.bins), 0
   for _, bin in ipairs(bins) do fullest = math.max(fullest, bin.count) end

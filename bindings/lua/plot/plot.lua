@@ -18,7 +18,6 @@ local RULES = {x = figures.X_RULE, y = arguments.string, ascii = arguments.boole
 local MAX_HIDDEN_SHARE = 0.25
 
 local function round(value) return math.floor(value + 0.5) end
-local function padding(text, width) return (" "):rep(width - utf8.len(text)) end
 
 -- Maps a position from 0 to 1 to a cell. Cell 1 is the leftmost or the lowest.
 local function cell_at(place, cells) return 1 + round(place * (cells - 1)) end
@@ -73,8 +72,7 @@ local function add_grid(lines, grid, y_scale, set)
     labels[cell_at(y_scale.place(tick.value), #grid)] = tick.label
   end
   for y = #grid, 1, -1 do
-    local label = labels[y] or ""
-    lines[#lines + 1] = ("%s%s %s%s"):format(padding(label, MARGIN), label,
+    lines[#lines + 1] = ("%s %s%s"):format(format.padded(labels[y] or "", MARGIN),
       labels[y] and set.y_tick or set.y_axis, table.concat(grid[y]))
   end
 end
@@ -87,7 +85,7 @@ local function add_x_axis(lines, figure, set)
     local x = cell_at(figure.x.place(tick.value), WIDTH)
     local before = MARGIN + 1 + x - #tick.label // 2
     if before > #labels then
-      axis[x], labels = set.x_tick, labels .. padding(labels, before) .. tick.label
+      axis[x], labels = set.x_tick, format.padded(labels, before, true) .. tick.label
     end
   end
   local title = format.line(figure.x_title)
@@ -138,7 +136,7 @@ local function add_bars(lines, figure, set)
     local shape = figure.reference and interval_text(bar, figure.reference, set)
       or set.y_tick .. glyphs.bar(set, fraction, BAR_WIDTH)
     lines[#lines + 1] =
-      ("%s%s %s %s %s"):format(label, padding(label, width), shape, bar.text, bar.verdict or "")
+      ("%s %s %s %s"):format(format.padded(label, width, true), shape, bar.text, bar.verdict or "")
   end
   if figure.reference then
     lines[#lines + 1] = (" "):rep(width + cell_at(figure.reference, BAR_WIDTH + 1)) .. "1x"

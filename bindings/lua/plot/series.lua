@@ -68,7 +68,7 @@ end
 -- Returns a function that numbers a line by its name, in the order of all the timed rows, so that
 -- every chart agrees. If there are too many names for that, lines are numbered within their chart.
 local function numbering(timed, name_of)
-  local numbers, _, names = {}, lists.group(timed, name_of)
+  local numbers, names = {}, lists.distinct(timed, name_of)
   for i, name in ipairs(names) do numbers[name] = i end
   return function(lines)
     local groups = group_by(lines, function(line) return name_of(line.points[1]) end)

@@ -1,6 +1,5 @@
 -- The SVG elements, sizes and inks that every kind of chart shares.
 local import = ...
-local format = import "util/format"
 local markup = import "util/markup"
 
 local svg = {
@@ -11,12 +10,6 @@ local svg = {
 ---@field height number
 ---@field width? number By default WIDTH.
 ---@field [integer] string The SVG elements.
-
----Long text must be shortened, since SVG does not wrap it.
----@param text string
----@param letters integer
----@return string
-function svg.shorten(text, letters) return format.shortened(format.line(text), letters) end
 
 ---@param text string Valid UTF-8.
 ---@return number

@@ -7,7 +7,7 @@ local lines = import "repl/lines"
 local entry = {PROMPT = "gpush> ", NEXT_PROMPT = "  ...> "}
 
 ---@class gpush.Part
----@field kind "lua"|"help"|"magic"
+---@field kind "lua"|"help"|"command"
 ---@field name? string The command after a %, or the subject before or after a ?.
 ---@field text string Lua, after enough empty lines to keep the entry's line numbers.
 ---@field lines gpush.Lines The same text, while the entry is being read.
@@ -27,7 +27,7 @@ local function command_in(line, is_first)
   if topic then return {kind = "help", name = topic, text = ""} end
   local name, rest = line:match("^%s*%%+([%w_]*)(.*)")
   local is_command = name == "timeit" or name == "inspect" or name and is_first
-  return is_command and {kind = "magic", name = name, text = rest} or nil
+  return is_command and {kind = "command", name = name, text = rest} or nil
 end
 
 local function is_finished(part) return not part or not lines.is_unfinished(part.lines) end

@@ -96,7 +96,7 @@ local COMMANDS = {
   timeit = {call = gpu.timeit, verb = "time"}, inspect = {call = gpu.inspect, verb = "inspect"},
 }
 
-function runners.magic(part)
+function runners.command(part)
   local command = COMMANDS[part.name]
   if not command then
     local advice = internals.suggestion("command", part.name, {"%timeit", "%inspect"})

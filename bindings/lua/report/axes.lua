@@ -132,7 +132,7 @@ local function add_entry(caller, list, entry, number)
         "of '%s'", #entry[names[1]], names[1], #values, name)
     end
     list[#list + 1] = {
-      name = name, values = lists.append({}, values), entry = number,
+      name = name, values = lists.copy(values), entry = number,
       pow2 = axes.are_powers(values, axes.MIN_SHOWN_AS_POWER), compared = false,
     }
   end

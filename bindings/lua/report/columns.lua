@@ -49,13 +49,9 @@ local columns = {}
 ---@field left? boolean Printed aligned to the left.
 ---@field drop_order? integer A printed table that is too wide drops the highest of these first.
 
-local function percent(decimals)
-  return function(fraction) return format.percent(fraction, decimals) end
-end
-
 -- Only times get a logarithmic scale: every decade of them matters, but only the top of a rate.
 local SECONDS = {show = format.time, hint = "duration", log = true}
-local FRACTION = {show = percent(1), hint = "percentage"}
+local FRACTION = {show = function(share) return format.percent(share, 1) end, hint = "percentage"}
 local PER_SECOND = {show = format.count, hint = "item_rate"}
 local BYTES_PER_SECOND = {show = format.bandwidth, hint = "byte_rate"}
 local BYTES = {show = format.bytes, hint = "bytes"}
@@ -231,7 +227,7 @@ local COLUMNS = {
   of_measurement {
     field = "utilization", type = "number?", unit = FRACTION,
     help = "`bandwidth` over the device's peak; `nil` on the host.",
-    printed = {title = "Of peak", show = percent(0), drop_order = 2},
+    printed = {title = "Of peak", show = format.percent, drop_order = 2},
     plot = "Share of peak bandwidth", csv = "Utilization",
     json = "BWUtil", tag = "nv/RUN/bw/global/utilization",
   },
@@ -255,11 +251,13 @@ local COLUMNS = {
     help = "With `counters = true`: the bytes that they write to DRAM.",
   },
   of_counters {
-    field = "l2_hit_rate", type = "number?", unit = FRACTION, title = "L2 hits", show = percent(0),
+    field = "l2_hit_rate", type = "number?", unit = FRACTION, title = "L2 hits",
+    show = format.percent,
     help = "With `counters = true`: the share of L2's sectors that were hits.",
   },
   of_counters {
-    field = "occupancy", type = "number?", unit = FRACTION, title = "Occupancy", show = percent(0),
+    field = "occupancy", type = "number?", unit = FRACTION, title = "Occupancy",
+    show = format.percent,
     help = "With `counters = true`: the share of an SM's warps that were resident.",
   },
   of_counters {

@@ -28,7 +28,7 @@ local function escape_within(text, width)
   local escaped = escape(text)
   for length = math.min(width, width_of(escaped)), 1, -1 do
     if width_of(escaped) <= width then break end
-    escaped = escape(format.shortened(format.utf8(text), length))
+    escaped = escape(format.shortened(text, length))
   end
   return escaped
 end
@@ -76,9 +76,7 @@ local function fit(columns)
 end
 
 local function padded(column, text)
-  text = escape_within(text, column.width)
-  local padding = (" "):rep(column.width - width_of(text))
-  return column.left and text .. padding or padding .. text
+  return format.padded(escape_within(text, column.width), column.width, column.left)
 end
 
 local function rule_under(column)

@@ -29,10 +29,7 @@ end
 ---@param results gpush.Results
 ---@return boolean
 function outcome.is_whole(results)
-  for _, row in ipairs(results.rows) do
-    if not outcome.is_finished(row) then return false end
-  end
-  return results.finished ~= false
+  return results.finished ~= false and lists.all(results.rows, outcome.is_finished)
 end
 
 ---Why the row's time cannot be believed; nil if it can, or if there is none.
@@ -62,9 +59,13 @@ end
 
 local function is_believed(row) return row.time and not outcome.suspicion(row) end
 
+---@param rows gpush.Row[] Those of one group.
+---@return gpush.Row?
+function outcome.baseline(rows) return lists.find(rows, function(row) return row.baseline end) end
+
 -- In a group whose rows could not all be compared, some times are by the host's clock.
 local function has_two_clocks(rows)
-  return lists.find(rows, function(row) return row.baseline end) and
+  return outcome.baseline(rows) and
     lists.find(rows, function(row) return is_believed(row) and not row.speedup end) and
     lists.find(rows, function(row) return is_believed(row) and row.time.mode ~= "wall" end)
 end

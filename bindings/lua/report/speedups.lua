@@ -9,15 +9,11 @@ local speedups = {}
 
 local MAX_SENTENCES, MEANS_OF_MANY = 8, 3
 
-local function baseline_of(rows)
-  return lists.filter(rows, function(row) return row.baseline end)[1]
-end
-
 -- A mean for each variant and baseline. A mean over different baselines would be useless.
 local function means_of(results)
   local means, by_name = {}, {}
   for _, rows in ipairs(results.groups) do
-    local baseline = baseline_of(rows)
+    local baseline = outcome.baseline(rows)
     for _, row in ipairs(baseline and rows or {}) do
       if row.verdict then
         local name = ("%s over %s"):format(states.label(results.compared, row),
@@ -32,9 +28,8 @@ local function means_of(results)
 end
 
 local function mean_sentence(mean)
-  return ("Geometric mean speed-up of %s: %s (%d %s)"):format(mean.name,
-    format.speedup(math.exp(mean.logs / mean.count)), mean.count,
-    mean.count == 1 and "state" or "states")
+  return ("Geometric mean speed-up of %s: %s (%s)"):format(mean.name,
+    format.speedup(math.exp(mean.logs / mean.count)), format.counted(mean.count, "state"))
 end
 
 -- The highest of the means that cover `count` groups, since a mean of fewer is not comparable.
@@ -42,14 +37,11 @@ local function best_means(means, count)
   local whole = lists.filter(means, function(mean)
     return mean.count == count and mean.logs == mean.logs
   end)
-  table.sort(whole, function(a, b)
-    return a.logs > b.logs or a.logs == b.logs and a.place < b.place
-  end)
-  return table.move(whole, 1, MEANS_OF_MANY, 1, {})
+  return lists.take(lists.sorted(whole, function(mean) return -mean.logs end), MEANS_OF_MANY)
 end
 
 local function winner_sentence(results, rows)
-  local best, baseline = outcome.fastest(rows), baseline_of(rows)
+  local best, baseline = outcome.fastest(rows), outcome.baseline(rows)
   if not best then return nil end
   local fixed = states.label(lists.filter(results.axes, function(axis)
     return not axis.compared

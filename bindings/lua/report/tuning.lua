@@ -52,7 +52,7 @@ end
 ---@param results gpush.Results
 ---@param axis gpush.Axis
 ---@return gpush.Results
-function tuning.profile(results, axis)
+function tuning.best_along(results, axis)
   local function value_of(row) return states.show(axis, row) end
   local function first(rows) return rows[1] end
   local by_value = lists.group(tuning.ranked(results.rows), value_of)
@@ -66,8 +66,7 @@ end
 ---@param results gpush.Results
 ---@return gpush.Results
 function tuning.best_part(results)
-  local rows = table.move(tuning.ranked(results.rows), 1, SHOWN_ROWS, 1, {})
-  return lists.merge(results, {rows = rows})
+  return lists.merge(results, {rows = lists.take(tuning.ranked(results.rows), SHOWN_ROWS)})
 end
 
 local function label_of(results, row)
@@ -100,11 +99,11 @@ function tuning.problems(results)
   end)
   kinds = lists.sorted(kinds, function(kind) return -#kind end)
   local sentences, rest = {}, #rows
-  for i, kind in ipairs(table.move(kinds, 1, SHOWN_PROBLEMS, 1, {})) do
+  for i, kind in ipairs(lists.take(kinds, SHOWN_PROBLEMS)) do
     local word, reason = problem_of(kind[1])
     rest = rest - #kind
     sentences[i] = ("%d %s%s %s: %s"):format(#kind, word, #kind > 1 and ", such as" or ",",
-      label_of(results, kind[1]), format.shortened(format.line(reason), PROBLEM_LENGTH))
+      label_of(results, kind[1]), format.shortened(reason, PROBLEM_LENGTH))
   end
   if rest > 0 then sentences[#sentences + 1] = ("%d more, for other reasons."):format(rest) end
   return sentences
@@ -145,19 +144,16 @@ end
 function tuning.effects(results)
   local ranked, printed = tuning.ranked(results.rows), {}
   ranked = lists.filter(ranked, function(row) return tuning.tier(row) == tuning.tier(ranked[1]) end)
-  local effects =
-    lists.map(results.axes, function(axis) return effect_of(results, ranked, axis) end)
-  table.sort(effects, function(a, b)
-    if a.typical ~= b.typical then return a.typical > b.typical end
-    return a.axis.entry < b.axis.entry or a.axis.entry == b.axis.entry and a.axis.name < b.axis.name
-  end)
+  local effects = lists.sorted(
+    lists.map(results.axes, function(axis) return effect_of(results, ranked, axis) end),
+    function(effect) return -effect.typical end)
   local function add(column, cell_of) report.add_column(printed, effects, column, cell_of) end
   add({title = "Axis", left = true, free_text = true}, function(effect) return effect.axis.name end)
   add({title = "Best", free_text = true},
     function(effect) return states.show(effect.axis, ranked[1]) end)
   add({title = "A typical other value"},
-    function(effect) return "+" .. format.percent(effect.typical - 1, 1) end)
-  add({title = "The worst"}, function(effect) return "+" .. format.percent(effect.worst - 1, 1) end)
+    function(effect) return format.change(effect.typical - 1, 1) end)
+  add({title = "The worst"}, function(effect) return format.change(effect.worst - 1, 1) end)
   add({title = "Values timed"},
     function(effect) return ("%d of %d"):format(effect.count, #effect.axis.values) end)
   return printed

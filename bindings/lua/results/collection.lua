@@ -72,7 +72,7 @@ end
 ---@param list? gpush.Results[] Some of them, to be given in place of all.
 ---@return gpush.Results|gpush.Collection
 function collection.of(file, list)
-  local rows, benchmarks = {}, lists.append({}, list or file)
+  local rows, benchmarks = {}, lists.copy(list or file)
   for _, results in ipairs(benchmarks) do
     results.benchmarks = {results}
     if results.tuning then tuning.complete(results) end

@@ -1,4 +1,7 @@
 -- Parses the name of one of Google Benchmark's runs, such as "sort<int>/rows:64/8/manual_time".
+local import = ...
+local lists = import "util/lists"
+
 local google_name = {}
 
 ---@class gpush.GoogleName
@@ -14,10 +17,7 @@ local SETTINGS = {
 }
 
 local function is_setting(part)
-  for _, pattern in ipairs(SETTINGS) do
-    if part:find(pattern) then return true end
-  end
-  return false
+  return lists.find(SETTINGS, function(pattern) return part:find(pattern) end)
 end
 
 -- Returns an argument's value, and its name if it has one. Digits such as "007" are not a value.

@@ -17,14 +17,12 @@ local google_reader = {}
 
 local UNITS_A_SECOND = {ns = 1e9, us = 1e6, ms = 1e3, s = 1}
 local UNITS = arguments.one_of(lists.sorted_keys(UNITS_A_SECOND))
-local NUMBER = arguments.rule("a number", math.type)
 
 -- The keys of a record that are not columns. Any other number in it is a counter.
-local FIXED_KEYS = {}
-for key in ([[family_index per_family_instance_index repetitions repetition_index threads iterations
-  real_time cpu_time bytes_per_second items_per_second]]):gmatch("%S+") do
-  FIXED_KEYS[key] = true
-end
+local FIXED_KEYS = lists.set {
+  "family_index", "per_family_instance_index", "repetitions", "repetition_index", "threads",
+  "iterations", "real_time", "cpu_time", "bytes_per_second", "items_per_second",
+}
 
 ---The records of one name.
 ---@class gpush.GoogleRun
@@ -71,7 +69,7 @@ end
 local function seconds_of(record, key, where)
   if not record then return nil end
   local unit = fields.optional(record, "time_unit", UNITS, where) or "ns"
-  return fields.required(record, key, NUMBER, where) / UNITS_A_SECOND[unit]
+  return fields.required(record, key, arguments.number, where) / UNITS_A_SECOND[unit]
 end
 
 local function is_amount(value) return math.type(value) and value >= 0 and value < math.huge end
@@ -128,7 +126,7 @@ end
 
 -- One failed repetition fails the state. Counters are those of the median, if the file has one.
 local function row_of(run, device, timer_name)
-  local failed = lists.filter(run.repetitions, has_failed)[1]
+  local failed = lists.find(run.repetitions, has_failed)
   if failed then return {error = reason_in(failed, "error_message", run.where)} end
   local timed = lists.filter(run.repetitions, is_timed)
   local typical = run.aggregates.median or run.aggregates.mean or timed[1]
@@ -157,7 +155,7 @@ local function devices_of(context)
 end
 
 local function axis_of(name, entry, rows)
-  local _, values = lists.group(rows, function(row) return row.params[name] end)
+  local values = lists.distinct(rows, function(row) return row.params[name] end)
   return {name = name, entry = entry, values = values, compared = false,
     pow2 = axes.are_powers(values, axes.MIN_SHOWN_AS_POWER)}
 end

@@ -36,9 +36,9 @@ end
 ---@return gpush.Journal? journal Nil if another process has it.
 function Journal.open(result_path)
   local path = Journal.path_of(result_path)
-  local file, why = io.open(path, "a")
+  local file, why = file_error.open(path, "a")
   local journal = setmetatable({path = path, file = file}, Journal)
-  if not file then give_up(journal, tostring(why):sub(#path + #": " + 1)) end
+  if not file then give_up(journal, why) end
   if not file or report_files.lock(file) then return journal end
   file:close()
 end

@@ -13,7 +13,6 @@ local report_files = import "report_files"
 local say = import "util/say"
 local usage = import "util/usage"
 
-local FINISHED_COPY, UNFINISHED_COPY = ".previous", ".unfinished"
 local CHUNK_BYTES = 1 << 16
 
 ---@class gpush.MainFile
@@ -23,8 +22,11 @@ local CHUNK_BYTES = 1 << 16
 ---@field is_journaling? boolean Whether this process has appended to the journal.
 ---@field has_old_shards? boolean Whether shards were found, which hold all of an unfinished merge.
 ---@field copy? string Where its earlier contents are.
-local MainFile = {SHARDS = ".shards"}
+local MainFile = {}
 MainFile.__index = MainFile
+
+-- The endings of the copies of a finished and an unfinished run, and of the shards' folder.
+MainFile.PREVIOUS, MainFile.UNFINISHED, MainFile.SHARDS = ".previous", ".unfinished", ".shards"
 
 ---@param path string
 ---@return boolean
@@ -99,7 +101,7 @@ function MainFile:keep_old_contents()
     local is_unfinished = old.finished == false
     local is_merge = type(old.run) == "table" and old.run.shards
     if not (is_unfinished and is_merge and self.has_old_shards) then
-      self.copy = self.path .. (is_unfinished and UNFINISHED_COPY or FINISHED_COPY)
+      self.copy = self.path .. (is_unfinished and MainFile.UNFINISHED or MainFile.PREVIOUS)
       copy(self.path, self.copy)
     end
   end
@@ -110,8 +112,8 @@ end
 ---@param is_finished boolean
 function MainFile:release(is_written, is_finished)
   if is_written and is_finished then
-    os.remove(self.path .. FINISHED_COPY)
-    os.remove(self.path .. UNFINISHED_COPY)
+    os.remove(self.path .. MainFile.PREVIOUS)
+    os.remove(self.path .. MainFile.UNFINISHED)
   elseif self.copy and report_files.exists(self.copy) then
     say("the earlier results in %s are kept as %s", self.path, self.copy)
   end

@@ -18,9 +18,9 @@ local NO_DEVICE = {backend = "host", name = "host CPU", index = -1}
 local BACKENDS = arguments.one_of {"cuda", "host"}
 
 local function device_of(record, where)
-  local version = fields.optional(record, "sm_version", fields.integer, where)
+  local version = fields.optional(record, "sm_version", arguments.integer, where)
   local device = {
-    index = fields.required(record, "id", fields.integer, where),
+    index = fields.required(record, "id", arguments.integer, where),
     name = fields.required(record, "name", arguments.string, where),
     backend = fields.optional(record, "backend", BACKENDS, where) or "cuda",
     architecture = version and version // 10,
@@ -97,7 +97,7 @@ local function place_of(own, where)
   return {
     group = fields.required(record, "group", arguments.string, where),
     variant = fields.required(record, "variant", arguments.string, where),
-    position = fields.required(record, "position", fields.integer, where),
+    position = fields.required(record, "position", arguments.integer, where),
     is_provisional = fields.optional(record, "is_provisional", arguments.boolean, where),
   }
 end
@@ -106,7 +106,7 @@ local function tuning_of(benchmark, where)
   local record = fields.optional(benchmark.gpush or {}, "tuning", arguments.table, where)
   return record and {
     points = fields.required(record, "points", arguments.amount, where),
-    seed = fields.required(record, "seed", fields.integer, where),
+    seed = fields.required(record, "seed", arguments.integer, where),
     is_whole = fields.optional(record, "is_whole", arguments.boolean, where),
   }
 end
@@ -114,7 +114,7 @@ end
 local function results_of(benchmark, name, device, where)
   local results = Results(name, device, axes_of(benchmark, where))
   for _, key in ipairs {"number", "size"} do
-    results[key] = fields.optional(benchmark.gpush or {}, key, fields.integer, where)
+    results[key] = fields.optional(benchmark.gpush or {}, key, arguments.integer, where)
   end
   results.within = fields.optional(benchmark.gpush or {}, "within", arguments.string, where)
   results.tuning = tuning_of(benchmark, where)
@@ -132,7 +132,7 @@ end
 
 -- NVBench lists no devices for a CPU-only benchmark, and gives its states an arbitrary id.
 local function device_for(benchmark, state, row, devices, where)
-  local id = fields.optional(state, "device", fields.integer, where) or NO_DEVICE.index
+  local id = fields.optional(state, "device", arguments.integer, where) or NO_DEVICE.index
   local is_listed = devices[id] and next(fields.object(benchmark, "devices", where))
   if not (is_listed or row.time and row.time.mode ~= "wall") then return NO_DEVICE end
   return devices[id]
@@ -167,14 +167,14 @@ end
 function nvbench_reader.check_version(root)
   local meta = fields.object(root, "meta", "the file")
   local additions = fields.object(meta, "gpush", "meta")
-  local own = fields.optional(additions, "format", fields.integer, "meta")
+  local own = fields.optional(additions, "format", arguments.integer, "meta")
   if own and own > schema.FORMAT then
     file_error.raise("it is in gpush's format %d, and this gpush reads up to %d; " ..
       "use a newer gpush", own, schema.FORMAT)
   end
   if type(meta.version) ~= "table" then return false end
   local version = fields.object(meta.version, "json", "meta.version")
-  local major = fields.optional(version, "major", fields.integer, "meta.version.json")
+  local major = fields.optional(version, "major", arguments.integer, "meta.version.json")
   if major and major ~= 1 then
     file_error.raise("it is in version %d of NVBench's format, and gpush reads version 1", major)
   end
@@ -196,8 +196,8 @@ local function run_of(meta)
   run.arguments = fields.optional(record, "arguments", arguments.string, where)
   local shard = fields.optional(record, "shard", arguments.table, where)
   run.shard = shard and {
-    index = fields.required(shard, "index", fields.integer, where),
-    count = fields.required(shard, "count", fields.integer, where),
+    index = fields.required(shard, "index", arguments.integer, where),
+    count = fields.required(shard, "count", arguments.integer, where),
   }
   run.shards = record.shards and lists.map(fields.records(record, "shards", where), function(each)
     return origin.read(each, where)

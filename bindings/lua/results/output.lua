@@ -62,8 +62,7 @@ local function renderer_of(list, ending, view)
   view.origin = origin.of(list)
   return function(write, path)
     view.path = path
-    view.jsonbin = view.jsonbin
-      or lists.find(settings.given.jsonbin or {}, function(given) return given == path end) ~= nil
+    view.jsonbin = view.jsonbin or lists.set(settings.given.jsonbin or {})[path]
     import("formats/" .. ending)(write, with_rows(list), view)
   end
 end

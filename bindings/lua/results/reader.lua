@@ -14,10 +14,7 @@ local union = import "results/union"
 local reader = {}
 
 local function any_has(benchmarks, key)
-  for _, benchmark in ipairs(benchmarks) do
-    if benchmark[key] ~= nil then return true end
-  end
-  return false
+  return lists.find(benchmarks, function(benchmark) return benchmark[key] ~= nil end)
 end
 
 local function refuse_other_tool(why)

@@ -22,13 +22,12 @@ local checkpoints, has_warned, finished = TimeBudget.new(), {}, false
 ---@type gpush.MainFile?, function?
 local main, on_written
 
----@return boolean
-function record.takes_stdout()
-  for _, file in ipairs(settings.files) do
-    if file.path == "stdout" then return true end
-  end
-  return false
+local function has_path(files, path)
+  return lists.find(files, function(file) return file.path == path end) ~= nil
 end
+
+---@return boolean
+function record.takes_stdout() return has_path(settings.files, "stdout") end
 
 local function is_stream(file) return import("results/output").is_stream(file.path) end
 local function is_replaceable(file) return not is_stream(file) end
@@ -36,6 +35,24 @@ local function is_json(file) return file.format == "json" end
 
 ---Leaves out pipes and standard streams, which can be written only once.
 function record.drop_streams() settings.files = lists.filter(settings.files, is_replaceable) end
+
+---Takes the result files out of the settings, for a command that has another use for them.
+---@return {format: string, path: string}[]
+function record.take_files()
+  local files = settings.files
+  settings.files = {}
+  return files
+end
+
+---Raises a usage error if a result file is one of the files that a command reads.
+---@param files {format: string, path: string}[]
+---@param inputs string[]
+function record.refuse_to_replace(files, inputs)
+  for _, file in ipairs(files) do
+    local path = lists.find(inputs, function(each) return report_files.is_same(file.path, each) end)
+    if path then usage.raise("--%s would replace %s, which is being read", file.format, path) end
+  end
+end
 
 local function replaceable_files()
   local files = lists.filter(settings.files, is_replaceable)
@@ -171,10 +188,6 @@ local function write(parts, file)
   local written, why = pcall(write_file, parts, file)
   if not written then say("%s", format.text(why)) end
   return written
-end
-
-local function has_path(files, path)
-  return lists.find(files, function(file) return file.path == path end) ~= nil
 end
 
 ---Call this when the settings have changed. Writes the files that they no longer name for the last

@@ -86,7 +86,7 @@ function run.parts(may_be_over)
   if earlier[1] or run.provisional then
     parts = union.of(lists.flatten {earlier, {run.provisional}, parts})
   end
-  local is_over = may_be_over and #lists.filter(own, outcome.is_whole) == #own
+  local is_over = may_be_over and lists.all(own, outcome.is_whole)
     and not lists.find(parts, lacks_states)
   local origin = earlier_origin and resumed_origin(earlier_origin)
   for _, part in ipairs(parts) do part.finished, part.origin = is_over, origin or part.origin end

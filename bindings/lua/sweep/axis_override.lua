@@ -11,19 +11,13 @@ local states = import "report/states"
 local axis_override = {}
 
 local BOOLEANS = {["true"] = true, ["false"] = false}
-local MAX_LISTED = 12
-
----A name in lower case and without spaces, for loose matching.
----@param text string
----@return string
-function axis_override.folded(text) return (format.lower(text):gsub("%s", "")) end
 
 -- Returns a function that finds a name's first position in `names`. It prefers an exact match, and
 -- otherwise ignores letter case and spaces.
 local function finder_of(names)
   local exact, loose = {}, {}
-  for i = #names, 1, -1 do exact[names[i]], loose[axis_override.folded(names[i])] = i, i end
-  return function(name) return exact[name] or loose[axis_override.folded(name)] end
+  for i = #names, 1, -1 do exact[names[i]], loose[format.folded(names[i])] = i, i end
+  return function(name) return exact[name] or loose[format.folded(name)] end
 end
 
 local function names_of(axis)
@@ -50,18 +44,14 @@ local function kinds_of(axis)
   return kinds
 end
 
-local function listed(axis)
-  local names = names_of(axis)
-  return table.concat(names, ", ", 1, math.min(#names, MAX_LISTED)) ..
-    (#names > MAX_LISTED and ", ..." or "")
-end
+local function listed(axis) return format.listed(names_of(axis)) end
 
 -- On an axis with no capitals, a type such as NVBench's I16 becomes i16. The state then has the
 -- same name as if the script had listed the type.
 local function new_string(word, kinds)
   local text = format.value(word)
   local is_type = attempt(gpu.sizeof, text) == nil
-  return is_type and not kinds.capitals and axis_override.folded(text) or text
+  return is_type and not kinds.capitals and format.folded(text) or text
 end
 
 -- Converts a word that matches no listed value to the Lua type of the listed values.

@@ -22,7 +22,7 @@ local ExtraRun = {}
 ExtraRun.__index = ExtraRun
 
 local function call_state(run, sweep)
-  if in_hand.verdict(run.label) then return end
+  if in_hand.earlier_failure(run.label) then return end
   builds.begin_setup()
   internals.restart_seeds()
   local work, given = sweep.setup(lists.merge(run.row.params))

@@ -81,7 +81,7 @@ function loop.run(results, given, strategy)
     quiet = given.quiet or printing.is_quiet(), strategy = strategy, resume = resume,
     progress = Progress.new(strategy.total - (#results.rows - #unfinished)), measured = 0,
   }, {__close = conclude})
-  if precompile.is_wanted(given) then precompile.run(sweep, unfinished) end
+  if precompile.is_wanted(given, false) then precompile.run(sweep, unfinished) end
   for rows in strategy.next, sweep do
     local left = rows.is_repeat and rows or resume:restore(rows)
     if #left > 0 then measure(sweep, rows, left) end

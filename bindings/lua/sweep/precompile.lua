@@ -124,10 +124,12 @@ end
 
 ---Whether a sweep's options, or the settings, ask for precompiling.
 ---@param given table
+---@param default boolean
 ---@return boolean
-function precompile.is_wanted(given)
+function precompile.is_wanted(given, default)
   if settings.given.precompile ~= nil then return settings.given.precompile end
-  return given.precompile == true
+  if given.precompile ~= nil then return given.precompile end
+  return default
 end
 
 ---Builds what the rows need. It fills in no row, unless one makes the GPU fault, which is an error.

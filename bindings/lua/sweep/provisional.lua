@@ -18,7 +18,7 @@ local function row_of(state)
   local trial = state.trial
   if not (state.is_saved and trial) or trial.error or #trial.samples == 0 then return nil end
   local time = measurement.of(trial)
-  time.samples, time.unchecked_reason = lists.append({}, time.samples), REASON
+  time.samples, time.unchecked_reason = lists.copy(time.samples), REASON
   return {
     params = state.row.params, time = time, columns = state.columns, suspect = time.suspect,
     unchecked = true, unchecked_reason = REASON,

@@ -30,9 +30,9 @@ end
 local function restore(resume, row)
   local results = resume.results
   local saved = resume.saved[union.state_key(results, row)]
-  local verdict = in_hand.verdict(label_of(results, row))
-  if verdict and not (saved and saved.error) then
-    row.error = verdict
+  local failure = in_hand.earlier_failure(label_of(results, row))
+  if failure and not (saved and saved.error) then
+    row.error = failure
     return record.save(results, {row})
   end
   for field, value in pairs(saved or {}) do
@@ -54,7 +54,7 @@ end
 ---@param rows gpush.Row[]
 ---@return gpush.Row?
 function Resume.stand_in(rows)
-  local baseline = lists.find(rows, function(row) return row.baseline end)
+  local baseline = outcome.baseline(rows)
   return baseline and {params = baseline.params}
 end
 

@@ -2,6 +2,7 @@
 -- the values of their axes.
 local import = ...
 local axis_override = import "sweep/axis_override"
+local format = import "util/format"
 local internals = import "internals"
 local lists = import "util/lists"
 local say = import "util/say"
@@ -27,7 +28,7 @@ end
 local function find_choice(name, number)
   local found
   for _, choice in ipairs(settings.given.benchmark) do
-    if axis_override.folded(choice.name) == axis_override.folded(name) or choice.name == number then
+    if format.folded(choice.name) == format.folded(name) or choice.name == number then
       if found then usage.raise("benchmark '%s' is chosen twice", name) end
       found, choice.used = choice, true
     end
@@ -81,10 +82,10 @@ function selection.apply(name, list, number)
   return true
 end
 
-local function add_unused(complaints, format, requests, known)
+local function add_unused(complaints, template, requests, known)
   for _, request in ipairs(requests or {}) do
     if not request.used then
-      complaints[#complaints + 1] = format:format(request.name, suggestion(request.name, known))
+      complaints[#complaints + 1] = template:format(request.name, suggestion(request.name, known))
     end
   end
 end

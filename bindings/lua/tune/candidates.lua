@@ -36,7 +36,7 @@ local function add_rows(self, sweep)
     self.waiting[i] = {row = rows[i], point = point}
     table.insert(sweep.results.groups, {rows[i]})
   end
-  if not precompile.is_wanted {precompile = sweep.options.precompile ~= false} then return end
+  if not precompile.is_wanted(sweep.options, true) then return end
   local began = timer.now()
   precompile.run(sweep, sweep.resume:restore(rows))
   self.grace = timer.now() + (timer.now() - began)

@@ -11,7 +11,7 @@ local MAX_SLOWDOWN = 1.25
 
 local function leaders(rows)
   local ranked = tuning.ranked(rows)
-  return lists.filter(table.move(ranked, 1, finals.MAX_FINALISTS, 1, {}), function(row)
+  return lists.filter(lists.take(ranked, finals.MAX_FINALISTS), function(row)
     return tuning.tier(row) == tuning.tier(ranked[1])
   end)
 end

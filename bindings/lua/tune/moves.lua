@@ -1,4 +1,6 @@
 -- The moves of the local search: the points that are worth trying near a good one.
+local import = ...
+local lists = import "util/lists"
 
 -- The shares of the moves that change one axis, trade one against another, and change two. The rest
 -- mix two points.
@@ -30,9 +32,7 @@ local function dimension_of(values)
     if not math.type(value) or value ~= value then dimension.numbers = nil end
   end
   if dimension.numbers then
-    table.sort(dimension.order, function(a, b)
-      return values[a] < values[b] or values[a] == values[b] and a < b
-    end)
+    dimension.order = lists.sorted(dimension.order, function(position) return values[position] end)
   end
   for rank, position in ipairs(dimension.order) do dimension.ranks[position] = rank end
   return dimension
@@ -111,7 +111,7 @@ end
 ---@param mate integer[] Another good point, from which it may take some values.
 ---@return integer[]
 function Moves:near(point, mate)
-  local random, free, near = self.random, self.free, table.move(point, 1, #point, 1, {})
+  local random, free, near = self.random, self.free, lists.copy(point)
   local entry, other = free[random:position(#free)], free[random:position(#free)]
   local kind = random:fraction()
   if kind < SINGLES or entry == other then

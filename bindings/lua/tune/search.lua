@@ -5,6 +5,7 @@ local import = ...
 local Moves = import "tune/moves"
 local Parents = import "tune/parents"
 local Random = import "tune/random"
+local lists = import "util/lists"
 
 -- A batch is built on all cores at once. Its size is fixed, so that a search is the same anywhere.
 local BATCH, NICHES_IN_A_BATCH, RANDOM_IN_A_BATCH = 16, 6, 1
@@ -61,7 +62,7 @@ local function key_of(point) return table.concat(point, " ") end
 
 local function add(self, batch, point)
   self.seen[key_of(point)], self.count = true, self.count + 1
-  batch[#batch + 1] = table.move(point, 1, #point, 1, {})
+  batch[#batch + 1] = lists.copy(point)
 end
 
 local function add_random(self, batch)

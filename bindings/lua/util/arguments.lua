@@ -101,15 +101,14 @@ function arguments.rule(expected, accepts) return {expected = expected, accepts 
 function arguments.whole(low, high)
   local range = high and ("from %d to %d"):format(low, high) or ("of %d or more"):format(low)
   return arguments.rule("a whole number " .. range, function(value)
-    return math.type(value) and math.tointeger(value) and value >= low and value <= (high or value)
+    return arguments.integer.accepts(value) and value >= low and value <= (high or value)
   end)
 end
 
 ---@param choices string[]
 ---@return gpush.Rule
 function arguments.one_of(choices)
-  local known = {}
-  for _, choice in ipairs(choices) do known[choice] = true end
+  local known = lists.set(choices)
   return {
     expected = ("one of '%s'"):format(table.concat(choices, "', '")),
     accepts = function(value) return known[value] end,
@@ -125,6 +124,12 @@ arguments.boolean = of_type("boolean", "true or false")
 arguments.callback = of_type("function", "a function")
 arguments.string = of_type("string", "a string")
 arguments.table = of_type("table", "a table")
+
+arguments.number = arguments.rule("a number", math.type)
+
+arguments.integer = arguments.rule("a whole number", function(value)
+  return math.type(value) and math.tointeger(value)
+end)
 
 arguments.amount = arguments.rule("a number of 0 or more", function(value)
   return math.type(value) and value >= 0

@@ -23,4 +23,14 @@ function file_error.catch(action, ...)
   return nil, result.message
 end
 
+---Like io.open, but the reason for a failure does not start with the path.
+---@param path string
+---@param mode string
+---@return file*?
+---@return string? reason
+function file_error.open(path, mode)
+  local file, message = io.open(path, mode)
+  return file, message and message:sub(#path + #": " + 1)
+end
+
 return file_error

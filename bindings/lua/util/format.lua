@@ -19,6 +19,11 @@ for code = ("A"):byte(), ("Z"):byte() do LOWER_CASE[string.char(code)] = string.
 ---@return string
 function format.lower(text) return (text:gsub("[A-Z]", LOWER_CASE)) end
 
+---A name in lower case and without spaces, for loose matching.
+---@param text string
+---@return string
+function format.folded(text) return (format.lower(text):gsub("%s", "")) end
+
 ---tostring for a user's value, whose __tostring may fail.
 ---@param value any
 ---@return string
@@ -75,9 +80,19 @@ function format.bandwidth(rate)
 end
 
 ---@param fraction number
+---@param decimals? integer By default 0.
+---@return string
+function format.percent(fraction, decimals)
+  return format.fixed(100 * fraction, decimals or 0) .. "%"
+end
+
+---A relative change, such as "+3.0%".
+---@param fraction number
 ---@param decimals integer
 ---@return string
-function format.percent(fraction, decimals) return format.fixed(100 * fraction, decimals) .. "%" end
+function format.change(fraction, decimals)
+  return (fraction < 0 and "-" or "+") .. format.percent(math.abs(fraction), decimals)
+end
 
 ---Half the width of a confidence interval. It is at least 0.1%, since 0 would claim an exact time.
 ---@param fraction number
@@ -103,6 +118,16 @@ end
 ---@return string
 function format.counted(count, noun)
   return ("%s %s%s"):format(format.value(count), noun, count == 1 and "" or "s")
+end
+
+local MAX_LISTED = 12
+
+---The first few names, such as "a, b, ...".
+---@param names string[]
+---@return string
+function format.listed(names)
+  return table.concat(names, ", ", 1, math.min(#names, MAX_LISTED)) ..
+    (#names > MAX_LISTED and ", ..." or "")
 end
 
 ---@param value number
@@ -181,15 +206,26 @@ function format.line(text)
   return format.escape_controls((format.utf8(text):gsub("[\t\n\r]+", " ")))
 end
 
----Shortens text by cutting out its middle, since similar names tend to differ at an end.
----@param text string Valid UTF-8.
+---As format.line, with the middle of a long text cut out. Similar names tend to differ at an end.
+---@param text string
 ---@param length integer The result's maximum length in characters, at least 1.
 ---@return string
 function format.shortened(text, length)
+  text = format.line(text)
   if utf8.len(text) <= length then return text end
   local head, tail = (length - 1) // 2, length // 2
   return text:sub(1, utf8.offset(text, head + 1) - 1) .. "…" ..
     text:sub(utf8.offset(text, -tail, #text + 1))
+end
+
+---Pads text with spaces. Each character is taken to fill one column.
+---@param text string Valid UTF-8.
+---@param width integer
+---@param is_left? boolean Aligns it to the left, and not to the right.
+---@return string
+function format.padded(text, width, is_left)
+  local padding = (" "):rep(width - utf8.len(text))
+  return is_left and text .. padding or padding .. text
 end
 
 ---Any value as text for a file. A number gets as many digits as it needs to read back the same.

@@ -22,11 +22,44 @@ function lists.find(list, test)
   return nil
 end
 
+---Whether every item passes the test.
+---@generic T
+---@param list T[]
+---@param test fun(item: T): any
+---@return boolean
+function lists.all(list, test)
+  for _, item in ipairs(list) do
+    if not test(item) then return false end
+  end
+  return true
+end
+
+---A new list with the first `count` items, or with all if there are fewer.
+---@generic T
+---@param list T[]
+---@param count integer
+---@return T[]
+function lists.take(list, count) return table.move(list, 1, math.min(#list, count), 1, {}) end
+
+---@generic T
+---@param list T[]
+---@return T[]
+function lists.copy(list) return lists.take(list, #list) end
+
+---A table in which each item is a key, with the value true.
+---@param list any[]
+---@return table<any, boolean>
+function lists.set(list)
+  local set = {}
+  for _, item in ipairs(list) do set[item] = true end
+  return set
+end
+
 ---A new list with the items of both.
 ---@param list any[]
 ---@param more any[]
 ---@return any[]
-function lists.join(list, more) return lists.append(lists.append({}, list), more) end
+function lists.join(list, more) return lists.append(lists.copy(list), more) end
 
 ---@generic T
 ---@param list T[]
@@ -72,6 +105,12 @@ function lists.group(list, key_of)
   end
   return groups, keys
 end
+
+---The items' keys, each once, in the order in which they first appear.
+---@param list any[]
+---@param key_of fun(item: any): any
+---@return any[]
+function lists.distinct(list, key_of) return (select(2, lists.group(list, key_of))) end
 
 ---A sorted copy. Items with equal keys keep their order.
 ---@generic T

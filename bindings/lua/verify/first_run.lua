@@ -18,7 +18,7 @@ local first_run = {
 ---@field changed gpush.RegionSet The memory whose bytes the run changed.
 ---@field uniform gpush.RegionSet The memory that held one value throughout before the run.
 ---@field blanks table<integer, integer|false> That value by a buffer's serial; false for several.
----@field found gpush.Findings
+---@field found gpush.FoundLeftovers
 ---@field checking gpush.Accesses What `check` used.
 ---@field unreturned gpush.ResultRegion[] Outputs that the work does not return.
 ---@field inherited gpush.Access[] Earlier work's outputs that `check` reads and this work ignores.

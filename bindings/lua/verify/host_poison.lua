@@ -6,26 +6,25 @@
 -- blocks from that allocator itself, poisons them, and returns them just before the run.
 local import = ...
 local Accesses = import "verify/accesses"
+local Poison = import "verify/poison"
 local Region = import "verify/region"
 local gpu = import "gpush"
 local interrupt = import "util/interrupt"
 local lists = import "util/lists"
+local poisoned_runs = import "verify/poisoned_runs"
 local wrong = import "verify/wrong"
 
 local host_poison = {}
 
 -- Large and finite in every float type. A bool must be 0 or 1.
 local JUNK, TRUE = 0x7b7b7b7b7b7b7b7b, 0x0101010101010101
-local SPARSE_MARK_STEP = 16
 
 -- A round takes one block for each output. Rounds beyond the least are limited by their bytes.
 local MIN_ROUNDS, MAX_ROUNDS, MAX_BYTES, MAX_TRIES = 4, 64, 1 << 30, 3
 
 local WHEN = "once its output is overwritten"
 local LEAVES = "leaves %d items of %s unwritten, and so %s"
-local IN_PLACE = "; if it works in place, give it a reset"
-local SKIPS_ZEROS = "the baseline writes all of its output, and this work leaves items " ..
-  "unwritten that happen to hold the right value"
+local IN_PLACE = poisoned_runs.IN_PLACE
 local DEPENDENT = "its result depends on what its output held before the run; set that in reset"
 local ELSEWHERE = "gpush could not overwrite the memory that it allocates for its result, which " ..
   "may still hold an earlier answer"
@@ -84,7 +83,7 @@ local function run_on_blanks(subject, outputs, with_marks)
         local blanks <close> = output.copy:collect()
         local is_float = blanks.type:find("f") ~= nil
         region_of(blanks):poison(with_marks and is_float and JUNK or 0,
-          with_marks and not is_float and SPARSE_MARK_STEP or 0)
+          with_marks and not is_float and Poison.SPARSE_MARK_STEP or 0)
         blanks:copy(output.items)
       end
     end
@@ -111,7 +110,7 @@ local function try_marks(subject, outputs)
   local baseline = subject:steady_baseline()
   subject.rewrites_marks = is_same or not subject:difference(run)
   if baseline and baseline.rewrites_marks and problem_of(subject, run, is_same) then
-    subject:suspect(SKIPS_ZEROS)
+    subject:suspect(poisoned_runs.SKIPS_BLANKS)
   end
 end
 
@@ -137,9 +136,7 @@ local function are_within(outputs, blocks)
       return block.low <= address and address <= block.high
     end)
   end
-  return not lists.find(outputs, function(output)
-    return not (has(output.low) and has(output.high))
-  end)
+  return lists.all(outputs, function(output) return has(output.low) and has(output.high) end)
 end
 
 local function return_blocks(blocks)

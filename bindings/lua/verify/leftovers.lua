@@ -27,11 +27,11 @@ function leftovers.remember(region, leftover)
 end
 
 ---The leftovers that a run came across, and what their regions held then, by a buffer's serial.
----@alias gpush.Findings table<integer, table<gpush.Leftover, gpush.Summary>>
+---@alias gpush.FoundLeftovers table<integer, table<gpush.Leftover, gpush.Summary>>
 
 ---Queues a summary of each leftover in the region, unless `found` has one.
 ---@param region gpush.Region
----@param found gpush.Findings
+---@param found gpush.FoundLeftovers
 function leftovers.look_for(region, found)
   for _, leftover in ipairs(overlapping(region, true)) do
     local summaries = found[region.serial] or {}
@@ -42,7 +42,7 @@ end
 
 ---A leftover that was still in the region, once the summaries of `look_for` have been fetched.
 ---@param region gpush.Region
----@param found gpush.Findings
+---@param found gpush.FoundLeftovers
 ---@return gpush.Leftover?
 function leftovers.find(region, found)
   for leftover, summary in pairs(found[region.serial] or {}) do

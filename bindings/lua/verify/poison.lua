@@ -3,9 +3,6 @@ local import = ...
 local Region = import "verify/region"
 local lists = import "util/lists"
 
--- A user's code may read its output. Marks in only a few lanes leave a hash table nearly empty.
-local SPARSE_MARK_STEP = 16
-
 ---Some targets, and a backup of them. Closing it restores them, if they need that.
 ---@class gpush.Poison
 ---@field targets gpush.Target[]
@@ -15,6 +12,9 @@ local SPARSE_MARK_STEP = 16
 ---@field is_dirty boolean Whether the targets may hold something else now.
 local Poison = {}
 Poison.__index = Poison
+
+---A user's code may read its output. Marks in only a few lanes leave a hash table nearly empty.
+Poison.SPARSE_MARK_STEP = 16
 
 function Poison:__close()
   for i, source in ipairs(self.is_dirty and self.sources or {}) do
@@ -53,7 +53,7 @@ end
 local function fill(poison, run, with_marks)
   poison.is_dirty = true
   for _, target in ipairs(poison.targets) do
-    local step = target.is_passed and SPARSE_MARK_STEP or 1
+    local step = target.is_passed and Poison.SPARSE_MARK_STEP or 1
     if target.is_reset or not run.resetting.writable:overlaps(target.region) then
       target.region:poison(target.blank, with_marks and step or 0)
     end

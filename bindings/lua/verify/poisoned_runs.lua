@@ -10,13 +10,15 @@ local lists = import "util/lists"
 local targets = import "verify/targets"
 local wrong = import "verify/wrong"
 
-local poisoned_runs = {}
+local poisoned_runs = {
+  IN_PLACE = "; if it works in place, give it a reset",
+  SKIPS_BLANKS = "the baseline writes all of its output, and this work leaves items unwritten " ..
+    "that happen to hold the right value",
+}
 
 local ONLY_ONCE = "only its first run writes %s"
 local STALE = "it leaves part of %s as it was, and the answer was there before its first run; " ..
   "clear the output in reset"
-local SKIPS_BLANKS = "the baseline writes all of its output, and this work leaves items " ..
-  "unwritten that happen to hold the right value"
 local DEPENDENT = "%s depends on what it held before the run; set that in reset"
 local SPARED = "gpush cannot tell whether each run writes %s; set its content in reset"
 
@@ -61,7 +63,7 @@ local function judge_unwritten(subject, part, problem)
   if subject.first.is_guess then
     if part.is_all then subject:suspect(once) end
   elseif part.is_all and target.is_passed and not target.is_fair then
-    subject:suspect(once .. "; if it works in place, give it a reset")
+    subject:suspect(once .. poisoned_runs.IN_PLACE)
   elseif not problem and (part.is_all or target.is_fair) then
     wrong.raise("%s", part.is_all and once or ("its later runs leave %d items of %s unwritten")
       :format(part.lanes, target.region.label))
@@ -87,7 +89,7 @@ local function try_marks(subject, poison)
   local _, is_same, problem = run_poisoned(subject, poison, true, baseline ~= nil)
   subject.rewrites_marks = is_same
   if problem and subject.is_shared then wrong.raise("%s", problem) end
-  if problem then subject:suspect(SKIPS_BLANKS) end
+  if problem then subject:suspect(poisoned_runs.SKIPS_BLANKS) end
 end
 
 -- Returns whether the work is right on blanks, and what the outputs hold unless they were restored.

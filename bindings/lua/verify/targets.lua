@@ -85,7 +85,7 @@ end
 ---@param list gpush.Target[]
 ---@return boolean
 function targets.are_fair(list)
-  return not lists.find(list, function(target) return not target.is_fair end)
+  return lists.all(list, function(target) return target.is_fair end)
 end
 
 return targets

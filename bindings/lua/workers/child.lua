@@ -73,7 +73,7 @@ end
 ---Asks any children that still run to stop, and waits for them.
 ---@param children gpush.Child[]
 function Child.stop_all(children)
-  if #lists.filter(children, Child.has_ended) == #children then return end
+  if lists.all(children, Child.has_ended) then return end
   timer.pause(CONTROL_C_SECONDS)
   for _, child in ipairs(children) do child:stop() end
   for _, child in ipairs(children) do child:wait() end

@@ -1,6 +1,6 @@
 -- --restart and --state-limit. The script runs in a child process, which says what state it has in
--- hand (measure/in_hand.lua). If that state hangs, crashes or faults the device, it gets a verdict,
--- and a new child resumes the run.
+-- hand (measure/in_hand.lua). If that state hangs, crashes or faults the device, it is listed as
+-- failed, and a new child resumes the run.
 local import = ...
 local Child = import "workers/child"
 local format = import "util/format"
@@ -73,15 +73,15 @@ local function is_own_flag(row) return row.name == "restart" or row.name == "sta
 function restart.run(line, script)
   local flags, rest = Child.command(line, script, is_own_flag, {})
   local folder <close> = new_folder()
-  local verdicts, is_judged = folder.path .. "/verdicts", {}
-  append(verdicts, "")
+  local failures, has_failed = folder.path .. "/failures", {}
+  append(failures, "")
   while true do
-    local words = lists.flatten {flags, {next(is_judged) and "--resume" or nil}, rest}
+    local words = lists.flatten {flags, {next(has_failed) and "--resume" or nil}, rest}
     local status, token, title, reason =
       run_once(words, folder.path, line.values.state_limit or math.huge)
-    if not token or is_judged[token] then return status end
-    is_judged[token] = true
-    append(verdicts, ("%s %s\n"):format(token, reason))
+    if not token or has_failed[token] then return status end
+    has_failed[token] = true
+    append(failures, ("%s %s\n"):format(token, reason))
     say("%s failed: %s; going on in a new process", title, reason)
   end
 end

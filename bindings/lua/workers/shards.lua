@@ -26,7 +26,6 @@ Shards.__index = Shards
 
 local PARENTS_FLAGS = {
   spread = true, slurm = true, sbatch = true, plot = true, resume = true, version = true,
-  jsonbin = true,
 }
 
 ---The command of a shard, but for its --shard and --json. The parent prints and saves the results.
@@ -34,12 +33,15 @@ local PARENTS_FLAGS = {
 ---@param script string[]
 ---@return string[] flags_first
 ---@return string[] rest
+---@return "cuda"|"host" backend
 function Shards.command(line, script)
   local function drops(row) return PARENTS_FLAGS[row.name] or row.format end
   -- A shard that finds no GPU must not fall back to the host.
-  local backend = line.settings.backend or os.getenv("GPUSH_BACKEND")
-  return Child.command(line, script, drops,
-    {"--quiet", "--resume", "--backend", backend == "host" and "host" or "cuda"})
+  local is_host = (line.settings.backend or os.getenv("GPUSH_BACKEND")) == "host"
+  local backend = is_host and "host" or "cuda"
+  local flags, rest =
+    Child.command(line, script, drops, {"--quiet", "--resume", "--backend", backend})
+  return flags, rest, backend
 end
 
 local function path_in(folder, index) return ("%s/%d.json"):format(folder, index) end
@@ -69,8 +71,8 @@ local function set_aside(folder, path)
   local found = read_all(folder, count_in(folder))
   local list = found[1] and merge.join(found, true)
   if list and list[1] then
-    output.write(list, "json", path .. ".unfinished", list)
-    say("the shards of an earlier run are kept as %s.unfinished", path)
+    output.write(list, "json", path .. MainFile.UNFINISHED, list)
+    say("the shards of an earlier run are kept as %s", path .. MainFile.UNFINISHED)
   end
   report_files.remove_folder(folder)
 end

@@ -44,21 +44,24 @@ local function asks_for_gpus(word)
   return word:find("^%-%-gres") or word:find("^%-%-gpus") or word:find("^%-G")
 end
 
+local function with_gpu(sbatch_flags, backend)
+  local lacks_gpu = backend == "cuda" and not lists.find(sbatch_flags, asks_for_gpus)
+  return lists.join({lacks_gpu and "--gres=gpu:1" or nil}, sbatch_flags)
+end
+
 local function job_of(id, cluster)
   return {id = id, cluster = {cluster ~= "" and "--clusters=" .. cluster or nil}, states = {}}
 end
 
 local function job_file_in(folder) return folder .. "/job" end
 
-local function submit(shards, flags, rest, given)
+local function submit(shards, flags, rest, sbatch_flags)
   local path = shards.folder .. "/task.sh"
   output.write_text(path, function(write)
     write(SCRIPT:format(quoted(shards.folder), all_quoted(flags), shards.count, all_quoted(rest)))
   end)
-  local needs_gpu = flags[#flags] == "cuda" and not lists.find(given, asks_for_gpus)
   local ok, text = Child.run(lists.flatten {
-    {"sbatch", "--job-name=gpush", "--requeue", "--output=/dev/null"},
-    {needs_gpu and "--gres=gpu:1" or nil}, given,
+    {"sbatch", "--job-name=gpush", "--requeue", "--output=/dev/null"}, sbatch_flags,
     {"--parsable", ("--array=0-%d"):format(shards.count - 1), "--", path},
   })
   local id, cluster = ("\n" .. text):match("\n(%d+);?([^\n]*)$")
@@ -126,13 +129,13 @@ end
 ---@param script string[]
 ---@return boolean is_finished
 function slurm.run(line, script)
-  local flags, rest = Shards.command(line, script)
+  local flags, rest, backend = Shards.command(line, script)
   local main = record.claim()
     or usage.raise("--slurm needs --json FILE, in a folder that the cluster's nodes share")
   refuse_earlier_job(main.path)
   local shards = Shards.open(main.path, line.values.slurm)
   if not shards then return true end
-  local job = submit(shards, flags, rest, line.values.sbatch or {})
+  local job = submit(shards, flags, rest, with_gpu(line.values.sbatch or {}, backend))
   say("submitted job %s", job.id)
   local waited, raised = pcall(await, job, shards)
   shards.progress:clear()

@@ -61,8 +61,8 @@ end
 ---@param script string[]
 ---@return boolean is_finished
 function spread.run(line, script)
-  local flags, rest = Shards.command(line, script)
-  local devices = choose_devices(line.values.spread, flags[#flags])
+  local flags, rest, backend = Shards.command(line, script)
+  local devices = choose_devices(line.values.spread, backend)
   if not line.values.jobs then
     lists.append(flags, {"--jobs", tostring(builds.jobs_for_each(#devices))})
   end
