@@ -67,6 +67,7 @@ local function count_verdicts(count, shortest, factor)
     local kind = KINDS[i % #KINDS + 1]
     local items = items_for(kind, between(shortest, MS, i, count))
     local v = gpu.versus(work_on(kind, items), work_on(kind, math.floor(items * factor)))
+    assert(v.verdict, tostring(v))
     counts[v.verdict] = counts[v.verdict] + 1
     fastest, slowest = math.min(fastest, v.old.median), math.max(slowest, v.old.median)
     collectgarbage()

@@ -22,7 +22,8 @@ local function compare_runs(ref, new, options)
     collection.list_of("compare", "the new run", new), options)
 end
 
----An unusable reference gets a warning, since a script that reads only `regressed` would miss it.
+---Implements gpu.compare. An unusable reference gets a warning, since a script that reads only
+---`regressed` would miss it.
 ---@param ref gpush.Results|gpush.Collection|string
 ---@param new gpush.Results|gpush.Collection|string
 ---@param options? table

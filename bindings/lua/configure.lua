@@ -104,7 +104,7 @@ end
 -- The settings that the command line gave, which a script cannot change.
 local pinned = {}
 
--- A shard runs the script, but the process that merges the shards does not.
+-- The process that merges shards does not run the script, so it knows none of the script's files.
 local function warn_of_shards_files(changes)
   for _, row in ipairs(pinned.shard and pinned.json and ROWS or {}) do
     if row.format and changes[row.name] then
@@ -114,7 +114,7 @@ local function warn_of_shards_files(changes)
   end
 end
 
----Changes nothing if it raises an error.
+---Stores some settings. If it raises an error, it has changed none.
 ---@param changes? table The caller has refused any unknown names.
 function configure.apply(changes)
   local given = lists.merge(settings.given)

@@ -637,14 +637,15 @@ function Iterator:min(options) end
 function Iterator:max(options) end
 
 ---The first position of the least item, then that item. Items are ordered as
----by `gpu.min`, so NaN is skipped. `x` must not be empty.
+---by `gpu.min`, so NaN is skipped unless all are NaN. `x` must not be empty.
 ---@param options? gpu.ArgminOptions
 ---@return any
 ---@return any
 function Iterator:argmin(options) end
 
 ---The first position of the greatest item, then that item. Items are ordered
----as by `gpu.max`, so NaN is skipped. `x` must not be empty.
+---as by `gpu.max`, so NaN is skipped unless all are NaN. `x` must not be
+---empty.
 ---@param options? gpu.ArgmaxOptions
 ---@return any
 ---@return any
@@ -981,7 +982,7 @@ function gpu.max(x, options) end
 ---@field segments? gpu.Segments
 
 ---The first position of the least item, then that item. Items are ordered as
----by `gpu.min`, so NaN is skipped. `x` must not be empty.
+---by `gpu.min`, so NaN is skipped unless all are NaN. `x` must not be empty.
 ---@param x gpu.Input
 ---@param options? gpu.ArgminOptions
 ---@return any
@@ -997,7 +998,8 @@ function gpu.argmin(x, options) end
 ---@field segments? gpu.Segments
 
 ---The first position of the greatest item, then that item. Items are ordered
----as by `gpu.max`, so NaN is skipped. `x` must not be empty.
+---as by `gpu.max`, so NaN is skipped unless all are NaN. `x` must not be
+---empty.
 ---@param x gpu.Input
 ---@param options? gpu.ArgmaxOptions
 ---@return any
@@ -1275,8 +1277,8 @@ function gpu.timeit(work, options) end
 ---@return gpu.Versus
 function gpu.versus(old, new, options) end
 
----What `gpu.timeit`, `gpu.versus` and `gpu.bench` take, and a `setup` may
----return.
+---What `gpu.timeit`, `gpu.versus`, `gpu.bench` and `gpu.tune` take, and a
+---`setup` may return.
 ---@class gpu.TimingOptions
 ---Called, untimed, before each run. Work that changes memory in place gets a
 ---warning if it has no `reset`, unless the work itself allocates or fills that
@@ -1331,7 +1333,8 @@ function gpu.versus(old, new, options) end
 ---The name of the NVTX range that `profile` opens.
 ---@field label? string
 
----The time of one piece of work, in seconds. It prints as one line.
+---The time of one piece of work, in seconds. It prints as one line, and any
+---warnings.
 ---@class gpu.Measurement
 ---The median of the samples: the time that is shown.
 ---@field median number
@@ -1401,9 +1404,9 @@ function gpu.versus(old, new, options) end
 ---@field device string
 ---On the host, every time is a CPU time.
 ---@field backend "cuda"|"host"
----Only from NVBench's files, whose `samples` are empty.
+---Only from a file that gives no `samples`: how many were taken.
 ---@field sample_count integer?
----Only from NVBench's files: items a second, for the mean time.
+---Only from a file that gives no `samples`: items a second.
 ---@field item_rate number?
 ---Only from Google Benchmark's files: the timer that the benchmark used.
 ---@field google_timer "real"|"manual"|nil
@@ -1420,7 +1423,9 @@ function Measurement:histogram(options) end
 ---Draws with ASCII only. By default true unless the locale is UTF-8.
 ---@field ascii? boolean
 
----What `gpu.versus` gives. It prints both times and the verdict.
+---What `gpu.versus` gives. It prints both times and the verdict. If a time is
+---`suspect`, or only one is the GPU's, it has no `speedup`, `low`, `high` or
+---`verdict`.
 ---@class gpu.Versus
 ---The time of the baseline.
 ---@field old gpu.Measurement
@@ -1613,7 +1618,7 @@ function gpu.merge_results(files) end
 ---@field name string
 ---Where the benchmark ran.
 ---@field device gpu.Device
----One for each state.
+---One for each state; of `gpu.tune`, for each that was tried.
 ---@field rows gpu.Row[]
 ---Of `gpu.tune`: the other rows that cannot be told from the winner.
 ---@field ties gpu.Row[]?
@@ -1623,8 +1628,9 @@ function gpu.merge_results(files) end
 ---@field finished boolean?
 local Results = {}
 
----The fastest row, or `nil` if none has a time. With `compare`, a list of the
----fastest row of each group. For `gpu.tune`, the winner.
+---The fastest row that is not `suspect`, or `nil` if there is none. With
+---`compare`, a list of the fastest row of each group. For `gpu.tune`, the
+---winner.
 ---@return gpu.Row|gpu.Row[]
 function Results:best() end
 
@@ -1723,8 +1729,9 @@ function gpu.results(path, options) end
 ---@field rows gpu.Row[]
 local Collection = {}
 
----The fastest row, or `nil` if none has a time. With `compare`, a list of the
----fastest row of each group. For `gpu.tune`, the winner.
+---The fastest row that is not `suspect`, or `nil` if there is none. With
+---`compare`, a list of the fastest row of each group. For `gpu.tune`, the
+---winner.
 ---@return gpu.Row|gpu.Row[]
 function Collection:best() end
 

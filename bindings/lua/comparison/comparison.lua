@@ -188,7 +188,8 @@ local function problem_of_reference(whole, chosen)
   end
 end
 
----Google Benchmark resolves nanoseconds by averaging, so its times need no least difference.
+---Compares two runs. For Google Benchmark's times `min_difference` is 0 by default, since that tool
+---resolves nanoseconds by averaging.
 ---@param ref gpush.Results[]
 ---@param new gpush.Results[]
 ---@param options gpush.ComparisonOptions

@@ -10,7 +10,7 @@ local timer = import "timer"
 
 local launches = {}
 
----Its public fields are listed in help/topics/inspecting.lua.
+---One kernel, copy or memset. Its public fields are listed in help/topics/inspecting.lua.
 ---@class gpush.Launch: gpu.Launch
 ---@field direction? "upload"|"download" Of a copy between the host and the device.
 ---@field resident_blocks? integer How many blocks fit on one SM.

@@ -99,7 +99,8 @@ local function analyse(set, threshold)
   table.sort(set.runs, by_date)
 end
 
----Files that cannot be used are left out with a warning. It is bad usage if no file can be.
+---Reads a history. A file that cannot be used is left out, with a warning. It is bad usage if every
+---file is.
 ---@param paths string[]
 ---@param options gpush.ComparisonOptions
 ---@return gpush.History

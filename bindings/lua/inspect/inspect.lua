@@ -25,7 +25,7 @@ local MAX_COUNTED = 32
 
 local MAX_SAMPLING_SECONDS = 0.1
 
----Its fields are listed in help/topics/inspecting.lua.
+---What gpu.inspect returns. Its fields are listed in help/topics/inspecting.lua.
 ---@class gpush.Inspection: gpu.Inspection
 ---@field launches gpush.Launch[]
 local Inspection = {__name = "gpush.inspection"}

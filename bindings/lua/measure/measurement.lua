@@ -20,8 +20,8 @@ local GPU_DRIFT = 0.002
 
 local LARGE_SHARE_OF_L2, NOTABLE_SHARE_OF_TRAFFIC = 0.25, 0.1
 
----Its fields are listed in report/columns.lua. In mode "profile" it has no samples, statistics or
----traffic.
+---The time of some work. Its fields are listed in report/columns.lua. In mode "profile" it has no
+---samples, statistics or traffic.
 ---@class gpush.Measurement: gpu.Measurement
 local Measurement = {__name = "gpush.measurement"}
 Measurement.__index = Measurement

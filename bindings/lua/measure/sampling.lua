@@ -14,6 +14,7 @@ local verdict = import "measure/verdict"
 local sampling = {}
 
 local MIN_SAMPLES = 3
+
 -- Limits the memory for the samples of very short work.
 local MAX_SAMPLES = 100000
 

@@ -115,7 +115,7 @@ end
 
 ---Waits for the work on other streams. Work that goes on for long is taken to be a persistent
 ---kernel, and is not waited for again.
----@param seconds? number How long that is.
+---@param seconds? number How long to wait.
 ---@return boolean is_idle Whether the whole device is idle.
 function Trial:settle(seconds)
   self.shares_device = self.shares_device or not timer.settle(seconds or SETTLE_SECONDS)

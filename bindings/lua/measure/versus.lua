@@ -11,7 +11,8 @@ local verdict = import "measure/verdict"
 
 local RULES = options.rules()
 
----It has no speed-up and no verdict in mode "profile", for a suspect time, or for two clocks.
+---What gpu.versus returns. It has no speed-up and no verdict in mode "profile", if a time is
+---suspect, or if the times are by different clocks.
 ---@class gpush.Versus
 ---@field old gpush.Measurement
 ---@field new gpush.Measurement

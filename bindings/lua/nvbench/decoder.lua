@@ -191,8 +191,8 @@ local function read_root(file, path, is_strict)
   return root
 end
 
----States are skipped unparsed, so a stray quote in one shows as an error further on. After an
----error the file is therefore read again, with every state parsed, to find the first.
+---Reads all but the states, which are skipped unparsed. A stray quote in one of them shows as an
+---error further on, so after an error the file is read again, with every state parsed.
 ---@param file file*
 ---@param path? string The file's path, if its files of samples are wanted.
 ---@return table root Divided as layout.FILE says.

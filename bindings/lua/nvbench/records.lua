@@ -71,7 +71,7 @@ function records.benchmark(results, index)
   }
 end
 
----NVBench has no failed states, so a failed state is also marked as skipped.
+---A state. NVBench has no failed states, so a failed one is also marked as skipped.
 ---@param file {samples: integer} Counts the samples that are stored.
 ---@param results gpush.Results
 ---@param benchmark table From records.benchmark.
@@ -93,7 +93,7 @@ function records.state(file, results, benchmark, row, group)
   }
 end
 
----No field may vary over time, since NVBench's scripts reject two files whose devices differ.
+---A device. No field may vary over time: NVBench's scripts reject two files whose devices differ.
 ---@param device table
 ---@return table
 function records.device(device)

@@ -46,7 +46,7 @@ function values.type_of(list)
   return whole and "int64" or fits_floats and "float64" or "string"
 end
 
----Also reads NVBench's older files, whose values are JSON numbers, with null for infinity.
+---A record's value. In NVBench's older files values are JSON numbers, with null for infinity.
 ---@param record table
 ---@param value any The record's value, which the decoder may have kept apart from it.
 ---@return any value Nil if the value does not match the record's type.

@@ -159,7 +159,7 @@ local COLUMNS = {
   },
   of_measurement {
     field = "sample_count", type = "integer?", unit = SAMPLES, title = "Samples",
-    help = "Only from NVBench's files, whose `samples` are empty.",
+    help = "Only from a file that gives no `samples`: how many were taken.",
     value = outcome.sample_count, stored_without_samples = true,
     csv = true, json = true, tag = "nv/RUN/sample_size",
   },
@@ -211,7 +211,7 @@ local COLUMNS = {
   },
   of_measurement {
     field = "item_rate", type = "number?", unit = PER_SECOND, title = "Items/s",
-    help = "Only from NVBench's files: items a second, for the mean time.",
+    help = "Only from a file that gives no `samples`: items a second.",
     value = outcome.item_rate, stored_without_samples = true,
     printed = {
       drop_order = 3, value = function(time) return time.elements and outcome.item_rate(time) end,

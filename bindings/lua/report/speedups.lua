@@ -54,8 +54,8 @@ local function winner_sentence(results, rows)
     best.unchecked and ", unchecked" or "")
 end
 
----A few variants get a mean each. If there are many, or only one state of each, the sentences give
----each group's winner and the best means instead.
+---A sentence for each variant's mean speed-up. If there are many variants, or only one state of
+---each, the sentences give each group's winner and the best means instead.
 ---@param results gpush.Results
 ---@return string[]
 function speedups.sentences(results)

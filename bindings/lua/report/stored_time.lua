@@ -6,7 +6,7 @@ local outcome = import "report/outcome"
 
 local stored_time = {}
 
----In NVBench's old files it has no median.
+---A measurement from NVBench's old files has no median.
 ---@class gpush.StoredTime: gpush.Measurement
 ---@field relative_stdev? number
 local StoredTime = {__name = "gpush.measurement"}

@@ -12,8 +12,8 @@ local identity = {}
 
 ---@class gpush.RunIdentity
 ---@field id string Stays the same when the run is resumed.
----@field script string A digest.
----@field arguments? string The script's, for a warning if they change.
+---@field script string A digest of the script's text.
+---@field arguments? string The script's arguments, for a warning if they change.
 ---@field device string The device's name.
 ---@field shard? {index: integer, count: integer}
 ---@field shards? table[] For merged results: the origin of each shard.
@@ -75,8 +75,9 @@ function identity.mismatch(run, other)
   return identity.other_device(run.device, other.device)
 end
 
----Arguments may only name a file to save, so other arguments are no reason to refuse a run.
----@param name string That of the file that has `run`.
+---Warns if two runs gave the script different arguments. That is no reason to refuse them, since an
+---argument may merely name a file to save.
+---@param name string The name of the file that holds `run`.
 ---@param run gpush.RunIdentity
 ---@param other gpush.RunIdentity
 function identity.warn_of_arguments(name, run, other)

@@ -16,12 +16,12 @@ local say = import "util/say"
 ---@field path string
 ---@field file? file* Its lock makes this process the result file's only writer.
 ---@field is_over? boolean Whether nothing more may be appended.
----@field places? table Those of the results that the last line belongs to.
+---@field places? table The `places` of the results that the last line belongs to.
 ---@field benchmark? table The record of those results.
 local Journal = {}
 Journal.__index = Journal
 
----A file has one journal, and so one lock, by whichever symbolic link it is reached.
+---The path of a result file's journal. Links are followed, so that a file has only one lock.
 ---@param result_path string
 ---@return string
 function Journal.path_of(result_path) return report_files.target(result_path) .. ".journal" end
@@ -71,7 +71,7 @@ function Journal:append(results, rows, run)
   end
 end
 
----When a Lua state closes, it may have closed the file already.
+---Unlocks the journal. A Lua state that is closing may have closed the file already.
 ---@param is_needed boolean Whether the journal has states that the result file lacks.
 function Journal:close(is_needed)
   if self.file and not is_needed then os.remove(self.path) end
@@ -104,7 +104,7 @@ local function read_lines(file, id)
   file_error.raise("its journal is too large: %s", layout.TOO_MANY_PARTS)
 end
 
----Reads up to the first line that is torn, and only if the journal is of the run.
+---Reads the states that the journal has of this run, up to the first line that is torn.
 ---@param result_path string
 ---@param run gpush.RunIdentity
 ---@return gpush.Results[] parts A state may be in them more than once.

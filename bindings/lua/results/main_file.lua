@@ -94,7 +94,7 @@ local function copy(from, to)
   end)
 end
 
----Call this before each write.
+---Copies what an earlier run left in the file. Call this before each write.
 function MainFile:keep_old_contents()
   if not self.is_own and MainFile.has_contents(self.path) then
     local old = file_error.catch(own_meta, self.path) or {}
@@ -108,6 +108,7 @@ function MainFile:keep_old_contents()
   self.is_own = true
 end
 
+---Unlocks the file, and removes the journal and the copies that are no longer needed.
 ---@param is_written boolean Whether the file has all that the journal has.
 ---@param is_finished boolean
 function MainFile:release(is_written, is_finished)

@@ -13,8 +13,8 @@ local versions = import "util/versions"
 
 local origin = {}
 
----Any field but `argv` may be missing: older files and other tools' files hold fewer, and the
----host back end has no GPU.
+---Any field of an origin but `argv` may be missing: older files and other tools' files hold fewer,
+---and the host back end has no GPU.
 ---@class gpush.Origin
 ---@field argv string[]
 ---@field version? string gpush's.

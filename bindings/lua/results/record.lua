@@ -26,6 +26,7 @@ local function has_path(files, path)
   return lists.find(files, function(file) return file.path == path end) ~= nil
 end
 
+---Whether a result file goes to standard output.
 ---@return boolean
 function record.takes_stdout() return has_path(settings.files, "stdout") end
 
@@ -33,7 +34,7 @@ local function is_stream(file) return import("results/output").is_stream(file.pa
 local function is_replaceable(file) return not is_stream(file) end
 local function is_json(file) return file.format == "json" end
 
----Leaves out pipes and standard streams, which can be written only once.
+---Takes pipes and standard streams out of the result files, since each is written only once.
 function record.drop_streams() settings.files = lists.filter(settings.files, is_replaceable) end
 
 ---Takes the result files out of the settings, for a command that has another use for them.
@@ -117,7 +118,8 @@ local function check_device(results)
   if other then usage.raise("cannot resume: the benchmark '%s' %s", results.name, other) end
 end
 
----Call this before a sweep. In a host other than the shell, the files stop saying "finished".
+---Adds a sweep to the run, before it is measured. In a host other than the shell, the files then
+---stop saying "finished".
 ---@param results gpush.Results Its rows may be filled in later.
 function record.add(results)
   if finished or #settings.files == 0 and not (settings.spare_json or settings.given.resume) then
@@ -138,7 +140,7 @@ local function append(results, rows)
   main.journal:append(results, rows, run.identity)
 end
 
----Call this when rows have finished.
+---Appends rows that have finished to the journal.
 ---@param results gpush.Results
 ---@param rows gpush.Row[]
 function record.save(results, rows)

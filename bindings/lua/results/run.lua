@@ -17,7 +17,7 @@ local own, earlier, earlier_origin = {}, {}, nil
 -- By a benchmark's key: its index in `own`, and its results in `earlier`.
 local index_of, saved = {}, {}
 
----A state that is set up again starts its inner sweeps again, and those replace the first ones.
+---Adds a sweep. If a state is set up again, its inner sweeps replace those of its first setup.
 ---@param results gpush.Results Its rows may be filled in later.
 function run.add(results)
   local key = union.benchmark_key(results)

@@ -39,7 +39,7 @@ local function join(parts)
   return setmetatable(joined, getmetatable(last))
 end
 
----Where two parts have the same state, the later one's row is taken.
+---Joins the parts of each benchmark. Where two have the same state, the later one's row is taken.
 ---@param parts gpush.Results[] Every row has a place.
 ---@return gpush.Results[] list One for each benchmark, in the script's order.
 function union.of(parts)

@@ -4,7 +4,8 @@ local arguments = import "util/arguments"
 local record = import "results/record"
 local settings = import "config/settings"
 
----If a parent restarts this process, the next one prints the table and writes to any pipes.
+---Raises an error, or under --restart exits. The next process then prints the table, and writes to
+---any pipes.
 ---@param sweep gpush.Sweep
 ---@param template string
 return function(sweep, template, ...)

@@ -16,8 +16,8 @@ local timer = import "timer"
 
 local precompile = {}
 
--- No state is started beyond these. A long queue lets a process find builds that no other process
--- with the same cache has begun.
+-- No further run is started while this many are paused, or while the queue of builds is this long.
+-- A long queue lets a process find builds that no other process with the same cache has begun.
 local MAX_PAUSED_RUNS, MIN_QUEUE, QUEUE_PER_JOB = 1024, 64, 4
 
 -- Paused runs may hold this share of the device's free memory, and this much of Lua's heap.

@@ -5,7 +5,7 @@ local timer = import "timer"
 
 local DEFAULT_SECONDS = 60
 
--- The shares of the seconds for the final, and at most for sampling one candidate before it.
+-- The share of the budget that the final gets, and the most that one candidate's samples may take.
 local FINAL_SHARE, CANDIDATE_SHARE = 0.1, 0.005
 
 local MAX_CANDIDATE_SECONDS = 0.1

@@ -9,7 +9,7 @@ local timer = import "timer"
 ---@field budget gpush.Budget
 ---@field proposed integer[][] The points of the batch that have no row yet.
 ---@field waiting {row: gpush.Row, point: integer[]}[] These are the last rows of the results.
----@field grace number Until this time they are tried even past the budget, not to waste the builds.
+---@field grace number Until this time, those that are built are tried even past the budget.
 local Candidates = {}
 Candidates.__index = Candidates
 
@@ -42,7 +42,7 @@ local function add_rows(self, sweep)
   self.grace = timer.now() + (timer.now() - began)
 end
 
----At least one candidate is given, however small the budget.
+---The next candidate to try. There is at least one, however small the budget.
 ---@param sweep gpush.Sweep
 ---@return {row: gpush.Row, point: integer[]}? candidate Nil at the end of the space or the budget.
 function Candidates:next(sweep)

@@ -39,7 +39,8 @@ function Reference:new_verifier()
   return self.latest
 end
 
----Call this after each candidate that has a believable time.
+---Makes the latest candidate the reference, unless there is one. Call this after each candidate
+---that has a believable time.
 ---@return boolean has_one False if the candidate did not run in this process, and none has.
 function Reference:adopt_latest()
   self.verifier = self.verifier or self.latest and self.latest.baseline and self.latest
@@ -48,8 +49,8 @@ end
 
 function Reference:forget_latest() self.latest = nil end
 
----A row may come from a file, so only the text of its error can say that it differs. That text
----names the first difference, and so also tells the rival answers apart.
+---Counts a row's vote. The row may come from a file, so only the text of its error can say that it
+---differs. That text names the first difference, and so also tells the rival answers apart.
 ---@param row gpush.Row
 function Reference:vote(row)
   if self.agreeing + self.differing == VOTERS then return end

@@ -109,7 +109,7 @@ function Search:propose()
   return (batch[1] or not is_over) and batch or nil
 end
 
----A point that has failed needs no call.
+---Gives the search a point's cost. A point that has failed has none to give.
 ---@param point integer[]
 ---@param cost number
 function Search:tell(point, cost) self.parents:add(point, cost) end

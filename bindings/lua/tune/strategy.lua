@@ -36,7 +36,7 @@ local MAX_POINTS = 1e308
 ---@field best_seconds number The best time so far.
 ---@field best_tier number Its row's tier.
 ---@field finalists? gpush.Row[] Set once the search is over.
----@field threshold number That of the latest trial.
+---@field threshold number The latest trial's option of that name.
 ---@field memory {used: integer, free: integer} Before the latest group was set up.
 ---@field setup_bytes integer The most memory that a candidate's setup has taken.
 
@@ -53,7 +53,8 @@ local function note_time(tuner, row, point)
   tuner.search:tell(point, seconds)
 end
 
--- If the reference was measured in an earlier run, it runs again to give its results.
+-- Takes in a candidate's row. If that is the reference and was measured in an earlier run, returns
+-- a repeat of it to measure, since the later candidates are compared with its results.
 local function learn(tuner, row, point)
   row.standing = nil
   tuner.budget:spend(not tuner.has_run and row.time and row.time.walltime or 0)

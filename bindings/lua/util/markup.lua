@@ -6,7 +6,7 @@ local markup = {}
 
 local ENTITIES = {["&"] = "&amp;", ["<"] = "&lt;", [">"] = "&gt;", ['"'] = "&quot;"}
 
----Also replaces control characters, and U+FFFE and U+FFFF, which XML cannot hold at all.
+---Escapes markup. It also replaces control characters, U+FFFE and U+FFFF, which XML cannot hold.
 ---@param text string
 ---@return string
 function markup.escape(text)

@@ -198,7 +198,8 @@ local function doubt_baseline(subject, baseline)
   end
 end
 
----Call this just after a plain run. Afterwards the kept outputs hold what that run left there.
+---Runs the work on poisoned outputs. Call this just after a plain run. Afterwards the kept outputs
+---hold what that run left there.
 ---@param subject gpush.Subject
 ---@param host_work gpush.HostWork
 function host_poison.verify(subject, host_work)

@@ -113,7 +113,7 @@ local function remember(subject, chosen, is_right, summaries)
   end
 end
 
----Afterwards the outputs hold what a plain run left there.
+---Runs the work on poisoned outputs. Afterwards they hold what a plain run left there.
 ---@param subject gpush.Subject
 ---@param run gpush.Run The plain run that came just before.
 function poisoned_runs.verify(subject, run)

@@ -21,7 +21,7 @@ Region.__index = Region
 local owners = setmetatable({}, {__mode = "kv"})
 local queued = {}
 
----Takes the arguments of a watcher: see bindings/handles/watch.h.
+---A region, from the arguments of a watcher: see bindings/handles/watch.h.
 ---@return gpush.Region
 function Region.new(owner, serial, first, beyond, item_size)
   local region = setmetatable({

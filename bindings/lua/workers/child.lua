@@ -14,7 +14,8 @@ local CONTROL_C_SECONDS = 0.1
 
 local DONE_BY_PARENT = {clear_cache = true, devices = true}
 
----Closing a child that still runs asks it to stop, and waits until it has saved its results.
+---A child process. Closing one that still runs asks it to stop, and waits until it has saved its
+---results.
 ---@class gpush.Child
 ---@field id integer
 ---@field status? integer Once it has ended.
@@ -27,7 +28,7 @@ Child.__index = Child
 ---@param script string[] The script and its arguments.
 ---@param drops fun(row: gpush.Definition): any Whether a flag is left out.
 ---@param more string[] Flags to add.
----@return string[] flags_first The program and its flags.
+---@return string[] flags The program and its flags.
 ---@return string[] rest The words that must come after any further flags.
 function Child.command(line, script, drops, more)
   local is_read_once = script[1] and (script[1] == "-" or report_files.is_stream(script[1]))

@@ -31,7 +31,7 @@ local PARENTS_FLAGS = {
 ---The command of a shard, but for its --shard and --json. The parent prints and saves the results.
 ---@param line gpush.CommandLine
 ---@param script string[]
----@return string[] flags_first
+---@return string[] flags
 ---@return string[] rest
 ---@return "cuda"|"host" backend
 function Shards.command(line, script)
@@ -108,7 +108,7 @@ local function read_finished(path, device)
   return list
 end
 
----@param path string The main file's.
+---@param path string The main file's path.
 ---@return string
 function Shards.folder_of(path) return path .. MainFile.SHARDS end
 

@@ -174,7 +174,7 @@ local topic = {
   {
     "gpu.argmin(x: Input, options?) -> any, any",
     text = [[The first position of the least item, then that item. Items are ordered as by
-      `gpu.min`, so NaN is skipped. `x` must not be empty.]],
+      `gpu.min`, so NaN is skipped unless all are NaN. `x` must not be empty.]],
     options = {OUT_BEST, BEST_SEGMENTS},
     example = [[
       print(gpu.argmin {3, 1, 4, 1, 4})   --> 1  1]],
@@ -182,7 +182,7 @@ local topic = {
   {
     "gpu.argmax(x: Input, options?) -> any, any",
     text = [[The first position of the greatest item, then that item. Items are ordered as by
-      `gpu.max`, so NaN is skipped. `x` must not be empty.]],
+      `gpu.max`, so NaN is skipped unless all are NaN. `x` must not be empty.]],
     options = {OUT_BEST, BEST_SEGMENTS},
     example = [[
       print(gpu.argmax {3, 1, 4, 1, 4})   --> 2  4]],

@@ -113,7 +113,7 @@ return {
     fields = {
       {"name", "string", "The benchmark's name."},
       {"device", "Device", "Where the benchmark ran."},
-      {"rows", "Row[]", "One for each state."},
+      {"rows", "Row[]", "One for each state; of `gpu.tune`, for each that was tried."},
       {"ties", "Row[]?", "Of `gpu.tune`: the other rows that cannot be told from the winner."},
       {"benchmarks", "Results[]?", "For results read from a file: a list of just these results."},
       {"finished", "boolean?", "For results read from a file: whether its run finished, if known."},
@@ -135,8 +135,8 @@ return {
   },
   {
     "results:best() -> Row|Row[]",
-    text = [[The fastest row, or `nil` if none has a time. With `compare`, a list of the fastest row
-      of each group. For `gpu.tune`, the winner.]],
+    text = [[The fastest row that is not `suspect`, or `nil` if there is none. With `compare`, a
+      list of the fastest row of each group. For `gpu.tune`, the winner.]],
     example = [[
       local results = gpu.bench {
         axes = {{T = {"i8", "i64"}}},

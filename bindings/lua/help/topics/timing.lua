@@ -35,13 +35,14 @@ return {
   },
   {
     class = "TimingOptions",
-    text = "What `gpu.timeit`, `gpu.versus` and `gpu.bench` take, and a `setup` may return.",
+    text = [[What `gpu.timeit`, `gpu.versus`, `gpu.bench` and `gpu.tune` take, and a `setup` may
+      return.]],
     options = timing_options,
   },
   {
     class = "Measurement",
     metatable = "gpush.measurement",
-    text = "The time of one piece of work, in seconds. It prints as one line.",
+    text = "The time of one piece of work, in seconds. It prints as one line, and any warnings.",
     fields = columns.help_fields("measurement"),
     example = [[
       local x = gpu.buffer("i32", 1000)
@@ -62,7 +63,8 @@ return {
   {
     class = "Versus",
     metatable = "gpush.versus",
-    text = "What `gpu.versus` gives. It prints both times and the verdict.",
+    text = [[What `gpu.versus` gives. It prints both times and the verdict. If a time is `suspect`,
+      or only one is the GPU's, it has no `speedup`, `low`, `high` or `verdict`.]],
     fields = {
       {"old", "Measurement", "The time of the baseline."},
       {"new", "Measurement", "The time of the new work."},
