@@ -240,3 +240,13 @@ t.case("the help knows the methods of all that a file gives", function()
     made_up.has(help.about(method), name)
   end
 end)
+
+t.case("a sweep precedes those inside its states, whichever was saved first", function()
+  local function part(name, number, within)
+    return {name = name, number = number, within = within, axes = {}, rows = {}}
+  end
+  local list = require("import")("results/union").of {
+    part("inner", 0, "state 1"), part("last", 1), part("outer", 0),
+  }
+  t.is({list[1].name, list[2].name, list[3].name}, {"outer", "inner", "last"})
+end)

@@ -41,10 +41,13 @@ end
 
 ---Joins the parts of each benchmark. Where two have the same state, the later one's row is taken.
 ---@param parts gpush.Results[] Every row has a place.
----@return gpush.Results[] list One for each benchmark, in the script's order.
+---@return gpush.Results[] list One for each benchmark, in the order in which they began. So a sweep
+---precedes those that its states start, though their rows are saved first.
 function union.of(parts)
   local list = lists.map(lists.group(parts, union.benchmark_key), join)
-  return lists.sorted(list, function(results) return results.number or 0 end)
+  return lists.sorted(list, function(results)
+    return results.number or 0, results.within and 1 or 0
+  end)
 end
 
 return union
