@@ -93,8 +93,8 @@ local function has_same_launches(first, other)
   return #first == #other
 end
 
----@param list gpush.Launch[]
----@return gpush.Launch[]
+---@param list table[] Launches, or the records of a trace.
+---@return table[]
 function launches.kernels_in(list)
   return lists.filter(list, function(launch) return launch.kind == "kernel" end)
 end
