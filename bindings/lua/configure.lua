@@ -27,11 +27,7 @@ local function as_list(value) return type(value) == "table" and value or {value}
 -- The rule for one value that passes `item_rule`, or a list of such values.
 local function one_or_list(item_rule, expected)
   return arguments.rule(expected, function(value)
-    if not arguments.list.accepts(as_list(value)) then return false end
-    for _, item in ipairs(as_list(value)) do
-      if not item_rule.accepts(item) then return false end
-    end
-    return true
+    return arguments.list.accepts(as_list(value)) and lists.all(as_list(value), item_rule.accepts)
   end)
 end
 
@@ -108,7 +104,7 @@ end
 -- The settings that the command line gave, which a script cannot change.
 local pinned = {}
 
--- A shard runs the script, but the process that merges the shards does not.
+-- The process that merges shards does not run the script, so it knows none of the script's files.
 local function warn_of_shards_files(changes)
   for _, row in ipairs(pinned.shard and pinned.json and ROWS or {}) do
     if row.format and changes[row.name] then
@@ -118,7 +114,7 @@ local function warn_of_shards_files(changes)
   end
 end
 
----Changes nothing if it raises an error.
+---Stores some settings. If it raises an error, it has changed none.
 ---@param changes? table The caller has refused any unknown names.
 function configure.apply(changes)
   local given = lists.merge(settings.given)

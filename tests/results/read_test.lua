@@ -230,3 +230,23 @@ t.case("whichever value is wrong, a file is read or refused with its name", func
   end
   assert(count > 400)
 end)
+
+t.case("the help knows the methods of all that a file gives", function()
+  local help, all = require("import") "help/help", gpu.results(made_up.data("nvbench.json"))
+  for name, method in pairs {
+    ["results:plot("] = all.plot, ["comparison:save("] = gpu.compare(all, all).save,
+    ["measurement:histogram("] = all.rows[1].time.histogram,
+  } do
+    made_up.has(help.about(method), name)
+  end
+end)
+
+t.case("a sweep precedes those inside its states, whichever was saved first", function()
+  local function part(name, number, within)
+    return {name = name, number = number, within = within, axes = {}, rows = {}}
+  end
+  local list = require("import")("results/union").of {
+    part("inner", 0, "state 1"), part("last", 1), part("outer", 0),
+  }
+  t.is({list[1].name, list[2].name, list[3].name}, {"outer", "inner", "last"})
+end)

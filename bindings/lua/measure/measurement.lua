@@ -20,8 +20,8 @@ local GPU_DRIFT = 0.002
 
 local LARGE_SHARE_OF_L2, NOTABLE_SHARE_OF_TRAFFIC = 0.25, 0.1
 
----Its fields are listed in report/columns.lua. In mode "profile" it has no samples, statistics or
----traffic.
+---The time of some work. Its fields are listed in report/columns.lua. In mode "profile" it has no
+---samples, statistics or traffic.
 ---@class gpush.Measurement: gpu.Measurement
 local Measurement = {__name = "gpush.measurement"}
 Measurement.__index = Measurement
@@ -61,7 +61,7 @@ end
 
 local function share_of_peak(time)
   if not time.utilization then return "" end
-  return (" (%s of peak%s)"):format(format.percent(time.utilization, 0),
+  return (" (%s of peak%s)"):format(format.percent(time.utilization),
     time.output_in_l2 and ', flattered by writes still in L2: try flush = "write"' or "")
 end
 

@@ -6,6 +6,7 @@ local arguments = import "util/arguments"
 local gpu = import "gpush"
 local internals = import "internals"
 local launches = import "counters/launches"
+local say = import "util/say"
 local timer = import "timer"
 local wrong = import "verify/wrong"
 
@@ -114,7 +115,7 @@ end
 
 ---Waits for the work on other streams. Work that goes on for long is taken to be a persistent
 ---kernel, and is not waited for again.
----@param seconds? number How long that is.
+---@param seconds? number How long to wait.
 ---@return boolean is_idle Whether the whole device is idle.
 function Trial:settle(seconds)
   self.shares_device = self.shares_device or not timer.settle(seconds or SETTLE_SECONDS)
@@ -176,8 +177,8 @@ function Trial:blame_work(what, step, verifier)
 end
 
 function Trial:warn_of_reset()
-  io.stderr:write("gpush: warning: ", arguments.locate(self.name, "the work overwrites its own " ..
-    "input, so each run sees other data; restore it with reset = function() ... end"), "\n")
+  say("warning: %s", arguments.locate(self.name, "the work overwrites its own input, so each " ..
+    "run sees other data; restore it with reset = function() ... end"))
 end
 
 ---Lets the work and its buffers be collected. The samples can still be compared.

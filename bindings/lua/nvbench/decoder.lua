@@ -39,9 +39,7 @@ end
 ---@param path string
 ---@return file* file The caller must close it, but not before it has read the states.
 function decoder.open(path)
-  local file, why = io.open(path, "rb")
-  -- io.open's message starts with the path, which the caller adds itself.
-  file = check_io(file, why and why:sub(#path + #": " + 1))
+  local file = check_io(file_error.open(path, "rb"))
   if file:seek() then return file end
   local pipe <close> = file
   return copy_of(pipe)
@@ -193,8 +191,8 @@ local function read_root(file, path, is_strict)
   return root
 end
 
----States are skipped unparsed, so a stray quote in one shows as an error further on. After an
----error the file is therefore read again, with every state parsed, to find the first.
+---Reads all but the states, which are skipped unparsed. A stray quote in one of them shows as an
+---error further on, so after an error the file is read again, with every state parsed.
 ---@param file file*
 ---@param path? string The file's path, if its files of samples are wanted.
 ---@return table root Divided as layout.FILE says.

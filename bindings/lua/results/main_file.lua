@@ -13,7 +13,6 @@ local report_files = import "report_files"
 local say = import "util/say"
 local usage = import "util/usage"
 
-local FINISHED_COPY, UNFINISHED_COPY = ".previous", ".unfinished"
 local CHUNK_BYTES = 1 << 16
 
 ---@class gpush.MainFile
@@ -23,8 +22,11 @@ local CHUNK_BYTES = 1 << 16
 ---@field is_journaling? boolean Whether this process has appended to the journal.
 ---@field has_old_shards? boolean Whether shards were found, which hold all of an unfinished merge.
 ---@field copy? string Where its earlier contents are.
-local MainFile = {SHARDS = ".shards"}
+local MainFile = {}
 MainFile.__index = MainFile
+
+-- The endings of the copies of a finished and an unfinished run, and of the shards' folder.
+MainFile.PREVIOUS, MainFile.UNFINISHED, MainFile.SHARDS = ".previous", ".unfinished", ".shards"
 
 ---@param path string
 ---@return boolean
@@ -92,26 +94,27 @@ local function copy(from, to)
   end)
 end
 
----Call this before each write.
+---Copies what an earlier run left in the file. Call this before each write.
 function MainFile:keep_old_contents()
   if not self.is_own and MainFile.has_contents(self.path) then
     local old = file_error.catch(own_meta, self.path) or {}
     local is_unfinished = old.finished == false
     local is_merge = type(old.run) == "table" and old.run.shards
     if not (is_unfinished and is_merge and self.has_old_shards) then
-      self.copy = self.path .. (is_unfinished and UNFINISHED_COPY or FINISHED_COPY)
+      self.copy = self.path .. (is_unfinished and MainFile.UNFINISHED or MainFile.PREVIOUS)
       copy(self.path, self.copy)
     end
   end
   self.is_own = true
 end
 
+---Unlocks the file, and removes the journal and the copies that are no longer needed.
 ---@param is_written boolean Whether the file has all that the journal has.
 ---@param is_finished boolean
 function MainFile:release(is_written, is_finished)
   if is_written and is_finished then
-    os.remove(self.path .. FINISHED_COPY)
-    os.remove(self.path .. UNFINISHED_COPY)
+    os.remove(self.path .. MainFile.PREVIOUS)
+    os.remove(self.path .. MainFile.UNFINISHED)
   elseif self.copy and report_files.exists(self.copy) then
     say("the earlier results in %s are kept as %s", self.path, self.copy)
   end

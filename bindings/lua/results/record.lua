@@ -22,20 +22,38 @@ local checkpoints, has_warned, finished = TimeBudget.new(), {}, false
 ---@type gpush.MainFile?, function?
 local main, on_written
 
----@return boolean
-function record.takes_stdout()
-  for _, file in ipairs(settings.files) do
-    if file.path == "stdout" then return true end
-  end
-  return false
+local function has_path(files, path)
+  return lists.find(files, function(file) return file.path == path end) ~= nil
 end
+
+---Whether a result file goes to standard output.
+---@return boolean
+function record.takes_stdout() return has_path(settings.files, "stdout") end
 
 local function is_stream(file) return import("results/output").is_stream(file.path) end
 local function is_replaceable(file) return not is_stream(file) end
 local function is_json(file) return file.format == "json" end
 
----Leaves out pipes and standard streams, which can be written only once.
+---Takes pipes and standard streams out of the result files, since each is written only once.
 function record.drop_streams() settings.files = lists.filter(settings.files, is_replaceable) end
+
+---Takes the result files out of the settings, for a command that has another use for them.
+---@return {format: string, path: string}[]
+function record.take_files()
+  local files = settings.files
+  settings.files = {}
+  return files
+end
+
+---Raises a usage error if a result file is one of the files that a command reads.
+---@param files {format: string, path: string}[]
+---@param inputs string[]
+function record.refuse_to_replace(files, inputs)
+  for _, file in ipairs(files) do
+    local path = lists.find(inputs, function(each) return report_files.is_same(file.path, each) end)
+    if path then usage.raise("--%s would replace %s, which is being read", file.format, path) end
+  end
+end
 
 local function replaceable_files()
   local files = lists.filter(settings.files, is_replaceable)
@@ -100,7 +118,8 @@ local function check_device(results)
   if other then usage.raise("cannot resume: the benchmark '%s' %s", results.name, other) end
 end
 
----Call this before a sweep. In a host other than the shell, the files stop saying "finished".
+---Adds a sweep to the run, before it is measured. In a host other than the shell, the files then
+---stop saying "finished".
 ---@param results gpush.Results Its rows may be filled in later.
 function record.add(results)
   if finished or #settings.files == 0 and not (settings.spare_json or settings.given.resume) then
@@ -121,7 +140,7 @@ local function append(results, rows)
   main.journal:append(results, rows, run.identity)
 end
 
----Call this when rows have finished.
+---Appends rows that have finished to the journal.
 ---@param results gpush.Results
 ---@param rows gpush.Row[]
 function record.save(results, rows)
@@ -171,10 +190,6 @@ local function write(parts, file)
   local written, why = pcall(write_file, parts, file)
   if not written then say("%s", format.text(why)) end
   return written
-end
-
-local function has_path(files, path)
-  return lists.find(files, function(file) return file.path == path end) ~= nil
 end
 
 ---Call this when the settings have changed. Writes the files that they no longer name for the last

@@ -17,7 +17,7 @@ local own, earlier, earlier_origin = {}, {}, nil
 -- By a benchmark's key: its index in `own`, and its results in `earlier`.
 local index_of, saved = {}, {}
 
----A state that is set up again starts its inner sweeps again, and those replace the first ones.
+---Adds a sweep. If a state is set up again, its inner sweeps replace those of its first setup.
 ---@param results gpush.Results Its rows may be filled in later.
 function run.add(results)
   local key = union.benchmark_key(results)
@@ -86,7 +86,7 @@ function run.parts(may_be_over)
   if earlier[1] or run.provisional then
     parts = union.of(lists.flatten {earlier, {run.provisional}, parts})
   end
-  local is_over = may_be_over and #lists.filter(own, outcome.is_whole) == #own
+  local is_over = may_be_over and lists.all(own, outcome.is_whole)
     and not lists.find(parts, lacks_states)
   local origin = earlier_origin and resumed_origin(earlier_origin)
   for _, part in ipairs(parts) do part.finished, part.origin = is_over, origin or part.origin end

@@ -16,8 +16,8 @@ local timer = import "timer"
 
 local precompile = {}
 
--- No state is started beyond these. A long queue lets a process find builds that no other process
--- with the same cache has begun.
+-- No further run is started while this many are paused, or while the queue of builds is this long.
+-- A long queue lets a process find builds that no other process with the same cache has begun.
 local MAX_PAUSED_RUNS, MIN_QUEUE, QUEUE_PER_JOB = 1024, 64, 4
 
 -- Paused runs may hold this share of the device's free memory, and this much of Lua's heap.
@@ -124,10 +124,12 @@ end
 
 ---Whether a sweep's options, or the settings, ask for precompiling.
 ---@param given table
+---@param default boolean
 ---@return boolean
-function precompile.is_wanted(given)
+function precompile.is_wanted(given, default)
   if settings.given.precompile ~= nil then return settings.given.precompile end
-  return given.precompile == true
+  if given.precompile ~= nil then return given.precompile end
+  return default
 end
 
 ---Builds what the rows need. It fills in no row, unless one makes the GPU fault, which is an error.
