@@ -1,26 +1,24 @@
 // reduce_by_key on the host.
+#include "host/appended.hpp"
 #include "host/entry.hpp"
 #include "host/runs.hpp"
 #include "prelude/fold.cuh"
 
 HOST_ENTRY {
+  Appended<Firsts> firsts = {arguments.firsts, arguments.capacity, guard};
+  Appended<Totals> totals = {arguments.totals, arguments.capacity, guard};
   RunFinder runs;
-  i64 count = 0;
   Total total = {};
-  auto end_run = [&] {
-    if (count > 0 && count <= arguments.capacity) put(arguments.totals, count - 1, total, guard);
-  };
   for (i64 i = 0; i < arguments.length; i++) {
     Total value = convert<Total>(get(arguments.in, i, guard));
     if (runs.is_head(arguments, i)) {
-      end_run();
-      if (count < arguments.capacity) put(arguments.firsts, count, runs.key, guard);
-      count++, total = value;
+      if (i > 0) totals.add(total);
+      firsts.add(runs.key);
+      total = value;
     } else {
       total = Join{arguments}(total, value);
     }
   }
-  end_run();
-  *arguments.count = count;
-  if (count > arguments.capacity) guard.fail(FAULT_SHORT_OUTPUT, count, arguments.capacity);
+  if (arguments.length > 0) totals.add(total);
+  firsts.finish(arguments.count);
 }

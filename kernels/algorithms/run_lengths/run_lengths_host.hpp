@@ -1,25 +1,22 @@
 // run_lengths on the host.
+#include "host/appended.hpp"
 #include "host/entry.hpp"
 #include "prelude/operators.cuh"
 
 HOST_ENTRY {
-  i64 count = 0, head = 0;
+  Appended<Firsts> firsts = {arguments.firsts, arguments.capacity, guard};
+  Appended<Lengths> lengths = {arguments.lengths, arguments.capacity, guard};
   In::Item before{};
-  auto end_run_at = [&](i64 end) {
-    if (count > 0 && count <= arguments.capacity)
-      put(arguments.lengths, count - 1, end - head, guard);
-    head = end;
-  };
+  i64 head = 0;
   for (i64 i = 0; i < arguments.length; i++) {
     In::Item item = get(arguments.in, i, guard);
     if (i == 0 || !holds(function_or<SameItems>(arguments), guard, before, item)) {
-      end_run_at(i);
-      if (count < arguments.capacity) put(arguments.firsts, count, item, guard);
-      count++;
+      if (i > 0) lengths.add(i - head);
+      firsts.add(item);
+      head = i;
     }
     before = item;
   }
-  end_run_at(arguments.length);
-  *arguments.count = count;
-  if (count > arguments.capacity) guard.fail(FAULT_SHORT_OUTPUT, count, arguments.capacity);
+  if (arguments.length > 0) lengths.add(arguments.length - head);
+  firsts.finish(arguments.count);
 }
