@@ -154,9 +154,12 @@ static PlanStep *add_step(Plan *plan, PlanStep step) {
   return &plan->steps[plan->step_count++];
 }
 
+void plan_check_tiles(Plan *plan, int64_t tiles) {
+  if (tiles > INT32_MAX) plan_fail(plan, error_new("there are too many items for one launch"));
+}
+
 PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch) {
-  if (launch.blocks > INT32_MAX)
-    plan_fail(plan, error_new("there are too many items for one launch"));
+  plan_check_tiles(plan, launch.blocks);
   return add_step(plan, (PlanStep){STEP_LAUNCH, program, .kernel = kernel, .launch = launch});
 }
 
@@ -245,7 +248,7 @@ void step_pointer(PlanStep *step, const char *declared, const char *name, void *
 }
 
 void step_look_back(Plan *plan, PlanStep *step, int64_t tiles, int total_bytes) {
-  if (tiles > INT32_MAX) plan_fail(plan, error_new("there are too many items for one launch"));
+  plan_check_tiles(plan, tiles);
   plan->needs.descriptor_bytes =
       max_of(plan->needs.descriptor_bytes, tiles * DESCRIPTOR_BYTES((int64_t)total_bytes));
   step_pointer(step, "u8 *", "descriptors", plan->workspace->descriptors.address);

@@ -68,6 +68,11 @@ Type plan_total(const Job *job);
  * the instructions. */
 bool plan_subtotal_fits_i32(const Job *job, int items);
 
+/* Makes the plan fail if one launch has too many tiles: a grid and a kernel number them in an int.
+ * plan_launch and step_look_back check their own. */
+void plan_check_tiles(Plan *plan, int64_t tiles);
+
+/* Each of these adds one step. */
 PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch);
 PlanStep *plan_call(Plan *plan, Program *program);
 void plan_set_count(Plan *plan, const Job *job, int operand, int64_t value);

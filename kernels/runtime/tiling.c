@@ -104,7 +104,6 @@ int tiling_resident_blocks(const DeviceInfo *info, int max_blocks, int shared_by
 }
 
 int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes) {
-  enum { RESIDENT_THREADS = 1024 };
   return (int)min_of(RESIDENT_THREADS / tiling.threads,
                      info->shared_per_sm / (shared_bytes + SHARED_RESERVED));
 }

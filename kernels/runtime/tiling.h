@@ -7,6 +7,9 @@
 /* The bytes of an SM's shared memory that the driver keeps for each block. */
 enum { SHARED_RESERVED = 1024 };
 
+/* The threads that an SM holds at once, if each has 64 registers. */
+enum { RESIDENT_THREADS = 1024 };
+
 typedef struct Tiling {
   int threads;
   int vector_items; /* Neighbouring items that a thread moves with one access. */
@@ -70,7 +73,7 @@ Tiling tiling_fit_shared(Tiling tiling, const DeviceInfo *info, int item_bytes, 
 /* How many blocks of `shared_bytes` fit in an SM's shared memory: from 1 to `max_blocks`. */
 int tiling_resident_blocks(const DeviceInfo *info, int max_blocks, int shared_bytes);
 
-/* How many blocks an SM holds at once, if each thread has 64 registers. */
+/* How many blocks an SM holds at once, within RESIDENT_THREADS and its shared memory. */
 int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes);
 
 /* Whether staged items of this type are best written to `out` as vectors (write_staged in

@@ -5,8 +5,9 @@
 #include "kernels/support/integers.h"
 
 typedef struct SortTiling {
-  int threads, max_threads, items; /* Of the launch that sorts tiles. */
   MergeTiling merge;
+  int threads,
+      max_threads; /* Of a block of sort_tiles. A thread has as many items as in `merge`. */
 } SortTiling;
 
 int sort_entry_bytes(const Sort *sort) {
@@ -52,7 +53,7 @@ static SortTiling choose_tiling(const Sort *sort) {
   if (is_large && count_merge_passes(length, (int64_t)max_threads * items, merge.ways) <
                       count_merge_passes(length, (int64_t)threads * items, merge.ways))
     threads = max_threads;
-  return (SortTiling){threads, max_threads, items, merge};
+  return (SortTiling){merge, threads, max_threads};
 }
 
 Places plan_places(Plan *plan, const Sort *sort, SortColumn column, int passes) {
@@ -84,15 +85,15 @@ void declare_entries(Program *program, const Sort *sort, int sort_items) {
 static Program *begin_program(Plan *plan, const Sort *sort, SortTiling tiling) {
   const DeviceInfo *info = &sort->job->engine->device->info;
   Program *program = plan_sort_program(plan, sort, "algorithms/merge_sort", "merge_sort");
-  declare_entries(program, sort, tiling.items);
+  declare_entries(program, sort, tiling.merge.items);
   program_constant(program, "MAX_SORT_THREADS", tiling.max_threads);
-  program_integer(program, "prefetch_distance", info->sm_count * 1024 / tiling.threads);
+  program_integer(program, "prefetch_distance", info->sm_count * RESIDENT_THREADS / tiling.threads);
   return program;
 }
 
 void plan_merge_sort(Plan *plan, const Sort *sort) {
   SortTiling tiling = choose_tiling(sort);
-  int64_t length = sort->job->length, run_length = (int64_t)tiling.threads * tiling.items;
+  int64_t length = sort->job->length, run_length = (int64_t)tiling.threads * tiling.merge.items;
   int64_t runs = divide_up(length, run_length), tile_items = merge_tile_items(tiling.merge);
   int passes = count_merge_passes(length, run_length, tiling.merge.ways);
   Places keys = plan_places(plan, sort, sort->keys, passes);
@@ -101,9 +102,11 @@ void plan_merge_sort(Plan *plan, const Sort *sort) {
   declare_merge(plan, program, tiling.merge,
                 length / tile_items + divide_up(runs, tiling.merge.ways));
 
-  int shared_bytes = merge_shared_bytes(tiling.threads, tiling.items * tiling.merge.entry_bytes);
-  PlanStep *step = plan_launch(plan, program, "sort_tiles",
-                               (Launch){runs, tiling.threads, shared_bytes, LAUNCH_PLAIN});
+  MergeTiling sorting = tiling.merge;
+  sorting.threads = tiling.threads;
+  PlanStep *step =
+      plan_launch(plan, program, "sort_tiles",
+                  (Launch){runs, sorting.threads, merge_shared_bytes(sorting), LAUNCH_PLAIN});
   give_places(step, keys, values, passes);
   step_integer(step, "run_length", run_length);
   step_integer(step, "tiles_per_group", 1);

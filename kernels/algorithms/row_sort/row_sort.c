@@ -13,24 +13,20 @@ typedef struct RowTiling {
 
 /* A row gets the fewest threads that can hold it, up to the largest block. */
 static RowTiling choose_tiling(const Sort *sort) {
-  int64_t each = sort->segments.word.integer;
+  int64_t row_length = sort->segments.word.integer;
   int max_items = sort_thread_items(sort, MAX_ITEMS), bytes = sort_entry_bytes(sort), shift = 0;
-  while ((int64_t)max_items << shift < each && 1 << shift < MAX_THREADS) shift++;
-  int items = (int)min_of(divide_up(each, 1 << shift) | 1, max_items);
+  while ((int64_t)max_items << shift < row_length && 1 << shift < MAX_THREADS) shift++;
+  int items = (int)min_of(divide_up(row_length, 1 << shift) | 1, max_items);
   int threads = merge_threads(&sort->job->engine->device->info, items * bytes);
   return (RowTiling){{2, (int)max_of(threads, 1 << shift), items, bytes, true}, shift};
 }
 
-static int shared_bytes(RowTiling tiling) {
-  return merge_shared_bytes(tiling.block.threads, tiling.block.items * tiling.block.entry_bytes);
-}
-
 bool row_sort_fits(const Sort *sort) {
-  int64_t each = sort->segments.word.integer;
-  if (each == 0) return false;
+  int64_t row_length = sort->segments.word.integer;
+  if (row_length == 0) return false;
   RowTiling tiling = choose_tiling(sort);
-  return each <= (int64_t)tiling.block.items << tiling.row_shift &&
-         shared_bytes(tiling) <= sort->job->engine->device->info.shared_per_block;
+  return row_length <= (int64_t)tiling.block.items << tiling.row_shift &&
+         merge_shared_bytes(tiling.block) <= sort->job->engine->device->info.shared_per_block;
 }
 
 void plan_row_sort(Plan *plan, const Sort *sort, int64_t kept) {
@@ -48,5 +44,5 @@ void plan_row_sort(Plan *plan, const Sort *sort, int64_t kept) {
   program_integer(program, "prefetch_distance",
                   sort->job->engine->device->info.sm_count * MAX_THREADS / threads);
   plan_launch(plan, program, "sort_rows",
-              (Launch){blocks, threads, shared_bytes(tiling), LAUNCH_PLAIN});
+              (Launch){blocks, threads, merge_shared_bytes(tiling.block), LAUNCH_PLAIN});
 }

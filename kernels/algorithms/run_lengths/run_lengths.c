@@ -5,6 +5,7 @@
 #include "kernels/runtime/plan.h"
 #include "kernels/runtime/tiling.h"
 #include "kernels/support/integers.h"
+
 enum { IN, EQUAL, FIRSTS, LENGTHS, COUNT };
 enum { THREADS = 256, MAX_THREAD_ITEMS = 64 };
 enum { SHARED_OVERHEAD = sizeof(RunLengthsHeader) + STAGING_PADDING };

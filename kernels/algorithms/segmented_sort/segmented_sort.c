@@ -7,12 +7,13 @@
 #include "kernels/runtime/tiling.h"
 #include "kernels/support/integers.h"
 
-enum { WARP = 32, RESIDENT_THREADS = 1024, CUT_THREADS = 256, CHECKED_AT_ONCE = 4 };
+enum { WARP = 32, CUT_THREADS = 256, CHECKED_AT_ONCE = 4 };
 
 typedef struct SegmentedTiling {
   MergeTiling merge;
-  int threads; /* Of a block that sorts a tile. */
-  int64_t window_items, tile_items, slack;
+  int threads;               /* Of a block that sorts a tile. */
+  int64_t window_items;      /* See passes.cuh. */
+  int64_t tile_items, slack; /* See cuts.cuh. */
 } SegmentedTiling;
 
 static int tile_shared_bytes(int threads, MergeTiling merge) {
@@ -89,17 +90,16 @@ static void plan_passes(Plan *plan, Program *program, SegmentedTiling tiling, in
   const DeviceInfo *info = &plan->job->engine->device->info;
   MergeTiling merge = tiling.merge;
   int64_t windows = max_of(divide_up(length, tiling.window_items), 1);
-  int shared_bytes = merge_shared_bytes(merge.threads, merge.items * merge.entry_bytes);
-  int64_t blocks = (int64_t)plan_cooperating_sms(plan) *
-                   tiling_resident_blocks(info, RESIDENT_THREADS / merge.threads, shared_bytes);
-  if (windows > INT32_MAX) plan_fail(plan, error_new("there are too many items for one launch"));
+  int64_t blocks = (int64_t)plan_cooperating_sms(plan) * merge_blocks_per_sm(info, merge);
+  plan_check_tiles(plan, windows);
   declare_merge(plan, program, merge, windows);
   program_constant(program, "WINDOWS_PER_TILE", tiling.threads / merge.threads);
   program_integer(program, "window_items", tiling.window_items);
   program_integer(program, "windows", windows);
   program_grid_barrier(plan, program);
   plan_launch(plan, program, "merge_long",
-              (Launch){min_of(blocks, windows), merge.threads, shared_bytes, LAUNCH_COOPERATIVE});
+              (Launch){min_of(blocks, windows), merge.threads, merge_shared_bytes(merge),
+                       LAUNCH_COOPERATIVE});
 }
 
 void plan_segmented_sort(Plan *plan, const Sort *sort) {

@@ -6,13 +6,12 @@
 
 enum { OUT = SEGMENTS + 1, VALUES_OUT };
 
-/* A sort of these inputs into the job's outputs. CUB's top-k orders floats as its radix sort does.
- */
+/* top_k_sort within segments. CUB's target gets its radix sort, because that orders floats as CUB's
+ * top-k does. */
 static Sort sort_for(const Job *job, const Iterator *keys, const Iterator *values,
                      OperandValue segments) {
-  Sort sort = {job, sort_column(keys, job->operands[OUT].items),
-               sort_column(values, job->operands[VALUES_OUT].items),
-               .is_descending = !job->operands[SMALLEST].word.integer, .segments = segments};
+  Sort sort = top_k_sort(job, keys, values);
+  sort.segments = segments;
   if (job->target == TARGET_CUB && cub_radix_sort_fits(&sort)) sort.method = SORT_BY_RADIX;
   return sort;
 }
@@ -64,6 +63,7 @@ static void plan_batched(Plan *plan, const Job *job) {
   plan_call(plan, program);
 }
 
+/* DeviceBatchedTopK's results are in no order, so they are then sorted as rows of k items. */
 static void plan_sorted_batched(Plan *plan, const Job *job) {
   Job unsorted = top_k_into_scratch(plan, job), results = *job;
   results.length = job_max_written(job, OUT);
@@ -80,8 +80,8 @@ static void plan_sorted_batched(Plan *plan, const Job *job) {
 /* DeviceBatchedTopK must know a bound on the segments' length, which offsets do not give. */
 static bool fits_batched(const Job *job) {
   enum { MAX_ROW_ITEMS = 1 << 21 };
-  int64_t each = job->operands[SEGMENTS].word.integer;
-  return each > 0 && each <= MAX_ROW_ITEMS && job->segment_count <= INT32_MAX &&
+  int64_t row_length = job->operands[SEGMENTS].word.integer;
+  return row_length > 0 && row_length <= MAX_ROW_ITEMS && job->segment_count <= INT32_MAX &&
          !job->operands[IN].items->type.tuple;
 }
 

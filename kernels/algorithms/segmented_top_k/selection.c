@@ -68,19 +68,19 @@ static void declare_selection(Program *program, Selection selection) {
  * there are as many blocks as run at once, unless their shares would be short next to k. A
  * segment's end costs about as much as two tiles. */
 void plan_selection_in_segments(Plan *plan, const Job *job) {
-  enum { RESIDENT_THREADS = 1024, MIN_SHARE_OF_K = 16, MAX_WAVES = 32 };
+  enum { MIN_SHARE_OF_K = 16, MAX_WAVES = 32 };
   const DeviceInfo *info = &job->engine->device->info;
   Selection selection = choose_selection(job);
   int threads = selection.select.threads, shared_bytes = list_bytes(job, selection.select);
   int64_t blocks_per_sm = tiling_resident_blocks(info, RESIDENT_THREADS / threads, shared_bytes);
   int64_t resident = info->sm_count * blocks_per_sm, count = job->segment_count;
-  int64_t each = job->operands[SEGMENTS].word.integer, k = job->capacity;
+  int64_t row_length = job->operands[SEGMENTS].word.integer, k = job->capacity;
   int64_t weight = 2 * (int64_t)threads * selection.items, steps = job->length + weight * count;
-  bool is_parted = each == 0 || count < resident / 2;
-  int64_t share = is_parted ? max_of(divide_up(steps, resident), weight + MIN_SHARE_OF_K * k)
-                            : divide_up(count, MAX_WAVES * resident) * (each + weight);
+  bool cuts_segments = row_length == 0 || count < resident / 2;
+  int64_t share = cuts_segments ? max_of(divide_up(steps, resident), weight + MIN_SHARE_OF_K * k)
+                                : divide_up(count, MAX_WAVES * resident) * (row_length + weight);
   int64_t blocks = divide_up(steps, share);
-  int64_t saved_bytes = is_parted ? 2 * blocks * k * type_size(ticket_type(job)) : 0;
+  int64_t saved_bytes = cuts_segments ? 2 * blocks * k * type_size(ticket_type(job)) : 0;
 
   Program *program = plan_program(plan, job, "segmented_top_k");
   declare_tickets(program, job);
@@ -91,7 +91,7 @@ void plan_selection_in_segments(Plan *plan, const Job *job) {
   program_integer(program, "share", share);
   program_pointer(program, "void *", "saved", plan_scratch(plan, saved_bytes));
   plan_launch(plan, program, "select_parts", (Launch){blocks, threads, shared_bytes, LAUNCH_PLAIN});
-  if (!is_parted || blocks == 1) return;
+  if (!cuts_segments || blocks == 1) return;
   plan_launch(plan, program, "join_parts",
               (Launch){blocks, selection.join.threads, list_bytes(job, selection.join),
                        LAUNCH_OVERLAPPING});

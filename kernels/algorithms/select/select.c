@@ -13,7 +13,7 @@
 /* CRITERION is the predicate, the flags or the equality. */
 enum { IN, CRITERION, OUT, COUNT };
 
-/* The further operands of unique, and those of a three-way partition. */
+/* The further operands of unique, and then those of a three-way partition. */
 enum { VALUES = COUNT + 1, VALUES_OUT };
 enum { SECOND = COUNT + 1, SECOND_OUT, SECOND_COUNT, REST_OUT, REST_COUNT };
 
@@ -179,10 +179,11 @@ static void plan_on_device(Plan *plan, const Job *given) {
   step_look_back(plan, step, tiles, sizeof(int64_t));
 }
 
-static void plan_call_of_source(Plan *plan, const Job *job) {
+static void plan_cub_or_host(Plan *plan, const Job *job) {
   plan_call(plan, begin_program(plan, job));
 }
 
+/* CUB has separate calls for a selection in place. */
 static void plan_with_cub(Plan *plan, const Job *job) {
   Program *program = begin_program(plan, job);
   program_constant(program, "IN_PLACE", job->is_in_place);
@@ -203,7 +204,7 @@ static Error *check(Job *job) {
   .operands[COUNT] = {OPERAND_COUNT, .name = "count"}, .runs_when_empty = true,                    \
   .implementations = {[TARGET_DEVICE] = plan_on_device,                                            \
                       [TARGET_CUB] = (with_cub),                                                   \
-                      [TARGET_HOST] = plan_call_of_source}
+                      [TARGET_HOST] = plan_cub_or_host}
 
 /* The output of an algorithm that drops the items that it does not keep. Even in place, the flags
  * may be computed from the items: a tile reads both before it publishes its count. */
@@ -245,7 +246,7 @@ const Algorithm partition_algorithm = {
     .operands[OUT] = {OUT_OPTION("out"), .length = LENGTH_SAME},
     .results = {{RESULT_COUNTED, OUT, COUNT}, {RESULT_REST, OUT, COUNT}},
     .why_not_in_place = "a partition needs a second buffer",
-    SELECT_FAMILY(plan_call_of_source),
+    SELECT_FAMILY(plan_cub_or_host),
 };
 
 const Algorithm three_way_partition_algorithm = {
@@ -263,5 +264,5 @@ const Algorithm three_way_partition_algorithm = {
                 {RESULT_COUNTED, SECOND_OUT, SECOND_COUNT},
                 {RESULT_COUNTED, REST_OUT, REST_COUNT}},
     .why_not_in_place = "a partition needs a second buffer",
-    SELECT_FAMILY(plan_call_of_source),
+    SELECT_FAMILY(plan_cub_or_host),
 };

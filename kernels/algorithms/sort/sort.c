@@ -96,22 +96,8 @@ static void plan_with_cub(Plan *plan, const Sort *sort) {
 
 /* The radix sort reads back what it has written. It converts the values as it first reads them, so
  * a buffer of any type can hold those. */
-static void plan_on_device(Plan *plan, const Sort *given) {
+static void plan_radix_sort_to_any_output(Plan *plan, const Sort *given) {
   Sort sort = *given;
-  sort.segments = (OperandValue){0};
-  bool may_use_bits = !sort.less && sort.method != SORT_BY_MERGE;
-  if (may_use_bits && byte_sort_fits(&sort)) {
-    plan_byte_sort(plan, &sort);
-    return;
-  }
-  if (may_use_bits && rank_sort_fits(&sort)) {
-    plan_rank_sort(plan, &sort);
-    return;
-  }
-  if (!may_use_bits || !radix_sort_fits(&sort)) {
-    plan_merge_sort(plan, &sort);
-    return;
-  }
   if (!sort.keys.out_holds_items) sort_into_scratch(plan, &sort, &sort.keys);
   if (sort.values.in && !sort.values.out_holds_items && sort.values.out->kind != ITERATOR_BUFFER)
     sort_into_scratch(plan, &sort, &sort.values);
@@ -119,16 +105,35 @@ static void plan_on_device(Plan *plan, const Sort *given) {
   plan_copies_out(plan, &sort, given);
 }
 
-/* gpush sorts an input that is known to be one segment as a whole. */
+/* Takes the first of gpush's sorts that fits, from the most special to the most general. */
+static void plan_whole_input(Plan *plan, const Sort *given) {
+  Sort sort = *given;
+  sort.segments = (OperandValue){0};
+  bool may_use_bits = !sort.less && sort.method != SORT_BY_MERGE;
+  if (may_use_bits && byte_sort_fits(&sort))
+    plan_byte_sort(plan, &sort);
+  else if (may_use_bits && rank_sort_fits(&sort))
+    plan_rank_sort(plan, &sort);
+  else if (may_use_bits && radix_sort_fits(&sort))
+    plan_radix_sort_to_any_output(plan, &sort);
+  else
+    plan_merge_sort(plan, &sort);
+}
+
+/* An input that is known to be one segment is sorted as a whole. */
+static void plan_on_device(Plan *plan, const Sort *sort) {
+  int64_t row_length = sort->segments.word.integer;
+  if (!sort->segments.items || (row_length > 0 && row_length >= sort->job->length))
+    plan_whole_input(plan, sort);
+  else if (row_sort_fits(sort))
+    plan_row_sort(plan, sort, row_length);
+  else
+    plan_segmented_sort(plan, sort);
+}
+
 void plan_sort(Plan *plan, const Sort *sort) {
   assert(sort->keys.in);
-  int64_t each = sort->segments.word.integer;
-  bool is_divided = sort->segments.items && (each == 0 || each < sort->job->length);
-  if (sort->job->target == TARGET_DEVICE && is_divided && row_sort_fits(sort))
-    plan_row_sort(plan, sort, each);
-  else if (sort->job->target == TARGET_DEVICE && is_divided)
-    plan_segmented_sort(plan, sort);
-  else if (sort->job->target == TARGET_DEVICE)
+  if (sort->job->target == TARGET_DEVICE)
     plan_on_device(plan, sort);
   else if (sort->job->target == TARGET_CUB)
     plan_with_cub(plan, sort);

@@ -6,5 +6,5 @@
 /* Plans the sort for its job's target. */
 void plan_sort(Plan *plan, const Sort *sort);
 
-/* Whether CUB's target takes the sort with SORT_BY_RADIX. */
+/* Whether CUB's radix sort takes these keys and values. */
 bool cub_radix_sort_fits(const Sort *sort);

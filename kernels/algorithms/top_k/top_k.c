@@ -20,16 +20,19 @@ void declare_tickets(Program *program, const Job *job) {
   program_type(program, "ticket", ticket_type(job));
 }
 
-/* A sort of `job`'s length, of these inputs into the job's outputs. */
-static Sort sort_for(const Job *job, const Iterator *keys, const Iterator *values) {
-  return (Sort){job, sort_column(keys, job->operands[OUT].items),
-                sort_column(values, job->operands[VALUES_OUT].items),
+/* The output of the keys (0) or of the values (1). The two rows have them at different indices. */
+static const Iterator *output_of(const Job *job, int column) {
+  return job->operands[job->algorithm->results[column].output].items;
+}
+
+Sort top_k_sort(const Job *job, const Iterator *keys, const Iterator *values) {
+  return (Sort){job, sort_column(keys, output_of(job, 0)), sort_column(values, output_of(job, 1)),
                 .is_descending = !job->operands[SMALLEST].word.integer};
 }
 
 static void plan_by_sorting(Plan *plan, const Job *job) {
   int64_t k = job_max_written(job, OUT);
-  Sort sort = sort_for(job, job->operands[IN].items, job->operands[VALUES].items);
+  Sort sort = top_k_sort(job, job->operands[IN].items, job->operands[VALUES].items);
   sort_into_scratch(plan, &sort, &sort.keys);
   sort_into_scratch(plan, &sort, &sort.values);
   plan_sort(plan, &sort);
@@ -44,7 +47,8 @@ static int64_t sample_rank(int64_t k, int64_t length, int64_t samples) {
   return (int64_t)(expected + 4 * sqrt(expected)) + 8;
 }
 
-/* The kernel ranks a few results itself. More go to scratch, to be sorted and then gathered. */
+/* Plans top_k_device.cuh. Up to MAX_FINALISTS results are put in order by that kernel. If more must
+ * be in order, their tickets go to scratch, to be sorted and then gathered. */
 static void plan_selection(Plan *plan, const Job *job) {
   enum { THREADS = 1024, THREAD_BYTES = 64, MAX_THREAD_ITEMS = 32, MIN_STRIDE = 16 };
   enum { TILE_ALIGNMENT = 128 };
@@ -91,8 +95,9 @@ static void plan_selection(Plan *plan, const Job *job) {
   plan_launch(plan, program, "gather", (Launch){divide_up(k, THREADS), THREADS, 0, LAUNCH_PLAIN});
 }
 
-/* A block counts its share in 32 bits. Sorting all the items is as fast if they are few, or if the
- * results are many and must be sorted anyway. */
+/* Selection needs a key that fits in a ticket, and a block's share that it can count in 32 bits.
+ * Sorting all the items is as fast if they are few, or if the results are many and must be sorted
+ * anyway. */
 static void plan_on_device(Plan *plan, const Job *job) {
   enum { MAX_SORTED_LENGTH = 4096, MIN_SHARE_TO_SORT = 4 };
   bool sorts_many = job->operands[SORTED].word.integer &&
@@ -118,10 +123,9 @@ Job top_k_into_scratch(Plan *plan, const Job *job) {
 static void plan_sorted_with_cub(Plan *plan, const Job *job) {
   Job unsorted = top_k_into_scratch(plan, job), results = *job;
   results.length = job_max_written(job, OUT);
-  const Iterator *keys = unsorted.operands[OUT].items,
-                 *values = unsorted.operands[VALUES_OUT].items;
   plan_entry_call(plan, &unsorted);
-  Sort sort = sort_for(&results, keys, values);
+  Sort sort =
+      top_k_sort(&results, unsorted.operands[OUT].items, unsorted.operands[VALUES_OUT].items);
   plan_sort(plan, &sort);
 }
 
@@ -141,11 +145,10 @@ static void plan_job(Plan *plan, const Job *job) {
 Error *count_top_k_traffic(const Job *job) {
   Traffic *traffic = &job->engine->traffic;
   const OperandValue *operands = job->operands;
-  const Result *results = job->algorithm->results;
-  int64_t k = job_max_written(job, results[0].output);
-  int64_t written = k * iterator_stored_size(operands[results[0].output].items);
+  int64_t k = job_max_written(job, job->algorithm->results[0].output);
+  int64_t written = k * iterator_stored_size(output_of(job, 0));
   if (operands[VALUES].items) {
-    written += k * iterator_stored_size(operands[results[1].output].items);
+    written += k * iterator_stored_size(output_of(job, 1));
     traffic->bytes += k * iterator_stored_size(operands[VALUES].items);
   }
   if (k > 0) traffic->bytes += written + job->length * iterator_stored_size(operands[IN].items);

@@ -18,6 +18,9 @@ Type ticket_type(const Job *job);
 /* Declares what ticket.cuh needs. */
 void declare_tickets(Program *program, const Job *job);
 
+/* A sort of the job's length, in its direction, from these inputs to its outputs. */
+Sort top_k_sort(const Job *job, const Iterator *keys, const Iterator *values);
+
 /* The job, with scratch for its outputs. CUB's results are in no order, so they are sorted from
  * there. */
 Job top_k_into_scratch(Plan *plan, const Job *job);
