@@ -94,10 +94,10 @@ INLINE void split_two_runs(const Runs &runs, i64 diagonal, LaneGroup group, Repo
 template <class Runs, class Report>
 INLINE void split_four_runs(const Runs &runs, i64 diagonal, LaneGroup group, Report report) {
   int samples = group.lanes / 4, run = group.rank() / samples, own = group.rank() & (samples - 1);
-  int reach_bits = samples == 8 ? 4 : 3; // What is left to take is at most 2^reach_bits steps.
+  int steps_log2 = samples == 8 ? 4 : 3; // What is left to take is at most 2^steps_log2 steps.
   i64 length = runs.length(run), taken = 0, left = diagonal;
   while (__any_sync(ALL_LANES, left > 0)) {
-    int shift = larger(64 - __clzll(larger<i64>(left - 1, 0)) - reach_bits, 0);
+    int shift = larger(64 - __clzll(larger<i64>(left - 1, 0)) - steps_log2, 0);
     i64 i = taken + (i64(own + 1) << shift) - 1;
     bool has_sample = left > 0 && i < length;
     decltype(runs.key(0, 0)) key = {};

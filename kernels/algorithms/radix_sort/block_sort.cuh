@@ -41,7 +41,7 @@ struct BinOf {
 
 struct BlockSort {
   const Arguments &arguments;
-  Place from;
+  Location from;
   Span span;
 
   // Turns the bins' counts into their first slots, unless one is crowded. Returns the largest
@@ -70,13 +70,13 @@ struct BlockSort {
     return largest;
   }
 
-  // Each bin now holds its end. Equal keys are ordered by where they came from, if that can be
-  // seen.
+  // Writes each key at its rank within its bin. `bins()` must hold the bins' ends. If TIES_MATTER,
+  // equal keys keep the order of their origins.
   INLINE void write_by_rank(BinOf bin_of) const {
     StagedTile &tile = shared().tile;
     int count = span.length();
     auto origin_of = [&](u32 slot) { return TIES_MATTER ? u32(tile.origins[slot]) : slot; };
-    write_items(arguments, OUTPUT, [&](auto put_item) {
+    with_writer(arguments, OUTPUT, [&](auto put_item) {
 #pragma unroll 2
       for (int slot = threadIdx.x; slot < count; slot += THREADS) {
         Key key = tile.keys[slot];
@@ -100,8 +100,9 @@ struct BlockSort {
     });
   }
 
-  // Each bin now holds its end. A warp takes the bins that end in its share of the slots, so it may
-  // have nearly a bin's keys more than its share.
+  // Sorts the bins by exchanges, and writes them. `bins()` must hold the bins' ends. A warp takes
+  // the bins that end in its share of the slots, so it may have nearly a bin's keys more than its
+  // share.
   template <class K = Key> INLINE void write_by_exchange(BinOf bin_of, u32 largest_bin) const {
     static_assert(MAX_BIN_ITEMS <= WARP);
     K *keys = shared().tile.keys;
@@ -112,14 +113,15 @@ struct BlockSort {
     if (first == end) return;
     sort_nearly_sorted<(ITEMS + 1) | 1>(keys + first, end - first, largest_bin);
     __syncwarp();
-    write_items(arguments, OUTPUT, [&](auto put_item) {
+    with_writer(arguments, OUTPUT, [&](auto put_item) {
 #pragma unroll 4
       for (u32 i = first + lane_index(); i < end; i += WARP)
         put_item(span.first + i, keys[i], keys[i]);
     });
   }
 
-  // Returns false, having written nothing, if a bin is crowded. Calls `before_staging()` otherwise.
+  // Sorts keys whose bits are from `lowest` to `highest`, and calls `before_staging()` on the way.
+  // If a bin is crowded it does neither, and returns false.
   template <class Call> INLINE bool sort_by_bins(Bits lowest, Bits highest, Call before_staging) {
     StagedTile &tile = shared().tile;
     int count = span.length();
@@ -158,7 +160,7 @@ struct BlockSort {
 
   // Bit p is set if digit p is not the same in all the tile's keys as in `sample`.
   INLINE u32 varying_digits(Bits sample) const {
-    BitsOf relative;
+    RelativeBits relative;
     Bits differences = 0;
     key_column(arguments).to_read(from, [&](const auto &keys) {
 #pragma unroll 4
@@ -200,13 +202,13 @@ struct BlockSort {
   // Bit p of `places` asks for a pass over digit p.
   INLINE void sort_by_digits(u32 places) const {
     StagedTile &tile = shared().tile;
-    Place source = from;
+    Location source = from;
     for (Span unsorted = span; places; places &= places - 1) {
       stage_by_digit(arguments, source, unsorted, {__ffs(places) - 1, 0}, {});
       __syncthreads();
       source = STAGED, unsorted = {0, span.length()};
     }
-    write_items(arguments, OUTPUT, [&](auto put_item) {
+    with_writer(arguments, OUTPUT, [&](auto put_item) {
 #pragma unroll 1
       for (int slot = threadIdx.x; slot < span.length(); slot += THREADS)
         put_item(span.first + slot, tile.keys[slot], tile.values[HAS_VALUES ? slot : 0]);

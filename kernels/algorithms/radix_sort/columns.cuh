@@ -20,32 +20,35 @@ INLINE Bits bits_of(Key key) { return key_bits<DESCENDING != 0>(key); }
 
 // The passes go back and forth between the output and a spare copy. One tile can also be read from
 // where it is staged in shared memory.
-enum Place { INPUT, OUTPUT, SPARE, STAGED };
+enum Location { INPUT, OUTPUT, SPARE, STAGED };
 
-// The keys or the values, in all their places.
+// The keys or the values, in all their locations.
 template <class Input, class Output> struct Column {
   using Item = typename Output::Item;
   const Input &input;
   const Output &output;
   Item *spare;
 
-  // Calls `use` with the iterator of a place. For buffers, it is compiled only once.
-  template <class Use> INLINE void to_write(Place place, Use use) const {
+  // Calls `use` with the iterator of a location. For buffers, it is compiled only once.
+  template <class Use> INLINE void to_write(Location location, Use use) const {
     if constexpr (is_same<Output, Buffer<Item>>)
-      use(Buffer<Item>{place == OUTPUT ? output.data : spare, output.length});
-    else if (place == OUTPUT)
+      use(Buffer<Item>{location == OUTPUT ? output.data : spare, output.length});
+    else if (location == OUTPUT)
       use(output);
     else
       use(Buffer<Item>{spare, 0});
   }
 
-  template <class Use> INLINE void to_read(Place place, Use use) const {
+  template <class Use> INLINE void to_read(Location location, Use use) const {
     if constexpr (is_same<Input, Buffer<Item>> && is_same<Input, Output>)
-      use(Input{place == INPUT ? input.data : place == OUTPUT ? output.data : spare, input.length});
-    else if (place == INPUT)
+      use(Input{location == INPUT    ? input.data
+                : location == OUTPUT ? output.data
+                                     : spare,
+                input.length});
+    else if (location == INPUT)
       use(input);
     else
-      to_write(place, use);
+      to_write(location, use);
   }
 };
 
@@ -70,11 +73,11 @@ struct Span {
   INLINE Position length() const { return end - first; }
 };
 
-INLINE void prefetch_span(const Arguments &arguments, Place place, Span span) {
+INLINE void prefetch_span(const Arguments &arguments, Location location, Span span) {
   if (threadIdx.x != THREADS - 1 || span.first >= span.end) return;
   auto prefetch_from = [&](const auto &from) { prefetch(from, span.first, int(span.length())); };
-  key_column(arguments).to_read(place, prefetch_from);
-  if (HAS_VALUES) value_column(arguments).to_read(place, prefetch_from);
+  key_column(arguments).to_read(location, prefetch_from);
+  if (HAS_VALUES) value_column(arguments).to_read(location, prefetch_from);
 }
 
 // A thread's part of a tile of up to CAPACITY items. Each warp takes a contiguous run, 32 items a
@@ -107,16 +110,17 @@ struct Rounds {
   }
 };
 
+// A thread's keys and values of one tile, in registers. Item k is that of round k.
 struct HeldItems {
   Key keys[ITEMS] = {};
   Value values[HAS_VALUES ? ITEMS : 1] = {};
 
-  INLINE void load(const Arguments &arguments, Place place, Position first, Rounds rounds,
+  INLINE void load(const Arguments &arguments, Location location, Position first, Rounds rounds,
                    Key *staged_keys = nullptr, Value *staged_values = nullptr) {
     auto load_column = [&](auto column, auto *items, auto *staged) {
       using Item = typename decltype(column)::Item;
-      if (place == STAGED && staged) column.spare = staged;
-      column.to_read(place, [&](const auto &from) {
+      if (location == STAGED && staged) column.spare = staged;
+      column.to_read(location, [&](const auto &from) {
         i64 own = i64(first) + rounds.offset;
         rounds.for_each([&](int k) {
           if (rounds.has(k))
@@ -129,15 +133,16 @@ struct HeldItems {
   }
 };
 
-// Calls `use(put_item)`, where `put_item(position, key, value)` writes to a place.
-template <class Use> INLINE void write_items(const Arguments &arguments, Place place, Use use) {
-  key_column(arguments).to_write(place, [&](const auto &keys) {
+// Calls `use(put_item)`, where `put_item(position, key, value)` writes to a location.
+template <class Use>
+INLINE void with_writer(const Arguments &arguments, Location location, Use use) {
+  key_column(arguments).to_write(location, [&](const auto &keys) {
     use([&](Position position, Key key, const Value &value) {
       Guard guard = guard_for(arguments);
       put(keys, position, key, guard);
       if (HAS_VALUES)
         value_column(arguments).to_write(
-            place, [&](const auto &values) { put(values, position, value, guard); });
+            location, [&](const auto &values) { put(values, position, value, guard); });
     });
   });
 }

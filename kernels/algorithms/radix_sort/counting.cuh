@@ -11,7 +11,7 @@ struct Counts {
   Position of_groups[RADIX], of_values[MAX_COUNTED_VALUES];
 };
 
-// It is a template so that it is compiled only for integers.
+// The counting sort. It is a template so that it is compiled only for integers.
 template <class Integer> struct CountingSort {
   const Arguments &arguments;
   Bits lowest;
@@ -107,7 +107,11 @@ template <class Integer> struct CountingSort {
   }
 
   // The output is cut at the groups' ends and at every multiple of `chunk`, and the pieces are
-  // dealt to the blocks. Piece number t lies in some group g and in chunk t - g.
+  // dealt to the blocks. Piece number t lies in some group g and in chunk t - g:
+  //
+  //   groups  |   0   |       1       |   2   |
+  //   chunks  |     0     |       1       | 2 |
+  //   pieces  |   0   | 1 |     2     | 3 | 4 |
   INLINE void write() const {
     Position length = arguments.length, chunk = arguments.chunk_items;
     Position own_count = threadIdx.x < groups ? counts().of_groups[threadIdx.x] : 0;
@@ -123,7 +127,7 @@ template <class Integer> struct CountingSort {
       Span span = {larger(cuts[0], (piece - group) * chunk),
                    smaller(cuts[1], (piece - group + 1) * chunk)};
       __syncthreads();
-      span.end = smaller(span.end, length); // As in write_staged, the keys may have changed.
+      span.end = smaller(span.end, length); // As in scatter_tile, the keys may have changed.
       if (span.first < span.end) write_span(span, group);
     }
   }

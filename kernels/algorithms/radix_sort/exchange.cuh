@@ -1,5 +1,5 @@
-// Sorts integers that are out of order only within short stretches, by exchanging neighbours: an
-// odd-even transposition sort. The keys are in registers, so a step costs one minimum or maximum
+// An odd-even transposition sort, for integers that are out of order only within their short bins
+// (block_sort.cuh). It exchanges neighbours in registers, so a step costs one minimum or maximum
 // for each key.
 #pragma once
 
@@ -12,18 +12,19 @@ template <class T> INLINE T later_key(T a, T b) {
   return DESCENDING ? smaller(a, b) : larger(a, b);
 }
 
-// One whole warp calls this, for at most WARP * N keys in shared memory. No stretch has more than
-// `max_stretch` of them. Each lane takes N neighbouring keys, and N is odd to avoid bank conflicts.
+// One whole warp calls this, for at most WARP * N keys in shared memory. No bin has more than
+// `max_bin_items` of them. Each lane takes N neighbouring keys, and N is odd to avoid bank
+// conflicts.
 //
-// A stretch needs as many steps as it has keys, and one more if it crosses to the next lane.
-template <int N, class T> INLINE void sort_nearly_sorted(T *staged, int count, u32 max_stretch) {
+// A bin needs as many steps as it has keys, and one more if it crosses to the next lane.
+template <int N, class T> INLINE void sort_nearly_sorted(T *staged, int count, u32 max_bin_items) {
   T keys[N], *own = staged + lane_index() * N;
   int own_count = count - lane_index() * N;
 #pragma unroll
   for (int k = 0; k < N; k++)
     keys[k] = k < own_count ? own[k] : DESCENDING ? lowest<T> : highest<T>;
 #pragma unroll 1
-  for (u32 steps = 0; steps <= max_stretch; steps += 2) {
+  for (u32 steps = 0; steps <= max_bin_items; steps += 2) {
 #pragma unroll
     for (int pair = 0; pair < N - 1; pair++) {
       int k = 2 * pair % (N - 1) + (2 * pair >= N - 1);

@@ -4,6 +4,11 @@
 //
 // A bucket that is larger than a tile gets "bad cuts" within it. Its pieces are only copied, and
 // the survey records the first and the last bad cut, so that what lies between can be sorted again.
+// With tiles of 6 items:
+//
+//   buckets  |a a a|b b|c c c c|d|e e e e e e e e e|f f|
+//   tiles    |a a a b b|c c c c d|e e e e e e|e e e f f|
+//                                            ^ a bad cut
 //
 // This may run in place. A block then searches items that its neighbours are moving, but those stay
 // within their buckets.
@@ -15,8 +20,8 @@
 INLINE Bits relative_bits_at(const Arguments &arguments, Position position) {
   Key key;
   key_column(arguments).to_read(
-      state().place, [&](const auto &keys) { key = get(keys, position, guard_for(arguments)); });
-  return BitsOf{}(key);
+      state().location, [&](const auto &keys) { key = get(keys, position, guard_for(arguments)); });
+  return RelativeBits{}(key);
 }
 
 INLINE Bits low_bits() { return digits_below(state().route.low_digits); }
@@ -48,14 +53,14 @@ INLINE Position cut_at(const Arguments &arguments, Position position) {
 }
 
 INLINE void finish_tile(const Arguments &arguments, Span span) {
-  BlockSort sort = {arguments, state().place, span};
+  BlockSort sort = {arguments, state().location, span};
   Bits sample = relative_bits_at(arguments, span.first), last = bucket_at(arguments, span.end - 1);
   bool has_bad_end = span.length() == CAPACITY && span.end < state().own.end &&
                      bucket_at(arguments, span.end) == last;
   bool sorts = DIGITS > 2 && state().route.low_digits && !has_bad_end;
   auto prefetch_next = [&] {
     constexpr int FOR_CUT = 16; // The search for a cut starts just past a whole tile.
-    prefetch_span(arguments, state().place,
+    prefetch_span(arguments, state().location,
                   {span.end, smaller<Position>(span.end + CAPACITY + FOR_CUT, state().own.end)});
   };
   if (sorts && span.length() >= WINDOW &&
@@ -65,7 +70,7 @@ INLINE void finish_tile(const Arguments &arguments, Span span) {
   prefetch_next();
   if (u32 varying = sorts ? sort.varying_digits(sample) : 0)
     sort.sort_by_digits(varying);
-  else if (state().place != OUTPUT)
+  else if (state().location != OUTPUT)
     sort.copy();
 }
 
@@ -78,7 +83,7 @@ INLINE void finish(const Arguments &arguments) {
   // A tuple is stored field by field, so a search in place can read fields of two keys. With a
   // base, that mix may fall in another bucket. So all blocks find their cuts before any of them
   // writes.
-  if (is_tuple<Key> && state().place != SPARE && state().base) barrier().sync();
+  if (is_tuple<Key> && state().location != SPARE && state().base) barrier().sync();
   while (state().own.first < state().own.end) {
     Span tile = state().own;
     if (tile.length() > CAPACITY) tile.end = cut_at(arguments, tile.first + CAPACITY);

@@ -41,7 +41,7 @@ struct Statuses {
   }
 };
 
-// The pass that the state says is next.
+// The passes that are yet to be made, and the digit of the next one.
 INLINE u32 passes_left() { return state().route.passes ^ state().passes_made; }
 INLINE Digit pass_digit() { return {__ffs(passes_left()) - 1, __ffs(state().route.passes) - 1}; }
 
@@ -50,9 +50,9 @@ INLINE Statuses pass_statuses(const Arguments &arguments) {
 }
 
 // If the output is not what is being read, an odd number of passes starts by writing to it.
-INLINE Place pass_destination(const Arguments &arguments) {
-  bool starts_odd = state().place == INPUT && !arguments.overlaps && __popc(passes_left()) % 2;
-  return state().place == SPARE || starts_odd ? OUTPUT : SPARE;
+INLINE Location pass_destination(const Arguments &arguments) {
+  bool starts_odd = state().location == INPUT && !arguments.overlaps && __popc(passes_left()) % 2;
+  return state().location == SPARE || starts_odd ? OUTPUT : SPARE;
 }
 
 INLINE Span tile_span(const Arguments &arguments, Position tile) {
@@ -60,14 +60,15 @@ INLINE Span tile_span(const Arguments &arguments, Position tile) {
   return {first, smaller(first + Position(arguments.tile_items), state().span.end)};
 }
 
-// A position is tested because the keys may not be those that the survey saw. A permutation
-// with repeated indices loses keys as an output, and an endless loop's result varies.
-INLINE void write_staged(const Arguments &arguments, int count) {
+// Writes the staged tile to the pass's destination. Each position is tested because the keys may
+// not be those that the survey saw: a permutation with repeated indices loses keys as an output,
+// and an endless loop's result varies.
+INLINE void scatter_tile(const Arguments &arguments, int count) {
   StagedTile &tile = shared().tile;
-  BitsOf relative;
+  RelativeBits relative;
   int place = pass_digit().place;
   Position end = state().span.end;
-  write_items(arguments, pass_destination(arguments), [&](auto put_item) {
+  with_writer(arguments, pass_destination(arguments), [&](auto put_item) {
 #pragma unroll 4
     for (int slot = threadIdx.x; slot < count; slot += THREADS) {
       Key key = tile.keys[slot];
@@ -84,16 +85,16 @@ INLINE int claim_tile(const Arguments &arguments) {
   return gridDim.x + atomicAdd(latest_survey(arguments).tiles_claimed + pass_digit().place, 1u);
 }
 
-// Returns the block's next tile. For the first tile, `per_digit` has where the span's first item of
-// each digit goes.
+// Stages a tile, looks back, and scatters it. Returns the block's next tile. For tile 0,
+// `per_digit` must hold where the span's first item of each digit goes.
 INLINE int move_tile(const Arguments &arguments, int tile) {
   Position &own_digit = shared().header.per_digit[threadIdx.x % RADIX];
   Statuses statuses = pass_statuses(arguments);
   Position addend =
       tile == 0 && threadIdx.x < RADIX ? statuses.inclusive(own_digit) : statuses.parity;
-  DigitSlots slots = stage_by_digit(arguments, state().place, tile_span(arguments, tile),
+  DigitSlots slots = stage_by_digit(arguments, state().location, tile_span(arguments, tile),
                                     pass_digit(), {statuses.of(tile), addend});
-  prefetch_span(arguments, state().place, tile_span(arguments, tile + gridDim.x));
+  prefetch_span(arguments, state().location, tile_span(arguments, tile + gridDim.x));
   if (threadIdx.x < RADIX) {
     statuses = pass_statuses(arguments);
     Position start = tile == 0 ? own_digit : statuses.look_back(tile);
@@ -102,7 +103,7 @@ INLINE int move_tile(const Arguments &arguments, int tile) {
   }
   __syncthreads();
   if (threadIdx.x == THREADS - 1) shared().header.next_tile = claim_tile(arguments);
-  write_staged(arguments, tile_span(arguments, tile).length());
+  scatter_tile(arguments, tile_span(arguments, tile).length());
   __syncthreads();
   return shared().header.next_tile;
 }
@@ -117,7 +118,7 @@ INLINE void make_pass(const Arguments &arguments, const Position *histogram) {
   for (int tile = blockIdx.x; tile_span(arguments, tile).first < state().span.end;)
     tile = move_tile(arguments, tile);
   update_state([&](State &next) {
-    next.place = pass_destination(arguments);
+    next.location = pass_destination(arguments);
     next.passes_made |= 1u << pass_digit().place;
   });
 }

@@ -1,10 +1,13 @@
 // A stable radix sort in one cooperative launch, which chooses its phases from the keys:
 //
-//   survey    Counts every digit. Sorted keys are only copied.
-//   counting  Integers alone that span few values are written from their counts.
-//   passes    One for each digit that varies, from low to high...
-//   finish    ...or only for the high digits that cut the keys into buckets of a tile or less. Each
-//             tile is then sorted in shared memory.
+//   survey.cuh    Makes a histogram of every digit. Keys that are in order are then only copied.
+//   counting.cuh  Writes integers with no values from their counts, if their range is small.
+//   route.cuh     Chooses the passes: one for each digit that varies, or only for the high digits
+//                 that cut the keys into buckets of a tile or less.
+//   pass.cuh      Makes each of those passes, from the lowest digit up, as CUB's onesweep does.
+//   finish.cuh    Sorts the buckets in shared memory, if the passes have left the low digits out.
+//
+// A digit is a byte of a key's bits (device/key_bits.cuh). Its place is 0 for the lowest byte.
 //
 // It is fast because it skips passes: 2^28 random keys of any width take three and a half trips
 // through memory. With one launch, a phase that is not needed costs nothing, and the host never has
@@ -16,12 +19,12 @@
 #include "algorithms/radix_sort/route.cuh"
 
 template <class Integer = Key>
-INLINE void count(const Arguments &arguments, Bits lowest, Bits range) {
+INLINE void sort_by_counting(const Arguments &arguments, Bits lowest, Bits range) {
   if constexpr (CAN_COUNT) CountingSort<Integer>{arguments, lowest, int(range / RADIX) + 1}.run();
 }
 
 static OUTLINED void count_narrow_range(const Arguments &arguments, Bits lowest, Bits range) {
-  count(arguments, lowest, range);
+  sort_by_counting(arguments, lowest, range);
 }
 
 // Surveys the span and sets its route. Returns false if it has sorted the keys by counting.
@@ -51,15 +54,16 @@ INLINE bool find_route(const Arguments &arguments) {
   }
 }
 
-INLINE bool needs_finish() { return state().route.low_digits || state().place != OUTPUT; }
+INLINE bool needs_finish() { return state().route.low_digits || state().location != OUTPUT; }
 
-// A second try sorts, by passes alone, the buckets that turned out to be too large.
+// The outer loop runs a second time if some buckets turned out larger than a tile. That second try
+// sorts only the span that covers them, and by passes alone.
 KERNEL(THREADS, BLOCKS_PER_SM) radix_sort(ARGUMENTS) {
   update_state([&](State &first) {
     Span all = {0, Position(arguments.length)};
     first = {begin_grid_barrier(arguments), 0, all, arguments.in_place ? OUTPUT : INPUT, 0, true};
   });
-  if (ALWAYS_COUNTS) return count(arguments, 0, MAX_KEY_BITS<Key>);
+  if (ALWAYS_COUNTS) return sort_by_counting(arguments, 0, MAX_KEY_BITS<Key>);
   while (state().span.first < state().span.end) {
     if (!find_route(arguments)) return;
     while (passes_left()) {
@@ -71,7 +75,7 @@ KERNEL(THREADS, BLOCKS_PER_SM) radix_sort(ARGUMENTS) {
     if (!state().route.low_digits || __popc(state().route.passes) <= 1) return;
     barrier().sync();
     update_state([&](State &next) {
-      next.span = left_unsorted(arguments), next.place = OUTPUT, next.is_first_try = false;
+      next.span = left_unsorted(arguments), next.location = OUTPUT, next.is_first_try = false;
     });
   }
 }

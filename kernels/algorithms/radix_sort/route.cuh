@@ -7,7 +7,8 @@
 
 #include "algorithms/radix_sort/survey.cuh"
 
-// One whole warp calls this, and lane 0 gets the result.
+// Summarizes one digit's histogram, from its largest count, `first`, and the `second` largest. One
+// whole warp calls this, and lane 0 gets the result.
 INLINE DigitSummary summarize(const Position *histogram, Position length) {
   constexpr int MIN_VALUES_TO_COMPARE = 16;
   Position own_first = 0, own_second = 0;
@@ -39,9 +40,10 @@ INLINE void summarize_digits(const Survey &survey) {
   }
 }
 
-// Even digits are taken to be independent. Uneven ones may all just name a key's cluster, so only
-// the most telling of them counts. One frequent key is no obstacle, since a second try then sorts
-// only its bucket.
+// Takes digits from the highest down, until the largest bucket should fit in a tile. Even digits
+// are taken to be independent, so each of them shrinks that bucket. Uneven ones may all just name a
+// key's cluster, so only the one with the smallest `largest_share` counts. One frequent key is no
+// obstacle, since a second try then sorts only its bucket.
 INLINE Route choose_route(Position length, bool may_finish) {
   constexpr f32 SURE_TO_FIT = 0.9f * CAPACITY;
   Route all = {}, partial = {};

@@ -29,7 +29,7 @@ struct State {
   GridBarrier barrier;
   Bits base; // Subtracted from every key's bits before they are cut into digits.
   Span span;
-  Place place; // Where the items are now.
+  Location location; // Where the items are now.
   int surveys;
   bool is_first_try;
   Route route;

@@ -4,6 +4,7 @@
 // into the slot of the warp's next item of each digit. Then, in each round, the lanes that have the
 // same digit find each other by votes, and take consecutive slots. Counting first lets a pass
 // publish its counts early, and leaves no rank to keep in a register.
+//
 // If the order of equal digits within a warp cannot affect the result, the warp skips the votes,
 // and takes its slots with atomics.
 #pragma once
@@ -15,7 +16,7 @@
 constexpr int MAX_COLLIDING_LANES = 6;
 
 // A key's bits, less the base.
-struct BitsOf {
+struct RelativeBits {
   Bits base = state().base;
   INLINE Bits operator()(Key key) const { return bits_of(key) - base; }
 };
@@ -44,7 +45,7 @@ struct PackedDigits {
 
   // Integers that are equal in the digits sorted so far may change places, unless they have values.
   INLINE PackedDigits(const HeldItems &items, Rounds rounds, Digit digit) {
-    BitsOf relative;
+    RelativeBits relative;
     Bits first = from_lane(relative(items.keys[0]), 0), differences = 0;
     rounds.for_each([&](int k) {
       Bits bits = relative(items.keys[k]);
@@ -60,20 +61,20 @@ struct PackedDigits {
   INLINE u32 peers(int k) const { return match_byte(words[k / 4], k % 4); }
 };
 
-// Where thread d publishes the tile's count of digit d, once `addend` has been added to it.
-struct Announcement {
+// Where thread d publishes the tile's count of digit d, plus `addend`, before the tile is staged.
+struct EarlyCounts {
   Position *status; // Null for none.
   Position addend;
 };
 
 // Turns the warps' counts into their first slots.
-INLINE DigitSlots scan_warp_counts(Announcement announcement) {
+INLINE DigitSlots scan_warp_counts(EarlyCounts early) {
   auto &counts = shared().tile.warp_counts;
   u32 count = 0;
   if (threadIdx.x < RADIX) {
 #pragma unroll
     for (int w = 0; w < WARPS; w++) count += counts[w][threadIdx.x];
-    if (announcement.status) store_relaxed(announcement.status, announcement.addend + count);
+    if (early.status) store_relaxed(early.status, early.addend + count);
   }
   u32 first = block_sum().of_earlier_threads(count);
   if (threadIdx.x < RADIX) {
@@ -89,8 +90,8 @@ INLINE DigitSlots scan_warp_counts(Announcement announcement) {
 
 // The whole block calls this, and needs a barrier before it reads what is staged. It is not
 // inlined, since a second copy would take long to compile.
-static OUTLINED DigitSlots stage_by_digit(const Arguments &arguments, Place from, Span span,
-                                          Digit digit, Announcement announcement) {
+static OUTLINED DigitSlots stage_by_digit(const Arguments &arguments, Location from, Span span,
+                                          Digit digit, EarlyCounts early) {
   StagedTile &tile = shared().tile;
   Rounds rounds(span.length());
   HeldItems items;
@@ -103,7 +104,7 @@ static OUTLINED DigitSlots stage_by_digit(const Arguments &arguments, Place from
   rounds.for_each([&](int k) { atomicAdd(next_slots + own.at(k), 1u); });
   if (lane_index() == 0 && rounds.padding()) atomicSub(next_slots + RADIX - 1, rounds.padding());
   __syncthreads();
-  DigitSlots slots = scan_warp_counts(announcement);
+  DigitSlots slots = scan_warp_counts(early);
   __syncthreads();
 
   auto stage = [&](int k, u32 slot) {

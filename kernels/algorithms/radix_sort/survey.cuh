@@ -5,7 +5,7 @@
 #include "algorithms/radix_sort/shared.cuh"
 #include "device/tiling.cuh"
 
-// All of it starts at zero.
+// What a survey finds, in global memory. All of it starts at zero.
 struct Survey {
   BitsRange range;    // Of the keys, if HAS_RANGE.
   BitsRange bad_cuts; // Of positions, which finish.cuh records.
@@ -15,7 +15,7 @@ struct Survey {
 };
 static_assert(sizeof(Survey) == SURVEY_HEADER_BYTES + sizeof(Position) * DIGITS * RADIX);
 
-// Surveys take turns at two places, since a slow block may still be reading the previous one.
+// Surveys use two Survey structs in turn, since a slow block may still be reading the previous one.
 INLINE Survey &latest_survey(const Arguments &arguments) {
   return ((Survey *)arguments.surveys)[state().surveys % 2];
 }
@@ -31,7 +31,7 @@ template <class Use>
 INLINE void read_keys(const Arguments &arguments, u32 block, u32 blocks, Use use) {
   Span span = state().span;
   i64 step = smaller<i64>(arguments.tile_items, ReadingTile::ITEMS);
-  key_column(arguments).to_read(state().place == INPUT ? INPUT : OUTPUT, [&](const auto &from) {
+  key_column(arguments).to_read(state().location == INPUT ? INPUT : OUTPUT, [&](const auto &from) {
     for (i64 first = span.first + block * step; first < span.end; first += blocks * step) {
       auto own = ReadingTile::block_striped(first, smaller<i64>(first + step, span.end));
       use(from, own, get_tile(from, own, guard_for(arguments)));

@@ -10,7 +10,7 @@ typedef struct Cut {
 
 /* A block that sorts a tile has this header, then a Crossing for each thread, then the entries. */
 typedef struct TileHeader {
-  unsigned reaches[32]; /* For each warp: the most boundaries between threads in one segment. */
+  unsigned max_crossed[32]; /* For each warp: the most boundaries between threads in one segment. */
 } TileHeader;
 
 /* The part of a tile that belongs to the segment of a thread's first entry. */

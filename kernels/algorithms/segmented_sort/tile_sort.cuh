@@ -25,7 +25,7 @@ INLINE TileMemory &tile_memory() { return *(TileMemory *)shared_memory(); }
 struct Pieces {
   u32 heads = ~0u; // Bit k is set if entry k starts a segment, or lies past the tile's end.
   u32 longest = 0;
-  u32 reach = 0; // How many boundaries between threads the first entry's segment crosses.
+  u32 crossed = 0; // How many boundaries between threads the first entry's segment crosses.
 };
 
 struct TileSort {
@@ -111,12 +111,13 @@ struct TileSort {
       if (k < merged) staged[from + k] = entries[k];
   }
 
-  INLINE void merge_threads(int reach) const {
-    for (int half = 1, shift = 0; reach > 0;) {
+  // All the rounds. No segment crosses more than `crossed` boundaries between threads.
+  INLINE void merge_threads(int crossed) const {
+    for (int half = 1, shift = 0; crossed > 0;) {
       int middle = ((threadIdx.x + shift) & -2 * half) + half - shift;
       merge_across(middle, half, !shift && 2 * half <= WARP);
       if (shift || 2 * half * SORT_ITEMS >= count) break;
-      if (half < reach)
+      if (half < crossed)
         half *= 2;
       else
         shift = half;
@@ -147,8 +148,8 @@ struct TileSort {
     stage_input(arguments, first, count, staged + skew);
     prefetch_later_tile();
     Pieces pieces = find_pieces();
-    u32 longest = uniform(warp_maximum(pieces.longest)), reach = warp_maximum(pieces.reach);
-    if (lane_index() == 0) memory.header.reaches[warp_index()] = reach;
+    u32 longest = uniform(warp_maximum(pieces.longest)), crossed = warp_maximum(pieces.crossed);
+    if (lane_index() == 0) memory.header.max_crossed[warp_index()] = crossed;
     await_copies();
     __syncthreads();
 #pragma unroll
@@ -158,8 +159,8 @@ struct TileSort {
         less());
     __syncthreads();
     restage(staged, entries);
-    reach = lane_index() < SORT_THREADS / WARP ? memory.header.reaches[lane_index()] : 0;
-    merge_threads(uniform(warp_maximum(reach)));
+    crossed = lane_index() < SORT_THREADS / WARP ? memory.header.max_crossed[lane_index()] : 0;
+    merge_threads(uniform(warp_maximum(crossed)));
     __syncwarp();
     write();
   }
