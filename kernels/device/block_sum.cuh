@@ -3,12 +3,13 @@
 
 #include "device/warp.cuh"
 
-// This lies in shared memory. The whole block calls a method, with a barrier between one call and
-// the next. A Count is a u32 or a u64, and no wider than Widest.
+// A BlockSum lies in shared memory, like the TempStorage of cub::BlockScan. The whole block calls a
+// method, with a barrier between one call and the next. A Count is a u32 or a u64, and no wider
+// than Widest.
 template <class Widest, int WARPS> struct BlockSum {
   Widest warp_sums[WARPS];
 
-  // A warp's count is in its last lane.
+  // The sum of the earlier warps' counts. Each warp gives its count in its last lane.
   template <class Count> INLINE Count of_earlier_warps(Count count) {
     if (lane_index() == WARP - 1) warp_sums[warp_index()] = count;
     __syncthreads();

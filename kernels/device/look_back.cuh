@@ -120,12 +120,13 @@ INLINE T total_before(Descriptors<T> descriptors, int tile, Join join) {
 // publishes nothing: no tile needs its aggregate, which may include padding.
 INLINE bool publishes() { return lane_index() == 0 && blockIdx.x + 1 < gridDim.x; }
 
-// One warp calls this.
+// Lets later tiles pass over this one, before it knows its own prefix. One warp calls this.
 template <class T> INLINE void publish_aggregate(Descriptors<T> descriptors, T aggregate) {
   if (publishes() && blockIdx.x > 0) publish_total(descriptors, blockIdx.x, false, aggregate);
 }
 
-// That whole warp then calls this, and lane 0 gets the total of `initial` and all earlier tiles.
+// The same warp calls this after publish_aggregate. Lane 0 gets the total of `initial` and all
+// earlier tiles.
 template <class T, class Join>
 INLINE Partial<T> finish_look_back(Descriptors<T> descriptors, T aggregate, Partial<T> initial,
                                    Join join) {

@@ -110,9 +110,9 @@ INLINE void await_copies() {
 #endif
 }
 
-// Programmatic dependent launch. A LAUNCH_OVERLAPPING may start once every block of the
-// previous launch has called let_next_launch_start. It must call await_previous_launch before it
-// reads what that launch wrote, and before it ends.
+// Programmatic dependent launch. A launch of the kind LAUNCH_OVERLAPPING may start once every block
+// of the previous launch has called let_next_launch_start. It must call await_previous_launch
+// before it reads what that launch wrote, and before it ends.
 INLINE void let_next_launch_start() {
 #if __CUDA_ARCH__ >= 900
   asm volatile("griddepcontrol.launch_dependents;");

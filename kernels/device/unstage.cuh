@@ -5,7 +5,7 @@
 #include "device/warp.cuh"
 
 // An output, and how many items its position 0 lies past a 128-byte boundary (iterator_skew in
-// kernels/expr/iterator.h).
+// kernels/expr/iterator_facts.h).
 template <class Out> struct SkewedOutput {
   const Out &out;
   i64 skew;

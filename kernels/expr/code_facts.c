@@ -260,8 +260,8 @@ static void assume_small_offsets(const Code *code, Facts *facts, const Step *fac
 }
 
 /* How small a captured integer is taken to be depends on its use. An exponent is taken to be 2, as
- * in `(x - mean)^2` at the prompt. Two products of 16-bit items and
- * factors can still be added in an i32. */
+ * in `(x - mean)^2` at the prompt. A factor is taken to fit in an i16, so that two of its products
+ * with 16-bit items can still be added in an i32. */
 void code_assume_small_values(const Code *code, const Function *function, Facts *facts) {
   for (int i = code->count - 1; i >= 0; i--) {
     const Step *step = &code->steps[i];

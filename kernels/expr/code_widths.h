@@ -64,7 +64,6 @@ bool is_narrow_shift(const Analysis *analysis, int id);
  * or another uniform value becomes a multiplication. */
 int cost_of(const Analysis *analysis, int id);
 
-/* Whether a step does costly work in 64 bits for each item. Additions do not count, and nor does a
- * product of a narrow value: they are cheap, and the compiler drops high halves that nothing needs.
- */
+/* Whether a step does costly work in 64 bits for each item. Additions do not count, nor products of
+ * narrow values: they are cheap, and the compiler drops high halves that nothing needs. */
 bool needs_64_bits(const Analysis *analysis, int id);

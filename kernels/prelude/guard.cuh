@@ -55,7 +55,7 @@ struct Guard {
     return false;
   }
 
-  // The same in one comparison. The limit is the same for all items.
+  // The same for an i32, in one 32-bit comparison. Its limit is computed once for all items.
   INLINE bool in_bounds(i32 position, i64 length) const {
     if (!CHECK_BOUNDS || u32(position) < u32(smaller<i64>(length, 1ll << 31))) return true;
     fail(FAULT_POSITION, position, length);

@@ -1,4 +1,4 @@
-// The comparator of the operand `keys`, on every target.
+// The test of whether two keys are equal, on every target: the option `equal`, or else ==.
 #pragma once
 
 #include "prelude/operators.cuh"

@@ -1,7 +1,7 @@
 // Reads the operand `segments`, on every target. Segment s runs from offset s to offset s + 1.
 //
-// The host never sees the offsets, so they may be anything. A program must call checked_segment for
-// each segment at least once, and must stay within its buffers whatever the others hold.
+// The host never sees the offsets, so they may be anything. A program must pass each segment to
+// check_segment at least once, and must stay within its buffers whatever the other offsets hold.
 #pragma once
 
 #include "prelude/iterators.cuh"

@@ -78,11 +78,10 @@ typedef struct Operand {
   int position;       /* Its position among the Lua arguments, from 1; or 0. */
   const char *option; /* The Lua option that gives it; or NULL. Several outputs share "out". */
   bool is_optional;
-  bool chooses_form;  /* A call that gives this operand gets this row, and not the plain form. */
-  bool is_read_apart; /* For an input: other threads read an item too, so no output may overlap it.
-                       */
-  bool is_order;      /* For a comparator: it orders items, and does not just test them. */
-  bool is_on_by_default;      /* For a flag. */
+  bool chooses_form;     /* A call that gives this operand gets this row, and not the plain form. */
+  bool is_read_apart;    /* For an input: several threads read an item, so no output may overlap. */
+  bool is_order;         /* For a comparator: it orders items, and does not just test them. */
+  bool is_on_by_default; /* For a flag. */
   const char *const *choices; /* For a choice: its names, and then NULL. */
   /* A constant that tells the sources whether the operand was given, or a flag's value; or NULL. */
   const char *presence;

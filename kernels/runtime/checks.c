@@ -95,6 +95,7 @@ enum {
   WITHOUT_SINGLE_ITEMS = 8,
 };
 
+/* Whether an input is the very memory of the output that gets its items. */
 static bool is_own_output(const Job *job, int input) {
   FOR_EACH_OPERAND(i, job->algorithm) {
     const Operand *operand = &job->algorithm->operands[i];
@@ -131,6 +132,8 @@ static Error *check_footprint(const Job *job, int without, bool *is_in_place) {
   return footprint_check(&footprint, is_in_place);
 }
 
+/* Applies the job's Aliasing. If ALIAS_SOURCES_OR_ANY finds an overlap, it checks again for those
+ * that it does not allow: between two outputs, and between a later output and what is read. */
 static Error *check_overlap(Job *job) {
   job->is_in_place = job->overlaps_input = false;
   if (job->aliasing != ALIAS_SOURCES && job->aliasing != ALIAS_SOURCES_OR_ANY) {
@@ -160,8 +163,8 @@ void job_footprint(const Job *job, Footprint *footprint) {
   if (job->algorithm->add_ranges) job->algorithm->add_ranges(job, footprint);
 }
 
-/* Single items are left out, or a loop of reductions would fill the traffic's list of fresh memory.
- */
+/* Outputs of one item are left out. A loop of reductions would otherwise fill the traffic's list of
+ * fresh memory. */
 void note_written_memory(const Job *job, Traffic *traffic) {
   Footprint footprint;
   find_footprint(job, WITHOUT_SINGLE_ITEMS, &footprint);

@@ -39,8 +39,7 @@ Tiling tiling_fit_inlining(Tiling tiling, const Iterator *in);
 /* For a kernel that only reads, through lazy tiles. */
 Tiling tiling_for_reading(int threads, int thread_bytes, const Iterator *in);
 
-/* Gives a thread fewer vectors if it would hold too much in totals, of which it has one for each.
- */
+/* Gives a thread fewer vectors if totals are wide, since a scan holds a total for each vector. */
 Tiling tiling_fit_totals(Tiling tiling, Type total);
 
 /* Gives a thread at most `max_items`, and no more than a HeadMask has room for

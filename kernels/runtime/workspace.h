@@ -2,8 +2,7 @@
  * that start at zero.
  *
  * Allocating, releasing and clearing are queued work, which would add to every call's time. So on a
- * GPU the memory is kept between jobs, whatever its size, and released only if the device runs out.
- */
+ * GPU the memory is kept between jobs, however large, and released only if the device runs out. */
 #pragma once
 
 #include "kernels/backend/device.h"

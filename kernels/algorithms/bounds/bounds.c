@@ -46,7 +46,8 @@ static void *plan_index(Plan *plan, const Job *job, int64_t spacing) {
   return index->words[0].pointer;
 }
 
-/* A table item costs a load, as a step of a search does. So a block with few needles has few. */
+/* The depth of the table in shared memory. Filling in one of its items costs a load, as a step of a
+ * search does. So a block with few needles gets a small table. */
 static int table_levels(const Job *job, int64_t sampled_length, int64_t block_needles) {
   int64_t max_bytes = job->engine->device->info.shared_per_block;
   int64_t max_items = min_of(max_bytes / type_size(job->common), block_needles / 2);

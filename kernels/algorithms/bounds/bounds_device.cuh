@@ -1,12 +1,15 @@
 // lower_bound and upper_bound: a binary search for each needle, in up to three stages.
 //
-// 1. A table in shared memory has every `stride`-th item. It is stored as a tree, level by level,
-// so
-//    that the lanes' reads spread over the banks. A block fills it once, and searches many tiles.
-// 2. If the sorted input is too large for L2, an earlier launch has copied every `spacing`-th item
-// to
-//    an index that fits. The table then samples the index, and the search goes on in that.
-// 3. The search ends in the input itself.
+//   table  Shared memory has every `stride`-th item. A block fills it once, for many tiles.
+//   index  If the sorted input is too large for L2, an earlier launch has copied every `spacing`-th
+//          item to an index that fits. The table then samples the index, which is searched next.
+//   input  The search ends in the sorted input itself.
+//
+// The table is a binary tree, stored level by level so that the lanes' reads spread over the banks.
+// With 3 levels, and samples numbered from 1:
+//
+//   node     0 | 1 | 2 3 | 4 5 6 7
+//   sample   8 | 4 | 2 6 | 1 3 5 7
 //
 // It is fast because few steps leave the SM, and fewer still leave L2. Every search takes the same
 // steps, with no branch, so a thread makes NEEDLES of them at once and their loads overlap.
@@ -17,6 +20,7 @@
 
 using Position = Either<SORTED_FITS_INT, u32, i64>;
 
+// One thread's searches, which advance in step.
 struct Searches {
   const Arguments &arguments;
   Guard guard;

@@ -23,10 +23,10 @@ static bool is_like_plain_copy(const Iterator *in, const Iterator *out, int item
          items * iterator_stored_size(out) >= WIDE_BYTES;
 }
 
-/* One vector a thread is fastest for a plain copy and its like, a fill and a small input. Any other
- * thread needs more to pay for its own start. If it computes little, its block has fewer threads,
- * since the memory serves small tiles best. A table must be paid for by its block, and more so if
- * it is slow to fill. */
+/* One vector a thread is fastest for a plain copy and its like, for a fill, and for a small input.
+ * In other copies a thread takes more items, to pay for its own start. If those are cheap to
+ * compute, a block has fewer threads, since the memory serves small tiles best. A block that fills
+ * a byte table takes enough items to pay for that, and more if the table is slow to fill. */
 static Tuning choose_tuning(const Job *job, int64_t size, int vector_items) {
   enum { THREADS = 256, LOADED_BYTES = 64, MAX_ITEMS = 16, TABLE_BYTES = 32 };
   const Iterator *in = job->operands[IN].items;

@@ -6,8 +6,8 @@
 
 static bool is_integer(const Iterator *constant) { return constant->type.fields[0] == SCALAR_I64; }
 
-/* Lua holds a u64 as the integer with the same bits. The end of a 64-bit type's range is a float.
- */
+/* Reads `min` or `max` for integer items. Lua holds a u64 as the integer with the same bits, and
+ * can give the end of a 64-bit type's range only as a float. */
 static Error *whole_bound(const Iterator *constant, const char *name, Scalar item, Bound *bound) {
   Word value = constant->words[0];
   bool is_unsigned = scalar_exceeds_int64(item);

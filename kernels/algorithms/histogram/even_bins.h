@@ -1,5 +1,4 @@
-/* A histogram's bins of equal width: their range, its checks, and the arguments of even_bins.cuh.
- */
+/* A histogram's bins of equal width: checks their range, and declares what even_bins.cuh needs. */
 #pragma once
 
 #include "kernels/expr/program.h"

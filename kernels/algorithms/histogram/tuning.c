@@ -9,8 +9,7 @@ enum { THREADS = 1024 };
 
 enum { BYTE_COUNTERS = 256 * 32, MAX_SLOT_BITS = 14, MAX_TREE_BYTES = 16 * 1024 };
 
-/* The most static shared memory that an input's byte tables take (kernels/device/byte_table.cuh).
- */
+/* The most shared memory that an input's byte tables take (kernels/device/byte_table.cuh). */
 enum { MAX_BYTE_TABLES_BYTES = 20 * 1024 };
 
 /* Reading the input this many times takes about as long as counting it in global memory. */

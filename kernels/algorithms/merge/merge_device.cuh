@@ -1,7 +1,12 @@
-// merge: each block makes one tile of the result (merge_tile.cuh).
+// A merge of two sorted inputs by merge path, as in cub::DeviceMerge. split_tiles finds where each
+// tile of the result ends in each input, and each block of merge_tiles makes one (merge_tile.cuh).
+//
+// It is fast because every block has the same work whatever the keys are, and because a buffer's
+// keys reach shared memory in 16-byte asynchronous copies, which take no registers.
 #include "algorithms/merge/merge_tile.cuh"
 #include "algorithms/order/order.cuh"
 
+// The two inputs, as the `Runs` of merge_tile.cuh.
 struct Inputs {
   using Entry = Aligned<KeyAlone<Key>>;
   const Arguments &arguments;

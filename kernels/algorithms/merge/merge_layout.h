@@ -1,7 +1,7 @@
 /* The shared memory of the kernels that merge. Valid as C and as C++. */
 #pragma once
 
-/* The staged entries follow this. */
+/* The start of a block's shared memory. The staged entries follow it. */
 typedef struct MergeHeader {
   long long splits[2][4]; /* For each run: how many of its items precede the tile, and its end. */
   int counts[4];          /* How many of its items the tile has. */

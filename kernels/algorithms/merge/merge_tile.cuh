@@ -1,11 +1,15 @@
-// One tile of a merge of WAYS runs, which is 2 or 4. merge and the passes of the merge sort share
-// it.
+// One tile of a merge of WAYS runs, which is 2 or 4. merge and the merge sorts share this.
 //
 // A block stages its part of each run in shared memory, and each thread merges ITEMS entries from
 // there. ITEMS is odd, so threads store their entries without bank conflicts. Four runs are merged
 // in two rounds, which halves a sort's trips through global memory.
 //
-// Where a tile starts and ends in each run is its splits. If there are few tiles, each block
+//   run 0    . . . .|1 4 6|. . . . . .    splits 4 and 7
+//   run 1    . . . . .|2 3 5 7 8 9|. .    splits 5 and 11
+//   staged   |1 4 6|2 3 5 7 8 9|
+//   merged   |1 2 3|4 5 6|7 8 9|          ITEMS for each thread
+//
+// A tile's splits say where it starts and ends in each run. If there are few tiles, each block
 // searches for its own, which saves a launch. Otherwise an earlier launch finds them all at once.
 //
 // Besides what kernels/device/merge_path.cuh needs, `Runs` has:
@@ -127,7 +131,7 @@ INLINE void note_splits(const Runs &runs, MergeTile tile, int run, i64 first, i6
   header.skews[run] = runs.skew(run, first);
 }
 
-// Fills in the header.
+// Fills in the header with a tile's splits. The whole block calls this.
 template <class Runs>
 INLINE void find_splits(const Arguments &arguments, const Runs &runs, MergeTile tile) {
   MergeHeader &header = merge_header();

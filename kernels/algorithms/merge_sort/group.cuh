@@ -25,8 +25,8 @@ INLINE auto with_place(T *scratch, const Out &out, Use use) {
     return scratch ? use(Buffer<T>{scratch}) : use(out);
 }
 
-// Neighbouring runs, as merge_tile.cuh needs them. A is Arguments, as a parameter so that its
-// optional members can be named. `Layout` has:
+// Neighbouring runs, as the `Runs` of merge_tile.cuh. A is always Arguments. It is a parameter so
+// that the code can name members that only some programs have. `Layout` has:
 //   position(run, i), length(run)   Where a run's items are, and how many it has.
 //   places()                        Has keys_from, keys_to, values_from and values_to.
 template <class Layout, class A = Arguments> struct Group {
@@ -109,7 +109,8 @@ template <class Less> INLINE void merge_rounds(Entry *staged, int end, int longe
   }
 }
 
-// The whole block calls this. `to` must have the input's skew. await_copies must follow.
+// Stages `count` keys and values of the input. The whole block calls this. `to` must have the
+// input's skew, and await_copies must follow.
 template <class A, class E>
 INLINE void stage_input(const A &arguments, i64 first, int count, E *to) {
   Team block = {int(blockDim.x), int(threadIdx.x)};

@@ -5,7 +5,7 @@
 
 void plan_merge_sort(Plan *plan, const Sort *sort);
 
-/* The sorts of segments and of rows share the rest. */
+/* The rest of this file also serves the sorts of segments and of rows. */
 
 /* The size of a struct of a key and a value. */
 int sort_entry_bytes(const Sort *sort);
@@ -18,8 +18,8 @@ int sort_thread_items(const Sort *sort, int max_items);
 
 int count_merge_passes(int64_t length, int64_t run_length, int ways);
 
-/* Where a column is after each pass: at [0] if the passes that are still to come are even in
- * number, and else at [1]. NULL stands for the output. */
+/* The two buffers between which the passes move a column. It is in scratch[n % 2] while n passes
+ * are still to come, and ends in the output. A NULL buffer stands for the output too. */
 typedef struct Places {
   void *scratch[2];
 } Places;

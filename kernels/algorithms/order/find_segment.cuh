@@ -3,7 +3,8 @@
 
 #include "prelude/segments.cuh"
 
-// The last segment from `first` to `last` that `has_begun`. `first` is not tested.
+// A binary search for the last segment from `first` to `last` that passes `has_begun`. `first` is
+// taken to pass, and is not tested.
 template <class Number, class Test>
 INLINE Number last_begun(Number first, Number last, Test has_begun) {
   while (first < last) {

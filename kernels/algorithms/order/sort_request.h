@@ -18,17 +18,19 @@ typedef struct Sort {
   const Closure *less; /* NULL for the default order. */
   bool is_descending;
   SortMethod method;
-  OperandValue segments; /* All zero for a sort of the whole input. */
+  /* All zero for a sort of the whole input. Its word is the segments' one length, or 0 if the
+   * caller gave offsets. */
+  OperandValue segments;
 } Sort;
 
 /* The bytes of a key's fields, without padding: KEY_BYTES of kernels/device/key_bits.cuh. */
 int sort_key_bytes(Type key);
 enum { MAX_KEY_BYTES = 16 }; /* The most that fit in KeyBits. */
 
-/* The bytes of registers that a key and its value take, each in whole ones. `values` may be NULL.
- */
+/* The bytes that a key and its value take, each in whole registers. `values` may be NULL. */
 int sort_register_bytes(const Iterator *keys, const Iterator *values);
 
+/* `in` may be NULL. */
 SortColumn sort_column(const Iterator *in, const Iterator *out);
 
 /* plan_program, for a source in `folder`. Its `Arguments` has `in`, `out` and `length`; with
@@ -36,7 +38,7 @@ SortColumn sort_column(const Iterator *in, const Iterator *out);
  * constant too. With HAS_SEGMENTS it has what kernels/prelude/segments.cuh needs. */
 Program *plan_sort_program(Plan *plan, const Sort *sort, const char *folder, const char *source);
 
-/* Gives a column that has an `out` a scratch buffer in its place. */
+/* Replaces a column's `out`, if it has one, by a scratch buffer. */
 void sort_into_scratch(Plan *plan, const Sort *sort, SortColumn *column);
 
 /* Plans a copy of `length` items, unless `from` and `to` are one node or both NULL. */

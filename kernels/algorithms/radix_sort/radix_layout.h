@@ -4,7 +4,7 @@
 enum {
   RADIX = 256, /* A digit is a byte of a key's bits. */
 
-  /* Integers alone are counted, not moved, if they span at most this many values. */
+  /* Integer keys with no values are counted, not moved, if their range is at most this large. */
   MAX_COUNTED_VALUES = RADIX * RADIX,
 
   /* Shared memory has a header, then this many bytes of counters for each thread, then a tile. */

@@ -25,6 +25,7 @@ static bool ties_matter(const Sort *sort) {
   return sort->values.in;
 }
 
+/* Whether the keys could be written from their counts, should their range be small. */
 static bool can_count(const Sort *sort) {
   return !ties_matter(sort) && !sort->keys.in->type.tuple && type_size(sort->keys.in->type) <= 8;
 }
@@ -37,11 +38,14 @@ typedef struct Tuning {
   int threads, items, blocks_per_sm, shared_bytes;
 } Tuning;
 
-/* An SM runs 768 threads, which leaves each of them the registers for its items. Integers alone are
- * faster in two blocks, of which one computes while the other waits. The rest are faster in one,
- * with fewer tiles to look back over. A long input of wide integers is too: its passes wait for
- * memory, and a larger tile writes longer runs. A counting sort holds no items, so it gets the
- * largest block, and counters for half of the values. */
+/* An SM runs 768 threads, which leaves each of them the registers for its items.
+ *
+ * Integers with no values are faster in two blocks, of which one computes while the other waits.
+ * Other sorts are faster in one block, with fewer tiles to look back over. So is a long input of
+ * integers of 8 bytes or more: its passes wait for memory, and a larger tile writes longer runs.
+ *
+ * A counting sort holds no items, so it gets the largest block, and counters for half of the
+ * possible keys. */
 static Tuning choose_tuning(const DeviceInfo *info, const Sort *sort) {
   enum { SM_THREADS = 768, MAX_THREADS = 1024, THREAD_BYTES = 144, MAX_ITEMS = 32 };
   enum { AMPLE_SHARED = 160 * 1024, PADDING = 128, LONG_ITEMS_PER_SM = 256 * 1024 };

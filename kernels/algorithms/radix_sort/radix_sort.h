@@ -6,5 +6,6 @@
 /* Whether the keys and values are narrow enough. */
 bool radix_sort_fits(const Sort *sort);
 
-/* Both outputs must be readable, and the keys' must hold them. */
+/* The passes read back what they write. So both outputs must be readable, and that of the keys must
+ * have the keys' type. */
 void plan_radix_sort(Plan *plan, const Sort *sort);

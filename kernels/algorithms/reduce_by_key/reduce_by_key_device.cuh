@@ -1,6 +1,11 @@
 // reduce_by_key in one pass over memory. A head is the first item of a run. Its key is selected as
 // by `unique`. The values get a scan that starts again at each head, so the value before a head has
-// the total of the run that the head ends.
+// the total of the run that the head ends:
+//
+//   keys     a a a b b c
+//   values   1 2 3 4 5 6
+//   scan     1 3 6 4 9 6
+//   totals         6   9, and 6 for the end of the input
 //
 // It is fast because keys and totals are packed in shared memory and written in whole lines, and
 // only the tile's first total depends on the look-back.

@@ -1,13 +1,18 @@
-// A stable sort of rows, which are segments of one length that fit in a block.
+// A stable merge sort of rows, which are segments of one length that fit in a block. Only the first
+// `kept` items of each sorted row are written.
 //
 // It is faster than the segmented sort because each row has threads of its own, a power of two of
 // them. So nothing is searched, and a row takes the fewest merge rounds. In shared memory a row is
-// padded to SORT_ITEMS for each of its threads. Only the first `kept` items of each row are
-// written.
+// padded to SORT_ITEMS for each of its threads. With rows of 5, and SORT_ITEMS = 3:
+//
+//   input    |a a a a a|b b b b b|
+//   staged   |a a a|a a .|b b b|b b .|
+//   thread      0     1     2     3
 #include "algorithms/merge_sort/group.cuh"
 #include "device/prefetch.cuh"
 
-// The block's rows. The types are parameters so that their optional members can be named.
+// The block's rows. The types are parameters so that the code can name members that only some
+// programs have.
 template <class A, class Entry> struct Rows {
   const A &arguments;
   int shift = int(arguments.row_shift); // A row has 2^shift threads.

@@ -4,6 +4,10 @@
 // A run's length is the distance from its head to the next head, so it is written by the tile that
 // has the next head. That keeps the kernel fast however long the runs are: no length is summed item
 // by item, and the look-back needs only the number of earlier heads and the position of the last.
+//
+//   tiles     |a a b b|b b b b|b c c d|
+//   heads      0   2             9   11
+//   lengths        2             7   2    Each is written by the head above it.
 #include "algorithms/run_lengths/run_lengths_layout.h"
 #include "device/count_between.cuh"
 #include "device/look_back.cuh"

@@ -6,7 +6,7 @@
 /* The first operands of every form. */
 enum { SCAN_IN, SCAN_OPERATOR, SCAN_INIT, SCAN_OUT, SCAN_OPERAND_COUNT };
 
-/* The fields of a row. Its further operands are the arguments. */
+/* The fields of a form's row. The macro's further arguments are the form's own operands. */
 #define SCAN_FORM(planner, ...)                                                                    \
   .folder = "algorithms/scan",                                                                     \
   .operands = {[SCAN_IN] = {MAIN_INPUT, .noun = "item"},                                           \

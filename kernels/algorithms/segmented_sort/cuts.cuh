@@ -13,7 +13,7 @@
 #include "algorithms/order/find_segment.cuh"
 #include "algorithms/segmented_sort/segmented_sort_layout.h"
 
-// `*arguments.max_passes` is the most passes that a segment needs, or this.
+// `*arguments.max_passes` is the most passes that a segment needs, or BAD_OFFSETS.
 constexpr u64 BAD_OFFSETS = ~0ull;
 
 INLINE Cut *cuts_of(const Arguments &arguments) { return (Cut *)arguments.cuts; }
@@ -22,12 +22,14 @@ INLINE i64 multiple_at(const Arguments &arguments, i64 number) {
   return smaller(number * arguments.tile_items, arguments.length);
 }
 
+// Where a cut lies in the input.
 INLINE i64 position_of(const Arguments &arguments, const Cut &cut, i64 number) {
   i64 multiple = multiple_at(arguments, number);
   return multiple - cut.start <= arguments.slack ? cut.start : multiple;
 }
 
-// With bad offsets the result is meaningless, and is never used.
+// Finds the segment that holds a multiple of `tile_items`. With bad offsets the result is
+// meaningless, and is never used.
 INLINE Cut find_cut(const Arguments &arguments, i64 number) {
   i64 multiple = multiple_at(arguments, number);
   if (multiple == arguments.length) return {arguments.segment_count - 1, multiple, multiple};

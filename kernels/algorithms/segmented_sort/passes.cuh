@@ -32,7 +32,7 @@ struct Window {
   }
 };
 
-// A group of lanes searches for each window. The whole grid calls this.
+// Finds the splits of each window's start, each by a group of lanes. The whole grid calls this.
 INLINE void split_windows(const Arguments &arguments, int pass) {
   LaneGroup lanes = {int(arguments.lanes)};
   for (u32 number = tile_to_split(arguments); __any_sync(ALL_LANES, number < arguments.windows);

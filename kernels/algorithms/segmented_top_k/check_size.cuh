@@ -1,6 +1,7 @@
 // The check of a segment from which top_k takes k items.
 #pragma once
 
+// operators.cuh needs this constant, and top_k has no operand that would declare it.
 constexpr bool HAS_FUNCTION = false;
 
 #include "prelude/segments.cuh"

@@ -3,8 +3,8 @@
 
 #include "algorithms/segmented_top_k/check_size.cuh"
 
-// There are `copied` slots for each segment, which is k. If that is 0, a slot only checks a
-// segment.
+// Fills one slot of the output. `copied` is k, the number of slots for each segment. If it is 0
+// instead, each segment has one slot, which only checks the segment.
 template <class A> INLINE void copy_front(const A &arguments, i64 slot) {
   i64 each = larger<i64>(arguments.copied, 1), number = slot / each;
   Segment segment = unchecked_segment(arguments, number);

@@ -1,4 +1,4 @@
-// cub::DeviceFor.
+// Copies the first k items of each sorted segment (fronts.cuh), by cub::DeviceFor.
 #include "algorithms/segmented_top_k/fronts.cuh"
 #include "cub/entry.cuh"
 

@@ -1,3 +1,5 @@
+// Copies the first k items of each sorted segment (fronts.cuh). A thread takes one slot of the
+// output, so the stores are coalesced.
 #include "algorithms/segmented_top_k/fronts.cuh"
 #include "device/machine.cuh"
 

@@ -1,3 +1,4 @@
+// Copies the first k items of each sorted segment (fronts.cuh), on the host.
 #include "algorithms/segmented_top_k/fronts.cuh"
 #include "host/entry.hpp"
 

@@ -1,8 +1,14 @@
-// The top k of each segment, in one read of the input (shortlist.cuh).
+// The top k of each segment. It is fast because it reads the input once, and most items cost only
+// one comparison with the block's bound (shortlist.cuh).
 //
 // Blocks get equal shares of a path on which an item is one step, and a segment's end is `weight`
 // steps. A block selects from each segment in its share in turn. If it has only a part of one, it
 // saves that part's best k. A second launch selects from those, where the segment ends.
+//
+//   path     |a a a - -|b b b b b b b b b b - -|c c - -|
+//   shares   |   block 0   |   block 1   |   block 2   |
+//
+// Here all three blocks save their best of b, and block 2 joins those in the second launch.
 //
 // The planner sizes a block to k and to the mean segment, so a block may be as small as a warp.
 #include "algorithms/segmented_top_k/check_size.cuh"

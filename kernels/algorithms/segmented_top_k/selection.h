@@ -5,7 +5,8 @@
 
 enum { SEGMENTS = TOP_K_INPUT_COUNT };
 
-/* The job's k must be from 1 to the mean length. */
+/* Whether the kernels take the job's keys and its k, which must be from 1 to the segments' mean
+ * length. */
 bool selection_fits(const Job *job);
 
 void plan_selection_in_segments(Plan *plan, const Job *job);

@@ -1,5 +1,5 @@
-// The kernel of the selecting algorithms: writes the items that are kept, in order, in one launch.
-// Each tile goes through four steps:
+// The kernel of select, unique and partition: writes the items that are kept, in order, in one
+// launch. Each tile goes through four steps:
 //
 //   1. load   Its items are read into registers.
 //   2. count  The algorithm chooses which to keep. They are ranked, and their count is published.

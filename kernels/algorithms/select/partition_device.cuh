@@ -2,7 +2,10 @@
 // pass over memory, by the kernel of compact.cuh.
 //
 // The rejected items are staged backwards behind the selected ones. That is their order in the
-// output, so both parts are written with the same coalesced stores.
+// output, so both parts are written with the same coalesced stores. With capitals selected:
+//
+//   tile     |A b c D e F|
+//   staged   |A D F|e c b|
 #include "algorithms/select/predicate.cuh"
 
 struct Partition : Filter {

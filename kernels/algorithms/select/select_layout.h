@@ -2,7 +2,7 @@
  * header, then a tile of items, then the padding that write_staged may read. */
 #pragma once
 
-/* Only a three-way partition uses the second of each pair. */
+/* Only a three-way partition uses element 1 of the two arrays. */
 typedef struct SelectHeader {
   alignas(16) unsigned long long kept_before[2]; /* How many items earlier tiles keep. */
   unsigned next_tile;

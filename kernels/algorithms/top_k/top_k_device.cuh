@@ -1,4 +1,4 @@
-// top_k as a radix select over tickets (candidates.cuh), in one cooperative launch. Each round
+// top_k as a radix select over tickets (ticket.cuh), in one cooperative launch. Each round
 // makes a histogram of the range that holds the k-th ticket, and narrows the range to one bin.
 // Tickets that fall below the range are results. Once few are left in it, the last block to finish
 // ranks those.
@@ -26,6 +26,7 @@ struct Progress {
 };
 static_assert(sizeof(Progress) <= TOP_K_PROGRESS_BYTES);
 
+// The state of the select. Every thread has a copy, and all narrow it in the same way.
 struct Search {
   const Arguments &arguments;
   GridBarrier barrier;
@@ -33,6 +34,9 @@ struct Search {
 
   // The range has `in_range` tickets, of which the first `wanted` are results. Those from
   // `unstored` to before `lowest` are results too, and are yet to be stored.
+  //
+  //   | stored results | new results | the range | no results |
+  //                     ^ unstored    ^ lowest  ^ highest
   Ticket unstored, lowest, highest;
   Count wanted, in_range;
   int rounds;

@@ -1,5 +1,7 @@
 // top_k on the host, in one pass. It collects the items that beat the k-th best so far, and sorts
 // them whenever it has 2k.
+
+// operators.cuh needs this constant, and top_k has no operand that would declare it.
 constexpr bool HAS_FUNCTION = false;
 
 #include "algorithms/sort/entries.hpp"
