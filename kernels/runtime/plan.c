@@ -3,6 +3,7 @@
 #include "kernels/support/integers.h"
 
 #include <assert.h>
+#include <inttypes.h>
 
 void plan_include(Plan *plan, const Job *job) {
   Planner *const *implementations = job->algorithm->implementations;
@@ -155,7 +156,10 @@ static PlanStep *add_step(Plan *plan, PlanStep step) {
 }
 
 void plan_check_tiles(Plan *plan, int64_t tiles) {
-  if (tiles > INT32_MAX) plan_fail(plan, error_new("there are too many items for one launch"));
+  if (tiles <= INT32_MAX) return;
+  plan_fail(plan, error_new("there are too many items for one launch: they make %" PRId64
+                            " tiles, and the limit is 2^31 - 1",
+                            tiles));
 }
 
 PlanStep *plan_launch(Plan *plan, Program *program, const char *kernel, Launch launch) {

@@ -96,3 +96,10 @@ t.case("a sort into another type counts each item once, and may write over its i
   t.is(x:sort {out = x:view("u32"):reverse()}, {1, 2, 3})
   t.is(x, {3, 2, 1})
 end)
+
+t.case("more tiles than a launch can have are refused, with the limit", function()
+  if gpu.device().backend ~= "cuda" then t.skip("needs kernels") end
+  t.fails("tiles, and the limit is 2^31 - 1", function()
+    gpu.counting():take(1 << 46):sort {out = gpu.discard(), method = "merge"}
+  end)
+end)
