@@ -7,6 +7,9 @@
 /* The bytes of an SM's shared memory that the driver keeps for each block. */
 enum { SHARED_RESERVED = 1024 };
 
+/* The threads that an SM holds at once, if each has 64 registers. */
+enum { RESIDENT_THREADS = 1024 };
+
 typedef struct Tiling {
   int threads;
   int vector_items; /* Neighbouring items that a thread moves with one access. */
@@ -36,8 +39,7 @@ Tiling tiling_fit_inlining(Tiling tiling, const Iterator *in);
 /* For a kernel that only reads, through lazy tiles. */
 Tiling tiling_for_reading(int threads, int thread_bytes, const Iterator *in);
 
-/* Gives a thread fewer vectors if it would hold too much in totals, of which it has one for each.
- */
+/* Gives a thread fewer vectors if totals are wide, since a scan holds a total for each vector. */
 Tiling tiling_fit_totals(Tiling tiling, Type total);
 
 /* Gives a thread at most `max_items`, and no more than a HeadMask has room for
@@ -70,7 +72,7 @@ Tiling tiling_fit_shared(Tiling tiling, const DeviceInfo *info, int item_bytes, 
 /* How many blocks of `shared_bytes` fit in an SM's shared memory: from 1 to `max_blocks`. */
 int tiling_resident_blocks(const DeviceInfo *info, int max_blocks, int shared_bytes);
 
-/* How many blocks an SM holds at once, if each thread has 64 registers. */
+/* How many blocks an SM holds at once, within RESIDENT_THREADS and its shared memory. */
 int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes);
 
 /* Whether staged items of this type are best written to `out` as vectors (write_staged in
