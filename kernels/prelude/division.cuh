@@ -35,7 +35,7 @@ template <class T, bool IS_QUICK> using Divisor = Either<IS_QUICK, u32, Wrapping
 // Also checks the divisor. That does not depend on the item, so a deferring guard does it only
 // once.
 template <class T> INLINE bool can_use_reciprocal(const Guard &guard, Reciprocal by, T a, i64 b) {
-  if (digits < T >> 32 ? by.factor != 0 : by.is_narrow()) return true;
+  if (digits<T> <= 32 ? by.is_narrow() : by.factor != 0) return true;
   check_divisor<i64>(guard, a, b);
   return false;
 }
