@@ -123,6 +123,19 @@ static int lock(lua_State *L) {
   return 1;
 }
 
+/* copy_permissions(from, to): lets only those use `to` who may use the file `from`, if that exists.
+ * The owner keeps full use. A failure is ignored, since some file systems have no permissions. */
+static int copy_permissions(lua_State *L) {
+  const char *from = luaL_checkstring(L, 1), *to = luaL_checkstring(L, 2);
+  struct stat model, status;
+  if (stat(from, &model) != 0 || stat(to, &status) != 0) return 0;
+  mode_t others = model.st_mode & (S_IRWXG | S_IRWXO);
+  /* Whoever may read a folder must also be able to enter it. */
+  if (S_ISDIR(status.st_mode)) others |= (others & (S_IRGRP | S_IROTH)) >> 2;
+  (void)chmod(to, (status.st_mode & (S_IRWXU | S_ISGID)) | others);
+  return 0;
+}
+
 /* is_stream(path): whether the path is a pipe or a device, which cannot be rewritten. */
 static int is_stream(lua_State *L) {
   struct stat status;
@@ -205,6 +218,7 @@ int open_report_files(lua_State *L) {
                                        {"temporary_folder", temporary_folder},
                                        {"remove_folder", remove_folder},
                                        {"lock", lock},
+                                       {"copy_permissions", copy_permissions},
                                        {"is_stream", is_stream},
                                        {"exists", exists},
                                        {"target", target},

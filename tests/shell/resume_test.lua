@@ -131,6 +131,20 @@ t.case("a run that does not finish keeps the results that it replaces", function
   ends(long:run {}, 1, "err", "the earlier results in out.json are kept as out.json.previous")
 end)
 
+t.case("what is kept beside a file has that file's permissions", function()
+  local long <close> = long_sweep(TWO)
+  local function mode(tail) return command.run {"stat", "-c%a", long:path("out.json" .. tail)} end
+  long:run {}
+  command.prints(command.run {"chmod", "660", long:path "out.json"}, "")
+  long:run {at = "6"}
+  long:run {at = "2"}
+  for _, ending in ipairs {"", ".journal", ".previous", ".unfinished"} do
+    command.prints(mode(ending), "660\n")
+  end
+  long:run {"--spread=0,0", at = "6"}
+  command.prints(mode(".shards"), "770\n")
+end)
+
 t.case("a second process with the same file is refused, and harms nothing", function()
   local long <close> = long_sweep [[
     bench("a", {{N = {1, 2, 3}}}, {visit = function(p)

@@ -39,6 +39,7 @@ function Journal.open(result_path)
   local file, why = file_error.open(path, "a")
   local journal = setmetatable({path = path, file = file}, Journal)
   if not file then give_up(journal, why) end
+  if file then report_files.copy_permissions(result_path, path) end
   if not file or report_files.lock(file) then return journal end
   file:close()
 end

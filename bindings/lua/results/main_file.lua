@@ -92,6 +92,7 @@ local function copy(from, to)
   output.write_text(to, function(write)
     for chunk in assert(file):lines(CHUNK_BYTES) do write(chunk) end
   end)
+  report_files.copy_permissions(from, to)
 end
 
 ---Copies what an earlier run left in the file. Call this before each write.

@@ -72,6 +72,7 @@ local function set_aside(folder, path)
   local list = found[1] and merge.join(found, true)
   if list and list[1] then
     output.write(list, "json", path .. MainFile.UNFINISHED, list)
+    report_files.copy_permissions(path, path .. MainFile.UNFINISHED)
     say("the shards of an earlier run are kept as %s", path .. MainFile.UNFINISHED)
   end
   report_files.remove_folder(folder)
@@ -130,6 +131,7 @@ function Shards.open(path, count, device)
   local main = record.claim()
   if main then main.has_old_shards = old_count ~= nil end
   output.write_text(folder .. "/count", function(write) write(count .. "\n") end)
+  report_files.copy_permissions(path, folder)
   return setmetatable({folder = folder, count = count, progress = Progress.new(count),
     journaled = {}}, Shards)
 end
