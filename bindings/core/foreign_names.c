@@ -20,8 +20,9 @@
 const ForeignNames foreign_names[] = {
   TYPE("fp8 float8 e4m3 e5m2 nv_fp8_e4m3 nv_fp8_e5m2 fp4 tf32", NONE),
   TYPE("f128 f16x2 half2 float96 float128 long_double longfloat", NONE),
-  TYPE("complex64 c64 c8 csingle cu_complex cu_float_complex complex<float>", NONE,
+  TYPE("complex64 c32 c8 csingle cu_complex cu_float_complex complex<float>", NONE,
        "a tuple (f32,f32) has the same layout"),
+  TYPE("c64", NONE, "write a tuple: (f64,f64) for CCCL's C64, or (f32,f32) for NumPy's complex64"),
   TYPE("complex complex128 c128 c16 cdouble cfloat cu_double_complex complex<double>", NONE,
        "a tuple (f64,f64) has the same layout"),
   TYPE("float2 float3 float4 double2 double3 double4 int2 int3 int4 uint2 uint3 uint4 char2 char4 "
@@ -144,7 +145,8 @@ const ForeignNames foreign_names[] = {
   FUNCTION("amax nanmax", "x:max()"),
   FUNCTION("min_element nanargmin", "x:argmin()"),
   FUNCTION("max_element nanargmax", "x:argmax()"),
-  FUNCTION("minmax_element ptp", NONE, "call x:min() and x:max()"),
+  FUNCTION("minmax_element ptp arg_min_max arg_min_last_max", NONE,
+           "call x:min() and x:max(), or x:argmin() and x:argmax()"),
   FUNCTION("count_if count_nonzero", "x:count(pred)"),
   FUNCTION("prod product", "x:reduce('x * y')"),
   FUNCTION("mean average", "x:sum() / #x"),

@@ -101,3 +101,11 @@ t.case("the table goes to stdout unless the sweep is quiet", function()
   command.ends(command.gpush {"-e", script:format("name = 'shown',")}, 0, "out", "## shown\n")
   command.prints(command.gpush {"-e", script:format("quiet = true,")}, "")
 end)
+
+t.case("a wrapped line of a list escapes a leading marker, but not a number's sign", function()
+  local function second_line(word)
+    local markdown = require "import" "report/markdown"
+    return markdown.list({("x"):rep(200) .. " " .. word}, false):match("\n *(.*)")
+  end
+  t.is({second_line("+37.3%"), second_line("-2"), second_line("+")}, {"+37.3%", "-2", "\\+"})
+end)

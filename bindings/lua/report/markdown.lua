@@ -107,6 +107,7 @@ end
 
 -- Escapes a line's first word, which Markdown could take for a heading or a list marker.
 local function escape_first(word)
+  if word:find("^[+-]%d") then return word end
   return (word:gsub("^[#+=-]", "\\%0"):gsub("^(%d+)([.)])$", "%1\\%2"))
 end
 
