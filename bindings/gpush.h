@@ -19,7 +19,7 @@ extern "C" {
 #error "gpush needs the headers of Lua 5.4"
 #endif
 
-#define GPUSH_VERSION "0.1.0"
+#define GPUSH_VERSION "0.2.0"
 
 #define GPUSH_API __attribute__((visibility("default")))
 
