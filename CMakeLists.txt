@@ -66,6 +66,7 @@ add_library(gpush_module SHARED)
 target_link_libraries(gpush_module PRIVATE gpush_bindings)
 # Finalizers and the driver's threads can outlive the host's dlclose.
 target_link_options(gpush_module PRIVATE LINKER:-z,nodelete)
+# The soname changes only if C hosts must be rebuilt, and not with the version.
 set_target_properties(gpush_module PROPERTIES OUTPUT_NAME gpush EXPORT_NAME gpush SOVERSION 0)
 set(library_file libgpush.so.0)
 file(CREATE_LINK ${library_file} "${PROJECT_BINARY_DIR}/gpush.so" SYMBOLIC)

@@ -18,6 +18,7 @@ file(CREATE_LINK ../../${library_file} "${PROJECT_BINARY_DIR}/lua/5.4/gpush.so" 
 install(FILES "${PROJECT_BINARY_DIR}/lua/5.4/gpush.so"
         DESTINATION "${CMAKE_INSTALL_LIBDIR}/lua/5.4")
 
+# A project that asks for 0.1 accepts any later 0.x.
 write_basic_package_version_file(gpushConfigVersion.cmake COMPATIBILITY SameMajorVersion)
 install(EXPORT gpush NAMESPACE gpush:: FILE gpushTargets.cmake DESTINATION "${cmake_package}")
 install(FILES cmake/gpushConfig.cmake "${PROJECT_BINARY_DIR}/gpushConfigVersion.cmake"

@@ -8,6 +8,7 @@ set(GPUSH_PYTHON_DIR lib/python3/dist-packages CACHE STRING
 file(GLOB bridge_sources CONFIGURE_DEPENDS bindings/python/*.c)
 file(GLOB package_files CONFIGURE_DEPENDS LIST_DIRECTORIES false bindings/python/gpush/*)
 
+# Adds libbridge.so, the package's C part, in `folder`. Other arguments go to add_library.
 function(gpush_add_bridge target folder)
   add_library(${target} MODULE ${ARGN} ${bridge_sources})
   target_link_libraries(${target} PRIVATE gpush_module PkgConfig::LUA)

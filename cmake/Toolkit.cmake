@@ -50,7 +50,8 @@ function(gpush_read_toolkit root)
   set(folders "${all}" PARENT_SCOPE)
 endfunction()
 
-# Looks in each of the folders given, and among the wheels of a Python environment there.
+# Looks in each of the folders given, and among the wheels of a Python environment there. Sets
+# GPUSH_CUDA_ROOT and GPUSH_CUDA_INCLUDE, or else `no_cuda` to the last toolkit's problem, if any.
 function(gpush_look_for_toolkit)
   foreach(place IN LISTS ARGN)
     set(wheels "${place}/lib/python3*/site-packages/nvidia")
@@ -94,7 +95,8 @@ if(GPUSH_CUDA_ROOT)
 elseif(no_cuda)
   message(NOTICE "Building a host-only gpush: ${no_cuda}.")
 elseif(GPUSH_TOOLKIT)
-  message(NOTICE "Building a host-only gpush: GPUSH_TOOLKIT, ${GPUSH_TOOLKIT}, holds no toolkit.")
+  message(NOTICE "Building a host-only gpush: GPUSH_TOOLKIT, ${GPUSH_TOOLKIT}, holds no toolkit "
+                 "(an empty -DGPUSH_TOOLKIT= looks for another).")
 else()
   message(NOTICE "Building a host-only gpush: no CUDA Toolkit was found (CUDA_HOME can name one).")
 endif()

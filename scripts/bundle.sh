@@ -6,8 +6,8 @@ set -euo pipefail
 # shellcheck source=scripts/dev/setup.sh
 source "$(dirname "$0")/dev/setup.sh"
 
-split_arguments "$@"
-bundle=$(realpath -m "${other_arguments[0]:-$build/bundle}")
+split_folder_argument "$build/bundle" "$@"
+bundle=$(realpath -m "$folder")
 marker=$bundle/.gpush-bundle
 
 # The folder is replaced, so it must hold nothing but an earlier bundle.

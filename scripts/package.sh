@@ -5,12 +5,7 @@ set -euo pipefail
 # shellcheck source=scripts/dev/setup.sh
 source "$(dirname "$0")/dev/setup.sh"
 
-split_arguments "$@"
-if ((${#other_arguments[@]} > 1)) || [[ ${other_arguments[0]:-} == -* ]]; then
-  echo "usage: scripts/package.sh [-DCMAKE_OPTION=VALUE ...] [FOLDER]" >&2
-  exit 2
-fi
-folder=${other_arguments[0]:-$build/packages}
+split_folder_argument "$build/packages" "$@"
 
 generators=TGZ
 if has_program dpkg; then

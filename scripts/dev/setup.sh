@@ -57,6 +57,16 @@ need_packages() {
   apt_install "${missing[@]}"
 } >&2
 
+# Installs conda-forge's packages in the folder $1. The other arguments go to micromamba.
+conda_install() {
+  if ! has_program micromamba; then
+    echo "Install micromamba, to fetch from conda-forge: ${*:2}"
+    return 1
+  fi
+  echo "Installing from conda-forge into $1: ${*:2}"
+  micromamba create -y -q -c conda-forge -p "$@"
+} >&2
+
 # Sorts a command line into cmake_options (-DNAME=VALUE) and other_arguments.
 split_arguments() {
   local argument
@@ -67,6 +77,18 @@ split_arguments() {
       *) other_arguments+=("$argument") ;;
     esac
   done
+}
+
+# As split_arguments, for a script whose only other argument is a folder. Sets `folder`, to $1 if
+# the command line has none.
+# shellcheck disable=SC2034
+split_folder_argument() {
+  split_arguments "${@:2}"
+  if ((${#other_arguments[@]} > 1)) || [[ ${other_arguments[0]:-} == -* ]]; then
+    echo "usage: $0 [-DCMAKE_OPTION=VALUE ...] [FOLDER]" >&2
+    exit 2
+  fi
+  folder=${other_arguments[0]:-$1}
 }
 
 # Configures $build with the options given. All that is printed goes to stderr, here and in

@@ -43,7 +43,7 @@ t.case("all parts are there", function()
   for _, pattern in ipairs {"include/gpush.h", "share/man/man1/gpush.1.*",
     "share/bash%-completion/completions/gpush", "share/gpush/scripts/definitions/gpush.lua",
     "share/gpush/examples/persistent_kernel.cu", "share/doc/gpush/README.md",
-    "share/doc/gpush/docs/embedding.md"} do
+    "share/doc/gpush/docs/embedding.md", "share/doc/gpush/docs/CHANGELOG.md"} do
     find(pattern)
   end
 end)
@@ -88,19 +88,34 @@ t.case("the example of a C host builds and runs", function()
     gpu.device().name, "C got 3 items of i32")
 end)
 
-t.case("a C++ host builds, and shares one copy of the library with require", function()
-  write("CMakeLists.txt", [[
+t.case("a host of 0.1.0 finds the library under the same soname", function()
+  local headers = output {"objdump", "-p", find "lib.*/libgpush%.so"}
+  t.is(headers:match("SONAME +(%S+)"), "libgpush.so.0")
+end)
+
+-- The host declares the functions of 0.1.0 again, so it compiles only while they keep their types.
+t.case("a C++ host of 0.1.0 builds, and shares one copy of the library with require", function()
+  write("CMakeLists.txt", ([[
     cmake_minimum_required(VERSION 3.18)
     project(host CXX)
-    find_package(gpush REQUIRED)
-    find_package(gpush REQUIRED)
+    find_package(gpush 0.1 REQUIRED)
+    find_package(gpush %s EXACT REQUIRED)
     add_executable(host host.cpp)
     target_compile_options(host PRIVATE -Wall -Wextra -Wpedantic -Werror)
     target_link_libraries(host gpush::gpush)
-  ]])
+  ]]):format(gpu.version))
   write("host.cpp", [[
     #include <gpush.h>
     #include <lua.hpp>
+    extern "C" {
+    const char *gpush_version(void);
+    int luaopen_gpush(lua_State *);
+    int gpush_get_device(lua_State *, int *, void **);
+    int gpush_push_buffer(lua_State *, void *, const char *, int64_t, void (*)(void *), void *);
+    int gpush_get_buffer(lua_State *, int, void **, const char **, int64_t *);
+    int gpush_end_buffer(lua_State *, int);
+    int gpush_sync(lua_State *);
+    }
     int main(int, char **argv) {
       lua_State *L = luaL_newstate();
       luaL_openlibs(L);
@@ -137,6 +152,10 @@ if from_deb then
   t.case("Debian's Python finds the package", function()
     command.prints(command.run {PYTHON, "-c", "import gpush; print(gpush.__version__)"},
       gpu.version .. "\n")
+  end)
+
+  t.case("the .deb has the program's version", function()
+    t.is(output {"dpkg-query", "--show", "--showformat=${Version}", "gpush"}, gpu.version)
   end)
 
   t.case("the .deb depends on what gpush loads and runs", function()
