@@ -62,7 +62,9 @@ foreach(name api dlpack)
 endforeach()
 
 add_shim_host(example "${example}/main.c" "${example}/device.c" shim_runtime.c)
-target_link_libraries(embed_shim_example PRIVATE $<TARGET_FILE:simt_cuda>)
+# CMake would turn the shim's path into -lcuda, which only a real driver or its stub provides.
+target_link_directories(embed_shim_example PRIVATE $<TARGET_FILE_DIR:simt_cuda>)
+target_link_libraries(embed_shim_example PRIVATE -l:$<TARGET_FILE_NAME:simt_cuda>)
 target_compile_definitions(embed_shim_example PRIVATE WITH_CUDA)
 target_include_directories(embed_shim_example SYSTEM PRIVATE ${GPUSH_CUDA_INCLUDE})
 gpush_add_test(simt/embed/example ${on_shim} GPUSH_TEST_EXAMPLE=$<TARGET_FILE:embed_shim_example>
