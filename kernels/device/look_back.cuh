@@ -96,6 +96,20 @@ INLINE void publish_total(Descriptors<T> descriptors, int tile, bool is_inclusiv
     store_relaxed(descriptors.of(tile) + w, descriptors.status(is_inclusive, split.words[w]));
 }
 
+template <class T> INLINE T total_in(const u64 (&statuses)[Words<T>::COUNT]) {
+  Words<T> split;
+#pragma unroll
+  for (int w = 0; w < Words<T>::COUNT; w++) split.words[w] = u32(statuses[w]);
+  return split.value();
+}
+
+// The total that a tile publishes. One whole warp calls this, and each lane names a tile.
+template <class T> INLINE T await_total(Descriptors<T> descriptors, int tile) {
+  u64 statuses[Words<T>::COUNT];
+  descriptors.await(tile, statuses);
+  return total_in<T>(statuses);
+}
+
 // The totals of all tiles before this one, joined in order. One whole warp calls it, for any tile
 // but the first, and lane 0 gets the result.
 template <class T, class Join>
@@ -104,12 +118,9 @@ INLINE T total_before(Descriptors<T> descriptors, int tile, Join join) {
   for (int seen = tile - 1 - lane_index();; seen -= WARP) {
     u64 statuses[Words<T>::COUNT];
     descriptors.await(seen, statuses);
-    Words<T> split;
-#pragma unroll
-    for (int w = 0; w < Words<T>::COUNT; w++) split.words[w] = u32(statuses[w]);
     int nearest = descriptors.nearest_inclusive(statuses[0]);
     // Higher lanes hold earlier tiles.
-    T window = warp_reduce(split.value(), nearest + 1,
+    T window = warp_reduce(total_in<T>(statuses), nearest + 1,
                            [&](T later, T earlier) { return join(earlier, later); });
     if (lane_index() == 0) total = seen == tile - 1 ? window : join(window, total);
     if (nearest < WARP) return total;

@@ -77,6 +77,12 @@ t.case("with random offsets, nothing outside the output is written", function()
   end
 end)
 
+t.case("a few bad offsets in an input of many tiles are found", function()
+  for _, offsets in ipairs {{0, 50000, 9, 60000}, {0, 1 << 62, 60000}, {0, -9000, 60000}} do
+    t.fails("offsets must", function() gpu.buffer("i32", 60000):sum {segments = offsets} end)
+  end
+end)
+
 t.case("one bad offset is found among many good ones", function()
   local x = gpu.random("i32", 70000)
   for _, place in ipairs {1, 777, 23456, 69999} do
@@ -135,6 +141,23 @@ property.shapes("long inputs", {gpush = 1, types = {"u8", "i32"}}, function(shap
     end)
     check_long(shape.type, empty_middle:collect())
   end)
+end)
+
+t.case("a few segments of a short input are right wherever they meet its tiles", function()
+  local TILE = 4096
+  local x = (gpu.counting():take(15 * TILE + 9) % 5):copy(gpu.buffer("i32", 15 * TILE + 9))
+  local offsets = {0, 0, 2 * TILE, 4 * TILE - 1, 6 * TILE + 1, 9 * TILE - 1, 9 * TILE, #x, #x}
+  local sums, peaks = {}, {}
+  for s = 1, #offsets - 1 do
+    local size = offsets[s + 1] - offsets[s]
+    sums[s] = sum_before(offsets[s + 1]) - sum_before(offsets[s])
+    peaks[s] = size > 0 and size * 2 // 3 or -1
+  end
+  t.is(x:sum {segments = offsets}, sums)
+  for s, peak in ipairs(peaks) do
+    if peak >= 0 then x[offsets[s] + peak], x[offsets[s + 1] - 1] = 7, 7 end
+  end
+  t.is(x:argmax {segments = offsets}, peaks)
 end)
 
 t.case("a sum of floats is the same in every run", function()

@@ -9,8 +9,15 @@ enum { POSITION_OUT = SEGMENTS + 1, ITEM_OUT };
 /* A segment takes about as long as SEGMENT_WEIGHT items. A thread stages STAGED_BYTES of totals. */
 enum { WARP = 32, THREADS = 512, THREAD_BYTES = 64, STAGED_BYTES = 96, SEGMENT_WEIGHT = 6 };
 
-/* No subtotal has more items than a row. */
-enum { MAX_ROW_ITEMS = 8192, MAX_ROW_VECTORS = 1024 };
+/* No subtotal has more items than a row of reduce_rows.cuh. */
+enum { MAX_ROW_ITEMS = 8192, MAX_ROW_VECTORS = 512 };
+
+/* One block reads a row of up to MAX_BLOCK_TILES alone. An input is short if each SM would get at
+ * most SHORT_TILES of its tiles and SHORT_SEGMENTS of its segments. */
+enum { MAX_BLOCK_TILES = 4, SHORT_TILES = 8, SHORT_SEGMENTS = 16 };
+
+/* The kernels of reduce_segments.cuh, reduce_rows.cuh and reduce_by_block.cuh. */
+typedef enum Method { BALANCED, BY_ROW, BY_BLOCK } Method;
 
 extern const Algorithm segmented_argmin_algorithm;
 
@@ -55,15 +62,6 @@ static Tiling row_tiling(const Job *job) {
                        (const Iterator *[]){job->operands[IN].items, NULL});
 }
 
-/* Whether reduce_rows.cuh can take the job. Longer rows are as fast without it, and may be too few
- * to fill the GPU. */
-static bool has_short_rows(const Job *job) {
-  int64_t length = job->operands[SEGMENTS].word.integer;
-  return job->target == TARGET_DEVICE && job->operator_kind != OPERATOR_FUNCTION &&
-         job->length > 0 && length > 0 &&
-         length <= min_of(MAX_ROW_ITEMS, (int64_t)MAX_ROW_VECTORS * row_tiling(job).vector_items);
-}
-
 /* Eight lanes load a whole cache line. A row gets a whole warp only if it can keep that busy.
  * If full vectors do not divide a row, a lane takes more and smaller ones. */
 static void launch_rows(Plan *plan, const Job *job, Program *program) {
@@ -86,14 +84,61 @@ static void launch_rows(Plan *plan, const Job *job, Program *program) {
                        LAUNCH_PLAIN});
 }
 
+/* Vectors must divide every segment. With offsets, only single items do. */
+static Tiling block_tiling(const Job *job) {
+  enum { MAX_VECTORS = 16 };
+  Tiling tiling = row_tiling(job);
+  int64_t length = job->operands[SEGMENTS].word.integer;
+  int items = tiling.vector_items * tiling.vectors;
+  tiling.vector_items = (int)min_of(tiling.vector_items, length > 0 ? length & -length : 1);
+  tiling.vectors = (int)min_of(items / tiling.vector_items, MAX_VECTORS);
+  return tiling;
+}
+
+static bool has_rows_for_blocks(const Job *job, Tiling tiling) {
+  int64_t length = job->operands[SEGMENTS].word.integer;
+  return length > 0 && length <= (int64_t)MAX_BLOCK_TILES * tiling_items(tiling);
+}
+
+static void launch_blocks(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
+  Tiling tiling = block_tiling(job);
+  int64_t tiles = has_rows_for_blocks(job, tiling) ? 0 : job->length / tiling_items(tiling);
+  DECLARE_TILING(program, "", tiling);
+  program_integer(program, "tiles", tiles);
+  PlanStep *step =
+      plan_launch(plan, program, "reduce_by_block",
+                  (Launch){tiles + job->segment_count, tiling.threads, 0, LAUNCH_PLAIN});
+  step_look_back(plan, step, tiles, sizes.total);
+}
+
+/* Balancing costs a search and a look-back. That is most of the time of a short input. A long input
+ * needs loads of at least a word, which only the balanced kernel has for any rows. */
+static Method choose_method(const Job *job) {
+  if (job->target != TARGET_DEVICE || job->operator_kind == OPERATOR_FUNCTION || job->length == 0 ||
+      job->segment_count == 0)
+    return BALANCED;
+  int64_t length = job->operands[SEGMENTS].word.integer;
+  int64_t sms = job->engine->device->info.sm_count;
+  int64_t max_row = min_of(MAX_ROW_ITEMS, (int64_t)MAX_ROW_VECTORS * row_tiling(job).vector_items);
+  if (length > 0 && length <= max_row) return BY_ROW;
+  Tiling tiling = block_tiling(job);
+  bool is_short = job->length <= sms * SHORT_TILES * tiling_items(tiling) &&
+                  job->segment_count <= sms * SHORT_SEGMENTS;
+  bool loads_words = tiling.vector_items * tiling_held_size(job->operands[IN].items) >= 4;
+  return is_short || (loads_words && has_rows_for_blocks(job, tiling)) ? BY_BLOCK : BALANCED;
+}
+
 static void add_step(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
   program->fills_tables = job->target == TARGET_DEVICE;
-  if (has_short_rows(job))
-    launch_rows(plan, job, program);
-  else if (job->target == TARGET_DEVICE)
-    launch_segments(plan, job, program, sizes);
-  else
+  if (job->target != TARGET_DEVICE) {
     plan_call(plan, program);
+    return;
+  }
+  switch (choose_method(job)) {
+  case BALANCED: launch_segments(plan, job, program, sizes); break;
+  case BY_ROW: launch_rows(plan, job, program); break;
+  case BY_BLOCK: launch_blocks(plan, job, program, sizes); break;
+  }
 }
 
 static Job with_narrow_input(Plan *plan, const Job *job) {
@@ -104,8 +149,9 @@ static void plan_reduce(Plan *plan, const Job *given) {
   const Job narrowed = with_narrow_input(plan, given), *job = &narrowed;
   bool is_narrow = job->target == TARGET_DEVICE && plan_subtotal_fits_i32(given, MAX_ROW_ITEMS);
   int size = type_size(plan_total(job));
-  Program *program =
-      plan_program(plan, job, has_short_rows(job) ? "row_reduce" : "segmented_reduce");
+  static const char *const sources[] = {
+      [BALANCED] = "segmented_reduce", [BY_ROW] = "row_reduce", [BY_BLOCK] = "block_reduce"};
+  Program *program = plan_program(plan, job, sources[choose_method(job)]);
   program_constant(program, "STARTS_AT_ZERO", job->operator_kind == OPERATOR_SUM);
   program_constant(program, "HAS_NARROW_SUBTOTALS", is_narrow);
   add_step(plan, job, program, (FoldSizes){is_narrow ? 4 : size, size});
@@ -116,8 +162,9 @@ static void plan_argmin(Plan *plan, const Job *given) {
   Type item = job->operands[IN].items->type;
   if (job->target == TARGET_CUB && job->length > INT32_MAX)
     plan_fail(plan, error_of_kind(ERROR_UNSUPPORTED, "CUB takes fewer than 2^31 items here"));
-  Program *program =
-      plan_program(plan, job, has_short_rows(job) ? "row_argmin" : "segmented_argmin");
+  static const char *const sources[] = {
+      [BALANCED] = "segmented_argmin", [BY_ROW] = "row_argmin", [BY_BLOCK] = "block_argmin"};
+  Program *program = plan_program(plan, job, sources[choose_method(job)]);
   program_constant(program, "IS_MIN", job->algorithm == &segmented_argmin_algorithm);
   program_constant(program, "HAS_FUNCTION", false);
   add_step(plan, job, program,
