@@ -16,6 +16,12 @@ local function with_traceback(raised)
   return check.skip_reason(raised) and raised or debug.traceback(tostring(raised), 2)
 end
 
+-- CUDA 12's CCCL is too old for impl = "cub". With such a toolkit, a case that needs it is skipped.
+local function lack_of_cub(raised)
+  local lack = tostring(raised):match("CUB needs CCCL 3%.0 or later")
+  return lack and check.is_real_gpu() and #gpu.impls() == 1 and lack or nil
+end
+
 -- Collects several times, since an object that a finalizer releases is freed by the next cycle.
 local function memory_in_use(expected)
   for _ = 1, 4 do
@@ -30,7 +36,7 @@ local function run(case)
   local before = memory_in_use(0)
   local ok, raised = xpcall(case.body, with_traceback)
   local synced, fault = xpcall(gpu.sync, with_traceback)
-  local skip_reason = check.skip_reason(raised)
+  local skip_reason = not ok and (check.skip_reason(raised) or lack_of_cub(raised))
   if not ok and not skip_reason then return "failed", raised end
   if not synced then return "failed", fault end
   local left = memory_in_use(before) - before
