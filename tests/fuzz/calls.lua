@@ -72,12 +72,14 @@ end
 local OWN_ERRORS = {
   "world%.lua:%d+: attempt to", "the caller's own error", "attempt to yield",
   "bad argument #1 to '[%w.?]*' %(number expected, got no value%)",
+  "bad argument #1 to 'where' %(number expected, got table%)",
   "indexing: .* got a table", "length: .* got a table",
 }
 
 local function names_function(message, call)
   local name = call[1]:match("[%w_]+$")
   local is_indirect = name:find("^__") or message:find("world%.lua:%d+: [%w_]+: ")
+    or name == "versus" and message:find("collect: GPUSH_CXX") -- It copies `outputs`.
   return message:find(is_indirect and "%f[%w_][%a_][%w_]*: " or "%f[%w_]" .. name .. ": ")
 end
 

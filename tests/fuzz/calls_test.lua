@@ -55,3 +55,11 @@ t.case("and random calls that run", function()
     assert(select(3, run_session({}, seed, 8000, kernels)) > 0, "no call gave a result")
   end
 end)
+
+-- The host has no kernels, and a GPU would really launch the largest grids.
+if t.is_shim() then
+  t.case("on the shim, so does each bad value of a launch, a symbol or a tensor map", function()
+    local _, _, results = run_session({}, "sweep", "kernel().", "by_value().", "gpu.tensor_map")
+    assert(results > 100, "the fuzzer has lost its reach")
+  end)
+end

@@ -1,5 +1,6 @@
--- One process of the API fuzzer: session.lua sweep, or session.lua SEED CALLS [KERNELS].
--- It writes in the current folder: the latest call, in case of a crash, and its findings.
+-- One process of the API fuzzer: session.lua SEED CALLS [KERNELS], or sweep [PREFIX...].
+-- With any PREFIX, only the functions whose text starts so are swept. It writes in the current
+-- folder: the latest call, in case of a crash, and its findings.
 local here = arg[0]:match("^(.*)/")
 package.path = ("%s/?.lua;%s/../support/?.lua"):format(here, here)
 local gpu = require "gpush"
@@ -15,15 +16,17 @@ local on_host = gpu.device().backend == "host"
 local made, passed, reported = 0, 0, {}
 
 -- An emptied cache would have every kernel compiled again; nvcc takes ten seconds a time.
-local function is_costly(name)
+local function is_costly(name, text)
   if name:find("^gpu%.clear_") then return has_compiler end
-  return not on_host and name == "gpu.native"
+  return not on_host and (name == "gpu.native" or text:find("'cub'") or text:find("'nvcc'"))
 end
 
--- Unchecked, a bad index would touch memory that is not the call's.
+-- Unchecked, a bad index would touch memory that is not the call's. A session keeps its back end.
 local function is_allowed(call, text)
   local is_unchecked = text:find('["check_bounds"] = false', 1, true)
-  return not is_costly(call[1]) and not (is_unchecked and has_compiler)
+  local backend = text:match("%[\"backend\"%] = '(%a+)'")
+  local switches = backend and backend ~= gpu.device().backend
+  return not (is_costly(call[1], text) or is_unchecked and has_compiler or switches)
 end
 
 local function report(call, text, message)
@@ -83,44 +86,70 @@ local function options_of(call)
   end
 end
 
-local function sweep_place(call, holder, key)
-  local usual = holder[key]
-  for _, value in ipairs(corpus.values) do
+-- Whether the call passed all the checks that this session can reach.
+local function is_accepted(outcome)
+  if not outcome or outcome[1] then return outcome ~= nil end
+  local message = tostring(outcome[2])
+  return message:find("GPUSH_CXX") or message:find("^unsupported: ")
+    or message:find("the SIMT shim does not support")
+end
+
+-- Returns whether any value was accepted.
+local function sweep_place(call, holder, key, values)
+  local usual, has_accepted = holder[key], false
+  for _, value in ipairs(values) do
     holder[key] = value
-    try(call)
+    has_accepted = is_accepted(try(call)) and value ~= "nil" or has_accepted
   end
   holder[key] = usual
+  return has_accepted
 end
 
-local function takes_option(call, options, name)
-  options[name] = "0 / 0"
-  local outcome = try(call)
-  options[name] = nil
-  return outcome and (outcome[1] or not tostring(outcome[2]):find("unknown"))
+-- Each value in each place of a call, one at a time. Marks in `reached` what has been accepted.
+local function sweep_call(call, reached)
+  local name, options, works = call[1], options_of(call), is_accepted(try(call))
+  if #call > 1 and calls.prepare(call) then reached[calls.text(call)] = works or false end
+  for _, place in ipairs(places_in(call)) do
+    sweep_place(call, place[1], place[2], corpus.values)
+  end
+  sweep_place(call, call, #call + 1, corpus.values)
+  for _, option in ipairs(options and calls.prepare(call) and corpus.options[name] or {}) do
+    local title, is_given = ("the option %s of %s"):format(option.name, name), options[option.name]
+    local takes_choice = sweep_place(call, options, option.name, option.choices)
+    local takes_value = not is_given and sweep_place(call, options, option.name, corpus.values)
+    reached[title] = reached[title] or takes_choice or takes_value or is_given and works or false
+  end
 end
 
--- Each value in each place of each call, one at a time.
-local function sweep(known)
-  for _, call in ipairs(known) do
-    for _, place in ipairs(places_in(call)) do sweep_place(call, table.unpack(place)) end
-    sweep_place(call, call, #call + 1)
-    local options = options_of(call)
-    for _, name in ipairs(options and corpus.options or {}) do
-      if not options[name] and takes_option(call, options, name) then
-        sweep_place(call, options, name)
-      end
+-- Bad values prove little about a call that fails anyway, or an option that no value suits. No
+-- value is a folder of CCCL, since that choice would outlast the call.
+local function sweep(known, prefixes)
+  local reached = {}
+  for _, prefix in ipairs(prefixes) do
+    for _, call in ipairs(known) do
+      if call[1]:sub(1, #prefix) == prefix then sweep_call(call, reached) end
     end
   end
+  reached["the option cccl of gpu.configure"] = nil
+  for _, title in ipairs(calls.sorted_keys(reached)) do
+    if not reached[title] then found:write(title, "\n  was never accepted; see corpus.lua\n") end
+  end
+  found:flush()
 end
 
 local function mutated(random, call, values)
   call = copy_of(call)
   for _ = 1, random:pick {1, 1, 1, 2, 3} do
-    local places, options = places_in(call), options_of(call)
+    local options, known = options_of(call), corpus.options[call[1]] or {}
+    local places = places_in(call)
     places[#places + 1] = {call, #call + 1}
-    if options then places[#places + 1] = {options, random:pick(corpus.options)} end
-    local holder, key = table.unpack(random:pick(places))
-    holder[key] = random:pick(values)
+    if options and known[1] and random(3) == 1 then
+      local option = random:pick(known)
+      options[option.name] = random:pick(option.choices[1] and option.choices or values)
+    else
+      local holder, key = table.unpack(random:pick(places))
+      holder[key] = random:pick(values)
+    end
   end
   return call
 end
@@ -158,7 +187,7 @@ local known = copy_of(corpus.calls)
 local functions = calls.discover(corpus.values)
 for _, name in ipairs(functions) do known[#known + 1] = {name} end
 if arg[1] == "sweep" then
-  sweep(known)
+  sweep(known, {arg[2] or "", table.unpack(arg, 3)})
 else
   local random = fuzzing.random(tonumber(arg[1]))
   explore(known, random, tonumber(arg[2]), arg[3] and tonumber(arg[3]) or math.huge)

@@ -1,8 +1,10 @@
 -- The names that the API fuzzer's calls may use. Each function makes a fresh value, so the text of
 -- a call is all that it takes to repeat it.
 local gpu = require "gpush"
+local made_up = require "made_up"
+local settings = require "import" "config/settings"
 
-local world = setmetatable({gpu = gpu}, {__index = _G})
+local world = setmetatable({gpu = gpu, stream = gpu.stream, state = {}}, {__index = _G})
 
 function world.ints() return gpu.buffer("i32", {3, 0, 2, 2}) end
 function world.floats() return gpu.buffer("f64", {0.5, -1, 0 / 0, 1 / 0}) end
@@ -43,6 +45,12 @@ function world.giving(...)
 end
 function world.reading(input) return function(i) return input[i] > 0 end end
 
+-- Sweeps one state that has these options. A sweep keeps a state's error, and this raises it.
+function world.state.bench(options)
+  local row = gpu.bench {setup = world.giving(world.idle, options)}.rows[1]
+  if row.error then error("bench: " .. row.error, 0) end
+end
+
 -- A list of any length. Reading all of a huge list would take hours, so it raises an error first.
 function world.proxy(length, item)
   local function index(_, key) return math.type(key) and key > 100 and world.raises() or item end
@@ -81,11 +89,31 @@ once("collection", function()
   return gpu.results("several.json")
 end)
 once("comparison", function() return gpu.compare(world.results(), world.collection()) end)
+once("tuned", function()
+  return gpu.tune {axes = {{N = {1, 2}}, {M = {1, 2}}}, setup = world.setup}
+end)
+once("inspection", function() return gpu.inspect(world.idle, {counters = false}) end)
 once("memory", world.spare)
 
-function world.array_file()
-  world.ints():save("kept.npy")
-  return "kept.npy"
+local function write(path, text)
+  local file <close> = assert(io.open(path, "w"))
+  assert(file:write(text))
+  return path
+end
+
+function world.array_file(ending)
+  world.ints():save("kept." .. ending, {name = ending ~= "npy" and "x" or nil})
+  return "kept." .. ending
+end
+
+function world.shard_file(index)
+  return write(("kept%d.json"):format(index), (made_up.read(made_up.data("format1_killed.json"))
+    :gsub('"index": 0}', '"index": ' .. index .. "}")))
+end
+
+function world.ptx_file()
+  return write("kept.ptx", ".version 8.0\n.target sm_75\n.address_size 64\n" ..
+    ".entry idle(.param .u64 items, .param .u32 count) { ret; }\n")
 end
 
 function world.results_file()
@@ -103,10 +131,12 @@ end
 function world.tensor_map() return gpu.tensor_map(world.spare(), {box = 4}) end
 
 -- Settings win over options, so these keep every measurement short, whatever it asks for.
+-- gpu.configure cannot take back some settings, such as `shard`.
 function world.restore_settings()
+  settings.given = {}
   gpu.configure {
     timeout = 0, min_samples = 1, flush = "none", batch = false, profile = false, quiet = true,
-    list = false, plot = false, benchmark = {}, axis = {}, json = {}, csv = {}, md = {}, html = {},
+    counters = false,
   }
 end
 
