@@ -53,6 +53,43 @@ t.case("a tuple has at most 32 fields", function()
   refuses("fields", 10000000, "at most 32 fields")
 end)
 
+-- `code` is a template with a place for the size. `outcome` is how the limit itself ends.
+local function is_limit(code, limit, refusal, outcome)
+  local at_limit = run_capped(code:format(limit))
+  command.ends(at_limit, outcome and 1 or 0, "err", outcome)
+  command.ends(run_capped(code:format(limit + 1)), 1, "err", refusal)
+end
+
+t.case("an expression has at most 32 inputs and 160 operators", function()
+  local repeated = "local x = gpu.buffer('i32', 1) for _ = 1, %%d do x = %s end assert(x.type)"
+  is_limit(repeated:format("x + gpu.buffer('i32', 1)"), 31, "at most 32 inputs")
+  is_limit(repeated:format("-x"), 160, "160 operators")
+end)
+
+t.case("the largest histogram and the longest segments only lack memory", function()
+  if t.is_sanitized() then t.skip("only a cap on memory ends these calls early") end
+  local NO_MEMORY = "out of memory on the host"
+  is_limit("gpu.counting():take(4):histogram(%d)", 1 << 30, "from 1 to 2^30", NO_MEMORY)
+  is_limit("gpu.random_segments(9, {count = %d})", 1 << 46, "to 70368744177664", NO_MEMORY)
+  is_limit("gpu.segment_ids {0, %d}", 1 << 46, "to 70368744177664", NO_MEMORY)
+end)
+
+local NO_GPU = "this needs a GPU"
+local LIST = "local function list(n, x) local l = {} for i = 1, n do l[i] = x end return l end "
+
+t.case("a kernel has at most 128 parameters, and its build 256 options", function()
+  local kernel = LIST .. "gpu.kernel {file = 'tests/fixtures/triton/add.ptx', %s = list(%%d, %q)}"
+  is_limit(kernel:format("parameters", "i8"), 128, "at most 128 items", NO_GPU)
+  is_limit(kernel:format("options", "-O3"), 256, "at most 256 options", NO_GPU)
+end)
+
+t.case("a tensor map has at most 5 dimensions, and its box 256 items in each", function()
+  local map = LIST .. "gpu.tensor_map(gpu.buffer('i64', 4096), {%s})"
+  is_limit("local n = %d " .. map:format("shape = list(n, 2), box = list(n, 2)"), 5,
+    "1 to 5 dimensions", NO_GPU)
+  is_limit(map:format("shape = {2, 2}, box = {%d, 2}"), 256, "from 1 to 256", NO_GPU)
+end)
+
 t.case("a function has at most 50,000 steps", function()
   translates("lines", 12000)
   translates("branches", 2500)

@@ -32,6 +32,14 @@ case("a sweep of too many states is refused before any is made", function()
   ends(capped "gpu.steps(0, 1, 1e-300)", 1, "err", "more than 100000 values")
 end)
 
+case("a search has at most 100,000 tries, and a run 999,999 shards", function()
+  local tune = "gpu.tune {tries = %d, timeout = 0, setup = function() return os.time end}"
+  ends(capped(tune:format(100000)), 0, "out")
+  ends(capped(tune:format(100001)), 1, "err", "tries must be a whole number from 1 to 100000")
+  ends(capped("bench 'a'", "--shard", "0/999999"), 0, "out", "a")
+  ends(capped("bench 'a'", "--shard", "0/1000000"), 2, "err", "shard must be I/N")
+end)
+
 case("a spec of any length is read in one pass", function()
   for _, filler in ipairs {" ", "[", "^", "1"} do
     local long = filler:rep(60000)
@@ -57,6 +65,14 @@ case("a result file that is too large is refused", function()
     "a state or any other part of a result file may have 32 MiB")
   refuses("results", command.file('{"benchmarks": [' .. ("1,"):rep(1e6)), "may have 1000000 states")
   refuses("results", command.file('{"meta": ' .. ("["):rep(1e6)), "maximum parsing depth")
+end)
+
+case("a journal that is too large is refused", function()
+  local file <close> = command.file(files.read(files.sample("format1_killed.json")))
+  files.write(file.path .. ".journal", ("{}\n"):rep(1000001))
+  local result = capped(("gpu.results(%q)"):format(file.path))
+  os.remove(file.path .. ".journal")
+  ends(result, 1, "err", "its journal is too large")
 end)
 
 case("what could not be read is not written", function()
