@@ -28,7 +28,7 @@ endforeach()
 set_tests_properties(inspect/gpu PROPERTIES RUN_SERIAL ON)
 
 file(GLOB c_tests CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}"
-     unit/*_test.c shell/*_test.c)
+     unit/*_test.c shell/*_test.c fuzz/*_test.c)
 foreach(file IN LISTS c_tests)
   get_filename_component(folder ${file} DIRECTORY)
   get_filename_component(program ${file} NAME_WE)

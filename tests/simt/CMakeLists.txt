@@ -121,6 +121,7 @@ gpush_add_test(simt/nvcc ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-comp
                "${run}" tests/run.lua tests/simt/nvcc_test.lua)
 gpush_add_test(simt/nvcc_ptx ${CMAKE_COMMAND} -E env "NVCC_APPEND_FLAGS=--Ofast-compile=max -ptx"
                "${run}" tests/run.lua tests/simt/nvcc_test.lua)
+gpush_add_test(simt/fuzz/calls "${run}" tests/run.lua tests/fuzz/calls_test.lua "on the shim")
 gpush_add_test(simt/messages "${run}" tests/run.lua tests/simt/messages_test.lua)
 gpush_add_test(simt/toolkits "${run}" tests/run.lua tests/simt/toolkits_test.lua)
 gpush_add_test(simt/mutation "${run}" tests/run.lua tests/simt/mutation_test.lua)
