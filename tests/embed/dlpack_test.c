@@ -52,6 +52,41 @@ static void a_bad_tensor_is_refused_and_not_deleted(void **state) {
   assert_int_equal(f->releases, 0);
 }
 
+/* No item is read, since most of these tensors claim more memory than there is. */
+static void is_taken_or_refused(lua_State *L, DLManagedTensorVersioned *tensor) {
+  tensor->deleter = NULL;
+  int status = gpush_push_dlpack(L, tensor);
+  if (status != LUA_OK) {
+    fails(L, status, "gpush_push_dlpack: ");
+    return;
+  }
+  lua_setglobal(L, "x");
+  const DLTensor *given = &tensor->dl_tensor;
+  uint64_t bits = given->dtype.bits;
+  for (int axis = 0; axis < given->ndim; axis++) bits *= (uint64_t)given->shape[axis];
+  assert_int_equal(8 * (uint64_t)evaluate(L, "local bytes = x.bytes; x:free(); return bytes"),
+                   bits);
+}
+
+static void any_type_or_shape_gives_its_bytes_or_an_error(void **state) {
+  static const int64_t odd[] = {0, 1, 3, -1, INT64_C(1) << 31, INT64_C(1) << 61, INT64_MIN};
+  enum { ODD = sizeof odd / sizeof *odd, CODES = 20 };
+  Fixture *f = *state;
+  DLManagedTensorVersioned tensor = tensor_of(f);
+  for (int i = 0; i < CODES * 64; i++) {
+    tensor.dl_tensor.dtype = (DLDataType){(uint8_t)(i % CODES), (uint8_t)(i / CODES * 4), 1};
+    is_taken_or_refused(f->L, &tensor);
+  }
+  for (int i = 0; i < ODD * ODD * ODD * 4; i++) {
+    int64_t shape[] = {odd[i % ODD], odd[i / ODD % ODD]}, strides[] = {odd[i / ODD / ODD % ODD], 1};
+    tensor = tensor_of(f);
+    tensor.dl_tensor.ndim = i / (ODD * ODD * ODD) - 1;
+    tensor.dl_tensor.shape = shape;
+    tensor.dl_tensor.strides = strides;
+    is_taken_or_refused(f->L, &tensor);
+  }
+}
+
 static void a_tensor_keeps_its_buffers_memory(void **state) {
   Fixture *f = *state;
   DLManagedTensorVersioned *tensor = NULL, *late = NULL;
@@ -99,6 +134,7 @@ int main(void) {
   const struct CMUnitTest cases[] = {
       CASE(a_tensor_is_deleted_once_lua_is_done_with_it),
       CASE(a_bad_tensor_is_refused_and_not_deleted),
+      CASE(any_type_or_shape_gives_its_bytes_or_an_error),
       CASE(a_tensor_keeps_its_buffers_memory),
       CASE(a_tensor_keeps_a_loan_until_the_state_closes),
       CASE(collecting_a_loan_is_no_wait_of_timed_work),
