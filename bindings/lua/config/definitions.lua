@@ -175,7 +175,8 @@ local SECTIONS = {
       rule = {
         expected = "I/N, with I from 0 to N - 1, such as 0/4",
         accepts = function(text)
-          local index, count = tostring(text):match("^(%d+)/(%d%d?%d?%d?%d?%d?)$")
+          if type(text) ~= "string" then return false end
+          local index, count = text:match("^(%d+)/(%d%d?%d?%d?%d?%d?)$")
           return index and tonumber(index) < tonumber(count)
         end,
       },
