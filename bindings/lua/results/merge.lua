@@ -133,7 +133,8 @@ end
 ---@return string? failure
 function merge.read(caller, runs)
   local shards = {}
-  for i, run in ipairs(runs) do
+  for i = 1, rawget(runs, "n") or #runs do
+    local run = runs[i]
     local name = type(run) == "string" and run or "item " .. i
     shards[i] = {name = name, list = collection.list_of(caller, name, run)}
     if shards[i].list.finished == false then say("warning: %s has not finished", name) end
