@@ -28,9 +28,15 @@ Error *file_read(const char *path, Text *contents) {
   FILE *file = fopen(path, "rbe");
   if (!file) return file_error("read", path);
   char block[16384];
-  for (size_t got = 0; (got = fread(block, 1, sizeof block, file)) > 0;)
+  struct stat status;
+  bool fits = fstat(fileno(file), &status) != 0 || status.st_size <= FILE_MAX_READ_BYTES;
+  for (size_t got = 0; fits && !contents->failed && (got = fread(block, 1, sizeof block, file));) {
     text_append(contents, block, got);
-  Error *error = ferror(file) ? file_error("read", path) : text_status(contents);
+    fits = contents->length <= FILE_MAX_READ_BYTES;
+  }
+  Error *error = !fits          ? error_new("cannot read %s: it has more than 1 GiB", path)
+                 : ferror(file) ? file_error("read", path)
+                                : text_status(contents);
   (void)fclose(file);
   return error;
 }

@@ -15,7 +15,9 @@ Error *path_format(Path *path, const char *format, ...) PRINTF_LIKE(2);
 /* The error "cannot ACTION PATH", with the reason in errno. A full disk gives ERROR_DISK_FULL. */
 Error *file_error(const char *action, const char *path) __attribute__((returns_nonnull));
 
-/* Appends the file's bytes to `contents`. */
+enum { FILE_MAX_READ_BYTES = 1 << 30 };
+
+/* Appends the file's bytes to `contents`, and fails if there are more than that limit. */
 Error *file_read(const char *path, Text *contents);
 
 /* Whether the folder has something readable at the relative path `name`. */

@@ -83,6 +83,15 @@ t.case("a kernel has at most 128 parameters, and its build 256 options", functio
   is_limit(kernel:format("options", "-O3"), 256, "at most 256 options", NO_GPU)
 end)
 
+t.case("a kernel's file has at most 1 GiB", function()
+  local file <close> = command.file("")
+  command.prints(command.run {"truncate", "-s", tostring((1 << 30) + 1), file.path}, "")
+  command.ends(run_capped(("gpu.kernel {file = %q}"):format(file.path)), 1, "err", "than 1 GiB")
+  if t.is_sanitized() then return end
+  command.ends(run_capped("gpu.kernel {file = '/dev/zero'}", "ulimit -v 100000; "), 1, "err",
+    "out of host memory")
+end)
+
 t.case("a tensor map has at most 5 dimensions, and its box 256 items in each", function()
   local map = LIST .. "gpu.tensor_map(gpu.buffer('i64', 4096), {%s})"
   is_limit("local n = %d " .. map:format("shape = list(n, 2), box = list(n, 2)"), 5,
