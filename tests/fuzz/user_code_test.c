@@ -176,13 +176,31 @@ static bool read_type(void) {
   return is_read;
 }
 
+/* Reading the code once for each macro would take minutes here. */
+static void hides_many_macros(void **state) {
+  (void)state;
+  enum { COUNT = 20000 };
+  Text macros = {0}, code = {0}, hide = {0}, restore = {0};
+  for (int i = 0; i < COUNT; i++) {
+    text_format(&macros, "M%d 1%c", i, '\0');
+    text_format(&code, "#undef M%d\n#define M%d 1\n", i, i);
+  }
+  text_add(&code, "#undef M7\n");
+  macros_write_hiding(&macros, text_string(&code), &hide, &restore);
+  assert_non_null(strstr(text_string(&hide), "#undef M19999\n#define GPUSH_HID_19999\n"));
+  assert_null(strstr(text_string(&hide), "#undef M7\n"));
+  Text *texts[] = {&macros, &code, &hide, &restore};
+  for (int i = 0; i < COUNT_OF(texts); i++) text_free(texts[i]);
+}
+
 #define FUZZER(function)                                                                           \
   {                                                                                                \
 #function, try_each_seed, .initial_state = &(Fuzzer) { function }                              \
   }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {FUZZER(read_source), FUZZER(read_ptx), FUZZER(choose_kernel),
-                                     FUZZER(read_symbol), FUZZER(read_type)};
+  const struct CMUnitTest tests[] = {FUZZER(read_source),   FUZZER(read_ptx),
+                                     FUZZER(choose_kernel), FUZZER(read_symbol),
+                                     FUZZER(read_type),     cmocka_unit_test(hides_many_macros)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }
