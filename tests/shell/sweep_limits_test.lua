@@ -32,6 +32,14 @@ case("a sweep of too many states is refused before any is made", function()
   ends(capped "gpu.steps(0, 1, 1e-300)", 1, "err", "more than 100000 values")
 end)
 
+case("an axis of too many values is refused, unless -a narrows it", function()
+  local script = "local n = {} for i = 1, %d do n[i] = i end " ..
+    "gpu.%s {axes = {{N = n}}, setup = next}"
+  ends(capped(script:format(100001, "bench")), 1, "err", "100001 values, and may have 100000")
+  ends(capped(script:format(2000000, "tune")), 1, "err", "tune: axis 'N' has 2000000 values")
+  ends(capped(script:format(100001, "bench"), "-a", "N=7"), 1, "out", "7 | FAILED")
+end)
+
 case("a search has at most 100,000 tries, and a run 999,999 shards", function()
   local tune = "gpu.tune {tries = %d, timeout = 0, setup = function() return os.time end}"
   ends(capped(tune:format(100000)), 0, "out")

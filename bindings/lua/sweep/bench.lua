@@ -60,6 +60,12 @@ local function open(caller, more_rules, given, ...)
   local results = Results(name, gpu.device(), list)
   place_in_script(results)
   if not number then return results end
+  for _, axis in ipairs(settings.given.list and {} or list) do
+    if #axis.values > axes.MAX_STATES then
+      arguments.raise(caller, "axis '%s' has %d values, and may have %d", axis.name, #axis.values,
+        axes.MAX_STATES)
+    end
+  end
   local space = Space.new(list, given.where)
   if settings.given.list then
     io.stdout:write(listing.render(number, name, space), "\n\n")
