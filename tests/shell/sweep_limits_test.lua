@@ -48,6 +48,13 @@ case("a search has at most 100,000 tries, and a run 999,999 shards", function()
   ends(capped("bench 'a'", "--shard", "0/1000000"), 2, "err", "shard must be I/N")
 end)
 
+case("where is asked about at most 10 million states", function()
+  local script = "gpu.bench {axes = {{A = gpu.steps(1, %d)}, {B = gpu.steps(1, %d)}}, " ..
+    "where = next, setup = next}"
+  ends(capped(script:format(10000, 1001)), 1, "err", "before where, and may have 10000000")
+  ends(capped(script:format(11, 9091)), 1, "err", "has more than 100000 states")
+end)
+
 case("a spec of any length is read in one pass", function()
   for _, filler in ipairs {" ", "[", "^", "1"} do
     local long = filler:rep(60000)

@@ -17,7 +17,10 @@ local function refuse(results, count)
 end
 
 local function list_states(results, space)
-  if space.size > (space.where and MAX_POINTS or axes.MAX_STATES) then
+  if space.where and space.size > MAX_POINTS then
+    arguments.raise("bench", "'%s' has %s states before where, and may have %d; drop values, or " ..
+      "search it with gpu.tune", results.name, format.value(space.size), MAX_POINTS)
+  elseif not space.where and space.size > axes.MAX_STATES then
     refuse(results, format.value(space.size))
   end
   for point in space:points() do
