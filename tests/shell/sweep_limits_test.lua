@@ -148,6 +148,23 @@ case("the instructions run grow in proportion to the states", function()
   end
 end)
 
+case("finding the saved states of a search takes no longer on a longer axis", function()
+  local function instructions_at(count)
+    local space = require "import" "sweep/space".new {
+      {name = "N", entry = 1, values = gpu.steps(1, count)},
+      {name = "A b", entry = 2, values = {"x", "x y", "x y"}},
+    }
+    local results, counted = {rows = {}, places = {}}, 0
+    local place = results.places[space:add_row(results, {count, 3}).params]
+    t.is(space:point_of(place), {count, 3})
+    debug.sethook(function() counted = counted + 1 end, "", 1)
+    space:point_of(place)
+    debug.sethook()
+    return counted
+  end
+  t.is(instructions_at(1000), instructions_at(10))
+end)
+
 case("a large heap is not collected after every state", function()
   ends(sweep.run [[
     local heap, collections, Counter = {}, 0, {}

@@ -11,6 +11,7 @@ local states = import "report/states"
 ---@field size number The number of points. It is a float, since it may overflow an integer.
 ---@field where? fun(params: table): any
 ---@field keys table<gpush.Axis, string[]> For each value, its part of a state's key.
+---@field positions table<gpush.Axis, table<string, integer>> The inverse of `keys`, once needed.
 local Space = {}
 Space.__index = Space
 
@@ -28,7 +29,7 @@ end
 ---@param where? fun(params: table): any
 ---@return gpush.Space
 function Space.new(list, where)
-  local space = {axes = list, lengths = {}, size = 1.0, where = where, keys = {}}
+  local space = {axes = list, lengths = {}, size = 1.0, where = where, keys = {}, positions = {}}
   for _, axis in ipairs(list) do
     space.lengths[axis.entry], space.keys[axis] = #axis.values, keys_of(axis)
   end
@@ -82,16 +83,25 @@ function Space:add_row(results, point)
   return row
 end
 
+-- The position in the axis of the key that `text` starts with. A key may have spaces of its own.
+local function position_of(space, axis, text)
+  if not space.positions[axis] then
+    space.positions[axis] = {}
+    for position, key in ipairs(space.keys[axis]) do space.positions[axis][key] = position end
+  end
+  for at in text:gmatch("() ") do
+    local position = space.positions[axis][text:sub(1, at - 1)]
+    if position then return position end
+  end
+end
+
 ---The point of a saved state, in a space with no compared axes. Nil if the space lacks it.
 ---@param place gpush.Place
 ---@return integer[]?
 function Space:point_of(place)
   local point, rest = {}, place.group .. " "
   for _, axis in ipairs(self.axes) do
-    local found
-    for position, key in ipairs(self.keys[axis]) do
-      if rest:sub(1, #key + 1) == key .. " " then found = position end
-    end
+    local found = position_of(self, axis, rest)
     if not found then return nil end
     point[axis.entry], rest = point[axis.entry] or found, rest:sub(#self.keys[axis][found] + 2)
   end
