@@ -46,6 +46,7 @@ case("a search has at most 100,000 tries, and a run 999,999 shards", function()
   ends(capped(tune:format(100001)), 1, "err", "tries must be a whole number from 1 to 100000")
   ends(capped("bench 'a'", "--shard", "0/999999"), 0, "out", "a")
   ends(capped("bench 'a'", "--shard", "0/1000000"), 2, "err", "shard must be I/N")
+  ends(capped("bench 'a'", "--slurm", "1000000"), 2, "err", "--slurm needs at most 999999")
 end)
 
 case("where is asked about at most 10 million states", function()

@@ -95,6 +95,7 @@ local function parse_value(row, name, text)
   if row.scope == "shell" and value < (row.min or 0) then
     refuse("%s needs %s or more, got '%s'", name, row.min, text)
   end
+  if row.max and value > row.max then refuse("%s needs at most %s", name, row.max) end
   return value
 end
 

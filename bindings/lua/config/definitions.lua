@@ -27,6 +27,7 @@
 ---@field type "boolean"|"count"|"number"|"string"|"function"|"buffers"|"names"|"file"|"folder"
 ---@field choices? string[] All the values that a string may have.
 ---@field min? number The least value of a count or a number; by default 0.
+---@field max? integer The greatest value of one of the shell's own counts.
 ---@field repeats? boolean Each use of the flag adds to a list. gpu.configure takes one or a list.
 ---@field adds? boolean gpu.configure adds to that list. The command line's values stay last.
 ---@field rule? gpush.Rule Checks each value, in place of the type's check. For a row that repeats,
@@ -197,7 +198,7 @@ local SECTIONS = {
       flag = "--spread GPUS", summary = "run a shard on each GPU: all, or 0,2,3",
     },
     {
-      name = "slurm", type = "count", min = 1, excludes = {"shard"},
+      name = "slurm", type = "count", min = 1, max = 999999, excludes = {"shard"},
       flag = "--slurm N", summary = "run N shards as a Slurm job array",
     },
     {
