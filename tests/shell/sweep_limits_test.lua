@@ -114,6 +114,18 @@ case("a state with too many samples for a file keeps its statistics", function()
     {0.125, (1 << 20) + 1, 3})
 end)
 
+case("a file of too many samples is left out", function()
+  local folder <close> = command.folder()
+  local path, count = folder.path .. "/out.json", (1 << 24) + 1
+  require "made_up".single(1e-3):save(path, {jsonbin = true})
+  files.write(path, (files.read(path):gsub('"[%d.]+ [%d. ]+"', '""')
+    :gsub('("size", "type": "int64", "value": )"5"', '%1"' .. count .. '"')))
+  command.prints(command.run {"truncate", "-s", tostring(4 * count), path .. "-bin/0.bin"}, "")
+  local result = capped(("print(gpu.results(%q).rows[1].time.median)"):format(path))
+  ends(result, 0, "err", "has more than 2^24 samples")
+  t.is(result.out, "0.001\n")
+end)
+
 case("an .npy file is refused by its header, however large", function()
   local function npy(header) return command.file("\x93NUMPY\2\0" .. ("<s4"):pack(header)) end
   refuses("load", sparse_file("\x93NUMPY\2\0\0\0\0\128", 3 << 30), "header is too long")

@@ -10,6 +10,7 @@ local values = import "nvbench/values"
 local sample_files = {}
 
 local SAMPLE_BYTES, SAMPLES_AT_ONCE = 4, 200
+local MAX_SAMPLES_OF_A_FILE = 1 << 24
 
 local function layout_of(count) return "<" .. ("f"):rep(count) end
 local function folder_of(path) return path:match("^.*/") or "" end
@@ -50,6 +51,7 @@ end
 
 -- Returns the samples, or nil and why they cannot be had. A pipe is not opened: that may block.
 local function read(path, count)
+  if count > MAX_SAMPLES_OF_A_FILE then return nil, "has more than 2^24 samples" end
   local file <close> = not report_files.is_stream(path) and io.open(path, "rb") or nil
   if not file then return nil, "cannot be opened" end
   local is_whole = file:seek("end") / SAMPLE_BYTES == count and file:seek("set")
