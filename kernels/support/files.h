@@ -14,7 +14,9 @@ Error *path_format(Path *path, const char *format, ...) PRINTF_LIKE(2);
 /* The error "cannot ACTION PATH", with the reason and the kind that errno gives. */
 Error *file_error(const char *action, const char *path) __attribute__((returns_nonnull));
 
-/* Appends the file's bytes to `contents`. */
+enum { FILE_MAX_READ_BYTES = 1 << 30 };
+
+/* Appends the file's bytes to `contents`, and fails if there are more than that limit. */
 Error *file_read(const char *path, Text *contents);
 
 /* Like file_read, for the file at the relative path `name`. */

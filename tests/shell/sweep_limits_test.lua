@@ -32,6 +32,30 @@ case("a sweep of too many states is refused before any is made", function()
   ends(capped "gpu.steps(0, 1, 1e-300)", 1, "err", "more than 100000 values")
 end)
 
+case("an axis of too many values is refused, unless -a narrows it", function()
+  local script = "local n = {} for i = 1, %d do n[i] = i end " ..
+    "gpu.%s {axes = {{N = n}}, setup = next}"
+  ends(capped(script:format(100001, "bench")), 1, "err", "100001 values, and may have 100000")
+  ends(capped(script:format(2000000, "tune")), 1, "err", "tune: axis 'N' has 2000000 values")
+  ends(capped(script:format(100001, "bench"), "-a", "N=7"), 1, "out", "7 | FAILED")
+end)
+
+case("a search has at most 100,000 tries, and a run 999,999 shards", function()
+  local tune = "gpu.tune {tries = %d, timeout = 0, setup = function() return os.time end}"
+  ends(capped(tune:format(100000)), 0, "out")
+  ends(capped(tune:format(100001)), 1, "err", "tries must be a whole number from 1 to 100000")
+  ends(capped("bench 'a'", "--shard", "0/999999"), 0, "out", "a")
+  ends(capped("bench 'a'", "--shard", "0/1000000"), 2, "err", "shard must be I/N")
+  ends(capped("bench 'a'", "--slurm", "1000000"), 2, "err", "--slurm needs at most 999999")
+end)
+
+case("where is asked about at most 10 million states", function()
+  local script = "gpu.bench {axes = {{A = gpu.steps(1, %d)}, {B = gpu.steps(1, %d)}}, " ..
+    "where = next, setup = next}"
+  ends(capped(script:format(10000, 1001)), 1, "err", "before where, and may have 10000000")
+  ends(capped(script:format(11, 9091)), 1, "err", "has more than 100000 states")
+end)
+
 case("a spec of any length is read in one pass", function()
   for _, filler in ipairs {" ", "[", "^", "1"} do
     local long = filler:rep(60000)
@@ -59,6 +83,14 @@ case("a result file that is too large is refused", function()
   refuses("results", command.file('{"meta": ' .. ("["):rep(1e6)), "maximum parsing depth")
 end)
 
+case("a journal that is too large is refused", function()
+  local file <close> = command.file(files.read(files.sample("format1_killed.json")))
+  files.write(file.path .. ".journal", ("{}\n"):rep(1000001))
+  local result = capped(("gpu.results(%q)"):format(file.path))
+  os.remove(file.path .. ".journal")
+  ends(result, 1, "err", "its journal is too large")
+end)
+
 case("what could not be read is not written", function()
   local file <close> = command.file("old")
   ends(sweep.run(([[
@@ -80,6 +112,18 @@ case("a state with too many samples for a file keeps its statistics", function()
   local rows = gpu.results(file.path).rows
   t.is({rows[1].time.median, rows[1].time.sample_count, #rows[2].time.samples},
     {0.125, (1 << 20) + 1, 3})
+end)
+
+case("a file of too many samples is left out", function()
+  local folder <close> = command.folder()
+  local path, count = folder.path .. "/out.json", (1 << 24) + 1
+  require "made_up".single(1e-3):save(path, {jsonbin = true})
+  files.write(path, (files.read(path):gsub('"[%d.]+ [%d. ]+"', '""')
+    :gsub('("size", "type": "int64", "value": )"5"', '%1"' .. count .. '"')))
+  command.prints(command.run {"truncate", "-s", tostring(4 * count), path .. "-bin/0.bin"}, "")
+  local result = capped(("print(gpu.results(%q).rows[1].time.median)"):format(path))
+  ends(result, 0, "err", "has more than 2^24 samples")
+  t.is(result.out, "0.001\n")
 end)
 
 case("an .npy file is refused by its header, however large", function()
@@ -115,6 +159,23 @@ case("the instructions run grow in proportion to the states", function()
   for name, cost in pairs(few) do
     assert(many[name] < 10 * cost, ("%s: %g, and then %g"):format(name, cost, many[name]))
   end
+end)
+
+case("finding the saved states of a search takes no longer on a longer axis", function()
+  local function instructions_at(count)
+    local space = require "import" "sweep/space".new {
+      {name = "N", entry = 1, values = gpu.steps(1, count)},
+      {name = "A b", entry = 2, values = {"x", "x y", "x y"}},
+    }
+    local results, counted = {rows = {}, places = {}}, 0
+    local place = results.places[space:add_row(results, {count, 3}).params]
+    t.is(space:point_of(place), {count, 3})
+    debug.sethook(function() counted = counted + 1 end, "", 1)
+    space:point_of(place)
+    debug.sethook()
+    return counted
+  end
+  t.is(instructions_at(1000), instructions_at(10))
 end)
 
 case("a large heap is not collected after every state", function()
