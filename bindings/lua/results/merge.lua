@@ -133,8 +133,7 @@ end
 ---@return string? failure
 function merge.read(caller, runs)
   local shards = {}
-  for i = 1, rawget(runs, "n") or #runs do
-    local run = runs[i]
+  for i, run in ipairs(runs) do
     local name = type(run) == "string" and run or "item " .. i
     shards[i] = {name = name, list = collection.list_of(caller, name, run)}
     if shards[i].list.finished == false then say("warning: %s has not finished", name) end

@@ -54,8 +54,8 @@ function arguments.check_no_more(name, count, ...)
   for i = 1, select("#", ...) do
     local extra = select(i, ...)
     if extra ~= nil then
-      arguments.raise(name, "takes at most %d arguments, got %s as argument %d", count,
-        internals.describe(extra), count + i)
+      arguments.raise(name, "takes at most %d argument%s, got %s as argument %d", count,
+        count == 1 and "" or "s", internals.describe(extra), count + i)
     end
   end
 end
