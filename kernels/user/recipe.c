@@ -115,7 +115,7 @@ static bool is_device(const char *path) {
 Error *recipe_set_file(Recipe *recipe, const char *path) {
   Path real;
   TRY(resolve(path, false, &real));
-  if (is_device(real.text)) return error_new("'%s' is a device, and no file", path);
+  if (is_device(real.text)) return error_new("'%s' is a device, not a file", path);
   text_format(&recipe->file, "'%s'", path);
   TRY(file_read(real.text, &recipe->binary));
   recipe->is_prebuilt = recipe->target == TARGET_DEVICE && is_prebuilt(path, &recipe->binary);

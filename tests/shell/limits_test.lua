@@ -87,9 +87,7 @@ t.case("a kernel's file has at most 1 GiB", function()
   local file <close> = command.file("")
   command.prints(command.run {"truncate", "-s", tostring((1 << 30) + 1), file.path}, "")
   command.ends(run_capped(("gpu.kernel {file = %q}"):format(file.path)), 1, "err", "than 1 GiB")
-  if t.is_sanitized() then return end
-  command.ends(run_capped("gpu.kernel {file = '/dev/zero'}", "ulimit -v 100000; "), 1, "err",
-    "out of host memory")
+  command.ends(run_capped("gpu.kernel {file = '/dev/zero'}"), 1, "err", "is a device")
 end)
 
 t.case("a tensor map has at most 5 dimensions, and its box 256 items in each", function()

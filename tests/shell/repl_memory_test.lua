@@ -38,10 +38,11 @@ local function stays_flat(what, entries_for, count)
   assert(marks[2].resident - marks[1].resident < 2048, "the process has grown")
 end
 
+-- Lua's heap reaches its full size between collections only after about 50,000 calls.
 t.case("many calls", function()
   stays_flat("calls", function(first, last)
     return ("for i = %d, %d do x:select(function(v) return v < i end) end\n"):format(first, last)
-  end, COUNT or 50000)
+  end, COUNT or 250000)
 end)
 
 t.case("many lines, each with new locals, a new function and a call", function()
