@@ -14,8 +14,17 @@ template <class T> INLINE auto comparable(T value) {
   return convert<Either<is_integer<T>, T, Computed<T>>>(value);
 }
 
+// Integers of 128 bits are compared by halves. With a plain ==, the optimizer of CUDA 12.4 never
+// finishes a kernel that finds their runs.
+template <class T> INLINE bool scalars_equal(T a, T b) {
+  if constexpr (sizeof(T) == 16)
+    return u64(a) == u64(b) && u64(a >> 64) == u64(b >> 64);
+  else
+    return a == b;
+}
+
 template <int K = 0, class T> INLINE bool fields_equal(T a, T b) {
-  bool equal = comparable(field<K>(a)) == comparable(field<K>(b));
+  bool equal = scalars_equal(comparable(field<K>(a)), comparable(field<K>(b)));
   if constexpr (K + 1 < field_count<T>())
     return equal && fields_equal<K + 1>(a, b);
   else

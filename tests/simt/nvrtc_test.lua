@@ -79,6 +79,13 @@ local OTHERS = {
   segmented_top_k = function() gpu.buffer("i32", 20000):top_k(10, {segments = {0, 20000}}) end,
 }
 
+t.case("the oldest NVRTC finishes the kernels that find runs of 128-bit keys", function()
+  local x, before = gpu.buffer("u128", 100), gpu.cache_stats().compiles
+  x:unique()
+  x:reduce_by_key(x)
+  t.is(gpu.cache_stats().compiles - before, 2)
+end)
+
 t.case("the oldest NVRTC builds a user's kernel with libcu++, the C headers and halves", function()
   local kernel = gpu.kernel([[
     #include <cuda/std/array>
