@@ -1,5 +1,6 @@
 -- Copies a matrix with Hopper's tensor memory accelerator (TMA), and compares that with gpush's own
--- copy. One thread of each block moves a whole tile to shared memory and back.
+-- copy. One thread of each block moves a whole tile to shared memory and back. The kernel needs
+-- CUDA 12.5 or later, for its functions from <cuda/ptx>.
 local gpu = require "gpush"
 if gpu.device().backend ~= "cuda" then return print("This example needs a GPU.") end
 

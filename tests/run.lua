@@ -16,10 +16,9 @@ local function with_traceback(raised)
   return check.skip_reason(raised) and raised or debug.traceback(tostring(raised), 2)
 end
 
--- CUDA 12's CCCL is too old for impl = "cub". With such a toolkit, a case that needs it is skipped.
+-- A case is skipped if it makes a call of CUB that the toolkit's CCCL is too old for.
 local function lack_of_cub(raised)
-  local lack = tostring(raised):match("CUB needs CCCL 3%.0 or later")
-  return lack and check.is_real_gpu() and #gpu.impls() == 1 and lack or nil
+  return check.is_real_gpu() and tostring(raised):match("unsupported: [^\n]* (needs CCCL %d%.%d)")
 end
 
 -- Collects several times, since an object that a finalizer releases is freed by the next cycle.

@@ -49,17 +49,9 @@ local function count_front(sorted, passes)
   return low
 end
 
-local function skip_unless_it_searches(impl)
-  local ok, why = pcall(gpu.lower_bound, {1}, {1}, {impl = impl})
-  if not ok and assert(why:find("^unsupported: .* needs CCCL 3.4"), why) then
-    t.skip("needs CCCL 3.4")
-  end
-end
-
 local function test(name, plan, less)
   local before, is_upper = model.order(less), name:find("^upper")
   property.shapes(name, plan, function(shape)
-    if shape.impl == "cub" then skip_unless_it_searches(shape.impl) end
     local haystack, input = shape.tree("read"), shape.tree("read")
     local output = shape.tree("write", "i32")
     property.at_few_sizes(shape.type, function(n)

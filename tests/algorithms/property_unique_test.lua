@@ -23,11 +23,7 @@ selecting.in_place("unique", {gpush = 4}, prepare_unique)
 t.case("CUB's unique works in place from CCCL 3.4 on", function()
   t.on_gpu()
   local x = gpu.buffer("i32", {1, 1, 2, 4, 4, 1})
-  local ok, kept = pcall(x.unique, x, {inplace = true, impl = "cub"})
-  if not ok and assert(kept:find("^unsupported: .* needs CCCL 3.4"), kept) then
-    t.skip("needs CCCL 3.4")
-  end
-  t.is(kept, {1, 2, 4, 1})
+  t.is(x:unique {inplace = true, impl = "cub"}, {1, 2, 4, 1})
   t.is(x:take(4), {1, 2, 4, 1})
 end)
 

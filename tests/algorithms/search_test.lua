@@ -8,13 +8,6 @@ local t = require "check"
 
 local function i32(list) return gpu.buffer("i32", list) end
 
-local function skip_unless_it_finds(impl)
-  local ok, why = pcall(gpu.find, {1}, "x > 0", {impl = impl})
-  if ok then return end
-  assert(why:find("^unsupported: find: DeviceFind::FindIf needs CCCL 3.3"), why)
-  t.skip("needs CCCL 3.3")
-end
-
 t.each_impl("count and where, on some, none and no items", function(impl)
   local options = {impl = impl}
   for _, case in ipairs {{{4, 9, 5, 1}, {1, 2}}, {{1, 2}, {}}, {{}, {}}} do
@@ -25,7 +18,6 @@ t.each_impl("count and where, on some, none and no items", function(impl)
 end)
 
 t.each_impl("find gives nil, or stores the length", function(impl)
-  skip_unless_it_finds(impl)
   for _, case in ipairs {{{4, 9, 5}, 1}, {{7}, 0}, {{1, 2}}, {{}}} do
     local x, want = i32(case[1]), case[2]
     t.is(table.pack(x:find("x > 4", {impl = impl})), {want, n = 1})
@@ -117,7 +109,6 @@ t.each_impl("positions and counts pass 2^32", function(impl)
   local function is_late(i) return i > edge end
   t.is(x:count("x > 0", {impl = impl}), #x - 1)
   t.is(x:where(is_late, {out = gpu.buffer("i64", 2), impl = impl}), {edge + 1, edge + 2})
-  skip_unless_it_finds(impl)
   t.is(x:find(is_late, {impl = impl}), edge + 1)
 end)
 
@@ -142,7 +133,6 @@ property.shapes("count and where", {gpush = 6, cub = 2}, function(shape)
 end)
 
 property.shapes("find", {gpush = 6, cub = 2}, function(shape)
-  skip_unless_it_finds(shape.impl)
   local input = shape.tree("read")
   property.at_sizes(shape.type, function(n)
     local items, keep = selecting.items_and_predicate(shape.type, n)

@@ -104,8 +104,6 @@ t.case("cub: gives the same items if there are no ties", function()
   t.on_gpu()
   local x, offsets = gpu.buffer("f32", gpu.shuffle(100000)), {0, 40, 5000, 100000}
   t.is(x:top_k(9, {segments = offsets, impl = "cub"}), x:top_k(9, {segments = offsets}))
-  local ok, why = pcall(x.top_k, x, 9, {segments = 1000, impl = "cub", values = gpu.counting()})
-  if not ok and why:find("^unsupported: .* needs CCCL 3.5") then t.skip("needs CCCL 3.5") end
   t.is({x:top_k(9, {segments = 1000, impl = "cub", values = gpu.counting()})},
        {x:top_k(9, {segments = 1000, values = gpu.counting()})})
 end)

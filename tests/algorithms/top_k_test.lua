@@ -60,8 +60,6 @@ end)
 t.case("cub: gives the same items if there are no ties", function()
   t.on_gpu()
   local x = gpu.buffer("f32", gpu.shuffle(100000))
-  local ok, why = pcall(x.top_k, x, 1, {impl = "cub", sorted = false})
-  if not ok and why:find("^unsupported: .* needs CCCL 3.2") then t.skip("needs CCCL 3.2") end
   t.is(x:top_k(3, {impl = "cub", sorted = false}):sort(), {99997.0, 99998.0, 99999.0})
   t.is({x:top_k(500, {impl = "cub", smallest = true, values = gpu.counting()})},
        {x:top_k(500, {smallest = true, values = gpu.counting()})})

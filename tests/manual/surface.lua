@@ -1,5 +1,6 @@
 -- Finds the names that gpush really has, by calling it. Each function returns a set.
 local project = require "project"
+local t = require "check"
 
 local catalog = project.import "help/catalog"
 local surface = {}
@@ -136,7 +137,10 @@ local function comparison() return gpu.compare(from_file("format1"), from_file("
 
 local function launches()
   local x = gpu.buffer("i32", 1 << 16)
-  return gpu.inspect(function() x:sum() end).launches
+  local inspection = gpu.inspect(function() x:sum() end)
+  -- The toolkit may be too old for counters, or another test may be using them.
+  if inspection.note then t.skip(inspection.note) end
+  return inspection.launches
 end
 
 local function search()

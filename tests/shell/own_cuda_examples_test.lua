@@ -7,7 +7,7 @@ local examples = {
   {"native_thrust", "sync = true   mode sync", "sync = false  mode sync"},
   {"persistent_kernel", "persistent"},
   {"matmul_cublas", "FLOP/s", "limited by"},
-  {"tensor_map_copy", "tma"},
+  {"tensor_map_copy", "tma", cuda = 12.5},
   {"softmax", "The result agrees with Lua's."},
 }
 
@@ -17,7 +17,7 @@ for _, example in ipairs(examples) do
     command.prints(command.gpush {"--backend", "host", path}, "This example needs a GPU.\n")
   end)
   t.case(path .. " runs", function()
-    t.on_gpu()
+    t.needs_cuda(example.cuda or 12.4)
     command.ends(command.gpush {path}, 0, "out", table.unpack(example, 2))
   end)
 end

@@ -1,5 +1,6 @@
 -- Runs every example and every ready benchmark.
 local command = require "command"
+local gpu = require "gpush"
 local t = require "check"
 
 local function programs_in(folder)
@@ -11,9 +12,13 @@ local function programs_in(folder)
   return paths
 end
 
--- An example checks its own result.
+-- An example checks its own result. own_cuda_examples_test.lua runs those that need a GPU.
 for _, path in ipairs(programs_in("examples")) do
-  t.case(path, function() command.ends(command.gpush {path}, 0, "out") end)
+  t.case(path, function()
+    local file <close> = assert(io.open(path))
+    local backend = file:read("a"):find("example needs a GPU") and "host" or gpu.device().backend
+    command.ends(command.gpush {"--backend", backend, path}, 0, "out")
+  end)
 end
 
 local FEW_SAMPLES = t.by_depth({"--timeout", "0.001", "--min-samples", "2"}, {})

@@ -132,6 +132,16 @@ function check.on_gpu()
   if not check.is_real_gpu() then check.skip("needs a GPU") end
 end
 
+-- The toolkit's version, such as 12.4. It needs a GPU.
+function check.cuda_version()
+  check.on_gpu()
+  return tonumber(gpu.kernel("__global__ void k() {}"):ptx():match("release (%d+%.%d)"))
+end
+
+function check.needs_cuda(version)
+  if check.cuda_version() < version then check.skip("needs CUDA " .. version) end
+end
+
 -- Skips the case on the shim. `why` says what the shim lacks.
 function check.not_on_shim(why)
   if check.is_shim() then check.skip("the shim " .. why) end

@@ -103,6 +103,7 @@ t.case("too much local memory is refused", function()
 end)
 
 t.case("__block_size__ fixes the block, and makes the grid count clusters", function()
+  t.needs_cuda(13.0)
   local kernel, out = ring("__block_size__((32, 2, 1), (2, 1, 1))")
   refuses(kernel, "block must be {32, 2} for k, which was built for that size; got 64",
     {grid = 1, block = 64}, out)

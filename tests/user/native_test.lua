@@ -52,13 +52,13 @@ t.case("exceptions and failed launches are raised, once", function()
 end)
 
 t.case("a returned cudaError_t is raised, and libraries are linked", function()
-  t.on_gpu()
+  local library = (":libnvrtc.so.%d"):format(t.cuda_version() // 1)
   local give = gpu.native([[
     #include <nvrtc.h>
     cudaError_t give(int code) {
       int major, minor;
       return nvrtcVersion(&major, &minor) ? cudaErrorUnknown : cudaError_t(code);
-    }]], {name = "give", links = {":libnvrtc.so.13"}})
+    }]], {name = "give", links = {library}})
   t.is(select("#", give(0)), 0)
   t.fails("give failed: cudaErrorMemoryAllocation: out of memory", function() give(2) end)
 end)

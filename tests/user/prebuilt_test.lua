@@ -116,6 +116,7 @@ end)
 
 t.case("Triton's kernels run, with their hidden parameters and shared memory", function()
   on_hopper()
+  t.needs_cuda(12.8) -- For the version of the PTX.
   local x, out = gpu.constant(0.5, "f32"):take(2048):collect(), gpu.buffer("f32", 2048)
   for _, name in ipairs {"add.cubin", "add.ptx"} do
     local add = gpu.kernel {file = TRITON .. name, parameters = {"f32*", "f32*", "f32*", "i32"}}

@@ -73,16 +73,16 @@ t.case("a stray variant gets no verdict, and the others are compared", function(
 end)
 
 t.case("stray work is found while a profiler holds CUPTI", function()
-  t.on_gpu()
+  local library = ('"libcupti.so.%d"'):format(t.cuda_version() // 1)
   local hold = gpu.native([[
     #include <dlfcn.h>
     bool hold(bool on) {
-      static void *cupti = dlopen("libcupti.so.13", RTLD_NOW), *subscriber;
+      static void *cupti = dlopen(CUPTI_FILE, RTLD_NOW), *subscriber;
       if (!cupti) return false;
       if (!on) return ((int (*)(void *))dlsym(cupti, "cuptiUnsubscribe"))(subscriber) == 0;
       auto subscribe = (int (*)(void **, void *, void *))dlsym(cupti, "cuptiSubscribe");
       return subscribe(&subscriber, 0, 0) == 0;
-    }]], {name = "hold"})
+    }]], {name = "hold", defines = {CUPTI_FILE = library}})
   local left, joined = launching(LEAVE, LONG), launching(JOIN, LONG)
   if not hold(true) then t.skip("needs CUPTI") end
   local outcomes = {alone(left), alone(joined)}
@@ -175,6 +175,7 @@ t.case("a persistent kernel may be started by reset, or by a later variant's set
   end
   local function work() x:fill(1) end
   local function check() return x[0] == 1 end
+  work() -- Its code cannot be loaded beside the kernel.
   has(alone(function() work(); finish() end, {reset = start, check = check}), "unchecked: a kernel")
   local rows = gpu.bench {quiet = true, timeout = 0, axes = {{V = {1, 2}}}, compare = "V",
     check = check, setup = function(p)
