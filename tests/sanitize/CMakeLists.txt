@@ -10,10 +10,11 @@ if(NOT GPUSH_CAN_CHECK_LEAKS)
 endif()
 
 # Tests expect status 1 from ordinary errors, so a sanitizer's report exits with 99. The CUDA driver
-# maps memory into the shadow gap.
+# maps memory into the shadow gap. GCC 12's sanitizer guesses where a library's thread-local storage
+# lies, and a wrong guess crashes the leak checker.
 set(common exitcode=99:allocator_may_return_null=1)
 list(APPEND test_environment
-     "ASAN_OPTIONS=${common}:detect_leaks=${detect_leaks}:protect_shadow_gap=0"
+     "ASAN_OPTIONS=${common}:detect_leaks=${detect_leaks}:protect_shadow_gap=0:intercept_tls_get_addr=0"
      "UBSAN_OPTIONS=${common}:print_stacktrace=1")
 
 add_library(forget_preload MODULE forget_preload.c)
