@@ -166,12 +166,15 @@ counted_case("graphs, concurrent kernels and other profilers", function(x, out)
 end)
 
 t.case("without CUPTI the time is still shown", function()
-  t.on_gpu()
-  local folder <close> = command.folder()
-  command.prints(command.run {"c++", "-shared", "-x", "c++", "/dev/null", "-o",
-    folder.path .. "/libcupti.so.13"}, "")
-  local path = folder.path .. ":" .. (os.getenv("LD_LIBRARY_PATH") or "")
-  command.ends(command.gpush {env = {"LD_LIBRARY_PATH=" .. path}, "-e",
+  local library = ("lib/libcupti.so.%d"):format(t.cuda_version() // 1)
+  local found = command.gpush {"--doctor"}.out
+  local nvrtc, headers = found:match("NVRTC%s+ok%s+(%S+)/.*Headers%s+ok%s+(%S+)")
+  -- A toolkit with the same NVRTC and headers, whose CUPTI has no functions.
+  local toolkit <close> = command.folder()
+  local make = 'cd "$0" && mkdir lib && ln -s "$1"/libnvrtc* lib && ln -s "$2" include && ' ..
+    'c++ -shared -x c++ /dev/null -o "$3"'
+  command.prints(command.run {"sh", "-c", make, toolkit.path, nvrtc, headers, library}, "")
+  command.ends(command.gpush {env = {"CUDA_HOME=" .. toolkit.path}, "-e",
     "local x = gpu.buffer('i32', 1000) print(gpu.inspect(function() x:fill(1) end))"},
     0, "out", "items/s", "install the CUDA Toolkit's package cuda-cupti")
 end)
