@@ -69,7 +69,7 @@ property.shapes("rows", {gpush = 1, cub = 1, types = {"i32", "u8", "f64"}}, func
   local function sum(row) return model.reduce(row, operator.combine, operator.zero) end
   local function argmax(row) return best_position(row, is_greater) end
   local vector = 16 // gpu.sizeof(shape.type)
-  local on_gpu = {1, 2, 3, 5, 8, 127, 128, 512, 513, 4096, 4097}
+  local on_gpu = {1, 2, 3, 5, 8, 127, 128, 512, 513, 1025, 4096, 4097}
   for _, vectors in ipairs(t.is_real_gpu() and on_gpu or {3, 129, 513}) do
     for _, more in ipairs(vectors == 3 and {0, 1, 2, 1 - 3 * vector} or {0, 1}) do
       local length = vector * vectors + more

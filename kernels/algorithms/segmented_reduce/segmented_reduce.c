@@ -10,11 +10,11 @@ enum { POSITION_OUT = SEGMENTS + 1, ITEM_OUT };
 enum { WARP = 32, THREADS = 512, THREAD_BYTES = 64, STAGED_BYTES = 96, SEGMENT_WEIGHT = 6 };
 
 /* No subtotal has more items than a row of reduce_rows.cuh. */
-enum { MAX_ROW_ITEMS = 8192, MAX_ROW_VECTORS = 512 };
+enum { MAX_ROW_ITEMS = 8192, MAX_ROW_VECTORS = 1024 };
 
 /* One block reads a row of up to MAX_BLOCK_TILES alone. An input is short if each SM would get at
  * most SHORT_TILES of its tiles and SHORT_SEGMENTS of its segments. */
-enum { MAX_BLOCK_TILES = 4, SHORT_TILES = 8, SHORT_SEGMENTS = 16 };
+enum { MAX_BLOCK_TILES = 4, SHORT_TILES = 8, SHORT_SEGMENTS = 4 };
 
 /* The kernels of reduce_segments.cuh, reduce_rows.cuh and reduce_by_block.cuh. */
 typedef enum Method { BALANCED, BY_ROW, BY_BLOCK } Method;
@@ -111,8 +111,9 @@ static void launch_blocks(Plan *plan, const Job *job, Program *program, FoldSize
   step_look_back(plan, step, tiles, sizes.total);
 }
 
-/* Balancing costs a search and a look-back. That is most of the time of a short input. A long input
- * needs loads of at least a word, which only the balanced kernel has for any rows. */
+/* Balancing costs a search and a look-back, which is most of the time of a short input. A warp is
+ * slow on a few long rows too. In a long input, a block needs two tiles to pay for its own start,
+ * and loads of at least a word. */
 static Method choose_method(const Job *job) {
   if (job->target != TARGET_DEVICE || job->operator_kind == OPERATOR_FUNCTION || job->length == 0 ||
       job->segment_count == 0)
@@ -120,12 +121,13 @@ static Method choose_method(const Job *job) {
   int64_t length = job->operands[SEGMENTS].word.integer;
   int64_t sms = job->engine->device->info.sm_count;
   int64_t max_row = min_of(MAX_ROW_ITEMS, (int64_t)MAX_ROW_VECTORS * row_tiling(job).vector_items);
-  if (length > 0 && length <= max_row) return BY_ROW;
   Tiling tiling = block_tiling(job);
   bool is_short = job->length <= sms * SHORT_TILES * tiling_items(tiling) &&
                   job->segment_count <= sms * SHORT_SEGMENTS;
-  bool loads_words = tiling.vector_items * tiling_held_size(job->operands[IN].items) >= 4;
-  return is_short || (loads_words && has_rows_for_blocks(job, tiling)) ? BY_BLOCK : BALANCED;
+  if (length > 0 && length <= (is_short ? max_row / 2 : max_row)) return BY_ROW;
+  bool fills_block = length >= 2LL * tiling_items(tiling) && has_rows_for_blocks(job, tiling) &&
+                     tiling.vector_items * tiling_held_size(job->operands[IN].items) >= 4;
+  return is_short || fills_block ? BY_BLOCK : BALANCED;
 }
 
 static void add_step(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
