@@ -1,7 +1,7 @@
 -- Draws the chart of docs/performance.md from the scoreboard's tables: a row for each family, with
 -- a dot for each cell's speed-up and a bar at their geometric mean.
 -- usage: gpush scripts/scoreboard.lua | gpush scripts/dev/chart.lua > docs/performance.svg
-local WIDTH, LEFT, RIGHT, TOP, ROW = 760, 130, 700, 58, 20
+local WIDTH, LEFT, RIGHT, TOP, ROW = 770, 140, 710, 58, 20
 local TICKS = {0.5, 1, 2, 5, 10, 20, 50, 100, 200}
 
 ---@class chart.Family
@@ -48,7 +48,7 @@ local function draw_family(family, y)
   local mean = math.exp(logarithms / #family.speedups)
   draw('<path d="M%.1f %dv16" stroke="#000" stroke-width="2"/>', x_of(mean), y - 8)
   text(LEFT - 10, y + 4, "end", family.name)
-  text(WIDTH - 10, y + 4, "end", ("%.2fx"):format(mean))
+  text(WIDTH - 10, y + 4, "end", ("%.1fx"):format(mean))
 end
 
 local families, card = read_scoreboard()

@@ -54,9 +54,15 @@ end
 local function speedup_text(ratio) return ("%.2fx"):format(ratio) end
 local function percent_text(ratio) return ("%.0f%%"):format(100 * ratio) end
 
+---Four digits, with no exponent.
+---@param seconds number
+local function microseconds_text(seconds)
+  return ("%.9g"):format(tonumber(("%.4g"):format(seconds * 1e6)))
+end
+
 ---@param cell scoreboard.Cell
 local function cell_text(cell)
-  return ("%.4g / %.4g = %s, %s"):format(cell.cub * 1e6, cell.gpush * 1e6,
+  return ("%s / %s = %s, %s"):format(microseconds_text(cell.cub), microseconds_text(cell.gpush),
     speedup_text(cell.speedup), percent_text(cell.of_plain))
 end
 
