@@ -86,7 +86,7 @@ local function options_of(call)
   end
 end
 
--- Whether the call passed all the checks that this session can reach.
+-- Whether the call passed all the checks that the fuzzer can reach.
 local function is_accepted(outcome)
   if not outcome or outcome[1] then return outcome ~= nil end
   local message = tostring(outcome[2])
