@@ -7,7 +7,7 @@ local files = require "array_files"
 local fuzzing = require "fuzzing"
 local t = require "check"
 
-command.program = command.run {"realpath", command.program}.out:match("[^\n]+")
+command.program = command.absolute_program()
 
 local SCRIPT = [[
 gpu.bench {name = "a", axes = {{N = {1, 2}}}, timeout = 0, setup = function() return os.time end}

@@ -9,7 +9,7 @@ local made_up = require "made_up"
 local t = require "check"
 local use = require "use_results"
 
-command.program = command.run {"realpath", command.program}.out:match("[^\n]+")
+command.program = command.absolute_program()
 
 -- The process is killed at the setup that DIE_AT counts, which leaves a journal.
 local SCRIPT = [[

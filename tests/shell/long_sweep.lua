@@ -56,7 +56,7 @@ function LongSweep:files()
 end
 
 return function(script)
-  local program = command.run {"realpath", command.program}.out:match("[^\n]+")
+  local program = command.absolute_program()
   local long = setmetatable({folder = command.folder(), program = program}, LongSweep)
   long:write("s.lua", PRELUDE .. script)
   return long

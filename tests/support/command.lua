@@ -57,6 +57,11 @@ local function describe(result)
   return ("status %d\nstdout: %s\nstderr: %s"):format(result.status, result.out, result.err)
 end
 
+-- The path of gpush, for a process that starts in another folder.
+function command.absolute_program()
+  return command.run {"realpath", command.program}.out:match("[^\n]+")
+end
+
 -- Checks that the program succeeded, and printed exactly `out`.
 function command.prints(result, out)
   if result.status == 0 and result.out == out then return end

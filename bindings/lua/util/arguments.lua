@@ -1,6 +1,7 @@
 -- Checks the arguments and options of API functions, with the same wording as the checks in
 -- bindings/core/arguments.c. `name` is always the name of the API function that the user called.
 local import = ...
+local counted = import("util/format").counted
 local internals = import "internals"
 local lists = import "util/lists"
 local visible = import("util/format").visible
@@ -54,8 +55,8 @@ function arguments.check_no_more(name, count, ...)
   for i = 1, select("#", ...) do
     local extra = select(i, ...)
     if extra ~= nil then
-      arguments.raise(name, "takes at most %d argument%s, got %s as argument %d", count,
-        count == 1 and "" or "s", internals.describe(extra), count + i)
+      arguments.raise(name, "takes at most %s, got %s as argument %d", counted(count, "argument"),
+        internals.describe(extra), count + i)
     end
   end
 end

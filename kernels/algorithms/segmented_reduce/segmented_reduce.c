@@ -111,9 +111,9 @@ static void launch_blocks(Plan *plan, const Job *job, Program *program, FoldSize
   step_look_back(plan, step, tiles, sizes.total);
 }
 
-/* Balancing costs a search and a look-back, which is most of the time of a short input. A warp is
- * slow on a few long rows too. In a long input, a block needs two tiles to pay for its own start,
- * and loads of at least a word. */
+/* Short rows get a warp or less each. The segments of a short input get a block each, since there
+ * the balanced kernel's search and look-back would take most of the time. So do rows of two to four
+ * tiles in any input, if their loads are at least a word wide. All else is balanced. */
 static Method choose_method(const Job *job) {
   if (job->target != TARGET_DEVICE || job->operator_kind == OPERATOR_FUNCTION || job->length == 0 ||
       job->segment_count == 0)
