@@ -310,10 +310,10 @@ static Word bind_flag(lua_State *L, const Operand *operand, int index) {
   return (Word){.integer = index ? lua_toboolean(L, index) : operand->is_on_by_default};
 }
 
-static Word bind_count(Binding *binding, int number) {
-  const PendingCount *count = pending_count_push(binding->L);
+static OperandValue bind_count(Binding *binding, int number) {
+  PendingCount *count = pending_count_push(binding->L);
   binding->places[number].index = lua_gettop(binding->L);
-  return (Word){.pointer = count->counter->address};
+  return (OperandValue){.word.pointer = count->counter->address, .host_count = &count->on_host};
 }
 
 /* These kinds have a value even if the caller gives none. */
@@ -355,7 +355,7 @@ static OperandValue bind_operand(Binding *binding, int number) {
   case OPERAND_CHOICE:
     value.word.integer = 1 + check_choice(L, place.index, place.what, operand->choices);
     break;
-  case OPERAND_COUNT: value.word = bind_count(binding, number); break;
+  case OPERAND_COUNT: value = bind_count(binding, number); break;
   case OPERAND_RANGES: /* Only algorithms with their own binding have these. */
   case OPERAND_NONE: break;
   }

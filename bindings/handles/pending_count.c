@@ -19,7 +19,7 @@ static int finalize(lua_State *L) {
 
 PendingCount *pending_count_push(lua_State *L) {
   PendingCount *count = lua_newuserdatauv(L, sizeof *count, 0);
-  *count = (PendingCount){.limit = UNBOUNDED};
+  *count = (PendingCount){.on_host = INT64_MIN, .limit = UNBOUNDED};
   if (luaL_newmetatable(L, COUNT_NAME)) {
     lua_pushcfunction(L, finalize);
     lua_setfield(L, -2, "__gc");
@@ -36,8 +36,9 @@ int64_t pending_count_value(lua_State *L, PendingCount *count) {
   if (!count->counter) raise_error(L, "the result has been collected, and its length too");
   instance_check_computed(L);
   Device *device = instance_engine(L)->device;
-  int64_t written = 0;
-  raise_on_error(L, device_download(device, &written, count->counter->address, sizeof written));
+  int64_t written = count->on_host;
+  if (written == INT64_MIN)
+    raise_on_error(L, device_download(device, &written, count->counter->address, sizeof written));
   return_counter(L, count);
   count->is_known = true;
   count->value = min_of(written, count->limit);

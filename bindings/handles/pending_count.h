@@ -7,6 +7,7 @@
 /* A userdata. Every result whose length depends on the count keeps it alive. */
 typedef struct PendingCount {
   Counter *counter; /* NULL once the value has been fetched, or the userdata finalized. */
+  int64_t on_host;  /* The job's `host_count`. It is INT64_MIN if the count is on the device. */
   bool is_known;
   int64_t value;
   int64_t limit;    /* The value is cut to this. */

@@ -13,6 +13,8 @@ typedef struct OperandValue {
   const Closure *function;
   Word word; /* A number, a limit, a flag, a choice, a count's address, a batched copy's list of
                 buffers, or a length of segments or a number of bins if that was given. */
+  int64_t *host_count; /* For a count: a call that has waited for it may store it here, in the
+                          host's memory, and leave the one on the device unset. */
 } OperandValue;
 
 typedef enum Operator { OPERATOR_SUM, OPERATOR_MIN, OPERATOR_MAX, OPERATOR_FUNCTION } Operator;

@@ -288,11 +288,13 @@ size_t where(void *temp, size_t bytes, const T *in, int *out, int64_t *count, in
   return bytes;
 }
 
+// Bytes are compared as int. For a limit of type int8_t, nvcc spends an instruction more on most
+// items, and this kernel is bound by instructions.
 #if CUB_VERSION >= 300300
 template <class T>
 size_t find(void *temp, size_t bytes, const T *in, int64_t *out, int n, int limit,
             cudaStream_t stream) {
-  check(cub::DeviceFind::FindIf(temp, bytes, in, out, Below<T>{T(limit)}, n, stream));
+  check(cub::DeviceFind::FindIf(temp, bytes, in, out, Below<decltype(+T())>{limit}, n, stream));
   return bytes;
 }
 #endif

@@ -36,9 +36,6 @@ struct ScratchAllocator {
   }
 };
 
-// A queued copy would need its source to outlive the call.
-__global__ void store_position(i64 *to, i64 position) { *to = position; }
-
 static void find_mismatch(const Arguments &arguments, const Context &context, void *scratch) {
   ScratchAllocator allocator = {(char *)scratch};
   auto left = reader(arguments.left, context.guard);
@@ -46,9 +43,7 @@ static void find_mismatch(const Arguments &arguments, const Context &context, vo
                                 left + arguments.length, reader(arguments.right, context.guard),
                                 CubAgreement{agreement_for(arguments)});
   i64 position = found.first - left;
-  if (position == arguments.length) return;
-  store_position<<<1, 1, 0, context.stream>>>((i64 *)arguments.mismatch, position);
-  check(cudaGetLastError());
+  *arguments.host_mismatch = position < arguments.length ? position : arguments.initial;
 }
 
 static void run(const Arguments &arguments, const Context &context) {

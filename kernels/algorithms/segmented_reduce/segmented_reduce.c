@@ -130,13 +130,13 @@ static Method choose_method(const Job *job) {
   return is_short || fills_block ? BY_BLOCK : BALANCED;
 }
 
-static void add_step(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
+static void add_step(Plan *plan, const Job *job, Method method, Program *program, FoldSizes sizes) {
   program->fills_tables = job->target == TARGET_DEVICE;
   if (job->target != TARGET_DEVICE) {
     plan_call(plan, program);
     return;
   }
-  switch (choose_method(job)) {
+  switch (method) {
   case BALANCED: launch_segments(plan, job, program, sizes); break;
   case BY_ROW: launch_rows(plan, job, program); break;
   case BY_BLOCK: launch_blocks(plan, job, program, sizes); break;
@@ -153,10 +153,11 @@ static void plan_reduce(Plan *plan, const Job *given) {
   int size = type_size(plan_total(job));
   static const char *const sources[] = {
       [BALANCED] = "segmented_reduce", [BY_ROW] = "row_reduce", [BY_BLOCK] = "block_reduce"};
-  Program *program = plan_program(plan, job, sources[choose_method(job)]);
+  Method method = choose_method(job);
+  Program *program = plan_program(plan, job, sources[method]);
   program_constant(program, "STARTS_AT_ZERO", job->operator_kind == OPERATOR_SUM);
   program_constant(program, "HAS_NARROW_SUBTOTALS", is_narrow);
-  add_step(plan, job, program, (FoldSizes){is_narrow ? 4 : size, size});
+  add_step(plan, job, method, program, (FoldSizes){is_narrow ? 4 : size, size});
 }
 
 static void plan_argmin(Plan *plan, const Job *given) {
@@ -166,10 +167,11 @@ static void plan_argmin(Plan *plan, const Job *given) {
     plan_fail(plan, error_of_kind(ERROR_UNSUPPORTED, "CUB takes fewer than 2^31 items here"));
   static const char *const sources[] = {
       [BALANCED] = "segmented_argmin", [BY_ROW] = "row_argmin", [BY_BLOCK] = "block_argmin"};
-  Program *program = plan_program(plan, job, sources[choose_method(job)]);
+  Method method = choose_method(job);
+  Program *program = plan_program(plan, job, sources[method]);
   program_constant(program, "IS_MIN", job->algorithm == &segmented_argmin_algorithm);
   program_constant(program, "HAS_FUNCTION", false);
-  add_step(plan, job, program,
+  add_step(plan, job, method, program,
            (FoldSizes){type_size_with_integer(item, 4), type_size_with_integer(item, 8)});
 }
 
