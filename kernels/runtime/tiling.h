@@ -81,6 +81,7 @@ bool tiling_writes_vectors(Type item, const Iterator *out);
 
 /* How many tiles ahead a block should prefetch (prefetch_tile in kernels/device/prefetch.cuh). */
 int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in);
+int64_t tiling_copy_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in);
 int64_t tiling_keyed_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *keys,
                                        const Iterator *values);
 

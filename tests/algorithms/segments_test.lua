@@ -160,6 +160,24 @@ t.case("a few segments of a short input are right wherever they meet its tiles",
   t.is(x:argmax {segments = offsets}, peaks)
 end)
 
+t.case("long rows are right, whether a block reads them alone or joins tiles", function()
+  local TILE, many = 4096, 2 * gpu.device().sm_count + 2
+  for _, length in ipairs {TILE // 2 + 4, TILE + 2, 3 * TILE + 1, 5 * TILE + 4, 33 * TILE + 8} do
+    for _, count in ipairs {3, many} do
+      local x <close> = gpu.buffer("i32", count * length)
+      gpu.copy(gpu.counting():take(#x) % 5, x)
+      local sums, peaks = {}, {}
+      for s = 1, count do
+        sums[s] = sum_before(s * length) - sum_before((s - 1) * length)
+        peaks[s] = (length - 1) * (s - 1) // (count - 1)
+      end
+      t.is(x:sum {segments = length}, sums)
+      for s, peak in ipairs(peaks) do x[(s - 1) * length + peak] = 7 end
+      t.is(x:argmax {segments = length}, peaks)
+    end
+  end
+end)
+
 t.case("a sum of floats is the same in every run", function()
   t.on_gpu()
   local x, offsets = gpu.random("f32", 1 << 24), gpu.random_segments(1 << 24, {count = 100})

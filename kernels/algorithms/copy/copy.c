@@ -56,6 +56,18 @@ static Tiling choose_tiling(const Job *job) {
   return tiling_fit_inlining(tiling, in);
 }
 
+/* In a large input, a block prefetches for one that starts soon after it. In a small one it
+ * prefetches its own tile, if it must fill a table before it can load that. */
+static void plan_prefetch(Program *program, const Job *job, Tiling tiling) {
+  const DeviceInfo *info = &job->engine->device->info;
+  const Iterator *in = job->operands[IN].items;
+  int size = iterator_stored_size(in);
+  bool is_large = size > 0 && tiling_is_large(info, job->length, size);
+  program_constant(program, "PREFETCHES", is_large || iterator_has_table(in));
+  program_integer(program, "prefetch_distance",
+                  is_large ? tiling_copy_prefetch_distance(tiling, info, in) : 0);
+}
+
 static void plan_on_device(Plan *plan, const Job *given) {
   const Iterator *out = given->operands[OUT].items;
   const Job retyped = plan_retype_input(plan, given, out->type), *job = &retyped;
@@ -64,7 +76,7 @@ static void plan_on_device(Plan *plan, const Job *given) {
   Program *program = plan_program(plan, job, "copy");
   DECLARE_TILING(program, "", tiling);
   program->fills_tables = true;
-  program_constant(program, "HAS_TABLE", iterator_has_table(job->operands[IN].items));
+  plan_prefetch(program, job, tiling);
   program_integer(program, "head", head);
   plan_launch(plan, program, "copy_tiles",
               (Launch){tiling_count(tiling, job->length - head), tiling.threads, 0, LAUNCH_PLAIN});

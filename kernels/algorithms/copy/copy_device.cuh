@@ -10,8 +10,7 @@ using Tile = Tiling<THREADS, VECTOR_ITEMS, VECTORS>;
 
 KERNEL(THREADS) copy_tiles(ARGUMENTS) {
   Guard guard = guard_for(arguments);
-  // The tile is on its way to L2 while the block fills its tables.
-  if (HAS_TABLE) prefetch_tile<Tile>(arguments.in, 0, arguments.length);
+  if (PREFETCHES) prefetch_tile<Tile>(arguments.in, arguments.prefetch_distance, arguments.length);
   fill_tables(arguments.in, guard);
   if (blockIdx.x == 0 && threadIdx.x < arguments.head)
     put(arguments.out, threadIdx.x, get(arguments.in, threadIdx.x, guard), guard);

@@ -24,7 +24,9 @@ static Program *begin_program(Plan *plan, const Job *job) {
 
 static void plan_on_device(Plan *plan, const Job *given) {
   const Job narrowed = plan_narrow_input(plan, given), *job = &narrowed;
-  Tiling tiling = tiling_for_reading(THREADS, THREAD_BYTES, job->operands[IN].items);
+  const Iterator *in = job->operands[IN].items;
+  /* Late loads wait for earlier ones, so it takes larger tiles to keep the memory busy. */
+  Tiling tiling = tiling_for_reading(THREADS, (iterator_late_parts(in) ? 2 : 1) * THREAD_BYTES, in);
   int64_t in_vectors = job->length / tiling.vector_items * tiling.vector_items;
   int64_t blocks = min_of(tiling_count(tiling, in_vectors),
                           (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);

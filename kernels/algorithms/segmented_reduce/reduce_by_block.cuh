@@ -1,5 +1,5 @@
-// A reduction with a block for each segment, for a short input or for rows of a few tiles. The
-// operator must be commutative. The program defines `Fold`, as for reduce_segments.cuh.
+// A reduction with a block for each segment, for a short input or for long rows. The operator must
+// be commutative. The program defines `Fold`, as for reduce_segments.cuh.
 //
 // It is fast because it searches nothing: a block waits for two offsets, and then for its items.
 // A long segment would make one block slow. So the grid starts with a block for each tile of the
@@ -9,7 +9,7 @@
 //   tiles      |   0   |   1   |   2   |   3   |   4   |
 //   segment        x x | total | total | total | x x
 //
-// An input may thus be read twice, which costs little while it fits in L2.
+// The ends are thus read twice, which costs little if segments are long or the input fits in L2.
 #pragma once
 
 #include "device/block_reduce.cuh"

@@ -10,11 +10,7 @@ enum { POSITION_OUT = SEGMENTS + 1, ITEM_OUT };
 enum { WARP = 32, THREADS = 512, THREAD_BYTES = 64, STAGED_BYTES = 96, SEGMENT_WEIGHT = 6 };
 
 /* No subtotal has more items than a row of reduce_rows.cuh. */
-enum { MAX_ROW_ITEMS = 8192, MAX_ROW_VECTORS = 1024 };
-
-/* One block reads a row of up to MAX_BLOCK_TILES alone. An input is short if each SM would get at
- * most SHORT_TILES of its tiles and SHORT_SEGMENTS of its segments. */
-enum { MAX_BLOCK_TILES = 4, SHORT_TILES = 8, SHORT_SEGMENTS = 4 };
+enum { MAX_ROW_ITEMS = 8192, MAX_ROW_VECTORS = 512 };
 
 /* The kernels of reduce_segments.cuh, reduce_rows.cuh and reduce_by_block.cuh. */
 typedef enum Method { BALANCED, BY_ROW, BY_BLOCK } Method;
@@ -26,6 +22,10 @@ typedef struct FoldSizes {
   int subtotal, total;
 } FoldSizes;
 
+static Tiling input_tiling(const Job *job, int threads) {
+  return tiling_choose(threads, THREAD_BYTES, (const Iterator *[]){job->operands[IN].items, NULL});
+}
+
 static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
   const DeviceInfo *info = &job->engine->device->info;
   /* A Partial has a flag, which may be padded to 16 bytes. A Spill has two, a flag and an i64. */
@@ -33,8 +33,7 @@ static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSi
   int64_t steps = job->length + SEGMENT_WEIGHT * job->segment_count;
   bool is_short = steps * tiling_held_size(job->operands[IN].items) <=
                   (int64_t)info->sm_count * THREADS / 2 * THREAD_BYTES;
-  Tiling tiling = tiling_choose(is_short ? THREADS / 2 : THREADS, THREAD_BYTES,
-                                (const Iterator *[]){job->operands[IN].items, NULL});
+  Tiling tiling = input_tiling(job, is_short ? THREADS / 2 : THREADS);
   tiling = tiling_with_head_mask(tiling, STAGED_BYTES / sizes.subtotal);
   int static_bytes = THREADS / WARP * spill_bytes;
   tiling = tiling_fit_shared(tiling, info, sizes.subtotal + 1, static_bytes);
@@ -57,16 +56,11 @@ static void launch_segments(Plan *plan, const Job *job, Program *program, FoldSi
   step_look_back(plan, step, blocks, partial_bytes);
 }
 
-static Tiling row_tiling(const Job *job) {
-  return tiling_choose(THREADS / 2, THREAD_BYTES,
-                       (const Iterator *[]){job->operands[IN].items, NULL});
-}
-
 /* Eight lanes load a whole cache line. A row gets a whole warp only if it can keep that busy.
  * If full vectors do not divide a row, a lane takes more and smaller ones. */
 static void launch_rows(Plan *plan, const Job *job, Program *program) {
   enum { LINE_LANES = 8, MAX_SMALL_VECTORS = 8 };
-  Tiling tiling = row_tiling(job);
+  Tiling tiling = input_tiling(job, THREADS / 2);
   int64_t length = job->operands[SEGMENTS].word.integer, vectors = length / tiling.vector_items;
   int lanes = vectors >= (int64_t)WARP * tiling.vectors
                   ? WARP
@@ -84,10 +78,13 @@ static void launch_rows(Plan *plan, const Job *job, Program *program) {
                        LAUNCH_PLAIN});
 }
 
-/* Vectors must divide every segment. With offsets, only single items do. */
+/* A block has few enough threads that a segment of the mean size fills two tiles. Vectors must
+ * divide every segment. With offsets, only single items do. */
 static Tiling block_tiling(const Job *job) {
-  enum { MAX_VECTORS = 16 };
-  Tiling tiling = row_tiling(job);
+  enum { MIN_THREADS = 64, MAX_VECTORS = 16 };
+  int64_t mean_bytes = job->length / job->segment_count * tiling_held_size(job->operands[IN].items);
+  int threads = power_of_two_within(min_of(mean_bytes / THREAD_BYTES / 2, THREADS / 2));
+  Tiling tiling = input_tiling(job, (int)max_of(threads, MIN_THREADS));
   int64_t length = job->operands[SEGMENTS].word.integer;
   int items = tiling.vector_items * tiling.vectors;
   tiling.vector_items = (int)min_of(tiling.vector_items, length > 0 ? length & -length : 1);
@@ -95,14 +92,17 @@ static Tiling block_tiling(const Job *job) {
   return tiling;
 }
 
-static bool has_rows_for_blocks(const Job *job, Tiling tiling) {
-  int64_t length = job->operands[SEGMENTS].word.integer;
-  return length > 0 && length <= (int64_t)MAX_BLOCK_TILES * tiling_items(tiling);
+/* Whether a block reads its whole row, and takes no tile's total. The longer the rows, the more of
+ * them it takes to keep the GPU busy to the end. */
+static bool reads_rows_alone(const Job *job, Tiling tiling) {
+  int64_t tiles = divide_up(job->operands[SEGMENTS].word.integer, tiling_items(tiling));
+  int64_t min_rows_per_sm = tiles <= 4 ? 0 : tiles <= 32 ? 2 : 16;
+  return tiles > 0 && job->segment_count >= min_rows_per_sm * job->engine->device->info.sm_count;
 }
 
 static void launch_blocks(Plan *plan, const Job *job, Program *program, FoldSizes sizes) {
   Tiling tiling = block_tiling(job);
-  int64_t tiles = has_rows_for_blocks(job, tiling) ? 0 : job->length / tiling_items(tiling);
+  int64_t tiles = reads_rows_alone(job, tiling) ? 0 : job->length / tiling_items(tiling);
   DECLARE_TILING(program, "", tiling);
   program_integer(program, "tiles", tiles);
   PlanStep *step =
@@ -111,23 +111,24 @@ static void launch_blocks(Plan *plan, const Job *job, Program *program, FoldSize
   step_look_back(plan, step, tiles, sizes.total);
 }
 
-/* Short rows get a warp or less each. The segments of a short input get a block each, since there
- * the balanced kernel's search and look-back would take most of the time. So do rows of two to four
- * tiles in any input, if their loads are at least a word wide. All else is balanced. */
+/* Short rows get a warp or less each. Longer ones get a block each, if their loads are at least a
+ * word wide. So do the segments of a short input whose blocks are all resident at once, since there
+ * the balanced kernel's search and look-back would take most of the time. All else is balanced. */
 static Method choose_method(const Job *job) {
+  enum { MAX_TILES_PER_SM = 8 }; /* One block may have to join the totals of all those tiles. */
   if (job->target != TARGET_DEVICE || job->operator_kind == OPERATOR_FUNCTION || job->length == 0 ||
       job->segment_count == 0)
     return BALANCED;
   int64_t length = job->operands[SEGMENTS].word.integer;
-  int64_t sms = job->engine->device->info.sm_count;
-  int64_t max_row = min_of(MAX_ROW_ITEMS, (int64_t)MAX_ROW_VECTORS * row_tiling(job).vector_items);
+  int64_t max_row = (int64_t)MAX_ROW_VECTORS * input_tiling(job, THREADS).vector_items;
+  if (length > 0 && length <= min_of(max_row, MAX_ROW_ITEMS)) return BY_ROW;
   Tiling tiling = block_tiling(job);
-  bool is_short = job->length <= sms * SHORT_TILES * tiling_items(tiling) &&
-                  job->segment_count <= sms * SHORT_SEGMENTS;
-  if (length > 0 && length <= (is_short ? max_row / 2 : max_row)) return BY_ROW;
-  bool fills_block = length >= 2LL * tiling_items(tiling) && has_rows_for_blocks(job, tiling) &&
-                     tiling.vector_items * tiling_held_size(job->operands[IN].items) >= 4;
-  return is_short || fills_block ? BY_BLOCK : BALANCED;
+  int64_t sms = job->engine->device->info.sm_count;
+  int64_t max_items = sms * MAX_TILES_PER_SM * tiling_items(tiling);
+  bool has_wide_loads = tiling.vector_items * tiling_held_size(job->operands[IN].items) >= 4;
+  if (length > 0 && length <= max_items && has_wide_loads) return BY_BLOCK;
+  bool are_resident = job->segment_count <= sms * RESIDENT_THREADS / tiling.threads;
+  return job->length <= max_items && are_resident ? BY_BLOCK : BALANCED;
 }
 
 static void add_step(Plan *plan, const Job *job, Method method, Program *program, FoldSizes sizes) {
