@@ -78,13 +78,16 @@ static void launch_rows(Plan *plan, const Job *job, Program *program) {
                        LAUNCH_PLAIN});
 }
 
-/* A block has few enough threads that a segment of the mean size fills two tiles. Vectors must
- * divide every segment. With offsets, only single items do. */
+/* A segment of the mean size fills about two tiles. Vectors must divide every segment. With
+ * offsets, only single items do. */
 static Tiling block_tiling(const Job *job) {
-  enum { MIN_THREADS = 64, MAX_VECTORS = 16 };
-  int64_t mean_bytes = job->length / job->segment_count * tiling_held_size(job->operands[IN].items);
-  int threads = power_of_two_within(min_of(mean_bytes / THREAD_BYTES / 2, THREADS / 2));
-  Tiling tiling = input_tiling(job, (int)max_of(threads, MIN_THREADS));
+  enum { MIN_TILE_BYTES = 4096, MAX_TILE_BYTES = 32768, MAX_VECTORS = 16 };
+  const Iterator *in = job->operands[IN].items;
+  int64_t mean_bytes = job->length / job->segment_count * tiling_held_size(in);
+  int tile_bytes =
+      power_of_two_within(min_of(max_of(mean_bytes / 2, MIN_TILE_BYTES), MAX_TILE_BYTES));
+  int threads = (int)min_of(tile_bytes / THREAD_BYTES, THREADS / 2);
+  Tiling tiling = tiling_choose(threads, tile_bytes / threads, (const Iterator *[]){in, NULL});
   int64_t length = job->operands[SEGMENTS].word.integer;
   int items = tiling.vector_items * tiling.vectors;
   tiling.vector_items = (int)min_of(tiling.vector_items, length > 0 ? length & -length : 1);
