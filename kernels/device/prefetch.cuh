@@ -6,8 +6,8 @@
 #include "device/prefetch_layout.h"
 #include "prelude/iterators.cuh"
 
-// The `count` items from `first` on must exist. Only contiguous memory is prefetched, or
-// that under a short stride.
+// The `count` items from `first` on must exist. Only contiguous memory is prefetched, or that under
+// a short stride.
 template <class In> INLINE void prefetch(const In &, i64, int) {}
 
 template <class T> INLINE void prefetch(const Buffer<T> &buffer, i64 first, int count) {

@@ -124,7 +124,7 @@ static int64_t prefetched_size(const Iterator *in) {
 }
 
 /* The bytes for each SM by which a prefetch leads. Blocks that look back need the longer lead. */
-enum { LEAD_BYTES = 16 * 1024, COPY_LEAD_BYTES = 4 * 1024 };
+enum { LEAD_BYTES = 16 * 1024, COPY_LEAD_BYTES = 2 * 1024 };
 
 static int64_t prefetch_distance(Tiling tiling, const DeviceInfo *info, int64_t lead_bytes,
                                  int64_t item_bytes) {

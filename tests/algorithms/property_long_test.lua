@@ -87,7 +87,7 @@ end)
 t.case("a copy and a select read strides, which they prefetch, up to a buffer's ends", function()
   at_long_sizes("i32", function(n)
     local x <close> = gpu.buffer("i32", n):sequence()
-    for _, step in ipairs {-1, 2, -3, 4, 5} do
+    for _, step in ipairs {1, -1, 2, -2, 3} do
       local view = (step < 0 and x:reverse() or x):strided(math.abs(step))
       local want = gpu.counting(step < 0 and n - 1 or 0, step):take(#view)
       t.is({gpu.equal(view:collect(), want)}, {true})

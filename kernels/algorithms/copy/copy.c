@@ -56,16 +56,20 @@ static Tiling choose_tiling(const Job *job) {
   return tiling_fit_inlining(tiling, in);
 }
 
-/* In a large input, a block prefetches for one that starts soon after it. In a small one it
- * prefetches its own tile, if it must fill a table before it can load that. */
+/* In a large plain copy or its like, a block prefetches for one that starts soon after it. That
+ * pays on an H100, but not where the memory is as fast for each SM as an H200's. A block that fills
+ * a table first prefetches its own tile. */
 static void plan_prefetch(Program *program, const Job *job, Tiling tiling) {
+  const double MAX_BANDWIDTH_PER_SM = 30e9;
   const DeviceInfo *info = &job->engine->device->info;
   const Iterator *in = job->operands[IN].items;
   int size = iterator_stored_size(in);
-  bool is_large = size > 0 && tiling_is_large(info, job->length, size);
-  program_constant(program, "PREFETCHES", is_large || iterator_has_table(in));
+  bool leads = size > 0 && tiling_is_large(info, job->length, size) &&
+               is_like_plain_copy(in, job->operands[OUT].items, tiling.vector_items) &&
+               info->peak_bandwidth < MAX_BANDWIDTH_PER_SM * info->sm_count;
+  program_constant(program, "PREFETCHES", leads || iterator_has_table(in));
   program_integer(program, "prefetch_distance",
-                  is_large ? tiling_copy_prefetch_distance(tiling, info, in) : 0);
+                  leads ? tiling_copy_prefetch_distance(tiling, info, in) : 0);
 }
 
 static void plan_on_device(Plan *plan, const Job *given) {

@@ -86,8 +86,9 @@ static Tiling block_tiling(const Job *job) {
   int64_t mean_bytes = job->length / job->segment_count * tiling_held_size(in);
   int tile_bytes =
       power_of_two_within(min_of(max_of(mean_bytes / 2, MIN_TILE_BYTES), MAX_TILE_BYTES));
-  int threads = (int)min_of(tile_bytes / THREAD_BYTES, THREADS / 2);
-  Tiling tiling = tiling_choose(threads, tile_bytes / threads, (const Iterator *[]){in, NULL});
+  int thread_bytes = tile_bytes == MAX_TILE_BYTES ? 2 * THREAD_BYTES : THREAD_BYTES;
+  Tiling tiling =
+      tiling_choose(tile_bytes / thread_bytes, thread_bytes, (const Iterator *[]){in, NULL});
   int64_t length = job->operands[SEGMENTS].word.integer;
   int items = tiling.vector_items * tiling.vectors;
   tiling.vector_items = (int)min_of(tiling.vector_items, length > 0 ? length & -length : 1);
