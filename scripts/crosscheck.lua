@@ -12,9 +12,9 @@ local MAX_SHARE, MAX_SECONDS = 0.03, 0.5 * US
 local SMALL, LARGE, LARGE_BYTES = 1 << 16, 1 << 28, 1 << 30
 local SMALL_SETS, TIMEOUT = 8, 0.1
 
--- The time of a call that waits includes the host's. That of gpush has a call from Lua, and the
--- transfers of its result.
-local MAX_SECONDS_IF_WAITING = 20 * US
+-- The time of a call that waits includes the host's. For gpush that has the checks and the
+-- plan of a call from Lua.
+local MAX_SECONDS_IF_WAITING = 10 * US
 
 local CPP_TYPES = {
   i8 = "int8_t", i16 = "int16_t", i32 = "int32_t", i64 = "int64_t", i128 = "__int128",
