@@ -53,7 +53,9 @@ end
 
 local parts, verdicts = chosen_parts(), {}
 for _, family in ipairs(families) do
-  local cells = parts[family.name] and score.cells(family, measure(family)) or {}
+  local rows = parts[family.name] and measure(family) or {}
+  local cells = score.cells(family, rows)
+  append(verdicts, score.lost_states(family, rows))
   if #cells > 0 then
     print(score.table(family, cells))
     append(verdicts, score.judge(family, cells))

@@ -118,17 +118,29 @@ template <class First, class Rest> struct ZippedParts {
 // pass the test, most of its memory is never read.
 template <class T, class Own> struct LatePart : LoadedPart<T, Own> { Buffer<T> buffer; };
 
-template <class Part, class Own> INLINE void load_late(Part &, Own, int, bool) {}
+template <class Part, class Own> INLINE void load_late(Part &, Own, VectorMask) {}
 
+// Alignment is tested once for all vectors. With a test for each, one load would wait for another.
 template <class T, class Own>
-INLINE void load_late(LatePart<T, Own> &part, Own own, int v, bool is_used) {
-  if (is_used) part.items.vectors[v] = get_vectors(part.buffer, own.only(v)).vectors[0];
+INLINE void load_late(LatePart<T, Own> &part, Own own, VectorMask used) {
+  using V = Vector<T, Own::VECTOR_ITEMS>;
+  const T *from = part.buffer.data + own.first;
+  if (is_aligned<V>(from) && own.has_all()) {
+    FOR_EACH_VECTOR(v, Own) {
+      if (used >> v & 1) part.items.vectors[v] = load_aligned<V>(from + v * Own::STRIDE);
+    }
+  } else {
+    FOR_EACH_VECTOR(v, Own) {
+      int count = used >> v & 1 ? own.count(v) : 0;
+      part.items.vectors[v] = load_items<Own::VECTOR_ITEMS>(from + v * Own::STRIDE, count);
+    }
+  }
 }
 
 template <class First, class Rest, class Own>
-INLINE void load_late(ZippedParts<First, Rest> &parts, Own own, int v, bool is_used) {
-  load_late(parts.first, own, v, is_used);
-  load_late(parts.rest, own, v, is_used);
+INLINE void load_late(ZippedParts<First, Rest> &parts, Own own, VectorMask used) {
+  load_late(parts.first, own, used);
+  load_late(parts.rest, own, used);
 }
 
 // Part i is left for load_late if bit i of LATE is set.
@@ -161,12 +173,14 @@ INLINE auto load_arguments(const Source &in, const Function &function, Own own, 
     return load_part(in, own, guard);
   } else {
     auto source = load_zipped<Function::LATE_PARTS>(in.parts, own, guard);
+    VectorMask used = 0;
     FOR_EACH_VECTOR(v, Own) {
       Guard trial = guard.deferring();
 #pragma unroll
       for (int k = 0; k < Own::VECTOR_ITEMS; k++) function(trial, source.operand(v, k, trial));
-      load_late(source, own, v, trial.uses_late_part);
+      used |= VectorMask(trial.uses_late_part) << v;
     }
+    load_late(source, own, used);
     return source;
   }
 }

@@ -66,7 +66,7 @@ local function cell_text(cell)
     speedup_text(cell.speedup), percent_text(cell.of_plain))
 end
 
----@param cell scoreboard.Cell
+---@param cell {params: table} A cell, or a row of a sweep.
 ---@return string[] values One for each of the family's axes.
 local function values_of(family, cell)
   local values = {}
@@ -131,6 +131,23 @@ function score.judge(family, cells)
   local verdicts = {}
   for _, target in ipairs(family.targets) do
     verdicts[#verdicts + 1] = judge_target(family, target, cells)
+  end
+  return verdicts
+end
+
+---A miss for each state that failed or is suspect, since the means leave its cell out.
+---@param family scoreboard.Family
+---@param rows table[]
+---@return scoreboard.Verdict[]
+function score.lost_states(family, rows)
+  local verdicts = {}
+  for _, row in ipairs(rows) do
+    local reason = row.error or row.suspect
+    verdicts[#verdicts + 1] = reason and {
+      name = ("%s, %s, %s"):format(family.name, table.concat(values_of(family, row), " "),
+        row.params.Impl),
+      measured = reason:match("[^\n|]*"), target = "a time", met = false,
+    }
   end
   return verdicts
 end

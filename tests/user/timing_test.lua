@@ -134,6 +134,14 @@ t.case("a rate beyond the peak is suspect, unless the buffers could stay in L2",
   has(claiming(1 << 20, {}), "ok")
 end)
 
+t.case("a reduction that skips most of a column is not suspect for its rate", function()
+  t.on_gpu()
+  local n = 2 * gpu.device().l2_bytes
+  local rows = gpu.zip(gpu.random("u8", n), gpu.random("i64", n, {min = 0, max = 9}))
+  local rare, out = rows:transform("x == 0 and y or 0"), gpu.buffer("i64", 1)
+  has(alone(function() return rare:sum {out = out} end, {}), "ok")
+end)
+
 t.case("an output that is a large part of L2 is pointed out under the default eviction", function()
   t.on_gpu()
   local function copying(bytes, flush)
