@@ -12,8 +12,8 @@ local MAX_SHARE, MAX_SECONDS = 0.03, 0.5 * US
 local SMALL, LARGE, LARGE_BYTES = 1 << 16, 1 << 28, 1 << 30
 local SMALL_SETS, TIMEOUT = 8, 0.1
 
--- The time of a call that waits includes the host's. For gpush that has the checks and the
--- plan of a call from Lua.
+-- A call that waits for the device is timed with its work on the host. From Lua, that work
+-- includes checking the arguments and planning the call, which C++ does not do.
 local MAX_SECONDS_IF_WAITING = 10 * US
 
 local CPP_TYPES = {
