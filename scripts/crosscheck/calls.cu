@@ -13,6 +13,7 @@
 #include <thrust/functional.h>
 #include <thrust/iterator/constant_iterator.h>
 #include <thrust/iterator/counting_iterator.h>
+#include <thrust/iterator/transform_input_output_iterator.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/mismatch.h>
@@ -383,26 +384,42 @@ size_t segmented_sort(void *temp, size_t bytes, const T *in, T *out, int n, cons
   return bytes;
 }
 
-struct RowOf {
+// CUB sorts this struct a little faster than it sorts a tuple.
+template <class T> struct KeyInRow {
+  int row;
+  T key;
+};
+
+template <class T> struct ReadKeyInRow {
+  const T *in;
   int length;
-  __host__ __device__ int operator()(int i) const { return i / length; }
+  __host__ __device__ KeyInRow<T> operator()(int i) const { return {i / length, in[i]}; }
+};
+
+// Converts either way between a KeyInRow and the tuple of a zip_iterator.
+template <class T> struct Repack {
+  using Tuple = cuda::std::tuple<int, T>;
+  __host__ __device__ Tuple operator()(KeyInRow<T> item) const { return {item.row, item.key}; }
+  __host__ __device__ KeyInRow<T> operator()(Tuple item) const {
+    return {cuda::std::get<0>(item), cuda::std::get<1>(item)};
+  }
 };
 
 template <class T> struct GreaterInRow {
-  using Tagged = cuda::std::tuple<int, T>;
-  __host__ __device__ bool operator()(Tagged a, Tagged b) const {
-    using cuda::std::get;
-    return get<0>(a) != get<0>(b) ? get<0>(a) < get<0>(b) : get<1>(a) > get<1>(b);
+  __host__ __device__ bool operator()(KeyInRow<T> a, KeyInRow<T> b) const {
+    return a.row != b.row ? a.row < b.row : a.key > b.key;
   }
 };
 
 template <class T>
 size_t sort_rows_by_less(void *temp, size_t bytes, const T *in, T *out, int *rows_out, int n,
                          int length, cudaStream_t stream) {
-  auto rows = thrust::make_transform_iterator(thrust::counting_iterator<int>(0), RowOf{length});
-  check(cub::DeviceMergeSort::StableSortKeysCopy(temp, bytes, thrust::make_zip_iterator(rows, in),
-                                                 thrust::make_zip_iterator(rows_out, out), n,
-                                                 GreaterInRow<T>{}, stream));
+  auto items = thrust::make_transform_iterator(thrust::counting_iterator<int>(0),
+                                               ReadKeyInRow<T>{in, length});
+  auto sorted = thrust::make_transform_input_output_iterator(
+      thrust::make_zip_iterator(rows_out, out), Repack<T>{}, Repack<T>{});
+  check(cub::DeviceMergeSort::StableSortKeysCopy(temp, bytes, items, sorted, n, GreaterInRow<T>{},
+                                                 stream));
   return bytes;
 }
 
