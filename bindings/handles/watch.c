@@ -64,7 +64,8 @@ void watch_footprint(lua_State *L, const Footprint *footprint) {
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   for (int i = 0; i < footprint->reads.count; i++) {
     const Access *read = &footprint->reads.list[i];
-    watch_access(L, read, read->scattered || read->captured ? USE_GATHERED : USE_READ);
+    bool is_partial = read->scattered || read->captured || footprint->may_skip_reads;
+    watch_access(L, read, is_partial ? USE_GATHERED : USE_READ);
   }
   for (int i = 0; i < footprint->writes.count; i++) {
     const Access *write = &footprint->writes.list[i];

@@ -82,7 +82,10 @@ static void add_tree(Footprint *footprint, Accesses *accesses, const Iterator *i
   footprint_call(footprint, iterator->closure);
 }
 
-void footprint_begin(Footprint *footprint) { footprint->reads.count = footprint->writes.count = 0; }
+void footprint_begin(Footprint *footprint) {
+  footprint->reads.count = footprint->writes.count = 0;
+  footprint->may_skip_reads = false;
+}
 
 void footprint_read(Footprint *footprint, const Iterator *in, int64_t count) {
   add_tree(footprint, &footprint->reads, in, (Visit){.step = 1, .count = count});
@@ -102,8 +105,18 @@ void footprint_read_any(Footprint *footprint, const Iterator *in) {
            (Visit){.step = 1, .count = in->length, .captured = true});
 }
 
+static bool always_uses_arguments(const Function *function) {
+  const Signature *signature = &function->signature;
+  int count = 0;
+  for (int i = 0; i < signature->count; i++)
+    count += type_argument_count(signature->parameters[i], signature->parameters[i].count);
+  return __builtin_popcountll(function->arguments_read & ~function->conditional_arguments) == count;
+}
+
 void footprint_call(Footprint *footprint, const Closure *closure) {
-  for (int i = 0; closure && i < closure->function->input_count; i++)
+  if (!closure) return;
+  footprint->may_skip_reads |= !always_uses_arguments(closure->function);
+  for (int i = 0; i < closure->function->input_count; i++)
     footprint_read_any(footprint, closure->inputs[i]);
 }
 

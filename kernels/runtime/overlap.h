@@ -29,6 +29,7 @@ typedef struct Accesses {
 
 typedef struct Footprint {
   Accesses reads, writes;
+  bool may_skip_reads; /* A function does not always use all its arguments. */
 } Footprint;
 
 void footprint_begin(Footprint *footprint);

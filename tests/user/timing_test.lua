@@ -142,6 +142,13 @@ t.case("a reduction that skips most of a column is not suspect for its rate", fu
   has(alone(function() return rare:sum {out = out} end, {}), "ok")
 end)
 
+t.case("gpush's own call is suspect too if it cannot have moved the bytes claimed", function()
+  t.on_gpu()
+  local x, out = gpu.buffer("u8", 16 * gpu.device().l2_bytes):fill(1), gpu.buffer("i64", 1)
+  local function find_first() return x:find("x == 1", {out = out}) end
+  has(alone(find_first, {bytes = #x, min_samples = 9, timeout = 1}), "of the device's peak")
+end)
+
 t.case("an output that is a large part of L2 is pointed out under the default eviction", function()
   t.on_gpu()
   local function copying(bytes, flush)

@@ -59,9 +59,7 @@ function suspicion.search_streams(trial)
   end
 end
 
--- gpush's own calls may beat the peak, since they can skip a column that a function does not use.
 local function beyond_peak(trial, time, device)
-  if trial.footprint and not trial.traffic.has_users_code then return nil end
   local bytes = math.min(time.bytes or 0, trial.footprint or math.huge)
   if time.flush == "none" or bytes < BEYOND_L2 * device.l2_bytes then return nil end
   local least_rate = (bytes - device.l2_bytes) / time.median
