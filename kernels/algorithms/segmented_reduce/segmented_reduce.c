@@ -96,11 +96,19 @@ static Tiling block_tiling(const Job *job) {
   return tiling;
 }
 
-/* Whether a block reads its whole row, and takes no tile's total. The longer the rows, the more of
- * them it takes to keep the GPU busy to the end. */
+/* Whether each row is read by its own block alone, with no other blocks to reduce its tiles. The
+ * longer the rows, the more of them it takes to keep the GPU busy to the end. */
 static bool reads_rows_alone(const Job *job, Tiling tiling) {
+  enum {
+    SHORT_ROW_TILES = 4,
+    MEDIUM_ROW_TILES = 32,
+    MEDIUM_ROWS_PER_SM = 2,
+    LONG_ROWS_PER_SM = 16
+  };
   int64_t tiles = divide_up(job->operands[SEGMENTS].word.integer, tiling_items(tiling));
-  int64_t min_rows_per_sm = tiles <= 4 ? 0 : tiles <= 32 ? 2 : 16;
+  int64_t min_rows_per_sm = tiles <= SHORT_ROW_TILES    ? 0
+                            : tiles <= MEDIUM_ROW_TILES ? MEDIUM_ROWS_PER_SM
+                                                        : LONG_ROWS_PER_SM;
   return tiles > 0 && job->segment_count >= min_rows_per_sm * job->engine->device->info.sm_count;
 }
 
