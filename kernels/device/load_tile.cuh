@@ -77,9 +77,23 @@ template <class In, class Own> struct ComputedPart {
   INLINE VectorMask quick_vectors(Guard &) const { return ALL_VECTORS; }
 };
 
+// A counting iterator that rises by one, and is a multiple of VECTOR_ITEMS at the start of each
+// vector. The compiler then knows the low bits of each item, so it computes `i // 32` once for a
+// vector, and folds `i & 1` to a constant.
+template <class T, class Own> struct AlignedCounterPart {
+  u64 first;
+  INLINE T operand(int v, int k, Guard &) const {
+    return convert<T>(i64(((first & -Own::VECTOR_ITEMS) + v * Own::STRIDE) | k));
+  }
+  INLINE VectorMask quick_vectors(Guard &) const { return ALL_VECTORS; }
+};
+
 template <class T, class Number, class Own>
 INLINE auto load_part(const Progression<T, Number> &in, Own own, Guard &) {
-  return ComputedPart<Progression<T, Number>, Own>{in, own};
+  if constexpr (HAS_ALIGNED_COUNTERS && is_integer<Number> && !is_wide<T>)
+    return AlignedCounterPart<T, Own>{u64(in.start) + own.first};
+  else
+    return ComputedPart<Progression<T, Number>, Own>{in, own};
 }
 
 template <class T, class Own> INLINE auto load_part(const Constant<T> &in, Own own, Guard &) {
@@ -120,21 +134,9 @@ template <class T, class Own> struct LatePart : LoadedPart<T, Own> { Buffer<T> b
 
 template <class Part, class Own> INLINE void load_late(Part &, Own, VectorMask) {}
 
-// Alignment is tested once for all vectors. With a test for each, one load would wait for another.
 template <class T, class Own>
 INLINE void load_late(LatePart<T, Own> &part, Own own, VectorMask used) {
-  using V = Vector<T, Own::VECTOR_ITEMS>;
-  const T *from = part.buffer.data + own.first;
-  if (is_aligned<V>(from) && own.has_all()) {
-    FOR_EACH_VECTOR(v, Own) {
-      if (used >> v & 1) part.items.vectors[v] = load_aligned<V>(from + v * Own::STRIDE);
-    }
-  } else {
-    FOR_EACH_VECTOR(v, Own) {
-      int count = used >> v & 1 ? own.count(v) : 0;
-      part.items.vectors[v] = load_items<Own::VECTOR_ITEMS>(from + v * Own::STRIDE, count);
-    }
-  }
+  part.items = get_vectors(part.buffer, own, used);
 }
 
 template <class First, class Rest, class Own>
@@ -272,6 +274,16 @@ template <class In, class Own> struct LazyTile {
       items = part.items.vectors[v], report_faults(v);
     else
       for_each(v, [&](int k, auto item) { items.set(k, convert<T>(item)); });
+    return items;
+  }
+
+  // All vectors at once. With no branch or store between them, the reads that functions make are
+  // all in flight together. Without preloads, the quick forms suit all vectors or none.
+  template <class T> INLINE ThreadItems<T, Own> all_vectors() const {
+    ThreadItems<T, Own> items = {};
+    auto compute = [&] { FOR_EACH_ITEM(v, k, Own) items.set(v, k, convert<T>(operand(v, k))); };
+    in_best_form(quick_vectors != 0, guard, compute, [](auto) {});
+    FOR_EACH_VECTOR(v, Own) report_faults(v);
     return items;
   }
 

@@ -2,4 +2,4 @@
 #pragma once
 
 /* A strided buffer is prefetched, gaps and all, if its step is at most this in either direction. */
-enum { MAX_PREFETCHED_STEP = 2 };
+enum { MAX_PREFETCHED_STEP = 4 };

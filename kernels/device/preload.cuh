@@ -8,10 +8,6 @@
 
 #include "device/thread_tile.cuh"
 
-// Bit v stands for vector v of a thread tile.
-using VectorMask = u32;
-constexpr VectorMask ALL_VECTORS = ~0u;
-
 template <class Own, class T, class Chosen>
 INLINE ThreadItems<T, Own> get_chosen_vectors(const T *from, Chosen is_chosen) {
   constexpr int N = Own::VECTOR_ITEMS;

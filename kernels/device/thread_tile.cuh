@@ -33,7 +33,11 @@ template <int VECTOR_ITEMS_, int VECTORS_, int STRIDE_> struct ThreadTile {
   INLINE int count(int v) const { return clamp_count(remaining - v * STRIDE, VECTOR_ITEMS); }
 };
 
-// The items at those positions.
+// Bit v stands for vector v of a thread tile.
+using VectorMask = u32;
+constexpr VectorMask ALL_VECTORS = ~0u;
+
+// The items at a thread tile's positions.
 template <class T, class Own> struct ThreadItems {
   Vector<T, Own::VECTOR_ITEMS> vectors[Own::VECTORS];
   INLINE T at(int v, int k) const { return vectors[v].at(k); }
@@ -110,19 +114,25 @@ INLINE void get_packed_vectors(const Buffer<T> &buffer, Own own, ThreadItems<T, 
   }
 }
 
+// Vectors that are not `wanted` may be left as zeros. Alignment is tested once for all vectors:
+// with a test for each, one load would wait for another.
 template <class T, class Own>
-INLINE ThreadItems<T, Own> get_vectors(const Buffer<T> &buffer, Own own) {
+INLINE ThreadItems<T, Own> get_vectors(const Buffer<T> &buffer, Own own,
+                                       VectorMask wanted = ALL_VECTORS) {
   using V = Vector<T, Own::VECTOR_ITEMS>;
   const T *from = buffer.data + own.first;
   ThreadItems<T, Own> items = {};
   if constexpr (is_packed<T, Own::VECTOR_ITEMS>) {
     get_packed_vectors(buffer, own, items);
   } else if (is_aligned<V>(from) && own.has_all()) {
-    FOR_EACH_VECTOR(v, Own) items.vectors[v] = load_aligned<V>(from + v * Own::STRIDE);
+    FOR_EACH_VECTOR(v, Own) {
+      if (wanted >> v & 1) items.vectors[v] = load_aligned<V>(from + v * Own::STRIDE);
+    }
   } else {
-    FOR_EACH_VECTOR(v, Own)
-    items.vectors[v] =
-        load_items<Own::VECTOR_ITEMS>(from + v * Own::STRIDE, own.remaining - v * Own::STRIDE);
+    FOR_EACH_VECTOR(v, Own) {
+      int count = wanted >> v & 1 ? own.remaining - v * Own::STRIDE : 0;
+      items.vectors[v] = load_items<Own::VECTOR_ITEMS>(from + v * Own::STRIDE, count);
+    }
   }
   return items;
 }

@@ -1,5 +1,7 @@
 #include "kernels/expr/code_widths.h"
 
+#include <string.h>
+
 const PreludeCall prelude_calls[OPERATION_COUNT] = {
     [DO_ADD] = {"add", WIDTH_WRAPPING, 1, false},
     [DO_SUBTRACT] = {"subtract", WIDTH_WRAPPING, 1, false},
@@ -118,7 +120,13 @@ bool is_narrow_shift(const Analysis *analysis, int id) {
 }
 
 int cost_of(const Analysis *analysis, int id) {
-  enum { CONSTANT_DIVISION = 8, CAPTURED_DIVISION = 20, FLOAT_CONVERSION = 4 };
+  enum {
+    CONSTANT_DIVISION = 8,
+    CAPTURED_DIVISION = 20,
+    FLOAT_CONVERSION = 4,
+    SQUARE_ROOT = 20,
+    GENERAL_POWER = 100
+  };
   const Step *step = step_at(analysis, id);
   if (analysis->facts[id].uniform && step->operation < DO_ASSIGN && step->operation != DO_READ)
     return 0;
@@ -131,6 +139,9 @@ int cost_of(const Analysis *analysis, int id) {
   if (step->operation == DO_CONVERT &&
       scalar_is_float(step->type) != scalar_is_float(step_at(analysis, step->operands[0])->type))
     return FLOAT_CONVERSION;
+  if (step->operation == DO_MATH && strstr(step->name, "sqrt")) return SQUARE_ROOT;
+  if (step->operation == DO_POWER && !analysis->facts[step->operands[1]].uniform)
+    return GENERAL_POWER;
   return prelude_calls[step->operation].cost;
 }
 
@@ -152,6 +163,7 @@ bool needs_64_bits(const Analysis *analysis, int id) {
   case DO_SHIFT_RIGHT:
     return !is_narrow_shift(analysis, id) && step_at(analysis, b)->operation != DO_CONSTANT;
   case DO_CONVERT: return scalar_is_float(step->type) && narrowed_type(analysis, a) == SCALAR_I64;
+  case DO_READ: return varies_in_64_bits(analysis, a) && !analysis->facts[a].is_linear;
   case DO_MULTIPLY: return varies_in_64_bits(analysis, a) || varies_in_64_bits(analysis, b);
   case DO_LESS:
   case DO_LESS_EQUAL:

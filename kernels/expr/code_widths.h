@@ -65,5 +65,6 @@ bool is_narrow_shift(const Analysis *analysis, int id);
 int cost_of(const Analysis *analysis, int id);
 
 /* Whether a step does costly work in 64 bits for each item. Additions do not count, nor products of
- * narrow values: they are cheap, and the compiler drops high halves that nothing needs. */
+ * narrow values: they are cheap, and the compiler drops high halves that nothing needs. A read
+ * counts for its bounds test, unless it is sequential, and so may be preloaded. */
 bool needs_64_bits(const Analysis *analysis, int id);

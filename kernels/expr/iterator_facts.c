@@ -3,6 +3,8 @@
 #include "kernels/expr/code_facts.h"
 #include "kernels/support/integers.h"
 
+#include <stdlib.h>
+
 enum { MIN_SCATTERED_SIZE = 2 };
 
 static uint32_t find_counters(const Iterator *iterator) {
@@ -115,6 +117,25 @@ int iterator_widest(const Iterator *iterator) {
   return (int)widest;
 }
 
+int64_t iterator_max_step(const Iterator *iterator) {
+  int64_t step = 1;
+  switch (iterator->kind) {
+  case ITERATOR_BUFFER:
+  case ITERATOR_COUNTING:
+  case ITERATOR_CONSTANT: return 1;
+  case ITERATOR_STRIDED:
+    if (iterator->parts[0]->kind != ITERATOR_BUFFER) return INT64_MAX;
+    return iterator->words[1].integer == INT64_MIN ? INT64_MAX : llabs(iterator->words[1].integer);
+  case ITERATOR_SLICE:
+  case ITERATOR_ZIP:
+  case ITERATOR_TRANSFORM:
+    for (int i = 0; i < iterator->part_count; i++)
+      step = max_of(step, iterator_max_step(iterator->parts[i]));
+    return step;
+  default: return INT64_MAX;
+  }
+}
+
 int iterator_skew(const Iterator *iterator) {
   enum { LINE = 128 };
   if (iterator->kind == ITERATOR_BUFFER)
@@ -122,6 +143,25 @@ int iterator_skew(const Iterator *iterator) {
   if (iterator->part_count == 0) return 0;
   uint64_t first = iterator->kind == ITERATOR_SLICE ? iterator->words[0].bits : 0;
   return (int)((first + (uint64_t)iterator_skew(iterator->parts[0])) % LINE);
+}
+
+enum { HAS_ALIGNED = 1, HAS_OTHER = 2 };
+
+static int classify_counters(const Iterator *iterator, uint64_t first, int items) {
+  const Word *words = iterator->words;
+  if (iterator->kind == ITERATOR_COUNTING)
+    return words[1].integer == 1 && (words[0].bits + first) % items == 0 ? HAS_ALIGNED : HAS_OTHER;
+  if (iterator->kind == ITERATOR_STRIDED) return 0;
+  if (iterator->kind == ITERATOR_SLICE) first += words[0].bits;
+  int found = 0;
+  /* Of a permutation's parts, only the indices are read in order. */
+  for (int i = iterator->kind == ITERATOR_PERMUTATION; i < iterator->part_count; i++)
+    found |= classify_counters(iterator->parts[i], first, items);
+  return found;
+}
+
+bool iterator_has_aligned_counters(const Iterator *iterator, int64_t first, int items) {
+  return classify_counters(iterator, (uint64_t)first, items) == HAS_ALIGNED;
 }
 
 Interval iterator_bounds(const Iterator *iterator) {
@@ -158,6 +198,15 @@ bool iterator_can_fault(const Iterator *iterator) {
   for (int i = 0; i < iterator->part_count; i++)
     can_fault |= iterator_can_fault(iterator->parts[i]);
   return can_fault;
+}
+
+bool iterator_reads_in_function(const Iterator *iterator) {
+  const Closure *closure = iterator->closure;
+  bool reads = closure && closure->function->input_count > 0 && !iterator_is_tabulated(iterator) &&
+               closure_preloaded_reads(closure) == 0;
+  for (int i = 0; i < iterator->part_count; i++)
+    reads |= iterator_reads_in_function(iterator->parts[i]);
+  return reads;
 }
 
 bool closure_is_bounded(const Closure *closure) {

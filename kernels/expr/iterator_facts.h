@@ -16,9 +16,18 @@ int iterator_loaded_size(const Iterator *iterator);
  * since longer vectors would spread a warp's accesses over more cache lines. */
 int iterator_widest(const Iterator *iterator);
 
+/* The largest step, forwards or backwards, with which an input goes through a buffer. It is
+ * INT64_MAX unless the input is made of buffers, strided buffers, counters and constants, through
+ * slices, zips and transforms. */
+int64_t iterator_max_step(const Iterator *iterator);
+
 /* The distance, in items, from the previous 128-byte boundary to item 0 in the iterator's first
  * buffer. */
 int iterator_skew(const Iterator *iterator);
+
+/* Whether an input has counting iterators that its tiles read in order, and each of them rises by
+ * one and is a multiple of `items`, a power of two, at position `first`. */
+bool iterator_has_aligned_counters(const Iterator *iterator, int64_t first, int items);
 
 /* The signature of a function that is called on each of an input's items. */
 Signature signature_over(const Iterator *iterator);
@@ -34,6 +43,10 @@ Type iterator_narrowest_type(const Iterator *iterator);
 int64_t iterator_cost(const Iterator *iterator);
 
 bool iterator_can_fault(const Iterator *iterator);
+
+/* Whether one of an input's functions makes its own reads: it captures an input, is not tabulated,
+ * and has no preloaded reads. */
+bool iterator_reads_in_function(const Iterator *iterator);
 
 /* Whether the iterator is a transform of loaded bytes whose function is tabulated. */
 bool iterator_is_tabulated(const Iterator *iterator);

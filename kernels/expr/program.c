@@ -13,6 +13,7 @@ void program_begin(Program *program, Target target, const char *folder, const ch
   program->cccl = NULL;
   program->thread_items = program->part_count = 0;
   program->fills_tables = program->loads_late = program->splits_compile = false;
+  program->has_aligned_counters = false;
 }
 
 static void add_part(Program *program, ProgramPart part) {
@@ -87,6 +88,7 @@ static void shape_add_part(Digester *shape, const ProgramPart *part) {
 Digest program_shape(const Program *program) {
   Digester shape = {0};
   digester_add(&shape, &program->target, sizeof program->target);
+  digester_add(&shape, &program->has_aligned_counters, sizeof program->has_aligned_counters);
   digester_add(&shape, program->folder, strlen(program->folder) + 1);
   digester_add(&shape, program->name, strlen(program->name) + 1);
   for (int i = 0; i < program->part_count; i++) shape_add_part(&shape, &program->parts[i]);

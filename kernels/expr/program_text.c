@@ -238,8 +238,11 @@ static void write_arguments(const Program *program, Text *source) {
       write_alias(&writer, part, &members);
   }
   if (program->target == TARGET_DEVICE)
-    text_format(source, "constexpr bool HAS_PRELOADS = %d, HAS_QUICK_FORMS = %d;\n",
-                writer.has_preloads, writer.has_quick_forms || writer.has_preloads);
+    text_format(
+        source,
+        "constexpr bool HAS_PRELOADS = %d, HAS_QUICK_FORMS = %d, HAS_ALIGNED_COUNTERS = %d;\n",
+        writer.has_preloads, writer.has_quick_forms || writer.has_preloads,
+        program->has_aligned_counters);
   text_add(source, "\nstruct Arguments {\n");
   text_join(source, &members);
   text_add(source, "};\n\n");

@@ -49,17 +49,23 @@ struct Guard {
     if (REPORT_FAULTS && !defers) report_fault(latch, call, kind, a, b, c, d);
   }
 
+  // A deferring guard notes the fault with no branch, which keeps `has_fault` in a predicate.
+  INLINE bool check_position(bool is_inside, i64 position, i64 length) const {
+    if (!CHECK_BOUNDS) return true;
+    if (REPORT_FAULTS && defers)
+      has_fault |= !is_inside;
+    else if (!is_inside)
+      fail(FAULT_POSITION, position, length);
+    return is_inside;
+  }
+
   INLINE bool in_bounds(i64 position, i64 length) const {
-    if (!CHECK_BOUNDS || u64(position) < u64(length)) return true;
-    fail(FAULT_POSITION, position, length);
-    return false;
+    return check_position(u64(position) < u64(length), position, length);
   }
 
   // The same for an i32, in one 32-bit comparison. Its limit is computed once for all items.
   INLINE bool in_bounds(i32 position, i64 length) const {
-    if (!CHECK_BOUNDS || u32(position) < u32(smaller<i64>(length, 1ll << 31))) return true;
-    fail(FAULT_POSITION, position, length);
-    return false;
+    return check_position(u32(position) < u32(smaller<i64>(length, 1ll << 31)), position, length);
   }
   INLINE bool in_bounds(u32 position, i64 length) const { return in_bounds(i64(position), length); }
 

@@ -115,32 +115,25 @@ bool tiling_writes_vectors(Type item, const Iterator *out) {
   return type_size(item) <= 2 && iterator_widest(out) <= type_size(item);
 }
 
-/* The stored size of an item, with the gaps that are prefetched beside it. */
-static int64_t prefetched_size(const Iterator *in) {
+int64_t tiling_prefetched_size(const Iterator *in) {
   if (in->kind == ITERATOR_BUFFER) return type_size(in->type);
   int64_t size = 0, step = in->kind == ITERATOR_STRIDED ? in->words[1].integer : 1;
-  for (int i = 0; i < in->part_count; i++) size += prefetched_size(in->parts[i]);
+  for (int i = 0; i < in->part_count; i++) size += tiling_prefetched_size(in->parts[i]);
   return step >= -MAX_PREFETCHED_STEP && step <= MAX_PREFETCHED_STEP ? size * llabs(step) : size;
 }
 
-/* The bytes for each SM by which a prefetch leads. Blocks that look back need the longer lead. */
-enum { LEAD_BYTES = 16 * 1024, COPY_LEAD_BYTES = 2 * 1024 };
-
-static int64_t prefetch_distance(Tiling tiling, const DeviceInfo *info, int64_t lead_bytes,
-                                 int64_t item_bytes) {
+int64_t tiling_lead(Tiling tiling, const DeviceInfo *info, int64_t lead_bytes, int64_t item_bytes) {
   return divide_up(info->sm_count * lead_bytes, tiling_items(tiling) * max_of(item_bytes, 1));
 }
 
-int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in) {
-  return prefetch_distance(tiling, info, LEAD_BYTES, prefetched_size(in));
-}
+enum { LOOK_BACK_LEAD_BYTES = 16 * 1024 };
 
-int64_t tiling_copy_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in) {
-  return prefetch_distance(tiling, info, COPY_LEAD_BYTES, prefetched_size(in));
+int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in) {
+  return tiling_lead(tiling, info, LOOK_BACK_LEAD_BYTES, tiling_prefetched_size(in));
 }
 
 int64_t tiling_keyed_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *keys,
                                        const Iterator *values) {
-  return prefetch_distance(tiling, info, LEAD_BYTES,
-                           prefetched_size(keys) + prefetched_size(values));
+  return tiling_lead(tiling, info, LOOK_BACK_LEAD_BYTES,
+                     tiling_prefetched_size(keys) + tiling_prefetched_size(values));
 }

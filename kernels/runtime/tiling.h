@@ -79,9 +79,15 @@ int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes
  * kernels/device/unstage.cuh). */
 bool tiling_writes_vectors(Type item, const Iterator *out);
 
-/* How many tiles ahead a block should prefetch (prefetch_tile in kernels/device/prefetch.cuh). */
+/* How many tiles hold `lead_bytes` for each SM. */
+int64_t tiling_lead(Tiling tiling, const DeviceInfo *info, int64_t lead_bytes, int64_t item_bytes);
+
+/* The stored size of an item, with the gaps that are prefetched beside it. */
+int64_t tiling_prefetched_size(const Iterator *in);
+
+/* How many tiles ahead a block that looks back should prefetch (prefetch_tile in
+ * kernels/device/prefetch.cuh). */
 int64_t tiling_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in);
-int64_t tiling_copy_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *in);
 int64_t tiling_keyed_prefetch_distance(Tiling tiling, const DeviceInfo *info, const Iterator *keys,
                                        const Iterator *values);
 

@@ -8,14 +8,14 @@
 ---@class scoreboard.Line
 ---@field name string
 ---@field make fun(n: integer, impl: string): function
----@field uncounted integer
+---@field uncounted number
 
 ---@type scoreboard.Line[]
 local lines = {}
 
 ---@param name string
 ---@param make fun(n: integer, impl: string): function
----@param uncounted? integer
+---@param uncounted? number
 local function line(name, make, uncounted)
   lines[#lines + 1] = {name = name, make = make, uncounted = uncounted or 0}
 end
@@ -150,6 +150,12 @@ line("quantise", function(n, impl)
 end)
 
 line("dequantise", function(n, impl) return copy((random("u8", n) - 128) * 0.02, "f16", impl) end)
+
+line("unpack nibbles", function(n, impl)
+  local packed = random("u8", n // 2)
+  local function nibble(i) return packed[i >> 1] >> (i & 1) * 4 & 15 end
+  return copy(positions(n):transform(nibble), "u8", impl)
+end, 0.5)
 
 line("SiLU of halves", function(n, impl)
   local x = random("bf16", n, {min = -4, max = 4})

@@ -192,7 +192,7 @@ local compositions = {
   setup = function(p) return line_named[p.Line].make(LINE_ITEMS, p.Impl) end,
   tolerance = 1e-3, -- Sums of floats are added in no fixed order.
   plain = function(p, time)
-    return "copy", (time.bytes + line_named[p.Line].uncounted * LINE_ITEMS) // 2
+    return "copy", math.floor(time.bytes + line_named[p.Line].uncounted * LINE_ITEMS) // 2
   end,
   targets = {
     {name = "of a copy", of = "of_plain", mean = 0.85, worst = 0.5},

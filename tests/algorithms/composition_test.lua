@@ -275,6 +275,67 @@ t.case("large compositions give what reading item by item gives", function()
   end
 end)
 
+t.case("large counters are right whether or not they start where a vector does", function()
+  local packed, n = gpu.random("u8", 4096, {seed = 13}), LARGE
+  local function nibble(i, j) return packed[i >> 1 & 4095] >> (j & 1) * 4 & 15 end
+  local out = gpu.buffer("u8", n + 8)
+  local pairs_of_counters = {
+    {positions(n), positions(n, 64)},
+    {positions(n + 5, -5):slice(5), positions(n, -32)},
+    {positions(n, 3), positions(n, 3)},
+    {positions(n), positions(n, 1)},
+    {positions(n), positions(n, 0, 3)},
+    {positions(n, (1 << 30) - 1024), positions(n, math.maxinteger - n + 1 & -16)},
+  }
+  for _, counters in ipairs(pairs_of_counters) do
+    local x = gpu.zip(counters[1], counters[2]):transform(nibble)
+    local stored = singly(x):copy(gpu.buffer("i16", n))
+    t.is(stored[n - 1], nibble(counters[1][n - 1], counters[2][n - 1]))
+    t.is(x:sum(), stored:sum())
+    for _, skew in ipairs {0, 5} do same(x:copy(out:slice(skew, n)), stored) end
+  end
+end)
+
+t.case("a large copy reports a function's read outside its buffer, in any vector", function()
+  local rows, out = gpu.random("(f64,i32)", LARGE, {seed = 16}), gpu.buffer("(f64,i32)", LARGE)
+  local bad
+  local function doubled(i)
+    local row = rows[i == bad and -7 or i >> 1]
+    return row[1], row[2]
+  end
+  bad = -1
+  same(positions(LARGE):transform(doubled):copy(out), rows:permutation(positions(LARGE) >> 1))
+  for _, position in ipairs {0, 130, 1000, LARGE - 1} do
+    bad = position
+    t.fails("-7", function() positions(LARGE):transform(doubled):copy(out) end)
+  end
+end)
+
+t.case("large copies that are bound by memory are right at any alignment", function()
+  local a, b = gpu.random("i16", 3 * LARGE, {seed = 14}), gpu.random("f32", LARGE + 1, {seed = 15})
+  local copies = {
+    {a:slice(1, LARGE), "i16"},
+    {a:slice(0, LARGE), "i64"},
+    {a:strided(3), "i16"},
+    {b:slice(1):transform("x > 0.5"), "bool"},
+    {gpu.zip(b:take(LARGE), b:slice(1):reverse()):transform("math.sqrt(x * y)"), "f32"},
+  }
+  for _, copy in ipairs(copies) do
+    local x, out = copy[1], gpu.buffer(copy[2], LARGE + 1)
+    local stored = singly(x):copy(gpu.buffer(copy[2], LARGE))
+    for skew = 0, 1 do same(x:copy(out:slice(skew, LARGE)), stored) end
+  end
+end)
+
+t.case("a reduction with the largest tiles takes each item once", function()
+  local n = 4 * LARGE + 1
+  local x = gpu.sequence(gpu.buffer("i32", n))
+  t.is({x:sum(), x:slice(1, n - 2):sum()}, {n * (n - 1) // 2, (n - 1) * (n - 2) // 2})
+  local thirds = gpu.zip(positions(n):transform("x % 3", "u8"):collect(), x)
+  local count = (n + 2) // 3
+  t.is(thirds:transform("x == 0 and y or 0"):sum(), 3 * count * (count - 1) // 2)
+end)
+
 for _, type in ipairs {"u8", "i32"} do
   t.case(type .. ": items with their positions are selected and partitioned", function()
     local x = gpu.random(type, LARGE, {seed = 12, max = 99})

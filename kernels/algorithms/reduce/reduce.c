@@ -7,9 +7,6 @@
 
 enum { IN, OPERATOR, INIT, OUT };
 
-/* All blocks are resident at once, since a second wave would leave most SMs idle. */
-enum { THREADS = 256, THREAD_BYTES = 64, BLOCKS_PER_SM = 4 };
-
 static Error *check(Job *job) {
   if (job->length > 0 || job->operands[INIT].items || job->operator_kind == OPERATOR_SUM)
     return NULL;
@@ -22,26 +19,47 @@ static Program *begin_program(Plan *plan, const Job *job) {
   return program;
 }
 
+/* Twice the bytes a thread gain about 1% on wide items that are read in order and cheap to reduce,
+ * if there are enough for several rounds of such tiles. Late loads always need twice the bytes,
+ * since they wait for earlier loads. */
+static Tiling choose_tiling(const Job *job) {
+  enum { THREADS = 256, THREAD_BYTES = 64, WIDE_ITEM = 4, CHEAP_COST = 16, MIN_ROUNDS = 4 };
+  const Iterator *in = job->operands[IN].items;
+  const Closure *join = job->operands[OPERATOR].function;
+  int size = iterator_loaded_size(in);
+  bool is_cheap = iterator_cost(in) + (join ? join->function->cost : 0) <= CHEAP_COST &&
+                  !iterator_can_fault(in);
+  if (size >= WIDE_ITEM && is_cheap && iterator_max_step(in) == 1 &&
+      tiling_is_large(&job->engine->device->info, job->length / MIN_ROUNDS, size))
+    return tiling_for_reading(2 * THREADS, 2 * THREAD_BYTES, in);
+  return tiling_for_reading(THREADS, (iterator_late_parts(in) ? 2 : 1) * THREAD_BYTES, in);
+}
+
 static void plan_on_device(Plan *plan, const Job *given) {
   const Job narrowed = plan_narrow_input(plan, given), *job = &narrowed;
   const Iterator *in = job->operands[IN].items;
-  /* Late loads wait for earlier ones, so it takes larger tiles to keep the memory busy. */
-  Tiling tiling = tiling_for_reading(THREADS, (iterator_late_parts(in) ? 2 : 1) * THREAD_BYTES, in);
+  const DeviceInfo *info = &job->engine->device->info;
+  Tiling tiling = choose_tiling(job);
   int64_t in_vectors = job->length / tiling.vector_items * tiling.vector_items;
-  int64_t blocks = min_of(tiling_count(tiling, in_vectors),
-                          (int64_t)job->engine->device->info.sm_count * BLOCKS_PER_SM);
+  /* All blocks are resident at once, since a second wave would leave most SMs idle. */
+  int blocks_per_sm = RESIDENT_THREADS / tiling.threads;
+  int64_t blocks =
+      min_of(tiling_count(tiling, in_vectors), (int64_t)info->sm_count * blocks_per_sm);
   int size = type_size(plan_total(job));
-  int shared_bytes = THREADS / 32 * size; /* A total for each warp. */
+  int shared_bytes = tiling.threads / 32 * size; /* A total for each warp. */
   Program *program = begin_program(plan, job);
   DECLARE_TILING(program, "", tiling);
-  program_constant(program, "BLOCKS_PER_SM", BLOCKS_PER_SM);
+  program_constant(program, "BLOCKS_PER_SM", blocks_per_sm);
   program->fills_tables = program->loads_late = true;
+  program->has_aligned_counters = tiling_is_large(info, job->length, tiling_held_size(in)) &&
+                                  iterator_has_aligned_counters(in, 0, tiling.vector_items);
   program_constant(program, "HAS_NARROW_SUBTOTALS",
                    plan_subtotal_fits_i32(given, tiling.vector_items * tiling.vectors));
   program_constant(program, "SHARED_BYTES", shared_bytes);
   program_pointer(program, "Total *", "block_totals", plan_scratch(plan, blocks * size));
   program_pointer(program, "u64 *", "finished_blocks", plan_self_clearing_counter(plan));
-  plan_launch(plan, program, "reduce_tiles", (Launch){blocks, THREADS, shared_bytes, LAUNCH_PLAIN});
+  plan_launch(plan, program, "reduce_tiles",
+              (Launch){blocks, tiling.threads, shared_bytes, LAUNCH_PLAIN});
 }
 
 static void plan_cub_or_host(Plan *plan, const Job *job) {
