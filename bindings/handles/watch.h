@@ -12,7 +12,7 @@
 
 typedef enum Use {
   USE_READ,
-  USE_GATHERED, /* Read at positions that depend on data, or perhaps only in part. */
+  USE_GATHERED, /* Read at positions that depend on data, or only in part. */
   USE_WRITTEN,
   USE_UPDATED, /* Written by a call that also reads it. */
   USE_PASSED,  /* Given to a user's code through a pointer that is not const. */

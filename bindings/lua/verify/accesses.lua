@@ -7,7 +7,7 @@ local memory = import "memory"
 
 ---@class gpush.Access: gpush.Region
 ---@field is_input? boolean It was read while it still held what it had before the function.
----@field is_gathered? boolean It was read at positions that depend on data, or perhaps only in part.
+---@field is_gathered? boolean It was read at positions that depend on data, or only in part.
 ---@field is_passed? boolean It first went to a pointer that is not const, for reading or writing.
 ---@field is_in_place? boolean One call of an algorithm both read and wrote it.
 ---@field is_first? boolean Nothing in the function could have changed it before this access.
