@@ -10,7 +10,8 @@ package.path = folder .. "?.lua;" .. package.path
 local US = 1e-6
 local MAX_SHARE, MAX_SECONDS = 0.03, 0.5 * US
 local SMALL, LARGE, LARGE_BYTES = 1 << 16, 1 << 28, 1 << 30
-local SMALL_SETS, TIMEOUT = 8, 0.1
+local SMALL_SETS, MAX_SMALL_SETS, TIMEOUT = 8, 32, 0.1
+local PAGE_BYTES = 4096
 
 -- A call that waits for the device is timed with its work on the host. From Lua, that work
 -- includes checking the arguments and planning the call, which C++ does not do.
@@ -94,26 +95,38 @@ end
 ---Makes gpush release its scratch, as it does before it refuses an allocation.
 local function release_scratch() pcall(gpu.buffer, "u8", gpu.device().memory + 1) end
 
----A small call's time varies by half a microsecond with where its buffers and its temporary storage
----lie. So it is the mean over several sets of buffers, which are all kept until the end. The
----temporary storage of both sides is new in each set.
+---@param row crosscheck.Row
+---@param cpp number Seconds.
+---@param gpush number Seconds.
+---@return boolean
+local function times_agree(row, cpp, gpush)
+  local allowed = math.max(MAX_SHARE * cpp, row.waits and MAX_SECONDS_IF_WAITING or MAX_SECONDS)
+  return math.abs(gpush - cpp) <= allowed
+end
+
+---A small call's time varies by half a microsecond with the pages on which its buffers and its
+---temporary storage lie. So it is the mean over several sets of them, and over more sets if the two
+---means disagree. All are kept until the end, with padding, so that each set gets new pages.
 ---@param row crosscheck.Row
 ---@param n integer
 ---@return number cpp_seconds
 ---@return number gpush_seconds
 local function measure(row, n)
-  local sets = n == SMALL and SMALL_SETS or 1
+  local is_small = n == SMALL
   local call
-  local kept, cpp_total, gpush_total = {}, 0, 0
-  for i = 1, sets do
+  local kept, sets, cpp_total, gpush_total = {}, 0, 0, 0
+  repeat
     local work = row.setup(row.type, n)
     work.gpush() -- This comes first, since its error says if this CCCL lacks the call.
     call = call or compile(row)
-    if sets > 1 then release_scratch() end
-    kept[i] = cpp_work(row, call, work.arguments)
-    local versus = race(row, work, kept[i], TIMEOUT / sets)
+    if is_small then release_scratch() end
+    local cpp = cpp_work(row, call, work.arguments)
+    sets = sets + 1
+    kept[sets] = {cpp, gpu.buffer("u8", PAGE_BYTES)}
+    local versus = race(row, work, cpp, is_small and TIMEOUT / SMALL_SETS or TIMEOUT)
     cpp_total, gpush_total = cpp_total + versus.old.median, gpush_total + versus.new.median
-  end
+    local is_settled = sets == SMALL_SETS and times_agree(row, cpp_total / sets, gpush_total / sets)
+  until not is_small or is_settled or sets == MAX_SMALL_SETS
   return cpp_total / sets, gpush_total / sets
 end
 
@@ -136,9 +149,7 @@ local function check(row, n)
     print_row(title, size, "", "", "", result)
     return result
   end
-  local allowed = math.max(MAX_SHARE * cpp, row.waits and MAX_SECONDS_IF_WAITING or MAX_SECONDS)
-  local passes = math.abs(gpush - cpp) <= allowed
-  local result = passes and "pass" or gpush > cpp and "SLOW" or "FAST"
+  local result = times_agree(row, cpp, gpush) and "pass" or gpush > cpp and "SLOW" or "FAST"
   print_row(title, size, ("%.2f"):format(cpp / US), ("%.2f"):format(gpush / US),
     ("%+.1f%%"):format(100 * (gpush / cpp - 1)), result)
   return result
