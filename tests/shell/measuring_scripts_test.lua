@@ -38,17 +38,19 @@ end)
 -- `times` lists what impl = "cub" takes in each line of the table, or that line's error.
 local function crosscheck_with(times, ...)
   local stand_in = ([[
-    local times, line, length = {%s}, 0, 0
+    local times, line, length, set = {%s}, 0, 0, 0
     function gpu.device() return {backend = "cuda", name = "stand-in", memory = 1 << 40} end
     function gpu.native() end
-    function gpu.buffer(_, n)
+    function gpu.buffer(item_type, n)
       assert(n <= 1 << 40, "out of memory")
-      if n ~= length then line, length = line + 1, n end
+      if item_type ~= "u8" and n ~= length then line, length, set = line + 1, n, 0 end
       return {fill = function() end}
     end
     function gpu.versus()
-      if type(times[line]) == "string" then error(times[line], 0) end
-      return {old = {median = line %% 2 == 1 and 10e-6 or 1e-3}, new = {median = times[line]}}
+      set = set + 1
+      local time = type(times[line]) == "function" and times[line](set) or times[line]
+      if type(time) == "string" then error(time, 0) end
+      return {old = {median = line %% 2 == 1 and 10e-6 or 1e-3}, new = {median = time}}
     end
   ]]):format(times)
   return command.gpush {"--backend", "host", "-e", stand_in, "scripts/crosscheck.lua", ...}
@@ -59,6 +61,12 @@ t.case("the cross-check allows 3% or 0.5 us either way, and no more", function()
     "fill/i8", "fill/i64", "2^16", "2^28", "+2.9%", "4 of 4")
   command.ends(crosscheck_with("10.6e-6, 1e-3", "fill/i8"), 1, "out", "SLOW", "1 of 2")
   command.ends(crosscheck_with("10e-6, 0.969e-3", "fill/i8"), 1, "out", "FAST", "1 of 2")
+end)
+
+t.case("the cross-check takes 32 sets of a small call only if the first eight disagree", function()
+  local TIMES = "function(set) return set <= 8 and %s or %s end, 1e-3"
+  command.ends(crosscheck_with(TIMES:format(10.8e-6, 10e-6), "fill/i8"), 0, "out", "10.20")
+  command.ends(crosscheck_with(TIMES:format(10.4e-6, 20e-6), "fill/i8"), 0, "out", "10.40")
 end)
 
 t.case("the cross-check goes on after an error or a skip, and refuses an unknown row", function()
