@@ -114,20 +114,20 @@ end
 local function measure(row, n)
   local is_small = n == SMALL
   local call
-  local kept, sets, cpp_total, gpush_total = {}, 0, 0, 0
+  local sets, cpp_total, gpush_total = {}, 0, 0
   repeat
     local work = row.setup(row.type, n)
     work.gpush() -- This comes first, since its error says if this CCCL lacks the call.
     call = call or compile(row)
     if is_small then release_scratch() end
     local cpp = cpp_work(row, call, work.arguments)
-    sets = sets + 1
-    kept[sets] = {cpp, gpu.buffer("u8", PAGE_BYTES)}
+    sets[#sets + 1] = {cpp, gpu.buffer("u8", PAGE_BYTES)}
     local versus = race(row, work, cpp, is_small and TIMEOUT / SMALL_SETS or TIMEOUT)
     cpp_total, gpush_total = cpp_total + versus.old.median, gpush_total + versus.new.median
-    local is_settled = sets == SMALL_SETS and times_agree(row, cpp_total / sets, gpush_total / sets)
-  until not is_small or is_settled or sets == MAX_SMALL_SETS
-  return cpp_total / sets, gpush_total / sets
+    local is_settled = #sets == SMALL_SETS
+      and times_agree(row, cpp_total / #sets, gpush_total / #sets)
+  until not is_small or is_settled or #sets == MAX_SMALL_SETS
+  return cpp_total / #sets, gpush_total / #sets
 end
 
 local function print_row(...)

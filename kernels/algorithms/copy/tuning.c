@@ -99,7 +99,8 @@ static Tiling choose_tiling(const Copy *copy, int thread_bytes) {
                              min_of(thread_bytes / max_of(loaded, 1), max_items));
   bool is_cheap = iterator_is_tabulated(in) && in->closure->function->input_count == 0 &&
                   in->closure->function->cost <= CHEAP_COST && size <= 2;
-  return with_thread_items(copy, THREADS, (is_cheap ? 1 : 2) * TABLE_BYTES / min_of(size, 4));
+  return with_thread_items(copy, THREADS,
+                           (is_cheap ? TABLE_BYTES : 2 * TABLE_BYTES) / min_of(size, 4));
 }
 
 /* The memory is fastest when the accesses in flight lie close together. So a thread takes one
