@@ -37,9 +37,7 @@ static void warn_of_capture(lua_State *L, const Translation *translation, int pr
 
 static void warn_of_argument(lua_State *L, const Signature *signature, int argument,
                              int probed_at) {
-  int count = 0;
-  for (int i = 0; i < signature->count; i++)
-    count += type_argument_count(signature->parameters[i], signature->parameters[i].count);
+  int count = signature_argument_count(signature);
   char name[32];
   if (argument <= 3 && is_expression(L, probed_at))
     (void)snprintf(name, sizeof name, "'%c'", "xyz"[argument - 1]);

@@ -277,8 +277,8 @@ template <class In, class Own> struct LazyTile {
     return items;
   }
 
-  // All vectors at once. With no branch or store between them, the reads that functions make are
-  // all in flight together. Without preloads, the quick forms suit all vectors or none.
+  // Computes all vectors with no branch or store between them, so that the functions' own reads are
+  // in flight together. Only for programs without preloads, where `quick_vectors` is all or none.
   template <class T> INLINE ThreadItems<T, Own> all_vectors() const {
     ThreadItems<T, Own> items = {};
     auto compute = [&] { FOR_EACH_ITEM(v, k, Own) items.set(v, k, convert<T>(operand(v, k))); };

@@ -14,6 +14,14 @@ typedef struct Signature {
   uint32_t counters; /* Bit i is set if field i of the one parameter is from a counting iterator. */
 } Signature;
 
+/* The number of Lua arguments that all the parameters arrive as. */
+static inline int signature_argument_count(const Signature *signature) {
+  int count = 0;
+  for (int i = 0; i < signature->count; i++)
+    count += type_argument_count(signature->parameters[i], signature->parameters[i].count);
+  return count;
+}
+
 /* The integers from `low` to `high`, both included. */
 typedef struct Interval {
   int64_t low, high;

@@ -53,7 +53,8 @@ typedef struct Program {
   bool fills_tables;         /* Its kernels call fill_tables (kernels/device/byte_table.cuh). */
   bool loads_late;           /* Its kernels may skip loads that a function does not need. */
   bool splits_compile; /* It has several large functions, which NVRTC optimizes in parallel. */
-  bool has_aligned_counters; /* See AlignedCounterPart in kernels/device/load_tile.cuh. */
+  /* Its counting iterators rise by one, from a multiple of the vector's length. */
+  bool has_aligned_counters;
   int part_count;
   ProgramPart parts[PROGRAM_MAX_PARTS];
 } Program;

@@ -106,11 +106,8 @@ void footprint_read_any(Footprint *footprint, const Iterator *in) {
 }
 
 static bool always_uses_arguments(const Function *function) {
-  const Signature *signature = &function->signature;
-  int count = 0;
-  for (int i = 0; i < signature->count; i++)
-    count += type_argument_count(signature->parameters[i], signature->parameters[i].count);
-  return __builtin_popcountll(function->arguments_read & ~function->conditional_arguments) == count;
+  uint64_t always_used = function->arguments_read & ~function->conditional_arguments;
+  return __builtin_popcountll(always_used) == signature_argument_count(&function->signature);
 }
 
 void footprint_call(Footprint *footprint, const Closure *closure) {

@@ -10,6 +10,9 @@ enum { SHARED_RESERVED = 1024 };
 /* The threads that an SM holds at once, if each has 64 registers. */
 enum { RESIDENT_THREADS = 1024 };
 
+/* Items count as cheap to compute up to this cost (iterator_cost). */
+enum { CHEAP_COST = 16 };
+
 typedef struct Tiling {
   int threads;
   int vector_items; /* Neighbouring items that a thread moves with one access. */
@@ -79,7 +82,7 @@ int tiling_blocks_per_sm(Tiling tiling, const DeviceInfo *info, int shared_bytes
  * kernels/device/unstage.cuh). */
 bool tiling_writes_vectors(Type item, const Iterator *out);
 
-/* How many tiles hold `lead_bytes` for each SM. */
+/* The distance in tiles of a prefetch that runs `lead_bytes` for each SM ahead of the loads. */
 int64_t tiling_lead(Tiling tiling, const DeviceInfo *info, int64_t lead_bytes, int64_t item_bytes);
 
 /* The stored size of an item, with the gaps that are prefetched beside it. */

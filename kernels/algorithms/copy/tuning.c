@@ -3,9 +3,9 @@
 #include "kernels/device/prefetch_layout.h"
 #include "kernels/support/integers.h"
 
-enum { WIDE_BYTES = 16, CHEAP_COST = 16 };
+enum { WIDE_BYTES = 16 };
 
-/* The bytes that a thread loads at once. Half as many can be enough: see is_easily_saturated. */
+/* The most bytes that a thread loads for one tile. */
 enum { THREAD_BYTES = 64 };
 
 /* The bytes for each SM by which a prefetch leads. */
@@ -113,19 +113,22 @@ static CopyTuning tune_for_locality(const DeviceInfo *info, const Copy *copy) {
                       lead_in_tiles(info, copy, tiling, lead)};
 }
 
-/* Two of the largest blocks leave a thread 32 registers. Reporting a fault takes more. */
+/* Whether a thread fits in the 32 registers that tune_for_locality leaves it. Reporting a fault
+ * takes more, and so does a large vector. */
 static bool needs_few_registers(const Copy *copy) {
   return !copy->can_fault && traffic(copy) < THREAD_BYTES;
 }
 
-/* Beside a prefetch, a thread loads half the usual bytes, unless that would leave it one vector. */
+/* The prefetch keeps reads in flight, so a thread loads only half of THREAD_BYTES, unless that is
+ * fewer than two vectors. */
 static CopyTuning tune_with_prefetch(const DeviceInfo *info, const Copy *copy) {
   Tiling tiling =
       choose_tiling(copy, copy->read_bytes > WIDE_BYTES ? THREAD_BYTES : THREAD_BYTES / 2);
   return (CopyTuning){tiling, true, 0, lead_in_tiles(info, copy, tiling, SHORT_LEAD)};
 }
 
-/* A copy that mostly reads gets its locality from large blocks, and half the usual bytes. */
+/* A copy that mostly reads does not prefetch. It keeps its accesses close together with large
+ * blocks, in which a thread loads about half of THREAD_BYTES. */
 static CopyTuning tune_for_reading(const Copy *copy) {
   enum { THREADS = 512 };
   int vectors = power_of_two_within(divide_up(THREAD_BYTES / 2, copy->read_bytes));

@@ -19,11 +19,11 @@ static Program *begin_program(Plan *plan, const Job *job) {
   return program;
 }
 
-/* Twice the bytes a thread gain about 1% on wide items that are read in order and cheap to reduce,
- * if there are enough for several rounds of such tiles. Late loads always need twice the bytes,
- * since they wait for earlier loads. */
+/* A long input of wide, cheap items that is read in order gets twice the threads in a block, and
+ * twice the bytes in a thread, which is about 1% faster. An input with late loads always gets twice
+ * the bytes, since those loads wait for earlier ones. */
 static Tiling choose_tiling(const Job *job) {
-  enum { THREADS = 256, THREAD_BYTES = 64, WIDE_ITEM = 4, CHEAP_COST = 16, MIN_ROUNDS = 4 };
+  enum { THREADS = 256, THREAD_BYTES = 64, WIDE_ITEM = 4, MIN_ROUNDS = 4 };
   const Iterator *in = job->operands[IN].items;
   const Closure *join = job->operands[OPERATOR].function;
   int size = iterator_loaded_size(in);
