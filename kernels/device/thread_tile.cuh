@@ -18,6 +18,7 @@
 template <int VECTOR_ITEMS_, int VECTORS_, int STRIDE_> struct ThreadTile {
   static constexpr int VECTOR_ITEMS = VECTOR_ITEMS_, VECTORS = VECTORS_, STRIDE = STRIDE_;
   static constexpr int SPAN = (VECTORS - 1) * STRIDE + VECTOR_ITEMS;
+  static_assert(VECTORS <= 32, "a VectorMask has a bit for each vector");
   i64 first;
   int remaining; // Items from `first` to the input's end, at most SPAN.
 

@@ -311,6 +311,13 @@ t.case("a large copy reports a function's read outside its buffer, in any vector
   end
 end)
 
+t.case("a large copy with a table and one item to a vector loads every vector", function()
+  local bytes, rows = gpu.random("u8", LARGE, {seed = 17}), gpu.random("(i64,i64)", 64, {seed = 18})
+  local keys = positions(LARGE):transform(function(i) return rows[i & 63][1] end)
+  local x = gpu.zip(bytes:transform("x * x % 101", "u8"), keys):transform("(x ~ y) & 255")
+  same(x:copy(gpu.buffer("u8", LARGE)), singly(x):copy(gpu.buffer("i16", LARGE)))
+end)
+
 t.case("large copies that are bound by memory are right at any alignment", function()
   local a, b = gpu.random("i16", 3 * LARGE, {seed = 14}), gpu.random("f32", LARGE + 1, {seed = 15})
   local copies = {

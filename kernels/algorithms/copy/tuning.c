@@ -66,7 +66,8 @@ static int64_t lead_in_tiles(const DeviceInfo *info, const Copy *copy, Tiling ti
 }
 
 static Tiling with_thread_items(const Copy *copy, int threads, int64_t items) {
-  int vectors = (int)max_of(items / copy->vector_items, 1);
+  enum { MAX_VECTORS = 32 }; /* The bits of a VectorMask (kernels/device/thread_tile.cuh). */
+  int vectors = (int)min_of(max_of(items / copy->vector_items, 1), MAX_VECTORS);
   return tiling_fit_inlining((Tiling){threads, copy->vector_items, vectors}, copy->in);
 }
 
