@@ -215,6 +215,12 @@ bool closure_is_bounded(const Closure *closure) {
   return !closure->function->has_loop;
 }
 
+bool closure_clamps_reads(const Closure *closure, int input) {
+  const Iterator *source = closure->inputs[input];
+  return closure->function->signature.counters && source->kind == ITERATOR_BUFFER &&
+         source->length > 0;
+}
+
 /* A wider result costs more to look up, since a warp's lookups then have more bank conflicts. */
 bool closure_is_tabulated(const Closure *closure, Type result) {
   enum { LOOKUP_COST_PER_BYTE = 3, CONVERSION_COST = 4, MAX_RESULT_SIZE = 8 };

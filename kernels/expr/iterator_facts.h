@@ -62,6 +62,11 @@ uint32_t iterator_late_parts(const Iterator *iterator);
  * bounds are checked. */
 bool closure_is_bounded(const Closure *closure);
 
+/* Whether a function reads its captured input number `input` through Clamped
+ * (kernels/prelude/iterators.cuh). That pays only if the function gets a counter, since only then
+ * can the compiler see that neighbouring items read the same position. */
+bool closure_clamps_reads(const Closure *closure, int input);
+
 /* Whether a function of a byte is costly enough for a table of its results, as items of this type
  * (kernels/device/byte_table.cuh). */
 bool closure_is_tabulated(const Closure *closure, Type result);

@@ -1,6 +1,7 @@
 #include "kernels/expr/program.h"
 
 #include "kernels/expr/derived.h"
+#include "kernels/expr/iterator_facts.h"
 
 #include <assert.h>
 #include <string.h>
@@ -61,8 +62,11 @@ static void shape_add_iterator(Digester *shape, const Iterator *iterator);
 
 static void shape_add_closure(Digester *shape, const Closure *closure) {
   digester_add(shape, &closure->function->digest, sizeof(Digest));
-  for (int i = 0; i < closure->function->input_count; i++)
+  for (int i = 0; i < closure->function->input_count; i++) {
+    bool clamps = closure_clamps_reads(closure, i);
+    digester_add(shape, &clamps, sizeof clamps);
     shape_add_iterator(shape, closure->inputs[i]);
+  }
 }
 
 static void shape_add_iterator(Digester *shape, const Iterator *iterator) {

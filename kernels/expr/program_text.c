@@ -47,7 +47,7 @@ static void write_captures(Writer *writer, const Closure *closure, Text *members
     text_format(members, "  u64 r%d;\n", __builtin_ctzll(left));
   writer->captured_depth++;
   for (int i = 0; i < function->input_count; i++) {
-    text_add(members, "  Checked<");
+    text_add(members, closure_clamps_reads(closure, i) ? "  Clamped<" : "  Checked<");
     name_iterator(writer, closure->inputs[i], members);
     text_format(members, "> input%d;\n", i);
   }

@@ -152,6 +152,22 @@ template <class Source> struct Checked {
   }
 };
 
+// The same check for a buffer that is not empty, with a load that does not depend on the test. The
+// compiler can then merge neighbouring items' reads of one position, as in `f[i // 2]`.
+//
+// A bad position is replaced by one inside the buffer. That is the same for every type of position,
+// since an algorithm that reads its input twice must get the same item twice.
+template <class Source> struct Clamped : Checked<Source> {
+  template <class Position> INLINE typename Source::Item get(Position i, Guard &guard) const {
+    bool is_inside = guard.in_bounds(i, this->length);
+    u32 replacement = u32(smaller<i64>(this->length, 1ll << 31)) - 1;
+    if constexpr (CHECK_BOUNDS && is_same<Position, i32>)
+      return this->source.get(smaller<u32>(i, replacement), guard);
+    else
+      return this->source.get(is_inside ? i : Position(replacement), guard);
+  }
+};
+
 // A function's read of `buffer` at field FIELD of its argument plus `offset`. That is SHIFT items
 // from its read number BASE.
 template <class Source, class Argument_, int FIELD_, int BASE_, int SHIFT_> struct SequentialRead {

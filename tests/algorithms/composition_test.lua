@@ -311,6 +311,42 @@ t.case("a large copy reports a function's read outside its buffer, in any vector
   end
 end)
 
+t.case("a large copy's reads at computed positions stop at the buffer's end", function()
+  local bytes = gpu.random("u8", LARGE // 2 + 1, {seed = 19})
+  local digits = gpu.sequence(gpu.buffer("u8", 16), 65)
+  local function hex(i) return digits[bytes[i // 2] >> (1 - i % 2) * 4 & 15] end
+  local x, out = positions(LARGE):transform(hex), gpu.buffer("u8", LARGE)
+  same(x:copy(out), singly(x))
+  t.is({out[0], out[1]}, {65 + bytes[0] // 16, 65 + bytes[0] % 16})
+  local all_digits = digits
+  for _, length in ipairs {15, 0} do
+    digits = all_digits:slice(0, length)
+    t.fails(("out of range for %d items"):format(length), function() x:copy(out) end)
+  end
+  digits, bytes = all_digits, bytes:slice(0, LARGE // 2)
+  t.fails(("position %d is out"):format(LARGE // 2), function() x:copy(out) end)
+end)
+
+t.case("a sort of items whose reads fault reports that, and keeps to its output", function()
+  local keys = gpu.random("i32", 100, {seed = 20})
+  local padded = gpu.fill(gpu.buffer("i32", LARGE + 64), 7)
+  for _, start in ipairs {-LARGE // 2, (1 << 30) - LARGE // 2} do
+    local x = positions(LARGE, start):transform(function(i) return keys[i // 2] end, "i32")
+    t.fails("out of range for 100 items", function() x:sort {out = padded:slice(32, LARGE)} end)
+    t.is({padded:slice(0, 32):count("x == 7"), padded:slice(32 + LARGE):count("x == 7")}, {32, 32})
+  end
+end)
+
+t.case("a large stencil over several rows gives what reading item by item gives", function()
+  for _, type in ipairs {"u8", "i16", "f32"} do
+    local width, p = 1001, gpu.random(type, LARGE + 2004, {seed = 21})
+    local x = positions(LARGE):transform(function(i)
+      return math.max(p[i + 1], p[i + width], p[i + width + 2], p[i + 2 * width])
+    end)
+    same(x:copy(gpu.buffer(type, LARGE)), singly(x))
+  end
+end)
+
 t.case("a large copy with a table and one item to a vector loads every vector", function()
   local bytes, rows = gpu.random("u8", LARGE, {seed = 17}), gpu.random("(i64,i64)", 64, {seed = 18})
   local keys = positions(LARGE):transform(function(i) return rows[i & 63][1] end)

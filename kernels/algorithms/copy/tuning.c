@@ -78,6 +78,14 @@ static bool is_wide_and_cheap(const Copy *copy) {
          copy->vector_items * iterator_loaded_size(copy->in) >= WIDE_BYTES;
 }
 
+/* A thread that preloads a function's reads first tests their bounds and alignment. It takes two
+ * vectors to pay for that, unless one already holds THREAD_BYTES. */
+static int min_items(const Copy *copy) {
+  int loaded = iterator_loaded_size(copy->in);
+  bool preloads = loaded > iterator_stored_size(copy->in);
+  return copy->vector_items * (preloads && copy->vector_items * loaded < THREAD_BYTES ? 2 : 1);
+}
+
 /* The tiling for any GPU. A thread takes one vector if the input is small, if it is cheap and loads
  * nothing, or if vectors are wide and cheap. Otherwise it loads up to `thread_bytes`, to pay for
  * its own start. A block has fewer threads if they mostly wait for loads, since the memory serves
@@ -96,8 +104,9 @@ static Tiling choose_tiling(const Copy *copy, int thread_bytes) {
   if (iterator_reads_in_function(in) && !iterator_has_table(in))
     return with_thread_items(copy, THREADS / 2, min_of(thread_bytes / size, max_items));
   if (!iterator_has_table(in))
-    return with_thread_items(copy, iterator_cost(in) <= CHEAP_COST ? THREADS / 2 : THREADS,
-                             min_of(thread_bytes / max_of(loaded, 1), max_items));
+    return with_thread_items(
+        copy, iterator_cost(in) <= CHEAP_COST ? THREADS / 2 : THREADS,
+        max_of(min_of(thread_bytes / max_of(loaded, 1), max_items), min_items(copy)));
   bool is_cheap = iterator_is_tabulated(in) && in->closure->function->input_count == 0 &&
                   in->closure->function->cost <= CHEAP_COST && size <= 2;
   return with_thread_items(copy, THREADS,
