@@ -276,8 +276,9 @@ size_t scan_by_key(void *temp, size_t bytes, const T *keys, const float *values,
 template <class T>
 size_t count(void *temp, size_t bytes, const T *in, int64_t *out, int n, int limit,
              cudaStream_t stream) {
+  using Wide = decltype(+T{}); // A limit of one byte would be sign-extended again and again.
   check(cub::DeviceReduce::TransformReduce(temp, bytes, in, out, n, cuda::std::plus<>{},
-                                           Below<T>{T(limit)}, 0, stream));
+                                           Below<Wide>{Wide(limit)}, 0, stream));
   return bytes;
 }
 
