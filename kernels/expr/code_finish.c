@@ -12,6 +12,7 @@ static void summarise(const Analysis *analysis, const Text *body, Function *func
     const Step *step = step_at(analysis, id);
     function->cost += cost_of(analysis, id);
     function->computes_divisor |= divides_by_computed(analysis, id);
+    function->has_slow_math |= is_slow_math(analysis, id);
     function->has_loop |= step->operation == DO_TRIP;
     if (step->operation == DO_RESULT)
       function->bounds = analysis->facts[step->operands[0]].interval;

@@ -145,6 +145,23 @@ int cost_of(const Analysis *analysis, int id) {
   return prelude_calls[step->operation].cost;
 }
 
+/* Whether a step is a constant exponent for which lua::power needs no library call. */
+static bool is_easy_exponent(const Step *step) {
+  if (step->operation != DO_CONSTANT) return false;
+  double value =
+      scalar_is_float(step->type) ? step->constant.number : (double)step->constant.integer;
+  return value == 2 || value == 3 || value == 0.5;
+}
+
+bool is_slow_math(const Analysis *analysis, int id) {
+  const Step *step = step_at(analysis, id);
+  if (analysis->facts[id].uniform) return false;
+  if (step->operation == DO_POWER)
+    return !is_easy_exponent(
+        step_at(analysis, step_before_conversion(analysis->code, step->operands[1])));
+  return step->operation == DO_MATH && step->type == SCALAR_F64 && !strstr(step->name, "sqrt");
+}
+
 static bool varies_in_64_bits(const Analysis *analysis, int id) {
   return !analysis->facts[id].uniform && narrowed_type(analysis, id) == SCALAR_I64;
 }

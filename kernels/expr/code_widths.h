@@ -64,6 +64,10 @@ bool is_narrow_shift(const Analysis *analysis, int id);
  * or another uniform value becomes a multiplication. */
 int cost_of(const Analysis *analysis, int id);
 
+/* Whether a step calls one of the math library's slowest functions for each item: a transcendental
+ * function in f64, or a general power. */
+bool is_slow_math(const Analysis *analysis, int id);
+
 /* Whether a step does costly work in 64 bits for each item. Additions do not count, nor products of
  * narrow values: they are cheap, and the compiler drops high halves that nothing needs. A read
  * counts for its bounds test, unless it is sequential, and so may be preloaded. */

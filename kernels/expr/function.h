@@ -65,6 +65,7 @@ typedef struct Function {
   bool can_fault; /* Whether the function can fault, not counting division by a captured zero. */
   int cost;       /* A rough count of machine instructions, which decides on inlining. */
   bool has_loop;
+  bool has_slow_math;    /* See is_slow_math in code_widths.h. */
   bool computes_divisor; /* It divides by a uniform value that is neither captured nor derived. */
   Interval bounds;       /* Of the result, if that is one integer. */
   int sequential_read_count;

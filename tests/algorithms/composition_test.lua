@@ -1,5 +1,5 @@
 -- The paths that GPU kernels choose for compositions: quick forms, preloaded reads, tables of
--- bytes, mirrored tiles, staged offsets and deferred faults. Each must give Lua's result.
+-- results, mirrored tiles, staged offsets and deferred faults. Each must give Lua's result.
 local gpu = require "gpush"
 local model = require "model"
 local oracle = require "oracle"
@@ -345,6 +345,67 @@ t.case("a large stencil over several rows gives what reading item by item gives"
     end)
     same(x:copy(gpu.buffer(type, LARGE)), singly(x))
   end
+end)
+
+-- Every value of a 16-bit type, over and over.
+local function all_values(type, n) return gpu.sequence(gpu.buffer("u16", n)):view(type) end
+
+t.case("a large copy of a costly function of 16-bit items is right for every value", function()
+  local gain = 255
+  local function compand(x) return gain * math.abs(x) ^ 0.3 / 30 + math.sin(x) end
+  for type, result in pairs {i16 = "u8", u16 = "f16", f16 = "bf16", bf16 = "i16"} do
+    local items, out = all_values(type, LARGE + 3), gpu.buffer(result, LARGE + 5)
+    for _, skews in ipairs {{0, 0}, {3, 5}} do
+      gain = gain - 1
+      local x = items:slice(skews[1], LARGE):transform(compand)
+      local expected = singly(x):copy(gpu.buffer(result, LARGE))
+      same(x:copy(out:slice(skews[2], LARGE)):view "u8", expected:view "u8")
+    end
+  end
+end)
+
+t.case("only a costly function of many 16-bit items gets a table", function()
+  if not t.is_shim() then t.skip("needs the shim, whose shared memory is known") end
+  local function has_table(type, n, f)
+    local x = gpu.buffer(type, n):transform(f, "f16")
+    local source = gpu.explain(function() x:collect() end, {whole = true})
+    return source:find("lookup_device.cuh", 1, true) ~= nil
+  end
+  for _, f in ipairs {"math.exp(x)", "x ^ 1.7", "2 ^ x"} do
+    t.is(has_table("i16", LARGE, f), true)
+  end
+  for _, f in ipairs {"x / 3", "math.sqrt(x)", "x ^ 3 + x ^ 0.5", "x * math.exp(2)"} do
+    t.is(has_table("i16", LARGE, f), false)
+  end
+  t.is(has_table("f16", LARGE, "math.exp(x)"), false)
+  t.is(has_table("f16", LARGE, "math.sin(math.log(1 + math.exp(x)))"), true)
+  t.is(has_table("i16", COUNT, "math.exp(x)"), false)
+end)
+
+t.case("a costly function of 16-bit items may be chained, take a pair or run in place", function()
+  local chain = all_values("i16", LARGE + 12):transform("math.exp(x / 9000)", "f32"):slice(7)
+    :transform("math.sin(x) > math.cos(x)"):slice(2, LARGE)
+  same(chain:collect(), singly(chain))
+  local angles = all_values("(u8,i8)", LARGE):transform("40 * math.atan(y, x), x ^ 0.7", "(i8,u8)")
+  same(angles:copy(gpu.zip(gpu.buffer("i8", LARGE), gpu.buffer("u8", LARGE))), singly(angles))
+  local items = all_values("u16", LARGE)
+  local roots = items:transform("x ^ 0.9 + math.log(x + 1)", "u16")
+  local expected = singly(roots):collect()
+  same(roots:copy(items), expected)
+end)
+
+t.case("a costly function of 16-bit items faults only on an item that occurs", function()
+  local items = gpu.random("i16", LARGE, {seed = 22, min = 0, max = 999})
+  local x = items:transform("math.floor(100 * math.log(x + 1) + math.sin(x)) // (x - 1000)", "i16")
+  local out = gpu.buffer("i16", LARGE + 1):slice(1)
+  same(x:copy(out), singly(x))
+  for _, position in ipairs {0, 100, LARGE // 2, LARGE - 1} do
+    items[position] = 1000
+    t.fails("by zero", function() x:copy(out) end)
+    items[position] = 5
+  end
+  items[LARGE // 3] = 1000
+  t.fails("by zero", function() x:copy(items) end)
 end)
 
 t.case("a large copy with a table and one item to a vector loads every vector", function()

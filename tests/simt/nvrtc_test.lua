@@ -65,6 +65,7 @@ if not (IS_OLDEST and ARCHITECTURE == "sm_90") then return end
 -- Calls that reach a file of kernels which the calls above may miss.
 local OTHERS = {
   byte_sort = function() gpu.buffer("i8", 1000):sort() end,
+  lookup = function() gpu.buffer("i16", 150000):transform("math.exp(x)", "f16"):collect() end,
   rank_sort = function() gpu.buffer("f32", 100):sort() end,
   radix_sort = function() gpu.buffer("f32", 75000):sort() end,
   merge_sort = function() gpu.buffer("i32", 1000):sort("x % 5 < y % 5") end,

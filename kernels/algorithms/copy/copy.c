@@ -2,6 +2,7 @@
  * input. Thrust has a call for each. */
 #include "kernels/algorithms/copy/copy.h"
 
+#include "kernels/algorithms/copy/lookup.h"
 #include "kernels/algorithms/copy/tuning.h"
 #include "kernels/runtime/plan.h"
 #include "kernels/support/integers.h"
@@ -12,6 +13,10 @@ static void plan_on_device(Plan *plan, const Job *given) {
   const Iterator *out = given->operands[OUT].items;
   const Job retyped = plan_retype_input(plan, given, out->type), *job = &retyped;
   const Iterator *in = job->operands[IN].items;
+  if (lookup_suits(job, in, out)) {
+    lookup_plan(plan, job, in, out);
+    return;
+  }
   CopyTuning tuning = copy_tuning(&job->engine->device->info, in, out, job->length);
   Tiling tiling = tuning.tiling;
   int64_t head = min_of(job->length, -iterator_skew(out) & (tiling.vector_items - 1));
