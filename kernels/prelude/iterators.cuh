@@ -152,11 +152,11 @@ template <class Source> struct Checked {
   }
 };
 
-// The same check for a buffer that is not empty, with a load that does not depend on the test. The
-// compiler can then merge neighbouring items' reads of one position, as in `f[i // 2]`.
+// A bounds check for a captured buffer that is not empty. Its load is unconditional, so the
+// compiler can merge neighbouring items' reads of one position, as in `f[i // 2]`.
 //
-// A bad position is replaced by one inside the buffer. That is the same for every type of position,
-// since an algorithm that reads its input twice must get the same item twice.
+// A bad position is reported, and one inside the buffer is read instead. All types of position use
+// the same replacement, since an algorithm that reads its input twice must get the same items.
 template <class Source> struct Clamped : Checked<Source> {
   template <class Position> INLINE typename Source::Item get(Position i, Guard &guard) const {
     bool is_inside = guard.in_bounds(i, this->length);

@@ -12,10 +12,10 @@ using Own = Tile::BlockStriped;
 
 struct alignas(16) Table {
   Out::Item results[LOOKUP_ENTRIES];
-  u32 faults[LOOKUP_ENTRIES / WARP]; // A bit for each entry. It counts only if that item occurs.
+  u32 faults[LOOKUP_ENTRIES / WARP]; // Bit i is set if computing entry i faulted.
 };
 
-// The buffer that an iterator reads, from the item that gives the iterator's first.
+// The buffer under an iterator, with slices applied, so that both have the same positions.
 template <class T> INLINE Buffer<T> buffer_under(const Buffer<T> &buffer) { return buffer; }
 
 template <class T, class Source> INLINE auto buffer_under(const Slice<T, Source> &slice) {
@@ -28,7 +28,7 @@ INLINE auto buffer_under(const Transform<T, Source, Function> &transform) {
   return buffer_under(transform.source);
 }
 
-// What an iterator gives where its buffer holds these bits.
+// The iterator's result for a buffer item that has these bits.
 template <class T> INLINE T result_for(const Buffer<T> &, u16 bits, Guard &) {
   return bit_cast<T>(bits);
 }
